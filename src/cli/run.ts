@@ -1,0 +1,90 @@
+import { Context } from "../core/context.ts";
+import { allCommands, type Command, type Feature, type Report } from "../core/definitions.ts";
+import { VERSION } from "../core/version.ts";
+import { describeError, Failure } from "../system/failure.ts";
+import type { Host } from "../system/host.ts";
+import { BUILT_IN_RULES, createRedactor, redactDeep } from "../text/redaction.ts";
+import { parseArguments } from "./arguments.ts";
+import { route, unknownCommand } from "./route.ts";
+
+const HELP_FLAGS = ["--help", "-h"];
+
+/** A report about a broken config must still come out, so the built-in rules stand in for the configured ones. */
+function masker(ctx: Context | undefined): (text: string) => string {
+  return (text) => {
+    try {
+      if (ctx) return ctx.redact(text);
+    } catch {
+      ctx = undefined;
+    }
+    return createRedactor(BUILT_IN_RULES)(text);
+  };
+}
+
+function print(report: Report, asJson: boolean, ctx: Context): void {
+  if (asJson) {
+    ctx.host.stdout(
+      `${JSON.stringify(report.verbatim ? report.data : redactDeep(report.data, masker(ctx)), null, 2)}\n`,
+    );
+    return;
+  }
+  const text = report.verbatim ? report.text() : masker(ctx)(report.text());
+  if (text !== "") ctx.host.stdout(report.verbatim || text.endsWith("\n") ? text : `${text}\n`);
+}
+
+async function runCommand(
+  command: Command,
+  words: readonly string[],
+  host: Host,
+  features: readonly Feature[],
+): Promise<number> {
+  const args = parseArguments(command, words);
+  if (!args) {
+    const relatives = allCommands(features).filter(({ name }) => name.startsWith(`${command.name} `));
+    (await import("./help.ts")).printCommandHelp(command, relatives);
+    return 0;
+  }
+  const ctx = new Context(host, features, args.workspace as string | undefined);
+  const report = await (await command.load())(args, ctx);
+  if (report) print(report, args.json === true, ctx);
+  return report?.exitCode ?? 0;
+}
+
+async function dispatch(argv: readonly string[], host: Host, features: readonly Feature[]): Promise<number> {
+  const words = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
+  const [first] = words;
+  if (first === "--version" || first === "-V") {
+    host.stdout(`perseus ${VERSION}\n`);
+    return 0;
+  }
+  if (first === undefined || HELP_FLAGS.includes(first)) {
+    host.stdout((await import("./help.ts")).overview(features));
+    return 0;
+  }
+  const found = route(features, words);
+  if ("command" in found) return runCommand(found.command, found.rest, host, features);
+  const [next] = found.rest;
+  if (next !== undefined && !next.startsWith("-")) throw unknownCommand(found.group, next, found.members);
+  const page = (await import("./help.ts")).groupHelp(found.group, found.members);
+  const wasAsked = HELP_FLAGS.includes(next ?? "");
+  (wasAsked ? host.stdout : host.stderr)(page);
+  return wasAsked ? 0 : 2;
+}
+
+/** Runs one command line and gives its exit code. Every failure ends as one line on stderr. */
+export async function run(argv: readonly string[], host: Host, features: readonly Feature[]): Promise<number> {
+  try {
+    return await dispatch(argv, host, features);
+  } catch (error) {
+    const mask = masker(undefined);
+    if (error instanceof Failure) {
+      const { evidence, exitCode = 1 } = error.details;
+      host.stderr(mask(`perseus: ${describeError(error)}\n${evidence ? `${evidence.trimEnd()}\n` : ""}`));
+      return exitCode;
+    }
+    const trace =
+      host.env.PERSEUS_DEBUG && error instanceof Error ? `\n${error.stack}` : " Set PERSEUS_DEBUG=1 for a trace.";
+    host.stderr(mask(`perseus: unexpected error: ${describeError(error)}.${trace}\n`));
+    return 1;
+  }
+}

@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import { describeError } from "../system/failure.ts";
+import { realPath } from "../system/files.ts";
+import type { Environment } from "../system/host.ts";
+import { type ConfigFile, configFailure, readConfigFile, type Written, writtenValue } from "./config-file.ts";
+import { CORE, POWER_USER_PROFILES } from "./core-settings.ts";
+import type { Setting } from "./settings.ts";
+import { type Locations, requestFor, resolveSettingPath, type TrustRequest, trustState } from "./trust.ts";
+import { PERSEUS_FOLDER } from "./workspace.ts";
+
+interface ConfigInputs extends Locations {
+  env: Environment;
+  declared(): readonly Setting<unknown>[];
+  warn(message: string): void;
+}
+
+/** The settings in force. Weakest first: defaults, the permission profile, the global file, the workspace's file. */
+export class Config {
+  readonly global: ConfigFile;
+  readonly local: ConfigFile;
+  private readonly inputs: ConfigInputs;
+  private readonly known = new Map<Setting<unknown>, unknown>();
+  private trusted: boolean | undefined;
+
+  /** Throws when a file cannot be parsed: going on without it could drop a restriction. */
+  constructor(inputs: ConfigInputs) {
+    this.inputs = inputs;
+    this.global = readConfigFile(join(inputs.stateDir, "config.yaml"));
+    const local = readConfigFile(join(inputs.workspace, PERSEUS_FOLDER, "config.yaml"));
+    const isGlobalFile = local.text !== "" && realPath(local.path) === realPath(this.global.path);
+    this.local = isGlobalFile ? { path: local.path, text: "", values: {} } : local;
+  }
+
+  get<T>(setting: Setting<T>): T {
+    if (!this.known.has(setting)) {
+      const value = this.resolve(setting);
+      this.known.set(
+        setting,
+        setting.isPath && typeof value === "string" ? resolveSettingPath(value, this.inputs) : value,
+      );
+    }
+    return this.known.get(setting) as T;
+  }
+
+  /** Whether a file sets it, as against its default applying. */
+  isSet(setting: Setting<unknown>): boolean {
+    return Boolean(
+      writtenValue(this.global, setting) ?? (!this.awaitsTrust(setting) && writtenValue(this.local, setting)),
+    );
+  }
+
+  trustRequest(): TrustRequest {
+    const request: TrustRequest = {};
+    for (const setting of this.inputs.declared()) {
+      const asked = this.askedFor(setting);
+      if (asked !== undefined) request[setting.key] = asked;
+    }
+    return request;
+  }
+
+  isTrusted(): boolean {
+    this.trusted ??= trustState(this.trustRequest(), this.inputs) === "approved";
+    return this.trusted;
+  }
+
+  /** Whether the workspace sets it to something that does not count yet. */
+  awaitsTrust(setting: Setting<unknown>): boolean {
+    return this.askedFor(setting) !== undefined && !this.isTrusted();
+  }
+
+  private askedFor(setting: Setting<unknown>): TrustRequest[string] | undefined {
+    const written = setting.guard ? writtenValue(this.local, setting) : undefined;
+    return written && requestFor(setting, written.value, this.inputs);
+  }
+
+  private resolve<T>(setting: Setting<T>): T {
+    const global = this.read(setting, this.global, writtenValue(this.global, setting));
+    const written = writtenValue(this.local, setting);
+    if (written && this.awaitsTrust(setting)) {
+      const value = global ?? this.unset(setting);
+      if (JSON.stringify(value) !== JSON.stringify(setting.read(written.value))) {
+        this.complain(
+          this.local,
+          written,
+          "is ignored until you trust this workspace",
+          "Run `perseus trust` to review it.",
+        );
+      }
+      return value;
+    }
+    const local = this.read(setting, this.local, written);
+    if (setting.additive && Array.isArray(global) && Array.isArray(local)) return [...global, ...local] as T;
+    return local ?? global ?? this.unset(setting);
+  }
+
+  private unset<T>(setting: Setting<T>): T {
+    if (setting.powerUser) return POWER_USER_PROFILES.includes(this.get(CORE.profile).toLowerCase()) as T;
+    const variable = setting.env?.map((name) => this.inputs.env[name]).find(Boolean);
+    return (variable ? setting.read(variable) : undefined) ?? setting.fallback;
+  }
+
+  private read<T>(setting: Setting<T>, file: ConfigFile, written: Written | undefined): T | undefined {
+    const value = written && setting.read(written.value);
+    if (!written || value !== undefined) return value;
+    this.complain(file, written, `is ignored: it must be ${setting.expects}`, "Correct or remove it.");
+    // A mistyped gate stays shut, whatever a weaker source says.
+    return setting.guard === "when-on" ? (false as T) : undefined;
+  }
+
+  private complain(file: ConfigFile, { key }: Written, problem: string, hint: string): void {
+    this.inputs.warn(describeError(configFailure(file, key, `\`${key}\` ${problem}`, hint)));
+  }
+}

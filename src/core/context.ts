@@ -1,0 +1,134 @@
+import { join, resolve } from "node:path";
+import { describeError, Failure } from "../system/failure.ts";
+import { isFolder, realPath } from "../system/files.ts";
+import { type Host, homeFolder } from "../system/host.ts";
+import { withLock } from "../system/locks.ts";
+import { BUILT_IN_RULES, createRedactor, type Redactor } from "../text/redaction.ts";
+import { sha256 } from "../text/scalars.ts";
+import { parseTimestamp, type Zone, zoneFor } from "../text/time.ts";
+import { Config } from "./config.ts";
+import { allSettings, type EventName, type Feature } from "./definitions.ts";
+import { configuredRedactor } from "./secrets.ts";
+import type { Setting } from "./settings.ts";
+import { baseOfSource, expandPath, findWorkspace, PERSEUS_FOLDER } from "./workspace.ts";
+
+/**
+ * What a command or directive works with. Each part is found on first use and then kept, so a long-running
+ * command takes a `fresh()` one for each piece of work.
+ */
+export class Context {
+  readonly host: Host;
+  readonly features: readonly Feature[];
+  readonly home: string;
+  readonly stateDir: string;
+  readonly zone: Zone;
+  /** The folder that `--workspace` named, if it did. */
+  readonly namedWorkspace: string | undefined;
+  private foundWorkspace: string | undefined;
+  private loadedConfig: Config | undefined;
+  private redactor: Redactor | undefined;
+  private warned = new Set<string>();
+
+  constructor(host: Host, features: readonly Feature[], workspace?: string) {
+    this.host = host;
+    this.features = features;
+    this.home = homeFolder(host.env);
+    const { PERSEUS_HOME, TZ } = host.env;
+    this.stateDir = PERSEUS_HOME ? this.path(PERSEUS_HOME) : join(this.home, PERSEUS_FOLDER);
+    this.zone = zoneFor(TZ);
+    this.namedWorkspace = workspace === undefined ? undefined : realPath(this.path(workspace));
+  }
+
+  /** Absolute, with links resolved. It owns the stored state and the config, and bounds what directives read. */
+  get workspace(): string {
+    this.foundWorkspace ??= this.namedWorkspace ?? findWorkspace(this.host.cwd, this.home, this.stateDir);
+    return this.foundWorkspace;
+  }
+
+  get config(): Config {
+    this.loadedConfig ??= new Config({
+      workspace: this.workspace,
+      stateDir: this.stateDir,
+      home: this.home,
+      env: this.host.env,
+      declared: () => allSettings(this.features),
+      warn: (message) => this.warn(message),
+    });
+    return this.loadedConfig;
+  }
+
+  setting<T>(setting: Setting<T>): T {
+    return this.config.get(setting);
+  }
+
+  /** An absolute path from a command-line argument. */
+  path(typed: string): string {
+    return expandPath(typed, this.host.cwd, this.home);
+  }
+
+  /** Epoch milliseconds. `PERSEUS_NOW` fixes the clock, for reproducible output. */
+  now(): number {
+    const fixed = this.host.env.PERSEUS_NOW;
+    const time = fixed ? parseTimestamp(fixed, this.zone) : Date.now();
+    if (time !== undefined) return time;
+    throw new Failure(`PERSEUS_NOW is not a time: ${fixed}`, {
+      hint: "Write it as 2026-05-18T09:30:00Z, or unset it.",
+    });
+  }
+
+  /** One line on stderr, said once. */
+  warn(message: string): void {
+    if (this.warned.has(message)) return;
+    this.warned.add(message);
+    this.host.stderr(`perseus: ${(this.redactor ?? createRedactor(BUILT_IN_RULES))(message)}\n`);
+  }
+
+  redact(text: string, counts?: Record<string, number>): string {
+    this.redactor ??= configuredRedactor(this);
+    return this.redactor(text, counts);
+  }
+
+  /** Runs a read-change-write on `subject`, usually a path, alone across processes. The lock is in the state folder. */
+  locked<T>(subject: string, work: () => T): T {
+    return withLock(join(this.stateDir, "locks", sha256(subject).slice(0, 16)), work);
+  }
+
+  /** Tells the listeners in turn. One that fails becomes a warning, and makes the answer false. */
+  async emit(event: EventName): Promise<boolean> {
+    let allSucceeded = true;
+    for (const listener of this.features.flatMap((feature) => feature.listeners ?? [])) {
+      try {
+        if (listener.event === event && (listener.when?.(this) ?? true)) await (await listener.load())(this);
+      } catch (error) {
+        allSucceeded = false;
+        this.warn(`${listener.job} failed: ${describeError(error)}`);
+      }
+    }
+    return allSucceeded;
+  }
+
+  inWorkspace(workspace: string): Context {
+    const other = new Context(this.host, this.features, workspace);
+    other.warned = this.warned;
+    return other;
+  }
+
+  /** The context of the workspace that a source file lies in, unless `--workspace` named one. */
+  forSource(source: string): Context {
+    if (this.namedWorkspace) return this;
+    const workspace = findWorkspace(baseOfSource(resolve(source)), this.home, this.stateDir);
+    if (this.foundWorkspace === workspace) return this;
+    return this.inWorkspace(workspace);
+  }
+
+  /** The same workspace with its config read again. */
+  fresh(): Context {
+    return this.inWorkspace(this.workspace);
+  }
+
+  /** Refuses a `--workspace` that is not there, which would otherwise look like a project with no state. */
+  requireWorkspace(): void {
+    if (this.namedWorkspace === undefined || isFolder(this.namedWorkspace)) return;
+    throw new Failure(`the workspace ${this.namedWorkspace} is not a folder`, { hint: "Check --workspace." });
+  }
+}

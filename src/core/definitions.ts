@@ -1,0 +1,149 @@
+import type { Place } from "../system/failure.ts";
+import type { Context } from "./context.ts";
+import type { AnyArgs, Args, Params } from "./params.ts";
+import type { Setting } from "./settings.ts";
+
+export type Effect = "read" | "write" | "network" | "shell" | "model";
+
+/** Something that a directive names or reads. */
+export interface Resource {
+  kind: "file" | "directory" | "path" | "key" | "schema" | "env" | "shell" | "foreign" | "index";
+  value: string;
+}
+
+/** Plain text is a success. The other two are never cached, and a `warning` fails `--strict`. */
+export type Resolved = string | { text: string; status: "fallback" | "warning" };
+
+/** One use of a directive. */
+export interface Call {
+  place: Place;
+  /** Where relative paths start. */
+  base: string;
+  /** The lines between the directive and its `@end`; for the `container` form, already rendered. */
+  body: string;
+  /** Set when a directive inside a `container` did not succeed. */
+  bodyStatus?: "fallback" | "warning";
+  /** Inside a line, where only a bare value fits. */
+  inline: boolean;
+  /** The real paths that this render will write. Listings leave them out, or a render would outdate itself. */
+  outputs: readonly string[];
+  /** Says what the result is made from, so that `@cache` notices a change. Use absolute paths, before reading. */
+  dependOn(kind: "file" | "directory" | "env", value: string): void;
+  /** Renders another source as part of this one, refusing cycles. Text without a header comes back as it is. */
+  renderSource(text: string, path: string): Promise<Resolved>;
+}
+
+export interface DirectiveSpec<P extends Params = Params> {
+  name: string;
+  aliases?: readonly string[];
+  summary: string;
+  /** More for the manual. */
+  details?: string;
+  example: string;
+  params: P;
+  /**
+   * `line` (the default) has no body. `block` takes its lines up to `@end` as they are, and `container` renders
+   * them first. `yaml-block` and `optional-block` may leave out the `@end`.
+   */
+  form?: "line" | "block" | "container" | "yaml-block" | "optional-block";
+  /** Where else it resolves: anywhere in a line, there only before a quoted argument, or filling a table cell. */
+  inline?: "anywhere" | "quoted" | "cell";
+  effects: readonly Effect[];
+  /** Must be on for the directive to run. With the `shell` effect, so must `PERSEUS_ALLOW_DANGEROUS=1`. */
+  gate?: Setting<boolean>;
+  /** Whether `prefetch` may warm it. Any directive accepts `@cache`. */
+  cacheable?: boolean;
+  /** Its own option that is short for `@cache ttl=N`. */
+  ttlOption?: keyof P & string;
+  /** An unknown option is an error here, where elsewhere it is ignored. */
+  strictOptions?: true;
+  /** It renders other sources through `call.renderSource`. */
+  nests?: true;
+  /** Results are gathered under this heading at the end of the document. */
+  gatherUnder?: string;
+  /** What it names, as written, worked out without running anything. */
+  resources?(args: Args<P>): Resource[];
+}
+
+export type DirectiveHandler<A = AnyArgs> = (args: A, ctx: Context, call: Call) => Resolved | Promise<Resolved>;
+
+export interface Directive<P extends Params = Params> extends DirectiveSpec<P> {
+  load(): Promise<DirectiveHandler>;
+}
+
+/** What a command reports. The CLI prints `data` for `--json` and `text()` otherwise, with secrets masked. */
+export interface Report {
+  data: unknown;
+  text(): string;
+  exitCode?: 0 | 1 | 2;
+  /** Prints the result exactly: no masking and no added newline. */
+  verbatim?: true;
+}
+
+export interface CommandSpec<P extends Params = Params> {
+  /** One or more words, such as `pack validate`. */
+  name: string;
+  aliases?: readonly string[];
+  summary: string;
+  /** More for `--help` and the manual. */
+  details?: string;
+  example: string;
+  params: P;
+}
+
+/** A command that has printed for itself, such as a server, returns nothing. */
+export type CommandHandler<A = AnyArgs> = (args: A, ctx: Context) => Report | undefined | Promise<Report | undefined>;
+
+export interface Command<P extends Params = Params> extends CommandSpec<P> {
+  load(): Promise<CommandHandler>;
+}
+
+export type ArgsOf<D extends { params: Params }> = Args<D["params"]>;
+
+/** Lets a feature follow another's work without being imported by it. */
+export type EventName = "checkpoint-written" | "narrative-updated";
+
+export interface Listener {
+  event: EventName;
+  /** Names the work in the warning when it fails. */
+  job: string;
+  /** Checked before anything is loaded. */
+  when?(ctx: Context): boolean;
+  load(): Promise<(ctx: Context) => void | Promise<void>>;
+}
+
+export interface Feature {
+  /** The heading of its commands in help and the manual. */
+  title: string;
+  commands?: readonly Command[];
+  directives?: readonly Directive[];
+  settings?: readonly Setting<unknown>[];
+  listeners?: readonly Listener[];
+}
+
+// The loader comes in a second call so that a handler can name `ArgsOf<typeof itsDeclaration>` without a type cycle.
+interface Pending<Handler, Declared> {
+  loads(load: () => Promise<Handler>): Declared;
+}
+
+export function directive<const P extends Params>(
+  spec: DirectiveSpec<P>,
+): Pending<DirectiveHandler<Args<P>>, Directive & { params: P }> {
+  return { loads: (load) => ({ ...spec, load }) as unknown as Directive & { params: P } };
+}
+
+export function command<const P extends Params>(spec: CommandSpec<P>): Pending<CommandHandler<Args<P>>, Command<P>> {
+  return { loads: (load) => ({ ...spec, load }) as unknown as Command<P> };
+}
+
+export function allCommands(features: readonly Feature[]): Command[] {
+  return features.flatMap((feature) => feature.commands ?? []);
+}
+
+export function allDirectives(features: readonly Feature[]): Directive[] {
+  return features.flatMap((feature) => feature.directives ?? []);
+}
+
+export function allSettings(features: readonly Feature[]): Setting<unknown>[] {
+  return features.flatMap((feature) => feature.settings ?? []);
+}

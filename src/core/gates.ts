@@ -1,0 +1,39 @@
+import { Failure } from "../system/failure.ts";
+import { isInside, realPath } from "../system/files.ts";
+import type { Context } from "./context.ts";
+import { CORE } from "./core-settings.ts";
+import type { Setting } from "./settings.ts";
+import { expandPath } from "./workspace.ts";
+
+/** How to turn a gate on, given what already asks for it. */
+export function gateRemedy(gate: Setting<unknown>, ctx: Context): string {
+  const asked = ctx.config.awaitsTrust(gate) || (gate.powerUser && ctx.config.awaitsTrust(CORE.profile));
+  if (asked) return "This workspace's config turns it on: run `perseus trust allow` to accept that.";
+  return `Set \`${gate.key}: true\` in ${ctx.host.env.PERSEUS_HOME ? "$PERSEUS_HOME" : "~/.perseus"}/config.yaml.`;
+}
+
+/** The refusal when a config gate is shut. */
+export function gateRefusal(gate: Setting<boolean>, ctx: Context): Failure | undefined {
+  return ctx.setting(gate) ? undefined : new Failure(`disabled by \`${gate.key}\``, { hint: gateRemedy(gate, ctx) });
+}
+
+/** The second gate on shell commands. Exactly `1` opens it, so that `0` and `false` mean what they say. */
+export function environmentRefusal(ctx: Context): Failure | undefined {
+  if (ctx.host.env.PERSEUS_ALLOW_DANGEROUS === "1") return undefined;
+  return new Failure("shell commands are disabled", {
+    hint: "Set PERSEUS_ALLOW_DANGEROUS=1 in the environment to run them.",
+  });
+}
+
+export function shellRefusal(gate: Setting<boolean>, ctx: Context): Failure | undefined {
+  return gateRefusal(gate, ctx) ?? environmentRefusal(ctx);
+}
+
+/** The real path of something that a document names. Links are resolved first, so none leads out of the workspace. */
+export function confinedPath(typed: string, base: string, ctx: Context): string {
+  const path = realPath(expandPath(typed, base, ctx.home));
+  if (isInside(ctx.workspace, path) || ctx.setting(CORE.allowOutside)) return path;
+  throw new Failure(`${typed} is outside the workspace, which is not allowed`, {
+    hint: gateRemedy(CORE.allowOutside, ctx),
+  });
+}

@@ -1,0 +1,36 @@
+import type { Host } from "../system/host.ts";
+
+export type Colours = ReturnType<typeof import("picocolors").createColors>;
+
+const PROGRESS_DELAY_MS = 300;
+const PROGRESS_INTERVAL_MS = 100;
+
+/** Colour only on a terminal, and never under `NO_COLOR`. */
+export async function coloursFor(host: Host, stream: "stdout" | "stderr"): Promise<Colours> {
+  const { createColors } = (await import("picocolors")).default;
+  return createColors(!host.env.NO_COLOR && host.env.TERM !== "dumb" && host.isTerminal(stream));
+}
+
+export interface Progress {
+  /** Cheap enough to call for every item. */
+  update(done: number, total?: number): void;
+  finish(): void;
+}
+
+/** One line on stderr that rewrites itself. It appears only on a terminal, and only once the work proves slow. */
+export function startProgress(host: Host, label: string): Progress {
+  let nextAt = performance.now() + PROGRESS_DELAY_MS;
+  let shown = false;
+  return {
+    update(done, total) {
+      if (performance.now() < nextAt) return;
+      nextAt = performance.now() + PROGRESS_INTERVAL_MS;
+      if (!host.isTerminal("stderr")) return;
+      shown = true;
+      host.stderr(`\r\x1b[K${label} ${done}${total === undefined ? "" : `/${total}`}`);
+    },
+    finish() {
+      if (shown) host.stderr("\r\x1b[K");
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import { isInside, realPath } from "../system/files.ts";
+import { removeFile, writeFile } from "../system/writes.ts";
+import { sha256 } from "../text/scalars.ts";
+import type { YamlValue } from "../text/yaml.ts";
+import type { Setting } from "./settings.ts";
+import { readTextIfPresent } from "./text-files.ts";
+import { expandPath, workspaceHash } from "./workspace.ts";
+
+const TRUST_FORMAT = 1;
+
+export interface Locations {
+  workspace: string;
+  stateDir: string;
+  home: string;
+}
+
+/** What a workspace's config asks for that only its user can grant, by key. */
+export type TrustRequest = Record<string, YamlValue>;
+
+/** `lapsed`: the user approved other values than the config now holds. */
+export type TrustState = "approved" | "lapsed" | "unapproved";
+
+export function resolveSettingPath(written: string, { workspace, stateDir, home }: Locations): string {
+  return written.startsWith("$P") ? join(stateDir, written.slice(2)) : expandPath(written, workspace, home);
+}
+
+/** What the user would have to approve for this value to count; undefined when it counts as it is. */
+export function requestFor(setting: Setting<unknown>, value: YamlValue, at: Locations): YamlValue | undefined {
+  const { guard } = setting;
+  if (guard === "outside") {
+    // The real target is what gets approved, so repointing a link lapses the approval.
+    const target = realPath(resolveSettingPath(String(value), at));
+    return isInside(at.workspace, target) && !isInside(realPath(at.stateDir), target) ? undefined : target;
+  }
+  if (guard === "when-on" || guard === "when-off")
+    return setting.read(value) === (guard === "when-on") ? value : undefined;
+  return guard === "always" || guard?.(value) ? value : undefined;
+}
+
+function approvalPath({ workspace, stateDir }: Locations): string {
+  return join(stateDir, "trust", `${workspaceHash(workspace)}.json`);
+}
+
+// Only digests are kept, since a value may be a credential.
+function digestsOf(request: TrustRequest): Record<string, string> {
+  return Object.fromEntries(Object.entries(request).map(([key, value]) => [key, sha256(JSON.stringify(value))]));
+}
+
+function readApproved(at: Locations): Record<string, unknown> | undefined {
+  try {
+    const approval = JSON.parse(readTextIfPresent(approvalPath(at)) ?? "{}");
+    return approval.version === TRUST_FORMAT && approval.workspace === at.workspace ? approval.keys : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Dropping a key only tightens, so it keeps the approval; adding or changing one ends it for all. */
+export function trustState(request: TrustRequest, at: Locations): TrustState {
+  const approved = readApproved(at);
+  if (!approved) return "unapproved";
+  return Object.entries(digestsOf(request)).every(([key, digest]) => approved[key] === digest) ? "approved" : "lapsed";
+}
+
+export function approve(request: TrustRequest, at: Locations): void {
+  const approval = { version: TRUST_FORMAT, workspace: at.workspace, keys: digestsOf(request) };
+  writeFile(approvalPath(at), `${JSON.stringify(approval, null, 2)}\n`, { private: true });
+}
+
+/** False when there was no approval. */
+export function withdrawApproval(at: Locations): boolean {
+  return removeFile(approvalPath(at));
+}

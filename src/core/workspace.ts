@@ -1,0 +1,50 @@
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { exists, isFolder, isInside, realPath } from "../system/files.ts";
+import { sha256 } from "../text/scalars.ts";
+
+export const PERSEUS_FOLDER = ".perseus";
+export const DEFAULT_SOURCE = ".perseus/context.md";
+
+/** An absolute path from one that a person typed: `~` is the home folder, and the rest starts at `base`. */
+export function expandPath(typed: string, base: string, home: string): string {
+  const isHome = typed === "~" || typed.startsWith("~/") || typed.startsWith(`~${sep}`);
+  return isHome ? join(home, typed.slice(1)) : resolve(base, typed);
+}
+
+/**
+ * The nearest folder from `start` upward that holds `.perseus/` or `.git`, else `start`. The home folder is
+ * never reached this way: a repository of dotfiles there must not make everything under it one workspace.
+ */
+export function findWorkspace(start: string, home: string, stateDir: string): string {
+  const realStart = realPath(start);
+  for (let folder = realStart; ; folder = dirname(folder)) {
+    const marker = join(folder, PERSEUS_FOLDER);
+    if (exists(join(folder, ".git")) || (isFolder(marker) && realPath(marker) !== realPath(stateDir))) {
+      return folder === realStart || folder !== realPath(home) ? folder : realStart;
+    }
+    if (dirname(folder) === folder) return realStart;
+  }
+}
+
+/** Where a source's relative paths start: its folder, or the one above when that is `.perseus`. */
+export function baseOfSource(source: string): string {
+  const folder = dirname(source);
+  return realPath(basename(folder) === PERSEUS_FOLDER ? dirname(folder) : folder);
+}
+
+/** The name of a workspace in the state folder. */
+export function workspaceHash(workspace: string): string {
+  return sha256(workspace).slice(0, 16);
+}
+
+/** Every name that a workspace's state may be under, newest first: the Python Perseus 1.0.5 used 12 digits. */
+export function workspaceHashes(workspace: string): string[] {
+  const hash = workspaceHash(workspace);
+  return [hash, hash.slice(0, 12)];
+}
+
+/** Relative with forward slashes when inside `folder`, so that output is the same on every machine. */
+export function displayPath(path: string, folder: string): string {
+  if (!isAbsolute(path) || !isInside(folder, path)) return path;
+  return relative(folder, path).replaceAll(sep, "/") || ".";
+}

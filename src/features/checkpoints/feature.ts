@@ -1,0 +1,3 @@
+import type { Feature } from "../../core/definitions.ts";
+
+export const checkpoints: Feature = { title: "Memory" };

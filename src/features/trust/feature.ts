@@ -1,0 +1,3 @@
+import type { Feature } from "../../core/definitions.ts";
+
+export const trust: Feature = { title: "Set-up" };

@@ -1,0 +1,304 @@
+import type { Context } from "../core/context.ts";
+import { CORE } from "../core/core-settings.ts";
+import type { Call, Directive, Resolved } from "../core/definitions.ts";
+import type { AnyArgs } from "../core/params.ts";
+import { readText } from "../core/text-files.ts";
+import { baseOfSource, displayPath } from "../core/workspace.ts";
+import { Failure, type Place } from "../system/failure.ts";
+import { realPath } from "../system/files.ts";
+import { oneLine, tableCell, withoutFinalNewlines } from "../text/markdown.ts";
+import { bindArguments, bindCache, type CacheSpec } from "./bind.ts";
+import { conditionResource, holds, parseCondition } from "./conditions.ts";
+import { failed, ignoreDependency, invoke, type Outcome, type Run, type Status } from "./invoke.ts";
+import { directiveLookup } from "./lookup.ts";
+import { parse } from "./parse.ts";
+import { Scheduler } from "./schedule.ts";
+import type { CallNode, DirectiveLookup, IfNode, Node } from "./tree.ts";
+
+/** Includes can multiply, so a render has a ceiling of its own. */
+export const MAX_DIRECTIVES = 20_000;
+export const MAX_RESOLVED_BYTES = 64 * 1024 * 1024;
+
+export interface RenderOptions {
+  /** Neither read nor write the disk cache. */
+  noCache?: boolean;
+  /** One directive at a time, in source order. */
+  serial?: boolean;
+  /** Where relative paths start. By default the folder of the source, or the named workspace. */
+  base?: string;
+  /** The real paths that the result will be written to. */
+  outputs?: readonly string[];
+}
+
+/** How one directive went. */
+export interface DirectiveRecord extends Required<Pick<Place, "file" | "line" | "column">> {
+  directive: string;
+  status: Status;
+  ms: number;
+  bytes: number;
+  message?: string;
+}
+
+export interface Rendering {
+  text: string;
+  /** In output order; what an `@include` holds follows it. */
+  directives: DirectiveRecord[];
+}
+
+interface Piece extends Rendering {
+  /** Rows that wait for the end of the document, each with its heading. */
+  gathered: [heading: string, row: string][];
+}
+
+interface Scope {
+  file: string;
+  /** The sources being rendered, outermost first. */
+  chain: readonly string[];
+  dependOn?: Call["dependOn"];
+}
+
+function textPiece(text: string): Piece {
+  return { text, directives: [], gathered: [] };
+}
+
+/** A line that follows a quote or a table directly would be read as part of it. */
+function needsBlankAfter(text: string): boolean {
+  const lead = text[text.lastIndexOf("\n", text.length - 2) + 1];
+  return lead === ">" || lead === "|";
+}
+
+function joinPieces(pieces: readonly Piece[], nodes: readonly Node[] = []): Piece {
+  const texts = pieces.map((piece, index) => {
+    const node = nodes[index];
+    const next = pieces[index + 1]?.text ?? "";
+    const isBlock = node?.kind === "call" && node.position === "line";
+    return isBlock && next !== "" && next[0] !== "\n" && needsBlankAfter(piece.text) ? `${piece.text}\n` : piece.text;
+  });
+  return {
+    text: texts.join(""),
+    directives: pieces.flatMap((piece) => piece.directives),
+    gathered: pieces.flatMap((piece) => piece.gathered),
+  };
+}
+
+function withGathered({ text, directives, gathered }: Piece): Rendering {
+  const tables = [...Map.groupBy(gathered, ([heading]) => heading)].map(([heading, rows]) =>
+    [heading, ...rows.map(([, row]) => row)].join("\n"),
+  );
+  return { text: [text, ...tables.map((table) => `${table}\n`)].filter(Boolean).join("\n"), directives };
+}
+
+function fitted(node: CallNode, { text, problem }: Outcome): string {
+  if (node.position === "line") return text === "" ? "" : `${withoutFinalNewlines(text)}\n`;
+  const value = problem === undefined ? text : `⚠ \`@${node.directive.name}\` failed: ${problem}`;
+  return node.position === "cell" ? tableCell(value) : oneLine(value);
+}
+
+/** A result that holds a failure is not a success, or it would be cached with the failure in it. */
+function worstStatus(records: readonly DirectiveRecord[]): "warning" | "fallback" | undefined {
+  return (["warning", "fallback"] as const).find((status) => records.some((record) => record.status === status));
+}
+
+export class Renderer {
+  private readonly run: Run;
+  private readonly lookup: DirectiveLookup;
+  private readonly base: string;
+  private readonly serial: boolean;
+  private readonly outputs: readonly string[];
+  private calls = 0;
+  private resolvedBytes = 0;
+
+  constructor(ctx: Context, options: RenderOptions = {}) {
+    this.run = {
+      ctx,
+      useCache: !options.noCache,
+      scheduler: new Scheduler(ctx.setting(CORE.maxParallel)),
+      shared: new Map(),
+    };
+    this.lookup = directiveLookup(ctx);
+    this.base = options.base ?? ctx.workspace;
+    this.outputs = options.outputs ?? [];
+    this.serial = options.serial || !ctx.setting(CORE.parallel);
+  }
+
+  /** Renders text that is, or stands for, the file at `path`. */
+  async source(text: string, path: string, outer?: Scope): Promise<Rendering> {
+    const { ctx } = this.run;
+    const file = displayPath(path, ctx.workspace);
+    const document = parse(text, this.lookup, file);
+    if (!document.active) return { text, directives: [] };
+    const chain = [...(outer?.chain ?? []), path];
+    if (outer) this.refuseRunaway(chain);
+    const rendering = withGathered(await this.nodes(document.nodes, { file, chain, dependOn: outer?.dependOn }));
+    if (!outer) this.refuseExcess(file);
+    return rendering;
+  }
+
+  /** Runs one directive from bound arguments, as a protocol or a prefetch rule supplies them. */
+  async directive(
+    directive: Directive,
+    args: AnyArgs,
+    { body = "", cache }: { body?: string; cache?: CacheSpec } = {},
+  ): Promise<Outcome> {
+    const span = { line: 1, column: 1, length: 0 };
+    const node: CallNode = {
+      kind: "call",
+      directive,
+      span,
+      source: "",
+      argumentText: "",
+      tokens: [],
+      position: "line",
+      body,
+    };
+    return this.invokeNode(node, args, cache, { file: `@${directive.name}`, chain: [] }, []);
+  }
+
+  private refuseRunaway(chain: readonly string[]): void {
+    const names = (): string => chain.map((path) => displayPath(path, this.run.ctx.workspace)).join(" → ");
+    if (new Set(chain).size < chain.length)
+      throw new Failure(`includes form a cycle: ${names()}`, { hint: "Remove one of them." });
+    const limit = this.run.ctx.setting(CORE.maxIncludeDepth);
+    if (chain.length - 1 > limit) {
+      throw new Failure(`includes nest more than ${limit} deep: ${names()}`, {
+        hint: "Raise `render.max_include_depth`.",
+      });
+    }
+  }
+
+  private get isSpent(): boolean {
+    return this.calls > MAX_DIRECTIVES || this.resolvedBytes > MAX_RESOLVED_BYTES;
+  }
+
+  private refuseExcess(file: string): void {
+    if (!this.isSpent) return;
+    const limit =
+      this.calls > MAX_DIRECTIVES ? `${MAX_DIRECTIVES} directives` : `${MAX_RESOLVED_BYTES} bytes of results`;
+    throw new Failure(`the render passes the limit of ${limit}`, {
+      place: { file },
+      hint: "Include less, or split the source.",
+    });
+  }
+
+  private async nodes(nodes: readonly Node[], scope: Scope): Promise<Piece> {
+    const pieces: (Piece | Promise<Piece>)[] = [];
+    for (const node of nodes) {
+      if (node.kind !== "text") this.calls++;
+      if (this.isSpent) break;
+      const piece =
+        node.kind === "text"
+          ? textPiece(node.text)
+          : node.kind === "if"
+            ? this.branch(node, scope)
+            : this.call(node, scope);
+      pieces.push(this.serial ? await piece : piece);
+    }
+    return joinPieces(await Promise.all(pieces), nodes);
+  }
+
+  private record(node: CallNode | IfNode, scope: Scope, outcome: Outcome, startedAt: number): DirectiveRecord {
+    const bytes = Buffer.byteLength(outcome.text);
+    this.resolvedBytes += bytes;
+    return {
+      directive: node.kind === "if" ? "@if" : `@${node.directive.name}`,
+      file: scope.file,
+      line: node.span.line,
+      column: node.span.column,
+      status: outcome.status,
+      ms: Math.round((performance.now() - startedAt) * 10) / 10,
+      bytes,
+      message: outcome.problem,
+    };
+  }
+
+  private async branch(node: IfNode, scope: Scope): Promise<Piece> {
+    const startedAt = performance.now();
+    const { ctx, scheduler } = this.run;
+    const warning = (error: unknown): Piece => {
+      const outcome = failed("if", error, ctx);
+      return { text: `${outcome.text}\n\n`, directives: [this.record(node, scope, outcome, startedAt)], gathered: [] };
+    };
+    let taken: boolean;
+    try {
+      const condition = parseCondition(node.condition);
+      const test = (): boolean | Promise<boolean> =>
+        holds(condition, ctx, { base: this.base, dependOn: scope.dependOn ?? ignoreDependency });
+      taken = await scheduler.inOrder([conditionResource(condition)], async () =>
+        condition.kind === "query" ? scheduler.bounded(test) : test(),
+      );
+    } catch (error) {
+      return warning(error);
+    }
+    const head = node.problem
+      ? warning(new Failure(node.problem.message, { hint: node.problem.hint }))
+      : { ...textPiece(""), directives: [this.record(node, scope, { text: "", status: "ok" }, startedAt)] };
+    return joinPieces([head, await this.nodes(taken ? node.consequent : node.alternative, scope)]);
+  }
+
+  private async call(node: CallNode, scope: Scope): Promise<Piece> {
+    const startedAt = performance.now();
+    const { directive } = node;
+    const inner: Piece[] = [];
+    let outcome: Outcome;
+    try {
+      const args = bindArguments(node);
+      const cache = bindCache(node, args);
+      outcome = await this.run.scheduler.inOrder(directive.resources?.(args) ?? [], () =>
+        this.invokeNode(node, args, cache, scope, inner),
+      );
+    } catch (error) {
+      outcome = failed(directive.name, error, this.run.ctx);
+    }
+    const directives = [this.record(node, scope, outcome, startedAt), ...inner.flatMap((piece) => piece.directives)];
+    const gathered = inner.flatMap((piece) => piece.gathered);
+    if (directive.gatherUnder && outcome.status !== "warning") {
+      return { text: "", directives, gathered: [[directive.gatherUnder, outcome.text]] };
+    }
+    const own = { text: fitted(node, outcome), directives, gathered };
+    // An unclosed container took in the rest of the document, which must still come out.
+    return node.problem && node.children ? joinPieces([own, await this.nodes(node.children, scope)], [node]) : own;
+  }
+
+  /** `inner` gains whatever the directive rendered on its way. */
+  private invokeNode(
+    node: CallNode,
+    args: AnyArgs,
+    cache: CacheSpec | undefined,
+    scope: Scope,
+    inner: Piece[],
+  ): Promise<Outcome> {
+    const { directive, body } = node;
+    const inline = node.position !== "line";
+    const prepare = async (dependOn: Call["dependOn"]): Promise<Call> => {
+      const nested = { ...scope, dependOn };
+      const renderSource = async (text: string, path: string): Promise<Resolved> => {
+        const rendering = await this.source(text, path, nested);
+        inner.push({ ...rendering, gathered: [] });
+        const status = worstStatus(rendering.directives);
+        return status ? { text: rendering.text, status } : rendering.text;
+      };
+      const rendered = node.children && (await this.nodes(node.children, nested));
+      if (rendered) inner.push(rendered);
+      const bodyStatus = rendered && worstStatus(rendered.directives);
+      const place = { file: scope.file, ...node.span };
+      return {
+        place,
+        outputs: this.outputs,
+        base: this.base,
+        body: rendered?.text ?? body,
+        bodyStatus,
+        inline,
+        dependOn,
+        renderSource,
+      };
+    };
+    return invoke({ directive, args, cache, body, base: this.base, inline, outer: scope.dependOn, prepare }, this.run);
+  }
+}
+
+/** Renders a source file in the workspace that it lies in. */
+export function renderFile(path: string, ctx: Context, options: RenderOptions = {}): Promise<Rendering> {
+  const text = readText(path);
+  const base = options.base ?? ctx.namedWorkspace ?? baseOfSource(path);
+  return new Renderer(ctx.forSource(path), { ...options, base }).source(text, realPath(path));
+}

@@ -1,0 +1,11 @@
+import type { Feature } from "./core/definitions.ts";
+import { checkpoints } from "./features/checkpoints/feature.ts";
+import { documents } from "./features/documents/feature.ts";
+import { files } from "./features/files/feature.ts";
+import { git } from "./features/git/feature.ts";
+import { probes } from "./features/probes/feature.ts";
+import { project } from "./features/project/feature.ts";
+import { setup } from "./features/setup/feature.ts";
+import { trust } from "./features/trust/feature.ts";
+
+export const FEATURES: readonly Feature[] = [setup, documents, files, probes, git, project, checkpoints, trust];

@@ -1,0 +1,159 @@
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { errorCode, Failure, systemFailure } from "./failure.ts";
+
+export type { Dirent as FolderEntry, Stats as FileFacts };
+
+const MAX_LINK_HOPS = 40;
+
+let readObserver: ((path: string) => void) | undefined;
+
+/** Reports every path that this process looks at from now on, present or not. Pass nothing to stop. */
+export function observeReads(observer?: (path: string) => void): void {
+  readObserver = observer;
+}
+
+export function isMissing(error: unknown): boolean {
+  const code = errorCode(error);
+  return code === "ENOENT" || code === "ENOTDIR";
+}
+
+/** Follows links. Undefined when nothing can be seen there. */
+export function fileFacts(path: string): Stats | undefined {
+  readObserver?.(path);
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function exists(path: string): boolean {
+  return fileFacts(path) !== undefined;
+}
+
+export function isFolder(path: string): boolean {
+  return fileFacts(path)?.isDirectory() ?? false;
+}
+
+export function isLink(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+  } catch {
+    return false;
+  }
+}
+
+/** Unsorted. A missing folder is empty. */
+export function listFolder(path: string): Dirent[] {
+  readObserver?.(path);
+  try {
+    return readdirSync(path, { withFileTypes: true });
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw systemFailure("list", path, error);
+  }
+}
+
+/** Like `listFolder`, and cheaper when the kinds do not matter. */
+export function listNames(path: string): string[] {
+  readObserver?.(path);
+  try {
+    return readdirSync(path);
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw systemFailure("list", path, error);
+  }
+}
+
+export interface OpenFile {
+  size: number;
+  /** Fewer bytes than asked for mean the end of the file. */
+  read(start: number, length: number): Uint8Array;
+  close(): void;
+}
+
+/** Opens a regular file. Pipes and devices are refused, since reading one may never end. */
+export function openFile(path: string): OpenFile {
+  readObserver?.(path);
+  let descriptor: number;
+  try {
+    descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  } catch (error) {
+    throw systemFailure("read", path, error);
+  }
+  const facts = fstatSync(descriptor);
+  if (!facts.isFile()) {
+    closeSync(descriptor);
+    const kind = facts.isDirectory() ? "a folder" : "not a regular file";
+    throw new Failure(`cannot read ${path}: it is ${kind}`, { hint: "Name a file." });
+  }
+  return {
+    size: facts.size,
+    read(start, length) {
+      const bytes = new Uint8Array(length);
+      let filled = 0;
+      try {
+        for (let count = 1; count > 0 && filled < length; filled += count) {
+          count = readSync(descriptor, bytes, filled, length - filled, start + filled);
+        }
+      } catch (error) {
+        throw systemFailure("read", path, error);
+      }
+      return bytes.subarray(0, filled);
+    },
+    close: () => closeSync(descriptor),
+  };
+}
+
+export function readBytes(path: string, maxBytes: number): Uint8Array {
+  const file = openFile(path);
+  try {
+    if (file.size > maxBytes) {
+      throw new Failure(`cannot read ${path}: its ${file.size} bytes are over the limit of ${maxBytes}`, {
+        hint: "Shorten or split the file.",
+      });
+    }
+    return file.read(0, file.size);
+  } finally {
+    file.close();
+  }
+}
+
+/** The path with every link resolved, even when its last parts, or a link's target, do not exist yet. */
+export function realPath(path: string, hops: number = 0): string {
+  if (exists(path)) {
+    try {
+      return realpathSync.native(path);
+    } catch {
+      // Some network and container file systems cannot answer; the walk below can.
+    }
+  }
+  const parent = dirname(path);
+  if (parent === path) return path;
+  const realParent = realPath(parent, hops);
+  const located = join(realParent, basename(path));
+  if (!isLink(located)) return located;
+  if (hops >= MAX_LINK_HOPS) throw systemFailure("follow", path, { code: "ELOOP" });
+  return realPath(resolve(realParent, readlinkSync(located)), hops + 1);
+}
+
+/** True for the folder itself too. Compares text only, so resolve links first. */
+export function isInside(folder: string, path: string): boolean {
+  if (path === folder || path.startsWith(folder + sep)) return true;
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}

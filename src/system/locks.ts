@@ -1,0 +1,49 @@
+import { Database } from "bun:sqlite";
+import { dirname } from "node:path";
+import { errorCode, Failure, systemFailure } from "./failure.ts";
+import { makeFolder, writeFile } from "./writes.ts";
+
+const LOCK_WAIT_MS = 60_000;
+
+// SQLite takes the operating system's own file lock on every platform, and the system drops that lock
+// when its holder dies. A lock file with a process id in it can promise neither.
+function acquire(path: string): Database {
+  const database = new Database(path, { create: true });
+  try {
+    database.run(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE`);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+function acquireOrExplain(path: string): Database {
+  makeFolder(dirname(path), { private: true });
+  try {
+    return acquire(path);
+  } catch (error) {
+    if (errorCode(error) === "SQLITE_BUSY") {
+      throw new Failure(`another Perseus process has held ${path} for ${LOCK_WAIT_MS / 1000} s`, {
+        hint: "Wait for it or end it, then try again.",
+      });
+    }
+  }
+  // SQLite hides the cause. An ordinary write names a full or read-only disk, and mends a damaged lock file.
+  writeFile(path, "", { private: true, disposable: true });
+  try {
+    return acquire(path);
+  } catch (error) {
+    throw systemFailure("lock", path, error);
+  }
+}
+
+/** Runs a read-change-write alone across processes. `work` is synchronous and must not take the same lock. */
+export function withLock<T>(path: string, work: () => T): T {
+  const lock = acquireOrExplain(path);
+  try {
+    return work();
+  } finally {
+    lock.close();
+  }
+}

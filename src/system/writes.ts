@@ -1,0 +1,159 @@
+import {
+  closeSync,
+  fchmodSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { errorCode, systemFailure } from "./failure.ts";
+import { exists, fileFacts, isMissing, listNames } from "./files.ts";
+
+export interface WriteOptions {
+  /** For the owner alone (0600, new folders 0700): right for everything in the state folder. */
+  private?: boolean;
+  /** Skips the flush. Only for files that can be rebuilt. */
+  disposable?: boolean;
+}
+
+// No store lists names like these, so a killed writer's leftovers are never read as records.
+const TEMPORARY_NAME = /^\.perseus-(\d+)-[a-z0-9]+\.tmp$/;
+const RENAME_ATTEMPTS = 10;
+
+function temporarySibling(path: string): string {
+  return join(dirname(path), `.perseus-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+}
+
+export function makeFolder(path: string, options: WriteOptions = {}): void {
+  if (exists(path)) return;
+  try {
+    mkdirSync(path, { recursive: true, mode: options.private ? 0o700 : 0o777 });
+  } catch (error) {
+    throw systemFailure("create", path, error);
+  }
+}
+
+/** False when it was already gone. */
+export function removeFile(path: string): boolean {
+  try {
+    unlinkSync(path);
+    return true;
+  } catch (error) {
+    if (isMissing(error)) return false;
+    throw systemFailure("remove", path, error);
+  }
+}
+
+function discard(path: string): void {
+  try {
+    unlinkSync(path);
+  } catch {
+    // A later sweep takes it.
+  }
+}
+
+function stage(path: string, content: string | Uint8Array, options: WriteOptions, keptMode?: number): string {
+  makeFolder(dirname(path), options);
+  const temporary = temporarySibling(path);
+  try {
+    const descriptor = openSync(temporary, "wx", options.private ? 0o600 : (keptMode ?? 0o666));
+    try {
+      if (keptMode !== undefined) fchmodSync(descriptor, keptMode);
+      writeFileSync(descriptor, content);
+      if (!options.disposable) fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch (error) {
+    discard(temporary);
+    throw systemFailure("write", path, error);
+  }
+  return temporary;
+}
+
+export function moveFile(from: string, to: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      // Windows refuses a rename for as long as a reader or a virus scanner has the target open.
+      const busy = process.platform === "win32" && ["EPERM", "EBUSY", "EACCES"].includes(errorCode(error) ?? "");
+      if (!busy || attempt === RENAME_ATTEMPTS) throw systemFailure("write", to, error);
+      Bun.sleepSync(attempt * 20);
+    }
+  }
+}
+
+function publish(temporary: string, path: string): void {
+  try {
+    moveFile(temporary, path);
+  } catch (error) {
+    discard(temporary);
+    throw error;
+  }
+}
+
+/**
+ * The one way to replace a file: a reader, or a kill at any moment, finds the old content or the new.
+ * The old mode is kept. A link at `path` is replaced, so resolve it first to write through it.
+ */
+export function writeFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  const oldMode = options.private ? undefined : fileFacts(path)?.mode;
+  publish(stage(path, content, options, oldMode === undefined ? undefined : oldMode & 0o777), path);
+}
+
+/** Makes a new file appear whole. False, with nothing changed, when the name is taken. */
+export function createFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): boolean {
+  const temporary = stage(path, content, options);
+  try {
+    try {
+      linkSync(temporary, path);
+    } catch (error) {
+      if (errorCode(error) === "EEXIST") throw error;
+      // FAT and some shared volumes have no hard links: reserve the name, then fill it.
+      closeSync(openSync(path, "wx"));
+      moveFile(temporary, path);
+    }
+    return true;
+  } catch (error) {
+    if (errorCode(error) === "EEXIST") return false;
+    throw systemFailure("write", path, error);
+  } finally {
+    discard(temporary);
+  }
+}
+
+/** Points `path` at `target` in one step. False where links cannot be made, as on most Windows accounts. */
+export function replaceLink(path: string, target: string): boolean {
+  const temporary = temporarySibling(path);
+  try {
+    symlinkSync(target, temporary);
+  } catch {
+    return false;
+  }
+  publish(temporary, path);
+  return true;
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+/** Removes what killed writers left in a folder. Pass `names` when the folder is already listed. */
+export function sweepTemporaries(folder: string, names: string[] = listNames(folder)): void {
+  for (const name of names) {
+    const writer = name.startsWith(".perseus-") ? TEMPORARY_NAME.exec(name)?.[1] : undefined;
+    if (writer && !isRunning(Number(writer))) discard(join(folder, name));
+  }
+}
