@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { confinedPath } from "../../core/gates.ts";
+import { expandPath } from "../../core/workspace.ts";
+import { exists } from "../../system/files.ts";
+import { readPack } from "./pack.ts";
+
+export const DEFAULT_PACK = ".perseus/pack.yaml";
+
+export interface RenderTarget {
+  name: string;
+  /** Absolute, as is `output`. Links are checked and left unresolved. */
+  source: string;
+  output: string;
+  assistant: string | undefined;
+  /** The result goes between two marker comments, and the rest of the file is left alone. */
+  block: boolean;
+}
+
+/** A relative `manifest` starts at `--workspace` when that is given, and otherwise at the current folder if it is there. */
+export function packPath(ctx: Context, manifest?: string): string {
+  if (manifest === undefined) return join(ctx.workspace, DEFAULT_PACK);
+  const nearby = ctx.path(manifest);
+  return !ctx.namedWorkspace && exists(nearby) ? nearby : expandPath(manifest, ctx.workspace, ctx.home);
+}
+
+/** Undefined when the workspace has no pack. An invalid pack, or a missing `manifest`, is a failure. */
+export function readRenderTargets(ctx: Context, manifest?: string): RenderTarget[] | undefined {
+  const path = packPath(ctx, manifest);
+  if (manifest === undefined) {
+    if (!exists(path)) return undefined;
+    confinedPath(DEFAULT_PACK, ctx.workspace, ctx);
+  }
+  const { renders, errors } = readPack(path, ctx);
+  if (errors[0]) throw errors[0];
+  const absolute = (typed: string): string => expandPath(typed, ctx.workspace, ctx.home);
+  return renders.map(({ name, source, output, assistant, block }) => ({
+    name,
+    source: absolute(source),
+    output: absolute(output),
+    assistant,
+    block,
+  }));
+}
