@@ -1,0 +1,21 @@
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf, Call, Resolved } from "../../core/definitions.ts";
+import { confinedPath } from "../../core/gates.ts";
+import { Failure } from "../../system/failure.ts";
+import { isFolder } from "../../system/files.ts";
+import { noteLine, warningLine } from "../../text/markdown.ts";
+import type { projectDirective } from "./feature.ts";
+import { formatFacts } from "./format.ts";
+import { readProject } from "./store.ts";
+
+const MAX_PROBLEM_LENGTH = 300;
+
+export function project({ path }: ArgsOf<typeof projectDirective>, ctx: Context, call: Call): Resolved {
+  const folder = path === undefined ? ctx.workspace : confinedPath(path, call.base, ctx);
+  if (!isFolder(folder)) throw new Failure(`${path} is not a folder`, { hint: "Name the folder of a project." });
+  const { facts, problems } = readProject(folder, ctx, (kind, value) => call.dependOn(kind, value));
+  const lines = formatFacts(facts);
+  if (problems.length === 0) return lines.join("\n") || noteLine("No known manifest or build command found.");
+  const warnings = problems.map((problem) => warningLine(problem.slice(0, MAX_PROBLEM_LENGTH)));
+  return { text: [...lines, ...warnings].join("\n"), status: "warning" };
+}

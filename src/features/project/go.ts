@@ -1,0 +1,28 @@
+import { Failure } from "../../system/failure.ts";
+import { type Facts, requirement, type Surroundings, when } from "./facts.ts";
+
+const LINTER_SETTINGS = [".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"];
+
+function goVersion(text: string): string[] {
+  const version = /^[ \t]*go[ \t]+(\d\S*)/m.exec(text)?.[1];
+  return requirement("Go", version && `>=${version}`);
+}
+
+export function goFacts(text: string, around: Surroundings): Facts {
+  if (!/^[ \t]*module\b/m.test(text)) throw new Failure("it has no `module` line");
+  return {
+    languages: ["Go"],
+    requires: goVersion(text),
+    toolCommands: [
+      ["Build", "go build ./..."],
+      ["Test", "go test ./..."],
+      ...when(around.has(...LINTER_SETTINGS), "Lint", "golangci-lint run"),
+    ],
+  };
+}
+
+export function goWorkspaceFacts(text: string): Facts {
+  const uses = text.replace(/\/\/.*/g, "").matchAll(/^[ \t]*use[ \t]*(?:\(([^)]*)|(\S+))/gm);
+  const workspaces = Array.from(uses).flatMap((use) => (use[1] ?? use[2])?.match(/[^\s"]+/g) ?? []);
+  return { languages: ["Go"], requires: goVersion(text), workspaces };
+}

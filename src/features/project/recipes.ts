@@ -1,0 +1,65 @@
+import type { ProjectCommand } from "./facts.ts";
+
+/** In the order that make tries them. */
+export const MAKEFILE_NAMES = ["GNUmakefile", "makefile", "Makefile"];
+export const JUSTFILE_NAME = /^\.?justfile$/i;
+
+const TARGET_NAME = /^[A-Za-z0-9][\w+/.-]*$/;
+
+function commentText(line: string): string | undefined {
+  return /^#(?![!@]|#@)#*(.*)/.exec(line)?.[1]?.trim() || undefined;
+}
+
+/** Targets that are written out. Pattern rules, variables and included files would need make itself. */
+export function makeTargets(text: string, source: string): ProjectCommand[] {
+  const descriptions = new Map<string, string | undefined>();
+  const phony = new Set<string>();
+  let comment: string | undefined;
+  let openDefines = 0;
+  for (const line of text.replaceAll("\\\n", " ").split("\n")) {
+    if (/^ *(?:(?:override|export) +)*define\s/.test(line)) openDefines++;
+    else if (/^ *endef\b/.test(line)) openDefines = Math.max(0, openDefines - 1);
+    const rule = openDefines > 0 ? null : /^([^\t#:=][^#:=]*)::?(?![:=])([^#]*)(#.*)?/.exec(line);
+    const [, targets = "", needs = "", remark = ""] = rule ?? [];
+    if (targets.trim() === ".PHONY") {
+      for (const name of needs.split(/\s+/)) phony.add(name);
+      continue;
+    }
+    // `test: FLAGS = -v` sets a variable and makes no rule, and `$(error a: b)` is a call.
+    if (rule && !needs.split(";")[0]?.includes("=") && !/[("']/.test(targets.replace(/\$\([^()]*\)/g, "$"))) {
+      for (const name of targets.split(/\s+/).filter((word) => TARGET_NAME.test(word))) {
+        descriptions.set(name, descriptions.get(name) ?? commentText(remark) ?? comment);
+      }
+    }
+    comment = commentText(line);
+  }
+  return Array.from(descriptions)
+    .filter(([name]) => phony.has(name) || !/[./]/.test(name))
+    .map(([name, description]) => ({ name, command: `make ${name}`, source, description }));
+}
+
+const JUST_STRING = /'''[\s\S]*?'''|"""[\s\S]*?"""|```[\s\S]*?```/g;
+const JUST_RECIPE = /^@?([A-Za-z_][\w-]*)((?:[ \t][^:#]*)?):(?!=)/;
+
+/** A recipe's required parameters follow its name, as `<name>`. */
+export function justRecipes(text: string, source: string): ProjectCommand[] {
+  const recipes = new Map<string, ProjectCommand>();
+  let description: string | undefined;
+  let isPrivate = false;
+  for (const line of text.replace(JUST_STRING, "''").split("\n")) {
+    if (line.startsWith("[")) {
+      isPrivate ||= /[[, ]private[\], ]/.test(line);
+      description = /\bdoc[(:] *(["'])(.*?)\1/.exec(line)?.[2] ?? description;
+      continue;
+    }
+    const [, name, parameters = ""] = JUST_RECIPE.exec(line.replace(/"[^"]*"|'[^']*'|`[^`]*`|\([^()]*\)/g, "''")) ?? [];
+    if (name && !isPrivate && !name.startsWith("_") && !recipes.has(name)) {
+      const required = parameters.split(/[ \t]+/).flatMap((word) => /^\+?\$?([\w-]+)$/.exec(word)?.[1] ?? []);
+      const command = ["just", name, ...required.map((parameter) => `<${parameter}>`)].join(" ");
+      recipes.set(name, { name, command, source, description });
+    }
+    description = commentText(line);
+    isPrivate = false;
+  }
+  return [...recipes.values()];
+}

@@ -1,0 +1,28 @@
+import { type Facts, requirement, type Surroundings, type Table, tableAt, textsIn, when } from "./facts.ts";
+
+export function rustFacts(manifest: Table, around: Surroundings): Facts {
+  const workspace = tableAt(manifest, "workspace");
+  const members = textsIn(workspace.members);
+  // Beside a root package, plain `cargo test` leaves the other members out.
+  const scope = members.length > 0 && manifest.package && !workspace["default-members"] ? " --workspace" : "";
+  const toolchain = tableAt(around.read("rust-toolchain.toml", Bun.TOML.parse), "toolchain");
+  const components = textsIn(toolchain.components);
+  const [oldest] = textsIn([
+    tableAt(manifest, "package")["rust-version"],
+    tableAt(workspace, "package")["rust-version"],
+  ]);
+  const configuresClippy = tableAt(manifest, "lints").clippy || tableAt(workspace, "lints").clippy;
+  const usesClippy = configuresClippy || components.includes("clippy") || around.has("clippy.toml", ".clippy.toml");
+  return {
+    languages: ["Rust"],
+    manager: "cargo",
+    requires: requirement("Rust", oldest && `>=${oldest}`, toolchain.channel),
+    workspaces: members,
+    toolCommands: [
+      ["Build", `cargo build${scope}`],
+      ["Test", `cargo test${scope}`],
+      ...when(usesClippy, "Lint", `cargo clippy${scope}`),
+      ...when(components.includes("rustfmt") || around.has("rustfmt.toml", ".rustfmt.toml"), "Format", "cargo fmt"),
+    ],
+  };
+}

@@ -1,0 +1,77 @@
+import { dirname, join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import type { Call } from "../../core/definitions.ts";
+import { confinedPath } from "../../core/gates.ts";
+import { readText } from "../../core/text-files.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { exists, isInside, listNames } from "../../system/files.ts";
+import { type Facts, type ProjectCommand, type Surroundings, type Table, tableAt } from "./facts.ts";
+import { goFacts, goWorkspaceFacts } from "./go.ts";
+import { nodeFacts } from "./node.ts";
+import { PYTHON_SIGNS, pythonFacts } from "./python.ts";
+import { JUSTFILE_NAME, justRecipes, MAKEFILE_NAMES, makeTargets } from "./recipes.ts";
+import { rustFacts } from "./rust.ts";
+
+export type { ProjectCommand };
+
+const MAX_MANIFEST_BYTES = 1024 * 1024;
+
+export interface Project {
+  /** One for each manifest, task runners first, since they wrap the other tools. */
+  facts: Facts[];
+  /** One line for each file that could not be used. */
+  problems: string[];
+}
+
+function parseJsonTable(text: string): Table {
+  const value: unknown = JSON.parse(text);
+  if (tableAt(value) !== value) throw new Failure("it does not hold an object");
+  return tableAt(value);
+}
+
+export function readProject(folder: string, ctx: Context, dependOn: Call["dependOn"] = () => {}): Project {
+  dependOn("directory", folder);
+  const names = new Set(listNames(folder));
+  const problems: string[] = [];
+  const around: Surroundings = {
+    has: (...wanted) => wanted.some((name) => names.has(name)),
+    hasAbove(name) {
+      for (let at = folder; at !== ctx.workspace && isInside(ctx.workspace, at) && !names.has(name); at = dirname(at)) {
+        dependOn("file", join(dirname(at), name));
+        if (exists(join(dirname(at), name))) return true;
+      }
+      return names.has(name);
+    },
+    read(name, parse) {
+      if (!names.has(name)) return undefined;
+      try {
+        dependOn("file", join(folder, name));
+        const path = confinedPath(name, folder, ctx);
+        return parse(readText(path, MAX_MANIFEST_BYTES));
+      } catch (error) {
+        problems.push(`${name} is left out: ${describeError(error).replaceAll(join(folder, name), name)}`);
+        return undefined;
+      }
+    },
+  };
+  const justfile = [...names].filter((name) => JUSTFILE_NAME.test(name)).sort()[0] ?? "";
+  const makefile = MAKEFILE_NAMES.find((name) => names.has(name)) ?? "";
+  const facts: (Facts | undefined)[] = [
+    around.read(justfile, (text) => ({ commands: justRecipes(text, justfile) })),
+    around.read(makefile, (text) => ({ commands: makeTargets(text, makefile) })),
+    around.read("Cargo.toml", (text) => rustFacts(tableAt(Bun.TOML.parse(text)), around)),
+    around.read("go.mod", (text) => goFacts(text, around)),
+    around.read("go.work", goWorkspaceFacts),
+    around.read("pyproject.toml", (text) => pythonFacts(tableAt(Bun.TOML.parse(text)), around)) ??
+      (around.has(...PYTHON_SIGNS) ? pythonFacts({}, around) : undefined),
+    around.read("package.json", (text) => nodeFacts(parseJsonTable(text), around)),
+  ];
+  return { facts: facts.filter((found) => found !== undefined), problems };
+}
+
+/** Every script, make target and just recipe at the top of the workspace. */
+export function projectCommands(ctx: Context): ProjectCommand[] {
+  const { facts, problems } = readProject(ctx.workspace, ctx);
+  for (const problem of problems) ctx.warn(problem);
+  return facts.flatMap(({ commands }) => commands ?? []);
+}
