@@ -175,10 +175,10 @@ export function readPack(path: string, ctx: Context): Pack {
       const line = index < MAX_PLACED_PROBLEMS ? (lineOfKey(text, keys) ?? 1) : undefined;
       return new Failure(message, { place: { file, line }, hint });
     });
-  const version = parseNumber(String(map.version ?? PACK_VERSION));
+  const version = parseNumber(String(map.version));
   if (version !== PACK_VERSION) {
     const hint = `This release reads \`version: ${PACK_VERSION}\`.`;
-    check.error(["version"], `unknown \`version\` ${JSON.stringify(map.version)}`, hint);
+    check.error(["version"], `\`version\` is ${map.version ? JSON.stringify(map.version) : "missing"}`, hint);
   }
   check.slips(map, [], PACK_KEYS);
   return {

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { confinedPath } from "../../core/gates.ts";
 import { expandPath } from "../../core/workspace.ts";
@@ -19,7 +18,7 @@ export interface RenderTarget {
 
 /** A relative `manifest` starts at `--workspace` when that is given, and otherwise at the current folder if it is there. */
 export function packPath(ctx: Context, manifest?: string): string {
-  if (manifest === undefined) return join(ctx.workspace, DEFAULT_PACK);
+  if (manifest === undefined) return confinedPath(DEFAULT_PACK, ctx.workspace, ctx);
   const nearby = ctx.path(manifest);
   return !ctx.namedWorkspace && exists(nearby) ? nearby : expandPath(manifest, ctx.workspace, ctx.home);
 }
@@ -27,10 +26,7 @@ export function packPath(ctx: Context, manifest?: string): string {
 /** Undefined when the workspace has no pack. An invalid pack, or a missing `manifest`, is a failure. */
 export function readRenderTargets(ctx: Context, manifest?: string): RenderTarget[] | undefined {
   const path = packPath(ctx, manifest);
-  if (manifest === undefined) {
-    if (!exists(path)) return undefined;
-    confinedPath(DEFAULT_PACK, ctx.workspace, ctx);
-  }
+  if (manifest === undefined && !exists(path)) return undefined;
   const { renders, errors } = readPack(path, ctx);
   if (errors[0]) throw errors[0];
   const absolute = (typed: string): string => expandPath(typed, ctx.workspace, ctx.home);

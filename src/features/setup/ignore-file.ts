@@ -1,0 +1,17 @@
+import { decodeForEditing, encodeAs } from "../../text/decode.ts";
+
+/** A `.gitignore` line that matches the path as it is spelt. */
+export function ignoreLine(path: string): string {
+  return path.replace(/^[#!]|[*?[\\]| $/g, "\\$&");
+}
+
+/** The file's bytes followed by the lines that it lacks. A line that the user has negated counts as present. */
+export function withIgnoreLines(old: Uint8Array, lines: readonly string[]): { content: Uint8Array; added: string[] } {
+  const { text, savedAs } = decodeForEditing(old);
+  const bare = (line: string): string => line.trimEnd().replace(/^!?\/?|\/$/g, "");
+  const present = new Set(text.split("\n").map(bare));
+  const added = [...new Set(lines)].filter((line) => !present.has(bare(line)));
+  if (added.length === 0) return { content: old, added };
+  const tail = `${text === "" || text.endsWith("\n") ? "" : "\n"}${added.join("\n")}\n`;
+  return { content: Buffer.concat([old, encodeAs(tail, { ...savedAs, bom: false })]), added };
+}
