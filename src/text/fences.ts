@@ -10,10 +10,9 @@ function quoteDepth(prefix: string): number {
   return prefix.split(">").length - 1;
 }
 
-/** For each line, whether it belongs to a fenced code block, the fence lines included. */
-export function markFencedLines(lines: readonly string[]): boolean[] {
+function scanFences(lines: readonly string[]): { marks: boolean[]; open: OpenFence | undefined } {
   let open: OpenFence | undefined;
-  return lines.map((line) => {
+  const marks = lines.map((line) => {
     // A fence inside a block quote ends with the quote.
     if (open?.quotes && !line.trimStart().startsWith(">")) open = undefined;
     const match = line.includes("```") || line.includes("~~~") ? FENCE_LINE.exec(line) : null;
@@ -28,4 +27,16 @@ export function markFencedLines(lines: readonly string[]): boolean[] {
     open = { marker, quotes: quoteDepth(prefix), column: prefix.length + bullet.length };
     return true;
   });
+  return { marks, open };
+}
+
+/** For each line, whether it belongs to a fenced code block, the fence lines included. */
+export function markFencedLines(lines: readonly string[]): boolean[] {
+  return scanFences(lines).marks;
+}
+
+/** The line that would close a fence left open by these lines. One inside a block quote needs none. */
+export function missingCloser(lines: readonly string[]): string | undefined {
+  const { open } = scanFences(lines);
+  return open && open.quotes === 0 ? " ".repeat(open.column) + open.marker : undefined;
 }
