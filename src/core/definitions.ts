@@ -1,4 +1,4 @@
-import type { Place } from "../system/failure.ts";
+import type { Failure, Place } from "../system/failure.ts";
 import type { Context } from "./context.ts";
 import type { AnyArgs, Args, Params } from "./params.ts";
 import type { Setting } from "./settings.ts";
@@ -63,7 +63,12 @@ export interface DirectiveSpec<P extends Params = Params> {
   gatherUnder?: string;
   /** What it names, as written, worked out without running anything. */
   resources?(args: Args<P>): Resource[];
+  /** Loads its own checks for `perseus check`, beyond arguments, gates and named files. */
+  lint?(): Promise<DirectiveLint>;
 }
+
+/** Gives or throws what would go wrong in a render. It runs nothing. */
+export type DirectiveLint = (args: AnyArgs, ctx: Context, call: Pick<Call, "body" | "base">) => Failure[];
 
 export type DirectiveHandler<A = AnyArgs> = (args: A, ctx: Context, call: Call) => Resolved | Promise<Resolved>;
 

@@ -25,6 +25,10 @@ function findHeader(lines: readonly string[]): number {
   return line === "@perseus" || (line.startsWith("@perseus") && isSpace(line[8])) ? at : -1;
 }
 
+export function isSource(text: string): boolean {
+  return findHeader(text.split("\n")) >= 0;
+}
+
 /** A line that starts with `@name`, followed by a space or nothing. */
 interface Lead {
   name: string;
@@ -116,12 +120,15 @@ class Parser {
     return nodes;
   }
 
-  private takeMarker(name: string, node?: IfNode): boolean {
+  private takeCloser(name: string): Span | undefined {
     const lead = this.leadAt(this.at);
-    if (!lead || !this.isCloser(lead, name)) return false;
-    node?.markers.push({ name, span: this.spanOf(lead, this.at) });
-    this.at++;
-    return true;
+    return lead && this.isCloser(lead, name) ? this.spanOf(lead, this.at++) : undefined;
+  }
+
+  private takeMarker(name: string, node: IfNode): boolean {
+    const span = this.takeCloser(name);
+    if (span) node.markers.push({ name, span });
+    return span !== undefined;
   }
 
   private readIf(lead: Lead): IfNode {
@@ -150,7 +157,8 @@ class Parser {
     if (form === "container") {
       node.children = this.readNested("container");
       node.body = this.lines.slice(first, this.at).join("\n");
-      if (!this.takeMarker("end")) node.problem = unclosed;
+      node.end = this.takeCloser("end");
+      if (!node.end) node.problem = unclosed;
       return node;
     }
     const end = form === "block" ? this.findEnd(first, node) : this.findAdjacentEnd(first);
@@ -158,7 +166,7 @@ class Parser {
     else if (form === "yaml-block") this.at = this.endOfYaml(first);
     else if (form === "block") node.problem = unclosed;
     node.body = this.lines.slice(first, this.at).join("\n");
-    if (end >= 0) this.at++;
+    if (end >= 0) node.end = this.takeCloser("end");
     return node;
   }
 

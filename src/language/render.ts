@@ -37,6 +37,8 @@ export interface DirectiveRecord extends Required<Pick<Place, "file" | "line" | 
   ms: number;
   bytes: number;
   message?: string;
+  /** Its warning is only that of a directive inside it. */
+  holdsWarning?: true;
 }
 
 export interface Rendering {
@@ -249,7 +251,10 @@ export class Renderer {
     } catch (error) {
       outcome = failed(directive.name, error, this.run.ctx);
     }
-    const directives = [this.record(node, scope, outcome, startedAt), ...inner.flatMap((piece) => piece.directives)];
+    const record = this.record(node, scope, outcome, startedAt);
+    const held = inner.flatMap((piece) => piece.directives);
+    if (outcome.problem === undefined && worstStatus(held) === "warning") record.holdsWarning = true;
+    const directives = [record, ...held];
     const gathered = inner.flatMap((piece) => piece.gathered);
     if (directive.gatherUnder && outcome.status !== "warning") {
       return { text: "", directives, gathered: [[directive.gatherUnder, outcome.text]] };

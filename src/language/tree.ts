@@ -43,6 +43,8 @@ export interface CallNode {
   body: string;
   /** The parsed body of a `container`. */
   children?: Node[];
+  /** The line of its `@end`. */
+  end?: Span;
   /** Why it cannot run as written. */
   problem?: Problem;
 }

@@ -1,10 +1,136 @@
+import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import { DEFAULT_SOURCE } from "../../core/workspace.ts";
-import { renderFile } from "../../language/render.ts";
+import { displayPath } from "../../core/workspace.ts";
+import { type DirectiveRecord, type Rendering, renderFile } from "../../language/render.ts";
+import { Failure, formatPlace } from "../../system/failure.ts";
+import { plural } from "../../text/markdown.ts";
 import type { renderCommand } from "./feature.ts";
+import { defaultSource, defaultTargets, type Target } from "./targets.ts";
 
-export async function render(args: ArgsOf<typeof renderCommand>, ctx: Context): Promise<Report> {
-  const rendering = await renderFile(ctx.path(args.source ?? DEFAULT_SOURCE), ctx);
-  return { data: rendering, text: () => rendering.text, verbatim: true };
+type RenderArgs = ArgsOf<typeof renderCommand>;
+
+/** `withheld`: `--strict` found warnings, so the file was left alone. */
+type OutputStatus = "printed" | "written" | "unchanged" | "outdated" | "withheld";
+
+interface Result {
+  source: string;
+  output: string | null;
+  status: OutputStatus;
+  copy?: string;
+  bytes: number;
+  warnings: number;
+  resolved: string;
+  directives: DirectiveRecord[];
+}
+
+const FORMAT_OUTPUTS: Readonly<Record<string, string>> = {
+  "agents-md": "AGENTS.md",
+  "claude-md": "CLAUDE.md",
+  cursorrules: ".cursorrules",
+  "copilot-instructions": ".github/copilot-instructions.md",
+};
+const STDOUT_NAMES = ["-", "/dev/stdout"];
+
+async function chooseTargets({ source, output, format, block }: RenderArgs, ctx: Context): Promise<Target[]> {
+  const implied = FORMAT_OUTPUTS[format];
+  if (source === undefined && output === undefined && !implied && format === "md") {
+    return (await defaultTargets(ctx)).map((target) => ({ ...target, block: block || target.block }));
+  }
+  const path = source === undefined ? defaultSource(ctx) : ctx.path(source);
+  if (output !== undefined)
+    return [{ source: path, output: STDOUT_NAMES.includes(output) ? undefined : ctx.path(output), block }];
+  return [{ source: path, output: implied && join(ctx.forSource(path).workspace, implied), block }];
+}
+
+async function withRealOutputs(targets: Target[], args: RenderArgs, ctx: Context): Promise<Target[]> {
+  if (targets.every((target) => target.output === undefined)) {
+    const flag = args.check ? "--check" : args.block ? "--block" : undefined;
+    if (flag) throw new Failure(`${flag} needs an output file`, { hint: "Add `-o FILE`.", exitCode: 2 });
+    return targets;
+  }
+  const { resolveOutput } = await import("./outputs.ts");
+  return targets.map((target) => ({
+    ...target,
+    output: target.output && resolveOutput(target.output, target.source, ctx.forSource(target.source)),
+  }));
+}
+
+async function deliver(
+  target: Target,
+  text: string,
+  isWithheld: boolean,
+  args: RenderArgs,
+  ctx: Context,
+): Promise<Pick<Result, "status" | "copy">> {
+  if (target.output === undefined) return { status: "printed" };
+  const { isCurrent, writeOutput } = await import("./outputs.ts");
+  const output = { path: target.output, block: target.block };
+  if (args.check) return { status: isCurrent(output, text, ctx) ? "unchanged" : "outdated" };
+  if (isWithheld) return { status: "withheld" };
+  const { changed, copy } = writeOutput(output, text, ctx);
+  const shown = displayPath(target.output, ctx.host.cwd);
+  if (copy)
+    ctx.warn(
+      `${shown} held text that Perseus did not write. A copy is in ${copy}; \`perseus restore ${shown}\` brings it back.`,
+    );
+  return { status: changed ? "written" : "unchanged", copy };
+}
+
+function summaryLine({ output, status, bytes, warnings }: Result, ctx: Context): string {
+  const file = displayPath(output ?? "", ctx.host.cwd);
+  if (status === "outdated") return `${file} is out of date. Run \`perseus render\` without --check.\n`;
+  if (status === "withheld") return `${file} was not written: --strict found ${plural(warnings, "warning")}.\n`;
+  if (status === "unchanged") return `${file} is up to date.\n`;
+  return `Wrote ${file} (${plural(bytes, "byte")}${warnings > 0 ? `, ${plural(warnings, "warning")}` : ""}).\n`;
+}
+
+function reportWarnings({ directives }: Result, ctx: Context): void {
+  for (const record of directives) {
+    if (record.status !== "warning" || record.holdsWarning) continue;
+    ctx.warn(`${formatPlace(record)}: ${record.directive}: ${record.message ?? "it left a warning in the output"}`);
+  }
+}
+
+function asHtml(markdown: string): string {
+  const body = Bun.markdown.html(markdown, { noHtmlBlocks: true, noHtmlSpans: true });
+  const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'">`;
+  return `<!doctype html>\n<meta charset="utf-8">\n${policy}\n<title>Context</title>\n${body}`;
+}
+
+export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
+  ctx.requireWorkspace();
+  const targets = await withRealOutputs(await chooseTargets(args, ctx), args, ctx);
+  const outputs = targets.flatMap((target) => target.output ?? []);
+  const renderings = new Map<string, Rendering>();
+  const results: Result[] = [];
+  for (const target of targets) {
+    const rendering =
+      renderings.get(target.source) ??
+      (await renderFile(target.source, ctx, { noCache: args["no-cache"], serial: args.serial, outputs }));
+    renderings.set(target.source, rendering);
+    const { directives } = rendering;
+    const resolved = args.format === "html" ? asHtml(rendering.text) : rendering.text;
+    const warnings = directives.filter(({ status, holdsWarning }) => status === "warning" && !holdsWarning).length;
+    const delivery = await deliver(target, resolved, args.strict && warnings > 0, args, ctx);
+    const result = {
+      source: target.source,
+      output: target.output ?? null,
+      ...delivery,
+      bytes: Buffer.byteLength(resolved),
+      warnings,
+      resolved,
+      directives,
+    };
+    // On stdout the warnings are there to see; in a file they would go unnoticed.
+    if (args.strict || (target.output !== undefined && !args.quiet)) reportWarnings(result, ctx);
+    results.push(result);
+  }
+  const isFailure = ({ status, warnings }: Result): boolean => status === "outdated" || (args.strict && warnings > 0);
+  const data = { ...results[0], targets: results.map(({ resolved: _, ...rest }) => rest) };
+  const line = (result: Result): string =>
+    result.status === "printed" ? result.resolved : args.quiet && !isFailure(result) ? "" : summaryLine(result, ctx);
+  const text = (): string =>
+    args.format === "json" || args.explain ? `${JSON.stringify(data, null, 2)}\n` : results.map(line).join("");
+  return { data, text, exitCode: results.some(isFailure) ? 1 : 0, verbatim: true };
 }

@@ -1,0 +1,107 @@
+import { basename, dirname, join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { CORE } from "../../core/core-settings.ts";
+import { displayPath } from "../../core/workspace.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { exists, fileFacts, isInside, isLink, readBytes, realPath } from "../../system/files.ts";
+import { sweepTemporaries, writeFile } from "../../system/writes.ts";
+import { decodeText } from "../../text/decode.ts";
+import { hasManagedBlock, setManagedBlock } from "../../text/managed-block.ts";
+import { MAX_OUTPUT_BYTES, recordWritten, saveCopy, wasWrittenByPerseus } from "./store.ts";
+
+export const BLOCK_NAME = "perseus";
+
+export interface Output {
+  /** With links resolved. */
+  path: string;
+  block: boolean;
+}
+
+export interface Written {
+  changed: boolean;
+  /** Where the text that a person wrote there was saved. */
+  copy?: string;
+}
+
+/** What a write would do. `old` is set when there is a file now. */
+interface Plan {
+  old?: Uint8Array;
+  bytes: Uint8Array;
+  changed: boolean;
+  inBlock: boolean;
+  replacesHandEdit: boolean;
+}
+
+function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [fileFacts(a), fileFacts(b)];
+  return a === b || (first !== undefined && first.ino !== 0 && first.ino === second?.ino && first.dev === second.dev);
+}
+
+/** The real path to write. A repository's links may lead to its other files, but not out of it or into its settings. */
+export function resolveOutput(path: string, source: string, ctx: Context): string {
+  const real = realPath(path);
+  const shown = displayPath(path, ctx.workspace);
+  if (isSameFile(real, realPath(source))) {
+    throw new Failure(`${shown} is the source, which its own output would replace`, { hint: "Name another output." });
+  }
+  if (real === path) return real;
+  const startsInside =
+    isInside(ctx.workspace, path) || (isLink(path) && isInside(ctx.workspace, realPath(dirname(path))));
+  const leaves = !isInside(ctx.workspace, real) && !ctx.setting(CORE.allowOutside);
+  if (startsInside && (leaves || isInside(join(ctx.workspace, ".git"), real) || basename(real) === "config.yaml")) {
+    throw new Failure(`${shown} is a link to ${real}, which Perseus will not write through`, {
+      hint: "Remove the link, or name that file itself.",
+    });
+  }
+  return real;
+}
+
+function plan({ path, block }: Output, text: string, ctx: Context): Plan {
+  const old = exists(path) ? readBytes(path, MAX_OUTPUT_BYTES) : undefined;
+  const file = displayPath(path, ctx.workspace);
+  // Once a file has the markers, forgetting `--block` must not cost the text around them.
+  if (block || (old && hasManagedBlock(old, BLOCK_NAME, file) && !wasWrittenByPerseus(path, old, ctx))) {
+    const { bytes, replacedHandEdit } = setManagedBlock(old ?? new Uint8Array(), text, BLOCK_NAME, file);
+    return {
+      old,
+      bytes,
+      changed: !old || Buffer.compare(old, bytes) !== 0,
+      inBlock: true,
+      replacesHandEdit: replacedHandEdit,
+    };
+  }
+  // Compared as text, since git may have checked the same content out with other line ends.
+  const changed = !old || decodeText(old) !== text;
+  const replacesHandEdit = changed && old !== undefined && old.length > 0 && !wasWrittenByPerseus(path, old, ctx);
+  return { old, bytes: Buffer.from(text), changed, inBlock: false, replacesHandEdit };
+}
+
+export function isCurrent(output: Output, text: string, ctx: Context): boolean {
+  return !plan(output, text, ctx).changed;
+}
+
+function remember(path: string, contents: Uint8Array[], ctx: Context): void {
+  try {
+    recordWritten(path, contents, ctx);
+  } catch (error) {
+    ctx.warn(`the next render will take ${displayPath(path, ctx.workspace)} for hand-written: ${describeError(error)}`);
+  }
+}
+
+function carryOut(path: string, { old, bytes, changed, inBlock, replacesHandEdit }: Plan, ctx: Context): Written {
+  if (!changed) return { changed };
+  const copy = old && replacesHandEdit ? saveCopy(path, old, ctx) : undefined;
+  if (!inBlock) remember(path, old && !replacesHandEdit ? [old, bytes] : [bytes], ctx);
+  writeFile(path, bytes);
+  return { changed, copy };
+}
+
+/** Writes a render unless the file already holds it. What a person wrote there is saved first. */
+export function writeOutput(output: Output, text: string, ctx: Context): Written {
+  sweepTemporaries(dirname(output.path));
+  const first = plan(output, text, ctx);
+  const needsState = first.changed && first.old !== undefined && (!first.inBlock || first.replacesHandEdit);
+  if (!needsState) return carryOut(output.path, first, ctx);
+  // Planned again under the lock, or two renders at once would take each other's file for hand-written.
+  return ctx.locked(output.path, () => carryOut(output.path, plan(output, text, ctx), ctx));
+}

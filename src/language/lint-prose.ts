@@ -1,0 +1,104 @@
+import type { Directive } from "../core/definitions.ts";
+import { nearMiss } from "../text/near-miss.ts";
+import { parseLineCall, standsAlone } from "./parse-call.ts";
+import { isQuote, isSpace, readName, readToken, skipSpaces } from "./tokens.ts";
+import { type DirectiveLookup, type Document, type Problem, walk } from "./tree.ts";
+
+/** An `error` means that the render will not give what is written; a `warning`, that it may not. */
+export interface Finding extends Problem {
+  severity: "error" | "warning";
+}
+
+type Remark = Omit<Finding, "span">;
+
+const OPENERS: Readonly<Record<string, string>> = { else: "`@if`", endif: "`@if`", end: "open block" };
+
+function unknownDirective(name: string, text: string, start: number, known: readonly Directive[]): Remark | undefined {
+  const near = nearMiss(name, [...known.map((directive) => directive.name), "if", ...Object.keys(OPENERS)]);
+  const directive = known.find((candidate) => candidate.name === near);
+  const rest = text.slice(start + 1 + name.length).trim();
+  // "@data team, please review" is near `@date`, but nothing after it reads as arguments.
+  const fits = directive
+    ? parseLineCall(text, 1, start, directive)
+    : near === "if"
+      ? /^\w+[.(]/.test(rest)
+      : rest === "";
+  const message = `\`@${name}\` is not a directive, so the line stays text`;
+  if (near && fits) return { severity: "error", message, hint: `Did you mean \`@${near}\`?` };
+  return readToken(rest, 0).key === undefined
+    ? undefined
+    : { severity: "warning", message, hint: "Remove it if it is not meant as text." };
+}
+
+function atLineStart(
+  name: string,
+  text: string,
+  start: number,
+  lookup: DirectiveLookup,
+  known: readonly Directive[],
+): Remark | undefined {
+  if (Object.hasOwn(OPENERS, name)) {
+    const isBare = text.trim().length === name.length + 1;
+    const message = isBare
+      ? `\`@${name}\` has no ${OPENERS[name]} before it`
+      : `text follows \`@${name}\`, so the line stays text`;
+    return {
+      severity: "error",
+      message,
+      hint: isBare ? "Remove it, or add the opening line." : "Put it alone on its line.",
+    };
+  }
+  const directive = lookup(name);
+  if (!directive && name !== "if") return start === 0 ? unknownDirective(name, text, start, known) : undefined;
+  if (directive && !parseLineCall(text, 1, start, directive)) {
+    return {
+      severity: "warning",
+      message: `\`@${name}\` is followed by words that it does not take, so the line stays text`,
+      hint: `As a directive, it reads \`${directive.example.split("\n")[0]}\`.`,
+    };
+  }
+  return {
+    severity: "warning",
+    message: `an indented \`@${name}\` resolves only inside a block`,
+    hint: "Start it in the first column.",
+  };
+}
+
+function insideLine({ name, inline }: Directive, text: string, nameEnd: number): Remark | undefined {
+  const at = skipSpaces(text, nameEnd);
+  const { key, value } = readToken(text, at, "|");
+  const looksLikeUse =
+    isQuote(text[at]) ||
+    key !== undefined ||
+    /^[A-Z][A-Z\d_]+$|\w[./]\w/.test(value) ||
+    (value === "" && text.includes("|"));
+  if (!looksLikeUse) return undefined;
+  const hint =
+    inline === "cell"
+      ? "A command never runs from prose: give it a line of its own or, quoted, a whole table cell."
+      : inline === "quoted"
+        ? "Put quotes around its first argument."
+        : "Give it a line of its own.";
+  return { severity: "warning", message: `\`@${name}\` does not resolve here`, hint };
+}
+
+/** Finds what looks like a directive but stays text. */
+export function lintProse(document: Document, lookup: DirectiveLookup, known: readonly Directive[]): Finding[] {
+  const resolvedByLine = Map.groupBy(walk(document.nodes), (node) => node.span.line);
+  return document.proseLines.flatMap(({ line, text, outsideCode }) =>
+    Array.from(outsideCode.matchAll(/@/g)).flatMap(({ index: start }) => {
+      const name = readName(text, start);
+      const nameEnd = start + 1 + name.length;
+      const resolves = resolvedByLine
+        .get(line)
+        ?.some(({ span }) => start + 1 >= span.column && start + 1 < span.column + span.length);
+      if (resolves || name === "" || !standsAlone(text, start, nameEnd)) return [];
+      const directive = lookup(name);
+      const leads = start === skipSpaces(text, 0) && (nameEnd === text.length || isSpace(text[nameEnd]));
+      const remark = leads
+        ? atLineStart(name, text, start, lookup, known)
+        : directive && insideLine(directive, text, nameEnd);
+      return remark ? [{ ...remark, span: { line, column: start + 1, length: nameEnd - start } }] : [];
+    }),
+  );
+}

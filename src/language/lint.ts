@@ -1,0 +1,183 @@
+import type { Context } from "../core/context.ts";
+import { CORE } from "../core/core-settings.ts";
+import { allDirectives, type DirectiveLint, type Resource } from "../core/definitions.ts";
+import { confinedPath, environmentRefusal, gateRefusal, shellRefusal } from "../core/gates.ts";
+import type { AnyArgs } from "../core/params.ts";
+import { describeError, Failure } from "../system/failure.ts";
+import { exists } from "../system/files.ts";
+import { createRedactor, TOKEN_RULES } from "../text/redaction.ts";
+import { bindArguments, bindCache, unknownOptionFailure, unknownOptions } from "./bind.ts";
+import { parseCondition } from "./conditions.ts";
+import { type Finding, lintProse } from "./lint-prose.ts";
+import { directiveLookup } from "./lookup.ts";
+import { parse } from "./parse.ts";
+import { strayTokens } from "./parse-call.ts";
+import type { CallNode, IfNode, Node, Span, Token } from "./tree.ts";
+
+export interface Lint {
+  /** In source order. */
+  findings: Finding[];
+  /** The existing files that it would render as sources of their own. */
+  nested: string[];
+}
+
+function finding(severity: Finding["severity"], span: Span, error: unknown): Finding {
+  if (!(error instanceof Failure)) return { severity, span, message: describeError(error) };
+  return { severity, span, message: error.message, hint: error.details.hint };
+}
+
+function spanOfToken({ span }: CallNode, token: Token | undefined): Span {
+  return token ? { line: span.line, column: token.start + 1, length: token.end - token.start } : span;
+}
+
+class Linter {
+  readonly findings: Finding[] = [];
+  readonly nested: string[] = [];
+  readonly pending: Promise<void>[] = [];
+  private readonly ctx: Context;
+  private readonly base: string;
+
+  constructor(ctx: Context, base: string) {
+    this.ctx = ctx;
+    this.base = base;
+  }
+
+  /** Inside an `@if`, a missing file or a shut gate may be just what the condition is there for. */
+  nodes(nodes: readonly Node[], conditional: boolean): void {
+    for (const node of nodes) {
+      if (node.kind === "if") this.condition(node);
+      if (node.kind === "if") this.nodes([...node.consequent, ...node.alternative], true);
+      if (node.kind === "call") this.call(node, conditional);
+      if (node.kind === "call") this.nodes(node.children ?? [], conditional);
+    }
+  }
+
+  private attempt<T>(span: Span, check: () => T): T | undefined {
+    try {
+      return check();
+    } catch (error) {
+      this.findings.push(finding("error", span, error));
+      return undefined;
+    }
+  }
+
+  private condition(node: IfNode): void {
+    if (node.problem) this.findings.push({ ...node.problem, severity: "error" });
+    const condition = this.attempt(node.span, () => parseCondition(node.condition));
+    const refusal = condition?.kind === "query" ? shellRefusal(CORE.allowQueryShell, this.ctx) : undefined;
+    if (refusal)
+      this.findings.push({ ...finding("warning", node.span, refusal), message: `always false: ${refusal.message}` });
+  }
+
+  private call(node: CallNode, conditional: boolean): void {
+    const unknown = unknownOptions(node);
+    for (const token of unknown) {
+      this.findings.push(
+        finding("error", spanOfToken(node, token), unknownOptionFailure(node.directive, token.key ?? "")),
+      );
+    }
+    const args = this.attempt(node.span, () =>
+      bindArguments({ ...node, tokens: node.tokens.filter((token) => !unknown.includes(token)) }),
+    );
+    if (!args) return;
+    for (const token of strayTokens(node).slice(0, 1)) {
+      const hint = "Put quotes around a value that has spaces.";
+      this.findings.push({ severity: "error", span: spanOfToken(node, token), message: "this word is ignored", hint });
+    }
+    const cache = this.attempt(spanOfToken(node, node.cacheTokens?.at(-1)), () => bindCache(node, args));
+    if (cache?.mode === "mock") return;
+    this.gates(node, args, conditional);
+    for (const resource of node.directive.resources?.(args) ?? [])
+      this.path(node, resource, conditional || args.fallback !== undefined);
+    const { lint } = node.directive;
+    if (lint) this.pending.push(this.ownChecks(lint, node, args, conditional));
+  }
+
+  private async ownChecks(
+    load: () => Promise<DirectiveLint>,
+    node: CallNode,
+    args: AnyArgs,
+    conditional: boolean,
+  ): Promise<void> {
+    const check = await load();
+    for (const problem of this.attempt(node.span, () => check(args, this.ctx, { body: node.body, base: this.base })) ??
+      []) {
+      this.findings.push(finding(conditional ? "warning" : "error", node.span, problem));
+    }
+  }
+
+  private gates({ directive, span }: CallNode, args: AnyArgs, conditional: boolean): void {
+    const shut = directive.gate && gateRefusal(directive.gate, this.ctx);
+    const refusal =
+      shut ?? (directive.gate && directive.effects.includes("shell") ? environmentRefusal(this.ctx) : undefined);
+    if (!refusal) return;
+    const severity = conditional || (!shut && args.fallback !== undefined) ? "warning" : "error";
+    this.findings.push({
+      ...finding(severity, span, refusal),
+      message: `\`@${directive.name}\` will not run: ${refusal.message}`,
+    });
+  }
+
+  private path(node: CallNode, { kind, value }: Resource, mayBeMissing: boolean): void {
+    if (kind !== "file" && kind !== "directory") return;
+    const span = spanOfToken(
+      node,
+      node.tokens.find((token) => token.value === value),
+    );
+    const path = this.attempt(span, () => confinedPath(value, this.base, this.ctx));
+    if (path === undefined) return;
+    if (exists(path) && node.directive.nests) this.nested.push(path);
+    if (exists(path) || mayBeMissing) return;
+    this.findings.push({
+      severity: "error",
+      span,
+      message: `${value} was not found`,
+      hint: "Correct the path, or wrap the line in `@if file.exists`.",
+    });
+  }
+}
+
+/** Prose is never rewritten, so a secret pasted into it would be passed on. */
+function pastedSecrets(text: string): Finding[] {
+  const redact = createRedactor(TOKEN_RULES);
+  if (redact(text) === text) return [];
+  return text.split("\n").flatMap((line, index) => {
+    const masked = redact(line);
+    if (masked === line) return [];
+    const span = { line: index + 1, column: masked.indexOf("[REDACTED:") + 1, length: "[REDACTED]".length };
+    return [
+      {
+        severity: "warning",
+        span,
+        message: "this looks like a secret, and the source's own text is never masked",
+        hint: "Remove it.",
+      },
+    ];
+  });
+}
+
+/** Checks a source without running anything: it looks only at the config and at whether named files exist. */
+export async function lint(text: string, file: string, base: string, ctx: Context): Promise<Lint> {
+  const lookup = directiveLookup(ctx);
+  const document = parse(text, lookup, file);
+  if (!document.active) {
+    const span = { line: 1, column: 1, length: Math.max(1, text.indexOf("\n")) };
+    const hint = "Add `@perseus` as the first line.";
+    return {
+      findings: [{ severity: "error", span, message: "there is no `@perseus` header, so nothing resolves", hint }],
+      nested: [],
+    };
+  }
+  const linter = new Linter(ctx, base);
+  linter.nodes(document.nodes, false);
+  await Promise.all(linter.pending);
+  const findings = [
+    ...linter.findings,
+    ...lintProse(document, lookup, allDirectives(ctx.features)),
+    ...pastedSecrets(text),
+  ];
+  return {
+    findings: findings.sort((a, b) => a.span.line - b.span.line || a.span.column - b.span.column),
+    nested: linter.nested,
+  };
+}
