@@ -19,6 +19,8 @@ export interface Param {
   label?: string;
   /** Directives only: a shell command, which keeps its backslashes and, unquoted, takes the rest of the line. */
   verbatim?: true;
+  /** Directives only: in a quoted value, `\n`, `\t`, `\xNN` and `\uNNNN` stand for their characters. */
+  escapes?: true;
 }
 
 export type Params = Readonly<Record<string, Param>>;

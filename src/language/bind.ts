@@ -75,6 +75,16 @@ function programWord({ key, value, quoted }: Token): string {
   return (key === undefined ? "" : `${key}=`) + (quoted ? value : value.replace(/=(["'])(.*)\1$/, "=$2"));
 }
 
+/** Starts again from the source, where `\\n` can still be told from `\n`. */
+function decodedValue({ key = "", value, quoted, start, end }: Token, { source, span }: CallNode): string {
+  if (!quoted || !value.includes("\\")) return value;
+  const written = source.slice(start - span.column + 1, end - span.column + 1).slice(`${key}="`.length, -1);
+  return written.replace(/\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|([nt\\"']))/g, (_, byte, unit, letter) => {
+    if (!letter) return String.fromCharCode(Number.parseInt(byte ?? unit, 16));
+    return letter === "n" ? "\n" : letter === "t" ? "\t" : letter;
+  });
+}
+
 export function bindArguments(node: CallNode): AnyArgs {
   refuseMalformed(node);
   const { params, example } = node.directive;
@@ -87,7 +97,7 @@ export function bindArguments(node: CallNode): AnyArgs {
     if (params[next]?.type === "list") {
       words.push(programWord(token));
       given[next] = words;
-    } else if (option) given[option] = token.value;
+    } else if (option) given[option] = params[option]?.escapes ? decodedValue(token, node) : token.value;
     else if (token.key !== undefined || token.value.startsWith("@tier:")) continue;
     else if (waiting.shift()) given[next] = token.value;
     else if (params[token.value]?.type === "boolean") given[token.value] = "true";
