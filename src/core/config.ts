@@ -21,6 +21,7 @@ export class Config {
   private readonly inputs: ConfigInputs;
   private readonly known = new Map<Setting<unknown>, unknown>();
   private trusted: boolean | undefined;
+  private warnsOfTrust = true;
 
   /** Throws when a file cannot be parsed: going on without it could drop a restriction. */
   constructor(inputs: ConfigInputs) {
@@ -68,6 +69,11 @@ export class Config {
     return this.askedFor(setting) !== undefined && !this.isTrusted();
   }
 
+  /** For a caller that reports the waiting keys itself. */
+  silenceTrustWarnings(): void {
+    this.warnsOfTrust = false;
+  }
+
   private askedFor(setting: Setting<unknown>): TrustRequest[string] | undefined {
     const written = setting.guard ? writtenValue(this.local, setting) : undefined;
     return written && requestFor(setting, written.value, this.inputs);
@@ -78,7 +84,7 @@ export class Config {
     const written = writtenValue(this.local, setting);
     if (written && this.awaitsTrust(setting)) {
       const value = global ?? this.unset(setting);
-      if (JSON.stringify(value) !== JSON.stringify(setting.read(written.value))) {
+      if (this.warnsOfTrust && JSON.stringify(value) !== JSON.stringify(setting.read(written.value))) {
         this.complain(
           this.local,
           written,

@@ -63,6 +63,18 @@ export function trustState(request: TrustRequest, at: Locations): TrustState {
   return Object.entries(digestsOf(request)).every(([key, digest]) => approved[key] === digest) ? "approved" : "lapsed";
 }
 
+/** `waiting`: no approval ever covered the key. `changed`: the approval was for another value. */
+export function keyStanding(
+  key: string,
+  request: TrustRequest,
+  at: Locations,
+): { state: "approved" | "lapsed" | "waiting"; changed: boolean } {
+  const digest = readApproved(at)?.[key];
+  if (digest === undefined) return { state: "waiting", changed: false };
+  const state = trustState(request, at) === "approved" ? "approved" : "lapsed";
+  return { state, changed: digest !== digestsOf(request)[key] };
+}
+
 export function approve(request: TrustRequest, at: Locations): void {
   const approval = { version: TRUST_FORMAT, workspace: at.workspace, keys: digestsOf(request) };
   writeFile(approvalPath(at), `${JSON.stringify(approval, null, 2)}\n`, { private: true });

@@ -1,3 +1,28 @@
-import type { Feature } from "../../core/definitions.ts";
+import { command, type Feature } from "../../core/definitions.ts";
 
-export const trust: Feature = { title: "Set-up" };
+const showCommand = command({
+  name: "trust show",
+  aliases: ["trust"],
+  summary: "Show the gates in force, and what this workspace's config asks you to approve",
+  details:
+    "A key is `approved`, `waiting` (never approved) or `lapsed` (approved before a guarded key was added or changed). Only approved keys count.",
+  example: "perseus trust",
+  params: {},
+}).loads(async () => (await import("./commands.ts")).show);
+
+const allowCommand = command({
+  name: "trust allow",
+  summary: "Approve what this workspace's config asks for",
+  details: "The approval covers this folder and these values. It lapses when a guarded key is added or changed.",
+  example: "perseus trust allow",
+  params: {},
+}).loads(async () => (await import("./commands.ts")).allow);
+
+const denyCommand = command({
+  name: "trust deny",
+  summary: "Withdraw this workspace's approval",
+  example: "perseus trust deny",
+  params: {},
+}).loads(async () => (await import("./commands.ts")).deny);
+
+export const trust: Feature = { title: "Trust", commands: [showCommand, allowCommand, denyCommand] };
