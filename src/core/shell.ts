@@ -10,7 +10,7 @@ export interface CommandLimits {
   stdin?: string;
 }
 
-export interface CommandResult extends Pick<RunResult, "ending" | "exitCode"> {
+export interface CommandResult extends Pick<RunResult, "ending" | "overflowed" | "exitCode"> {
   stdout: string;
   stderr: string;
 }

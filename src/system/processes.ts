@@ -14,6 +14,8 @@ export interface RunOptions {
 export interface RunResult {
   /** `overflow` and `timeout` mean that we killed it. */
   ending: "exit" | "timeout" | "overflow";
+  /** Which stream passed the cap. */
+  overflowed?: "stdout" | "stderr";
   exitCode: number;
   stdout: Uint8Array;
   stderr: Uint8Array;
@@ -110,9 +112,14 @@ export async function runProgram(argv: string[], options: RunOptions): Promise<R
     if (ending === "exit") ending = reason;
     killGroup(child.pid);
   };
+  let overflowed: RunResult["overflowed"];
+  const overflow = (stream: RunResult["overflowed"]): void => {
+    overflowed ??= stream;
+    stop("overflow");
+  };
   const timer = setTimeout(stop, options.timeoutMs, "timeout");
-  const stdout = capture(child.stdout, options.maxBytes, () => stop("overflow"));
-  const stderr = capture(child.stderr, options.maxBytes, () => stop("overflow"));
+  const stdout = capture(child.stdout, options.maxBytes, () => overflow("stdout"));
+  const stderr = capture(child.stderr, options.maxBytes, () => overflow("stderr"));
   const exitCode = await child.exited;
   clearTimeout(timer);
 
@@ -121,7 +128,7 @@ export async function runProgram(argv: string[], options: RunOptions): Promise<R
   if (process.platform !== "win32") killGroup(child.pid);
   if (!closed) await settlesWithin(drained, PIPE_GRACE_MS);
   runningGroups.delete(child.pid);
-  return { ending, exitCode, stdout: stdout.take(), stderr: stderr.take() };
+  return { ending, overflowed, exitCode, stdout: stdout.take(), stderr: stderr.take() };
 }
 
 /** The absolute path of a program on this environment's PATH. */
