@@ -1,0 +1,144 @@
+import { delimiter, dirname, isAbsolute, join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { Failure } from "../../system/failure.ts";
+import { isInside } from "../../system/files.ts";
+import type { Environment } from "../../system/host.ts";
+import { findProgram, runProgram } from "../../system/processes.ts";
+import { oneLine } from "../../text/markdown.ts";
+import { type Repository, readGitFile } from "./repository.ts";
+
+const TIMEOUT_MS = 10_000;
+const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
+
+// Git looks inside a submodule by starting itself there, under that submodule's config. `dirty` stops it.
+const NO_DIFF_PROGRAMS = ["--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
+
+/** The subcommands that are known to be safe, each with the flags that make it so. */
+const SAFE_FLAGS = {
+  status: ["--ignore-submodules=dirty"],
+  diff: NO_DIFF_PROGRAMS,
+  log: [...NO_DIFF_PROGRAMS, "--no-show-signature", "--encoding=UTF-8"],
+  "ls-files": [],
+  "rev-list": [],
+  "rev-parse": [],
+  "symbolic-ref": [],
+};
+
+const READS_WORK_TREE = ["status", "diff", "ls-files"];
+
+const OVERRIDES = [
+  "core.fsmonitor=",
+  "core.hooksPath=/dev/null",
+  "core.alternateRefsCommand=",
+  "status.submoduleSummary=false",
+  "submodule.recurse=false",
+  "diff.submodule=short",
+  "diff.autoRefreshIndex=false",
+  "format.pretty=medium",
+  "gpg.program=",
+  "gpg.x509.program=",
+  "gpg.ssh.program=",
+  "color.ui=false",
+  "safe.bareRepository=explicit",
+];
+
+/** These choose the user's own config and installation. Any other `GIT_` variable may be left over from a hook. */
+const KEPT_VARIABLE = /^GIT_(?:CONFIG_(?:NOSYSTEM|SYSTEM|GLOBAL|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH)$/;
+
+export type GitArguments = [subcommand: keyof typeof SAFE_FLAGS, ...rest: string[]];
+
+export interface GitResult {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+  /** The output passed the limit, and `stdout` is its start. */
+  truncated: boolean;
+}
+
+/** Relative entries would start at the repository. Its own folders, such as `node_modules/.bin`, come last. */
+function searchPath({ workTree }: Repository, env: Environment): string {
+  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  return folders.sort((a, b) => Number(isInside(workTree, a)) - Number(isInside(workTree, b))).join(delimiter);
+}
+
+export function findGit(repository: Repository, ctx: Context): string | undefined {
+  const PATH = searchPath(repository, ctx.host.env);
+  return PATH === "" ? undefined : findProgram("git", { PATH });
+}
+
+function gitEnvironment(repository: Repository, env: Environment): Environment {
+  const kept = Object.entries(env).filter(([name]) => !/^(?:GIT_|PATH$)/i.test(name) || KEPT_VARIABLE.test(name));
+  return {
+    ...Object.fromEntries(kept),
+    PATH: searchPath(repository, env),
+    LC_ALL: "C",
+    GIT_CEILING_DIRECTORIES: dirname(repository.workTree),
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_NO_LAZY_FETCH: "1",
+    // Older releases still try the fetch; this leaves them no transport to do it with.
+    GIT_ALLOW_PROTOCOL: "none",
+    GIT_TERMINAL_PROMPT: "0",
+  };
+}
+
+async function spawnGit(repository: Repository, words: string[], ctx: Context): Promise<GitResult> {
+  const git = findGit(repository, ctx);
+  if (!git) throw new Failure("git is not installed", { hint: "Install it, or add its folder to PATH." });
+  // The git dir is left for git to find, because naming it would skip git's check of who owns it.
+  const fixed = ["--no-pager", `--work-tree=${repository.workTree}`, ...OVERRIDES.flatMap((pair) => ["-c", pair])];
+  const { ending, exitCode, stdout, stderr } = await runProgram([git, ...fixed, ...words], {
+    cwd: repository.workTree,
+    env: gitEnvironment(repository, ctx.host.env),
+    timeoutMs: TIMEOUT_MS,
+    maxBytes: MAX_OUTPUT_BYTES,
+  });
+  if (ending === "timeout") {
+    throw new Failure(`git took more than ${TIMEOUT_MS / 1000} s`, { hint: "Run `git status` to see what is slow." });
+  }
+  const truncated = ending === "overflow";
+  const text = (bytes: Uint8Array): string => Buffer.from(bytes).toString();
+  return { exitCode: truncated ? 0 : exitCode, stdout: text(stdout), stderr: text(stderr), truncated };
+}
+
+export function gitFailure({ stderr, exitCode }: GitResult): Failure {
+  const cause = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? `exit code ${exitCode}`;
+  return new Failure(`git stopped: ${oneLine(cause, 200).replace(/\.$/, "")}`, {
+    hint: "Run `git status` there for git's own advice.",
+  });
+}
+
+function mayDefineFilters({ commonDir, gitDir }: Repository): boolean {
+  return [join(commonDir, "config"), join(gitDir, "config.worktree")].some((path) => {
+    const text = readGitFile(path);
+    return text === undefined || /filter|include|lfs/i.test(text);
+  });
+}
+
+/** Git has no switch for all filters, so each one that the repository defines is emptied by name. */
+async function filterOverrides(repository: Repository, ctx: Context): Promise<string[]> {
+  if (!mayDefineFilters(repository)) return [];
+  const listing = await spawnGit(repository, ["config", "--list", "--name-only", "--show-scope", "-z"], ctx);
+  if (listing.exitCode !== 0 || listing.truncated) throw gitFailure(listing);
+  const filters = new Set<string>();
+  for (const [, scope, key = ""] of listing.stdout.matchAll(/([^\0]*)\0([^\0]*)\0/g)) {
+    if (scope === "system" || scope === "global") continue;
+    if (key.startsWith("filter.")) filters.add(key.slice(0, key.lastIndexOf(".")));
+    // The user's own git-lfs would run the programs that these keys name.
+    if (/^lfs\.(?:extension|customtransfer)\./i.test(key)) filters.add("filter.lfs");
+  }
+  if ([...filters].some((filter) => /[=\ufffd]/.test(filter))) {
+    throw new Failure("the repository's git config has a filter whose name keeps it from being turned off", {
+      hint: "Rename the filter without `=`, in UTF-8.",
+    });
+  }
+  return [...filters].flatMap((filter) =>
+    ["clean=", "smudge=", "process=", "required=false"].flatMap((setting) => ["-c", `${filter}.${setting}`]),
+  );
+}
+
+/** Runs a read-only git command at the top of the work tree, and no program that the repository's config names. */
+export async function runGit(repository: Repository, args: GitArguments, ctx: Context): Promise<GitResult> {
+  const [subcommand, ...rest] = args;
+  const filters = READS_WORK_TREE.includes(subcommand) ? await filterOverrides(repository, ctx) : [];
+  return spawnGit(repository, [...filters, subcommand, ...SAFE_FLAGS[subcommand], ...rest], ctx);
+}
