@@ -15,15 +15,23 @@ const ROLE_NAMES: Record<Role, RegExp> = {
   Dev: /^dev$/i,
 };
 
-/** A role's own name wins; failing that its variants stand in, such as `test:unit`. */
+const ROLES_WITH_VARIANTS: readonly Role[] = ["Build", "Test", "Lint"];
+// These never end, change files, or only prepare for the real thing.
+const NOT_A_VARIANT = /[-_:](?:watch|ui|fix|update|deps|install|setup|clean)\b/i;
+
+function isVariant(role: Role, name: string): boolean {
+  if (!ROLES_WITH_VARIANTS.includes(role) || NOT_A_VARIANT.test(name) || ROLE_NAMES.Typecheck.test(name)) return false;
+  return ROLE_NAMES[role].test(name.split(/[-_:]/)[0] ?? "");
+}
+
+/** A command with the role's own name wins. Failing that, tools and variants such as `test:unit` stand in. */
 function commandsFor(role: Role, { commands = [], toolCommands = [] }: Facts): string[] {
   const exact = commands.filter(({ name }) => ROLE_NAMES[role].test(name));
-  const isVariant = (name: string): boolean =>
-    ROLE_NAMES[role].test(name.split(/[-_:]/)[0] ?? "") && !ROLE_NAMES.Typecheck.test(name);
-  const hasVariants = role === "Build" || role === "Test" || role === "Lint";
-  const named = exact.length > 0 || !hasVariants ? exact : commands.filter(({ name }) => isVariant(name));
-  if (named.length > 0) return named.map(({ command }) => command);
-  return toolCommands.filter(([toolRole]) => toolRole === role).map(([, command]) => command);
+  if (exact.length > 0) return exact.map(({ command }) => command);
+  return [
+    ...toolCommands.filter(([toolRole]) => toolRole === role).map(([, command]) => command),
+    ...commands.filter(({ name }) => isVariant(role, name)).map(({ command }) => command),
+  ];
 }
 
 /** Plain where the text can be neither markup nor an `@` import. */
