@@ -42,7 +42,7 @@ export function parseYamlDocument(text: string, origin: YamlOrigin, scalars: "te
   });
 }
 
-function valueOfDocument(document: Document, origin: YamlOrigin): unknown {
+export function valueOfDocument(document: Document, origin: YamlOrigin): unknown {
   try {
     return document.toJS();
   } catch (error) {
