@@ -5,7 +5,18 @@ import { files } from "./features/files/feature.ts";
 import { git } from "./features/git/feature.ts";
 import { probes } from "./features/probes/feature.ts";
 import { project } from "./features/project/feature.ts";
+import { schemas } from "./features/schemas/feature.ts";
 import { setup } from "./features/setup/feature.ts";
 import { trust } from "./features/trust/feature.ts";
 
-export const FEATURES: readonly Feature[] = [setup, documents, files, probes, git, project, checkpoints, trust];
+export const FEATURES: readonly Feature[] = [
+  setup,
+  documents,
+  files,
+  schemas,
+  probes,
+  git,
+  project,
+  checkpoints,
+  trust,
+];

@@ -52,7 +52,8 @@ export function loadSchema(name: string, ctx: Context, call?: Call): Schema {
 
 function kindOf(value: unknown): Kind {
   if (value === null || value === undefined) return "null";
-  if (value instanceof WrittenNumber) return /^[+-]?(?:\d+|0[xob][\da-f]+)$/i.test(value.text) ? "integer" : "number";
+  if (value instanceof WrittenNumber)
+    return /^[+-]?(?:[\d_]+|0[xob][\da-f_]+)$/i.test(value.text) ? "integer" : "number";
   if (typeof value === "number") return Number.isInteger(value) ? "integer" : "number";
   if (typeof value === "bigint") return "integer";
   if (typeof value === "boolean") return "boolean";

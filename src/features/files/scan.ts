@@ -1,0 +1,95 @@
+import { sep } from "node:path";
+import type { Context } from "../../core/context.ts";
+import type { Call } from "../../core/definitions.ts";
+import { errorCode, Failure, systemFailure } from "../../system/failure.ts";
+import { fileFacts, listFolder } from "../../system/files.ts";
+import { type IgnoreRules, inheritedRules, isIgnored, rulesBelow, withOwnRules } from "./ignore-rules.ts";
+
+export const MAX_SCANNED_ENTRIES = 200_000;
+
+export interface Entry {
+  name: string;
+  isFolder: boolean;
+  /** Folders first, then in the order asked for. */
+  children: Entry[];
+  /** Lower comes first; names settle ties. */
+  rank: number;
+  isUnreadable?: true;
+}
+
+export interface ScanOptions {
+  depth: number;
+  gitignore: boolean;
+  match?: string;
+  exclude?: string;
+  type?: "all" | "files" | "dirs";
+  sort?: "name" | "modified" | "size";
+}
+
+/** A glob with a slash is set against the path below the listed folder, and any other against the name. */
+function globTest(pattern: string | undefined): ((way: string, name: string) => boolean) | undefined {
+  if (!pattern) return undefined;
+  const trimmed = pattern.replace(/^\.\/|\/$/g, "");
+  const glob = new Bun.Glob(trimmed);
+  return trimmed.includes("/") ? (way, name) => glob.match(way + name) : (_, name) => glob.match(name);
+}
+
+export function inOrder(a: Entry, b: Entry): number {
+  if (a.isFolder !== b.isFolder) return a.isFolder ? -1 : 1;
+  if (a.rank !== b.rank) return a.rank - b.rank;
+  const first = a.name.toLowerCase();
+  const second = b.name.toLowerCase();
+  return (first === second ? a.name < b.name : first < second) ? -1 : 1;
+}
+
+/** What a folder holds, down to a depth. A link is an entry like a file, and is never followed. */
+export function scanFolder(root: string, options: ScanOptions, ctx: Context, call: Call): Entry[] {
+  const { depth, gitignore, type, sort = "name" } = options;
+  const matches = globTest(options.match);
+  const excludes = globTest(options.exclude);
+  let scanned = 0;
+
+  function rankOf(path: string, isFolder: boolean): number {
+    if (sort === "name" || (sort === "size" && isFolder)) return 0;
+    call.dependOn("file", path);
+    return -(fileFacts(path)?.[sort === "size" ? "size" : "mtimeMs"] ?? 0);
+  }
+
+  function scan(folder: string, way: string, level: number, inherited: IgnoreRules): Entry[] {
+    call.dependOn("directory", folder);
+    const found = listFolder(folder);
+    scanned += found.length;
+    if (scanned > MAX_SCANNED_ENTRIES) {
+      throw new Failure(`the folder holds more than ${MAX_SCANNED_ENTRIES} entries at this depth`, {
+        hint: "Lower `depth=`, or use `exclude=`.",
+      });
+    }
+    const holds = (name: string): boolean => found.some((item) => item.name === name);
+    const rules = gitignore ? withOwnRules(inherited, folder, holds, call.dependOn) : inherited;
+    const entries: Entry[] = [];
+    for (const item of found) {
+      const { name } = item;
+      const path = folder.endsWith(sep) ? folder + name : folder + sep + name;
+      const isFolder = item.isDirectory();
+      const isWanted = isFolder || (type !== "dirs" && (matches?.(way, name) ?? true));
+      if (!isWanted || name === ".git" || call.outputs.includes(path)) continue;
+      if (excludes?.(way, name) || isIgnored(rules, name, isFolder)) continue;
+      const entry: Entry = { name, isFolder, children: [], rank: item.isSymbolicLink() ? 0 : rankOf(path, isFolder) };
+      try {
+        if (isFolder && level < depth)
+          entry.children = scan(path, `${way}${name}/`, level + 1, rulesBelow(rules, name));
+      } catch (error) {
+        if (errorCode(error) === undefined) throw error;
+        entry.isUnreadable = true;
+      }
+      // With only folders on show, the glob can mean nothing else.
+      if (type !== "dirs" || entry.children.length > 0 || (matches?.(way, name) ?? true)) entries.push(entry);
+    }
+    return entries.sort(inOrder);
+  }
+
+  const facts = fileFacts(root);
+  if (!facts) throw systemFailure("list", root, { code: "ENOENT" });
+  if (!facts.isDirectory()) throw new Failure(`cannot list ${root}: it is not a folder`, { hint: "Name a folder." });
+  return scan(root, "", 1, gitignore ? inheritedRules(root, ctx.workspace, call.dependOn) : []);
+}
