@@ -1,0 +1,103 @@
+import { isAbsolute, join, sep } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { readText } from "../../core/text-files.ts";
+import { expandPath, workspaceHashes } from "../../core/workspace.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { isMissing, listNames, realPath } from "../../system/files.ts";
+import { compareIds, idOfFile, nextId } from "./ids.ts";
+import { type Checkpoint, glanceAtWorkspace, isSameRecord, parseCheckpoint } from "./record.ts";
+import { CHECKPOINTS } from "./settings.ts";
+
+export const MAX_RECORD_BYTES = 1024 * 1024;
+export const GLOBAL_POINTER = "latest.yaml";
+
+const MAX_DAMAGE_WARNINGS = 5;
+
+/** The checkpoint folder as it was listed at one moment, seen from one workspace. */
+export class CheckpointFolder {
+  readonly path: string;
+  readonly names: string[];
+  /** Of every workspace, newest first. */
+  readonly ids: string[];
+  private readonly ctx: Context;
+  private readonly verdicts = new Map<string, boolean | undefined>();
+  private pointed: Checkpoint[] | undefined;
+  private damaged = 0;
+
+  constructor(ctx: Context) {
+    this.ctx = ctx;
+    this.path = ctx.setting(CHECKPOINTS.store);
+    this.names = listNames(this.path);
+    this.ids = this.names.flatMap((name) => idOfFile(name) ?? []).sort((a, b) => compareIds(b, a));
+  }
+
+  pathOf(id: string): string {
+    return `${this.path}${sep}${id}.yaml`;
+  }
+
+  /** This workspace's pointer files, the current name first. */
+  pointerNames(): string[] {
+    return workspaceHashes(this.ctx.workspace).map((hash) => `latest-${hash}.yaml`);
+  }
+
+  /** The copies that this workspace's pointer files hold. */
+  pointerRecords(): Checkpoint[] {
+    this.pointed ??= this.pointerNames().flatMap((name) => this.readPointer(name) ?? []);
+    return this.pointed;
+  }
+
+  readPointer(name: string): Checkpoint | undefined {
+    if (!this.names.includes(name)) return undefined;
+    const path = join(this.path, name);
+    try {
+      const record = parseCheckpoint(readText(path, MAX_RECORD_BYTES), "", path, this.ctx.zone);
+      return { ...record, id: nextId(record.written, this.ctx.zone) };
+    } catch (error) {
+      // A pointer is only a copy, and the next checkpoint replaces it.
+      if (error instanceof Failure) return undefined;
+      throw error;
+    }
+  }
+
+  /** Whether a stored `workspace` names this one. Undefined when it is relative or absent, and so cannot say. */
+  namesThisWorkspace(stored: string | undefined): boolean | undefined {
+    if (stored === undefined) return undefined;
+    const { workspace, home } = this.ctx;
+    if (stored === workspace) return true;
+    if (!this.verdicts.has(stored)) {
+      const isAnchored = isAbsolute(stored) || stored.startsWith("~/");
+      this.verdicts.set(stored, isAnchored ? realPath(expandPath(stored, home, home)) === workspace : undefined);
+    }
+    return this.verdicts.get(stored);
+  }
+
+  owns(record: Checkpoint): boolean {
+    return (
+      this.namesThisWorkspace(record.workspace) ?? this.pointerRecords().some((copy) => isSameRecord(copy, record))
+    );
+  }
+
+  /** Undefined for a file that is out of scope, was pruned meanwhile, or is damaged. */
+  read(id: string, scope: "workspace" | "all"): Checkpoint | undefined {
+    const path = this.pathOf(id);
+    try {
+      const text = readText(path, MAX_RECORD_BYTES);
+      if (scope === "workspace" && this.namesThisWorkspace(glanceAtWorkspace(text)) === false) return undefined;
+      const record = parseCheckpoint(text, id, path, this.ctx.zone);
+      return scope === "all" || this.owns(record) ? record : undefined;
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      if (!isMissing(error)) this.reportDamage(error);
+      return undefined;
+    }
+  }
+
+  private reportDamage(error: Failure): void {
+    const isListed = ++this.damaged <= MAX_DAMAGE_WARNINGS;
+    this.ctx.warn(
+      isListed
+        ? `skipped a checkpoint: ${describeError(error)}`
+        : `skipped more damaged checkpoints in ${this.path} than these ${MAX_DAMAGE_WARNINGS}`,
+    );
+  }
+}
