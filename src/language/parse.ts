@@ -196,7 +196,8 @@ class Parser {
     for (let index = from; index < this.lines.length && !this.leadAt(index); index++) {
       const line = this.lines[index] ?? "";
       if (isBlank(line) || line.startsWith("#")) continue;
-      if (!isSpace(line[0]) && !/^-\s+(?:[a-z_]+:|\{)/.test(line)) break;
+      const opensMap = end === from && /^[a-z_]+:\s*$/.test(line);
+      if (!opensMap && !isSpace(line[0]) && !/^-\s+(?:[a-z_]+:|\{)/.test(line)) break;
       end = index + 1;
     }
     return end;
