@@ -72,9 +72,11 @@ function needsBlankAfter(text: string): boolean {
 function joinPieces(pieces: readonly Piece[], nodes: readonly Node[] = []): Piece {
   const texts = pieces.map((piece, index) => {
     const node = nodes[index];
-    const next = pieces[index + 1]?.text ?? "";
     const isBlock = node?.kind === "call" && node.position === "line";
-    return isBlock && next !== "" && next[0] !== "\n" && needsBlankAfter(piece.text) ? `${piece.text}\n` : piece.text;
+    if (!isBlock || !needsBlankAfter(piece.text)) return piece.text;
+    let next = index + 1;
+    while (pieces[next]?.text === "") next++;
+    return (pieces[next]?.text[0] ?? "\n") === "\n" ? piece.text : `${piece.text}\n`;
   });
   return {
     text: texts.join(""),
