@@ -1,6 +1,8 @@
+import { Failure } from "../../system/failure.ts";
 import { type Facts, requirement, type Surroundings, type Table, tableAt, textsIn, when } from "./facts.ts";
 
 export function rustFacts(manifest: Table, around: Surroundings): Facts {
+  if (!manifest.package && !manifest.workspace) throw new Failure("it has no `[package]` or `[workspace]` table");
   const workspace = tableAt(manifest, "workspace");
   const members = textsIn(workspace.members);
   // Beside a root package, plain `cargo test` leaves the other members out.
