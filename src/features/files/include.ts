@@ -63,7 +63,9 @@ export async function includeContents(path: string, args: IncludeArgs, ctx: Cont
   const rendered = isSource ? await call.renderSource(contents.text, path) : contents.text;
   const { text: whole, status } = typeof rendered === "string" ? { text: rendered, status: undefined } : rendered;
 
-  const recent = withoutFinalNewlines(day === undefined ? whole : sectionsSince(whole, day));
+  // A key is known by its first line, which `last=` may drop.
+  const masked = whole.includes("PRIVATE KEY") ? ctx.redact(whole) : whole;
+  const recent = withoutFinalNewlines(day === undefined ? masked : sectionsSince(masked, day));
   const wanted = last === undefined ? recent : lastLines(recent, last);
   const kept = withinBytes(wanted, ctx.setting(FILES.maxIncludeBytes), last === undefined ? "start" : "end");
   const dropped = last === undefined ? "" : recent.slice(0, recent.length - kept.length);
