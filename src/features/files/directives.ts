@@ -95,7 +95,11 @@ function listData(path: string, file: string, args: ArgsOf<typeof listDirective>
   const found = args.path ? findInData(text, file, args.path, "exact") : { value: parseData(text, file), key: "" };
   if (!found) throw missingValue(args.path ?? "", file);
   const value = withoutSecrets(found, ctx) ?? [];
-  const data = Array.isArray(value) || isDataMap(value) ? value : [value];
+  const isCollection = Array.isArray(value) || isDataMap(value);
+  if (!isCollection && !args.path) {
+    throw new Failure(`${file} holds no list or map`, { hint: "To show a text file, use `@read` or `@include`." });
+  }
+  const data = isCollection ? value : [value];
   if (Object.keys(data).length === 0) return noteLine(`No entries in ${codeSpan(args.path ?? file)}.`);
   const asTable = args.as === undefined ? args.columns !== undefined : args.as === "table";
   return asTable ? dataTable(data, args.columns, args.limit) : dataBullets(data, args.limit);
