@@ -43,7 +43,7 @@ export function printCommandHelp(command: Command, relatives: readonly Command[]
     return [spellParam(name, param), describeParam(param)] as const;
   });
   cli.globalCommand.helpCallback = ([, usage, ...rest]) => [
-    { body: [`${command.summary}.`, command.details].filter(Boolean).join("\n\n") },
+    { body: `${command.summary}.${command.details ? `\n\n${command.details}` : ""}` },
     ...(usage ? [usage] : []),
     ...(positionals.length > 0 ? [{ title: "Arguments", body: columns(positionals) }] : []),
     ...(relatives.length > 0 ? [{ title: "Commands", body: commandList(relatives) }] : []),

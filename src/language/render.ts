@@ -211,7 +211,8 @@ export class Renderer {
       status: outcome.status,
       ms: Math.round((performance.now() - startedAt) * 10) / 10,
       bytes,
-      message: outcome.problem,
+      message:
+        outcome.problem ?? (outcome.status === "warning" ? /⚠ ([^|\n]*)/.exec(outcome.text)?.[1]?.trim() : undefined),
     };
   }
 

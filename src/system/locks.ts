@@ -1,4 +1,4 @@
-import { Database } from "bun:sqlite";
+import type { Database } from "bun:sqlite";
 import { dirname } from "node:path";
 import { errorCode, Failure, systemFailure } from "./failure.ts";
 import { makeFolder, writeFile } from "./writes.ts";
@@ -8,7 +8,7 @@ const LOCK_WAIT_MS = 60_000;
 // SQLite takes the operating system's own file lock on every platform, and the system drops that lock
 // when its holder dies. A lock file with a process id in it can promise neither.
 function acquire(path: string): Database {
-  const database = new Database(path, { create: true });
+  const database = new (require("bun:sqlite") as typeof import("bun:sqlite")).Database(path, { create: true });
   try {
     database.run(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE`);
     return database;

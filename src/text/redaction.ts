@@ -1,78 +1,92 @@
+type Groups = Partial<Record<"keep" | "name" | "value", string>>;
+
 export interface RedactionRule {
   name: string;
   /** Lower-case fragments, one of which every match contains. They spare most texts the pattern altogether. */
   clues?: readonly string[];
   /** Global. Where it has a group named `keep`, that prefix stays and the rest is masked. */
-  pattern(): RegExp;
+  pattern: RegExp;
   replacement?: string;
+  /** A further test of what `pattern` matched, by its named groups. */
+  applies?(groups: Groups): boolean;
 }
 
-const SECRET_NAME =
-  "(?:password|passwd|passphrase|[_.-]pass|[_.-]pwd|secret|token|credentials?|(?:api|access|secret|private|signing|encryption|master|auth|license|account)[_.-]?key(?:[_-]base)?)";
-const SECRET_CLUES = ["pass", "pwd", "secret", "token", "credential", "key"];
-// References, placeholders, type names and switches are not secrets.
-const NOT_A_VALUE = String.raw`(?!\[REDACTED|[$<{%(\[*]|\.\.\.|(?:true|false|null|none|nil|yes|no|string|str|number|int|boolean|bool|required|optional|read|write|inherit|undefined)(?![\w!@#$%^&*+-]))`;
+// Patterns are literals because those are compiled with the binary, where one built from text costs a millisecond.
 
-function token(name: string, clues: readonly string[], source: string): RedactionRule {
-  return { name, clues, pattern: () => new RegExp(`(?<![A-Za-z0-9])${source}`, "g") };
-}
-
-function assignment(name: string, flags: string, keep: string, value: string): RedactionRule {
-  return { name, clues: SECRET_CLUES, pattern: () => new RegExp(`(?<keep>${keep})${NOT_A_VALUE}${value}`, flags) };
+function token(name: string, clues: readonly string[], pattern: RegExp): RedactionRule {
+  return { name, clues, pattern };
 }
 
 /** Secrets that can be told by their shape alone. */
 export const TOKEN_RULES: readonly RedactionRule[] = [
-  {
-    name: "private_key",
-    clues: ["private key"],
-    // An unfinished block is masked to its last base64 line: a byte cap may have cut it.
-    pattern: () =>
-      /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,20000}-----END [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----|(?:\s{1,20}[A-Za-z0-9+/=]{16,})+)/g,
-  },
-  token("anthropic_api_key", ["sk-ant-"], "sk-ant-[\\w-]{16,}"),
-  token("openai_api_key", ["sk-"], "(?<![-_])sk-(?:(?:proj|svcacct|admin|or-v1)-[\\w-]{20,}|[A-Za-z0-9]{20,}[\\w-]*)"),
-  token("github_token", ["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], "gh[pousr]_[A-Za-z0-9]{20,}"),
-  token("github_token", ["github_pat_"], "github_pat_\\w{20,}"),
-  token("gitlab_token", ["glpat-"], "glpat-[\\w-]{16,}"),
-  token("aws_access_key_id", ["akia", "asia"], "(?:AKIA|ASIA)[A-Z0-9]{16}\\b"),
-  token("slack_token", ["xox"], "xox[a-z]-[A-Za-z0-9-]{10,}"),
-  token("slack_webhook", ["hooks.slack.com"], "hooks\\.slack\\.com/services/[\\w/]{20,}"),
-  token("jwt", ["eyj"], "(?<![-_])eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.[\\w-]{4,}"),
-  token("atlassian_token", ["atatt"], "ATATT[\\w=+/-]{20,}"),
-  token("huggingface_token", ["hf_"], "hf_[A-Za-z0-9]{30,}"),
-  token("google_api_key", ["aiza"], "AIza[\\w-]{30,}"),
-  token("stripe_key", ["k_live_", "k_test_", "whsec_"], "(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}"),
-  token("pypi_token", ["pypi-"], "pypi-Ag[\\w-]{20,}"),
-  token("npm_token", ["npm_"], "npm_[A-Za-z0-9]{36}"),
-  token("sentry_token", ["sntry"], "sntry[su]_[\\w=+/-]{20,}"),
-  token("sentry_dsn", ["sentry.io"], "(?<keep>https://)[0-9a-f]{32}(?=@[\\w.-]{0,80}sentry\\.io)"),
-  token("discord_webhook", ["/api/webhooks/"], "discord(?:app)?\\.com/api/webhooks/\\d+/[\\w-]{20,}"),
-  token("discord_token", ["discord", "bot "], "[MNO][\\w-]{23,27}\\.[\\w-]{6}\\.[\\w-]{27,}"),
-  {
-    name: "bearer_token",
-    clues: ["bearer ", "authorization"],
-    pattern: () =>
-      /(?<keep>authorization["']?[:=] ?["']?(?:bearer|basic|token) |\bbearer (?=[a-z._~+/-]{0,64}\d))[\w.~+/-]{12,}=*/gi,
-  },
-  {
-    name: "url_password",
-    clues: ["://"],
-    pattern: () => /(?<keep>:\/\/[^\s:/@]{0,128}:)(?!\[REDACTED|[$<{])[^\s/"']{1,256}(?=@[\w[])/g,
-  },
+  // An unfinished block is masked to its last base64 line: a byte cap may have cut it.
+  token(
+    "private_key",
+    ["private key"],
+    /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,20000}-----END [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----|(?:\s{1,20}[A-Za-z0-9+/=]{16,})+)/g,
+  ),
+  token("anthropic_api_key", ["sk-ant-"], /(?<![A-Za-z0-9])sk-ant-[\w-]{16,}/g),
+  token("openai_api_key", ["sk-"], /(?<![\w-])sk-(?:(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{20,}[\w-]*)/g),
+  token("github_token", ["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], /(?<![A-Za-z0-9])gh[pousr]_[A-Za-z0-9]{20,}/g),
+  token("github_token", ["github_pat_"], /(?<![A-Za-z0-9])github_pat_\w{20,}/g),
+  token("gitlab_token", ["glpat-"], /(?<![A-Za-z0-9])glpat-[\w-]{16,}/g),
+  token("aws_access_key_id", ["akia", "asia"], /(?<![A-Za-z0-9])(?:AKIA|ASIA)[A-Z0-9]{16}\b/g),
+  token("slack_token", ["xox"], /(?<![A-Za-z0-9])xox[a-z]-[A-Za-z0-9-]{10,}/g),
+  token("slack_webhook", ["hooks.slack.com"], /(?<![A-Za-z0-9])hooks\.slack\.com\/services\/[\w/]{20,}/g),
+  token("jwt", ["eyj"], /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{4,}/g),
+  token("atlassian_token", ["atatt"], /(?<![A-Za-z0-9])ATATT[\w=+/-]{20,}/g),
+  token("huggingface_token", ["hf_"], /(?<![A-Za-z0-9])hf_[A-Za-z0-9]{30,}/g),
+  token("google_api_key", ["aiza"], /(?<![A-Za-z0-9])AIza[\w-]{30,}/g),
+  token(
+    "stripe_key",
+    ["k_live_", "k_test_", "whsec_"],
+    /(?<![A-Za-z0-9])(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}/g,
+  ),
+  token("pypi_token", ["pypi-"], /(?<![A-Za-z0-9])pypi-Ag[\w-]{20,}/g),
+  token("npm_token", ["npm_"], /(?<![A-Za-z0-9])npm_[A-Za-z0-9]{36}/g),
+  token("sentry_token", ["sntry"], /(?<![A-Za-z0-9])sntry[su]_[\w=+/-]{20,}/g),
+  token("sentry_dsn", ["sentry.io"], /(?<![A-Za-z0-9])(?<keep>https:\/\/)[0-9a-f]{32}(?=@[\w.-]{0,80}sentry\.io)/g),
+  token("discord_webhook", ["/api/webhooks/"], /(?<![A-Za-z0-9])discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]{20,}/g),
+  token("discord_token", ["discord", "bot "], /(?<![A-Za-z0-9])[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}/g),
+  token(
+    "bearer_token",
+    ["bearer ", "authorization"],
+    /(?<keep>authorization["']?[:=] ?["']?(?:bearer|basic|token) |\bbearer (?=[a-z._~+/-]{0,64}\d))[\w.~+/-]{12,}=*/gi,
+  ),
+  token("url_password", ["://"], /(?<keep>:\/\/[^\s:/@]{0,128}:)(?!\[REDACTED|[$<{])[^\s/"']{1,256}(?=@[\w[])/g),
 ];
+
+const SECRET_CLUES = ["pass", "pwd", "secret", "token", "credential", "key"];
+const SECRET_NAME =
+  /(?:password|passwd|passphrase|[_.-]pass|[_.-]pwd|secret|token|credentials?|(?:api|access|secret|private|signing|encryption|master|auth|license|account)[_.-]?key(?:[_-]base)?)$/;
+/** References, placeholders, type names and switches. */
+const NOT_A_VALUE =
+  /^(?:[$<{%([*]|\.\.\.|(?:true|false|null|none|nil|yes|no|string|str|number|int|boolean|bool|required|optional|read|write|inherit|undefined)(?![\w!@#$%^&*+-]))/i;
+
+/** Whether a variable or key of this name holds a secret. */
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name.toLowerCase());
+}
+
+function assignment(pattern: RegExp): RedactionRule {
+  return {
+    name: "secret",
+    clues: SECRET_CLUES,
+    pattern,
+    applies: ({ name = "", value = "" }) => isSecretName(name) && !NOT_A_VALUE.test(value),
+  };
+}
 
 /** Secrets that are told by the name they are assigned to, at any length. */
 const NAME_RULES: readonly RedactionRule[] = [
-  assignment("secret", "gi", `${SECRET_NAME}["']?[ \\t]{0,8}[:=][ \\t]{0,8}"`, '(?:[^"\\\\\\n]|\\\\.){1,4096}(?=")'),
-  assignment("secret", "gi", `${SECRET_NAME}["']?[ \\t]{0,8}[:=][ \\t]{0,8}'`, "[^'\\n]{1,4096}(?=')"),
-  assignment("secret", "gi", `${SECRET_NAME}=`, "[^\\s\"'`=&][^\\s\"'`]*"),
+  assignment(
+    /(?<keep>(?<![\w.-])(?<name>[\w.-]{1,100})["']?[ \t]{0,8}[:=][ \t]{0,8}")(?<value>(?:[^"\\\n]|\\.){1,4096})(?=")/g,
+  ),
+  assignment(/(?<keep>(?<![\w.-])(?<name>[\w.-]{1,100})["']?[ \t]{0,8}[:=][ \t]{0,8}')(?<value>[^'\n]{1,4096})(?=')/g),
+  assignment(/(?<keep>(?<![\w.-])(?<name>[\w.-]{1,100})=)(?<value>[^\s"'`=&][^\s"'`]{0,4096})/g),
   // With spaces around it, only a lone word that ends a config line: prose and code go on, or call something.
   assignment(
-    "secret",
-    "gim",
-    `^[ \\t-]{0,40}[\\w.-]{0,80}${SECRET_NAME}(?::|[ \\t]{0,8}=)[ \\t]{1,8}`,
-    "[^\\s\"'`(),;|>]{1,4096}(?=[ \\t]{0,40}$|[ \\t]{1,40}#)",
+    /(?<keep>^[ \t-]{0,40}(?<name>\w[\w.-]{0,100})(?::|[ \t]{0,8}=)[ \t]{1,8})(?<value>[^\s"'`(),;|>]{1,4096})(?=[ \t]{0,40}$|[ \t]{1,40}#)/gm,
   ),
 ];
 
@@ -82,30 +96,36 @@ export function redactionMark(name: string): string {
   return `[REDACTED:${name}]`;
 }
 
-/** Whether a variable or key of this name holds a secret, for values that are shown without their name. */
-export function isSecretName(name: string): boolean {
-  const lower = name.toLowerCase();
-  return SECRET_CLUES.some((clue) => lower.includes(clue)) && new RegExp(`${SECRET_NAME}$`).test(lower);
-}
-
 /** Masks secrets in text; `counts` gains the number of matches for each rule. */
 export type Redactor = (text: string, counts?: Record<string, number>) => string;
 
+function applyRule(text: string, rule: RedactionRule, counts?: Record<string, number>): string {
+  const { pattern } = rule;
+  let masked = "";
+  let copied = 0;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const groups: Groups = match.groups ?? {};
+    const start = match.index + (groups.keep?.length ?? 0);
+    if (match[0] === "" || rule.applies?.(groups) === false) {
+      // An innocent value, such as a URL, may still have a secret assigned inside it.
+      pattern.lastIndex = Math.max(start, match.index + 1);
+      continue;
+    }
+    if (counts) counts[rule.name] = (counts[rule.name] ?? 0) + 1;
+    masked += text.slice(copied, start) + (rule.replacement ?? redactionMark(rule.name));
+    copied = pattern.lastIndex;
+  }
+  return masked + text.slice(copied);
+}
+
 export function createRedactor(rules: readonly RedactionRule[]): Redactor {
-  const compiled: RegExp[] = [];
   return (text, counts) => {
     const lower = text.toLowerCase();
     let masked = text;
-    rules.forEach((rule, index) => {
-      if (rule.clues && !rule.clues.some((clue) => lower.includes(clue))) return;
-      compiled[index] ??= rule.pattern();
-      masked = masked.replace(compiled[index], (found: string, ...rest: unknown[]) => {
-        if (found === "") return found;
-        if (counts) counts[rule.name] = (counts[rule.name] ?? 0) + 1;
-        const groups = rest.at(-1) as { keep?: string };
-        return (groups.keep ?? "") + (rule.replacement ?? redactionMark(rule.name));
-      });
-    });
+    for (const rule of rules) {
+      if (rule.clues?.some((clue) => lower.includes(clue)) ?? true) masked = applyRule(masked, rule, counts);
+    }
     return masked;
   };
 }

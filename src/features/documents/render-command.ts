@@ -88,7 +88,7 @@ function summaryLine({ output, status, bytes, warnings }: Result, ctx: Context):
 function reportWarnings({ directives }: Result, ctx: Context): void {
   for (const record of directives) {
     if (record.status !== "warning" || record.holdsWarning) continue;
-    ctx.warn(`${formatPlace(record)}: ${record.directive}: ${record.message ?? "it left a warning in the output"}`);
+    ctx.warn(`${formatPlace(record)}: ${record.directive}: ${record.message ?? "see the ⚠ in its output"}`);
   }
 }
 

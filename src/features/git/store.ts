@@ -72,7 +72,7 @@ export async function readStatus(repository: Repository, leaveOut: readonly stri
   return (await import("./status.ts")).parseStatus(stdout, truncated);
 }
 
-/** Newest first. `range` is a commit id, or two with `..` between them. */
+/** Newest first, without merges, whose subjects say little. `range` is a commit id, or two with `..` between them. */
 export async function readCommits(
   repository: Repository,
   range: string,
@@ -80,7 +80,7 @@ export async function readCommits(
   ctx: Context,
 ): Promise<Commit[]> {
   if (limit === 0 || !range.split("..").every(isCommitId)) return [];
-  const flags = [`--max-count=${limit}`, "--date=short", "--format=%H %ad %s", "-z"];
+  const flags = [`--max-count=${limit}`, "--no-merges", "--date=short", "--format=%H %ad %s", "-z"];
   const { stdout } = await requireSuccess(await runGit(repository, ["log", ...flags, range, "--"], ctx));
   return stdout
     .split("\0")
