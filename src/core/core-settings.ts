@@ -56,6 +56,7 @@ export const CORE = {
     3600,
     "Seconds that `@cache persist` and `@cache fingerprint` last.",
   ),
+  memoryStore: pathSetting("memory.store", "$P/memory", "Where narratives and the vault are kept."),
   aliases: mapSetting(
     "directives.aliases",
     'Short names, as `"@short": "@directive"`. Chains resolve; cycles and built-in names are ignored.',
