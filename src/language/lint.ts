@@ -8,10 +8,12 @@ import { exists } from "../system/files.ts";
 import { createRedactor, TOKEN_RULES } from "../text/redaction.ts";
 import { bindArguments, bindCache, unknownOptionFailure, unknownOptions } from "./bind.ts";
 import { parseCondition } from "./conditions.ts";
+import { ignoreDependency } from "./invoke.ts";
 import { type Finding, lintProse } from "./lint-prose.ts";
 import { directiveLookup } from "./lookup.ts";
 import { parse } from "./parse.ts";
 import { strayTokens } from "./parse-call.ts";
+import { loadSchema } from "./schemas.ts";
 import type { CallNode, IfNode, Node, Span, Token } from "./tree.ts";
 
 export interface Lint {
@@ -119,11 +121,15 @@ class Linter {
   }
 
   private path(node: CallNode, { kind, value }: Resource, mayBeMissing: boolean): void {
-    if (kind !== "file" && kind !== "directory") return;
+    if (kind !== "file" && kind !== "directory" && kind !== "schema") return;
     const span = spanOfToken(
       node,
       node.tokens.find((token) => token.value === value),
     );
+    if (kind === "schema") {
+      this.attempt(span, () => loadSchema(value, this.ctx, { base: this.base, dependOn: ignoreDependency }));
+      return;
+    }
     const path = this.attempt(span, () => confinedPath(value, this.base, this.ctx));
     if (path === undefined) return;
     if (exists(path) && node.directive.nests) this.nested.push(path);

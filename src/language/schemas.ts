@@ -33,7 +33,7 @@ const TYPE_NAMES: Record<Kind, readonly string[]> = {
 };
 
 /** Finds and reads a schema. With a `call`, a document named it, so it must lie in the workspace. */
-export function loadSchema(name: string, ctx: Context, call?: Call): Schema {
+export function loadSchema(name: string, ctx: Context, call?: Pick<Call, "base" | "dependOn">): Schema {
   const folders = [join(ctx.workspace, PERSEUS_FOLDER, "schemas"), ctx.workspace, ctx.host.cwd];
   const names = extname(name) === "" ? [name, `${name}.yaml`, `${name}.yml`] : [name];
   for (const folder of isAbsolute(name) ? [ctx.workspace] : folders) {

@@ -69,6 +69,7 @@ export const toolDirective = directive({
   effects: ["shell"],
   cacheable: true,
   resources: ({ name, args }) => [{ kind: "shell", value: [name, ...args].join(" ") }],
+  lint: async () => (await import("./tool-directive.ts")).lintTool,
 }).loads(async () => (await import("./tool-directive.ts")).tool);
 
 export const servicesDirective = directive({
@@ -81,6 +82,7 @@ export const servicesDirective = directive({
   params: {},
   form: "yaml-block",
   effects: ["network", "shell"],
+  lint: async () => (await import("./services-directive.ts")).lintServices,
   cacheable: true,
 }).loads(async () => (await import("./services-directive.ts")).services);
 

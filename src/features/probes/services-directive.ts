@@ -1,8 +1,8 @@
 import type { Context } from "../../core/context.ts";
-import type { ArgsOf, Call, Resolved } from "../../core/definitions.ts";
+import type { ArgsOf, Call, DirectiveLint, Resolved } from "../../core/definitions.ts";
 import { noteLine, table, warningLine } from "../../text/markdown.ts";
 import type { servicesDirective } from "./feature.ts";
-import { checkServices, parseServices, type ServiceHealth } from "./services.ts";
+import { checkServices, parseServices, type ServiceHealth, serviceRefusal } from "./services.ts";
 
 const SIGNS = { up: "✅", degraded: "⚠", down: "❌", blocked: "🔒", invalid: "⚠" };
 
@@ -40,3 +40,6 @@ export async function services(
   if (problems.length > 0) return { text: [text, ...problems].join("\n\n"), status: "warning" };
   return checked.every(({ state }) => state === "up") ? text : { text, status: "fallback" };
 }
+
+export const lintServices: DirectiveLint = (_args, ctx, { body }) =>
+  parseServices(body, { file: "@services" }).flatMap((service) => serviceRefusal(service, ctx) ?? []);

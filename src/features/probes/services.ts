@@ -67,8 +67,6 @@ function unchecked(state: "blocked" | "invalid", cause: unknown): Finding {
 
 async function checkUrl(target: string, ctx: Context): Promise<Finding> {
   const url = parseHttpUrl(target);
-  const refusal = isLoopbackHost(url.hostname) ? undefined : gateRefusal(CORE.allowRemote, ctx);
-  if (refusal) return unchecked("blocked", refusal);
   try {
     const { status } = await sendRequest(url, { timeoutSeconds: ctx.setting(PROBES.servicesTimeout), skipBody: true });
     return {
@@ -121,8 +119,6 @@ async function checkContainer(name: string, ctx: Context): Promise<Finding> {
 }
 
 async function checkCommand(command: string, ctx: Context): Promise<Finding> {
-  const refusal = shellRefusal(PROBES.allowServicesCommand, ctx);
-  if (refusal) return unchecked("blocked", refusal);
   const result = await runShell(command, limitsOf(ctx), ctx);
   const stopped = stoppedFinding(result);
   if (stopped) return stopped;
@@ -133,9 +129,19 @@ async function checkCommand(command: string, ctx: Context): Promise<Finding> {
 
 const CHECKS = { url: checkUrl, docker: checkContainer, command: checkCommand };
 
-async function checkService({ name, kind, target }: Service, ctx: Context): Promise<ServiceHealth> {
+/** The gate that keeps a service from being checked, if one does. */
+export function serviceRefusal({ kind, target }: Service, ctx: Context): Failure | undefined {
+  if (kind === "command") return shellRefusal(PROBES.allowServicesCommand, ctx);
+  const isRemote = kind === "url" && !isLoopbackHost(parseHttpUrl(target).hostname);
+  return isRemote ? gateRefusal(CORE.allowRemote, ctx) : undefined;
+}
+
+async function checkService(service: Service, ctx: Context): Promise<ServiceHealth> {
+  const { name, kind, target } = service;
   const startedAt = performance.now();
   try {
+    const refusal = serviceRefusal(service, ctx);
+    if (refusal) return { name, ...unchecked("blocked", refusal) };
     if (!kind) throw new Failure("no check is given", { hint: "Add `url`, `docker` or `command`." });
     const { answered, ...finding } = await CHECKS[kind](target, ctx);
     return { name, ...finding, milliseconds: answered && performance.now() - startedAt };

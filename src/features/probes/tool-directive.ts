@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import type { ArgsOf, Call } from "../../core/definitions.ts";
+import type { ArgsOf, Call, DirectiveLint } from "../../core/definitions.ts";
 import { gateRefusal } from "../../core/gates.ts";
 import { convertText, describeExpected, type Param } from "../../core/params.ts";
 import { runWords } from "../../core/shell.ts";
@@ -25,7 +25,7 @@ function programOf(entry: YamlMap, ctx: Context): string | undefined {
   return path ? expandPath(path, ctx.workspace, ctx.home) : undefined;
 }
 
-function findEntry(name: string, ctx: Context, call: Call): YamlMap {
+function findEntry(name: string, ctx: Context, call: Pick<Call, "base">): YamlMap {
   const entries = ctx.setting(PROBES.toolAllowlist);
   const isAtPath = (entry: YamlMap): boolean => {
     const program = programOf(entry, ctx);
@@ -64,7 +64,13 @@ function limitOf(entry: YamlMap, key: keyof typeof LIMITS): number {
   throw new Failure(`the tool's \`${key}\` must be ${describeExpected(limit)}`, { hint: ENTRY_HINT });
 }
 
-export async function tool({ name, args }: ArgsOf<typeof toolDirective>, ctx: Context, call: Call): Promise<string> {
+type ToolArgs = ArgsOf<typeof toolDirective>;
+
+function permitted(
+  { name, args }: ToolArgs,
+  ctx: Context,
+  call: Pick<Call, "base">,
+): { entry: YamlMap; program: string } {
   const shut = gateRefusal(PROBES.toolsEnabled, ctx);
   if (shut) throw shut;
   // The directives reference writes the name inside a second pair of quotes.
@@ -72,12 +78,22 @@ export async function tool({ name, args }: ArgsOf<typeof toolDirective>, ctx: Co
   const program = programOf(entry, ctx);
   if (!program) throw new Failure(`the tool ${codeSpan(name)} has no \`path\``, { hint: ENTRY_HINT });
   refuseUnlistedArguments(args, entry);
+  return { entry, program };
+}
+
+export const lintTool: DirectiveLint = (args, ctx, call) => {
+  permitted(args as ToolArgs, ctx, call);
+  return [];
+};
+
+export async function tool(args: ToolArgs, ctx: Context, call: Call): Promise<string> {
+  const { entry, program } = permitted(args, ctx, call);
   const bounds = {
     timeoutSeconds: limitOf(entry, "timeout_s"),
     maxBytes: limitOf(entry, "max_output_bytes"),
     timeoutName: "timeout_s",
     maxBytesName: "max_output_bytes",
   };
-  const output = await captureOutput((limits) => runWords([program, ...args], limits, ctx), bounds, ctx);
+  const output = await captureOutput((limits) => runWords([program, ...args.args], limits, ctx), bounds, ctx);
   return asBlock(output, (text) => text.trimEnd());
 }
