@@ -8,6 +8,7 @@ import { project } from "./features/project/feature.ts";
 import { schemas } from "./features/schemas/feature.ts";
 import { setup } from "./features/setup/feature.ts";
 import { trust } from "./features/trust/feature.ts";
+import { vault } from "./features/vault/feature.ts";
 
 export const FEATURES: readonly Feature[] = [
   setup,
@@ -18,5 +19,6 @@ export const FEATURES: readonly Feature[] = [
   git,
   project,
   checkpoints,
+  vault,
   trust,
 ];

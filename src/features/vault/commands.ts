@@ -1,0 +1,78 @@
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { withoutMarks } from "../../search/excerpt.ts";
+import { plural } from "../../text/markdown.ts";
+import { formatTimestamp } from "../../text/time.ts";
+import type { listCommand, searchCommand, showCommand } from "./feature.ts";
+import { entryLine, foundLine } from "./format.ts";
+import { readNamedNote } from "./lookup.ts";
+import { searchNotes } from "./store.ts";
+import { type NoteEntry, readVault } from "./view.ts";
+
+const LISTED_AS_TEXT = 50;
+const LISTED_AS_JSON = 1000;
+
+function fieldsOf({ id, title, type, scope, summary, tags, reach, updated, path }: NoteEntry, ctx: Context): object {
+  const time = updated === 0 ? null : formatTimestamp(updated, ctx.zone);
+  return { id, title, type, scope, summary, tags, reach, updated: time, path };
+}
+
+export function search({ query, ...options }: ArgsOf<typeof searchCommand>, ctx: Context): Report {
+  ctx.requireWorkspace();
+  const found = searchNotes(query.join(" "), options, ctx);
+  const results = found.map(({ id, title, score, excerpt, type, scope, path }) => ({
+    id,
+    title,
+    score: Math.round(score * 1000) / 1000,
+    snippet: withoutMarks(excerpt),
+    type,
+    scope,
+    path,
+  }));
+  return {
+    data: { results },
+    text: () => found.map((note) => foundLine(note, withoutMarks)).join("\n") || "No notes match.",
+  };
+}
+
+export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
+  return readNamedNote(args.id, ctx, (entry, view) => {
+    const body = view.body(entry);
+    const supersedes = view.supersedes(entry);
+    const supersededBy = view.supersededBy(entry);
+    const facts = Object.entries({
+      ...fieldsOf(entry, ctx),
+      supersedes,
+      "superseded by": supersededBy,
+    }).flatMap(([key, value]) => {
+      const text = [value].flat().join(", ");
+      return text === "" ? [] : `${key}: ${text}`;
+    });
+    return {
+      data: { ...fieldsOf(entry, ctx), supersedes, superseded_by: supersededBy, body },
+      text: () => `${facts.join("\n")}\n\n${body}`,
+    };
+  });
+}
+
+export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
+  ctx.requireWorkspace();
+  const { entries = [], total = 0 } =
+    readVault(ctx, (view) => ({
+      entries: view.list(args, args.limit ?? LISTED_AS_JSON),
+      total: view.ids(args).length,
+    })) ?? {};
+  const lines = entries.slice(0, args.limit ?? LISTED_AS_TEXT).map(entryLine);
+  if (total > lines.length) lines.push(`- … and ${total - lines.length} more`);
+  return {
+    data: { notes: entries.map((entry) => fieldsOf(entry, ctx)), total },
+    text: () => lines.join("\n") || "No notes here. `perseus vault add` writes one.",
+  };
+}
+
+export function reindex(_args: unknown, ctx: Context): Report {
+  const { notes = 0, problems = [] } =
+    readVault(ctx, (view) => ({ notes: view.ids({ superseded: true }).length, problems: view.problems() }), true) ?? {};
+  const trouble = problems.length > 0 ? `, ${problems.length} with a problem` : "";
+  return { data: { notes, problems }, text: () => `Indexed ${plural(notes, "note")}${trouble}.` };
+}

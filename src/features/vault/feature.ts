@@ -1,0 +1,125 @@
+import { command, directive, type Feature } from "../../core/definitions.ts";
+import { MAX_CAPTURED, VAULT } from "./settings.ts";
+
+const FILTERS = {
+  type: { type: "string", summary: "Only notes of this type" },
+  scope: { type: "string", summary: "Only notes with this scope label" },
+} as const;
+
+const NOTE_ID = { type: "string", positional: true, required: true, summary: "The note's id, or its file" } as const;
+
+export const addCommand = command({
+  name: "vault add",
+  summary: "Keep a note for this repository, in all of its worktrees",
+  details: "Secrets are masked first. A text that repeats a note is not stored again: you get that note's id.",
+  example: 'perseus vault add "Staging is reset every night at 02:00 UTC" --type fact --tag staging',
+  params: {
+    text: { type: "list", positional: true, required: true, summary: "The note, or `-` to read standard input" },
+    title: { type: "string", summary: "By default the first line" },
+    type: { type: "string", summary: "Such as `fact` or `decision`. By default `note`" },
+    tag: { type: "list", summary: "A word to find it by" },
+    scope: { type: "string", summary: "A label to filter by, such as a part of the project" },
+    supersedes: { type: "list", label: "ID", summary: "A note that this one replaces in searches" },
+    shared: { type: "boolean", summary: "Keep it in `.perseus/notes/`, for the team to commit" },
+    global: { type: "boolean", summary: "Find it in every project" },
+  },
+}).loads(async () => (await import("./write-commands.ts")).add);
+
+export const searchCommand = command({
+  name: "vault search",
+  summary: "Find notes by words, code tokens or a whole question",
+  details: "Exact phrases and tokens come first. Words in double quotes must appear as that phrase.",
+  example: 'perseus vault search "how do we roll back a deployment?"',
+  params: {
+    query: { type: "list", positional: true, required: true, summary: "What to look for" },
+    limit: { type: "integer", default: 10, min: 1, max: 1000, summary: "How many notes to show" },
+    ...FILTERS,
+  },
+}).loads(async () => (await import("./commands.ts")).search);
+
+export const showCommand = command({
+  name: "vault show",
+  summary: "Print one note, even a superseded one",
+  example: "perseus vault show staging-is-reset-every-3fa91c07be",
+  params: { id: NOTE_ID },
+}).loads(async () => (await import("./commands.ts")).show);
+
+export const forgetCommand = command({
+  name: "vault forget",
+  summary: "Take a note out of the vault",
+  details: "Its file moves to `forgotten/` in the state folder. Move it back to undo this.",
+  example: "perseus vault forget staging-is-reset-every-3fa91c07be",
+  params: { id: NOTE_ID },
+}).loads(async () => (await import("./write-commands.ts")).forget);
+
+export const listCommand = command({
+  name: "vault list",
+  summary: "List the notes that are found here, newest first",
+  example: "perseus vault list --type decision",
+  params: {
+    limit: { type: "integer", min: 1, summary: "How many notes to show. By default 50, or 1000 with `--json`" },
+    ...FILTERS,
+    superseded: { type: "boolean", summary: "Include superseded notes" },
+  },
+}).loads(async () => (await import("./commands.ts")).list);
+
+export const reindexCommand = command({
+  name: "vault reindex",
+  summary: "Build the search index again, and report notes that have a problem",
+  details: "Searches notice changed files by themselves, so this is rarely needed.",
+  example: "perseus vault reindex",
+  params: {},
+}).loads(async () => (await import("./commands.ts")).reindex);
+
+export const vaultDirective = directive({
+  name: "vault",
+  summary: "The notes that match a query",
+  details: "Gives the notes that hold the exact phrase or, when none does, the best matches for its terms.",
+  example: '@vault query="database migration" k=3',
+  params: {
+    query: { type: "string", positional: true, required: true, summary: "What to look for" },
+    k: { type: "integer", default: 5, summary: "How many notes to show, from 1 to 20" },
+    ...FILTERS,
+  },
+  effects: ["read"],
+  cacheable: true,
+  resources: () => [{ kind: "index", value: "vault" }],
+}).loads(async () => (await import("./recall.ts")).recall);
+
+export const captureDirective = directive({
+  name: "capture",
+  summary: "Copy this workspace's latest checkpoints into the vault, each one once",
+  example: "@capture limit=3",
+  params: {
+    limit: {
+      type: "integer",
+      min: 1,
+      max: MAX_CAPTURED,
+      summary: "How many checkpoints. By default `perseus_vault.capture.limit`",
+    },
+  },
+  effects: ["read", "write"],
+}).loads(async () => (await import("./capture.ts")).capture);
+
+const loadCapture = async () => (await import("./capture.ts")).captureAutomatically;
+
+export const vault: Feature = {
+  title: "Memory",
+  commands: [addCommand, searchCommand, showCommand, listCommand, forgetCommand, reindexCommand],
+  directives: [vaultDirective, captureDirective],
+  settings: Object.values(VAULT),
+  listeners: [
+    {
+      event: "checkpoint-written",
+      job: "vault capture",
+      when: (ctx) => ctx.setting(VAULT.capture) && ctx.setting(VAULT.captureOnCheckpoint),
+      load: loadCapture,
+    },
+    {
+      event: "narrative-updated",
+      job: "vault capture",
+      when: (ctx) => ctx.setting(VAULT.capture) && ctx.setting(VAULT.captureOnUpdate),
+      load: loadCapture,
+    },
+  ],
+};

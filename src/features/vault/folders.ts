@@ -1,0 +1,123 @@
+import { join, sep } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { CORE } from "../../core/core-settings.ts";
+import { PERSEUS_FOLDER } from "../../core/workspace.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { type FileFacts, fileFacts, isInside, listFolder, listNames, realPath } from "../../system/files.ts";
+import { findRepository } from "../git/store.ts";
+import { VAULT } from "./settings.ts";
+
+/** Folders of the repository that hold notes. `--shared` writes to the first. */
+const REPOSITORY_FOLDERS = [join(PERSEUS_FOLDER, "notes")] as const;
+
+const MAX_DEPTH = 16;
+const MAX_NOTES = 200_000;
+const STAMP_FIELDS = 4;
+
+export interface NoteFolder {
+  /** With links resolved. */
+  path: string;
+  /** In the repository, so that its notes belong here whatever their tag. */
+  shared: boolean;
+  /** No link is followed out of this folder. Set wherever a clone could have put one. */
+  bound?: string;
+}
+
+function projectRoot(ctx: Context): string {
+  return findRepository(ctx)?.workTree ?? ctx.workspace;
+}
+
+export function folderForWriting(shared: boolean, ctx: Context): string {
+  if (!shared) return ctx.setting(VAULT.path) ?? join(ctx.setting(CORE.memoryStore), "vault");
+  const root = projectRoot(ctx);
+  const folder = join(root, REPOSITORY_FOLDERS[0]);
+  if (isInside(root, realPath(folder))) return folder;
+  throw new Failure(`${folder} leads out of the repository`, { hint: "Replace the link with a folder." });
+}
+
+/** Every folder that is searched from here. */
+export function noteFolders(ctx: Context): NoteFolder[] {
+  const root = projectRoot(ctx);
+  const own = realPath(ctx.setting(VAULT.path) ?? ctx.setting(CORE.memoryStore));
+  const isInProject = isInside(root, own) && !isInside(realPath(ctx.stateDir), own);
+  const shared = REPOSITORY_FOLDERS.map((name) => join(root, name))
+    .filter((path) => fileFacts(path)?.isDirectory())
+    .map((path) => realPath(path))
+    .filter((path) => isInside(root, path) && !isInside(own, path));
+  return [
+    { path: own, shared: false, bound: isInProject ? root : undefined },
+    ...shared.map((path) => ({ path, shared: true, bound: root })),
+  ];
+}
+
+/** The note files of a folder as they are now. */
+export class Scan {
+  /** Relative, with forward slashes. */
+  readonly names: string[] = [];
+  private readonly stamps: number[] = [];
+  private readonly startedAt = Date.now();
+  private readonly folder: NoteFolder;
+  private readonly visited = new Set<string>();
+  private readonly ctx: Context;
+
+  constructor(folder: NoteFolder, ctx: Context) {
+    this.folder = folder;
+    this.ctx = ctx;
+    this.visited.add(folder.path);
+    this.walk(folder.path, "", 0);
+  }
+
+  /** Changes whenever any file is added, edited, replaced or deleted. */
+  digest(): string {
+    return `${Bun.hash(this.names.join("\0"))}-${Bun.hash(new Float64Array(this.stamps))}`;
+  }
+
+  stamp(index: number): string {
+    return this.stamps.slice(index * STAMP_FIELDS, (index + 1) * STAMP_FIELDS).join(" ");
+  }
+
+  /** False for a file so new that another edit, within the same tick of the disk's clock, would leave its stamp as it is. */
+  isSettled(index: number): boolean {
+    const modified = this.stamps[index * STAMP_FIELDS] as number;
+    const changed = this.stamps[index * STAMP_FIELDS + 1] as number;
+    const tick = modified % 1000 === 0 ? 2050 : 25;
+    return Math.abs(this.startedAt - modified) > tick && Math.abs(this.startedAt - changed) > tick;
+  }
+
+  private entries(path: string): string[] {
+    const { bound } = this.folder;
+    try {
+      if (bound === undefined) return listNames(path);
+      return listFolder(path)
+        .filter((entry) => !entry.isSymbolicLink() || isInside(bound, realPath(join(path, entry.name))))
+        .map((entry) => entry.name);
+    } catch (error) {
+      this.ctx.warn(`some notes are left out: ${describeError(error)}`);
+      return [];
+    }
+  }
+
+  private walk(path: string, prefix: string, depth: number): void {
+    const parent = path + sep;
+    for (const name of this.entries(path)) {
+      if (name[0] === ".") continue;
+      const facts = fileFacts(parent + name);
+      if (!facts) continue;
+      if ((name.endsWith(".md") || /\.(?:md|markdown)$/i.test(name)) && facts.isFile()) this.take(prefix + name, facts);
+      else if (facts.isDirectory() && name !== "node_modules") {
+        const real = realPath(parent + name);
+        if (this.visited.has(real)) continue;
+        this.visited.add(real);
+        if (depth < MAX_DEPTH) this.walk(parent + name, `${prefix}${name}/`, depth + 1);
+        else this.ctx.warn(`${parent}${name} is left out: it is over ${MAX_DEPTH} folders deep. Move its notes up.`);
+      }
+    }
+  }
+
+  private take(name: string, facts: FileFacts): void {
+    if (this.names.push(name) > MAX_NOTES) {
+      throw new Failure(`${this.folder.path} holds over ${MAX_NOTES} notes`, { hint: "Check `memory.vault_path`." });
+    }
+    this.stamps.push(facts.mtimeMs, facts.ctimeMs, facts.size, facts.ino);
+  }
+}

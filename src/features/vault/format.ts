@@ -1,0 +1,21 @@
+import { withoutMarks } from "../../search/excerpt.ts";
+import { codeSpan } from "../../text/markdown.ts";
+import type { FoundNote, NoteEntry } from "./view.ts";
+
+function labels({ id, type, scope, reach }: NoteEntry): string {
+  return [type === "note" ? "" : type, scope, reach === "shared" ? reach : "", codeSpan(id)].filter(Boolean).join(", ");
+}
+
+export function entryLine(entry: NoteEntry): string {
+  return `- ${entry.title} (${labels(entry)})`;
+}
+
+/** One line that says nothing twice: the title of a short note is often its whole text. */
+export function foundLine(note: FoundNote, showExcerpt: (excerpt: string) => string): string {
+  const { title, summary, excerpt } = note;
+  const plain = withoutMarks(excerpt);
+  if (plain.startsWith(title.replace(/…$/, "")) && summary === "") return `- ${plain} (${labels(note)})`;
+  const isNew = summary !== title && !plain.includes(summary);
+  const details = [isNew ? summary : "", showExcerpt(excerpt)].filter(Boolean).join(" — ");
+  return details === "" ? entryLine(note) : `${entryLine(note)}: ${details}`;
+}

@@ -1,0 +1,26 @@
+import type { Context } from "../../core/context.ts";
+import type { Call, Resolved } from "../../core/definitions.ts";
+import { withBoldMatches } from "../../search/excerpt.ts";
+import { Failure } from "../../system/failure.ts";
+import { noteLine, oneLine } from "../../text/markdown.ts";
+import { foundLine } from "./format.ts";
+import { searchNotes } from "./store.ts";
+
+const DEFAULT_RECALLED = 5;
+const MAX_RECALLED = 20;
+
+export interface RecallArgs {
+  query?: string;
+  k?: number;
+  scope?: string;
+  type?: string;
+}
+
+/** The body of `@vault` and of `@memory mode=search`. */
+export function recall({ query, k = DEFAULT_RECALLED, scope, type }: RecallArgs, ctx: Context, _call: Call): Resolved {
+  if (!query?.trim()) throw new Failure("the query is empty", { hint: 'Add query="some words".' });
+  const limit = Math.min(Math.max(k, 1), MAX_RECALLED);
+  const found = searchNotes(query, { limit, scope, type, phraseFirst: true }, ctx);
+  if (found.length === 0) return noteLine(`No notes match "${oneLine(query, 80)}".`);
+  return found.map((note) => foundLine(note, withBoldMatches)).join("\n");
+}

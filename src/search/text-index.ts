@@ -1,0 +1,152 @@
+import { type Database, inTransaction, openInMemory, type SqlValue } from "../system/database.ts";
+import { excerptOf, MATCH_END, MATCH_START } from "./excerpt.ts";
+import type { Query } from "./query.ts";
+import { codeTokens, withoutWordBreaks, withWordBreaks } from "./tokens.ts";
+
+/** Change the comment in it whenever tokens change, so that stored indexes are rebuilt. */
+export const TEXT_INDEX_SCHEMA = `/* tokens 1 */
+  CREATE TABLE documents (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
+  CREATE VIRTUAL TABLE texts USING fts5(title, keywords, body, code, tokenize = 'porter unicode61 remove_diacritics 2');
+  INSERT INTO texts (texts, rank) VALUES ('hashsize', 16777216)`;
+
+/** BM25 with the weights of title, keywords, body and code. Lower is better. */
+const RANK = "bm25(texts, 3, 2, 1, 1)";
+const BODY_COLUMN = 2;
+const MIN_PREFIX_LENGTH = 4;
+
+export interface TextDocument {
+  /** Unique. It also orders equal scores. */
+  key: string;
+  title?: string;
+  /** A summary, tags and the like. */
+  keywords?: string;
+  body: string;
+}
+
+/** Best first: the whole query in order, all of its code tokens, some of its terms, the start of a word. */
+export type MatchKind = "phrase" | "exact" | "terms" | "prefix";
+
+export interface Hit {
+  id: number;
+  key: string;
+  match: MatchKind;
+  /** Higher is better. Comparable among hits of one kind of match. */
+  bm25: number;
+  /** Falls along the list: up to 1 for terms, up to 2 for exact tokens and up to 3 for the phrase. */
+  score: number;
+}
+
+/** An SQL condition, in which `documents.id` is the id that `add` gave. */
+export interface Condition {
+  sql: string;
+  values: readonly SqlValue[];
+}
+
+export interface SearchOptions {
+  limit: number;
+  /** When some documents hold the whole phrase, give those alone. */
+  phraseFirst?: boolean;
+  where?: Condition;
+}
+
+const BONUS: Record<MatchKind, number> = { phrase: 2, exact: 1, terms: 0, prefix: 0 };
+
+// A query's phrases hold no punctuation, so quoting them leaves FTS5 no syntax to trip on.
+function joined(phrases: readonly string[], operator: "AND" | "OR", suffix: string = ""): string {
+  return `(${phrases.map((phrase) => `"${phrase}"${suffix}`).join(` ${operator} `)})`;
+}
+
+/** The FTS5 expression for one kind of match, or undefined when the query has no such thing. */
+function expressionFor(kind: MatchKind, { phrase, required, exact, symbols, terms }: Query): string | undefined {
+  if (terms.length === 0) return undefined;
+  if (kind === "prefix") {
+    const starts = terms.filter((term) => term.length >= MIN_PREFIX_LENGTH);
+    return required.length === 0 && starts.length > 0 ? joined(starts, "OR", "*") : undefined;
+  }
+  const demanded = { phrase: [phrase, ...symbols].filter(Boolean), exact, terms: [] }[kind];
+  if (kind !== "terms" && demanded.length === 0) return undefined;
+  const all = [...demanded, ...required];
+  if (all.length === 0) return joined(terms, "OR");
+  return terms.length === 1 && all.length === 1 && all[0]?.toLowerCase() === terms[0]
+    ? joined(all, "AND")
+    : `${joined(all, "AND")} AND ${joined(terms, "OR")}`;
+}
+
+/** Documents in, ranked keys out. It lives in a database made with `TEXT_INDEX_SCHEMA`. */
+export class TextIndex {
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
+
+  /** An index in memory. */
+  static of(documents: Iterable<TextDocument>): TextIndex {
+    const database = openInMemory();
+    database.run(TEXT_INDEX_SCHEMA);
+    const index = new TextIndex(database);
+    inTransaction(database, () => {
+      for (const document of documents) index.add(document);
+    });
+    return index;
+  }
+
+  /** Gives the document's id. Add many in one transaction. */
+  add({ key, title = "", keywords = "", body }: TextDocument): number {
+    const id = Number(this.database.query("INSERT INTO documents (key) VALUES (?)").run(key).lastInsertRowid);
+    const code = codeTokens(`${title}\n${keywords}\n${body}`);
+    this.database
+      .query("INSERT INTO texts (rowid, title, keywords, body, code) VALUES (?, ?, ?, ?, ?)")
+      .run(id, withWordBreaks(title), withWordBreaks(keywords), withWordBreaks(body), code);
+    return id;
+  }
+
+  remove(id: number): void {
+    this.database.query("DELETE FROM documents WHERE id = ?").run(id);
+    this.database.query("DELETE FROM texts WHERE rowid = ?").run(id);
+  }
+
+  /** All ranking is here. */
+  search(query: Query, options: SearchOptions): Hit[] {
+    const hits = new Map<number, Hit>();
+    const tried = new Set<string>();
+    for (const kind of ["phrase", "exact", "terms", "prefix"] as const) {
+      if (hits.size >= options.limit || (kind === "prefix" && hits.size > 0)) break;
+      const expression = expressionFor(kind, query);
+      if (expression === undefined || tried.has(expression)) continue;
+      tried.add(expression);
+      const rows = this.best(expression, options.limit + hits.size, options.where);
+      const top = rows[0]?.bm25 || 1;
+      for (const row of rows) {
+        if (!hits.has(row.id)) hits.set(row.id, { ...row, match: kind, score: BONUS[kind] + row.bm25 / top });
+      }
+      if (kind === "phrase" && options.phraseFirst && hits.size > 0) break;
+    }
+    return [...hits.values()].slice(0, options.limit);
+  }
+
+  /** The part of a hit's body that shows why it matched, as `excerptOf` marks it. */
+  excerpt(query: Query, hit: Pick<Hit, "id" | "match">): string {
+    // Not FTS5's `snippet`, whose cost grows with the square of the matches.
+    const row = this.database
+      .query<{ marked: string }, SqlValue[]>(
+        `SELECT highlight(texts, ${BODY_COLUMN}, ?, ?) AS marked FROM texts WHERE texts MATCH ? AND rowid = ?`,
+      )
+      .get(MATCH_START, MATCH_END, expressionFor(hit.match, query) ?? '""', hit.id);
+    return excerptOf(withoutWordBreaks(row?.marked ?? ""));
+  }
+
+  body(id: number): string {
+    const row = this.database.query<{ body: string }, [number]>("SELECT body FROM texts WHERE rowid = ?").get(id);
+    return withoutWordBreaks(row?.body ?? "");
+  }
+
+  private best(expression: string, limit: number, where?: Condition): Pick<Hit, "id" | "key" | "bm25">[] {
+    return this.database
+      .query<Pick<Hit, "id" | "key" | "bm25">, SqlValue[]>(
+        `SELECT documents.id, key, -${RANK} AS bm25 FROM texts CROSS JOIN documents ON documents.id = texts.rowid
+         WHERE texts MATCH ? AND (${where?.sql ?? "1"}) ORDER BY 3 DESC, key LIMIT ?`,
+      )
+      .all(expression, ...(where?.values ?? []), limit);
+  }
+}
