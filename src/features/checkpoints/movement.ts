@@ -1,7 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { codeSpan, plural } from "../../text/markdown.ts";
-import { type Distance, distanceFrom, findRepository, readHead, shortId } from "../git/store.ts";
-import type { Checkpoint } from "./record.ts";
+import { type Distance, distanceFrom, findRepository, type Head, readHead, shortId } from "../git/store.ts";
 
 function describeDistance(distance: Distance | undefined, from: string): string[] {
   const commit = codeSpan(shortId(from));
@@ -14,7 +13,7 @@ function describeDistance(distance: Distance | undefined, from: string): string[
 }
 
 /** What has moved in this workspace's repository since the checkpoint. Git starts only when the commit differs. */
-export async function movementSince({ branch, commit }: Checkpoint, ctx: Context): Promise<string | undefined> {
+export async function movementSince({ branch, commit }: Head, ctx: Context): Promise<string | undefined> {
   const repository = branch || commit ? findRepository(ctx) : undefined;
   if (!repository) return undefined;
   const head = await readHead(repository, ctx);
