@@ -1,12 +1,16 @@
 import type { Feature } from "./core/definitions.ts";
+import { changes } from "./features/changes/feature.ts";
 import { checkpoints } from "./features/checkpoints/feature.ts";
 import { documents } from "./features/documents/feature.ts";
 import { files } from "./features/files/feature.ts";
 import { git } from "./features/git/feature.ts";
+import { health } from "./features/health/feature.ts";
+import { messages } from "./features/messages/feature.ts";
 import { probes } from "./features/probes/feature.ts";
 import { project } from "./features/project/feature.ts";
 import { schemas } from "./features/schemas/feature.ts";
 import { setup } from "./features/setup/feature.ts";
+import { tasks } from "./features/tasks/feature.ts";
 import { trust } from "./features/trust/feature.ts";
 import { vault } from "./features/vault/feature.ts";
 
@@ -20,5 +24,9 @@ export const FEATURES: readonly Feature[] = [
   project,
   checkpoints,
   vault,
+  tasks,
+  messages,
+  health,
+  changes,
   trust,
 ];

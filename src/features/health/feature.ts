@@ -1,0 +1,25 @@
+import { command, directive, type Feature } from "../../core/definitions.ts";
+import { HEALTH } from "./settings.ts";
+
+const healthCommand = command({
+  name: "health",
+  summary: "Report stale or repeated checkpoints, an overlong context source and old completed tasks",
+  details: "Looks at this workspace only, changes nothing, and exits 0 whatever it finds.",
+  example: "perseus health",
+  params: {},
+}).loads(async () => (await import("./commands.ts")).health);
+
+const healthDirective = directive({
+  name: "health",
+  summary: "The report of `perseus health`: one line when all is well",
+  example: "@health",
+  params: {},
+  effects: ["read"],
+}).loads(async () => (await import("./directives.ts")).health);
+
+export const health: Feature = {
+  title: "Working together",
+  commands: [healthCommand],
+  directives: [healthDirective],
+  settings: Object.values(HEALTH),
+};

@@ -1,0 +1,79 @@
+import { basename } from "node:path";
+import { Failure } from "../../system/failure.ts";
+import { capLines } from "../../text/markdown.ts";
+import { textsOf } from "../../text/yaml.ts";
+import { STATUSES, statusNamed, type Task } from "./record.ts";
+
+const MAX_CANDIDATES_NAMED = 5;
+
+/** The number that an id or file name starts with, as in `task-04-…`. */
+export function numberOf(name: string): number | undefined {
+  const digits = /^(?:task-)?(\d{1,9})(?:$|[-_.])/i.exec(name)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** Gives the tasks that a whole id or a bare number stands for. `task-1` never means `task-10`. */
+export function taskIndex(tasks: readonly Task[]): (name: string) => Task[] {
+  const byId = Map.groupBy(tasks, ({ id }) => id.toLowerCase());
+  const byNumber = Map.groupBy(tasks, ({ id }) => numberOf(id));
+  return (name) => byId.get(name.toLowerCase()) ?? (isBareNumber(name) ? byNumber.get(numberOf(name)) : []) ?? [];
+}
+
+function isBareNumber(name: string): boolean {
+  return /^(?:task-)?\d{1,9}$/i.test(name);
+}
+
+export function findTask(tasks: readonly Task[], typed: string): Task {
+  const name = typed.trim().toLowerCase();
+  let found = taskIndex(tasks)(name);
+  if (found.length === 0 && name !== "" && !isBareNumber(name)) {
+    const starts = (text: string): boolean => text.startsWith(name) || text.startsWith(`task-${name}`);
+    found = tasks.filter(({ id, path }) => starts(id.toLowerCase()) || starts(basename(path).toLowerCase()));
+  }
+  const [task, second] = found;
+  if (!task) throw new Failure(`no task "${typed}"`, { hint: "`perseus agora list` shows the ids." });
+  if (!second) return task;
+  const names = capLines(
+    found.map(({ path }) => basename(path)),
+    MAX_CANDIDATES_NAMED,
+    "",
+  );
+  throw new Failure(`"${typed}" fits ${found.length} tasks: ${names.join(", ")}`, {
+    hint: "Give more of the id, or the file name.",
+  });
+}
+
+/** Gives a task's dependencies that are not done. Work completed only in another worktree is not here to build on. */
+export function unmetDependencies(tasks: readonly Task[]): (task: Task) => string[] {
+  const named = taskIndex(tasks);
+  const isMet = (found: Task[]): boolean =>
+    found.length > 0 && found.every(({ status, worktree }) => status === "completed" && worktree === undefined);
+  return (task) => (task.status === "completed" ? [] : task.dependsOn.filter((name) => !isMet(named(name))));
+}
+
+export function readyTasks(tasks: readonly Task[]): Task[] {
+  const unmet = unmetDependencies(tasks);
+  return tasks.filter((task) => task.status === "open" && !task.claimedBy && unmet(task).length === 0);
+}
+
+/** Each filter is a list with commas. A misspelt status is refused, or it would look like an empty board. */
+export function filterTasks(tasks: readonly Task[], filters: { status?: string; scope?: string }): Task[] {
+  const statuses = textsOf(filters.status).map(statusNamed);
+  const scopes = textsOf(filters.scope?.toLowerCase());
+  const isKnown = (name: string): boolean => STATUSES.includes(name) || tasks.some(({ status }) => status === name);
+  if (statuses.length > 0 && !statuses.some(isKnown)) {
+    throw new Failure(`unknown status "${filters.status}"`, { hint: `Use ${STATUSES.join(", ")}.`, exitCode: 2 });
+  }
+  return tasks.filter(
+    ({ status, scope }) =>
+      (statuses.length === 0 || statuses.includes(status)) && (scopes.length === 0 || scopes.includes(scope)),
+  );
+}
+
+/** At most `limit` tasks in their own order. Completed ones are the first to go. */
+export function capTasks(tasks: readonly Task[], limit: number): readonly Task[] {
+  if (tasks.length <= limit) return tasks;
+  const rank = ({ status }: Task): number => Number(status === "completed");
+  const kept = new Set(tasks.toSorted((a, b) => rank(a) - rank(b)).slice(0, limit));
+  return tasks.filter((task) => kept.has(task));
+}

@@ -1,0 +1,88 @@
+import { command, directive, type Feature } from "../../core/definitions.ts";
+import { TASKS } from "./settings.ts";
+
+const id = {
+  type: "string",
+  positional: true,
+  required: true,
+  summary: "The task's id, its number, or a unique start of its id or file name",
+} as const;
+const status = { type: "string", summary: "Only these, with commas: open, in_progress, blocked, completed" } as const;
+const scope = { type: "string", summary: "Only these scopes, with commas" } as const;
+const limit = { type: "integer", default: 50, min: 0, max: 10_000, summary: "How many tasks to list" } as const;
+const holder = { type: "string", label: "NAME", summary: "Refuse when someone else holds the claim" } as const;
+
+export const addCommand = command({
+  name: "agora add",
+  summary: "Add a task to the board in `tasks/`",
+  details: "The id is the next number and a random part, so tasks added in two clones merge without a clash.",
+  example: 'perseus agora add "Backfill the carts" --scope small --depends-on task-03',
+  params: {
+    title: { type: "string", positional: true, required: true, summary: "What is to be done, in one line" },
+    body: { type: "string", summary: "The details, in markdown; `-` reads standard input" },
+    scope: { type: "string", default: "medium", summary: "Its size, such as small, medium or large" },
+    "depends-on": { type: "list", label: "ID", summary: "A task that must be completed first" },
+  },
+}).loads(async () => (await import("./commands.ts")).add);
+
+export const listCommand = command({
+  name: "agora list",
+  aliases: ["agora status"],
+  summary: "List the tasks by status, with claims made in any worktree",
+  example: "perseus agora list --status open,blocked",
+  params: { status, scope, limit },
+}).loads(async () => (await import("./commands.ts")).list);
+
+export const nextCommand = command({
+  name: "agora next",
+  summary: "List the open, unclaimed tasks whose dependencies are completed",
+  example: "perseus agora next --limit 1 --json",
+  params: { scope, limit },
+}).loads(async () => (await import("./commands.ts")).next);
+
+export const showCommand = command({
+  name: "agora show",
+  summary: "Print one task in full",
+  example: "perseus agora show task-04",
+  params: { id },
+}).loads(async () => (await import("./commands.ts")).show);
+
+export const claimCommand = command({
+  name: "agora claim",
+  summary: "Take a task and mark it in progress",
+  details: "One claim wins across all worktrees of the repository; the others exit 1.",
+  example: "perseus agora claim task-04 --agent backend",
+  params: { id, agent: { type: "string", required: true, label: "NAME", summary: "Who takes it" } },
+}).loads(async () => (await import("./commands.ts")).claim);
+
+export const releaseCommand = command({
+  name: "agora release",
+  summary: "Give up a claim, made in any worktree, and open the task again",
+  example: "perseus agora release task-04",
+  params: { id, agent: holder },
+}).loads(async () => (await import("./commands.ts")).release);
+
+export const completeCommand = command({
+  name: "agora complete",
+  summary: "Mark a task completed today",
+  example: "perseus agora complete task-04",
+  params: { id, agent: holder },
+}).loads(async () => (await import("./commands.ts")).complete);
+
+export const agoraDirective = directive({
+  name: "agora",
+  aliases: ["ag"],
+  summary: "The task board as a table, with claims made in any worktree",
+  details: "Past the limit, completed tasks are the first to be left out.",
+  example: "@agora status=open,in_progress",
+  params: { status, scope, limit, quiet: { type: "boolean", summary: "Print nothing when no task matches" } },
+  effects: ["read"],
+  cacheable: true,
+}).loads(async () => (await import("./directives.ts")).agora);
+
+export const tasks: Feature = {
+  title: "Working together",
+  commands: [addCommand, listCommand, nextCommand, showCommand, claimCommand, releaseCommand, completeCommand],
+  directives: [agoraDirective],
+  settings: Object.values(TASKS),
+};

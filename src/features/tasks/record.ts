@@ -1,0 +1,98 @@
+import { basename } from "node:path";
+import { Failure } from "../../system/failure.ts";
+import { parseFrontmatter, setFrontmatterFields } from "../../text/frontmatter.ts";
+import { textOf, textsOf, type YamlMap } from "../../text/yaml.ts";
+import type { WritableMap } from "../../text/yaml-write.ts";
+
+export const FORMAT_VERSION = 1;
+export const MAX_TASK_BYTES = 1024 * 1024;
+export const STATUSES = ["open", "in_progress", "blocked", "completed"];
+
+export interface Task {
+  id: string;
+  path: string;
+  title: string;
+  /** One of `STATUSES`, or a word of the user's own. */
+  status: string;
+  scope: string;
+  dependsOn: string[];
+  claimedBy?: string;
+  /** Dates as written. */
+  opened?: string;
+  closed?: string;
+  body: string;
+  /** Every stored field, unknown ones included, under its plain name. */
+  fields: YamlMap;
+  /** Set when `status` and `claimedBy` are those of a sibling worktree's copy: the way to that worktree. */
+  worktree?: string;
+}
+
+const STATUS_SPELLINGS = new Map([
+  ["todo", "open"],
+  ["to_do", "open"],
+  ["inprogress", "in_progress"],
+  ["doing", "in_progress"],
+  ["wip", "in_progress"],
+  ["complete", "completed"],
+  ["done", "completed"],
+  ["closed", "completed"],
+]);
+const NOTHING = new Set(["none", "n/a", "-", "—"]);
+
+function plainName(written: string): string {
+  const name = written.trim().toLowerCase();
+  return name.includes(" ") || name.includes("-") ? name.replace(/[ -]+/g, "_") : name;
+}
+
+export function statusNamed(written: string): string {
+  const name = plainName(written);
+  return STATUS_SPELLINGS.get(name) ?? name;
+}
+
+/** `**Status: open**` and `**Status:** open` lines, which stand in for missing keys. */
+function bodyFields(body: string): Map<string, string> {
+  const found = new Map<string, string>();
+  if (!body.includes("**")) return found;
+  for (const [, name = "", value = ""] of body.matchAll(/^\*\*(status|scope|depends[-_ ]on):(?:\*\*)?([^*\n]*)/gim)) {
+    if (!found.has(plainName(name))) found.set(plainName(name), value.trim());
+  }
+  return found;
+}
+
+export function parseTask(text: string, path: string): Task {
+  const { fields: written, body } = parseFrontmatter(text, path);
+  const fields: YamlMap = {};
+  for (const key in written) fields[plainName(key)] = written[key] ?? null;
+  if (Number(fields.perseus_format) > FORMAT_VERSION) {
+    throw new Failure(`it is in format ${fields.perseus_format}`, { place: { file: path }, hint: "Upgrade Perseus." });
+  }
+  const field = (name: string): string | undefined => textOf(fields[name])?.trim() || undefined;
+  const inBody = (name: string): string | undefined => bodyFields(body).get(name) || undefined;
+  const id = field("id") ?? /^task-\d+/i.exec(basename(path))?.[0].toLowerCase() ?? basename(path).slice(0, -3);
+  const claimedBy = field("claimed_by");
+  return {
+    id,
+    path,
+    title: field("title") ?? /^# (.+)/m.exec(body)?.[1]?.trim() ?? id,
+    status: statusNamed(field("status") ?? inBody("status") ?? "open"),
+    scope: (field("scope") ?? inBody("scope") ?? "medium").toLowerCase(),
+    dependsOn: textsOf("depends_on" in fields ? fields.depends_on : inBody("depends_on")).filter(
+      (name) => !NOTHING.has(name.toLowerCase()),
+    ),
+    claimedBy: claimedBy && !NOTHING.has(claimedBy.toLowerCase()) ? claimedBy : undefined,
+    opened: field("opened"),
+    closed: field("closed"),
+    body,
+    fields,
+  };
+}
+
+/** Each key keeps the spelling that the file gave it. */
+export function withTaskFields(text: string, changes: WritableMap, path: string): string {
+  const keys = Object.keys(parseFrontmatter(text, path).fields);
+  const spelled = Object.entries(changes).map(([name, value]) => [
+    keys.findLast((key) => plainName(key) === name) ?? name,
+    value,
+  ]);
+  return setFrontmatterFields(text, Object.fromEntries(spelled), path);
+}
