@@ -1,0 +1,85 @@
+import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
+import { useSandboxes } from "../support/sandbox.ts";
+
+const sandbox = useSandboxes();
+const SLOW_MS = 120_000;
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+async function listed(box, ...args) {
+  const { stdout, stderr } = await box.binary([...args, "--limit", "1000", "--json"]);
+  expect(stderr).toBe("");
+  return JSON.parse(stdout);
+}
+
+test(
+  "200 parallel sends in one second lose nothing",
+  async () => {
+    const box = sandbox();
+    const subjects = times(200, (index) => `Message ${index}`);
+    const results = await Promise.all(subjects.map((subject) => box.binary(["inbox", "send", subject])));
+    expect(results.filter(({ code }) => code !== 0)).toEqual([]);
+    expect((await listed(box, "inbox", "list")).messages.map(({ subject }) => subject).sort()).toEqual(subjects.sort());
+  },
+  SLOW_MS,
+);
+
+test.each([
+  ["one folder", 1],
+  ["three worktrees with their own state folders", 3],
+])(
+  "of 10 agents in %s, one wins a task",
+  async (_, count) => {
+    const box = sandbox({ "tasks/task-01-deck.md": "# Scrub deck\n" });
+    const folders = [".", "../b", "../c"].slice(0, count);
+    if (count > 1)
+      await box.sh(
+        "git init -q && git add . && git commit -qm One && git worktree add -q ../b && git worktree add -q ../c",
+      );
+    const claim = (index) =>
+      box.binary(["agora", "claim", "task-01", "--agent", `agent${index}`, "--workspace", folders[index % count]], {
+        env: { PERSEUS_HOME: box.path(`~/state${index % count}`) },
+      });
+    const codes = (await Promise.all(times(10, claim))).map(({ code }) => code);
+    expect(codes.toSorted()).toEqual([0, ...times(9, () => 1)]);
+    for (const folder of folders) {
+      expect((await listed(box, "agora", "list", "--workspace", folder)).tasks[0].claimed_by).toBe(
+        `agent${codes.indexOf(0)}`,
+      );
+      expect(readdirSync(box.path(`${folder}/tasks`))).toEqual(["task-01-deck.md"]);
+    }
+  },
+  SLOW_MS,
+);
+
+test(
+  "writers killed at any moment leave both stores readable and unlocked",
+  async () => {
+    const body = "A line of the body.\n".repeat(5000).trim();
+    const box = sandbox({ "tasks/task-01-deck.md": `# Scrub deck\n${body}` });
+    await box.sh("git init -q");
+    const writers = [
+      ["inbox", "send", "Whole", "--body", "-"],
+      ["inbox", "read", "latest"],
+      ["agora", "add", "Whole", "--body", "-"],
+      ["agora", "claim", "1", "--agent", "ada"],
+      ["agora", "release", "1"],
+    ];
+    const started = performance.now();
+    await box.binary(writers[0], { stdin: body });
+    const lifetime = performance.now() - started;
+    for (let round = 0; round < 60; round++) {
+      const child = box.start(writers[round % writers.length], { stdin: body });
+      await Bun.sleep((lifetime * round) / 40);
+      child.kill("SIGKILL");
+      await child.exited;
+    }
+    expect((await box.binary(writers[3])).code).toBe(0);
+    const { tasks } = await listed(box, "agora", "list");
+    const { messages } = await listed(box, "inbox", "list");
+    for (const { path } of tasks) expect(box.read(path).includes(body)).toBe(true);
+    for (const { path } of messages) expect(box.read(path).includes(JSON.stringify(body))).toBe(true);
+    expect(readdirSync(box.path("tasks"))).toHaveLength(tasks.length);
+  },
+  SLOW_MS,
+);
