@@ -10,6 +10,7 @@ import { findRepository, type Head, readCommits, readHead, shortId } from "../gi
 import { listMessages, type Message } from "../messages/store.ts";
 import { statusNamed } from "../tasks/record.ts";
 import { listTasks, type Task } from "../tasks/store.ts";
+import { noteIds } from "../vault/store.ts";
 import type { contextDiffDirective } from "./feature.ts";
 import { CHANGES } from "./settings.ts";
 import { FORMAT_VERSION, readBaseline, type Snapshot, writeBaseline } from "./store.ts";
@@ -39,7 +40,7 @@ async function readPresent(ctx: Context): Promise<Present> {
     tasks: listTasks(ctx),
     messages: listMessages(ctx),
     checkpoints: listCheckpoints(ctx).filter(({ automatic }) => !automatic),
-    notes: [], //VAULT
+    notes: noteIds({}, ctx),
   };
 }
 
