@@ -60,6 +60,8 @@ function bodyFields(body: string): Map<string, string> {
 }
 
 export function parseTask(text: string, path: string): Task {
+  if (text.trim() === "")
+    throw new Failure("it is empty", { place: { file: path }, hint: "Give it a `# title`, or delete it." });
   const { fields: written, body } = parseFrontmatter(text, path);
   const fields: YamlMap = {};
   for (const key in written) fields[plainName(key)] = written[key] ?? null;
