@@ -11,6 +11,7 @@ import { project } from "./features/project/feature.ts";
 import { schemas } from "./features/schemas/feature.ts";
 import { setup } from "./features/setup/feature.ts";
 import { tasks } from "./features/tasks/feature.ts";
+import { transcripts } from "./features/transcripts/feature.ts";
 import { trust } from "./features/trust/feature.ts";
 import { vault } from "./features/vault/feature.ts";
 
@@ -28,5 +29,6 @@ export const FEATURES: readonly Feature[] = [
   messages,
   health,
   changes,
+  transcripts,
   trust,
 ];

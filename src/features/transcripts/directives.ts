@@ -1,0 +1,38 @@
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf } from "../../core/definitions.ts";
+import { noteLine } from "../../text/markdown.ts";
+import type { handoffDirective, sessionDirective } from "./feature.ts";
+import { conversationLine, NO_CONVERSATION } from "./format.ts";
+import { TRANSCRIPTS } from "./settings.ts";
+import { type Conversation, conversations, findHandoff, formatHandoff, HEAD, readEvents } from "./store.ts";
+
+const TOPIC_MESSAGES = 20;
+
+function isAbout(conversation: Conversation, topic: string, ctx: Context): boolean {
+  if (conversation.title.toLowerCase().includes(topic)) return true;
+  let seen = 0;
+  for (const event of readEvents(conversation.transcript, ctx, HEAD)) {
+    if (event.kind !== "user" && event.kind !== "assistant") continue;
+    if (event.text.toLowerCase().includes(topic)) return true;
+    if (++seen === TOPIC_MESSAGES) break;
+  }
+  return false;
+}
+
+export function session(args: ArgsOf<typeof sessionDirective>, ctx: Context): string {
+  const count = args.count ?? ctx.setting(TRANSCRIPTS.digestCount);
+  if (count === 0) return "";
+  const lines: string[] = [];
+  for (const conversation of conversations(ctx, { recentOnly: true })) {
+    if (args.topic && !isAbout(conversation, args.topic.toLowerCase(), ctx)) continue;
+    if (lines.push(conversationLine(conversation, ctx, false)) === count) break;
+  }
+  return (
+    lines.join("\n") || noteLine(args.topic ? `No recent conversation mentions "${args.topic}".` : NO_CONVERSATION)
+  );
+}
+
+export function handoff(args: ArgsOf<typeof handoffDirective>, ctx: Context): string {
+  const found = findHandoff(ctx, { assistant: args.from });
+  return found ? formatHandoff(found, ctx).text : noteLine(NO_CONVERSATION);
+}

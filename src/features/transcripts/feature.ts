@@ -1,0 +1,87 @@
+import { command, directive, type Feature } from "../../core/definitions.ts";
+import { ASSISTANTS, MAX_LISTED, TRANSCRIPTS } from "./settings.ts";
+
+const from = {
+  type: "string",
+  choices: ASSISTANTS,
+  label: "ASSISTANT",
+  summary: "Only this assistant's conversations",
+} as const;
+const all = { type: "boolean", summary: "Those of every project" } as const;
+const limit = {
+  type: "integer",
+  min: 1,
+  max: MAX_LISTED,
+  default: 20,
+  summary: "The most conversations to show",
+} as const;
+
+export const handoffCommand = command({
+  name: "handoff",
+  summary: "Say where the last conversation stopped, in any assistant, in under 600 tokens",
+  details:
+    "Quotes its goal, the latest request, files changed and commands still failing. It takes this worktree's last conversation, else a sibling worktree's. No model is used.",
+  example: "perseus handoff --from claude-code",
+  params: {
+    from,
+    session: { type: "string", label: "ID", summary: "This conversation, by its id or the start of it" },
+  },
+}).loads(async () => (await import("./commands.ts")).handoff);
+
+export const listCommand = command({
+  name: "sessions list",
+  summary: "List this project's conversations with every assistant, newest first",
+  example: "perseus sessions list --from codex",
+  params: { from, all, limit },
+}).loads(async () => (await import("./commands.ts")).list);
+
+export const showCommand = command({
+  name: "sessions show",
+  summary: "Print a conversation's messages and tool calls, with secrets masked",
+  example: "perseus sessions show 9d3a7d57",
+  params: {
+    id: { type: "string", positional: true, required: true, summary: "Its id, or the start of it" },
+    from,
+    limit: { type: "integer", min: 1, max: 10_000, default: 100, summary: "How many of the last items to show" },
+  },
+}).loads(async () => (await import("./commands.ts")).show);
+
+export const searchCommand = command({
+  name: "sessions search",
+  summary: "Find conversations in which one message or command holds all the words",
+  example: "perseus sessions search backfill timeout",
+  params: {
+    query: { type: "list", positional: true, required: true, summary: "The words, in any letter case" },
+    from,
+    all,
+    limit,
+  },
+}).loads(async () => (await import("./commands.ts")).search);
+
+export const sessionDirective = directive({
+  name: "session",
+  aliases: ["sess"],
+  summary: "This project's recent conversations with every assistant: start time, assistant and title",
+  example: '@session count=3 topic="billing"',
+  params: {
+    count: { type: "integer", min: 0, max: MAX_LISTED, summary: "How many. By default `render.session_digest_count`" },
+    topic: { type: "string", summary: "Text that the title or one of the first 20 messages must hold" },
+  },
+  effects: ["read"],
+  cacheable: true,
+}).loads(async () => (await import("./directives.ts")).session);
+
+export const handoffDirective = directive({
+  name: "handoff",
+  summary: "Where the last conversation stopped, as quoted history in under 600 tokens",
+  example: "@handoff",
+  params: { from },
+  effects: ["read"],
+}).loads(async () => (await import("./directives.ts")).handoff);
+
+export const transcripts: Feature = {
+  title: "Conversations",
+  commands: [handoffCommand, listCommand, showCommand, searchCommand],
+  directives: [sessionDirective, handoffDirective],
+  settings: Object.values(TRANSCRIPTS),
+};

@@ -1,0 +1,51 @@
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { findWorkspace } from "../../core/workspace.ts";
+import { listNames, realPath } from "../../system/files.ts";
+import { readGitFile } from "../git/repository.ts";
+import { findRepository } from "../git/store.ts";
+
+/** `sibling` is another worktree of this repository, and `unknown` a transcript that names no folder. */
+export type Placement = "here" | "sibling" | "elsewhere" | "unknown";
+
+export interface Project {
+  /** This workspace, then the same place in each other worktree. */
+  roots: string[];
+  place(folder: string | undefined): Placement;
+}
+
+function siblingRoots(ctx: Context): string[] {
+  const repository = findRepository(ctx);
+  if (!repository) return [];
+  const { commonDir, workTree } = repository;
+  const linked = listNames(join(commonDir, "worktrees")).map((name) => {
+    const record = join(commonDir, "worktrees", name);
+    return resolve(record, readGitFile(join(record, "gitdir")) ?? "");
+  });
+  return [commonDir, ...linked]
+    .filter((dotGit) => basename(dotGit) === ".git")
+    .map((dotGit) => realPath(dirname(dotGit)))
+    .filter((tree) => tree !== workTree && findRepository(ctx, tree)?.commonDir === commonDir)
+    .map((tree) => join(tree, relative(workTree, ctx.workspace)));
+}
+
+export function currentProject(ctx: Context): Project {
+  const roots = [ctx.workspace, ...siblingRoots(ctx)];
+  const known = new Map<string, Placement>();
+  const locate = (folder: string): Placement => {
+    if (!isAbsolute(folder)) return "elsewhere";
+    const real = realPath(folder);
+    if (!roots.some((root) => real.startsWith(root))) return "elsewhere";
+    const index = roots.indexOf(roots.includes(real) ? real : findWorkspace(real, ctx.home, ctx.stateDir));
+    return index < 0 ? "elsewhere" : index === 0 ? "here" : "sibling";
+  };
+  return {
+    roots,
+    place(folder) {
+      if (!folder) return "unknown";
+      const placement = known.get(folder) ?? locate(folder);
+      known.set(folder, placement);
+      return placement;
+    },
+  };
+}

@@ -1,0 +1,16 @@
+import { integerSetting, pathSetting } from "../../core/settings.ts";
+
+export const ASSISTANTS = ["claude-code", "codex", "gemini", "opencode", "hermes"] as const;
+export const MAX_LISTED = 1000;
+
+export const TRANSCRIPTS = {
+  sessionsDir: pathSetting(
+    "assistant.sessions_dir",
+    null,
+    "The folder of Hermes's JSON transcripts. By default `sessions` in `HERMES_HOME` or `~/.hermes`.",
+    { aliases: ["hermes.sessions_dir"], env: ["PERSEUS_SESSIONS_DIR", "HERMES_SESSIONS_DIR"] },
+  ),
+  digestCount: integerSetting("render.session_digest_count", 5, "How many conversations `@session` lists.", {
+    max: MAX_LISTED,
+  }),
+};
