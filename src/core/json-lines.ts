@@ -1,0 +1,47 @@
+import { appendLines } from "../system/append.ts";
+import { exists, openFile } from "../system/files.ts";
+import { decodeText } from "../text/decode.ts";
+import { plural } from "../text/markdown.ts";
+import type { Context } from "./context.ts";
+
+type JsonRecord = Record<string, unknown>;
+
+function parseRecord(line: string): JsonRecord | undefined {
+  try {
+    return line.trimStart().startsWith("{") ? JSON.parse(line) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function readEnd(path: string, maxBytes: number): { text: string; isCut: boolean } {
+  const file = openFile(path);
+  try {
+    const start = Math.max(0, file.size - maxBytes);
+    const bytes = file.read(start, file.size - start);
+    return { text: decodeText(start > 0 ? bytes.subarray(bytes.indexOf(10) + 1) : bytes), isCut: start > 0 };
+  } finally {
+    file.close();
+  }
+}
+
+/** The objects in the last `maxBytes` of a JSON Lines file. Damaged lines are skipped with one warning. */
+export function readRecords(path: string, maxBytes: number, ctx: Context): JsonRecord[] {
+  if (!exists(path)) return [];
+  const { text, isCut } = readEnd(path, maxBytes);
+  if (isCut) ctx.warn(`only the last ${maxBytes} bytes of ${path} are read. Move its older lines to another file.`);
+  const lines = text.split("\n").filter((line) => line.trim() !== "");
+  const records = lines.map(parseRecord).filter((record) => record !== undefined);
+  const damaged = lines.length - records.length;
+  if (damaged > 0)
+    ctx.warn(`skipped ${plural(damaged, "damaged line")} in ${path}. Correct or delete what is not JSON.`);
+  return records;
+}
+
+/** For the state folder. Hold the file's lock. */
+export function appendRecords(path: string, records: readonly object[]): void {
+  appendLines(
+    path,
+    records.map((record) => JSON.stringify(record)),
+  );
+}
