@@ -1,5 +1,6 @@
 import { Failure } from "../system/failure.ts";
-import { parseYamlDocument, type YamlOrigin, yamlLibrary } from "./yaml.ts";
+import { isYamlMap, parseYamlDocument, type YamlOrigin, yamlLibrary } from "./yaml.ts";
+import { readYamlSubset } from "./yaml-subset.ts";
 
 export type WritableValue = string | number | boolean | null | undefined | readonly WritableValue[] | WritableMap;
 export interface WritableMap {
@@ -75,7 +76,26 @@ function setField(text: string, key: string, value: WritableValue, origin: YamlO
   return text.slice(0, start) + written + text.slice(end);
 }
 
+/** Without the library, where each field is new or fills one plain line. Undefined when in any doubt. */
+function setPlainFields(text: string, fields: WritableMap): string | undefined {
+  const present =
+    text.endsWith("\n") && /^\w/m.test(text) && !/^["']|^\w+ +:/m.test(text) ? readYamlSubset(text) : undefined;
+  if (!isYamlMap(present)) return undefined;
+  const lines = text.slice(0, -1).split("\n");
+  for (const [key, value] of definedEntries(fields)) {
+    const written = blockLines({ [key]: value }).join("\n");
+    const line = lines.findLast((candidate) => candidate.startsWith(`${key}: `));
+    if (!Object.hasOwn(present, key)) lines.push(written);
+    else if (typeof present[key] !== "string" || !line || /#|\s$/.test(line)) return undefined;
+    else lines[lines.lastIndexOf(line)] = written;
+  }
+  return `${lines.join("\n")}\n`;
+}
+
 /** Sets top-level fields and leaves every other character, comments included, as it was. */
 export function setYamlFields(text: string, fields: WritableMap, origin: YamlOrigin): string {
-  return definedEntries(fields).reduce((edited, [key, value]) => setField(edited, key, value, origin), text);
+  return (
+    setPlainFields(text, fields) ??
+    definedEntries(fields).reduce((edited, [key, value]) => setField(edited, key, value, origin), text)
+  );
 }
