@@ -6,6 +6,8 @@ import { files } from "./features/files/feature.ts";
 import { git } from "./features/git/feature.ts";
 import { health } from "./features/health/feature.ts";
 import { messages } from "./features/messages/feature.ts";
+import { models } from "./features/models/feature.ts";
+import { narrative } from "./features/narrative/feature.ts";
 import { probes } from "./features/probes/feature.ts";
 import { project } from "./features/project/feature.ts";
 import { schemas } from "./features/schemas/feature.ts";
@@ -24,6 +26,8 @@ export const FEATURES: readonly Feature[] = [
   git,
   project,
   checkpoints,
+  narrative,
+  models,
   vault,
   tasks,
   messages,

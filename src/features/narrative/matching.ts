@@ -1,0 +1,58 @@
+import { TABLE_HEAD } from "./entries.ts";
+import { PLACEHOLDER } from "./listing.ts";
+import type { Outline } from "./outline.ts";
+import type { Entry } from "./story.ts";
+
+const MAX_WORDS = 32;
+const QUESTION_WORD =
+  /^(?:a|about|an|and|are|at|be|by|did|do|does|for|from|how|i|in|is|it|of|on|or|our|that|the|this|to|was|we|were|what|when|where|which|who|why|with)$/;
+
+/** Each bullet, row and paragraph; a `###` heading takes the lines right below it. */
+export function entriesOf({ preamble, sections }: Outline): Entry[] {
+  const entries: Entry[] = [];
+  const intro = { heading: "Introduction", lines: preamble.filter((line) => !line.startsWith("# ")) };
+  for (const { heading, lines } of [intro, ...sections]) {
+    let open: Entry | undefined;
+    for (const line of lines) {
+      if (line.trim() === "" || TABLE_HEAD.includes(line) || PLACEHOLDER.test(line)) open = undefined;
+      else if (open && (open.text.startsWith("#") || !/^(?:[-*] |\|)/.test(line))) open.text += `\n${line}`;
+      else {
+        open = { section: heading, text: line };
+        entries.push(open);
+      }
+    }
+  }
+  return entries;
+}
+
+function folded(text: string): string {
+  return text.normalize("NFKC").toLowerCase();
+}
+
+function wordsOf(question: string): string[] {
+  const typed = folded(question).split(/\s+/);
+  const words = typed.map((word) => word.replace(/^["'“‘(`]+|["'”’)`?!.,:;。]+$/g, "") || word);
+  const telling = words.filter((word) => !QUESTION_WORD.test(word));
+  return [...new Set(telling.length > 0 ? telling : words)].slice(0, MAX_WORDS);
+}
+
+/** The entries that hold every word. When none does, those that hold any, with rarer words counting for more. */
+export function bestMatches<T extends Entry>(entries: readonly T[], question: string): T[] {
+  const words = wordsOf(question);
+  const seen = new Set<string>();
+  const holders = new Map<string, number>();
+  const hits = entries.flatMap((entry) => {
+    const text = folded(`${entry.section}\n${entry.text}`);
+    const held = words.filter((word) => text.includes(word));
+    if (held.length === 0 || seen.has(text)) return [];
+    seen.add(text);
+    for (const word of held) holders.set(word, (holders.get(word) ?? 0) + 1);
+    return { entry, held };
+  });
+  const whole = hits.filter(({ held }) => held.length === words.length);
+  if (whole.length > 0) return whole.map(({ entry }) => entry);
+  return hits
+    .map(({ entry, held }) => ({ entry, score: held.reduce((sum, word) => sum + 1 / (holders.get(word) ?? 1), 0) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ entry }) => entry);
+}

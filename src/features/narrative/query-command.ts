@@ -1,0 +1,52 @@
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { Failure } from "../../system/failure.ts";
+import { readArchive } from "./archive.ts";
+import { NO_NARRATIVE } from "./commands.ts";
+import { TABLE_HEAD } from "./entries.ts";
+import type { queryCommand } from "./feature.ts";
+import { bestMatches, entriesOf } from "./matching.ts";
+import { answer, narrativeModel } from "./model-mode.ts";
+import { HEADINGS, parseOutline } from "./outline.ts";
+import { narrativePath, readNarrative } from "./store.ts";
+import type { Entry } from "./story.ts";
+
+interface Found extends Entry {
+  archived: boolean;
+}
+
+function formatFound(found: readonly Found[]): string {
+  const groups = Map.groupBy(found, ({ section, archived }) => (archived ? `${section} (archive)` : section));
+  return Array.from(groups, ([heading, entries]) => {
+    const isTable = entries[0]?.section === HEADINGS.history && entries[0].text.startsWith("|");
+    return [`## ${heading}`, "", ...(isTable ? TABLE_HEAD : []), ...entries.map(({ text }) => text)].join("\n");
+  }).join("\n\n");
+}
+
+export async function query(args: ArgsOf<typeof queryCommand>, ctx: Context): Promise<Report> {
+  const question = args.question.join(" ").trim();
+  if (!question) throw new Failure("the question is empty", { hint: "Give words to find.", exitCode: 2 });
+  const choice = narrativeModel(args, ctx);
+  const path = narrativePath(ctx);
+  const body = readNarrative(ctx, path)?.body ?? "";
+  const entries: Found[] = [
+    ...entriesOf(parseOutline(body)).map((entry) => ({ ...entry, archived: false })),
+    ...readArchive(path, ctx)
+      .reverse()
+      .map((entry) => ({ ...entry, archived: true })),
+  ];
+  const matches = bestMatches(entries, question);
+  const results = matches.slice(0, args.limit);
+  const data = { question, results, omitted: matches.length - results.length };
+  if (entries.length === 0) {
+    ctx.requireWorkspace();
+    return { data, text: () => NO_NARRATIVE };
+  }
+  if (choice) {
+    const older = formatFound(results.filter(({ archived }) => archived));
+    const reply = await answer(question, `${body}\n${older}`, choice, ctx);
+    return { data: { ...data, answer: reply }, text: () => reply };
+  }
+  const more = data.omitted > 0 ? `\n\n… and ${data.omitted} more; \`--limit\` shows them.` : "";
+  return { data, text: () => (results.length > 0 ? formatFound(results) + more : "No match in the narrative.") };
+}

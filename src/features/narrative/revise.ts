@@ -1,0 +1,132 @@
+import { basename } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { workspaceHash } from "../../core/workspace.ts";
+import { setFrontmatterFields } from "../../text/frontmatter.ts";
+import { oneLine } from "../../text/markdown.ts";
+import { formatDay, formatTimestamp } from "../../text/time.ts";
+import type { WritableMap } from "../../text/yaml-write.ts";
+import { type Checkpoint, compareIds, listCheckpoints } from "../checkpoints/store.ts";
+import { suggestionLogStamp } from "../suggestion-log/store.ts";
+import { readArchive } from "./archive.ts";
+import { decisionKey, patternLines, taskOfRow } from "./entries.ts";
+import { parseOutline } from "./outline.ts";
+import { countIn, findPending, logCountKey, markIn, ownSuggestions, parseStored, type Stored } from "./progress.ts";
+import { NARRATIVE } from "./settings.ts";
+import { countLines, type Entry, Story } from "./story.ts";
+
+/** Freed beyond need when the limit is reached, so that the archive is written only now and then. */
+const SLACK = 0.1;
+
+// What the Python Perseus wrote afresh on each update, and would now only go out of date.
+const PYTHON_BANNERS =
+  /^> (?:Narrative last updated |Source: \d+ checkpoints?, |Run `perseus memory compact` |⚠ Above sections preserved |Review after deterministic ).*\n?|^(?:---\n)?## Operator-Added Sections\n/gm;
+
+export interface Summary {
+  lines: string[];
+  /** The last checkpoint that the model was shown. */
+  mark: string | undefined;
+}
+
+export interface Change {
+  compact?: boolean;
+  summary?: Summary;
+}
+
+export interface Revision {
+  text: string;
+  isChanged: boolean;
+  added: Checkpoint[];
+  departed: Entry[];
+  mark: string | undefined;
+  /** Whether a model's summary already covers every checkpoint. */
+  isSummarised: boolean;
+}
+
+/** A checkpoint of the Python Perseus was stored unmasked. */
+function masked(record: Checkpoint, ctx: Context): Checkpoint {
+  const mask = (text: string | undefined): string | undefined => text && ctx.redact(text);
+  const { task, status, next, notes } = record;
+  return { ...record, task: ctx.redact(task), status: mask(status), next: mask(next), notes: mask(notes) };
+}
+
+function openStory(stored: Stored, ctx: Context): Story {
+  if (stored.body.trim() === "") return new Story(parseOutline(`# Narrative of ${oneLine(basename(ctx.workspace))}`));
+  const isOurs = markIn(stored, "last_checkpoint") !== undefined;
+  return new Story(parseOutline(isOurs ? stored.body : ctx.redact(stored.body.replace(PYTHON_BANNERS, ""))));
+}
+
+/** Takes in again what the narrative has seen. Gives the checkpoints that Recent Activity now lacks. */
+function replay(story: Story, stored: Stored, added: readonly Checkpoint[], ctx: Context): Checkpoint[] {
+  const isNew = new Set(added.map(({ id }) => id));
+  const seen = listCheckpoints(ctx).flatMap((record) => (isNew.has(record.id) ? [] : masked(record, ctx)));
+  const archived = new Set(readArchive(stored.path, ctx).map(({ text }) => taskOfRow(text) ?? decisionKey(text)));
+  story.dropRepeats();
+  for (const record of seen) story.record(record, formatDay(record.written, ctx.zone), archived);
+  return story.refillRecent(seen) ? seen : [];
+}
+
+/** With two model calls at once, the one that saw less may finish last. */
+function isOutdated({ mark }: Summary, stored: Stored): boolean {
+  const covered = markIn(stored, "summary_checkpoint");
+  const last = markIn(stored, "last_checkpoint");
+  return Boolean(mark && covered && last && compareIds(mark, covered) < 0 && compareIds(covered, last) <= 0);
+}
+
+function identity({ fields }: Stored, ctx: Context): WritableMap {
+  if (fields.schema !== undefined) return {};
+  return { schema: 1, type: "narrative", workspace: ctx.workspace, workspace_hash: workspaceHash(ctx.workspace) };
+}
+
+/** The next text of a narrative. Nothing is written. */
+export function revise(text: string, path: string, { compact, summary }: Change, ctx: Context): Revision {
+  const stored = parseStored(text, path);
+  const { pending, mark } = findPending(stored, ctx);
+  const added = pending.map((record) => masked(record, ctx));
+  const logStamp = suggestionLogStamp(ctx);
+  const hasNewLog = logStamp !== undefined && (compact || logStamp !== stored.fields.log_stamp);
+  const maxLines = ctx.setting(NARRATIVE.maxLines);
+  const isSummarised = "summary_checkpoint" in stored.fields && markIn(stored, "summary_checkpoint") === mark;
+  const unchanged = { text, isChanged: false, added, departed: [], mark, isSummarised };
+  const hasNews = added.length > 0 || hasNewLog || compact || summary || mark !== markIn(stored, "last_checkpoint");
+  if (!hasNews && countLines(text) <= maxLines) return unchanged;
+
+  const story = openStory(stored, ctx);
+  const refilled = compact ? replay(story, stored, added, ctx) : [];
+  for (const record of added) story.record(record, formatDay(record.written, ctx.zone));
+  story.addRecent([...refilled, ...added], ctx.setting(NARRATIVE.recentKeep));
+  const suggestions = hasNewLog ? ownSuggestions(ctx) : undefined;
+  const patterns = suggestions && patternLines(suggestions).map((line) => ctx.redact(line));
+  if (patterns) story.setPatterns(patterns);
+  if (text === "" && !mark && !patterns?.length) return unchanged;
+  const takesSummary = summary && !isOutdated(summary, stored);
+  if (takesSummary) story.setSummary(summary.lines);
+
+  const count = countIn(stored, "checkpoints_processed") + added.length;
+  const head = text.slice(0, text.length - stored.body.length);
+  const fields: WritableMap = {
+    ...identity(stored, ctx),
+    updated: formatTimestamp(ctx.now(), ctx.zone),
+    checkpoints_processed: count,
+    last_checkpoint: mark,
+    [logCountKey(stored)]: suggestions?.length ?? countIn(stored, logCountKey(stored)),
+    log_stamp: logStamp,
+    compaction_count: countIn(stored, "compaction_count") + (compact ? 1 : 0),
+    last_compact_processed: compact ? count : undefined,
+    summary_checkpoint: takesSummary ? (summary.mark ?? null) : undefined,
+    // Python 1.0.26 kept an excerpt of the body here, unmasked, which would go out of date.
+    summary: String(stored.fields.summary).startsWith("Project at ") ? "The narrative of this workspace" : undefined,
+  };
+  const format = (): string => {
+    const archived = countIn(stored, "archived_entries") + story.departed.length;
+    const all = { ...fields, archived_entries: archived || undefined };
+    return setFrontmatterFields(head, all, path) + story.format(count, archived);
+  };
+  let revised = format();
+  if (countLines(revised) > maxLines) {
+    // The first entry to leave adds two lines: its count in the frontmatter, and the note in the arc.
+    story.shed(countLines(revised) - maxLines + Math.max(2, Math.floor(maxLines * SLACK)));
+    if (!hasNews && story.departed.length === 0) return unchanged;
+    revised = format();
+  }
+  return { ...unchanged, text: revised, isChanged: true, departed: story.departed };
+}

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { CORE } from "../../core/core-settings.ts";
+import { confinedPath } from "../../core/gates.ts";
+import { readTextIfPresent } from "../../core/text-files.ts";
+import { workspaceHashes } from "../../core/workspace.ts";
+import { exists, fileFacts, isInside, isLink } from "../../system/files.ts";
+import { splitFrontmatter } from "../../text/frontmatter.ts";
+import { parseTimestamp } from "../../text/time.ts";
+import { CHECKPOINTS } from "../checkpoints/settings.ts";
+
+export interface Narrative {
+  path: string;
+  /** The whole file. */
+  text: string;
+  body: string;
+  /** Epoch milliseconds. */
+  updated: number;
+}
+
+/** A store kept inside a repository must not lead out of it by a link. */
+export function checkedPath(path: string, ctx: Context): string {
+  if (!isInside(ctx.stateDir, path) && isInside(ctx.workspace, path) && isLink(path)) confinedPath(path, path, ctx);
+  return path;
+}
+
+/** The file that exists under any name that a Python release gave it, else where a new one goes. */
+export function narrativePath(ctx: Context): string {
+  const pathOf = (hash: string): string => join(ctx.setting(CORE.memoryStore), `${hash}.md`);
+  const paths = workspaceHashes(ctx.workspace).map(pathOf);
+  const oldest = (): string => pathOf(Bun.MD5.hash(ctx.workspace, "hex").slice(0, 16));
+  return checkedPath(paths.find(exists) ?? [oldest()].find(exists) ?? (paths[0] as string), ctx);
+}
+
+/** For showing: the frontmatter is not parsed, so a mistake in it hides nothing. */
+export function readNarrative(ctx: Context, path: string = narrativePath(ctx)): Narrative | undefined {
+  const text = readTextIfPresent(path);
+  if (!text?.trim()) return undefined;
+  const parts = splitFrontmatter(text);
+  const written = /^updated: *['"]?([^'"\n#]+)/im.exec(parts?.yaml ?? "")?.[1] ?? "";
+  const updated = parseTimestamp(written, ctx.zone) ?? fileFacts(path)?.mtimeMs ?? 0;
+  return { path, text, body: parts?.body ?? text, updated };
+}
+
+export function isStale({ updated }: Narrative, ctx: Context): boolean {
+  return ctx.now() - updated > ctx.setting(CHECKPOINTS.ttl) * 1000;
+}
