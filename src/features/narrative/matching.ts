@@ -36,14 +36,20 @@ function wordsOf(question: string): string[] {
   return [...new Set(telling.length > 0 ? telling : words)].slice(0, MAX_WORDS);
 }
 
+/** A Latin word matches at the start of one, so `log` finds `logs` and not `catalog`. A number must be whole. */
+function finderOf(word: string): RegExp {
+  const before = /^[a-z\d]/.test(word) ? "(?<![a-z\\d])" : "";
+  return new RegExp(before + RegExp.escape(word) + (/\d$/.test(word) ? "(?!\\d)" : ""));
+}
+
 /** The entries that hold every word. When none does, those that hold any, with rarer words counting for more. */
 export function bestMatches<T extends Entry>(entries: readonly T[], question: string): T[] {
-  const words = wordsOf(question);
+  const words = wordsOf(question).map(finderOf);
   const seen = new Set<string>();
-  const holders = new Map<string, number>();
+  const holders = new Map<RegExp, number>();
   const hits = entries.flatMap((entry) => {
     const text = folded(`${entry.section}\n${entry.text}`);
-    const held = words.filter((word) => text.includes(word));
+    const held = words.filter((word) => word.test(text));
     if (held.length === 0 || seen.has(text)) return [];
     seen.add(text);
     for (const word of held) holders.set(word, (holders.get(word) ?? 0) + 1);
