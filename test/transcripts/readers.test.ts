@@ -86,3 +86,14 @@ test("cut at any byte, a file's two parts give each line within the limit once",
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
+
+test("the handoff looks only at recent Codex transcripts, and the listing reaches all", async () => {
+  const box = sandbox();
+  installFixture(box, "codex.jsonl");
+  const other = '{"type":"session_meta","payload":{"cwd":"/elsewhere"}}\n';
+  for (let index = 0; index < 600; index++)
+    box.write({ [`~/.codex/sessions/2026/05/18/rollout-${index}.jsonl`]: other });
+  expect((await box.perseus(["handoff"])).stdout).toStartWith("No conversation");
+  expect((await box.perseus(["sessions", "list"])).stdout).toContain("`one`: Mend the sail");
+  expect((await box.perseus(["handoff", "--session", "one"])).stdout).toEndWith(HANDOFF);
+});

@@ -12,7 +12,7 @@ export type Fields = Readonly<Record<string, unknown>>;
 
 const MAX_LINE_BYTES = 16 * 1024 * 1024;
 const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024;
-const OPENING_BYTES = 4096;
+const OPENING_BYTES = 2048;
 const LATEST_TIME = 253_402_000_000_000;
 const NO_FIELDS: Fields = {};
 
