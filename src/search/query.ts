@@ -61,7 +61,9 @@ export function parseQuery(typed: string): Query {
   const terms = [...symbols];
   for (const chunk of text.split(/\s+/)) {
     const words = wordsOf(chunk).slice(0, MAX_QUERY_WORDS);
-    const ownTerms = termsOfWords(words);
+    // The letter in `C++` or `-C` says nothing without its sign.
+    const isSignedLetter = words.length === 1 && words[0]?.length === 1 && symbolsOf(chunk).length > 0;
+    const ownTerms = isSignedLetter ? [] : termsOfWords(words);
     terms.push(...ownTerms);
     if (words.length > 1 && ownTerms.length > 1) terms.push(words.join(" "));
     if (JOINED_AS_CODE.test(chunk) || words.some((word) => camelParts(word).length > 0)) exact.push(words.join(" "));

@@ -141,6 +141,11 @@ export class TextIndex {
     return withoutWordBreaks(row?.body ?? "");
   }
 
+  /** For an index made by `of`. */
+  close(): void {
+    this.database.close();
+  }
+
   private best(expression: string, limit: number, where?: Condition): Pick<Hit, "id" | "key" | "bm25">[] {
     return this.database
       .query<Pick<Hit, "id" | "key" | "bm25">, SqlValue[]>(

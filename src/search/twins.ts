@@ -10,6 +10,7 @@ const NUMBER_WORDS = new Set(
   "zero one two three four five six seven eight nine ten eleven twelve twenty hundred thousand once twice".split(" "),
 );
 const MIN_SHARED_WORDS = 0.7;
+const MAX_LENGTH_RATIO = 3;
 
 /** Anything between spaces, less the punctuation of the sentence around it. */
 const TOKEN = /[^\s\u2063,;"`*“”()。，、！？]+/g;
@@ -59,6 +60,7 @@ export type Likeness = "twin" | "conflict" | "similar" | "different";
 
 /** A `conflict` differs only in a number or a negation; `similar` texts share most of their words. */
 export function compareTexts(a: string, b: string): Likeness {
+  if (Math.max(a.length, b.length) > MAX_LENGTH_RATIO * Math.min(a.length, b.length) + 100) return "different";
   if (twinKey(a) === twinKey(b)) return "twin";
   const claim = claimKey(a);
   if (claim !== "" && claim === claimKey(b)) return "conflict";

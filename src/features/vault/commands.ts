@@ -23,7 +23,7 @@ export function search({ query, ...options }: ArgsOf<typeof searchCommand>, ctx:
   const results = found.map(({ id, title, score, excerpt, type, scope, path }) => ({
     id,
     title,
-    score: Math.round(score * 1000) / 1000,
+    score: Number(score.toPrecision(4)),
     snippet: withoutMarks(excerpt),
     type,
     scope,

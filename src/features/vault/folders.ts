@@ -27,11 +27,15 @@ function projectRoot(ctx: Context): string {
   return findRepository(ctx)?.workTree ?? ctx.workspace;
 }
 
+/** Where new notes go. */
+export function usualFolder(shared: boolean, ctx: Context): string {
+  if (shared) return join(projectRoot(ctx), REPOSITORY_FOLDERS[0]);
+  return ctx.setting(VAULT.path) ?? join(ctx.setting(CORE.memoryStore), "vault");
+}
+
 export function folderForWriting(shared: boolean, ctx: Context): string {
-  if (!shared) return ctx.setting(VAULT.path) ?? join(ctx.setting(CORE.memoryStore), "vault");
-  const root = projectRoot(ctx);
-  const folder = join(root, REPOSITORY_FOLDERS[0]);
-  if (isInside(root, realPath(folder))) return folder;
+  const folder = usualFolder(shared, ctx);
+  if (!shared || isInside(projectRoot(ctx), realPath(folder))) return folder;
   throw new Failure(`${folder} leads out of the repository`, { hint: "Replace the link with a folder." });
 }
 

@@ -67,7 +67,7 @@ export function parseNote(text: string, name: string, path: string, redact: (tex
   const fields: YamlMap = {};
   for (const key in written) fields[key.toLowerCase()] = written[key] ?? null;
   const label = (key: string): string => oneLine(mask(textOf(fields[key]) ?? ""), MAX_LABEL_LENGTH);
-  const stem = name.slice(0, name.lastIndexOf("."));
+  const stem = name.slice(name.startsWith("vault/") ? "vault/".length : 0, name.lastIndexOf("."));
   const id = label("id") || stem;
   const tag = label("repository").toLowerCase();
   const narrativeOf = label("workspace_hash");

@@ -3,6 +3,7 @@ import type { Call, Resolved } from "../../core/definitions.ts";
 import { withBoldMatches } from "../../search/excerpt.ts";
 import { Failure } from "../../system/failure.ts";
 import { noteLine, oneLine } from "../../text/markdown.ts";
+import { usualFolder } from "./folders.ts";
 import { foundLine } from "./format.ts";
 import { searchNotes } from "./store.ts";
 
@@ -17,10 +18,12 @@ export interface RecallArgs {
 }
 
 /** The body of `@vault` and of `@memory mode=search`. */
-export function recall({ query, k = DEFAULT_RECALLED, scope, type }: RecallArgs, ctx: Context, _call: Call): Resolved {
+export function recall({ query, k = DEFAULT_RECALLED, scope, type }: RecallArgs, ctx: Context, call: Call): Resolved {
   if (!query?.trim()) throw new Failure("the query is empty", { hint: 'Add query="some words".' });
   const limit = Math.min(Math.max(k, 1), MAX_RECALLED);
+  for (const shared of [false, true]) call.dependOn("directory", usualFolder(shared, ctx));
   const found = searchNotes(query, { limit, scope, type, phraseFirst: true }, ctx);
+  for (const { path } of found) call.dependOn("file", path);
   if (found.length === 0) return noteLine(`No notes match "${oneLine(query, 80)}".`);
   return found.map((note) => foundLine(note, withBoldMatches)).join("\n");
 }

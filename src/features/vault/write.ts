@@ -16,6 +16,7 @@ import { type NoteEntry, readVault, type VaultView } from "./view.ts";
 export const MAX_ADDED_BYTES = 1024 * 1024;
 const MAX_TAGS = 64;
 const TWIN_CANDIDATES = 20;
+const LOCK_COUNT = 32;
 const SLUG_WORDS = 4;
 const SLUG_LENGTH = 32;
 
@@ -126,8 +127,8 @@ export function add(given: Draft, ctx: Context): Added {
   const draft = checkedAndMasked(given, ctx);
   const folder = folderForWriting(draft.reach === "shared", ctx);
   draft.supersedes = given.supersedes?.map((name) => readNamedNote(name, ctx, ({ id }) => id));
-  // Under the lock, two agents that learn the same thing at once leave one note.
-  return ctx.locked("vault", () => {
+  // Twins share a lock, so two agents that learn the same thing at once leave one note. Others rarely wait.
+  return ctx.locked(`vault ${Bun.hash.crc32(twinKey(draft.text)) % LOCK_COUNT}`, () => {
     const { twin, similar } = readVault(ctx, (view) => relatives(draft, view)) ?? {};
     if (twin) return { id: twin.id, path: twin.path, duplicate: true };
     sweepTemporaries(folder);

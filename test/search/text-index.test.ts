@@ -1,0 +1,61 @@
+import { expect, test } from "bun:test";
+import { withoutMarks } from "../../src/search/excerpt.ts";
+import { parseQuery } from "../../src/search/query.ts";
+import { TextIndex } from "../../src/search/text-index.ts";
+import { compareTexts } from "../../src/search/twins.ts";
+import { forAll, textFrom } from "../support/properties.ts";
+
+const PIECES = [
+  ..."\"“”'*:^()-+{}\\\0 .,",
+  "NOT",
+  "NEAR",
+  " OR ",
+  "title:",
+  "C++",
+  "数据",
+  "é",
+  "\u0301",
+  "İ",
+  "😀",
+  "aB",
+];
+
+test("no query is a syntax error, and a text that has a word finds itself", () => {
+  forAll(textFrom(PIECES), (text) => {
+    const body = `otter ${text.replaceAll("\0", " ")}`;
+    const index = TextIndex.of([{ key: "own", body }]);
+    const query = parseQuery(text);
+    for (const hit of index.search(query, { limit: 5 })) index.excerpt(query, hit);
+    expect(index.search(parseQuery(body.replace(/["“”]/g, " ")), { limit: 5 })).toHaveLength(1);
+    index.close();
+  });
+});
+
+test("equal scores are ordered by key, whatever the order of adding", () => {
+  const index = TextIndex.of(["b", "c", "a"].map((key) => ({ key, body: "otter" })));
+  expect(index.search(parseQuery("otters"), { limit: 2 }).map(({ key }) => key)).toEqual(["a", "b"]);
+});
+
+test("an excerpt is short and shows where most terms meet", () => {
+  const filler = "filler ".repeat(100);
+  const index = TextIndex.of([{ key: "a", body: `otter ${filler} the otter met a heron ${filler}` }]);
+  const query = parseQuery("heron otter");
+  const excerpt = withoutMarks(index.excerpt(query, index.search(query, { limit: 1 })[0]));
+  expect(excerpt).toMatch(/^…filler .*the otter met a heron.* filler…$/);
+  expect(excerpt.length).toBeLessThan(250);
+});
+
+test.each([
+  ["We use Postgres for the cart.", "use postgres for our carts", "twin"],
+  ["Don't deploy on Fridays!", "Do not deploy on Friday", "twin"],
+  ["Time out after 30 s", "Time out after 3.0 s", "conflict"],
+  ["Keep two replicas", "Keep three replicas", "conflict"],
+  ["Deploy on Friday", "Never deploy on Friday", "conflict"],
+  ["使用缓存", "不使用缓存", "conflict"],
+  ["Use pnpm, not npm", "Use npm, not pnpm", "similar"],
+  ["Follow plan A", "Follow plan", "different"],
+  ["Run git -C", "Run git -c", "different"],
+  ["Written in C", "Written in C++", "different"],
+])("%s | %s: %s", (a, b, likeness) => {
+  expect([compareTexts(a, b), compareTexts(b, a)]).toEqual([likeness, likeness]);
+});
