@@ -1,0 +1,102 @@
+// The meaning of a text, as the weighted sum of its words' vectors. Only the rows of those words are read.
+import path from "../../templates/vectors/words.bin" with { type: "file" };
+import { openAsset } from "../system/assets.ts";
+import { DIMENSIONS, HEADER_BYTES, hashKey, MIDDLE_LEVEL, ROW_BYTES, WEIGHT_UNIT } from "./vectors-format.ts";
+
+/** A longer unknown word is a hash or a key, whose pieces mean nothing. */
+const MAX_WORD_LENGTH = 24;
+/** Keeps a long-running server's memory flat. */
+const MAX_REMEMBERED_WORDS = 50_000;
+
+interface Table {
+  hashes: Uint32Array;
+  read(start: number, length: number): Uint8Array;
+}
+
+let table: Table | undefined;
+const remembered = new Map<string, Uint8Array[]>();
+
+function openTable(): Table {
+  const { read } = openAsset(path);
+  const numbers = (start: number, count: number): Uint32Array => {
+    const bytes = read(start, 4 * count);
+    return new Uint32Array(bytes.buffer, bytes.byteOffset, count);
+  };
+  return { hashes: numbers(HEADER_BYTES, numbers(0, HEADER_BYTES / 4)[2] as number), read };
+}
+
+/** The index of the first number that is not below `wanted`. */
+export function lowerBound(sorted: Uint32Array | Float64Array, wanted: number): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as number) < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function findRow(key: string): Uint8Array | undefined {
+  table ??= openTable();
+  const hashes: Uint32Array = table.hashes;
+  const hash = hashKey(key);
+  const row = lowerBound(hashes, hash);
+  return hashes[row] === hash ? table.read(HEADER_BYTES + hashes.byteLength + row * ROW_BYTES, ROW_BYTES) : undefined;
+}
+
+/** The word's own row, or else those of the longest pieces that spell it. None for other scripts than Latin. */
+function spell(word: string): Uint8Array[] {
+  if (word.length > MAX_WORD_LENGTH || !/^[a-z0-9]+$/.test(word)) return [];
+  const rows: Uint8Array[] = [];
+  for (let start = 0, end = word.length; start < end; end--) {
+    const row = findRow((start > 0 ? "##" : "") + word.slice(start, end));
+    if (!row) continue;
+    rows.push(row);
+    start = end;
+    end = word.length + 1;
+  }
+  return rows;
+}
+
+function rowsOf(word: string): Uint8Array[] {
+  let rows = remembered.get(word);
+  if (!rows) {
+    if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
+    rows = spell(word);
+    remembered.set(word, rows);
+  }
+  return rows;
+}
+
+/** How much a word tells in general English: about 0.3 for "please", 1 for most words and for unknown ones. */
+export function salience(word: string): number {
+  const rows = rowsOf(word);
+  return rows.length === 1 ? ((rows[0] as Uint8Array)[0] as number) / WEIGHT_UNIT : 1;
+}
+
+function addRow(sum: Float32Array, row: Uint8Array, weight: number): void {
+  for (let i = 0; i < DIMENSIONS / 2; i++) {
+    const pair = row[i + 1] as number;
+    sum[2 * i] = (sum[2 * i] as number) + weight * ((pair & 15) - MIDDLE_LEVEL);
+    sum[2 * i + 1] = (sum[2 * i + 1] as number) + weight * ((pair >> 4) - MIDDLE_LEVEL);
+  }
+}
+
+/** The dot product of `vector` with the one that starts at `start` in `others`. */
+export function dot(vector: Float32Array, others: Float32Array, start: number = 0): number {
+  let sum = 0;
+  for (let i = 0; i < DIMENSIONS; i++) sum += (vector[i] as number) * (others[start + i] as number);
+  return sum;
+}
+
+/** A unit vector for lower-case words and how much each counts. All zeros when none of them is known. */
+export function embed(words: ReadonlyMap<string, number>): Float32Array {
+  const sum = new Float32Array(DIMENSIONS);
+  for (const [word, count] of words) {
+    const rows = rowsOf(word);
+    for (const row of rows) addRow(sum, row, (count * (row[0] as number)) / Math.sqrt(rows.length));
+  }
+  const length = Math.sqrt(dot(sum, sum)) || 1;
+  for (let i = 0; i < DIMENSIONS; i++) sum[i] = (sum[i] as number) / length;
+  return sum;
+}

@@ -1,0 +1,12 @@
+import { type OpenFile, openFile } from "./files.ts";
+
+/**
+ * Opens a file imported `with { type: "file" }`, for reads of a few bytes at a time. Reading an embedded file whole
+ * copies it, at about 1 ms and 2 MB of memory a megabyte; a slice touches only its own pages.
+ */
+export function openAsset(path: string): Pick<OpenFile, "read"> {
+  if (!Bun.isStandaloneExecutable) return openFile(path);
+  // An embedded file has no descriptor. It lies in memory, so the promise of a slice's bytes is settled from the start.
+  const file = Bun.file(path);
+  return { read: (start, length) => Bun.peek(file.slice(start, start + length).bytes()) as Uint8Array };
+}
