@@ -1,0 +1,170 @@
+// What the ranker knows of a set of documents, as typed arrays that can be stored and taught more.
+import { countWords, stem } from "./stem.ts";
+import { dot, embed } from "./vectors.ts";
+import { DIMENSIONS, hashKey, VECTORS_VERSION } from "./vectors-format.ts";
+
+/** Raise it when words are split, stemmed or weighed in another way, so that stored catalogues are made again. */
+const CATALOGUE_VERSION = 1;
+/** A posting's key is the hash of its stem times this, plus the index of its document. */
+export const MAX_DOCUMENTS = 2 ** 20;
+/** A document's own text counts as much as this many accepted examples. */
+const OWN_TEXT_WEIGHT = 3;
+export const SKETCH_LENGTH = DIMENSIONS / 32;
+
+export interface Field {
+  text: string;
+  /** 1 for a name or a description, less for an excerpt of the body. */
+  weight: number;
+}
+
+export interface Example {
+  /** An index into the documents that the catalogue was made from. */
+  document: number;
+  text: string;
+  accepted: boolean;
+}
+
+export interface Catalogue {
+  /** In rising order. */
+  postings: Float64Array;
+  /** For each posting, how often its stem occurs in its document and the accepted examples. */
+  counts: Float32Array;
+  /** For each document, the sum of its counts. */
+  lengths: Float32Array;
+  /** For each document, the sum of its own vector and those of its accepted examples. */
+  centroids: Float32Array;
+  norms: Float32Array;
+  /** For each example, oldest first, the signs of its vector. */
+  sketches: Int32Array;
+  /** For each example, its document's index, bitwise negated when it was rejected. */
+  verdicts: Int32Array;
+}
+
+/** One bit a dimension: enough to tell how close two similar texts are, at 48 bytes each. */
+export function sketch(vector: Float32Array): Int32Array {
+  const bits = new Int32Array(SKETCH_LENGTH);
+  for (let i = 0; i < DIMENSIONS; i++) {
+    if ((vector[i] as number) > 0) bits[i >> 5] = (bits[i >> 5] as number) | (1 << (i & 31));
+  }
+  return bits;
+}
+
+/** A catalogue whose arrays by document are being changed in place, and the postings that are still to join it. */
+interface Draft {
+  catalogue: Catalogue;
+  added: Map<number, number>;
+}
+
+function addWords({ catalogue, added }: Draft, document: number, words: Map<string, number>): void {
+  for (const [word, count] of words) {
+    const key = hashKey(stem(word)) * MAX_DOCUMENTS + document;
+    added.set(key, (added.get(key) ?? 0) + count);
+    catalogue.lengths[document] = (catalogue.lengths[document] as number) + count;
+  }
+}
+
+function addVector({ catalogue }: Draft, document: number, vector: Float32Array, weight: number): void {
+  const centroid = catalogue.centroids.subarray(document * DIMENSIONS, (document + 1) * DIMENSIONS);
+  for (let i = 0; i < DIMENSIONS; i++) centroid[i] = (centroid[i] as number) + weight * (vector[i] as number);
+  catalogue.norms[document] = Math.sqrt(dot(centroid, centroid));
+}
+
+function mergePostings({ catalogue, added }: Draft): Catalogue {
+  const keys = Float64Array.from(added.keys()).sort();
+  const old = catalogue.postings;
+  const postings = new Float64Array(old.length + keys.length);
+  const counts = new Float32Array(postings.length);
+  let size = 0;
+  for (let i = 0, j = 0; i < old.length || j < keys.length; size++) {
+    const key = Math.min(old[i] ?? Infinity, keys[j] ?? Infinity);
+    let count = 0;
+    if (old[i] === key) count += catalogue.counts[i++] as number;
+    if (keys[j] === key) count += added.get(keys[j++] as number) as number;
+    postings[size] = key;
+    counts[size] = count;
+  }
+  return { ...catalogue, postings: postings.subarray(0, size), counts: counts.subarray(0, size) };
+}
+
+export function prepareCatalogue(documents: readonly (readonly Field[])[]): Catalogue {
+  const catalogue: Catalogue = {
+    postings: new Float64Array(0),
+    counts: new Float32Array(0),
+    lengths: new Float32Array(documents.length),
+    centroids: new Float32Array(documents.length * DIMENSIONS),
+    norms: new Float32Array(documents.length),
+    sketches: new Int32Array(0),
+    verdicts: new Int32Array(0),
+  };
+  const draft: Draft = { catalogue, added: new Map() };
+  documents.forEach((fields, document) => {
+    const words = new Map<string, number>();
+    for (const { text, weight } of fields) countWords(text, weight, words);
+    addWords(draft, document, words);
+    addVector(draft, document, embed(words), OWN_TEXT_WEIGHT);
+  });
+  return mergePostings(draft);
+}
+
+/** A catalogue that also knows these examples, which come oldest first. Teaching in steps gives the same result. */
+export function teach(known: Catalogue, examples: readonly Example[]): Catalogue {
+  const sketches = new Int32Array(known.sketches.length + examples.length * SKETCH_LENGTH);
+  const verdicts = new Int32Array(known.verdicts.length + examples.length);
+  sketches.set(known.sketches);
+  verdicts.set(known.verdicts);
+  const copies = { lengths: known.lengths.slice(), centroids: known.centroids.slice(), norms: known.norms.slice() };
+  const draft: Draft = { catalogue: { ...known, ...copies, sketches, verdicts }, added: new Map() };
+  examples.forEach(({ document, text, accepted }, index) => {
+    const words = countWords(text);
+    const vector = embed(words);
+    sketches.set(sketch(vector), (known.verdicts.length + index) * SKETCH_LENGTH);
+    verdicts[known.verdicts.length + index] = accepted ? document : ~document;
+    if (!accepted) return;
+    addWords(draft, document, words);
+    addVector(draft, document, vector, 1);
+  });
+  return mergePostings(draft);
+}
+
+const HEADER_BYTES = 24;
+
+/** A header of six 32-bit numbers (two versions, three counts, a checksum of the rest), then the arrays. */
+export function packCatalogue(catalogue: Catalogue): Uint8Array {
+  const { postings, counts, lengths, centroids, norms, sketches, verdicts } = catalogue;
+  const body = Buffer.concat(
+    [postings, counts, lengths, centroids, norms, sketches, verdicts].map(
+      (array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
+    ),
+  );
+  const sizes = [postings.length, lengths.length, verdicts.length];
+  const header = Uint32Array.from([CATALOGUE_VERSION, VECTORS_VERSION, ...sizes, Bun.hash.crc32(body)]);
+  return Buffer.concat([new Uint8Array(header.buffer), body]);
+}
+
+/** Undefined when the bytes are damaged or come from another version: prepare the catalogue again. */
+export function unpackCatalogue(stored: Uint8Array): Catalogue | undefined {
+  if (stored.length < HEADER_BYTES) return undefined;
+  const bytes = stored.byteOffset % 8 === 0 ? stored : new Uint8Array(stored);
+  const buffer = bytes.buffer as ArrayBuffer;
+  const header = new Uint32Array(buffer, bytes.byteOffset, HEADER_BYTES / 4);
+  const [version, vectorsVersion, postings = 0, documents = 0, examples = 0, checksum] = header;
+  const size = HEADER_BYTES + 12 * postings + 4 * (DIMENSIONS + 2) * documents + 4 * (SKETCH_LENGTH + 1) * examples;
+  if (version !== CATALOGUE_VERSION || vectorsVersion !== VECTORS_VERSION || bytes.length !== size) return undefined;
+  if (Bun.hash.crc32(bytes.subarray(HEADER_BYTES)) !== checksum) return undefined;
+  let end = bytes.byteOffset + HEADER_BYTES;
+  const next = (byteLength: number): number => {
+    end += byteLength;
+    return end - byteLength;
+  };
+  const floats = (length: number): Float32Array => new Float32Array(buffer, next(4 * length), length);
+  const integers = (length: number): Int32Array => new Int32Array(buffer, next(4 * length), length);
+  return {
+    postings: new Float64Array(buffer, next(8 * postings), postings),
+    counts: floats(postings),
+    lengths: floats(documents),
+    centroids: floats(documents * DIMENSIONS),
+    norms: floats(documents),
+    sketches: integers(examples * SKETCH_LENGTH),
+    verdicts: integers(examples),
+  };
+}

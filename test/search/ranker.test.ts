@@ -1,0 +1,128 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { CONFIDENT, FITS, rank } from "../../src/search/ranker.ts";
+import { packCatalogue, prepareCatalogue, teach, unpackCatalogue } from "../../src/search/ranker-catalogue.ts";
+import { ROOT } from "../support/sandbox.ts";
+
+const SKILLS = {
+  "db-migrate": "Create and apply database schema migrations",
+  releaseNotes: "Write a changelog from the commits since the last tag",
+  "shrink-images": "Compress and resize pictures for the web",
+  "fix-flaky": "Find why a test fails only sometimes",
+  deploy: "Roll out containers to the Kubernetes cluster",
+  traduire: "翻译文档 and keep the résumé in step",
+};
+const NAMES = Object.keys(SKILLS);
+const catalogue = prepareCatalogue(Object.entries(SKILLS).map((texts) => texts.map((text) => ({ text, weight: 1 }))));
+const best = (query, known = catalogue) => NAMES[rank(known, query)[0].document];
+const matchOf = (name, query, known = catalogue) => rank(known, query).find(({ document }) => NAMES[document] === name);
+const verdict = (name, text, accepted) => ({ document: NAMES.indexOf(name), text, accepted });
+
+const SEED = { seed: 1, numRuns: 60 };
+const anyText = fc.oneof(
+  fc.string({ unit: "grapheme" }),
+  fc.array(fc.constantFrom(...Object.values(SKILLS).join(" ").split(" "))).map((words) => words.join(" ")),
+);
+const anyExamples = fc.array(fc.record({ document: fc.nat(NAMES.length - 1), text: anyText, accepted: fc.boolean() }));
+
+test.each([
+  ["make these photos smaller", "shrink-images"],
+  ["add a column to a postgres table", "db-migrate"],
+  ["ship the docker pods", "deploy"],
+])("meaning alone finds the document for: %s", (query, name) => {
+  expect(best(query)).toBe(name);
+  expect(matchOf(name, query)).toMatchObject({ lexical: 0, words: [] });
+});
+
+test.each([
+  ["Migrating the schemas", "db-migrate", ["migrating", "schemas"]],
+  ["release notes", "releaseNotes", ["release", "notes"]],
+  ["RESUME", "traduire", ["resume"]],
+  ["请翻译", "traduire", ["翻译"]],
+])("the matched words of %s are named", (query, name, words) => {
+  expect(best(query)).toBe(name);
+  expect(matchOf(name, query).words).toEqual(words);
+});
+
+test("the thresholds tell a close match from an unrelated query", () => {
+  expect(rank(catalogue, "apply the database migrations")[0].score).toBeGreaterThan(CONFIDENT);
+  for (const query of ["bake sourdough bread", "who won the battle of Hastings?", "what is it", ""]) {
+    expect(rank(catalogue, query)[0].score).toBeLessThan(FITS);
+  }
+});
+
+test("a field counts by its weight", () => {
+  const withBody = (weight) => [
+    { text: "tidy imports", weight: 1 },
+    { text: "webpack", weight },
+  ];
+  expect(rank(prepareCatalogue([withBody(0.2), withBody(1)]), "webpack").map(({ document }) => document)).toEqual([
+    1, 0,
+  ]);
+});
+
+test("an accepted task wins for itself and for its like", () => {
+  const taught = teach(catalogue, [verdict("fix-flaky", "the nightly pipeline is red again", true)]);
+  expect(matchOf("fix-flaky", "the nightly pipeline is red again", taught).score).toBeGreaterThan(CONFIDENT);
+  expect(best("red pipeline", taught)).toBe("fix-flaky");
+  expect(matchOf("fix-flaky", "red pipeline").score).toBeLessThan(FITS);
+});
+
+test("a rejection counts only against like tasks, and the later verdict holds", () => {
+  const task = "resize the cluster";
+  const [no, yes] = [verdict("shrink-images", task, false), verdict("shrink-images", task, true)];
+  const rejected = teach(catalogue, [no]);
+  expect(matchOf("shrink-images", task, rejected).score).toBeLessThan(matchOf("shrink-images", task).score / 2);
+  expect(matchOf("shrink-images", "compress pictures", rejected)).toEqual(
+    matchOf("shrink-images", "compress pictures"),
+  );
+  expect(best(task, teach(catalogue, [no, yes]))).toBe("shrink-images");
+  expect(best(task, teach(catalogue, [yes, no]))).toBe("deploy");
+});
+
+test("any query gives every document a score from 0 to 1, in falling order", () => {
+  expect(rank(prepareCatalogue([]), "anything")).toEqual([]);
+  expect(rank(prepareCatalogue([[]]), "anything")[0].score).toBe(0);
+  fc.assert(
+    fc.property(anyExamples, anyText, (examples, query) => {
+      const scores = rank(teach(catalogue, examples), query).map(({ score }) => score);
+      expect(scores).toHaveLength(NAMES.length);
+      expect(scores.every((score, i) => score >= 0 && score <= (scores[i - 1] ?? 1))).toBe(true);
+    }),
+    SEED,
+  );
+});
+
+test("teaching a stored catalogue equals teaching all at once, and leaves the old one as it was", () => {
+  const before = packCatalogue(catalogue);
+  fc.assert(
+    fc.property(anyExamples, anyExamples, (first, second) => {
+      const stored = unpackCatalogue(packCatalogue(teach(catalogue, first)));
+      expect(packCatalogue(teach(stored, second))).toEqual(packCatalogue(teach(catalogue, [...first, ...second])));
+    }),
+    SEED,
+  );
+  expect(packCatalogue(catalogue)).toEqual(before);
+});
+
+test("a stored catalogue that is cut short or has any byte changed is refused", () => {
+  const bytes = packCatalogue(teach(catalogue, [verdict("deploy", "ship it", true)]));
+  fc.assert(
+    fc.property(fc.oneof(fc.nat(23), fc.nat(bytes.length - 1)), (at) => {
+      expect(unpackCatalogue(bytes.subarray(0, at))).toBeUndefined();
+      expect(unpackCatalogue(bytes.map((byte, i) => (i === at ? byte ^ 1 : byte)))).toBeUndefined();
+    }),
+    SEED,
+  );
+});
+
+test("the stored format of version 1 opens, at any offset in memory, and holds what would be prepared today", () => {
+  const bytes = readFileSync(join(ROOT, "test/fixtures/catalogue-v1.bin"));
+  const stored = unpackCatalogue(Uint8Array.of(0, ...bytes).subarray(1));
+  const fresh = teach(prepareCatalogue([[{ text: SKILLS.deploy, weight: 1 }]]), [
+    { document: 0, text: "ship it", accepted: true },
+  ]);
+  expect(rank(stored, "ship containers")).toEqual(rank(fresh, "ship containers"));
+});
