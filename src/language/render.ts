@@ -13,6 +13,7 @@ import { failed, ignoreDependency, invoke, type Outcome, type Run, type Status }
 import { directiveLookup } from "./lookup.ts";
 import { parse } from "./parse.ts";
 import { Scheduler } from "./schedule.ts";
+import { joinResults } from "./spacing.ts";
 import type { CallNode, DirectiveLookup, IfNode, Node } from "./tree.ts";
 
 /** Includes can multiply, so a render has a ceiling of its own. */
@@ -63,23 +64,12 @@ function textPiece(text: string): Piece {
   return { text, directives: [], gathered: [] };
 }
 
-/** A line that follows a quote or a table directly would be read as part of it. */
-function needsBlankAfter(text: string): boolean {
-  const lead = text[text.lastIndexOf("\n", text.length - 2) + 1];
-  return lead === ">" || lead === "|";
-}
-
 function joinPieces(pieces: readonly Piece[], nodes: readonly Node[] = []): Piece {
-  const texts = pieces.map((piece, index) => {
-    const node = nodes[index];
-    const isBlock = node?.kind === "call" && node.position === "line";
-    if (!isBlock || !needsBlankAfter(piece.text)) return piece.text;
-    let next = index + 1;
-    while (pieces[next]?.text === "") next++;
-    return (pieces[next]?.text[0] ?? "\n") === "\n" ? piece.text : `${piece.text}\n`;
-  });
   return {
-    text: texts.join(""),
+    text: joinResults(
+      pieces.map((piece) => piece.text),
+      nodes,
+    ),
     directives: pieces.flatMap((piece) => piece.directives),
     gathered: pieces.flatMap((piece) => piece.gathered),
   };

@@ -85,6 +85,18 @@ test("any text survives writing, for YAML 1.1 readers too", () => {
   });
 });
 
+test("setting a field changes that field and no other, by the library's reading", () => {
+  let edited = 0;
+  forAll(fc.array(line, { maxLength: 4 }), anyText, (lines, text) => {
+    const before = `${lines.join("\n")}\n`;
+    const fields = readYamlSubset(before);
+    if (!fields || Array.isArray(fields)) return;
+    edited++;
+    expect(parseYamlWithLibrary(setYamlFields(before, { a: text }, origin), origin)).toEqual({ ...fields, a: text });
+  });
+  expect(edited).toBeGreaterThan(50);
+});
+
 test("setting fields keeps every other character", () => {
   const before = "# top\nstatus: open # why\nclaimed_by:\nnotes: |\n  one\n  two\ndeps:\n  - a\n# end\n";
   const after = setYamlFields(

@@ -7,7 +7,15 @@ import { codeSpan, noteLine, oneLine, warningLine } from "../../text/markdown.ts
 import { formatDay } from "../../text/time.ts";
 import type { memoryDirective } from "./feature.ts";
 import { readSubscribed, readSubscriptions, unknownAlias } from "./federation.ts";
-import { codeLines, findSection, formatOutline, formatSection, HEADINGS, parseOutline } from "./outline.ts";
+import {
+  codeLines,
+  EMPTY_SECTION,
+  findSection,
+  formatOutline,
+  formatSection,
+  HEADINGS,
+  parseOutline,
+} from "./outline.ts";
 import { NARRATIVE } from "./settings.ts";
 import { isStale, type Narrative, narrativePath, readNarrative } from "./store.ts";
 
@@ -32,14 +40,16 @@ function dated(text: string | undefined, narrative: Narrative, ctx: Context): st
   return [note && noteLine(note), text ?? noteLine("The narrative has no such section.")].filter(Boolean).join("\n\n");
 }
 
-function ownNarrative({ focus, workspace }: MemoryArgs, ctx: Context, call: Call): string {
+function ownNarrative({ focus, workspace, quiet }: MemoryArgs, ctx: Context, call: Call): string {
   const owner = workspace === undefined ? ctx : ctx.inWorkspace(confinedPath(workspace, call.base, ctx));
   const path = narrativePath(owner);
   call.dependOn("file", path);
   const narrative = readNarrative(owner, path);
+  if (!narrative && quiet) return "";
   if (!narrative)
     return noteLine(`No narrative in ${workspace === undefined ? "this workspace" : codeSpan(workspace)}.`);
   const text = excerpt(narrative, focus);
+  if (quiet && focus && text?.split("\n").slice(1).join("").trim() === EMPTY_SECTION) return "";
   if (text !== undefined || !focus || FOCUSES.has(focus.toLowerCase())) return dated(text, narrative, ctx);
   throw new Failure(`unknown focus "${focus}"`, {
     hint: `Use ${Object.keys(HEADINGS).join(", ")} or a heading in the narrative.`,

@@ -1,5 +1,5 @@
 import { DECISION, RECENT_HEADING, TASK_ROW } from "./entries.ts";
-import { type Section, withoutBlankEnds } from "./outline.ts";
+import { EMPTY_SECTION, type Section, withoutBlankEnds } from "./outline.ts";
 
 export const PLACEHOLDER = /^_No(?:ne| [^_]*)(?: yet| recorded| found| activity)[^_]*\._$/;
 
@@ -29,7 +29,7 @@ export class Listing {
   writeBack(separator: string = "\n", head: readonly string[] = []): void {
     const listed = this.entries.length > 0 ? [...head, ...this.entries].join(separator) : "";
     const blocks = [withoutBlankEnds(this.above).join("\n"), listed, withoutBlankEnds(this.below).join("\n")];
-    this.section.lines = (blocks.filter(Boolean).join("\n\n") || "_None yet._").split("\n");
+    this.section.lines = (blocks.filter(Boolean).join("\n\n") || EMPTY_SECTION).split("\n");
   }
 }
 
