@@ -1,10 +1,8 @@
 // Orders the full-text index's best matches by meaning as well. Meaning never adds a match, so nothing unrelated gets in.
-import { countWords } from "./stem.ts";
-import { dot, embed } from "./vectors.ts";
 
 /** How many of the best matches by words are compared by meaning. */
 export const COMPARED_MATCHES = 20;
-/** How many characters from the start of a document stand for its meaning. */
+/** How many characters from the start of a body stand for its meaning. */
 export const COMPARED_LENGTH = 500;
 const MEANING_SHARE = 0.6;
 
@@ -18,6 +16,9 @@ export function fuseWithMeaning<T extends { score: number }>(
   textOf: (match: T) => string,
 ): readonly T[] {
   if (matches.length < 2) return matches;
+  // Loaded late, since most uses of an index compare nothing.
+  const { countWords } = require("./word-counts.ts") as typeof import("./word-counts.ts");
+  const { dot, embed } = require("./vectors.ts") as typeof import("./vectors.ts");
   const vector = embed(countWords(query));
   if (dot(vector, vector) === 0) return matches;
   const fused = matches.map((match, place) => {

@@ -1,7 +1,8 @@
 // What the ranker knows of a set of documents, as typed arrays that can be stored and taught more.
-import { countWords, stem } from "./stem.ts";
+import { stem } from "./stem.ts";
 import { dot, embed } from "./vectors.ts";
 import { DIMENSIONS, hashKey, VECTORS_VERSION } from "./vectors-format.ts";
+import { countWords } from "./word-counts.ts";
 
 /** Raise it when words are split, stemmed or weighed in another way, so that stored catalogues are made again. */
 const CATALOGUE_VERSION = 1;

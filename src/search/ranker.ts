@@ -1,8 +1,9 @@
 // Ranks a small catalogue, such as skills, for a query: by words, by meaning, and by earlier verdicts on like queries.
 import { type Catalogue, MAX_DOCUMENTS, SKETCH_LENGTH, sketch } from "./ranker-catalogue.ts";
-import { countWords, stem } from "./stem.ts";
+import { stem } from "./stem.ts";
 import { dot, embed, lowerBound, salience } from "./vectors.ts";
 import { DIMENSIONS, hashKey } from "./vectors-format.ts";
+import { countWords } from "./word-counts.ts";
 
 /** Below this score a document has no more to do with the query than chance gives. */
 export const FITS = 0.15;

@@ -1,5 +1,6 @@
 import { type Database, inTransaction, openInMemory, type SqlValue } from "../system/database.ts";
 import { excerptOf, MATCH_END, MATCH_START } from "./excerpt.ts";
+import { COMPARED_LENGTH, COMPARED_MATCHES, fuseWithMeaning } from "./fusion.ts";
 import type { Query } from "./query.ts";
 import { codeTokens, withoutWordBreaks, withWordBreaks } from "./tokens.ts";
 
@@ -115,11 +116,14 @@ export class TextIndex {
       const expression = expressionFor(kind, query);
       if (expression === undefined || tried.has(expression)) continue;
       tried.add(expression);
-      const rows = this.best(expression, options.limit + hits.size, options.where);
+      const wanted = Math.max(options.limit, kind === "terms" ? COMPARED_MATCHES : 0);
+      const rows = this.best(expression, wanted + hits.size, options.where);
       const top = rows[0]?.bm25 || 1;
-      for (const row of rows) {
-        if (!hits.has(row.id)) hits.set(row.id, { ...row, match: kind, score: BONUS[kind] + row.bm25 / top });
-      }
+      const found: Hit[] = rows
+        .filter(({ id }) => !hits.has(id))
+        .map((row) => ({ ...row, match: kind, score: BONUS[kind] + row.bm25 / top }));
+      const ordered = kind === "terms" ? fuseWithMeaning(query.phrase, found, ({ id }) => this.opening(id)) : found;
+      for (const hit of ordered) hits.set(hit.id, hit);
       if (kind === "phrase" && options.phraseFirst && hits.size > 0) break;
     }
     return [...hits.values()].slice(0, options.limit);
@@ -144,6 +148,11 @@ export class TextIndex {
   /** For an index made by `of`. */
   close(): void {
     this.database.close();
+  }
+
+  private opening(id: number): string {
+    const sql = `SELECT title || ' ' || keywords || ' ' || substr(body, 1, ${COMPARED_LENGTH}) FROM texts WHERE rowid = ?`;
+    return this.database.query(sql).values(id)[0]?.[0] as string;
   }
 
   private best(expression: string, limit: number, where?: Condition): Pick<Hit, "id" | "key" | "bm25">[] {

@@ -2,9 +2,9 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { COMPARED_MATCHES, fuseWithMeaning } from "../../src/search/fusion.ts";
-import { countWords } from "../../src/search/stem.ts";
 import { dot, embed, salience } from "../../src/search/vectors.ts";
 import { DIMENSIONS, HEADER_BYTES, ROW_BYTES, VECTORS_VERSION } from "../../src/search/vectors-format.ts";
+import { countWords } from "../../src/search/word-counts.ts";
 import { ROOT } from "../support/sandbox.ts";
 
 const cosine = (a, b) => dot(embed(countWords(a)), embed(countWords(b)));
