@@ -8,6 +8,7 @@ import { health } from "./features/health/feature.ts";
 import { messages } from "./features/messages/feature.ts";
 import { models } from "./features/models/feature.ts";
 import { narrative } from "./features/narrative/feature.ts";
+import { oracle } from "./features/oracle/feature.ts";
 import { probes } from "./features/probes/feature.ts";
 import { project } from "./features/project/feature.ts";
 import { schemas } from "./features/schemas/feature.ts";
@@ -34,5 +35,6 @@ export const FEATURES: readonly Feature[] = [
   health,
   changes,
   transcripts,
+  oracle,
   trust,
 ];

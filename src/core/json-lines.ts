@@ -6,7 +6,7 @@ import type { Context } from "./context.ts";
 
 type JsonRecord = Record<string, unknown>;
 
-function parseRecord(line: string): JsonRecord | undefined {
+export function parseRecord(line: string): JsonRecord | undefined {
   try {
     return line.trimStart().startsWith("{") ? JSON.parse(line) : undefined;
   } catch {

@@ -62,8 +62,8 @@ export function recentEntry({ id, task, status, next, notes, automatic }: Checkp
 /** How often each tool led a suggestion that was accepted or rejected, the most accepted first. */
 export function patternLines(suggestions: readonly Suggestion[]): string[] {
   const counts = new Map<string, { accepted: number; rejected: number }>();
-  for (const { response, accepted } of suggestions) {
-    const tool = /^[\s*`]*([\w:./-]{0,99}\w)/.exec(response ?? "")?.[1] ?? "";
+  for (const { response, choice, accepted } of suggestions) {
+    const tool = /^[\s*`]*([\w:./-]{0,99}\w)/.exec(choice ?? response ?? "")?.[1] ?? "";
     if (accepted === undefined || !TOOL_NAME.test(tool)) continue;
     const count = counts.get(tool) ?? { accepted: 0, rejected: 0 };
     count[accepted ? "accepted" : "rejected"]++;

@@ -7,7 +7,7 @@ import { parseTimestamp } from "../../text/time.ts";
 import { textOf, type YamlMap } from "../../text/yaml.ts";
 import { CHECKPOINTS } from "../checkpoints/settings.ts";
 import { type Checkpoint, listCheckpoints } from "../checkpoints/store.ts";
-import { readSuggestions, type Suggestion } from "../suggestion-log/store.ts";
+import { readLabelled, type Suggestion } from "../suggestion-log/store.ts";
 
 export const NEWEST_SCHEMA = 2;
 
@@ -46,8 +46,8 @@ export function logCountKey({ fields }: Stored): string {
 }
 
 /** The Python Perseus left no workspace on its entries, so those count everywhere. */
-export function ownSuggestions(ctx: Context): Suggestion[] {
-  return readSuggestions(ctx).filter(({ workspace = ctx.workspace }) => workspace === ctx.workspace);
+export function ownLabelled(ctx: Context): Suggestion[] {
+  return readLabelled(ctx).filter(({ workspace = ctx.workspace }) => workspace === ctx.workspace);
 }
 
 /** The Python Perseus kept only a count, which pruning made meaningless. Its `updated` time says what it had seen. */

@@ -6,11 +6,11 @@ import { oneLine } from "../../text/markdown.ts";
 import { formatDay, formatTimestamp } from "../../text/time.ts";
 import type { WritableMap } from "../../text/yaml-write.ts";
 import { type Checkpoint, compareIds, listCheckpoints } from "../checkpoints/store.ts";
-import { suggestionLogStamp } from "../suggestion-log/store.ts";
+import { countOwnSuggestions, labelsSignature, NO_LABELS } from "../suggestion-log/store.ts";
 import { readArchive } from "./archive.ts";
 import { decisionKey, patternLines, taskOfRow } from "./entries.ts";
 import { parseOutline } from "./outline.ts";
-import { countIn, findPending, logCountKey, markIn, ownSuggestions, parseStored, type Stored } from "./progress.ts";
+import { countIn, findPending, logCountKey, markIn, ownLabelled, parseStored, type Stored } from "./progress.ts";
 import { NARRATIVE } from "./settings.ts";
 import { countLines, type Entry, Story } from "./story.ts";
 
@@ -82,8 +82,10 @@ export function revise(text: string, path: string, { compact, summary }: Change,
   const stored = parseStored(text, path);
   const { pending, mark } = findPending(stored, ctx);
   const added = pending.map((record) => masked(record, ctx));
-  const logStamp = suggestionLogStamp(ctx);
-  const hasNewLog = logStamp !== undefined && (compact || logStamp !== stored.fields.log_stamp);
+  const logStamp = labelsSignature(ctx);
+  const hasNewLabels = logStamp !== NO_LABELS && (compact || logStamp !== stored.fields.log_stamp);
+  const logCount = countOwnSuggestions(ctx);
+  const hasNewLog = hasNewLabels || logCount > countIn(stored, logCountKey(stored));
   const maxLines = ctx.setting(NARRATIVE.maxLines);
   const isSummarised = "summary_checkpoint" in stored.fields && markIn(stored, "summary_checkpoint") === mark;
   const unchanged = { text, isChanged: false, added, departed: [], mark, isSummarised };
@@ -94,8 +96,7 @@ export function revise(text: string, path: string, { compact, summary }: Change,
   const refilled = compact ? replay(story, stored, added, ctx) : [];
   for (const record of added) story.record(record, formatDay(record.written, ctx.zone));
   story.addRecent([...refilled, ...added], ctx.setting(NARRATIVE.recentKeep));
-  const suggestions = hasNewLog ? ownSuggestions(ctx) : undefined;
-  const patterns = suggestions && patternLines(suggestions).map((line) => ctx.redact(line));
+  const patterns = hasNewLabels ? patternLines(ownLabelled(ctx)).map((line) => ctx.redact(line)) : undefined;
   if (patterns) story.setPatterns(patterns);
   if (text === "" && !mark && !patterns?.length) return unchanged;
   const takesSummary = summary && !isOutdated(summary, stored);
@@ -108,8 +109,8 @@ export function revise(text: string, path: string, { compact, summary }: Change,
     updated: formatTimestamp(ctx.now(), ctx.zone),
     checkpoints_processed: count,
     last_checkpoint: mark,
-    [logCountKey(stored)]: suggestions?.length ?? countIn(stored, logCountKey(stored)),
-    log_stamp: logStamp,
+    [logCountKey(stored)]: logCount,
+    log_stamp: logStamp === NO_LABELS ? undefined : logStamp,
     compaction_count: countIn(stored, "compaction_count") + (compact ? 1 : 0),
     last_compact_processed: compact ? count : undefined,
     summary_checkpoint: takesSummary ? (summary.mark ?? null) : undefined,

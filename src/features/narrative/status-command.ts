@@ -2,10 +2,11 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { plural } from "../../text/markdown.ts";
 import { formatDuration, formatTimestamp } from "../../text/time.ts";
+import { countOwnSuggestions } from "../suggestion-log/store.ts";
 import { NO_NARRATIVE } from "./commands.ts";
 import type { statusCommand } from "./feature.ts";
 import { narrativeModel } from "./model-mode.ts";
-import { countIn, findPending, logCountKey, markIn, ownSuggestions, parseStored } from "./progress.ts";
+import { countIn, findPending, logCountKey, markIn, parseStored } from "./progress.ts";
 import { NARRATIVE } from "./settings.ts";
 import { narrativePath, readNarrative } from "./store.ts";
 import { countLines } from "./story.ts";
@@ -19,7 +20,7 @@ export function status(_args: ArgsOf<typeof statusCommand>, ctx: Context): Repor
   const stored = parseStored(narrative?.text ?? "", path);
   const processed = countIn(stored, "checkpoints_processed");
   const logProcessed = countIn(stored, logCountKey(stored));
-  const logPending = Math.max(0, ownSuggestions(ctx).length - logProcessed);
+  const logPending = Math.max(0, countOwnSuggestions(ctx) - logProcessed);
   const threshold = ctx.setting(NARRATIVE.compactThreshold);
   const model = narrativeModel({}, ctx);
   const data = {

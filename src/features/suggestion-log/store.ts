@@ -1,50 +1,53 @@
-import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { readRecords } from "../../core/json-lines.ts";
-import { exists, fileFacts } from "../../system/files.ts";
+import { plural } from "../../text/markdown.ts";
+import { looksLabelled, parseEntry, type Suggestion } from "./entry.ts";
+import { lastLines, logLines, suggestionLogPath } from "./log-file.ts";
+import { currentTally, keptTally, stampOf } from "./tally.ts";
 
-const NAMES_NEWEST_FIRST = ["guide_log.jsonl", "pythia_log.jsonl", "oracle_log.jsonl"];
-const NEW_LOG_NAME = "pythia_log.jsonl";
-const MAX_READ_BYTES = 64 * 1024 * 1024;
+export { isPositive, type Suggestion } from "./entry.ts";
+export { suggestionLogPath } from "./log-file.ts";
+export { NO_LABELS } from "./tally.ts";
+export { type Amend, appendEntry, type Draft, rewriteEntries } from "./write.ts";
 
-export interface Suggestion {
-  /** Also its id. */
-  timestamp: string;
-  task: string;
-  prompt?: string;
-  response?: string;
-  /** Undefined until someone labels it. */
-  accepted?: boolean;
-  /** Absent from the Python Perseus's entries. */
-  workspace?: string;
-  /** Every stored field, unknown ones included. */
-  fields: Record<string, unknown>;
-}
-
-/** The log that exists, under whichever name. It is never renamed, so each Python release still finds its own. */
-export function suggestionLogPath(ctx: Context): string {
-  return NAMES_NEWEST_FIRST.map((name) => join(ctx.stateDir, name)).find(exists) ?? join(ctx.stateDir, NEW_LOG_NAME);
-}
-
-/** Changes whenever the log does. Undefined when there is none. */
-export function suggestionLogStamp(ctx: Context): string | undefined {
-  const facts = fileFacts(suggestionLogPath(ctx));
-  return facts && `${facts.size}-${facts.mtimeMs}`;
-}
-
-function textIn(value: unknown): string | undefined {
-  return typeof value === "string" ? value : undefined;
+function parseLines(lines: Iterable<string>, isWanted: (line: string) => boolean, ctx: Context): Suggestion[] {
+  const entries: Suggestion[] = [];
+  let damaged = 0;
+  for (const line of lines) {
+    if (!isWanted(line)) continue;
+    const entry = parseEntry(line);
+    if (entry) entries.push(entry);
+    else damaged++;
+  }
+  if (damaged > 0) {
+    const path = suggestionLogPath(ctx);
+    ctx.warn(`skipped ${plural(damaged, "damaged line")} in ${path}. Correct or delete what is not JSON.`);
+  }
+  return entries;
 }
 
 /** Oldest first. Damaged lines are skipped with one warning. */
 export function readSuggestions(ctx: Context): Suggestion[] {
-  return readRecords(suggestionLogPath(ctx), MAX_READ_BYTES, ctx).map((fields) => ({
-    timestamp: textIn(fields.timestamp) ?? "",
-    task: textIn(fields.task) ?? "",
-    prompt: textIn(fields.prompt),
-    response: textIn(fields.response),
-    accepted: typeof fields.accepted === "boolean" ? fields.accepted : undefined,
-    workspace: textIn(fields.workspace),
-    fields,
-  }));
+  return parseLines(logLines(suggestionLogPath(ctx)), (line) => line.trim() !== "", ctx);
+}
+
+/** The entries with a label, given or inferred, oldest first. Other lines are not parsed. */
+export function readLabelled(ctx: Context): Suggestion[] {
+  return parseLines(logLines(suggestionLogPath(ctx)), looksLabelled, ctx);
+}
+
+/** The labelled ones among the last `count` entries, oldest first. Only the end of the log is read. */
+export function readRecentLabelled(count: number, ctx: Context): Suggestion[] {
+  return parseLines(lastLines(suggestionLogPath(ctx), count), looksLabelled, ctx);
+}
+
+/** Changes whenever labels may have, whoever changed them, but not on our own appends. It does not read the log. */
+export function labelsSignature(ctx: Context): string {
+  const stamp = stampOf(suggestionLogPath(ctx));
+  return keptTally(stamp, ctx)?.labels ?? stamp;
+}
+
+/** This workspace's entries, and those that name none. */
+export function countOwnSuggestions(ctx: Context): number {
+  const { counts } = currentTally(suggestionLogPath(ctx), ctx);
+  return (counts[""] ?? 0) + (counts[JSON.stringify(ctx.workspace)] ?? 0);
 }
