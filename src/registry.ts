@@ -13,6 +13,7 @@ import { probes } from "./features/probes/feature.ts";
 import { project } from "./features/project/feature.ts";
 import { schemas } from "./features/schemas/feature.ts";
 import { setup } from "./features/setup/feature.ts";
+import { skills } from "./features/skills/feature.ts";
 import { tasks } from "./features/tasks/feature.ts";
 import { transcripts } from "./features/transcripts/feature.ts";
 import { trust } from "./features/trust/feature.ts";
@@ -36,5 +37,6 @@ export const FEATURES: readonly Feature[] = [
   changes,
   transcripts,
   oracle,
+  skills,
   trust,
 ];

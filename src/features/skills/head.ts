@@ -1,0 +1,82 @@
+import { openFile } from "../../system/files.ts";
+import { decodeText, looksBinary } from "../../text/decode.ts";
+import { splitFrontmatter } from "../../text/frontmatter.ts";
+import { readYamlSubset } from "../../text/yaml-subset.ts";
+import { type Table, tableAt } from "../project/facts.ts";
+
+/** The start of a skill, agent or command file. */
+export interface Head {
+  /** By lower-case key. */
+  fields: Table;
+  body: string;
+}
+
+const FIRST_READ_BYTES = 4096;
+export const MAX_HEAD_BYTES = 64 * 1024;
+
+/** Enough of the file to hold its frontmatter. */
+export function readHeadText(path: string, size: number): string {
+  const file = openFile(path);
+  try {
+    const text = decodeText(file.read(0, Math.min(size, FIRST_READ_BYTES)));
+    const isEnough = size <= FIRST_READ_BYTES || splitFrontmatter(text)?.body;
+    return isEnough ? text : decodeText(file.read(0, Math.min(size, MAX_HEAD_BYTES)));
+  } finally {
+    file.close();
+  }
+}
+
+function attempt(parse: (text: string) => unknown, text: string): Table | undefined {
+  try {
+    const value = parse(text);
+    return tableAt(value) === value ? tableAt(value) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function parseFields(yaml: string): Table | undefined {
+  // Bun's own parser takes the rest, such as folded text and JSON, without the cost of loading the library.
+  return attempt((text) => readYamlSubset(text) ?? Bun.YAML.parse(text), yaml);
+}
+
+/** Field by field, so that one broken value spoils no other. That one is taken as the text after its key. */
+function lenientFields(text: string): Table {
+  const fields: Table = {};
+  for (const part of text.split(/\n(?=[\w-]+[ \t]*[:=])/)) {
+    const [, key, rest = ""] = /^\s*([\w-]+)[ \t]*[:=](.*(?:\n[ \t].*)*)/.exec(part) ?? [];
+    if (key === undefined) continue;
+    const parsed = parseFields(part)?.[key];
+    const isUsable = typeof parsed === "string" || (typeof parsed === "object" && !/^(?:name|description)$/i.test(key));
+    fields[key] ??= isUsable ? parsed : rest.trim().replace(/^[>|][+-]?\s|^["']|["']$/g, "");
+  }
+  return fields;
+}
+
+function withLowerCaseKeys(fields: Table): Table {
+  if ("description" in fields && "name" in fields) return fields;
+  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value]));
+}
+
+/** Never fails: whatever can be made out of a broken file counts, and `skills lint` reports the rest. */
+export function parseHead(text: string, format: "markdown" | "toml"): Head {
+  if (looksBinary(text)) return { fields: {}, body: "" };
+  if (format === "toml") {
+    const fields = attempt(Bun.TOML.parse, text) ?? lenientFields(text);
+    return { fields, body: typeof fields.prompt === "string" ? fields.prompt : "" };
+  }
+  const parts = splitFrontmatter(text);
+  if (!parts) {
+    const unclosed = /^\s*---[ \t]*\n(.*?)(?:\n\n|$)/s.exec(text);
+    if (!unclosed) return { fields: {}, body: text };
+    return { fields: withLowerCaseKeys(lenientFields(unclosed[1] ?? "")), body: text.slice(unclosed[0].length) };
+  }
+  const parsed = parseFields(parts.yaml);
+  const isWhole = parsed && typeof (parsed.name ?? "") === "string" && typeof (parsed.description ?? "") === "string";
+  return { fields: withLowerCaseKeys(isWhole ? parsed : lenientFields(parts.yaml)), body: parts.body };
+}
+
+/** What stands in for a missing description: the first line of prose, else the first heading. */
+export function openingLine(body: string): string {
+  return /^[^\s#`<|-].*/m.exec(body)?.[0] ?? /^#+ (.*)/m.exec(body)?.[1] ?? "";
+}
