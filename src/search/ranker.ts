@@ -5,8 +5,9 @@ import { dot, embed, lowerBound, salience } from "./vectors.ts";
 import { DIMENSIONS, hashKey } from "./vectors-format.ts";
 import { countWords } from "./word-counts.ts";
 
-/** Below this score a document has no more to do with the query than chance gives. */
+/** Below this score, say that nothing fits. spec/search.md gives what each threshold lets through. */
 export const FITS = 0.15;
+/** A best match with this score is right about three times in four. */
 export const CONFIDENT = 0.35;
 
 // The usual BM25 constants.

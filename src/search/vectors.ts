@@ -7,22 +7,32 @@ import { DIMENSIONS, HEADER_BYTES, hashKey, MIDDLE_LEVEL, ROW_BYTES, WEIGHT_UNIT
 const MAX_WORD_LENGTH = 24;
 /** Keeps a long-running server's memory flat. */
 const MAX_REMEMBERED_WORDS = 50_000;
+/** The hashes are read in blocks, since copying them all takes longer than a short query does. */
+const BLOCK_LENGTH = 512;
 
 interface Table {
-  hashes: Uint32Array;
+  rows: number;
+  blocks: (Uint32Array | undefined)[];
   read(start: number, length: number): Uint8Array;
 }
 
 let table: Table | undefined;
 const remembered = new Map<string, Uint8Array[]>();
 
+function asNumbers(bytes: Uint8Array): Uint32Array {
+  return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+}
+
 function openTable(): Table {
   const { read } = openAsset(path);
-  const numbers = (start: number, count: number): Uint32Array => {
-    const bytes = read(start, 4 * count);
-    return new Uint32Array(bytes.buffer, bytes.byteOffset, count);
-  };
-  return { hashes: numbers(HEADER_BYTES, numbers(0, HEADER_BYTES / 4)[2] as number), read };
+  const rows = asNumbers(read(0, HEADER_BYTES))[2] as number;
+  return { rows, blocks: new Array(Math.ceil(rows / BLOCK_LENGTH)).fill(undefined), read };
+}
+
+function hashesIn({ rows, blocks, read }: Table, block: number): Uint32Array {
+  const first = block * BLOCK_LENGTH;
+  blocks[block] ??= asNumbers(read(HEADER_BYTES + 4 * first, 4 * Math.min(BLOCK_LENGTH, rows - first)));
+  return blocks[block];
 }
 
 /** The index of the first number that is not below `wanted`. */
@@ -38,10 +48,15 @@ export function lowerBound(sorted: Uint32Array | Float64Array, wanted: number): 
 
 function findRow(key: string): Uint8Array | undefined {
   table ??= openTable();
-  const hashes: Uint32Array = table.hashes;
   const hash = hashKey(key);
-  const row = lowerBound(hashes, hash);
-  return hashes[row] === hash ? table.read(HEADER_BYTES + hashes.byteLength + row * ROW_BYTES, ROW_BYTES) : undefined;
+  // Hashes are spread evenly, so a hash's size tells its block, or one beside it.
+  let block = Math.floor(((hash / 2 ** 32) * table.rows) / BLOCK_LENGTH);
+  while (block > 0 && hash < (hashesIn(table, block)[0] as number)) block--;
+  while (block + 1 < table.blocks.length && hash > (hashesIn(table, block)[BLOCK_LENGTH - 1] as number)) block++;
+  const hashes = hashesIn(table, block);
+  const place = lowerBound(hashes, hash);
+  if (hashes[place] !== hash) return undefined;
+  return table.read(HEADER_BYTES + 4 * table.rows + (block * BLOCK_LENGTH + place) * ROW_BYTES, ROW_BYTES);
 }
 
 /** The word's own row, or else those of the longest pieces that spell it. None for other scripts than Latin. */
