@@ -17,6 +17,7 @@ interface Table {
 }
 
 let table: Table | undefined;
+const pieces = new Map<string, Uint8Array>();
 const remembered = new Map<string, Uint8Array[]>();
 
 function asNumbers(bytes: Uint8Array): Uint32Array {
@@ -59,12 +60,19 @@ function findRow(key: string): Uint8Array | undefined {
   return table.read(HEADER_BYTES + 4 * table.rows + (block * BLOCK_LENGTH + place) * ROW_BYTES, ROW_BYTES);
 }
 
+/** Unknown words share their pieces. The size of the file bounds what is kept. */
+function findPiece(key: string): Uint8Array | undefined {
+  const row = pieces.get(key) ?? findRow(key);
+  if (row) pieces.set(key, row);
+  return row;
+}
+
 /** The word's own row, or else those of the longest pieces that spell it. None for other scripts than Latin. */
 function spell(word: string): Uint8Array[] {
   if (word.length > MAX_WORD_LENGTH || !/^[a-z0-9]+$/.test(word)) return [];
   const rows: Uint8Array[] = [];
   for (let start = 0, end = word.length; start < end; end--) {
-    const row = findRow((start > 0 ? "##" : "") + word.slice(start, end));
+    const row = findPiece((start > 0 ? "##" : "") + word.slice(start, end));
     if (!row) continue;
     rows.push(row);
     start = end;
