@@ -11,6 +11,7 @@ import { narrative } from "./features/narrative/feature.ts";
 import { oracle } from "./features/oracle/feature.ts";
 import { probes } from "./features/probes/feature.ts";
 import { project } from "./features/project/feature.ts";
+import { recommender } from "./features/recommender/feature.ts";
 import { schemas } from "./features/schemas/feature.ts";
 import { setup } from "./features/setup/feature.ts";
 import { skills } from "./features/skills/feature.ts";
@@ -37,6 +38,7 @@ export const FEATURES: readonly Feature[] = [
   changes,
   transcripts,
   oracle,
+  recommender,
   skills,
   trust,
 ];

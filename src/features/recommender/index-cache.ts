@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { CORE } from "../../core/core-settings.ts";
+import { VERSION } from "../../core/version.ts";
+import { workspaceHash } from "../../core/workspace.ts";
+import { type Example, type Field, prepareCatalogue, teach } from "../../search/ranker-catalogue.ts";
+import { exists, readBytes } from "../../system/files.ts";
+import { sweepTemporaries, writeFile } from "../../system/writes.ts";
+import { type Entry, surveyCatalogue } from "../skills/store.ts";
+import { labelsSignature, readLabelled } from "../suggestion-log/store.ts";
+import { type Index, packIndex, type Taught, unpackIndex } from "./index-file.ts";
+import { lessonsFrom } from "./lessons.ts";
+import { optionally } from "./optionally.ts";
+
+const MAX_INDEX_BYTES = 512 * 1024 * 1024;
+const CATEGORY_WEIGHT = 0.5;
+
+function documentOf({ name, description, tags, category }: Entry): Field[] {
+  return [
+    { text: [name, description, ...tags].join(" "), weight: 1 },
+    { text: category, weight: CATEGORY_WEIGHT },
+  ];
+}
+
+/** Goes on from a stored catalogue when it knows a beginning of the examples, as it does after one more label. */
+function taughtWith(documents: Field[][], examples: readonly Example[], stored: readonly Taught[]): Taught {
+  const seed = Bun.hash(VERSION + JSON.stringify(documents));
+  const lines = examples.map(({ document, accepted, text }) => `${document} ${accepted} ${text}`);
+  const digestOf = (count: number): string => Bun.hash(lines.slice(0, count).join("\0"), seed).toString(16);
+  const known = stored.findLast((old) => old.examples <= examples.length && old.digest === digestOf(old.examples));
+  const start = known?.catalogue ?? prepareCatalogue(documents);
+  const rest = examples.slice(known?.examples ?? 0);
+  return {
+    catalogue: rest.length > 0 ? teach(start, rest) : start,
+    examples: examples.length,
+    digest: digestOf(examples.length),
+  };
+}
+
+/** The index of the catalogue and the labels as they are now. The stored one is used as far as it still holds. */
+export function currentIndex(ctx: Context): Index {
+  const survey = surveyCatalogue(ctx);
+  const signature = `${VERSION} ${survey.signature} ${labelsSignature(ctx)}`;
+  const folder = join(ctx.setting(CORE.cacheDir), "suggest");
+  const path = join(folder, `${workspaceHash(ctx.workspace)}.index`);
+  const stored = exists(path)
+    ? optionally("the stored index is not used", ctx, () => unpackIndex(readBytes(path, MAX_INDEX_BYTES)))
+    : undefined;
+  if (stored?.signature === signature) return stored;
+
+  const entries = survey.entries().map((entry) => ({
+    ...entry,
+    description: ctx.redact(entry.description),
+    tags: entry.tags.map((tag) => ctx.redact(tag)),
+  }));
+  const documents = entries.map(documentOf);
+  const labelled = optionally("nothing is learnt from the log", ctx, () => readLabelled(ctx));
+  const lessons = lessonsFrom(labelled ?? [], entries, ctx.workspace);
+  const firm = lessons.filter((lesson) => lesson.firm);
+  const courses = firm.length < lessons.length ? [firm, lessons] : [firm];
+  const taught = courses.map((course) => taughtWith(documents, course, stored?.taught ?? []));
+  const index = { signature, entries, taught };
+  if (labelled && entries.length > 0) {
+    optionally("the index is not kept", ctx, () => {
+      writeFile(path, packIndex(index), { private: true, disposable: true });
+      sweepTemporaries(folder);
+    });
+  }
+  return index;
+}

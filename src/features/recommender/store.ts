@@ -1,0 +1,97 @@
+import type { Context } from "../../core/context.ts";
+import { type Match, rank } from "../../search/ranker.ts";
+import { findProgram } from "../../system/processes.ts";
+import { DAY_MS, formatDay } from "../../text/time.ts";
+import { type Checkpoint, listCheckpoints } from "../checkpoints/store.ts";
+import { currentHints, type Hint } from "../oracle/store.ts";
+import type { ServiceHealth } from "../probes/services.ts";
+import { SKILLS } from "../skills/settings.ts";
+import type { Entry } from "../skills/store.ts";
+import { type Approach, assess, type Situation } from "./approach.ts";
+import { type Machine, rhythmOf } from "./evidence.ts";
+import { currentIndex } from "./index-cache.ts";
+import type { Taught } from "./index-file.ts";
+import { MAX_TASK_LENGTH } from "./lessons.ts";
+import { optionally } from "./optionally.ts";
+import { type Shortlist, shortlist } from "./score.ts";
+
+export type { Approach };
+
+const DEFAULT_LIMIT = 3;
+const RECENT_DAYS = 14;
+const RECENT_CHECKPOINTS = 5;
+
+export interface RankingOptions {
+  limit?: number;
+  /** Takes in the categories below it too. */
+  category?: string;
+  /** Already checked. Without them, service health changes nothing. */
+  services?: readonly ServiceHealth[];
+}
+
+export interface Ranking extends Shortlist<Approach> {
+  /** The whole catalogue, whatever the category. */
+  entries: readonly Entry[];
+  /** The entries of the category, most relevant first, whether or not they fit. */
+  nearest: readonly Entry[];
+  checkpoints: readonly Checkpoint[];
+  hints: readonly Hint[];
+}
+
+function isInCategory({ category }: Entry, wanted: string): boolean {
+  return `${category}/`.toLowerCase().startsWith(`${wanted.replace(/\/$/, "")}/`.toLowerCase());
+}
+
+/** Best first. With lessons that are not firm, the mean of the rankings without and with them. */
+function matchesFor(task: string, taught: readonly Taught[]): Match[] {
+  const [firm = [], all] = taught.map(({ catalogue }) => rank(catalogue, task));
+  if (!all) return firm;
+  const firmScores = new Float64Array(firm.length);
+  for (const { document, score } of firm) firmScores[document] = score;
+  for (const match of all) match.score = (match.score + (firmScores[match.document] as number)) / 2;
+  return all.sort((a, b) => b.score - a.score);
+}
+
+function machineOf({ host: { env } }: Context): Machine {
+  const programs = new Map<string, boolean>();
+  return {
+    platform: process.platform,
+    hasVariable: (name) => Boolean(env[name]),
+    hasProgram(name) {
+      if (!programs.has(name)) programs.set(name, findProgram(name, env) !== undefined);
+      return programs.get(name) as boolean;
+    },
+  };
+}
+
+function recentCheckpoints(ctx: Context): Checkpoint[] {
+  const after = `${formatDay(Math.max(0, ctx.now() - RECENT_DAYS * DAY_MS), ctx.zone)}T0000`;
+  const recent = optionally("checkpoints do not count", ctx, () => listCheckpoints(ctx, { after })) ?? [];
+  return recent.filter(({ automatic }) => !automatic).slice(-RECENT_CHECKPOINTS);
+}
+
+/** Ranks the catalogue for a task. It logs nothing, runs nothing and contacts nothing. */
+export function rankApproaches(task: string, ctx: Context, options: RankingOptions = {}): Ranking {
+  const { limit = DEFAULT_LIMIT, category, services = [] } = options;
+  const text = task.slice(0, MAX_TASK_LENGTH);
+  const { entries, taught } = currentIndex(ctx);
+  const situation: Situation = {
+    now: ctx.now(),
+    staleDays: ctx.setting(SKILLS.staleDays),
+    taskRhythm: rhythmOf(text),
+    machine: machineOf(ctx),
+    services,
+    checkpoints: recentCheckpoints(ctx),
+    hints: optionally("nothing is learnt from the log", ctx, () => currentHints(ctx)) ?? [],
+  };
+  const entryOf = ({ document }: Match): Entry => entries[document] as Entry;
+  const matches = matchesFor(text, taught).filter((match) => !category || isInCategory(entryOf(match), category));
+  const listed = shortlist(matches, (match) => assess(entryOf(match), match, situation), limit);
+  return {
+    ...listed,
+    entries,
+    nearest: matches.map(entryOf),
+    checkpoints: situation.checkpoints,
+    hints: situation.hints,
+  };
+}
