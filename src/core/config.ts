@@ -43,6 +43,11 @@ export class Config {
     return this.known.get(setting) as T;
   }
 
+  /** Lets a command-line flag stand in for a setting. */
+  override<T>(setting: Setting<T>, value: T): void {
+    this.known.set(setting, value);
+  }
+
   /** Whether a file sets it, as against its default applying. */
   isSet(setting: Setting<unknown>): boolean {
     return Boolean(
