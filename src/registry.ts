@@ -14,6 +14,7 @@ import { project } from "./features/project/feature.ts";
 import { recommender } from "./features/recommender/feature.ts";
 import { schemas } from "./features/schemas/feature.ts";
 import { setup } from "./features/setup/feature.ts";
+import { skillMining } from "./features/skill-mining/feature.ts";
 import { skills } from "./features/skills/feature.ts";
 import { tasks } from "./features/tasks/feature.ts";
 import { transcripts } from "./features/transcripts/feature.ts";
@@ -40,5 +41,6 @@ export const FEATURES: readonly Feature[] = [
   oracle,
   recommender,
   skills,
+  skillMining,
   trust,
 ];

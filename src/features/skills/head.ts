@@ -60,7 +60,6 @@ function withLowerCaseKeys(fields: Table): Table {
 
 /** Never fails: whatever can be made out of a broken file counts, and `skills lint` reports the rest. */
 export function parseHead(text: string, format: "markdown" | "toml"): Head {
-  if (looksBinary(text)) return { fields: {}, body: "" };
   if (format === "toml") {
     const fields = attempt(Bun.TOML.parse, text) ?? lenientFields(text);
     return { fields, body: typeof fields.prompt === "string" ? fields.prompt : "" };
@@ -68,7 +67,7 @@ export function parseHead(text: string, format: "markdown" | "toml"): Head {
   const parts = splitFrontmatter(text);
   if (!parts) {
     const unclosed = /^\s*---[ \t]*\n(.*?)(?:\n\n|$)/s.exec(text);
-    if (!unclosed) return { fields: {}, body: text };
+    if (!unclosed) return { fields: {}, body: looksBinary(text) ? "" : text };
     return { fields: withLowerCaseKeys(lenientFields(unclosed[1] ?? "")), body: text.slice(unclosed[0].length) };
   }
   const parsed = parseFields(parts.yaml);

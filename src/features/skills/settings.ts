@@ -1,5 +1,7 @@
 import { integerSetting, pathSetting } from "../../core/settings.ts";
 
+export const MAX_LISTED = 10_000;
+
 export const SKILLS = {
   folder: pathSetting(
     "guide.skill_dir",

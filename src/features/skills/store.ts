@@ -12,6 +12,7 @@ import { type FileKind, rootsOf, type Scope } from "./roots.ts";
 import { type Found, scanRoot } from "./scan.ts";
 import { SKILLS } from "./settings.ts";
 
+export { selectEntries, skillTable } from "./format.ts";
 export { skillFolder } from "./roots.ts";
 export type { Needs };
 

@@ -1,0 +1,31 @@
+import { isStopWord } from "../../search/query.ts";
+
+/** Something worth offering as a skill. Its text is masked. */
+export interface Procedure {
+  kind: "howto" | "repeat";
+  name: string;
+  /** Stays the same when it is mined again under another name. */
+  identity: string;
+  description: string;
+  trigger: string;
+  /** Markdown, one item each. */
+  steps: string[];
+  pitfalls: string[];
+  /** Ids of conversations, each once. */
+  sessions: string[];
+}
+
+const MAX_NAME_WORDS = 4;
+const FILLER =
+  /^(?:please|pls|let|lets|now|ok|okay|yes|go|ahead|again|thanks|just|need|want|steps?|new|redacted|value|ll)$/;
+
+/** The lower-case words that say what a text is about, each once. */
+export function topicWords(text: string): string[] {
+  const plain = text.normalize("NFD").replace(/[\u0300-\u036f]|\[REDACTED[^\]]*\]/g, "");
+  const words = plain.toLowerCase().match(/\b[a-z][a-z0-9]{1,13}\b/g) ?? [];
+  return [...new Set(words.filter((word) => !isStopWord(word) && !FILLER.test(word)))];
+}
+
+export function nameFrom(words: readonly string[]): string {
+  return words.slice(0, MAX_NAME_WORDS).join("-");
+}

@@ -1,0 +1,114 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import type { Call } from "../../core/definitions.ts";
+import { confinedPath } from "../../core/gates.ts";
+import { readRecords } from "../../core/records.ts";
+import { readText } from "../../core/text-files.ts";
+import { Failure } from "../../system/failure.ts";
+import { exists, isInside, listNames } from "../../system/files.ts";
+import { nearMiss } from "../../text/near-miss.ts";
+import { MINING } from "./settings.ts";
+
+export const SCHEMA = "perseus-skill-candidate/v1";
+const STATUSES = ["pending", "approved", "rejected"] as const;
+const RECORD_NAME = /^[a-z0-9][a-z0-9-]{0,63}\.json$/;
+const MAX_CANDIDATE_BYTES = 1024 * 1024;
+
+export type Status = (typeof STATUSES)[number];
+
+export interface Candidate {
+  name: string;
+  status: Status;
+  kind: string;
+  description: string;
+  trigger: string;
+  /** In how many conversations it was seen. */
+  occurrences: number;
+  tokens: number;
+  /** The project that it was mined in. Without one it belongs to all. */
+  workspace: string | undefined;
+  /** The whole record, unknown keys included. */
+  fields: Record<string, unknown>;
+}
+
+export interface CandidateSelection {
+  status?: Status | "all";
+  /** Of every project. */
+  everywhere?: boolean;
+}
+
+/** A folder that a repository supplies may hold links, which must not lead out of it. */
+export function keptInWorkspace(path: string, ctx: Context): string {
+  const isProjects =
+    isInside(ctx.workspace, path) && !isInside(ctx.workspace, ctx.home) && !isInside(ctx.stateDir, path);
+  return isProjects ? confinedPath(path, ctx.workspace, ctx) : path;
+}
+
+export function candidatePath(name: string, ending: ".json" | ".md" | ".replaced", ctx: Context): string {
+  return keptInWorkspace(join(ctx.setting(MINING.folder), name + ending), ctx);
+}
+
+/** The text that approval copies. */
+export function readDraft(name: string, ctx: Context): string {
+  return readText(candidatePath(name, ".md", ctx), MAX_CANDIDATE_BYTES);
+}
+
+function readCandidate(name: string, ctx: Context): Candidate {
+  const file = candidatePath(name, ".json", ctx);
+  const damaged = (cause: string): Failure => new Failure(cause, { place: { file }, hint: "Correct or remove it." });
+  const json = readText(file, MAX_CANDIDATE_BYTES);
+  let fields: Record<string, unknown>;
+  try {
+    fields = { ...JSON.parse(json) };
+  } catch {
+    throw damaged("it is not valid JSON");
+  }
+  if ((fields.schema ?? SCHEMA) !== SCHEMA) throw damaged(`its schema is not ${SCHEMA}`);
+  const text = (value: unknown): string => (typeof value === "string" ? value : "");
+  const status = STATUSES.find((known) => known === text(fields.status).toLowerCase());
+  if (!status) throw damaged(`its status is not one of ${STATUSES.join(", ")}`);
+  return {
+    name,
+    status,
+    kind: text(fields.kind),
+    description: text(fields.description),
+    trigger: text(fields.trigger),
+    occurrences: Number(fields.occurrences) || 0,
+    tokens: Number(fields.tokens) || 0,
+    workspace: text(fields.workspace) || undefined,
+    fields,
+  };
+}
+
+/** Damaged records count too. */
+export function candidateNames(ctx: Context): string[] {
+  const folder = ctx.setting(MINING.folder);
+  const files = exists(folder) ? listNames(folder) : [];
+  return files.flatMap((file) => (RECORD_NAME.test(file) ? [file.slice(0, -".json".length)] : [])).sort();
+}
+
+/** By name. By default this project's pending ones. */
+export function listCandidates(
+  ctx: Context,
+  { status = "pending", everywhere }: CandidateSelection = {},
+  dependOn?: Call["dependOn"],
+): Candidate[] {
+  const folder = ctx.setting(MINING.folder);
+  dependOn?.("directory", folder);
+  const read = (name: string): Candidate => {
+    dependOn?.("file", join(folder, `${name}.json`));
+    return readCandidate(name, ctx);
+  };
+  return readRecords(candidateNames(ctx), "skill candidate", read, ctx)
+    .filter((candidate) => status === "all" || candidate.status === status)
+    .filter(({ workspace }) => everywhere || (workspace ?? ctx.workspace) === ctx.workspace);
+}
+
+export function requireCandidate(typed: string, ctx: Context): Candidate {
+  const names = candidateNames(ctx);
+  if (names.includes(typed.toLowerCase())) return readCandidate(typed.toLowerCase(), ctx);
+  const near = nearMiss(typed, names);
+  throw new Failure(`no skill candidate is named "${typed}"`, {
+    hint: near ? `Did you mean ${near}?` : "`perseus skills list --status all` shows them.",
+  });
+}
