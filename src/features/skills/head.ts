@@ -11,16 +11,23 @@ export interface Head {
   body: string;
 }
 
-const FIRST_READ_BYTES = 4096;
 export const MAX_HEAD_BYTES = 64 * 1024;
+/** Most frontmatter is short, and with many skills the cost is in the bytes read. */
+const FIRST_READ_BYTES = 768;
+const READ_BYTES = [FIRST_READ_BYTES, 4096, MAX_HEAD_BYTES];
 
 /** Enough of the file to hold its frontmatter. */
 export function readHeadText(path: string, size: number): string {
   const file = openFile(path);
   try {
-    const text = decodeText(file.read(0, Math.min(size, FIRST_READ_BYTES)));
-    const isEnough = size <= FIRST_READ_BYTES || splitFrontmatter(text)?.body;
-    return isEnough ? text : decodeText(file.read(0, Math.min(size, MAX_HEAD_BYTES)));
+    let text = "";
+    for (const length of READ_BYTES) {
+      text = decodeText(file.read(0, Math.min(size, length)));
+      // Without a description, the opening of the body stands in for it.
+      const parts = size > length ? splitFrontmatter(text) : undefined;
+      if (size <= length || (parts?.body && (length > FIRST_READ_BYTES || parts.yaml.includes("description:")))) break;
+    }
+    return text;
   } finally {
     file.close();
   }
