@@ -9,6 +9,7 @@ import { messages } from "./features/messages/feature.ts";
 import { models } from "./features/models/feature.ts";
 import { narrative } from "./features/narrative/feature.ts";
 import { oracle } from "./features/oracle/feature.ts";
+import { prefetch } from "./features/prefetch/feature.ts";
 import { probes } from "./features/probes/feature.ts";
 import { project } from "./features/project/feature.ts";
 import { recommender } from "./features/recommender/feature.ts";
@@ -16,6 +17,7 @@ import { schemas } from "./features/schemas/feature.ts";
 import { setup } from "./features/setup/feature.ts";
 import { skillMining } from "./features/skill-mining/feature.ts";
 import { skills } from "./features/skills/feature.ts";
+import { synthesis } from "./features/synthesis/feature.ts";
 import { tasks } from "./features/tasks/feature.ts";
 import { transcripts } from "./features/transcripts/feature.ts";
 import { trust } from "./features/trust/feature.ts";
@@ -24,6 +26,7 @@ import { vault } from "./features/vault/feature.ts";
 export const FEATURES: readonly Feature[] = [
   setup,
   documents,
+  prefetch,
   files,
   schemas,
   probes,
@@ -39,6 +42,7 @@ export const FEATURES: readonly Feature[] = [
   changes,
   transcripts,
   oracle,
+  synthesis,
   recommender,
   skills,
   skillMining,

@@ -7,7 +7,7 @@ import { parseTimestamp } from "../../text/time.ts";
 import { textOf, type YamlMap } from "../../text/yaml.ts";
 import { CHECKPOINTS } from "../checkpoints/settings.ts";
 import { type Checkpoint, listCheckpoints } from "../checkpoints/store.ts";
-import { readLabelled, type Suggestion } from "../suggestion-log/store.ts";
+import { isOwn, readLabelled, type Suggestion } from "../suggestion-log/store.ts";
 
 export const NEWEST_SCHEMA = 2;
 
@@ -45,9 +45,8 @@ export function logCountKey({ fields }: Stored): string {
   return LOG_COUNT_KEYS.find((key) => key in fields) ?? "pythia_entries_processed";
 }
 
-/** The Python Perseus left no workspace on its entries, so those count everywhere. */
 export function ownLabelled(ctx: Context): Suggestion[] {
-  return readLabelled(ctx).filter(({ workspace = ctx.workspace }) => workspace === ctx.workspace);
+  return readLabelled(ctx).filter((entry) => isOwn(entry, ctx));
 }
 
 /** The Python Perseus kept only a count, which pruning made meaningless. Its `updated` time says what it had seen. */

@@ -1,6 +1,6 @@
 import { sha256 } from "../../text/scalars.ts";
 import { isPositive, type Suggestion } from "../suggestion-log/store.ts";
-import { responseTokens, rounded } from "./tokens.ts";
+import { entryTokens, rounded } from "./tokens.ts";
 
 const TOKENS_PER_ENTRY = 12;
 const MAX_HINTS = 10;
@@ -50,11 +50,6 @@ export function outcomeWeight(entry: Suggestion): number | undefined {
   return outcome.completed === true ? 1 - errorRate : -0.5 - errorRate / 2;
 }
 
-/** What the user went with: their own choice, else the response. */
-export function followed(entry: Suggestion): string | undefined {
-  return entry.choice ?? entry.response;
-}
-
 function hintFor(token: string, entries: readonly Suggestion[]): Hint {
   const samples = entries.length;
   const weight = rounded(entries.reduce((sum, entry) => sum + (outcomeWeight(entry) ?? 0), 0) / samples);
@@ -70,7 +65,7 @@ export function outcomeHints(entries: readonly Suggestion[], settings: HintSetti
   const byToken = new Map<string, Suggestion[]>();
   for (const entry of entries.slice(-settings.recentEntries)) {
     if (!isPositive(entry) || !outcomeOf(entry)) continue;
-    for (const token of responseTokens(followed(entry)).slice(0, TOKENS_PER_ENTRY)) {
+    for (const token of entryTokens(entry).slice(0, TOKENS_PER_ENTRY)) {
       if (!byToken.has(token)) byToken.set(token, []);
       byToken.get(token)?.push(entry);
     }

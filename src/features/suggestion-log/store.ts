@@ -46,7 +46,11 @@ export function labelsSignature(ctx: Context): string {
   return keptTally(stamp, ctx)?.labels ?? stamp;
 }
 
-/** This workspace's entries, and those that name none. */
+/** The Python Perseus left no workspace on its entries, so those count everywhere. */
+export function isOwn({ workspace }: Suggestion, ctx: Context): boolean {
+  return workspace === undefined || workspace === ctx.workspace;
+}
+
 export function countOwnSuggestions(ctx: Context): number {
   const { counts } = currentTally(suggestionLogPath(ctx), ctx);
   return (counts[""] ?? 0) + (counts[JSON.stringify(ctx.workspace)] ?? 0);
