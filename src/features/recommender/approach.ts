@@ -40,15 +40,20 @@ export interface Approach {
   description: string;
   /** `skill:NAME`, `agent:NAME`, a slash command or a shell command. */
   usage: string;
+  /** The most telling of the task's words that it or its accepted tasks have. */
+  matched: string[];
   /** What it needs and lacks, and the ailing services that it depends on. */
   problems: string[];
   /** The services that it declares and that were not checked. */
   unchecked: string[];
 }
 
-function matchReasons({ words, precedent }: Match): string[] {
+function tellingWords({ words }: Match): string[] {
   const telling = words.toSorted((a, b) => salience(b) - salience(a)).slice(0, MAX_WORDS);
-  const shared = words.filter((word) => telling.includes(word));
+  return words.filter((word) => telling.includes(word));
+}
+
+function matchReasons(shared: readonly string[], precedent: number): string[] {
   const reasons = [shared.length > 0 ? `matches ${shared.join(", ")}` : "close in meaning"];
   if (Math.abs(precedent) >= NOTABLE_PRECEDENT) {
     reasons.push(`${precedent > 0 ? "accepted" : "rejected"} for a similar task`);
@@ -78,12 +83,13 @@ export function assess(entry: Entry, match: Match, situation: Situation): Approa
     tokens,
   });
   const problems = [...unmet, ...services.troubles];
-  const reasons = [...matchReasons(match), ...record.notes];
+  const matched = tellingWords(match);
+  const reasons = [...matchReasons(matched, match.precedent), ...record.notes];
   if (lasting) reasons.push(taskRhythm === "recurring" ? "suits a recurring job" : "may be overkill for a one-off");
   if (staleness > 0) reasons.push(`stale (unchanged for over ${situation.staleDays} days)`);
   if (tokens >= NOTABLE_TOKENS) reasons.push(`costs about ${Math.round(tokens / 1000)}k tokens`);
   if (problems.length > 0) reasons.push(`ranked lower because ${problems[0]}`);
   const [score, stars, why] = [scoreOf(factors), starsOf(factors), reasons.join("; ")];
   const { unchecked } = services;
-  return { name, kind, score, stars, why, factors, path, category, description, usage, problems, unchecked };
+  return { name, kind, score, stars, why, factors, path, category, description, usage, matched, problems, unchecked };
 }

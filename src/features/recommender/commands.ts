@@ -4,7 +4,7 @@ import { displayPath } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { isInside } from "../../system/files.ts";
 import { capLines } from "../../text/markdown.ts";
-import { formatMinute } from "../../text/time.ts";
+import { formatTimestamp } from "../../text/time.ts";
 import type { ModelChoice, Prompt } from "../models/store.ts";
 import { abTest, hintSettings } from "../oracle/store.ts";
 import { staleTest } from "../skills/store.ts";
@@ -91,12 +91,13 @@ export async function suggest(args: Args, ctx: Context): Promise<Report> {
   const ranking = rankApproaches(task, ctx, { limit: quick ? 1 : args.limit, category, services });
   if (category && ranking.nearest.length === 0) warnOfEmptyCategory(category, ranking, ctx);
   const exploration = abTest(task, ranking.hints, hintSettings(ctx));
-  const time = `${formatMinute(ctx.now(), ctx.zone)} ${ctx.zone.abbreviation(ctx.now())}`;
-  const answer: Answer = { task, time, ranking, services, exploration };
+  // The offset stands for the zone, whose name takes 3 ms to look up.
+  const time = formatTimestamp(ctx.now(), ctx.zone).replace(/T(\d\d:\d\d):[\d.]+/, " $1 ");
+  const answer: Answer = { task, time, ranking, services, exploration, quick };
   const ranked = formatRanking(answer, (path) => shortPath(path, ctx));
 
   const approaches = ranking.shown.map(labelOf);
-  const prompt = choice || args.prompt ? promptFor(answer, ranked, quick) : undefined;
+  const prompt = choice || args.prompt ? promptFor(answer, ranked) : undefined;
   const promptText = prompt && `${prompt.system}\n\n${prompt.user}`;
   const model = choice && prompt && (await consult(choice, prompt, ctx));
   const response = model?.answer ?? approaches[0];

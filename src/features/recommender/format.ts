@@ -17,11 +17,12 @@ export const FALLBACK = "Work on it directly with your general tools: search, re
 /** Everything that is printed about one task. */
 export interface Answer {
   task: string;
-  /** With its zone. */
+  /** With its offset from UTC. */
   time: string;
   ranking: Ranking;
   services: readonly ServiceHealth[];
   exploration: AbTest;
+  quick: boolean;
 }
 
 export interface ModelAnswer {
@@ -73,12 +74,12 @@ function generalHints(hints: readonly Hint[], entries: readonly Entry[]): string
     .map(({ token, direction, reason }) => `${direction} ${codeSpan(token)} (${reason})`);
 }
 
-function notes({ ranking, exploration }: Answer): string {
+function notes({ ranking, exploration, quick }: Answer): string {
   const { id, primary, alternate } = exploration;
   const hints = generalHints(ranking.hints, ranking.entries);
   return [
     ...ranking.dropped.map((one) => `Dropped: ${labelOf(one)} fits, but ${dependencies(one)}.`),
-    ranking.omitted > 0 && `${ranking.omitted} more may fit; raise --limit to see them.`,
+    !quick && ranking.omitted > 0 && `${ranking.omitted} more may fit; raise --limit to see them.`,
     hints.length > 0 && `Outcome hints: ${capped(hints, "; ")}.`,
     primary &&
       alternate &&

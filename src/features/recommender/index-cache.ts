@@ -1,11 +1,11 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { VERSION } from "../../core/version.ts";
 import { workspaceHash } from "../../core/workspace.ts";
 import { type Example, type Field, prepareCatalogue, teach } from "../../search/ranker-catalogue.ts";
-import { exists, readBytes } from "../../system/files.ts";
-import { sweepTemporaries, writeFile } from "../../system/writes.ts";
+import { exists, fileFacts, listNames, readBytes } from "../../system/files.ts";
+import { removeFile, sweepTemporaries, writeFile } from "../../system/writes.ts";
 import { type Entry, surveyCatalogue } from "../skills/store.ts";
 import { labelsSignature, readLabelled } from "../suggestion-log/store.ts";
 import { type Index, packIndex, type Taught, unpackIndex } from "./index-file.ts";
@@ -13,6 +13,9 @@ import { lessonsFrom } from "./lessons.ts";
 import { optionally } from "./optionally.ts";
 
 const MAX_INDEX_BYTES = 512 * 1024 * 1024;
+const MAX_INDEXES = 32;
+const SUFFIX = ".index";
+const EXAMPLES_PER_STEP = 2500;
 const CATEGORY_WEIGHT = 0.5;
 
 function documentOf({ name, description, tags, category }: Entry): Field[] {
@@ -28,21 +31,33 @@ function taughtWith(documents: Field[][], examples: readonly Example[], stored: 
   const lines = examples.map(({ document, accepted, text }) => `${document} ${accepted} ${text}`);
   const digestOf = (count: number): string => Bun.hash(lines.slice(0, count).join("\0"), seed).toString(16);
   const known = stored.findLast((old) => old.examples <= examples.length && old.digest === digestOf(old.examples));
-  const start = known?.catalogue ?? prepareCatalogue(documents);
-  const rest = examples.slice(known?.examples ?? 0);
-  return {
-    catalogue: rest.length > 0 ? teach(start, rest) : start,
-    examples: examples.length,
-    digest: digestOf(examples.length),
-  };
+  let catalogue = known?.catalogue ?? prepareCatalogue(documents);
+  for (let start = known?.examples ?? 0; start < examples.length; start += EXAMPLES_PER_STEP) {
+    // Left to itself, the collector lets a long rebuild's garbage pile up.
+    if (examples.length - start > EXAMPLES_PER_STEP) Bun.gc(true);
+    catalogue = teach(catalogue, examples.slice(start, start + EXAMPLES_PER_STEP));
+  }
+  return { catalogue, examples: examples.length, digest: digestOf(examples.length) };
+}
+
+/** Each workspace has an index, and worktrees come and go, so only the newest are kept. */
+function keep(index: Index, path: string): void {
+  writeFile(path, packIndex(index), { private: true, disposable: true });
+  const folder = dirname(path);
+  const names = listNames(folder);
+  sweepTemporaries(folder, names);
+  const newestFirst = names
+    .filter((name) => name.endsWith(SUFFIX))
+    .map((name) => ({ name, written: fileFacts(join(folder, name))?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.written - a.written);
+  for (const { name } of newestFirst.slice(MAX_INDEXES)) removeFile(join(folder, name));
 }
 
 /** The index of the catalogue and the labels as they are now. The stored one is used as far as it still holds. */
 export function currentIndex(ctx: Context): Index {
   const survey = surveyCatalogue(ctx);
   const signature = `${VERSION} ${survey.signature} ${labelsSignature(ctx)}`;
-  const folder = join(ctx.setting(CORE.cacheDir), "suggest");
-  const path = join(folder, `${workspaceHash(ctx.workspace)}.index`);
+  const path = join(ctx.setting(CORE.cacheDir), "suggest", workspaceHash(ctx.workspace) + SUFFIX);
   const stored = exists(path)
     ? optionally("the stored index is not used", ctx, () => unpackIndex(readBytes(path, MAX_INDEX_BYTES)))
     : undefined;
@@ -60,11 +75,6 @@ export function currentIndex(ctx: Context): Index {
   const courses = firm.length < lessons.length ? [firm, lessons] : [firm];
   const taught = courses.map((course) => taughtWith(documents, course, stored?.taught ?? []));
   const index = { signature, entries, taught };
-  if (labelled && entries.length > 0) {
-    optionally("the index is not kept", ctx, () => {
-      writeFile(path, packIndex(index), { private: true, disposable: true });
-      sweepTemporaries(folder);
-    });
-  }
+  if (labelled && entries.length > 0) optionally("the index is not kept", ctx, () => keep(index, path));
   return index;
 }

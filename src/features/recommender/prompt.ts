@@ -25,7 +25,7 @@ function bullet(text: string): string {
 }
 
 /** `ranked` is our ranking as printed. */
-export function promptFor(answer: Answer, ranked: string, isQuick: boolean): Prompt {
+export function promptFor(answer: Answer, ranked: string): Prompt {
   const shown = new Set(answer.ranking.shown.map(labelOf));
   const others = answer.ranking.nearest.filter((entry) => !shown.has(labelOf(entry)));
   const described = others.map((entry) => bullet(`${labelOf(entry)} ${entry.description}`));
@@ -39,7 +39,7 @@ export function promptFor(answer: Answer, ranked: string, isQuick: boolean): Pro
     ...section("Also installed", capLines(described, MAX_OTHER_ENTRIES)),
     ...section("Service health", services),
     ...section("Recent checkpoints, oldest first", checkpoints),
-    isQuick ? ASK_FOR_ONE : ASK_FOR_LIST,
+    answer.quick ? ASK_FOR_ONE : ASK_FOR_LIST,
   ];
   return { system: ROLE, user: parts.join("\n\n") };
 }

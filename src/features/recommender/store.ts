@@ -70,6 +70,11 @@ function recentCheckpoints(ctx: Context): Checkpoint[] {
   return recent.filter(({ automatic }) => !automatic).slice(-RECENT_CHECKPOINTS);
 }
 
+/** One shared word scores high in a prompt as short as "continue", so alone it must be the approach's name. */
+function isMoreThanChance({ matched, name }: Approach): boolean {
+  return matched.length > 1 || matched[0] === name.toLowerCase();
+}
+
 /** Ranks the catalogue for a task. It logs nothing, runs nothing and contacts nothing. */
 export function rankApproaches(task: string, ctx: Context, options: RankingOptions = {}): Ranking {
   const { limit = DEFAULT_LIMIT, category, services = [] } = options;
@@ -89,6 +94,7 @@ export function rankApproaches(task: string, ctx: Context, options: RankingOptio
   const listed = shortlist(matches, (match) => assess(entryOf(match), match, situation), limit);
   return {
     ...listed,
+    confident: listed.confident && isMoreThanChance(listed.shown[0] as Approach),
     entries,
     nearest: matches.map(entryOf),
     checkpoints: situation.checkpoints,

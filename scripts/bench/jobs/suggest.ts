@@ -1,0 +1,49 @@
+import { rmSync } from "node:fs";
+import type { Sandbox } from "../../../test/support/sandbox.ts";
+import { type Figure, measure, wordSource } from "../harness.ts";
+
+const LOG = "~/.perseus/pythia_log.jsonl";
+const SUGGEST = ["suggest", "rotate the zeppelin certificate"];
+const FOUND = { expect: "skill:skill-42\n" };
+
+export default function suite(box: Sandbox): Figure[] {
+  const words = wordSource();
+  const writeSkill = (index: number): void => {
+    const about = index === 42 ? "Rotate the zeppelin certificate" : words(25);
+    const text = `---\nname: skill-${index}\ndescription: ${about}\n---\n${words(300)}\n`;
+    box.write({ [`~/.hermes/skills/group${index % 10}/skill-${index}/SKILL.md`]: text });
+  };
+  for (let index = 0; index < 100; index++) writeSkill(index);
+  const small = measure(box, "suggest: 100 skills", SUGGEST, FOUND);
+
+  for (let index = 100; index < 1000; index++) writeSkill(index);
+  const entries = Array.from({ length: 10_000 }, (_, index) => {
+    const timestamp = new Date(Date.UTC(2026, 0, 1, 0, index)).toISOString();
+    const entry = { version: 1, timestamp, task: words(12), response: `skill:skill-${index % 1000}` };
+    return `${JSON.stringify({ ...entry, accepted: index % 7 > 0 })}\n`;
+  });
+  box.write({ [LOG]: entries.join("") });
+  const large = "suggest: 1,000 skills, 10,000 labelled entries";
+  const after = (before: () => void): { expect: string; runs: number; before(): void } => ({
+    ...FOUND,
+    runs: 5,
+    before,
+  });
+  const removeIndex = (): void => rmSync(box.path("~/.perseus/cache/suggest"), { recursive: true, force: true });
+  const labelOneMore = (): void => {
+    entries.push(entries[entries.length % 1000] as string);
+    box.write({ [LOG]: entries.join("") });
+  };
+  return [
+    small,
+    measure(box, `${large}, no index`, SUGGEST, after(removeIndex)),
+    measure(box, large, SUGGEST, FOUND),
+    measure(box, `${large}, after one more label`, SUGGEST, after(labelOneMore)),
+    measure(
+      box,
+      `${large}, after a skill is reworded`,
+      SUGGEST,
+      after(() => writeSkill(7)),
+    ),
+  ];
+}
