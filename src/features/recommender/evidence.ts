@@ -85,9 +85,7 @@ export interface TrackRecord {
 export function trackRecord(entry: Entry, checkpoints: readonly Checkpoint[], hints: readonly Hint[]): TrackRecord {
   // A script's bare name, such as `test`, is in half of all checkpoints.
   const called = entry.kind === "skill" || entry.kind === "agent" ? entry.name : entry.usage;
-  const latest = checkpoints.findLast(({ task, status, next, notes }) =>
-    mentions([task, status, next, notes].join("\n"), called),
-  );
+  const latest = checkpoints.findLast(({ task, status, notes }) => mentions([task, status, notes].join("\n"), called));
   const hint = hints.find(({ token }) => isNamedBy(entry, token));
   const findings: [success: number, note: string][] = [];
   if (latest) {

@@ -9,7 +9,7 @@ export const MAX_TASK_LENGTH = 20_000;
 
 /** `skill:name`, a name in backticks or bold, "name skill", or a name of several parts. */
 const MENTION =
-  /\b((?:skill|agent|command|script):[\w./-]*\w)|[`*]([\w./-]+)[`*]|\b([\w./-]+) skill\b|\b(\w+(?:[/-]\w+)+)/g;
+  /\b((?:skill|agent|command|script):[\w./-]*\w)|[`*]([\w./-]{1,128})[`*]|\b([\w./-]{1,128})(?= skill\b)|\b(\w+(?:[/-]\w+)+)/g;
 
 export interface Lesson extends Example {
   /** Given by the user, and not put in doubt by its outcome. The others count half. */

@@ -22,5 +22,7 @@ export async function workspaceServices(ctx: Context): Promise<ServiceHealth[]> 
     const listed = optionally(SKIPPED, ctx, () => parseServices(node.body, { file, firstLine: node.span.line + 1 }));
     for (const service of listed ?? []) services.set(JSON.stringify(service), service);
   }
-  return checkServices([...services.values()], ctx);
+  const checked = await checkServices([...services.values()], ctx);
+  for (const { problem } of checked) if (problem) ctx.warn(`a service is not checked: ${problem}`);
+  return checked;
 }
