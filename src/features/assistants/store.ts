@@ -11,6 +11,10 @@ import opencode from "../../../templates/assistants/opencode.json";
 import rovodev from "../../../templates/assistants/rovodev.json";
 import windsurf from "../../../templates/assistants/windsurf.json";
 import type { Context } from "../../core/context.ts";
+import type { Json } from "../../text/config-edit.ts";
+
+export const HOOK_EVENTS = ["session-start", "prompt", "pre-compact", "stop"] as const;
+export type HookEvent = (typeof HOOK_EVENTS)[number];
 
 /** Where an assistant looks for one kind of file. The first of each list is the one to write to. */
 export interface Folders {
@@ -27,20 +31,109 @@ export interface FileFolders extends Folders {
   prefix?: string;
 }
 
+/** Files that an assistant treats alike. A name may hold one `*`, in its last part. */
+export interface ContextKind {
+  files: readonly string[];
+  /**
+   * The folders searched, in loading order: from the top of the disk down to the working folder, from the
+   * repository's root down to it, from it up to that root, or the root alone.
+   */
+  walk: "ancestors" | "root-down" | "up-to-root" | "root";
+  /** With `first`, an earlier name displaces the later ones in the same folder. */
+  perFolder: "all" | "first";
+}
+
+export interface ContextFiles {
+  /** Loaded before the project's files. */
+  user: readonly string[];
+  kinds: readonly ContextKind[];
+  /** With `first`, the first kind that has a file displaces the later kinds. */
+  pick: "all" | "first";
+  /** Loaded from the root beside the rest, unless a file's front matter defers it. */
+  rules?: readonly string[];
+  /** A key that replaces the kinds' names or adds paths and globs. The first file that has it counts. */
+  setting?: { files: readonly string[]; key: readonly string[]; effect: "replace" | "add" };
+  limit?: {
+    size: number;
+    unit: "bytes" | "characters";
+    per: "file" | "project";
+    overflow: "cut" | "skip" | "head-and-tail";
+  };
+  /** Present when `@path`, at a line's start or after a space and outside code, loads that file. */
+  imports?: {
+    depth: number;
+    placement: "append" | "replace";
+    /** What becomes of an `@word` that names no file. */
+    missing: "ignore" | "overwrite";
+    /** Whether a hook's reply is searched for imports too. */
+    inHooks: boolean;
+  };
+  /** HTML comments on lines of their own never reach the model. */
+  dropsComments?: boolean;
+}
+
+/** `project` and `user` name files: the first that exists is edited, else the first is created. */
+export interface Hooks extends Folders {
+  /** Under each event: `[{hooks: [handler]}]` or `[handler]`. A `plugin` is a whole file that calls our hooks. */
+  shape: "groups" | "handlers" | "plugin";
+  /** The path of the map of events. */
+  key: readonly string[];
+  /** Top-level keys that the file must have. */
+  required?: { [key: string]: Json };
+  /** Keys of a handler beside `command` and `timeout`, where the shape is `handlers`. */
+  handler?: { [key: string]: Json };
+  /** The assistant's name for each of our events that it has. */
+  events: Partial<Record<HookEvent, string>>;
+  /** The events whose reply reaches the model. */
+  injects: readonly HookEvent[];
+  /** No start event can reply, so a conversation's first prompt carries the context. */
+  startsOnPrompt?: boolean;
+  /** The compaction event fires before every model request, compacting or not. */
+  compactsEveryRequest?: boolean;
+  timeoutUnit: "seconds" | "milliseconds";
+  /** `{hookSpecificOutput: {hookEventName, additionalContext}}`, or the text under a top-level key of this name. */
+  reply: "hookSpecificOutput" | "additional_context" | "context";
+  maxBytes: number;
+  /** Whether a shell reads the command. */
+  shell: boolean;
+  /** Another assistant, whose hooks this one runs as well as its own. */
+  alsoRuns?: string;
+  /** What the person must still do before a hook runs. */
+  consent?: string;
+}
+
+/** `project` and `user` name files, as for hooks. */
+export interface McpConfig extends Folders {
+  /** The path of the map of servers. */
+  key: readonly string[];
+  /** One server. The values `{program}`, `{args}` and `{argv}` (both, in one list) are filled in by `serverEntry`. */
+  entry: { [key: string]: Json };
+  /** How the file refers to the environment variable `NAME`, if it can. */
+  variable?: string;
+  consent?: string;
+}
+
 /** One file of `templates/assistants/`. */
 export interface Assistant {
   version: number;
   name: string;
   title: string;
-  /** The environment variable that moves its user files, and the start of the paths that it replaces. */
-  home?: { variable: string; replaces: string };
+  /** The environment variable that moves its user files, and the start of the paths that it replaces, and any `also` moved. */
+  home?: { variable: string; replaces: string; also?: Record<string, string> };
+  /** Any of these files, folders or programs shows that it is in use. */
+  detect: Folders & { programs: readonly string[] };
+  context: ContextFiles;
+  /** Absent when no hook of its own can give the model text. */
+  hooks?: Hooks;
+  mcp: McpConfig;
   /** `listing` is how much of the skills' names and descriptions it shows the model. */
   skills: Folders & { listing?: { characters: number; perDescription: number } };
   agents?: FileFolders;
   commands?: FileFolders;
 }
 
-export const ASSISTANTS: readonly Assistant[] = [
+// JSON imports widen every word to `string`. A test checks the files against these types' choices.
+export const ASSISTANTS = [
   claudeCode,
   codex,
   geminiCli,
@@ -52,10 +145,25 @@ export const ASSISTANTS: readonly Assistant[] = [
   continueDev,
   hermes,
   rovodev,
-];
+] as readonly Assistant[];
 
 /** The absolute form of a `~/…` path from the assistant's file. */
 export function userPath({ home }: Assistant, path: string, ctx: Context): string {
-  const moved = home && path.startsWith(`${home.replaces}/`) ? ctx.host.env[home.variable] : undefined;
-  return home && moved ? join(ctx.path(moved), path.slice(home.replaces.length)) : join(ctx.home, path.slice(1));
+  const moved = home && ctx.host.env[home.variable];
+  const rest = home && path.startsWith(`${home.replaces}/`) ? path.slice(home.replaces.length) : home?.also?.[path];
+  return moved && rest ? join(ctx.path(moved), rest) : join(ctx.home, path.slice(1));
+}
+
+export function findAssistant(name: string): Assistant | undefined {
+  return ASSISTANTS.find((assistant) => assistant.name === name.toLowerCase());
+}
+
+/** A stdio server as the assistant's MCP file spells it. */
+export function serverEntry({ mcp }: Assistant, program: string, args: string[]): { [key: string]: Json } {
+  const filled = new Map<Json, Json>([
+    ["{program}", program],
+    ["{args}", args],
+    ["{argv}", [program, ...args]],
+  ]);
+  return Object.fromEntries(Object.entries(mcp.entry).map(([key, value]) => [key, filled.get(value) ?? value]));
 }
