@@ -33,6 +33,22 @@ export interface Call {
   renderSource(text: string, path: string): Promise<Resolved>;
 }
 
+/** How a directive or command appears to assistants over MCP. */
+export interface ToolSpec<P extends Params = Params> {
+  /** What follows `perseus_`. By default its own name, with `_` between words. */
+  name?: string;
+  /** In place of its own summary, when an assistant needs to be told when to call it. */
+  summary?: string;
+  /** The parameters to advertise. A command accepts no others, so leave out any that lifts a gate. */
+  params?: readonly (keyof P & string)[];
+  /** The tool's name for a parameter, where that differs. */
+  rename?: { readonly [Name in keyof P]?: string };
+  /** Values that the caller cannot change. */
+  fixed?: { readonly [Name in keyof P]?: string | number | boolean };
+  /** Callable, but listed only when `mcp.tool_allowlist` names it. */
+  unlisted?: true;
+}
+
 export interface DirectiveSpec<P extends Params = Params> {
   name: string;
   aliases?: readonly string[];
@@ -65,6 +81,8 @@ export interface DirectiveSpec<P extends Params = Params> {
   resources?(args: Args<P>): Resource[];
   /** Loads its own checks for `perseus check`, beyond arguments, gates and named files. */
   lint?(): Promise<DirectiveLint>;
+  /** Lists it as an MCP tool. Without this it is callable, but unlisted. */
+  tool?: ToolSpec<NoInfer<P>>;
 }
 
 /** Gives or throws what would go wrong in a render. It runs nothing. */
@@ -94,6 +112,8 @@ export interface CommandSpec<P extends Params = Params> {
   details?: string;
   example: string;
   params: P;
+  /** Makes it an MCP tool. */
+  tool?: ToolSpec<NoInfer<P>> & { effects: readonly Effect[] };
 }
 
 /** A command that has printed for itself, such as a server, returns nothing. */

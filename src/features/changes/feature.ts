@@ -11,6 +11,7 @@ export const contextDiffDirective = directive({
     quiet: { type: "boolean", summary: "Print nothing when there is nothing new" },
   },
   effects: ["read", "write"],
+  tool: { params: [] },
 }).loads(async () => (await import("./context-diff.ts")).contextDiff);
 
 export const worktreesDirective = directive({

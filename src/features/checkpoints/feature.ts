@@ -12,6 +12,7 @@ export const checkpointCommand = command({
     next: { type: "string", summary: "The next step" },
     notes: { type: "string", aliases: ["note"], summary: "Decisions and facts worth keeping" },
   },
+  tool: { params: ["task", "status", "next", "notes"], effects: ["write"] },
 }).loads(async () => (await import("./commands.ts")).checkpoint);
 
 export const recoverCommand = command({
@@ -45,6 +46,7 @@ export const waypointDirective = directive({
     ttl: { type: "integer", min: 0, summary: "The greatest age to show, in seconds. By default `checkpoints.ttl_s`" },
   },
   effects: ["read"],
+  tool: {},
 }).loads(async () => (await import("./directives.ts")).waypoint);
 
 export const checkpoints: Feature = {

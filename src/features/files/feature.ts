@@ -31,6 +31,7 @@ export const readDirective = directive({
   effects: ["read"],
   cacheable: true,
   resources: ({ file, path, key, schema }) => named({ file, path, key, schema }),
+  tool: { params: ["file", "path", "key"], rename: { file: "path", path: "field" } },
 }).loads(async () => (await import("./directives.ts")).read);
 
 export const envDirective = directive({
@@ -47,6 +48,7 @@ export const envDirective = directive({
   inline: "quoted",
   effects: [],
   resources: ({ name, schema }) => named({ env: name, schema }),
+  tool: { params: ["name"], rename: { name: "var" } },
 }).loads(async () => (await import("./directives.ts")).env);
 
 export const includeDirective = directive({
@@ -70,6 +72,7 @@ export const includeDirective = directive({
   strictOptions: true,
   nests: true,
   resources: ({ file }) => named({ file }),
+  tool: { params: ["file", "last", "since"], rename: { file: "path" } },
 }).loads(async () => (await import("./directives.ts")).include);
 
 export const listDirective = directive({
@@ -97,6 +100,7 @@ export const listDirective = directive({
     target !== undefined && (path !== undefined || /\.(?:jsonc?|ya?ml|toml)$/i.test(target))
       ? named({ file: target, path })
       : named({ directory: target ?? path ?? "." }),
+  tool: { params: ["target", "limit", "sort"], rename: { target: "path", path: "field" } },
 }).loads(async () => (await import("./directives.ts")).list);
 
 export const treeDirective = directive({
@@ -112,6 +116,7 @@ export const treeDirective = directive({
   effects: ["read"],
   cacheable: true,
   resources: ({ folder }) => named({ directory: folder }),
+  tool: { params: ["folder", "depth"], rename: { folder: "path" } },
 }).loads(async () => (await import("./directives.ts")).tree);
 
 export const dateDirective = directive({
@@ -126,6 +131,7 @@ export const dateDirective = directive({
   },
   inline: "anywhere",
   effects: [],
+  tool: { params: ["format"] },
 }).loads(async () => (await import("./directives.ts")).date);
 
 export const files: Feature = {

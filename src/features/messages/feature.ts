@@ -27,6 +27,7 @@ export const sendCommand = command({
     recipient: { type: "string", label: "NAME", aliases: ["to"], summary: "By default `inbox.default_recipient`" },
     from: { type: "string", label: "NAME", aliases: ["sender"], summary: "By default `inbox.default_sender`" },
   },
+  tool: { params: ["subject", "body", "recipient", "from"], effects: ["write"] },
 }).loads(async () => (await import("./commands.ts")).send);
 
 export const listCommand = command({
@@ -46,6 +47,7 @@ export const readCommand = command({
   summary: "Print a message and mark it read",
   example: "perseus inbox read latest",
   params: { id },
+  tool: { params: ["id"], effects: ["write"] },
 }).loads(async () => (await import("./commands.ts")).read);
 
 export const dismissCommand = command({
@@ -68,6 +70,7 @@ export const inboxDirective = directive({
   },
   effects: ["read"],
   cacheable: true,
+  tool: { params: ["unread", "recipient", "limit"] },
 }).loads(async () => (await import("./directives.ts")).inbox);
 
 export const messages: Feature = {

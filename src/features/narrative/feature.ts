@@ -109,6 +109,7 @@ export const memoryDirective = directive({
     ...(query === undefined ? [] : [{ kind: "index" as const, value: "vault" }]),
     ...(workspace === undefined ? [] : [{ kind: "directory" as const, value: workspace }]),
   ],
+  tool: { params: ["focus", "federation"], summary: "This project's story so far: decisions, history and patterns" },
 }).loads(async () => (await import("./directives.ts")).memory);
 
 export const narrative: Feature = {

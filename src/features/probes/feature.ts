@@ -53,6 +53,7 @@ export const agentDirective = directive({
   effects: ["shell"],
   gate: PROBES.allowAgentShell,
   resources: ({ command }) => [{ kind: "shell", value: command }],
+  tool: { rename: { command: "agent" } },
 }).loads(async () => (await import("./shell-directives.ts")).agent);
 
 // It declares no `gate`, which would also ask for PERSEUS_ALLOW_DANGEROUS: the allowlist is the user's consent.

@@ -12,6 +12,7 @@ export const projectDirective = directive({
   effects: ["read"],
   cacheable: true,
   resources: ({ path }) => [{ kind: "directory", value: path ?? "." }],
+  tool: { params: [] },
 }).loads(async () => (await import("./directives.ts")).project);
 
 export const project: Feature = { title: "Project", directives: [projectDirective] };

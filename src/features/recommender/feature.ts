@@ -18,6 +18,7 @@ export const suggestCommand = command({
     prompt: { type: "boolean", summary: "Print a prompt for another model in place of the ranking" },
     ...MODEL_PARAMS,
   },
+  tool: { params: ["task", "limit"], fixed: { "no-services": true }, effects: ["write"] },
 }).loads(async () => (await import("./commands.ts")).suggest);
 
 export const recommender: Feature = { title: "Suggestions", commands: [suggestCommand] };

@@ -12,6 +12,7 @@ export const skillsDirective = directive({
   },
   effects: ["read"],
   cacheable: true,
+  tool: { params: ["category", "limit"] },
 }).loads(async () => (await import("./directives.ts")).skills);
 
 export const lintCommand = command({

@@ -23,6 +23,7 @@ export const addCommand = command({
     scope: { type: "string", default: "medium", summary: "Its size, such as small, medium or large" },
     "depends-on": { type: "list", label: "ID", summary: "A task that must be completed first" },
   },
+  tool: { params: ["title", "body", "depends-on"], effects: ["write"] },
 }).loads(async () => (await import("./commands.ts")).add);
 
 export const listCommand = command({
@@ -38,6 +39,7 @@ export const nextCommand = command({
   summary: "List the open, unclaimed tasks whose dependencies are completed",
   example: "perseus agora next --limit 1 --json",
   params: { scope, limit },
+  tool: { params: [], effects: ["read"] },
 }).loads(async () => (await import("./commands.ts")).next);
 
 export const showCommand = command({
@@ -45,6 +47,7 @@ export const showCommand = command({
   summary: "Print one task in full",
   example: "perseus agora show task-04",
   params: { id },
+  tool: { params: ["id"], effects: ["read"] },
 }).loads(async () => (await import("./commands.ts")).show);
 
 export const claimCommand = command({
@@ -53,6 +56,7 @@ export const claimCommand = command({
   details: "One claim wins across all worktrees of the repository; the others exit 1.",
   example: "perseus agora claim task-04 --agent backend",
   params: { id, agent: { type: "string", required: true, label: "NAME", summary: "Who takes it" } },
+  tool: { params: ["id", "agent"], effects: ["write"] },
 }).loads(async () => (await import("./commands.ts")).claim);
 
 export const releaseCommand = command({
@@ -60,6 +64,7 @@ export const releaseCommand = command({
   summary: "Give up a claim, made in any worktree, and open the task again",
   example: "perseus agora release task-04",
   params: { id, agent: holder },
+  tool: { params: ["id", "agent"], effects: ["write"] },
 }).loads(async () => (await import("./commands.ts")).release);
 
 export const completeCommand = command({
@@ -67,6 +72,7 @@ export const completeCommand = command({
   summary: "Mark a task completed today",
   example: "perseus agora complete task-04",
   params: { id, agent: holder },
+  tool: { params: ["id", "agent"], effects: ["write"] },
 }).loads(async () => (await import("./commands.ts")).complete);
 
 export const agoraDirective = directive({
@@ -78,6 +84,7 @@ export const agoraDirective = directive({
   params: { status, scope, limit, quiet: { type: "boolean", summary: "Print nothing when no task matches" } },
   effects: ["read"],
   cacheable: true,
+  tool: { params: ["status"] },
 }).loads(async () => (await import("./directives.ts")).agora);
 
 export const tasks: Feature = {

@@ -69,6 +69,7 @@ export const sessionDirective = directive({
   },
   effects: ["read"],
   cacheable: true,
+  tool: {},
 }).loads(async () => (await import("./directives.ts")).session);
 
 export const handoffDirective = directive({
@@ -77,6 +78,7 @@ export const handoffDirective = directive({
   example: "@handoff",
   params: { from },
   effects: ["read"],
+  tool: { params: [] },
 }).loads(async () => (await import("./directives.ts")).handoff);
 
 export const transcripts: Feature = {

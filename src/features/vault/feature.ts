@@ -23,6 +23,7 @@ export const addCommand = command({
     shared: { type: "boolean", summary: "Keep it in `.perseus/notes/`, for the team to commit" },
     global: { type: "boolean", summary: "Find it in every project" },
   },
+  tool: { params: ["text", "title", "type", "tag", "supersedes", "shared"], effects: ["write"] },
 }).loads(async () => (await import("./write-commands.ts")).add);
 
 export const searchCommand = command({
@@ -42,6 +43,7 @@ export const showCommand = command({
   summary: "Print one note, even a superseded one",
   example: "perseus vault show staging-is-reset-every-3fa91c07be",
   params: { id: NOTE_ID },
+  tool: { params: ["id"], effects: ["read"] },
 }).loads(async () => (await import("./commands.ts")).show);
 
 export const forgetCommand = command({
@@ -84,6 +86,7 @@ export const vaultDirective = directive({
   effects: ["read"],
   cacheable: true,
   resources: () => [{ kind: "index", value: "vault" }],
+  tool: { params: ["query", "k", "type"], summary: "Search the notes kept for this repository" },
 }).loads(async () => (await import("./recall.ts")).recall);
 
 export const captureDirective = directive({
