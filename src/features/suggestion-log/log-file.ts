@@ -4,6 +4,7 @@ import { Failure } from "../../system/failure.ts";
 import { exists, fileFacts, readBytes } from "../../system/files.ts";
 import { readLines, readStart } from "../../system/lines.ts";
 import { decodeText } from "../../text/decode.ts";
+import { plural } from "../../text/markdown.ts";
 
 const NAMES_NEWEST_FIRST = ["guide_log.jsonl", "pythia_log.jsonl", "oracle_log.jsonl"];
 const NEW_LOG_NAME = "pythia_log.jsonl";
@@ -43,4 +44,9 @@ export function lastLines(path: string, count: number): string[] {
     if (lines.length >= count || span >= size) return lines.slice(-count);
   }
   return [];
+}
+
+export function warnOfDamage(lines: number, ctx: Context): void {
+  if (lines === 0) return;
+  ctx.warn(`skipped ${plural(lines, "damaged line")} in ${suggestionLogPath(ctx)}. Each line must be one JSON object.`);
 }

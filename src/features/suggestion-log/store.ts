@@ -1,7 +1,6 @@
 import type { Context } from "../../core/context.ts";
-import { plural } from "../../text/markdown.ts";
 import { looksLabelled, parseEntry, type Suggestion } from "./entry.ts";
-import { lastLines, logLines, suggestionLogPath } from "./log-file.ts";
+import { lastLines, logLines, suggestionLogPath, warnOfDamage } from "./log-file.ts";
 import { currentTally, keptTally, stampOf } from "./tally.ts";
 
 export { isPositive, type Suggestion } from "./entry.ts";
@@ -18,10 +17,7 @@ function parseLines(lines: Iterable<string>, isWanted: (line: string) => boolean
     if (entry) entries.push(entry);
     else damaged++;
   }
-  if (damaged > 0) {
-    const path = suggestionLogPath(ctx);
-    ctx.warn(`skipped ${plural(damaged, "damaged line")} in ${path}. Correct or delete what is not JSON.`);
-  }
+  warnOfDamage(damaged, ctx);
   return entries;
 }
 

@@ -4,7 +4,7 @@ import { realPath } from "../../system/files.ts";
 import { sweepTemporaries, writeFile } from "../../system/writes.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import { type Fields, FORMAT_VERSION, looksLabelled, looksWhole, parseEntry, type Suggestion } from "./entry.ts";
-import { isUtf16, lastLines, logLines, suggestionLogPath } from "./log-file.ts";
+import { isUtf16, lastLines, logLines, suggestionLogPath, warnOfDamage } from "./log-file.ts";
 import { SUGGESTION_LOG } from "./settings.ts";
 import { countEntries, currentTally, keepTally, stampOf } from "./tally.ts";
 
@@ -93,6 +93,7 @@ export function rewriteEntries<T>(ctx: Context, work: (entries: Suggestion[], am
       const entry = parseEntry(line);
       if (entry) places.set(entry, index);
     }
+    warnOfDamage(lines.filter((line) => line.trim() !== "").length - places.size, ctx);
     let isChanged = false;
     const result = work([...places.keys()], (entry, fields) => {
       const before = JSON.stringify(entry.fields);
