@@ -5,6 +5,7 @@ import { documents } from "./features/documents/feature.ts";
 import { files } from "./features/files/feature.ts";
 import { git } from "./features/git/feature.ts";
 import { health } from "./features/health/feature.ts";
+import { mcp } from "./features/mcp/feature.ts";
 import { messages } from "./features/messages/feature.ts";
 import { models } from "./features/models/feature.ts";
 import { narrative } from "./features/narrative/feature.ts";
@@ -46,5 +47,6 @@ export const FEATURES: readonly Feature[] = [
   recommender,
   skills,
   skillMining,
+  mcp,
   trust,
 ];

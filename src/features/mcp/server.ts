@@ -1,0 +1,91 @@
+import { type CallToolResult, type Tool as Listing, Server } from "@modelcontextprotocol/server";
+import { Context } from "../../core/context.ts";
+import { allCommands, allDirectives, type Feature } from "../../core/definitions.ts";
+import { VERSION } from "../../core/version.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { nearMiss } from "../../text/near-miss.ts";
+import { BUILT_IN_RULES, createRedactor, redactDeep } from "../../text/redaction.ts";
+import { commandTools } from "./command-tools.ts";
+import { directiveTool } from "./directive-tools.ts";
+import { OVERVIEW_TOOLS } from "./overview-tools.ts";
+import { allowlists, refusal } from "./policy.ts";
+import { type Given, knownArguments, listing, type Tool } from "./tool.ts";
+
+export function allTools(features: readonly Feature[]): Tool[] {
+  return [
+    ...OVERVIEW_TOOLS,
+    ...allDirectives(features).map(directiveTool),
+    ...allCommands(features).flatMap(commandTools),
+  ];
+}
+
+/** Config is read again for each request, and no handler can reach the streams that carry the protocol. */
+function requestContext({ host, features, workspace }: Context): Context {
+  const readStdin = (): never => {
+    throw new Failure("`-` stands for standard input, which a tool does not have", { hint: "Send the text itself." });
+  };
+  const detached = { ...host, cwd: workspace, stdout: host.stderr, readStdin, isTerminal: () => false };
+  return new Context(detached, features, workspace);
+}
+
+/** The built-in rules stand in when the config, and so the configured ones, cannot be read. */
+function maskedError(error: unknown, ctx: Context): string {
+  try {
+    return ctx.redact(describeError(error));
+  } catch {
+    return createRedactor(BUILT_IN_RULES)(describeError(error));
+  }
+}
+
+function listTools(tools: readonly Tool[], ctx: Context): Listing[] {
+  try {
+    const isChosen = allowlists(ctx).length > 0;
+    return tools.filter((tool) => (isChosen || tool.listed) && !refusal(tool, ctx)).map(listing);
+  } catch (error) {
+    throw new Error(maskedError(error, ctx));
+  }
+}
+
+function permittedTool(tools: readonly Tool[], name: string, ctx: Context): Tool {
+  const tool = tools.find((candidate) => candidate.name === name);
+  if (!tool) {
+    const near = nearMiss(
+      name,
+      tools.map((known) => known.name),
+    );
+    throw new Failure(`there is no tool ${name}`, { hint: near && `Did you mean ${near}?` });
+  }
+  const refused = refusal(tool, ctx);
+  if (refused) throw refused;
+  return tool;
+}
+
+function failure(text: string): CallToolResult {
+  return { content: [{ type: "text", text: `Error: ${text.replace(/^> ⚠ /, "")}` }], isError: true };
+}
+
+async function callTool(tools: readonly Tool[], name: string, sent: Given, ctx: Context): Promise<CallToolResult> {
+  try {
+    const tool = permittedTool(tools, name, ctx);
+    const { text, isError, data } = await tool.run(knownArguments(tool, sent), ctx);
+    if (isError) return failure(ctx.redact(text));
+    if (!data) return { content: [{ type: "text", text: ctx.redact(text) || "(nothing)" }] };
+    const masked = redactDeep(data, (value) => ctx.redact(value)) as typeof data;
+    return { content: [{ type: "text", text: JSON.stringify(masked) }], structuredContent: masked };
+  } catch (error) {
+    return failure(maskedError(error, ctx));
+  }
+}
+
+/** The SDK makes one server for each connection, or for each request over HTTP. */
+export function serverFactory(ctx: Context): () => Server {
+  const tools = allTools(ctx.features);
+  return () => {
+    const server = new Server({ name: "perseus", version: VERSION }, { capabilities: { tools: {} } });
+    server.setRequestHandler("tools/list", () => ({ tools: listTools(tools, requestContext(ctx)) }));
+    server.setRequestHandler("tools/call", ({ params }) =>
+      callTool(tools, params.name, params.arguments ?? {}, requestContext(ctx)),
+    );
+    return server;
+  };
+}
