@@ -50,6 +50,19 @@ async function runCommand(
   return report?.exitCode ?? 0;
 }
 
+function reportFailure(error: unknown, host: Host): number {
+  const mask = masker(undefined);
+  if (error instanceof Failure) {
+    const { evidence, exitCode = 1 } = error.details;
+    host.stderr(mask(`perseus: ${describeError(error)}\n${evidence ? `${evidence.trimEnd()}\n` : ""}`));
+    return exitCode;
+  }
+  const trace =
+    host.env.PERSEUS_DEBUG && error instanceof Error ? `\n${error.stack}` : " Set PERSEUS_DEBUG=1 for a trace.";
+  host.stderr(mask(`perseus: unexpected error: ${describeError(error)}.${trace}\n`));
+  return 1;
+}
+
 async function dispatch(argv: readonly string[], host: Host, features: readonly Feature[]): Promise<number> {
   const words = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
   const [first] = words;
@@ -62,7 +75,10 @@ async function dispatch(argv: readonly string[], host: Host, features: readonly 
     return 0;
   }
   const found = route(features, words);
-  if ("command" in found) return runCommand(found.command, found.rest, host, features);
+  if ("command" in found) {
+    const running = runCommand(found.command, found.rest, host, features);
+    return found.command.neverFails ? running.catch((error) => reportFailure(error, host)).then(() => 0) : running;
+  }
   const [next] = found.rest;
   if (next !== undefined && !next.startsWith("-")) throw unknownCommand(found.group, next, found.members);
   const page = (await import("./help.ts")).groupHelp(found.group, found.members);
@@ -76,15 +92,6 @@ export async function run(argv: readonly string[], host: Host, features: readonl
   try {
     return await dispatch(argv, host, features);
   } catch (error) {
-    const mask = masker(undefined);
-    if (error instanceof Failure) {
-      const { evidence, exitCode = 1 } = error.details;
-      host.stderr(mask(`perseus: ${describeError(error)}\n${evidence ? `${evidence.trimEnd()}\n` : ""}`));
-      return exitCode;
-    }
-    const trace =
-      host.env.PERSEUS_DEBUG && error instanceof Error ? `\n${error.stack}` : " Set PERSEUS_DEBUG=1 for a trace.";
-    host.stderr(mask(`perseus: unexpected error: ${describeError(error)}.${trace}\n`));
-    return 1;
+    return reportFailure(error, host);
   }
 }

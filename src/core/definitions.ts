@@ -108,6 +108,8 @@ export interface CommandSpec<P extends Params = Params> {
   name: string;
   aliases?: readonly string[];
   summary: string;
+  /** It exits 0 even on a usage error, because its caller takes any other code for a veto. */
+  neverFails?: true;
   /** More for `--help` and the manual. */
   details?: string;
   example: string;

@@ -10,6 +10,8 @@ export interface Host {
   stdout(text: string): void;
   stderr(text: string): void;
   readStdin(maxBytes: number): Uint8Array;
+  /** What has come by the end of input or after `waitMs`, for a caller that may leave the pipe open. */
+  readStdinWithin?(maxBytes: number, waitMs: number): Promise<Uint8Array>;
   isTerminal(stream: "stdin" | "stdout" | "stderr"): boolean;
 }
 
@@ -54,6 +56,20 @@ function readStdin(maxBytes: number): Uint8Array {
   }
 }
 
+async function readStdinWithin(maxBytes: number, waitMs: number): Promise<Uint8Array> {
+  const reader = Bun.stdin.stream().getReader();
+  const timer = setTimeout(() => reader.cancel(), waitMs);
+  const chunks: Uint8Array[] = [];
+  for (let total = 0; total < maxBytes; ) {
+    const { value } = await reader.read();
+    if (!value) break;
+    chunks.push(value);
+    total += value.length;
+  }
+  clearTimeout(timer);
+  return Buffer.concat(chunks);
+}
+
 export function processHost(): Host {
   return {
     cwd: process.cwd(),
@@ -61,6 +77,7 @@ export function processHost(): Host {
     stdout: (text) => writeAll(DESCRIPTORS.stdout, text),
     stderr: (text) => writeAll(DESCRIPTORS.stderr, text),
     readStdin,
+    readStdinWithin,
     isTerminal: (stream) => (require("node:tty") as typeof import("node:tty")).isatty(DESCRIPTORS[stream]),
   };
 }
