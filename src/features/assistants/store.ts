@@ -67,6 +67,8 @@ export interface ContextFiles {
     missing: "ignore" | "overwrite";
     /** Whether a hook's reply is searched for imports too. */
     inHooks: boolean;
+    /** A file outside the working folder is imported only once the person approves. */
+    approvalOutside?: boolean;
   };
   /** HTML comments on lines of their own never reach the model. */
   dropsComments?: boolean;
