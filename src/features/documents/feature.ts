@@ -14,6 +14,12 @@ export const renderCommand = command({
       type: "boolean",
       summary: "Keep the result between two marker comments and leave the rest of the file alone",
     },
+    budget: {
+      type: "integer",
+      min: 1,
+      label: "BYTES",
+      summary: "Leave out whole sections, lowest priority first, until the result fits",
+    },
     check: { type: "boolean", summary: "Write nothing, and exit 1 if an output is out of date" },
     strict: { type: "boolean", summary: "On any warning, exit 1 and leave the output as it was" },
     "no-cache": { type: "boolean", summary: "Neither read nor write the disk cache" },

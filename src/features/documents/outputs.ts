@@ -76,6 +76,12 @@ function plan({ path, block }: Output, text: string, ctx: Context): Plan {
   return { old, bytes: Buffer.from(text), changed, inBlock: false, replacesHandEdit };
 }
 
+/** What the file would hold beside a render: the markers, and a person's text around them. */
+export function bytesAround(output: Output, ctx: Context): number {
+  const { bytes, inBlock } = plan(output, "", ctx);
+  return inBlock ? bytes.length : 0;
+}
+
 export function isCurrent(output: Output, text: string, ctx: Context): boolean {
   return !plan(output, text, ctx).changed;
 }

@@ -6,6 +6,7 @@ import { type DirectiveRecord, type Rendering, renderFile } from "../../language
 import { Failure, formatPlace } from "../../system/failure.ts";
 import { plural } from "../../text/markdown.ts";
 import type { renderCommand } from "./feature.ts";
+import { fitOutput } from "./fitting.ts";
 import { defaultSource, defaultTargets, type Target } from "./targets.ts";
 
 type RenderArgs = ArgsOf<typeof renderCommand>;
@@ -20,6 +21,7 @@ interface Result {
   copy?: string;
   bytes: number;
   warnings: number;
+  left_out: string[];
   resolved: string;
   directives: DirectiveRecord[];
 }
@@ -77,12 +79,17 @@ async function deliver(
   return { status: changed ? "written" : "unchanged", copy };
 }
 
-function summaryLine({ output, status, bytes, warnings }: Result, ctx: Context): string {
+function summaryLine({ output, status, bytes, warnings, left_out }: Result, ctx: Context): string {
   const file = displayPath(output ?? "", ctx.host.cwd);
   if (status === "outdated") return `${file} is out of date. Run \`perseus render\` without --check.\n`;
   if (status === "withheld") return `${file} was not written: --strict found ${plural(warnings, "warning")}.\n`;
   if (status === "unchanged") return `${file} is up to date.\n`;
-  return `Wrote ${file} (${plural(bytes, "byte")}${warnings > 0 ? `, ${plural(warnings, "warning")}` : ""}).\n`;
+  const facts = [
+    plural(bytes, "byte"),
+    warnings > 0 && plural(warnings, "warning"),
+    left_out.length > 0 && `${plural(left_out.length, "section")} left out for size`,
+  ];
+  return `Wrote ${file} (${facts.filter(Boolean).join(", ")}).\n`;
 }
 
 function reportWarnings({ directives }: Result, ctx: Context): void {
@@ -110,7 +117,8 @@ export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
       (await renderFile(target.source, ctx, { noCache: args["no-cache"], serial: args.serial, outputs }));
     renderings.set(target.source, rendering);
     const { directives } = rendering;
-    const resolved = args.format === "html" ? asHtml(rendering.text) : rendering.text;
+    const fitted = await fitOutput(rendering.text, { ...target, budget: args.budget ?? target.budget }, ctx);
+    const resolved = args.format === "html" ? asHtml(fitted.text) : fitted.text;
     const warnings = directives.filter(({ status, holdsWarning }) => status === "warning" && !holdsWarning).length;
     const delivery = await deliver(target, resolved, args.strict && warnings > 0, args, ctx);
     const result = {
@@ -119,6 +127,7 @@ export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
       ...delivery,
       bytes: Buffer.byteLength(resolved),
       warnings,
+      left_out: fitted.leftOut.map(({ title }) => title),
       resolved,
       directives,
     };

@@ -9,6 +9,9 @@ export interface Target {
   source: string;
   output?: string;
   block: boolean;
+  budget?: number;
+  /** Set for a pack's target, which is also held to the limit of any assistant that reads it. */
+  name?: string;
 }
 
 export function defaultSource(ctx: Context): string {

@@ -16,7 +16,7 @@ const MAX_ENTRIES = 100;
 // Finding a line parses the file again, so only the first problems are given one.
 const MAX_PLACED_PROBLEMS = 20;
 const PACK_KEYS = ["version", "name", "profile", "trust_profile", "renders", "synthesis"];
-const RENDER_KEYS = ["name", "source", "output", "assistant", "block"];
+const RENDER_KEYS = ["name", "source", "output", "assistant", "block", "budget"];
 
 /** Paths are as the pack writes them. */
 export interface PackRender {
@@ -25,6 +25,7 @@ export interface PackRender {
   output: string;
   assistant: string | undefined;
   block: boolean;
+  budget: number | undefined;
   sourceExists: boolean;
 }
 
@@ -96,6 +97,13 @@ class Checker {
     return value ?? this.error([...at, key], `\`${key}\` must be true or false`, "Write one of those words.") ?? false;
   }
 
+  bytes(map: YamlMap, at: Keys, key: string): number | undefined {
+    if ((map[key] ?? undefined) === undefined) return undefined;
+    const value = parseNumber(String(map[key])) ?? 0;
+    if (Number.isInteger(value) && value > 0) return value;
+    return this.error([...at, key], `\`${key}\` must be a whole number of bytes`, "Write one such as 8000.");
+  }
+
   path(map: YamlMap, at: Keys, key: string): string | undefined {
     const value = textOf(map[key]);
     if (value?.trim() && !value.includes("\0")) return value;
@@ -142,7 +150,8 @@ function readRenders(map: YamlMap, check: Checker, ctx: Context): PackRender[] {
     }
     const name = textOf(entry.name) ?? `render-${number}`;
     const block = check.flag(entry, at, "block");
-    return [{ name, source, output, assistant: textOf(entry.assistant), block, sourceExists }];
+    const budget = check.bytes(entry, at, "budget");
+    return [{ name, source, output, assistant: textOf(entry.assistant), block, budget, sourceExists }];
   });
 }
 

@@ -14,6 +14,8 @@ export interface RenderTarget {
   assistant: string | undefined;
   /** The result goes between two marker comments, and the rest of the file is left alone. */
   block: boolean;
+  /** The most bytes that the result may take. */
+  budget: number | undefined;
 }
 
 /** A relative `manifest` starts at `--workspace` when that is given, and otherwise at the current folder if it is there. */
@@ -30,11 +32,12 @@ export function readRenderTargets(ctx: Context, manifest?: string): RenderTarget
   const { renders, errors } = readPack(path, ctx);
   if (errors[0]) throw errors[0];
   const absolute = (typed: string): string => expandPath(typed, ctx.workspace, ctx.home);
-  return renders.map(({ name, source, output, assistant, block }) => ({
+  return renders.map(({ name, source, output, assistant, block, budget }) => ({
     name,
     source: absolute(source),
     output: absolute(output),
     assistant,
     block,
+    budget,
   }));
 }
