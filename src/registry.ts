@@ -5,6 +5,7 @@ import { documents } from "./features/documents/feature.ts";
 import { files } from "./features/files/feature.ts";
 import { git } from "./features/git/feature.ts";
 import { health } from "./features/health/feature.ts";
+import { hooks } from "./features/hooks/feature.ts";
 import { mcp } from "./features/mcp/feature.ts";
 import { messages } from "./features/messages/feature.ts";
 import { models } from "./features/models/feature.ts";
@@ -27,6 +28,7 @@ import { vault } from "./features/vault/feature.ts";
 export const FEATURES: readonly Feature[] = [
   setup,
   documents,
+  hooks,
   prefetch,
   files,
   schemas,

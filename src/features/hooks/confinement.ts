@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { Context } from "../../core/context.ts";
+import { CORE } from "../../core/core-settings.ts";
+import type { Directive, DirectiveHandler, Feature } from "../../core/definitions.ts";
+import { findWorkspace, workspaceHash } from "../../core/workspace.ts";
+import { Failure } from "../../system/failure.ts";
+import { isFolder, isInside, realPath } from "../../system/files.ts";
+import { VAULT } from "../vault/settings.ts";
+import { HOOKS } from "./settings.ts";
+
+/** What a directive that starts late still gets, which is enough for one that only reads. */
+const GRACE_MS = 250;
+
+function lateness(): Failure {
+  return new Failure("it did not finish before the hook's deadline", {
+    hint: "Cache it, or raise `assistant.hook_deadline_ms`.",
+  });
+}
+
+/** Each directive fails alone at the deadline, so that the rest of the context still arrives. */
+function bounded(directive: Directive, remainingMs: () => number): Directive {
+  const load = async (): Promise<DirectiveHandler> => {
+    const handler = await directive.load();
+    return (args, ctx, call) => {
+      const mayWait = directive.effects.some((effect) => effect !== "read" && effect !== "write");
+      if (mayWait && remainingMs() <= 0) throw lateness();
+      const result = handler(args, ctx, call);
+      if (!(result instanceof Promise)) return result;
+      return new Promise((resolve, reject) => {
+        const timer = setTimeout(() => reject(lateness()), Math.max(remainingMs(), GRACE_MS));
+        result.then(resolve, reject).finally(() => clearTimeout(timer));
+      });
+    };
+  };
+  // One that renders other sources ends when their directives do.
+  return directive.nests ? directive : { ...directive, load };
+}
+
+export function isInProject(path: string, ctx: Context): boolean {
+  const real = realPath(path);
+  return isInside(ctx.workspace, real) && !isInside(realPath(ctx.stateDir), real);
+}
+
+/**
+ * The context that a hook works in: the workspace around `folder`, with a deadline on every directive, and with
+ * whatever can be rebuilt kept out of the project. It has no listeners, since they write where the config says.
+ */
+export function hookContext(outer: Context, folder: string | undefined): Context {
+  const startedAt = performance.now();
+  const cwd = folder !== undefined && isFolder(outer.path(folder)) ? outer.path(folder) : outer.host.cwd;
+  const remainingMs = (): number => startedAt + ctx.setting(HOOKS.deadline) - performance.now();
+  const features: Feature[] = outer.features.map((feature) => ({
+    ...feature,
+    listeners: [],
+    directives: feature.directives?.map((directive) => bounded(directive, remainingMs)),
+  }));
+  const workspace = outer.namedWorkspace ?? findWorkspace(cwd, outer.home, outer.stateDir);
+  const ctx: Context = new Context({ ...outer.host, cwd: realPath(cwd) }, features, workspace);
+  const cache = join(ctx.stateDir, "cache");
+  if (isInProject(ctx.setting(CORE.cacheDir), ctx)) ctx.config.override(CORE.cacheDir, cache);
+  if (isInProject(ctx.setting(VAULT.indexPath) ?? ctx.setting(CORE.memoryStore), ctx)) {
+    ctx.config.override(VAULT.indexPath, join(cache, `vault-${workspaceHash(workspace)}.index`));
+  }
+  return ctx;
+}

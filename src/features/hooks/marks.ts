@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { readTextIfPresent } from "../../core/text-files.ts";
+import { describeError } from "../../system/failure.ts";
+import { exists, fileFacts, listNames } from "../../system/files.ts";
+import { removeFile, writeFile } from "../../system/writes.ts";
+import { sha256 } from "../../text/scalars.ts";
+
+const FORMAT_VERSION = 1;
+/** Past this many conversations, the marks of the older half go. */
+export const MAX_CONVERSATIONS = 400;
+
+/** What one conversation has been given. */
+export interface Marks {
+  started?: boolean;
+  /** The paths of the skills and notes that were brought up. */
+  hinted?: string[];
+  /** Its last automatic checkpoint, and a digest of the work that it describes. */
+  checkpoint?: { id: string; digest: string };
+  /** The hook that answered its last start, where two run for one assistant. */
+  answeredBy?: string;
+}
+
+function prune(folder: string): void {
+  const names = listNames(folder);
+  if (names.length < MAX_CONVERSATIONS) return;
+  const dated = names.map((name) => ({ name, time: fileFacts(join(folder, name))?.mtimeMs ?? 0 }));
+  for (const { name } of dated.sort((a, b) => b.time - a.time).slice(MAX_CONVERSATIONS / 2)) {
+    removeFile(join(folder, name));
+  }
+}
+
+/** Without an id nothing is remembered. Lost or damaged marks cost only a repeat. */
+export class ConversationMarks {
+  private readonly path: string | undefined;
+  private readonly ctx: Context;
+
+  constructor(assistant: string, id: string | undefined, ctx: Context) {
+    const key = id && sha256(JSON.stringify([assistant, id, ctx.workspace])).slice(0, 24);
+    this.path = key && join(ctx.stateDir, "conversations", `${key}.json`);
+    this.ctx = ctx;
+  }
+
+  read(): Marks {
+    try {
+      const { version, ...marks } = JSON.parse((this.path && readTextIfPresent(this.path)) ?? "{}");
+      return version === FORMAT_VERSION && Array.isArray(marks.hinted ?? []) ? marks : {};
+    } catch {
+      return {};
+    }
+  }
+
+  add(marks: Marks): void {
+    if (!this.path) return;
+    try {
+      if (!exists(this.path)) prune(join(this.path, ".."));
+      const record = { version: FORMAT_VERSION, ...this.read(), ...marks };
+      writeFile(this.path, `${JSON.stringify(record)}\n`, { private: true, disposable: true });
+    } catch (error) {
+      this.ctx.warn(`this conversation may be told the same again: ${describeError(error)}`);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import { join } from "node:path";
+import builtIn from "../../../templates/starters/hook.md" with { type: "text" };
+import type { Context } from "../../core/context.ts";
+import { baseOfSource, DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
+import { Renderer, renderFile } from "../../language/render.ts";
+import { exists, isInside, realPath } from "../../system/files.ts";
+import { PRIORITIES, type Section, splitSections } from "../../text/budget.ts";
+import { neutraliseImports } from "../../text/host-imports.ts";
+import { capLines, codeSpan, oneLine } from "../../text/markdown.ts";
+import type { Assistant } from "../assistants/store.ts";
+import { fitOutput, printCommand } from "../documents/fitting.ts";
+import { withoutAccidentalImports } from "../documents/readers.ts";
+import type { Target } from "../documents/targets.ts";
+import { readRenderTargets } from "../setup/store.ts";
+import { type HostFile, hostFiles } from "./host-files.ts";
+
+const MAX_GONE_NAMED = 8;
+const BLOCK = /^<!-- perseus:begin .*\n([\s\S]*?)^<!-- perseus:end /m;
+const SIZE_NOTICE = /^> (?:Cut short or left|Left) out for size: .*$/m;
+
+export interface ProjectContext {
+  /** What the assistant does not have from its own files. */
+  sections: Section[];
+  /** The names of the directives that ran, such as `@handoff`. */
+  used: Set<string>;
+}
+
+/** A source, and the file that the assistant loads an earlier render of it from. */
+interface Delivery {
+  target: Target;
+  copy?: HostFile;
+}
+
+function deliveries(assistant: Assistant, pack: ReturnType<typeof readRenderTargets>, ctx: Context): Delivery[] {
+  const source = join(ctx.workspace, DEFAULT_SOURCE);
+  if (!pack && !exists(source)) return [];
+  const loaded = hostFiles(assistant, ctx).files.filter(({ seen }) => seen !== "");
+  if (!pack) {
+    const copy = loaded.find(
+      ({ path, origin, text }) => origin !== "user" && isInside(ctx.workspace, path) && BLOCK.test(text),
+    );
+    return [{ target: { source, output: copy?.path, block: true }, copy }];
+  }
+  const all = pack.map((target) => {
+    const output = realPath(target.output);
+    return { target: { ...target, output }, copy: loaded.find(({ path }) => realPath(path) === output) };
+  });
+  const chosen =
+    [
+      all.filter(({ copy }) => copy),
+      all.filter(({ target }) => target.assistant === assistant.name),
+      all.filter(({ target }) => target.source === source),
+    ].find((some) => some.length > 0) ?? all.slice(0, 1);
+  return chosen.filter(({ target }, index) => chosen.findIndex((one) => one.target.source === target.source) === index);
+}
+
+function comparable(text: string): string {
+  return neutraliseImports(text.replace(SIZE_NOTICE, "")).trim();
+}
+
+/** Only the sections that differ from the file, under a line that says which of the two holds. */
+async function updatesTo(
+  copy: HostFile,
+  rendered: string,
+  fresh: Section[],
+  target: Target,
+  ctx: Context,
+): Promise<Section[]> {
+  const whole = BLOCK.exec(copy.text)?.[1] ?? (target.block ? "" : copy.text);
+  if (whole.trim() === "") return fresh;
+  const fitted = await fitOutput(rendered, target, ctx);
+  if (copy.state === "loaded" && fitted.text.trim() === whole.trim()) return [];
+  const old = splitSections(whole, "");
+  const arrived = old.filter(({ text }) => copy.state === "loaded" || copy.seen.includes(text.trim()));
+  const known = new Set(arrived.map(({ text }) => comparable(text)));
+  const unwanted = new Set(fitted.leftOut.map(({ text }) => comparable(text)));
+  const changed = fresh.filter(({ text }) => !known.has(comparable(text)) && !unwanted.has(comparable(text)));
+  const titles = new Set(fresh.map(({ title }) => title));
+  const gone = old.filter(({ title, text }) => !titles.has(title) && text.trim() !== "");
+  if (changed.length === 0 && gone.length === 0) return [];
+  const names = capLines(
+    gone.map(({ title }) => codeSpan(oneLine(title, 40))),
+    MAX_GONE_NAMED,
+    "",
+  );
+  const text = [
+    `> The generated text in ${codeSpan(displayPath(copy.path, ctx.workspace))} is ${copy.state === "cut" ? "cut off" : "stale"}.`,
+    changed.length > 0 && "The sections below supersede those of the same name; its others still hold.",
+    gone.length > 0 && `No longer true: ${names.join(", ")}.`,
+  ];
+  const command = printCommand(target.source, ctx);
+  const heading = { title: "a note", level: 0, priority: PRIORITIES.high + 1, command };
+  return [{ ...heading, text: text.filter(Boolean).join(" ") }, ...changed];
+}
+
+async function builtInContext(ctx: Context): Promise<ProjectContext> {
+  const { text, directives } = await new Renderer(ctx).source(builtIn, join(ctx.workspace, DEFAULT_SOURCE));
+  const used = new Set(directives.map(({ directive }) => directive));
+  return { sections: splitSections(neutraliseImports(text), "perseus init"), used };
+}
+
+export async function projectContext(assistant: Assistant, ctx: Context): Promise<ProjectContext> {
+  const pack = readRenderTargets(ctx);
+  const chosen = deliveries(assistant, pack, ctx);
+  if (chosen.length === 0) return builtInContext(ctx);
+  const outputs = pack?.map(({ output }) => realPath(output)) ?? chosen.flatMap(({ target }) => target.output ?? []);
+  const result: ProjectContext = { sections: [], used: new Set() };
+  for (const { target, copy } of chosen) {
+    const { source } = target;
+    const { text, directives } = await renderFile(source, ctx, { base: baseOfSource(source), outputs });
+    for (const { directive } of directives) result.used.add(directive);
+    const fresh = splitSections(withoutAccidentalImports(text, source, ctx), printCommand(source, ctx));
+    result.sections = result.sections.concat(copy ? await updatesTo(copy, text, fresh, target, ctx) : fresh);
+  }
+  return result;
+}

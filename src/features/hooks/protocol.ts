@@ -1,0 +1,44 @@
+import type { Host } from "../../system/host.ts";
+import { decodeText } from "../../text/decode.ts";
+import type { HookEvent, Hooks } from "../assistants/store.ts";
+
+const MAX_INPUT_BYTES = 16 * 1024 * 1024;
+const INPUT_WAIT_MS = 1000;
+
+/** What the assistants send, under one set of names. */
+export interface HookInput {
+  conversation?: string;
+  folder?: string;
+  transcript?: string;
+  /** Why a session starts, such as `startup`, `resume` or `compact`. */
+  source?: string;
+  prompt?: string;
+}
+
+function firstText(...values: unknown[]): string | undefined {
+  return values.find((value): value is string => typeof value === "string" && value !== "");
+}
+
+/** Input that is absent, late or malformed counts as empty. */
+export async function readInput(host: Host): Promise<HookInput> {
+  try {
+    if (host.isTerminal("stdin")) return {};
+    const bytes = await (host.readStdinWithin?.(MAX_INPUT_BYTES, INPUT_WAIT_MS) ?? host.readStdin(MAX_INPUT_BYTES));
+    const sent = JSON.parse(decodeText(bytes).trim() || "{}");
+    return {
+      conversation: firstText(sent.session_id, sent.sessionId, sent.conversation_id, sent.transcript_path),
+      folder: firstText(sent.cwd, Array.isArray(sent.workspace_roots) && sent.workspace_roots[0]),
+      transcript: firstText(sent.transcript_path, sent.transcriptPath),
+      source: firstText(sent.source),
+      prompt: firstText(sent.prompt, sent.user_message, sent.extra?.user_message),
+    };
+  } catch {
+    return {};
+  }
+}
+
+export function replyWith(text: string, event: HookEvent, { reply, events }: Hooks): object {
+  if (text.trim() === "") return {};
+  if (reply !== "hookSpecificOutput") return { [reply]: text };
+  return { hookSpecificOutput: { hookEventName: events[event], additionalContext: text } };
+}

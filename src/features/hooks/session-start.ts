@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { Renderer } from "../../language/render.ts";
+import { describeError } from "../../system/failure.ts";
+import { type Fitted, fitSections, PRIORITIES, type Section } from "../../text/budget.ts";
+import { neutraliseImports } from "../../text/host-imports.ts";
+import { oneLine, warningLine } from "../../text/markdown.ts";
+import type { Assistant } from "../assistants/store.ts";
+import { findHandoff, formatHandoff } from "../transcripts/store.ts";
+import type { Marks } from "./marks.ts";
+import { type ProjectContext, projectContext } from "./project-context.ts";
+import type { HookInput } from "./protocol.ts";
+
+const MAX_PROBLEM_LENGTH = 400;
+
+/** What the hook adds is small and cannot be had again, so it outlasts the context's unmarked sections. */
+function addition(title: string, text: string | undefined, command: string): Section[] {
+  if (!text?.trim()) return [];
+  // Level 1 keeps it from lending its priority to the context's last heading.
+  return [
+    { title, level: 1, priority: (PRIORITIES.normal + PRIORITIES.high) / 2, text: neutraliseImports(text), command },
+  ];
+}
+
+async function changes(ctx: Context): Promise<Section[]> {
+  const { text } = await new Renderer(ctx).source("@perseus\n@context-diff quiet=true\n", join(ctx.workspace, "hook"));
+  return addition("Since last session", text, "git log");
+}
+
+async function history(
+  { source, conversation }: HookInput,
+  marks: Marks,
+  used: Set<string>,
+  ctx: Context,
+): Promise<Section[]> {
+  if (source === "compact") {
+    const { recapOf } = await import("./compaction.ts");
+    return addition("Before compaction", recapOf(marks, used.has("@waypoint"), ctx), "perseus handoff");
+  }
+  if (source === "resume" || used.has("@handoff")) return [];
+  const found = findHandoff(ctx, { leaveOut: conversation, placedOnly: true });
+  return addition(
+    "Last conversation",
+    found && `## Last conversation\n${formatHandoff(found, ctx).text}`,
+    "perseus handoff",
+  );
+}
+
+/** The text for a conversation's start, in `budget` bytes. A part that fails does not cost the others. */
+export async function startText(
+  assistant: Assistant,
+  input: HookInput,
+  marks: Marks,
+  budget: number,
+  ctx: Context,
+): Promise<Fitted> {
+  const skipped = (error: unknown): Section[] => {
+    ctx.warn(describeError(error));
+    return [];
+  };
+  const { sections, used } = await projectContext(assistant, ctx).catch((error): ProjectContext => {
+    skipped(error);
+    const problem = oneLine(ctx.redact(describeError(error)), MAX_PROBLEM_LENGTH);
+    const text = warningLine(`Perseus could not render this project's context: ${problem}`);
+    return { sections: addition("a warning", text, "perseus render"), used: new Set() };
+  });
+  const parts = [
+    ...sections,
+    ...(marks.started || used.has("@context-diff") ? [] : await changes(ctx).catch(skipped)),
+    ...(await history(input, marks, used, ctx).catch(skipped)),
+  ].filter(({ text }) => text.trim() !== "");
+  const spaced = parts.map((part, index) => ({
+    ...part,
+    text: part.text.trimEnd() + (index < parts.length - 1 ? "\n\n" : "\n"),
+  }));
+  return fitSections(spaced, budget);
+}
