@@ -1,3 +1,10 @@
+import type { AddressInfo } from "node:net";
+import type { Readable } from "node:stream";
+import type { Host } from "./host.ts";
+import { listenFailure } from "./server.ts";
+
+const LOOPBACK = "127.0.0.1";
+const MAX_CONNECTIONS = 32;
 const NEWLINE = 10;
 
 /** The lines of standard input as they arrive. One over `maxBytes` is dropped, and comes as undefined. */
@@ -25,4 +32,28 @@ export async function* inputLines(maxBytes: number): AsyncGenerator<string | und
     add(chunk.subarray(start));
   }
   if (size > 0) yield take();
+}
+
+/** The other end of a conversation. */
+export interface Peer {
+  input: Readable;
+  write(text: string): void;
+}
+
+export function standardPeer(host: Host): Peer {
+  return { input: process.stdin, write: host.stdout };
+}
+
+/** Gives the address. Each connection is closed when `serve` is done with it. */
+export async function listenOnLoopback(port: number, serve: (peer: Peer) => Promise<void>): Promise<string> {
+  const { createServer } = await import("node:net");
+  const server = createServer({ allowHalfOpen: true, noDelay: true }, async (socket) => {
+    await serve({ input: socket, write: (text) => socket.writable && socket.write(text) });
+    socket.destroySoon();
+  });
+  server.maxConnections = MAX_CONNECTIONS;
+  return new Promise((resolve, reject) => {
+    server.on("error", (error) => reject(listenFailure(`${LOOPBACK}:${port}`, error)));
+    server.listen(port, LOOPBACK, () => resolve(`${LOOPBACK}:${(server.address() as AddressInfo).port}`));
+  });
 }

@@ -15,7 +15,8 @@ async function serveStandardStreams(ctx: Context): Promise<void> {
   await channel.finish();
 }
 
-export async function serve({ transport }: ArgsOf<typeof serveCommand>, ctx: Context): Promise<undefined> {
+export async function serve({ transport, port }: ArgsOf<typeof serveCommand>, ctx: Context): Promise<undefined> {
   ctx.requireWorkspace();
   if (transport === "stdio") await serveStandardStreams(ctx);
+  else await (await import("./http.ts")).serveHttp(port, transport === "sse" ? "/sse" : "/mcp", ctx);
 }

@@ -105,6 +105,7 @@ export const memoryDirective = directive({
   effects: ["read"],
   cacheable: true,
   ttlOption: "ttl",
+  lint: async () => (await import("./lint.ts")).lintMemory,
   resources: ({ query, workspace }) => [
     ...(query === undefined ? [] : [{ kind: "index" as const, value: "vault" }]),
     ...(workspace === undefined ? [] : [{ kind: "directory" as const, value: workspace }]),

@@ -1,0 +1,28 @@
+import { basename, sep } from "node:path";
+import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
+import { DEFAULT_SOURCE } from "../../core/workspace.ts";
+import { lint } from "../../language/lint.ts";
+import type { Finding } from "../../language/lint-prose.ts";
+import { rangeOf, type Source } from "./source.ts";
+
+const MAX_DIAGNOSTICS = 200;
+
+export function diagnostic({ severity, span, message, hint }: Finding): Diagnostic {
+  return {
+    range: rangeOf(span),
+    severity: severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
+    source: "perseus",
+    message: hint ? `${message}. ${hint}` : message,
+  };
+}
+
+export async function diagnose({ path, text, document, base, ctx }: Source): Promise<Diagnostic[]> {
+  // Editors send every markdown file, and only the context source is sure to need a header.
+  if (!document.active && !path.replaceAll(sep, "/").endsWith(`/${DEFAULT_SOURCE}`)) return [];
+  const { findings } = await lint(text, basename(path), base, ctx);
+  const shown = findings.slice(0, MAX_DIAGNOSTICS);
+  const next = findings[MAX_DIAGNOSTICS];
+  if (next)
+    shown.push({ severity: "warning", span: next.span, message: `… and ${findings.length - shown.length} more` });
+  return shown.map((finding) => diagnostic({ ...finding, message: ctx.redact(finding.message) }));
+}
