@@ -25,6 +25,8 @@ export interface Run {
   /** False for `--no-cache`: the disk cache is neither read nor written. */
   useCache: boolean;
   scheduler: Scheduler;
+  /** Settles once the slow directives are under way, so that the quick ones do their work while those run. */
+  headStart?: Promise<void>;
   /** Results by cache key, finished or not, so that twins running side by side still run once. */
   shared: Map<string, Promise<Outcome>>;
 }
@@ -73,6 +75,7 @@ async function execute(invocation: Invocation, run: Run, dependOn: Call["dependO
   const { directive, args } = invocation;
   try {
     const handler = await directive.load();
+    if (run.headStart && !isSlow(directive)) await run.headStart;
     const call = await invocation.prepare(dependOn);
     const work = (): Resolved | Promise<Resolved> => handler(args, run.ctx, call);
     const resolved = await (isSlow(directive) ? run.scheduler.bounded(work) : work());

@@ -9,7 +9,7 @@ import { realPath } from "../system/files.ts";
 import { oneLine, tableCell, withoutFinalNewlines } from "../text/markdown.ts";
 import { bindArguments, bindCache, type CacheSpec } from "./bind.ts";
 import { conditionResource, holds, parseCondition } from "./conditions.ts";
-import { failed, ignoreDependency, invoke, type Outcome, type Run, type Status } from "./invoke.ts";
+import { failed, ignoreDependency, invoke, isSlow, type Outcome, type Run, type Status } from "./invoke.ts";
 import { directiveLookup } from "./lookup.ts";
 import { parse } from "./parse.ts";
 import { Scheduler } from "./schedule.ts";
@@ -176,6 +176,9 @@ export class Renderer {
 
   private async nodes(nodes: readonly Node[], scope: Scope): Promise<Piece> {
     const pieces: (Piece | Promise<Piece>)[] = [];
+    if (!this.serial && nodes.some((node) => node.kind === "call" && isSlow(node.directive))) {
+      this.run.headStart ??= new Promise((resume) => setImmediate(resume));
+    }
     for (const node of nodes) {
       if (node.kind !== "text") this.calls++;
       if (this.isSpent) break;

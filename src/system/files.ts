@@ -104,7 +104,7 @@ export function openFile(path: string): OpenFile {
   return {
     size: facts.size,
     read(start, length) {
-      const bytes = new Uint8Array(length);
+      const bytes = Buffer.allocUnsafe(length);
       let filled = 0;
       try {
         for (let count = 1; count > 0 && filled < length; filled += count) {
@@ -113,7 +113,7 @@ export function openFile(path: string): OpenFile {
       } catch (error) {
         throw systemFailure("read", path, error);
       }
-      return bytes.subarray(0, filled);
+      return filled === length ? bytes : bytes.subarray(0, filled);
     },
     close: () => closeSync(descriptor),
   };

@@ -25,7 +25,8 @@ function utf16Order(bytes: Uint8Array): Encoding | undefined {
 }
 
 function decodeAs(bytes: Uint8Array, encoding: Encoding): string {
-  if (encoding === "utf-8") return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+  // Touching `bytes.buffer` would cost as much as reading a small file.
+  if (encoding === "utf-8") return (Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes)).toString();
   return new TextDecoder(encoding as Bun.Encoding, { ignoreBOM: true }).decode(bytes);
 }
 
