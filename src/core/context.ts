@@ -24,6 +24,8 @@ export class Context {
   readonly zone: Zone;
   /** The folder that `--workspace` named, if it did. */
   readonly namedWorkspace: string | undefined;
+  /** Set for a mere look, such as a GET: a render then moves no baseline and captures no note. */
+  isReadOnly = false;
   private foundWorkspace: string | undefined;
   private loadedConfig: Config | undefined;
   private redactor: Redactor | undefined;
@@ -110,6 +112,7 @@ export class Context {
   inWorkspace(workspace: string): Context {
     const other = new Context(this.host, this.features, workspace);
     other.warned = this.warned;
+    other.isReadOnly = this.isReadOnly;
     return other;
   }
 

@@ -64,6 +64,8 @@ export interface DirectiveSpec<P extends Params = Params> {
   form?: "line" | "block" | "container" | "yaml-block" | "optional-block";
   /** Where else it resolves: anywhere in a line, there only before a quoted argument, or filling a table cell. */
   inline?: "anywhere" | "quoted" | "cell";
+  /** What must follow its name. Any other line is left as text. */
+  onlyBefore?: RegExp;
   effects: readonly Effect[];
   /** Must be on for the directive to run. With the `shell` effect, so must `PERSEUS_ALLOW_DANGEROUS=1`. */
   gate?: Setting<boolean>;

@@ -80,6 +80,7 @@ export function parseLineCall(
   directive: Directive,
 ): CallNode | undefined {
   const nameEnd = start + 1 + readName(line, start).length;
+  if (directive.onlyBefore?.test(line.slice(nameEnd)) === false) return undefined;
   const tokens = readTokens(line, nameEnd);
   const node = callNode(directive, tokens, { line, lineNumber, start, position: "line" });
   return isSentence(node) ? undefined : node;

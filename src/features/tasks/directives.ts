@@ -7,7 +7,7 @@ import type { agoraDirective } from "./feature.ts";
 import { MAX_SHOWN_LENGTH, remarks } from "./format.ts";
 import { listTasks, tasksFolder, unmetDependencies } from "./store.ts";
 
-export function agora(args: ArgsOf<typeof agoraDirective>, ctx: Context, call: Call): string {
+export function agora(args: ArgsOf<typeof agoraDirective>, ctx: Context, call: Pick<Call, "dependOn">): string {
   call.dependOn("directory", tasksFolder(ctx));
   const board = listTasks(ctx);
   const matching = filterTasks(board, args);
