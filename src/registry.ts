@@ -15,6 +15,7 @@ import { prefetch } from "./features/prefetch/feature.ts";
 import { probes } from "./features/probes/feature.ts";
 import { project } from "./features/project/feature.ts";
 import { recommender } from "./features/recommender/feature.ts";
+import { remote } from "./features/remote/feature.ts";
 import { schemas } from "./features/schemas/feature.ts";
 import { setup } from "./features/setup/feature.ts";
 import { skillMining } from "./features/skill-mining/feature.ts";
@@ -24,6 +25,7 @@ import { tasks } from "./features/tasks/feature.ts";
 import { transcripts } from "./features/transcripts/feature.ts";
 import { trust } from "./features/trust/feature.ts";
 import { vault } from "./features/vault/feature.ts";
+import { webView } from "./features/web-view/feature.ts";
 
 export const FEATURES: readonly Feature[] = [
   setup,
@@ -50,5 +52,7 @@ export const FEATURES: readonly Feature[] = [
   skills,
   skillMining,
   mcp,
+  webView,
+  remote,
   trust,
 ];

@@ -1,0 +1,60 @@
+import { writtenValue } from "../../core/config-file.ts";
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf } from "../../core/definitions.ts";
+import { type Access, requireSafeBind } from "../../core/request-guards.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { isLoopbackHost } from "../../system/http.ts";
+import { startServer } from "../../system/server.ts";
+import { untilStopped } from "../../system/signals.ts";
+import { sharedSecret } from "../remote/store.ts";
+import type { serveCommand } from "./feature.ts";
+import { createHandler } from "./handler.ts";
+import { SERVE } from "./settings.ts";
+
+type ServeArgs = ArgsOf<typeof serveCommand> & { json?: boolean };
+
+/** Asking for a token only tightens, so an untrusted workspace may, unless the user has a token of their own. */
+function findToken(ctx: Context): { token: string | null; isTrusted: boolean } {
+  const { config } = ctx;
+  const written = [config.global, config.local].flatMap((file) => writtenValue(file, SERVE.token)?.value ?? []);
+  const isTrusted = config.isSet(SERVE.token) || !config.awaitsTrust(SERVE.token);
+  const token = isTrusted ? ctx.setting(SERVE.token) : writtenValue(config.local, SERVE.token)?.value;
+  if (typeof token === "string" && /^(?:[!-~](?:[ -~]*[!-~])?)?$/.test(token)) return { token, isTrusted };
+  if (written.length === 0) return { token: null, isTrusted };
+  throw new Failure(`\`${SERVE.token.key}\` is not one line of ASCII text`, {
+    hint: "`perseus serve --generate-token` prints a value to use.",
+  });
+}
+
+function chooseAccess(args: ServeArgs, ctx: Context): Access {
+  const host = args.host || ctx.setting(SERVE.host);
+  const { token, isTrusted } = findToken(ctx);
+  requireSafeBind(
+    // Anyone who can read the repository knows a token that came with it.
+    { host, token: isTrusted ? token : null },
+    args["i-understand-no-auth"] || ctx.setting(SERVE.allowInsecure),
+    isTrusted
+      ? "Set `serve.auth_token` (see --generate-token), or pass --i-understand-no-auth."
+      : "This workspace's config has one: run `perseus trust allow` to accept it.",
+  );
+  return { host, token };
+}
+
+export async function serveHttp(args: ServeArgs, ctx: Context): Promise<void> {
+  const access = chooseAccess(args, ctx);
+  // A secret that cannot sign is better reported now than to the first peer.
+  sharedSecret(ctx);
+  const stopped = untilStopped();
+  const server = startServer({
+    host: access.host,
+    port: args.port,
+    handle: createHandler(access, ctx),
+    onError: (error) => ctx.warn(`a request failed: ${describeError(error)}`),
+  });
+  if (!access.token && !isLoopbackHost(access.host)) ctx.warn("anyone who can reach this port can read the workspace");
+  const facts = { url: server.url, port: server.port, workspace: ctx.workspace, token_required: !!access.token };
+  const line = `Serving ${ctx.workspace} at ${server.url}/${access.token ? " (token required)" : ""}`;
+  ctx.host.stdout(`${args.json ? JSON.stringify(facts) : line}\n`);
+  await stopped;
+  await server.stop();
+}

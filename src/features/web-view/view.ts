@@ -1,0 +1,46 @@
+import { basename, join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { DEFAULT_SOURCE } from "../../core/workspace.ts";
+import { type Rendering, renderFile } from "../../language/render.ts";
+import { Failure } from "../../system/failure.ts";
+import { exists } from "../../system/files.ts";
+import { redactionMark } from "../../text/redaction.ts";
+import { REMOTE } from "../remote/settings.ts";
+
+/** A shorter secret would also match ordinary words. */
+const MIN_MASKED_LENGTH = 8;
+
+/** What one request sees. */
+export interface View {
+  /** Fresh and read-only. */
+  ctx: Context;
+  query: URLSearchParams;
+  /** The redaction rules, and the server's own credentials whatever they look like. */
+  mask(text: string): string;
+  render(audience: "reader" | "peer"): Promise<Rendering>;
+}
+
+export function absent(message: string, hint: string): Failure {
+  return new Failure(message, { hint, code: "ENOENT" });
+}
+
+export function readOnly(ctx: Context): Context {
+  const fresh = ctx.fresh();
+  fresh.isReadOnly = true;
+  return fresh;
+}
+
+export async function renderContext(ctx: Context): Promise<Rendering> {
+  const source = join(ctx.workspace, DEFAULT_SOURCE);
+  if (!exists(source)) throw absent(`there is no ${DEFAULT_SOURCE}`, "Run `perseus init`.");
+  return renderFile(source, ctx);
+}
+
+export function maskerFor(token: string | null | undefined, ctx: Context): View["mask"] {
+  const secrets = [token ?? "", ctx.setting(REMOTE.secret) ?? ""].filter(({ length }) => length >= MIN_MASKED_LENGTH);
+  return (text) => ctx.redact(secrets.reduce((rest, secret) => rest.replaceAll(secret, redactionMark("secret")), text));
+}
+
+export function workspaceName({ ctx, mask }: View): string {
+  return mask(basename(ctx.workspace));
+}
