@@ -6,6 +6,7 @@ import {
   mkdirSync,
   openSync,
   renameSync,
+  rmdirSync,
   symlinkSync,
   unlinkSync,
   writeFileSync,
@@ -46,6 +47,16 @@ export function removeFile(path: string): boolean {
   } catch (error) {
     if (isMissing(error)) return false;
     throw systemFailure("remove", path, error);
+  }
+}
+
+/** False when it holds something, or cannot be removed. */
+export function removeEmptyFolder(path: string): boolean {
+  try {
+    rmdirSync(path);
+    return true;
+  } catch {
+    return false;
   }
 }
 

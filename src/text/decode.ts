@@ -30,7 +30,8 @@ function decodeAs(bytes: Uint8Array, encoding: Encoding): string {
   return new TextDecoder(encoding as Bun.Encoding, { ignoreBOM: true }).decode(bytes);
 }
 
-function decodeExactly(bytes: Uint8Array): { raw: string; encoding: Encoding } {
+/** Byte-order mark and line ends are left as they are. */
+export function decodeExactly(bytes: Uint8Array): { raw: string; encoding: Encoding } {
   const encoding = utf16Order(bytes) ?? "utf-8";
   const raw = decodeAs(bytes, encoding);
   // Bad sequences and no good one beyond ASCII: a legacy code page, not UTF-8 with a damaged byte.

@@ -98,3 +98,13 @@ export function setManagedBlock(bytes: Uint8Array, text: string, name: string, f
     lines.slice(0, begin + 1).join("") + inner + (/\r?\n$/.exec(closing)?.[0] ?? "") + lines.slice(end + 1).join("");
   return { bytes: toBytes(edited), replacedHandEdit: old.join("").trim() !== "" && !closing.includes(checksum(old)) };
 }
+
+/** Takes the block out, with the blank line that adding it put above. */
+export function removeManagedBlock(bytes: Uint8Array, name: string, file: string): Uint8Array {
+  const { raw, toBytes } = openRaw(bytes);
+  const found = locate(raw, name, file);
+  if (!found) return bytes;
+  const { lines, begin, end } = found;
+  const above = lines.slice(0, lines[begin - 1]?.trim() === "" ? begin - 1 : begin);
+  return toBytes([...above, ...lines.slice(end + 1)].join(""));
+}
