@@ -6,6 +6,7 @@ import { files } from "./features/files/feature.ts";
 import { git } from "./features/git/feature.ts";
 import { health } from "./features/health/feature.ts";
 import { hooks } from "./features/hooks/feature.ts";
+import { install } from "./features/install/feature.ts";
 import { mcp } from "./features/mcp/feature.ts";
 import { messages } from "./features/messages/feature.ts";
 import { models } from "./features/models/feature.ts";
@@ -29,6 +30,7 @@ import { webView } from "./features/web-view/feature.ts";
 
 export const FEATURES: readonly Feature[] = [
   setup,
+  install,
   documents,
   hooks,
   prefetch,

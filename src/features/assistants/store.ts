@@ -11,7 +11,7 @@ import opencode from "../../../templates/assistants/opencode.json";
 import rovodev from "../../../templates/assistants/rovodev.json";
 import windsurf from "../../../templates/assistants/windsurf.json";
 import type { Context } from "../../core/context.ts";
-import type { Json } from "../../text/config-edit.ts";
+import type { Json, JsonMap } from "../../text/key-path.ts";
 
 export const HOOK_EVENTS = ["session-start", "prompt", "pre-compact", "stop"] as const;
 export type HookEvent = (typeof HOOK_EVENTS)[number];
@@ -81,9 +81,9 @@ export interface Hooks extends Folders {
   /** The path of the map of events. */
   key: readonly string[];
   /** Top-level keys that the file must have. */
-  required?: { [key: string]: Json };
+  required?: JsonMap;
   /** Keys of a handler beside `command` and `timeout`, where the shape is `handlers`. */
-  handler?: { [key: string]: Json };
+  handler?: JsonMap;
   /** The assistant's name for each of our events that it has. */
   events: Partial<Record<HookEvent, string>>;
   /** The events whose reply reaches the model. */
@@ -109,7 +109,7 @@ export interface McpConfig extends Folders {
   /** The path of the map of servers. */
   key: readonly string[];
   /** One server. The values `{program}`, `{args}` and `{argv}` (both, in one list) are filled in by `serverEntry`. */
-  entry: { [key: string]: Json };
+  entry: JsonMap;
   /** How the file refers to the environment variable `NAME`, if it can. */
   variable?: string;
   consent?: string;
@@ -127,6 +127,8 @@ export interface Assistant {
   context: ContextFiles;
   /** Absent when no hook of its own can give the model text. */
   hooks?: Hooks;
+  /** For want of a hook: a file that it alone loads and that displaces none, and the text that it must start with. */
+  ownFile?: { path: string; preamble?: string };
   mcp: McpConfig;
   /** `listing` is how much of the skills' names and descriptions it shows the model. */
   skills: Folders & { listing?: { characters: number; perDescription: number } };
@@ -161,7 +163,7 @@ export function findAssistant(name: string): Assistant | undefined {
 }
 
 /** A stdio server as the assistant's MCP file spells it. */
-export function serverEntry({ mcp }: Assistant, program: string, args: string[]): { [key: string]: Json } {
+export function serverEntry({ mcp }: Assistant, program: string, args: string[]): JsonMap {
   const filled = new Map<Json, Json>([
     ["{program}", program],
     ["{args}", args],

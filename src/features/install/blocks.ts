@@ -1,0 +1,112 @@
+import { basename, dirname, join } from "node:path";
+import { DEFAULT_SOURCE, displayPath, expandPath } from "../../core/workspace.ts";
+import { renderFile } from "../../language/render.ts";
+import { exists, listNames } from "../../system/files.ts";
+import { readConfig, removeConfigKey, setConfigKey } from "../../text/config-edit.ts";
+import { decodeText } from "../../text/decode.ts";
+import { type Json, valueAt } from "../../text/key-path.ts";
+import { hasManagedBlock, removeManagedBlock, setManagedBlock } from "../../text/managed-block.ts";
+import type { Assistant } from "../assistants/store.ts";
+import { BLOCK_NAME, writeOutput } from "../documents/outputs.ts";
+import { checkedOutput } from "../setup/outputs.ts";
+import { PACK_VERSION } from "../setup/pack.ts";
+import { DEFAULT_PACK } from "../setup/store.ts";
+import type { Plan, PlannedFile } from "./plan.ts";
+import { textOf } from "./wiring.ts";
+
+// An assistant with no hook reads the context from a managed block, which a target in the pack keeps fresh.
+
+/** Read by the most assistants, and hides nothing where no other context file exists. */
+const COMMON_FILE = "AGENTS.md";
+
+function targetName({ name }: Assistant): string {
+  return `install-${name}`;
+}
+
+function openPack(plan: Plan): PlannedFile {
+  return plan.open(join(plan.ctx.workspace, DEFAULT_PACK));
+}
+
+function rendersIn(text: string): Json[] {
+  const { renders } = readConfig(text, DEFAULT_PACK);
+  return Array.isArray(renders) ? renders : [];
+}
+
+function outputOf(render: Json | undefined, { ctx }: Plan): string {
+  return displayPath(expandPath(String(valueAt(render, ["output"])), ctx.workspace, ctx.home), ctx.workspace);
+}
+
+/** The names at the root that it loads, counting the pack's outputs as there. */
+function loadedNames({ context }: Assistant, outputs: readonly string[], workspace: string): string[] {
+  const isThere = (name: string): boolean =>
+    name.includes("*")
+      ? listNames(join(workspace, dirname(name))).some((entry) => new Bun.Glob(basename(name)).match(entry))
+      : outputs.includes(name) || exists(join(workspace, name));
+  const kinds = context.kinds
+    .map(({ files, perFolder }) => files.filter(isThere).slice(0, perFolder === "first" ? 1 : undefined))
+    .filter((names) => names.length > 0);
+  return kinds.slice(0, context.pick === "first" ? 1 : undefined).flat();
+}
+
+/** Gives the file that now needs a render, if there is one. */
+export function addBlock(plan: Plan, assistant: Assistant): string | undefined {
+  const { name, title, ownFile } = assistant;
+  const { ctx } = plan;
+  const pack = openPack(plan);
+  const outputs = rendersIn(textOf(pack)).map((render) => outputOf(render, plan));
+  const loaded = loadedNames(assistant, outputs, ctx.workspace);
+  const served = outputs.find((output) => loaded.includes(output) || output === ownFile?.path);
+  const refresh = (file: string): void => {
+    plan.steps.add(`${title}: Keep ${file} fresh with \`perseus watch\` or \`perseus cron\`.`);
+  };
+  if (served) return void refresh(served);
+  const output = ownFile?.path ?? (loaded.length === 0 ? COMMON_FILE : loaded.find((each) => !each.includes("*")));
+  if (!output) {
+    plan.steps.add(`${title}: A new file would hide ${loaded[0]}. Run \`perseus install --user --target ${name}\`.`);
+    return undefined;
+  }
+  const file = plan.open(join(ctx.workspace, output));
+  checkedOutput(output, ctx);
+  const target = { name: targetName(assistant), source: DEFAULT_SOURCE, output, block: true };
+  plan.edit(pack, `${title} target`, (text) => {
+    const versioned = pack.bytes ? text : setConfigKey(text, ["version"], PACK_VERSION, DEFAULT_PACK);
+    return setConfigKey(versioned, ["renders", outputs.length], target, DEFAULT_PACK);
+  });
+  refresh(output);
+  const before = file.bytes ?? Buffer.from(ownFile?.preamble ?? "");
+  if (hasManagedBlock(before, BLOCK_NAME, output)) return undefined;
+  plan.set(file, `${title} context block`, setManagedBlock(before, "", BLOCK_NAME, output).bytes);
+  return file.path;
+}
+
+export async function fillBlocks(outputs: string[], { ctx }: Plan): Promise<void> {
+  const { text } = await renderFile(join(ctx.workspace, DEFAULT_SOURCE), ctx, { outputs });
+  for (const path of outputs) writeOutput({ path, block: true }, text, ctx);
+}
+
+function removeBlockFrom(plan: Plan, output: string, { title, ownFile }: Assistant): void {
+  const path = join(plan.ctx.workspace, output);
+  const file = plan.mayWrite(path) ? plan.open(path) : undefined;
+  if (!file?.bytes) return;
+  if (setManagedBlock(file.bytes, "", BLOCK_NAME, output).replacedHandEdit) {
+    plan.notes.add(`Kept the block in ${output}, which was edited by hand.`);
+    return;
+  }
+  const rest = removeManagedBlock(file.bytes, BLOCK_NAME, output);
+  const isBare = decodeText(rest).trim() === (ownFile?.preamble ?? "").trim();
+  plan.set(file, `${title} context block`, file.untouched ? file.original?.bytes : isBare ? undefined : rest);
+}
+
+export function removeBlocks(plan: Plan, assistants: readonly Assistant[]): void {
+  if (!plan.mayWrite(join(plan.ctx.workspace, DEFAULT_PACK))) return;
+  const pack = openPack(plan);
+  for (const assistant of assistants.filter((each) => textOf(pack).includes(targetName(each)))) {
+    const renders = rendersIn(textOf(pack));
+    const index = renders.findIndex((render) => valueAt(render, ["name"]) === targetName(assistant));
+    if (index < 0) continue;
+    removeBlockFrom(plan, outputOf(renders[index], plan), assistant);
+    const part = `${assistant.title} target`;
+    plan.edit(pack, part, (text) => removeConfigKey(text, ["renders", index], DEFAULT_PACK));
+    if (textOf(pack).trim() === `version: ${PACK_VERSION}`) plan.set(pack, part, undefined);
+  }
+}
