@@ -158,11 +158,11 @@ interface Pending<Handler, Declared> {
 export function directive<const P extends Params>(
   spec: DirectiveSpec<P>,
 ): Pending<DirectiveHandler<Args<P>>, Directive & { params: P }> {
-  return { loads: (load) => ({ ...spec, load }) as unknown as Directive & { params: P } };
+  return { loads: (load) => Object.assign(spec, { load }) as unknown as Directive & { params: P } };
 }
 
 export function command<const P extends Params>(spec: CommandSpec<P>): Pending<CommandHandler<Args<P>>, Command<P>> {
-  return { loads: (load) => ({ ...spec, load }) as unknown as Command<P> };
+  return { loads: (load) => Object.assign(spec, { load }) as unknown as Command<P> };
 }
 
 export function allCommands(features: readonly Feature[]): Command[] {

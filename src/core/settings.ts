@@ -36,17 +36,56 @@ export interface Setting<T> extends SettingOptions {
 
 type Limits = Pick<Param, "min" | "max" | "choices">;
 
-function scalarSetting<T>(
-  type: Param["type"],
-  key: string,
-  fallback: T,
-  summary: string,
-  options: SettingOptions & Limits,
-): Setting<T> {
-  const param = { type, min: options.min, max: options.max, choices: options.choices };
-  const read = (value: YamlValue): T | undefined =>
-    typeof value === "string" ? (convertText(param, value) as T) : undefined;
-  return { ...options, key, fallback, summary, expects: describeExpected(param), read };
+type Kind = Param["type"] | "path" | "records" | "map";
+
+const EXPECTED: Partial<Record<Kind, string>> = {
+  path: "a path",
+  list: "a list of text",
+  records: "a list of maps",
+  map: "a map",
+};
+
+// Every setting is declared on every start, so each is one object of one shape, with nothing worked out yet.
+class Declared<T> implements Setting<T> {
+  readonly guard: Guard | undefined;
+  readonly aliases: readonly string[] | undefined;
+  readonly env: readonly string[] | undefined;
+  readonly additive: true | undefined;
+  readonly powerUser: true | undefined;
+  readonly isPath: true | undefined;
+
+  constructor(
+    private readonly kind: Kind,
+    readonly key: string,
+    readonly fallback: T,
+    readonly summary: string,
+    private readonly options: SettingOptions & Limits,
+    guard?: Guard,
+  ) {
+    this.guard = options.guard ?? guard;
+    this.aliases = options.aliases;
+    this.env = options.env;
+    this.additive = options.additive;
+    this.powerUser = options.powerUser;
+    this.isPath = kind === "path" || undefined;
+  }
+
+  get expects(): string {
+    return EXPECTED[this.kind] ?? describeExpected(this.param());
+  }
+
+  read(value: YamlValue): T | undefined {
+    if (this.kind === "map") return isYamlMap(value) ? (value as T) : undefined;
+    if (this.kind === "records") return Array.isArray(value) && value.every(isYamlMap) ? (value as T) : undefined;
+    if (this.kind !== "list") return typeof value === "string" ? (convertText(this.param(), value) as T) : undefined;
+    const items = Array.isArray(value) ? value : [value];
+    return items.every((item) => typeof item === "string") ? (items as T) : undefined;
+  }
+
+  private param(): Omit<Param, "summary"> {
+    const { min = 0, max, choices } = this.options;
+    return { type: this.kind === "path" ? "string" : (this.kind as Param["type"]), min, max, choices };
+  }
 }
 
 export function booleanSetting(
@@ -55,12 +94,12 @@ export function booleanSetting(
   summary: string,
   options: SettingOptions = {},
 ): Setting<boolean> {
-  return scalarSetting("boolean", key, fallback, summary, options);
+  return new Declared("boolean", key, fallback, summary, options);
 }
 
 /** Off until the user turns it on. */
 export function gateSetting(key: string, summary: string, options: SettingOptions = {}): Setting<boolean> {
-  return booleanSetting(key, false, summary, { guard: "when-on", ...options });
+  return new Declared("boolean", key, false, summary, options, "when-on");
 }
 
 export function integerSetting<T extends number | null>(
@@ -69,7 +108,7 @@ export function integerSetting<T extends number | null>(
   summary: string,
   options: SettingOptions & Limits = {},
 ): Setting<T | number> {
-  return scalarSetting("integer", key, fallback, summary, { min: 0, ...options });
+  return new Declared("integer", key, fallback, summary, options);
 }
 
 export function numberSetting(
@@ -78,7 +117,7 @@ export function numberSetting(
   summary: string,
   options: SettingOptions & Limits = {},
 ): Setting<number> {
-  return scalarSetting("number", key, fallback, summary, { min: 0, ...options });
+  return new Declared("number", key, fallback, summary, options);
 }
 
 export function textSetting<T extends string | null>(
@@ -87,7 +126,7 @@ export function textSetting<T extends string | null>(
   summary: string,
   options: SettingOptions & Limits = {},
 ): Setting<T | string> {
-  return scalarSetting("string", key, fallback, summary, options);
+  return new Declared("string", key, fallback, summary, options);
 }
 
 /** Read back as an absolute path; a relative one starts at the workspace. */
@@ -97,7 +136,7 @@ export function pathSetting<T extends string | null>(
   summary: string,
   options: SettingOptions = {},
 ): Setting<T | string> {
-  return { ...textSetting(key, fallback, summary, { guard: "outside", ...options }), expects: "a path", isPath: true };
+  return new Declared("path", key, fallback, summary, options, "outside");
 }
 
 /** One value counts as a list of one. */
@@ -107,27 +146,14 @@ export function listSetting(
   summary: string,
   options: SettingOptions = {},
 ): Setting<string[]> {
-  const read = (value: YamlValue): string[] | undefined => {
-    const items = Array.isArray(value) ? value : [value];
-    return items.every((item) => typeof item === "string") ? items : undefined;
-  };
-  return { ...options, key, fallback, summary, expects: "a list of text", read };
+  return new Declared("list", key, fallback, summary, options);
 }
 
 /** A list of maps, whose fields the feature checks when it uses them. */
 export function recordsSetting(key: string, summary: string, options: SettingOptions = {}): Setting<YamlMap[]> {
-  const read = (value: YamlValue): YamlMap[] | undefined =>
-    Array.isArray(value) && value.every(isYamlMap) ? value : undefined;
-  return { ...options, key, fallback: [], summary, expects: "a list of maps", read };
+  return new Declared<YamlMap[]>("records", key, [], summary, options);
 }
 
 export function mapSetting(key: string, summary: string, options: SettingOptions = {}): Setting<YamlMap> {
-  return {
-    ...options,
-    key,
-    fallback: {},
-    summary,
-    expects: "a map",
-    read: (value) => (isYamlMap(value) ? value : undefined),
-  };
+  return new Declared<YamlMap>("map", key, {}, summary, options);
 }
