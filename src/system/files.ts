@@ -19,10 +19,13 @@ export type { Dirent as FolderEntry, Stats as FileFacts };
 
 const MAX_LINK_HOPS = 40;
 
-let readObserver: ((path: string) => void) | undefined;
+/** Set when the names in a folder were read, as against a file or the facts of a path. */
+export type Access = "list";
+
+let readObserver: ((path: string, access?: Access) => void) | undefined;
 
 /** Reports every path that this process looks at from now on, present or not. Pass nothing to stop. */
-export function observeReads(observer?: (path: string) => void): void {
+export function observeReads(observer?: typeof readObserver): void {
   readObserver = observer;
 }
 
@@ -59,7 +62,7 @@ export function isLink(path: string): boolean {
 
 /** Unsorted. A missing folder is empty. */
 export function listFolder(path: string): Dirent[] {
-  readObserver?.(path);
+  readObserver?.(path, "list");
   try {
     return readdirSync(path, { withFileTypes: true });
   } catch (error) {
@@ -70,7 +73,7 @@ export function listFolder(path: string): Dirent[] {
 
 /** Like `listFolder`, and cheaper when the kinds do not matter. */
 export function listNames(path: string): string[] {
-  readObserver?.(path);
+  readObserver?.(path, "list");
   try {
     return readdirSync(path);
   } catch (error) {

@@ -8,7 +8,7 @@ export interface RunOptions {
   timeoutMs: number;
   /** For each stream. Passing it ends the command. */
   maxBytes: number;
-  stdin?: string;
+  stdin?: string | Uint8Array;
 }
 
 export interface RunResult {

@@ -26,6 +26,10 @@ export interface WriteOptions {
 const TEMPORARY_NAME = /^\.perseus-(\d+)-[a-z0-9]+\.tmp$/;
 const RENAME_ATTEMPTS = 10;
 
+export function isTemporaryName(name: string): boolean {
+  return TEMPORARY_NAME.test(name);
+}
+
 function temporarySibling(path: string): string {
   return join(dirname(path), `.perseus-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
 }
