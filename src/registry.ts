@@ -1,6 +1,7 @@
 import type { Feature } from "./core/definitions.ts";
 import { changes } from "./features/changes/feature.ts";
 import { checkpoints } from "./features/checkpoints/feature.ts";
+import { doctor } from "./features/doctor/feature.ts";
 import { documents } from "./features/documents/feature.ts";
 import { files } from "./features/files/feature.ts";
 import { git } from "./features/git/feature.ts";
@@ -17,6 +18,7 @@ import { probes } from "./features/probes/feature.ts";
 import { project } from "./features/project/feature.ts";
 import { recommender } from "./features/recommender/feature.ts";
 import { remote } from "./features/remote/feature.ts";
+import { schedule } from "./features/schedule/feature.ts";
 import { schemas } from "./features/schemas/feature.ts";
 import { setup } from "./features/setup/feature.ts";
 import { skillMining } from "./features/skill-mining/feature.ts";
@@ -26,6 +28,7 @@ import { tasks } from "./features/tasks/feature.ts";
 import { transcripts } from "./features/transcripts/feature.ts";
 import { trust } from "./features/trust/feature.ts";
 import { vault } from "./features/vault/feature.ts";
+import { watch } from "./features/watch/feature.ts";
 import { webView } from "./features/web-view/feature.ts";
 
 export const FEATURES: readonly Feature[] = [
@@ -56,5 +59,8 @@ export const FEATURES: readonly Feature[] = [
   mcp,
   webView,
   remote,
+  watch,
+  schedule,
+  doctor,
   trust,
 ];

@@ -1,0 +1,53 @@
+import type { Context } from "../../core/context.ts";
+import { allCommands, allDirectives, type Directive } from "../../core/definitions.ts";
+import { isLoopbackHost } from "../../system/http.ts";
+import { plural } from "../../text/markdown.ts";
+import { readHealth } from "../watch/store.ts";
+import { SERVE } from "../web-view/settings.ts";
+import { type Check, error, firstFew, ok, type Verdict, warn } from "./verdict.ts";
+
+function serveAddress(ctx: Context): Verdict {
+  const host = ctx.setting(SERVE.host);
+  if (isLoopbackHost(host)) return ok(host);
+  if (ctx.setting(SERVE.token)) return ok(`${host}, with a token`);
+  const remedy = "Set `serve.bind_host: 127.0.0.1`, or set `serve.auth_token` from `perseus serve --generate-token`.";
+  return ctx.setting(SERVE.allowInsecure)
+    ? warn(`${host} with no token, so anyone who reaches it can read the context`, remedy)
+    : error(`${host} with no token, which \`serve\` refuses`, remedy);
+}
+
+async function faultsOf(directive: Directive, all: readonly Directive[]): Promise<string[]> {
+  const names = ({ name, aliases = [] }: Directive): string[] => [name, ...aliases];
+  const shared = all.some((other) => other !== directive && names(other).includes(directive.name));
+  return [
+    shared && "shares its name",
+    !directive.example.includes("@") && "has no example",
+    typeof (await directive.load()) !== "function" && "has no handler",
+  ].flatMap((fault) => (fault ? `@${directive.name} ${fault}` : []));
+}
+
+async function registry(ctx: Context): Promise<Verdict> {
+  const all = allDirectives(ctx.features);
+  const faults = (await Promise.all(all.map((directive) => faultsOf(directive, all)))).flat();
+  return faults.length > 0 ? error(firstFew(faults), "Install Perseus again.") : ok(plural(all.length, "directive"));
+}
+
+async function mcpServer(ctx: Context): Promise<Verdict> {
+  const serve = allCommands(ctx.features).find(({ name }) => name === "mcp serve");
+  if (!serve) return warn("this build has no MCP server", "Install a full build.");
+  await serve.load();
+  return ok("it loads");
+}
+
+function watch(ctx: Context): Verdict {
+  const health = readHealth(ctx);
+  if (health.state === "failing" || health.state === "silent") return warn(health.cause, health.remedy);
+  return ok(health.state === "absent" ? "not running" : "running");
+}
+
+export const SERVICE_CHECKS: readonly Check[] = [
+  { id: "serve_loopback_only", label: "serve address", run: serveAddress },
+  { id: "directive_registry", label: "directives", run: registry },
+  { id: "mcp_server", label: "MCP server", run: mcpServer },
+  { id: "watch_health", label: "watch", run: watch },
+];

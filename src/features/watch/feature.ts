@@ -1,0 +1,23 @@
+import { command, type Feature } from "../../core/definitions.ts";
+import { WATCH } from "./settings.ts";
+
+export const watchCommand = command({
+  name: "watch",
+  summary: "Render again whenever anything that the last render read changes",
+  details:
+    "It renders every target of `.perseus/pack.yaml`, or else `.perseus/context.md` to `.hermes.md`, and runs until SIGINT or SIGTERM. It polls, so it works in a container and on a mounted volume.",
+  example: "perseus watch\nperseus watch --source .perseus/context.md --output AGENTS.md --block --interval 2",
+  params: {
+    source: { type: "string", label: "FILE", summary: "Watch this one source instead of the pack" },
+    output: { type: "string", short: "o", label: "FILE", summary: "Write this one output instead of the pack's" },
+    block: { type: "boolean", summary: "Keep each result between two marker comments" },
+    manifest: { type: "string", label: "FILE", summary: "Take the targets from this pack" },
+    interval: { type: "number", label: "SECONDS", summary: "Time between looks; by default `watch.poll_interval_s`" },
+    refresh: { type: "number", label: "SECONDS", summary: "Also render this often, for commands and the clock" },
+    "exit-on-error": { type: "boolean", summary: "Exit 1 when a render fails, instead of going on" },
+    "allow-outside-workspace": { type: "boolean", summary: "Let sources and outputs lie outside the workspace" },
+    health: { type: "boolean", summary: "Exit 0 if this workspace's watch is alive and its last render succeeded" },
+  },
+}).loads(async () => (await import("./commands.ts")).watch);
+
+export const watch: Feature = { title: "Staying fresh", commands: [watchCommand], settings: Object.values(WATCH) };

@@ -1,0 +1,12 @@
+import { fileURLToPath } from "node:url";
+import { realPath } from "./files.ts";
+import type { Environment } from "./host.ts";
+import { findProgram } from "./processes.ts";
+
+/** The words that start this Perseus from anywhere. A link on PATH comes first, because it outlives an upgrade. */
+export function ownCommand(env: Environment): string[] {
+  const isCompiled = /\$bunfs|~BUN/.test(Bun.main);
+  if (!isCompiled) return [process.execPath, "--no-env-file", fileURLToPath(new URL("../main.ts", import.meta.url))];
+  const onPath = findProgram("perseus", env);
+  return [onPath && realPath(onPath) === realPath(process.execPath) ? onPath : process.execPath];
+}
