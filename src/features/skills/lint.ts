@@ -75,7 +75,7 @@ function copyFindings(all: readonly Entry[], used: readonly Entry[], show: (path
   });
 }
 
-function budgetFindings(files: readonly Found[], entryOf: (found: Found) => Entry): Finding[] {
+export function budgetFindings(files: readonly Found[], entryOf: (found: Found) => Entry): Finding[] {
   return ASSISTANTS.flatMap(({ name, title, skills: { listing } }): Finding[] => {
     if (!listing) return [];
     const seen = files.filter(({ root }) => root.assistants.includes(name));
