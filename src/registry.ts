@@ -7,6 +7,7 @@ import { files } from "./features/files/feature.ts";
 import { git } from "./features/git/feature.ts";
 import { health } from "./features/health/feature.ts";
 import { hooks } from "./features/hooks/feature.ts";
+import { inspection } from "./features/inspect/feature.ts";
 import { install } from "./features/install/feature.ts";
 import { mcp } from "./features/mcp/feature.ts";
 import { messages } from "./features/messages/feature.ts";
@@ -36,6 +37,7 @@ export const FEATURES: readonly Feature[] = [
   install,
   documents,
   hooks,
+  inspection,
   prefetch,
   files,
   schemas,

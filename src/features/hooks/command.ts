@@ -2,11 +2,12 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
+import { BUILT_IN_RULES, createRedactor } from "../../text/redaction.ts";
 import { ASSISTANTS, type Assistant, findAssistant, type HookEvent, type Hooks } from "../assistants/store.ts";
 import { hookContext } from "./confinement.ts";
 import type { hookCommand } from "./feature.ts";
 import { ConversationMarks } from "./marks.ts";
-import { type HookInput, readInput, replyWith } from "./protocol.ts";
+import { type HookInput, readInput, renderWarning, replyWith } from "./protocol.ts";
 import { HOOKS } from "./settings.ts";
 
 interface Occasion {
@@ -41,7 +42,7 @@ async function hint({ input, marks }: Occasion, ctx: Context): Promise<string> {
   if (!input.prompt || !ctx.setting(HOOKS.hints)) return "";
   const { hinted = [] } = marks.read();
   const found = (await import("./hints.ts")).hintFor(input.prompt, hinted, ctx);
-  if (found) marks.add({ hinted: [...hinted, found.path] });
+  if (found) marks.add({ hinted: [...hinted, found.key] });
   return neutraliseImports(found?.text ?? "");
 }
 
@@ -69,10 +70,21 @@ async function reply(event: HookEvent, host: string, outer: Context): Promise<ob
     throw new Failure(`there are no hooks for "${host}"`, { hint: `Use one of ${names.join(", ")}.` });
   }
   if (event === "stop") return {};
-  outer.requireWorkspace();
-  const ctx = hookContext(outer, input.folder);
-  const marks = new ConversationMarks(assistant.name, input.conversation, ctx);
-  return replyWith(await answer(event, { assistant, hooks, input, marks }, ctx), event, hooks);
+  try {
+    outer.requireWorkspace();
+    const ctx = hookContext(outer, input.folder);
+    const marks = new ConversationMarks(assistant.name, input.conversation, ctx);
+    return replyWith(await answer(event, { assistant, hooks, input, marks }, ctx), event, hooks);
+  } catch (error) {
+    if (event !== "session-start") throw error;
+    outer.warn(describeError(error));
+    // The config may be what is broken, so its own rules cannot be asked for.
+    return replyWith(
+      neutraliseImports(renderWarning(createRedactor(BUILT_IN_RULES)(describeError(error)))),
+      event,
+      hooks,
+    );
+  }
 }
 
 export async function hook(args: ArgsOf<typeof hookCommand>, ctx: Context): Promise<Report> {

@@ -5,6 +5,7 @@ import { formatMinute } from "../../text/time.ts";
 import type { Assistant } from "../assistants/store.ts";
 import { CHECKPOINTS } from "../checkpoints/settings.ts";
 import { latestCheckpoint, listCheckpoints, writeCheckpoint } from "../checkpoints/store.ts";
+import { ASSISTANTS as READABLE } from "../transcripts/settings.ts";
 import { findHandoff, formatHandoff } from "../transcripts/store.ts";
 import { isInProject } from "./confinement.ts";
 import type { ConversationMarks, Marks } from "./marks.ts";
@@ -29,7 +30,8 @@ export async function saveProgress(
     ctx.warn("no automatic checkpoint was written, because `checkpoints.store` is inside the project.");
     return;
   }
-  const found = input.conversation && findHandoff(ctx, { session: input.conversation });
+  const reader = READABLE.find((name) => assistant.name.startsWith(name));
+  const found = reader && input.conversation && findHandoff(ctx, { session: input.conversation, assistant: reader });
   if (!found) return;
   const { goal, latestRequest, files, failedCommands, lastReply } = formatHandoff(found, ctx).digest;
   // Where this runs before every request, a new reply alone is not worth a checkpoint.

@@ -19,7 +19,8 @@ const MIN_SHARED_WORDS = 2;
 const MIN_SHARE = 0.6;
 
 export interface Hint {
-  path: string;
+  /** A skill's usage, or a note's path. */
+  key: string;
   text: string;
 }
 
@@ -39,7 +40,7 @@ function skillFor(prompt: string, ctx: Context): Hint | undefined {
   if (!confident || !best) return undefined;
   const place = best.kind === "skill" ? displayPath(best.path, ctx.workspace) : best.usage;
   return {
-    path: best.path + best.name,
+    key: best.usage,
     text: `Matching ${best.kind}: ${best.name} (${codeSpan(place)}): ${best.description}`,
   };
 }
@@ -55,7 +56,7 @@ function noteFor(prompt: string, ctx: Context): Hint | undefined {
     const said = tellingWords([title, summary, ...tags, withoutMarks(excerpt)].join(" "));
     return shares(asked, said) || shares(tellingWords(title), asked);
   });
-  return note && { path: note.path, text: `Matching note: ${foundLine(note, withoutMarks).slice(2)}` };
+  return note && { key: note.path, text: `Matching note: ${foundLine(note, withoutMarks).slice(2)}` };
 }
 
 /** The one skill or note that clearly fits a prompt and is not among those `given`. */
@@ -65,7 +66,7 @@ export function hintFor(typed: string, given: readonly string[], ctx: Context): 
   if (prompt === "" || /^\/[\w:-]+(?:\s|$)/.test(prompt)) return undefined;
   for (const find of [skillFor, noteFor]) {
     const hint = find(prompt, ctx);
-    if (hint && !given.includes(hint.path)) return { ...hint, text: oneLine(ctx.redact(hint.text), MAX_HINT_LENGTH) };
+    if (hint && !given.includes(hint.key)) return { ...hint, text: oneLine(ctx.redact(hint.text), MAX_HINT_LENGTH) };
   }
   return undefined;
 }

@@ -26,7 +26,9 @@ export interface HostFile {
 }
 
 export interface FailedImport extends ImportWord {
+  /** The file that holds it, and the one that it names. */
   file: string;
+  path: string;
   reason: "missing" | "too-deep" | "needs-approval";
 }
 
@@ -153,7 +155,7 @@ function withImports(
         : chain.length > (imports?.depth ?? 0)
           ? "too-deep"
           : isOutside && "needs-approval";
-      if (reason) result.failedImports.push({ ...found, file: file.path, reason });
+      if (reason) result.failedImports.push({ ...found, file: file.path, path, reason });
       if (reason || result.files.length >= MAX_FILES) continue;
       const real = realPath(path);
       // An assistant that puts the text in the import's place does so each time, short of a cycle.

@@ -13,7 +13,7 @@ export const MAX_CONVERSATIONS = 400;
 /** What one conversation has been given. */
 export interface Marks {
   started?: boolean;
-  /** The paths of the skills and notes that were brought up. */
+  /** The keys of the skills and notes that were brought up. */
   hinted?: string[];
   /** Its last automatic checkpoint, and a digest of the work that it describes. */
   checkpoint?: { id: string; digest: string };

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import builtIn from "../../../templates/starters/hook.md" with { type: "text" };
 import type { Context } from "../../core/context.ts";
+import { readText } from "../../core/text-files.ts";
 import { baseOfSource, DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
 import { Renderer, renderFile } from "../../language/render.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
@@ -11,11 +12,11 @@ import type { Assistant } from "../assistants/store.ts";
 import { fitOutput, printCommand } from "../documents/fitting.ts";
 import { withoutAccidentalImports } from "../documents/readers.ts";
 import type { Target } from "../documents/targets.ts";
-import { readRenderTargets } from "../setup/store.ts";
-import { type HostFile, hostFiles } from "./host-files.ts";
+import { type RenderTarget, readRenderTargets } from "../setup/store.ts";
+import type { HostFile, HostFiles } from "./host-files.ts";
 
 const MAX_GONE_NAMED = 8;
-const BLOCK = /^<!-- perseus:begin .*\n([\s\S]*?)^<!-- perseus:end /m;
+const BLOCK = /^<!-- perseus:begin .*\n([\s\S]*?)^<!-- perseus:end .*/m;
 const SIZE_NOTICE = /^> (?:Cut short or left|Left) out for size: .*$/m;
 
 export interface ProjectContext {
@@ -31,10 +32,15 @@ interface Delivery {
   copy?: HostFile;
 }
 
-function deliveries(assistant: Assistant, pack: ReturnType<typeof readRenderTargets>, ctx: Context): Delivery[] {
+function deliveries(
+  assistant: Assistant,
+  files: HostFile[],
+  pack: RenderTarget[] | undefined,
+  ctx: Context,
+): Delivery[] {
   const source = join(ctx.workspace, DEFAULT_SOURCE);
   if (!pack && !exists(source)) return [];
-  const loaded = hostFiles(assistant, ctx).files.filter(({ seen }) => seen !== "");
+  const loaded = files.filter(({ seen }) => seen !== "");
   if (!pack) {
     const copy = loaded.find(
       ({ path, origin, text }) => origin !== "user" && isInside(ctx.workspace, path) && BLOCK.test(text),
@@ -93,15 +99,26 @@ async function updatesTo(
   return [{ ...heading, text: text.filter(Boolean).join(" ") }, ...changed];
 }
 
+/** The project's own rules that the assistant would import, had the conversation started nearer the root. */
+export function unimportedRules({ failedImports }: HostFiles, ctx: Context): Section[] {
+  const paths = failedImports.flatMap(({ reason, path }) => (reason === "needs-approval" ? realPath(path) : []));
+  return [...new Set(paths)]
+    .filter((path) => isInside(ctx.workspace, path) && path.endsWith(".md"))
+    .flatMap((path) => {
+      const text = ctx.redact(readText(path).replace(BLOCK, ""));
+      return splitSections(text, displayPath(path, ctx.workspace));
+    });
+}
+
 async function builtInContext(ctx: Context): Promise<ProjectContext> {
   const { text, directives } = await new Renderer(ctx).source(builtIn, join(ctx.workspace, DEFAULT_SOURCE));
   const used = new Set(directives.map(({ directive }) => directive));
   return { sections: splitSections(neutraliseImports(text), "perseus init"), used };
 }
 
-export async function projectContext(assistant: Assistant, ctx: Context): Promise<ProjectContext> {
+export async function projectContext(assistant: Assistant, files: HostFile[], ctx: Context): Promise<ProjectContext> {
   const pack = readRenderTargets(ctx);
-  const chosen = deliveries(assistant, pack, ctx);
+  const chosen = deliveries(assistant, files, pack, ctx);
   if (chosen.length === 0) return builtInContext(ctx);
   const outputs = pack?.map(({ output }) => realPath(output)) ?? chosen.flatMap(({ target }) => target.output ?? []);
   const result: ProjectContext = { sections: [], used: new Set() };

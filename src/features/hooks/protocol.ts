@@ -1,9 +1,11 @@
 import type { Host } from "../../system/host.ts";
 import { decodeText } from "../../text/decode.ts";
+import { oneLine, warningLine } from "../../text/markdown.ts";
 import type { HookEvent, Hooks } from "../assistants/store.ts";
 
 const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 const INPUT_WAIT_MS = 1000;
+const MAX_PROBLEM_LENGTH = 400;
 
 /** What the assistants send, under one set of names. */
 export interface HookInput {
@@ -35,6 +37,11 @@ export async function readInput(host: Host): Promise<HookInput> {
   } catch {
     return {};
   }
+}
+
+/** Assistants hide a successful hook's stderr, so the reply is the only place where a person may learn of this. */
+export function renderWarning(problem: string): string {
+  return warningLine(`Perseus could not render this project's context: ${oneLine(problem, MAX_PROBLEM_LENGTH)}`);
 }
 
 export function replyWith(text: string, event: HookEvent, { reply, events }: Hooks): object {

@@ -4,14 +4,12 @@ import { Renderer } from "../../language/render.ts";
 import { describeError } from "../../system/failure.ts";
 import { type Fitted, fitSections, PRIORITIES, type Section } from "../../text/budget.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
-import { oneLine, warningLine } from "../../text/markdown.ts";
 import type { Assistant } from "../assistants/store.ts";
 import { findHandoff, formatHandoff } from "../transcripts/store.ts";
+import { hostFiles } from "./host-files.ts";
 import type { Marks } from "./marks.ts";
-import { type ProjectContext, projectContext } from "./project-context.ts";
-import type { HookInput } from "./protocol.ts";
-
-const MAX_PROBLEM_LENGTH = 400;
+import { type ProjectContext, projectContext, unimportedRules } from "./project-context.ts";
+import { type HookInput, renderWarning } from "./protocol.ts";
 
 /** What the hook adds is small and cannot be had again, so it outlasts the context's unmarked sections. */
 function addition(title: string, text: string | undefined, command: string): Section[] {
@@ -58,13 +56,18 @@ export async function startText(
     ctx.warn(describeError(error));
     return [];
   };
-  const { sections, used } = await projectContext(assistant, ctx).catch((error): ProjectContext => {
+  const loaded = hostFiles(assistant, ctx);
+  const { sections, used } = await projectContext(assistant, loaded.files, ctx).catch((error): ProjectContext => {
     skipped(error);
-    const problem = oneLine(ctx.redact(describeError(error)), MAX_PROBLEM_LENGTH);
-    const text = warningLine(`Perseus could not render this project's context: ${problem}`);
-    return { sections: addition("a warning", text, "perseus render"), used: new Set() };
+    return {
+      sections: addition("a warning", renderWarning(ctx.redact(describeError(error))), "perseus render"),
+      used: new Set(),
+    };
   });
+  // A whole-file render that the assistant failed to import is among both.
+  const fresh = new Set(sections.map(({ text }) => text.trim()));
   const parts = [
+    ...unimportedRules(loaded, ctx).filter(({ text }) => !fresh.has(text.trim())),
     ...sections,
     ...(marks.started || used.has("@context-diff") ? [] : await changes(ctx).catch(skipped)),
     ...(await history(input, marks, used, ctx).catch(skipped)),
