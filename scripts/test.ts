@@ -1,7 +1,10 @@
 // Runs the tests, passing on its arguments, and closes with one plain line of totals.
 import { join } from "node:path";
+import { ensureBrowser } from "./ensure-browser.ts";
 
 const TEST_TIMEOUT_MS = 120_000;
+
+await ensureBrowser();
 
 const tests = Bun.spawn([process.execPath, "test", `--timeout=${TEST_TIMEOUT_MS}`, ...process.argv.slice(2)], {
   cwd: join(import.meta.dir, ".."),

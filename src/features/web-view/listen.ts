@@ -16,11 +16,12 @@ type ServeArgs = ArgsOf<typeof serveCommand> & { json?: boolean };
 /** Asking for a token only tightens, so an untrusted workspace may, unless the user has a token of their own. */
 function findToken(ctx: Context): { token: string | null; isTrusted: boolean } {
   const { config } = ctx;
-  const written = [config.global, config.local].flatMap((file) => writtenValue(file, SERVE.token)?.value ?? []);
   const isTrusted = config.isSet(SERVE.token) || !config.awaitsTrust(SERVE.token);
-  const token = isTrusted ? ctx.setting(SERVE.token) : writtenValue(config.local, SERVE.token)?.value;
-  if (typeof token === "string" && /^(?:[!-~](?:[ -~]*[!-~])?)?$/.test(token)) return { token, isTrusted };
-  if (written.length === 0) return { token: null, isTrusted };
+  const local = isTrusted && config.awaitsTrust(SERVE.token) ? undefined : writtenValue(config.local, SERVE.token);
+  // Read from the files, because a setting of the wrong kind is only ignored, which would leave the server open.
+  const token =
+    (local?.value === "" ? undefined : local?.value) ?? writtenValue(config.global, SERVE.token)?.value ?? null;
+  if (token === null || (typeof token === "string" && /^[ -~]*$/.test(token))) return { token, isTrusted };
   throw new Failure(`\`${SERVE.token.key}\` is not one line of ASCII text`, {
     hint: "`perseus serve --generate-token` prints a value to use.",
   });
