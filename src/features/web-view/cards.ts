@@ -1,7 +1,6 @@
 import { describeError, errorCode, Failure } from "../../system/failure.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
 import { formatMinute } from "../../text/time.ts";
-import { estimateTokens } from "../../text/token-count.ts";
 import { latestCheckpoint } from "../checkpoints/store.ts";
 import { ALL_WELL } from "../health/format.ts";
 import { listFindings } from "../health/store.ts";
@@ -54,7 +53,10 @@ async function context(view: View): Promise<Contents> {
   const { text, directives } = await view.render("reader");
   const warnings = directives.filter(({ status, holdsWarning }) => status === "warning" && !holdsWarning).length;
   return {
-    badges: [warnings > 0 && badge(plural(warnings, "warning"), "warn"), badge(`about ${estimateTokens(text)} tokens`)],
+    badges: [
+      warnings > 0 && badge(plural(warnings, "warning"), "warn"),
+      badge(plural(Buffer.byteLength(text), "byte")),
+    ],
     body: prose(view.mask(text), "/context"),
   };
 }
