@@ -5,9 +5,10 @@ import { join } from "node:path";
 const root = join(import.meta.dir, "..");
 const extension = process.platform === "win32" ? ".exe" : "";
 const compiled = join(root, "dist", `compiled${extension}`);
+// Only English locale data is used (for the names of time zones), and the rest weighs 5 MB.
 const mode = process.argv.includes("--quick")
   ? ["--bytecode", "--format=esm"]
-  : ["--aot", "--trim", "--no-compile-function-source"];
+  : ["--aot", "--trim", "--trim-locales=en", "--no-compile-function-source"];
 
 // Without these two, a cloned repository's .env could open the shell gate and its bunfig.toml could run code.
 const NO_AUTOLOAD = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
