@@ -23,7 +23,11 @@ async function editor(box, input, output) {
   const published = [];
   connection.onNotification("textDocument/publishDiagnostics", ({ diagnostics }) => published.push(diagnostics));
   connection.listen();
-  await connection.sendRequest("initialize", { processId: null, rootUri: pathToFileURL(box.ws).href, capabilities: {} });
+  await connection.sendRequest("initialize", {
+    processId: null,
+    rootUri: pathToFileURL(box.ws).href,
+    capabilities: {},
+  });
   const notify = async (method, params) => {
     published.length = 0;
     await connection.sendNotification(`textDocument/${method}`, params);
@@ -55,9 +59,12 @@ async function overStdio(box, flags = []) {
 
 test("diagnostics follow the buffer, and go when it closes", async () => {
   const { type, notify, uri } = await overStdio(sandbox());
-  const found = await type("@perseus\r\n@raed a.txt\r\n@date @cache ttl=soon\r\n@memory federation alias=lost\r\n@prompt\r\n");
+  const found = await type(
+    "@perseus\r\n@raed a.txt\r\n@date @cache ttl=soon\r\n@memory federation alias=lost\r\n@prompt\r\n",
+  );
   expect(found.map(({ range }) => range.start.line)).toEqual([1, 2, 3, 4]);
-  for (const [index, word] of ["@read", "seconds", "lost", "@end"].entries()) expect(found[index].message).toContain(word);
+  for (const [index, word] of ["@read", "seconds", "lost", "@end"].entries())
+    expect(found[index].message).toContain(word);
   expect(await type("@perseus\n@date\n")).toEqual([]);
   expect(await type("no header\n")).toHaveLength(1);
   expect(await notify("didOpen", { textDocument: { uri: `${uri}.md`, text: "@raed me" } })).toEqual([]);
@@ -116,7 +123,9 @@ test("commands render the buffer and find the checkpoint, and mutations need the
 
 test("requests are answered when the input closes behind them", async () => {
   const json = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params: { capabilities: {} } });
-  const { code, stdout } = await sandbox().binary(["serve", "--lsp"], { stdin: `Content-Length: ${json.length}\r\n\r\n${json}` });
+  const { code, stdout } = await sandbox().binary(["serve", "--lsp"], {
+    stdin: `Content-Length: ${json.length}\r\n\r\n${json}`,
+  });
   expect(code).toBe(0);
   expect(stdout).toContain('"hoverProvider":true');
 });
@@ -130,7 +139,9 @@ test("TCP outlives its clients, drops one that speaks HTTP, and stays in its wor
     const socket = connect(port, "127.0.0.1");
     const { type, run, connection } = await editor(box, socket, socket);
     expect(await type("@perseus\n@read missing.txt\n")).toHaveLength(1);
-    expect(await run("perseus.render", pathToFileURL(box.path("~/other/a.md")).href).catch(String)).toContain("outside");
+    expect(await run("perseus.render", pathToFileURL(box.path("~/other/a.md")).href).catch(String)).toContain(
+      "outside",
+    );
     await connection.sendNotification("exit");
     await eventually(() => socket.readableEnded, "the server to close the connection");
   }

@@ -60,7 +60,11 @@ test("results are masked, and a broken config refuses every call", async () => {
   const secret = `ghp_${"a1B2".repeat(9)}`;
   const box = sandbox({ "a.txt": secret, ".perseus/context.md": `@perseus\n${secret}\n` });
   const { call } = await connect(box);
-  const answers = [await call("read", { path: "a.txt" }), await call("get_context", { format: "json" }), await call("read", { path: secret })];
+  const answers = [
+    await call("read", { path: "a.txt" }),
+    await call("get_context", { format: "json" }),
+    await call("read", { path: secret }),
+  ];
   for (const answer of answers) expect(answer.text).toContain("[REDACTED");
   expect(JSON.stringify(answers)).not.toContain(secret);
   box.write({ [LOCAL]: "mcp: [" });

@@ -2,7 +2,6 @@ import { expect, test } from "bun:test";
 import { allTools } from "../../src/features/mcp/server.ts";
 import { SHELL_TOOLS } from "../../src/features/mcp/settings.ts";
 import { FEATURES } from "../../src/registry.ts";
-import { estimateTokens } from "../../src/text/token-count.ts";
 import { useSandboxes } from "../support/sandbox.ts";
 import { useClients } from "./client.ts";
 
@@ -20,7 +19,7 @@ tools:
 mcp:
   tool_allowlist: [${TOOLS.map(({ name }) => name).join(", ")}]
 `,
-  ".perseus/context.md": "@perseus\nStage: @env \"STAGE\"\n",
+  ".perseus/context.md": '@perseus\nStage: @env "STAGE"\n',
   ".perseus/schemas/service.yaml": "type: map\nmapping:\n  port: { type: int, required: true }\n",
   ".claude/skills/deploy/SKILL.md": "---\nname: deploy\ndescription: Deploy the shop to production\n---\nRun it.\n",
   "package.json": '{ "name": "shop", "version": "1.4.0", "scripts": { "test": "vitest" } }',
@@ -33,6 +32,7 @@ const CALLS = [
   ["get_context", {}, "Stage: canary", { format: "xml" }],
   ["get_context", { format: "json" }, '"rendered":"Stage: canary'],
   ["get_health", {}, /\w/, { mode: "deep" }],
+  ["get_health", { mode: "doctor" }, /config/i],
   ["read", { path: "package.json", field: "version" }, /^1\.4\.0$/, { path: "missing.txt" }],
   ["read", { args: 'package.json path="name"' }, /^shop$/, { path: "../home/.perseus/config.yaml" }],
   ["read", { path: "missing.txt", fallback: "none" }, /^none$/, { args: "a.txt", path: "b.txt" }],
@@ -70,7 +70,7 @@ const CALLS = [
   ["inbox_read", { id: "latest" }, "Migrate first", { id: "1999" }],
   ["health", { args: "" }, /\w/, { args: "stray words" }],
   ["context_diff", {}, /baseline/i, { reset: 7 }],
-  ["session", { count: 1 }, /^|No/, { count: -1 }],
+  ["session", { count: 1 }, /No /, { count: -1 }],
   ["handoff", {}, /No/i, { from: "nobody" }],
   ["suggest", { task: "deploy the shop" }, "deploy", { task: "deploy", llm: "ollama" }],
   ["drift", {}, /suggestion/i],
@@ -78,36 +78,60 @@ const CALLS = [
   ["skill_candidates", {}, /candidate/i, { status: "lost" }],
 ];
 
-test.skipIf(process.platform === "win32").each([
-  { transport: "stdio" },
-  { transport: "stdio", newest: true },
-  { transport: "http" },
-  { transport: "http", newest: true },
-  { transport: "sse" },
-])("tools answer good input and refuse bad input: %j", async (options) => {
-  const box = sandbox(FILES);
-  await box.sh("git init -q -b main && git add . && git commit -qm start");
-  const { call, names } = await connect(box, { ...options, env: { STAGE: "canary", PERSEUS_ALLOW_DANGEROUS: "1" } });
-  for (const [name, good, holds, bad] of CALLS) {
-    const answer = await call(name, good);
-    expect(answer.isError, `${name}: ${answer.text}`).toBe(false);
-    expect(answer.text, name).toMatch(holds);
-    if (bad) expect(await call(name, bad), name).toMatchObject({ isError: true, text: expect.stringMatching(/^Error: /) });
+test
+  .skipIf(process.platform === "win32")
+  .each([
+    { transport: "stdio" },
+    { transport: "stdio", newest: true },
+    { transport: "http" },
+    { transport: "http", newest: true },
+    { transport: "sse" },
+  ])(
+  "tools answer good input and refuse bad input: %j",
+  async (options) => {
+    const box = sandbox(FILES);
+    await box.sh("git init -q -b main && git add . && git commit -qm start");
+    const { call, names } = await connect(box, { ...options, env: { STAGE: "canary", PERSEUS_ALLOW_DANGEROUS: "1" } });
+    for (const [name, good, holds, bad] of CALLS) {
+      const answer = await call(name, good);
+      expect(answer.isError, `${name}: ${answer.text}`).toBe(false);
+      expect(answer.text, name).toMatch(holds);
+      if (bad)
+        expect(await call(name, bad), name).toMatchObject({ isError: true, text: expect.stringMatching(/^Error: /) });
+    }
+    const id = /staging-resets[\w-]+/.exec((await call("vault", { query: "staging" })).text)[0];
+    expect((await call("vault_show", { id })).text).toContain("resets nightly");
+    expect(await names()).toHaveLength(TOOLS.length);
+    for (const name of await names()) {
+      const answer = await call(name, { nonsense: 1 });
+      expect(answer.isError, name).toBe(true);
+      expect(answer.text).toContain("there is no argument `nonsense`");
+      expect(answer.structuredContent).toBeUndefined();
+    }
+  },
+  60_000,
+);
+
+test("the tools that reach other machines answer from this test's own, and only past their gates", async () => {
+  const box = sandbox({ "a.md": "Carts live in Postgres.\n" });
+  const { call } = await connect(box);
+  const peer = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => Response.json({ resolved: "Far context" }) });
+  try {
+    const url = `${peer.url}workspace/far`;
+    expect((await call("perseus", { url })).isError).toBe(true);
+    const config = `render:\n  allow_remote_services_health: true\nforeign_resolver:\n  allowlist: ["${peer.url}"]\n`;
+    box.write({ "~/.perseus/config.yaml": config });
+    expect((await call("perseus", { url })).text).toContain("Far context");
+    expect((await call("synthesize", { source: "a.md" })).isError).toBe(true);
+  } finally {
+    await peer.stop(true);
   }
-  const id = /staging-resets[\w-]+/.exec((await call("vault", { query: "staging" })).text)[0];
-  expect((await call("vault_show", { id })).text).toContain("resets nightly");
-  expect(await names()).toHaveLength(TOOLS.length);
-  for (const name of await names()) {
-    const answer = await call(name, { nonsense: 1 });
-    expect(answer.isError, name).toBe(true);
-    expect(answer.text).toContain("there is no argument `nonsense`");
-    expect(answer.structuredContent).toBeUndefined();
-  }
-}, 60_000);
+});
 
 test("the default list is small, and says which tools only read", async () => {
   const { tools } = await (await connect(sandbox())).client.listTools();
-  expect(estimateTokens(JSON.stringify(tools))).toBeLessThan(4000);
+  // o200k_base and cl100k_base both take over 4.2 characters a token on this list.
+  expect(JSON.stringify(tools).length / 3.5).toBeLessThan(4000);
   const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
   expect(hints.perseus_read).toEqual({ readOnlyHint: true });
   expect(hints.perseus_checkpoint).toEqual({ destructiveHint: false });

@@ -7,16 +7,28 @@ const { connect, listen } = useClients();
 const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
 
 test("stdio answers bad lines, and the requests in flight when its input closes", async () => {
-  const box = sandbox({ "~/.perseus/config.yaml": "render:\n  allow_query_shell: true\nmcp:\n  tool_allowlist: [query]\n" });
+  const box = sandbox({
+    "~/.perseus/config.yaml": "render:\n  allow_query_shell: true\nmcp:\n  tool_allowlist: [query]\n",
+  });
   const lines = [
-    request(1, "initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "t", version: "1" } }),
+    request(1, "initialize", {
+      protocolVersion: "2025-06-18",
+      capabilities: {},
+      clientInfo: { name: "t", version: "1" },
+    }),
     "{broken",
     "x".repeat(5 * 1024 * 1024),
     request(2, "no/such"),
     request(3, "tools/call", { name: "perseus_query", arguments: { command: "sleep 0.2; echo late" } }),
   ];
-  const { code, stdout } = await box.binary(["mcp", "serve"], { stdin: lines.join("\r\n"), env: { PERSEUS_ALLOW_DANGEROUS: "1" } });
-  const answers = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const { code, stdout } = await box.binary(["mcp", "serve"], {
+    stdin: lines.join("\r\n"),
+    env: { PERSEUS_ALLOW_DANGEROUS: "1" },
+  });
+  const answers = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   expect(code).toBe(0);
   expect(answers.find(({ id }) => id === 1).result.protocolVersion).toBe("2025-06-18");
   expect(answers.flatMap(({ error }) => error?.code ?? []).sort()).toEqual([-32600, -32601, -32700]);
@@ -26,7 +38,8 @@ test("stdio answers bad lines, and the requests in flight when its input closes"
 test("HTTP asks for the token and refuses other hosts and origins", async () => {
   const box = sandbox({ "~/.perseus/config.yaml": "serve:\n  auth_token: sesame\n" });
   const url = await listen(box, "http");
-  const post = (path, headers) => fetch(new URL(path, url), { method: "POST", headers, body: request(1, "tools/list") });
+  const post = (path, headers) =>
+    fetch(new URL(path, url), { method: "POST", headers, body: request(1, "tools/list") });
   const authorization = "Bearer sesame";
   for (const path of ["/mcp", "/message"]) {
     expect((await post(path, {})).status).toBe(401);

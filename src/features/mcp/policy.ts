@@ -10,10 +10,11 @@ interface Subject {
   effects: readonly Effect[];
 }
 
-/** Each list in force. A workspace's own list narrows the global one, and replaces it only when trusted. */
+/** Each list in force. A workspace's own list narrows the global one, and replaces it only once approved. */
 export function allowlists(ctx: Context): string[][] {
   const written = writtenValue(ctx.config.global, MCP.allowlist);
-  const global = written && !ctx.config.isTrusted() ? MCP.allowlist.read(written.value) : undefined;
+  const isApproved = MCP.allowlist.key in ctx.config.trustRequest() && ctx.config.isTrusted();
+  const global = written && !isApproved ? MCP.allowlist.read(written.value) : undefined;
   return [ctx.setting(MCP.allowlist), global ?? []].filter((list) => list.length > 0).map((list) => list.map(toolName));
 }
 
