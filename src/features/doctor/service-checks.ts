@@ -1,10 +1,29 @@
 import type { Context } from "../../core/context.ts";
 import { allCommands, allDirectives, type Directive } from "../../core/definitions.ts";
 import { isLoopbackHost } from "../../system/http.ts";
+import { findProgram } from "../../system/processes.ts";
 import { plural } from "../../text/markdown.ts";
+import { installedState } from "../install/store.ts";
 import { readHealth } from "../watch/store.ts";
 import { SERVE } from "../web-view/settings.ts";
 import { type Check, error, firstFew, ok, type Verdict, warn } from "./verdict.ts";
+
+function hooks(ctx: Context): Verdict {
+  const installed = installedState(ctx);
+  const problems = installed.flatMap((entry) => entry.problems);
+  if (problems.length > 0) return error(firstFew(problems, " "), "Correct the file, then run `perseus install`.");
+  if (installed.length === 0) return warn("no assistant has Perseus's hooks or MCP server", "Run `perseus install`.");
+  const partial = installed.find(({ missingHooks, pythonHooks }) => missingHooks.length > 0 || pythonHooks);
+  if (partial) {
+    const { name, scope, pythonHooks, missingHooks } = partial;
+    const fault = pythonHooks ? "has the Python Perseus's hooks" : `lacks ${missingHooks.join(", ")}`;
+    return warn(`${name} ${fault}`, `Run \`perseus install --target ${name}${scope === "user" ? " --user" : ""}\`.`);
+  }
+  if (!findProgram("perseus", ctx.host.env)) {
+    return warn("`perseus` is not on PATH, so assistants cannot start it", "Add its folder to PATH.");
+  }
+  return ok(installed.map(({ name, scope }) => (scope === "user" ? `${name} (user)` : name)).join(", "));
+}
 
 function serveAddress(ctx: Context): Verdict {
   const host = ctx.setting(SERVE.host);
@@ -46,6 +65,7 @@ function watch(ctx: Context): Verdict {
 }
 
 export const SERVICE_CHECKS: readonly Check[] = [
+  { id: "installed_hooks", label: "assistants", run: hooks },
   { id: "serve_loopback_only", label: "serve address", run: serveAddress },
   { id: "directive_registry", label: "directives", run: registry },
   { id: "mcp_server", label: "MCP server", run: mcpServer },

@@ -16,7 +16,7 @@ export function cronSchedule(minutes: number): { fields: string; isExact: boolea
 
 /**
  * Cron ends the command at a bare `%`, and its versions disagree on `\%` and `\\`. So `\%` stands outside the quotes,
- * where the shell reads it the same either way, and empty quotes follow each backslash.
+ * where the shell reads it the same either way, and empty quotes part any two backslashes.
  */
 export function cronWord(text: string): string {
   const quote = (part: string): string => shellWord(part).replace(/\\(?=\\)/g, "\\''");
