@@ -106,7 +106,8 @@ export function removeJsonKey(text: string, path: KeyPath): string | undefined {
   const { end } = member.value;
   // The line break above goes too, unless that would put what follows into a comment.
   const above = text.slice(lineStart(text, Math.max(0, lineStart(text, member.start) - 1)), member.start);
-  const joinsComment = above.includes("//") && edited.slice(end, lineEnd(edited, end)).trim() !== "";
+  const joinsComment =
+    startsLine(text, member.start) && above.includes("//") && edited.slice(end, lineEnd(edited, end)).trim() !== "";
   const gap = joinsComment ? "" : (/(?:\r?\n)?[ \t]*$/.exec(above)?.[0] ?? "");
   edited = splice(edited, member.start - gap.length, end);
   if (previous?.comma !== undefined && member.comma === undefined) {

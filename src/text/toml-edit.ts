@@ -66,7 +66,16 @@ function pair([key, value]: [string, Json]): string {
 }
 
 export function removeTomlKey(text: string, path: KeyPath): string {
-  const doomed = statementsOf(text).filter((statement) => startsWith(statement.path, path));
+  const statements = statementsOf(text);
+  const isGone = (statement: Statement): boolean => startsWith(statement.path, path);
+  const kept = statements.filter((statement) => !isGone(statement));
+  // The parent's header goes too when only tables are left in it, since their own headers imply it.
+  const inParent = kept.filter((statement) => startsWith(statement.path, path.slice(0, -1)));
+  const own = inParent.filter(({ tableDepth }) => tableDepth === path.length - 1);
+  const header = own.length === 1 && inParent.length > 1 ? own.find(isHeader) : undefined;
+  const isSpare = header !== undefined && !text.slice(header.start, header.end).includes("#");
+  const removesKey = statements.some((statement) => isGone(statement) && statement.tableDepth < path.length);
+  const doomed = statements.filter((statement) => isGone(statement) || (statement === header && isSpare && removesKey));
   return doomed.reduceRight((edited, statement) => {
     const { start, end } = statement;
     const above = lineStart(edited, Math.max(0, start - 1));

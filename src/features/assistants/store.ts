@@ -127,7 +127,7 @@ export interface Assistant {
   context: ContextFiles;
   /** Absent when no hook of its own can give the model text. */
   hooks?: Hooks;
-  /** For want of a hook: a file that it alone loads and that displaces none, and the text that it must start with. */
+  /** For want of a hook: a file that it loads and that displaces none, and the text that it must start with. */
   ownFile?: { path: string; preamble?: string };
   mcp: McpConfig;
   /** `listing` is how much of the skills' names and descriptions it shows the model. */

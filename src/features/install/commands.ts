@@ -76,7 +76,9 @@ function addBlocks(plan: Plan, chosen: readonly Assistant[]): string[] {
     (each) => !each.hooks?.project.length && installedIn(each, "user", plan.ctx).hooks.length === 0,
   );
   // A shared file goes first, since the others may read it too.
-  const ordered = [...hookless.filter(({ ownFile }) => !ownFile), ...hookless.filter(({ ownFile }) => ownFile)];
+  const common = hookless.flatMap(({ context }) => context.kinds.flatMap(({ files }) => files));
+  const rank = ({ ownFile }: Assistant): number => (!ownFile ? 0 : common.includes(ownFile.path) ? 1 : 2);
+  const ordered = hookless.toSorted((a, b) => rank(a) - rank(b));
   return ordered.flatMap((assistant) => addBlock(plan, assistant) ?? []);
 }
 
