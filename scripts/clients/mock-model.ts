@@ -1,0 +1,91 @@
+// A loopback model that speaks the four clients' streaming protocols, and keeps every request.
+
+export interface ToolCall {
+  name: string;
+  /** Codex groups an MCP server's tools under one. */
+  namespace?: string;
+  input: object;
+}
+
+type Event = { type?: string; [key: string]: unknown };
+
+const TEXT = "Done.";
+
+function anthropic(call?: ToolCall): Event[] {
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  const block = call ? { type: "tool_use", id: "toolu_1", name: call.name, input: {} } : { type: "text", text: "" };
+  const delta = call
+    ? { type: "input_json_delta", partial_json: JSON.stringify(call.input) }
+    : { type: "text_delta", text: TEXT };
+  const id = `msg_${crypto.randomUUID()}`;
+  return [
+    { type: "message_start", message: { id, type: "message", role: "assistant", model: "mock", content: [], usage } },
+    { type: "content_block_start", index: 0, content_block: block },
+    { type: "content_block_delta", index: 0, delta },
+    { type: "content_block_stop", index: 0 },
+    { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage },
+    { type: "message_stop" },
+  ];
+}
+
+function responses(call?: ToolCall): Event[] {
+  const item = call
+    ? {
+        type: "function_call",
+        call_id: "c1",
+        name: call.name,
+        namespace: call.namespace,
+        arguments: JSON.stringify(call.input),
+      }
+    : { type: "message", role: "assistant", id: "m1", content: [{ type: "output_text", text: TEXT }] };
+  return [
+    { type: "response.created", response: { id: "r1" } },
+    { type: "response.output_item.done", item },
+    { type: "response.completed", response: { id: "r1" } },
+  ];
+}
+
+function chatCompletions(call?: ToolCall): Event[] {
+  const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
+  const delta = call ? { tool_calls: [{ index: 0, id: "c1", type: "function", function: called }] } : { content: TEXT };
+  return [
+    { id: "r1", choices: [{ index: 0, delta: { role: "assistant", ...delta } }] },
+    { id: "r1", choices: [{ index: 0, delta: {}, finish_reason: call ? "tool_calls" : "stop" }] },
+  ];
+}
+
+function gemini(call?: ToolCall): Event[] {
+  const part = call ? { functionCall: { name: call.name, args: call.input } } : { text: TEXT };
+  return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] }];
+}
+
+function protocolOf(path: string): (call?: ToolCall) => Event[] {
+  if (path.endsWith("/messages")) return anthropic;
+  if (path.endsWith("/responses")) return responses;
+  return path.endsWith("/chat/completions") ? chatCompletions : gemini;
+}
+
+export class MockModel {
+  /** The body of each request. */
+  readonly requests: string[] = [];
+  /** Made in answer to the next request that offers this tool. Every other answer is plain text. */
+  nextCall: ToolCall | undefined;
+  private readonly server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: (request) => this.answer(request) });
+  readonly url = `http://127.0.0.1:${this.server.port}`;
+
+  private async answer(request: Request): Promise<Response> {
+    const body = await request.text();
+    if (body) this.requests.push(body);
+    const call = body.includes(`"name":"${this.nextCall?.name}"`) ? this.nextCall : undefined;
+    if (call) this.nextCall = undefined;
+    const events = protocolOf(new URL(request.url).pathname)(call);
+    const stream = events.map(
+      (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
+    );
+    return new Response(stream.join(""), { headers: { "content-type": "text/event-stream" } });
+  }
+
+  stop(): void {
+    void this.server.stop(true);
+  }
+}
