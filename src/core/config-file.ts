@@ -22,6 +22,18 @@ export function readConfigFile(path: string): ConfigFile {
   return { path, text, values: text === "" ? {} : parseYamlMap(text, { file: path }) };
 }
 
+/** Another program's JSON config, with its scalars as text like those of a YAML one. */
+export function readJsonConfigFile(path: string): ConfigFile {
+  const text = readTextIfPresent(path, MAX_CONFIG_BYTES) ?? "";
+  if (text.trim() === "") return { path, text: "", values: {} };
+  const { parseJson } = require("../text/exact-json.ts") as typeof import("../text/exact-json.ts");
+  const values = JSON.parse(JSON.stringify(parseJson(text, path, "rounded")), (_key, value) =>
+    typeof value === "object" ? value : String(value),
+  );
+  if (isYamlMap(values)) return { path, text, values };
+  throw new Failure("the config must be a JSON object", { place: { file: path }, hint: "Put its keys in braces." });
+}
+
 export function configFailure(file: ConfigFile, key: string, message: string, hint: string): Failure {
   return new Failure(message, { place: { file: file.path, line: lineOfKey(file.text, key.split(".")) }, hint });
 }
@@ -46,7 +58,10 @@ function valueAt(file: ConfigFile, key: string): YamlValue {
   return value;
 }
 
-export function writtenValue(file: ConfigFile, setting: Setting<unknown>): Written | undefined {
+export function writtenValue(
+  file: ConfigFile,
+  setting: Pick<Setting<unknown>, "key" | "aliases">,
+): Written | undefined {
   if (file.text === "") return undefined;
   for (const key of [setting.key, ...(setting.aliases ?? [])]) {
     const value = valueAt(file, key);

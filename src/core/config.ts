@@ -1,8 +1,15 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { describeError } from "../system/failure.ts";
-import { realPath } from "../system/files.ts";
+import { exists, realPath } from "../system/files.ts";
 import type { Environment } from "../system/host.ts";
-import { type ConfigFile, configFailure, readConfigFile, type Written, writtenValue } from "./config-file.ts";
+import {
+  type ConfigFile,
+  configFailure,
+  readConfigFile,
+  readJsonConfigFile,
+  type Written,
+  writtenValue,
+} from "./config-file.ts";
 import { CORE, POWER_USER_PROFILES } from "./core-settings.ts";
 import type { Setting } from "./settings.ts";
 import { type Locations, requestFor, resolveSettingPath, type TrustRequest, trustState } from "./trust.ts";
@@ -14,12 +21,15 @@ interface ConfigInputs extends Locations {
   warn(message: string): void;
 }
 
+type Found = Written & { file: ConfigFile };
+
 /** The settings in force. Weakest first: defaults, the permission profile, the global file, the workspace's file. */
 export class Config {
   readonly global: ConfigFile;
   readonly local: ConfigFile;
   private readonly inputs: ConfigInputs;
   private readonly known = new Map<Setting<unknown>, unknown>();
+  private readonly companions = new Map<string, ConfigFile>();
   private trusted: boolean | undefined;
   private warnsOfTrust = true;
 
@@ -50,9 +60,7 @@ export class Config {
 
   /** Whether a file sets it, as against its default applying. */
   isSet(setting: Setting<unknown>): boolean {
-    return Boolean(
-      writtenValue(this.global, setting) ?? (!this.awaitsTrust(setting) && writtenValue(this.local, setting)),
-    );
+    return Boolean(this.find(this.global, setting) ?? (!this.awaitsTrust(setting) && this.find(this.local, setting)));
   }
 
   trustRequest(): TrustRequest {
@@ -79,27 +87,38 @@ export class Config {
     this.warnsOfTrust = false;
   }
 
+  /** In the YAML file of that level, else in the setting's companion file there. */
+  private find(level: ConfigFile, setting: Setting<unknown>): Found | undefined {
+    const written = writtenValue(level, setting);
+    if (written || !setting.companion) return written && { ...written, file: level };
+    const { file: name, env, key } = setting.companion;
+    const named = this.inputs.env[env];
+    const own = named ? resolve(this.inputs.workspace, named) : join(this.inputs.stateDir, name);
+    const path = level === this.global ? own : join(this.inputs.workspace, name);
+    if (level !== this.global && (named || path === own)) return undefined;
+    if (named && !exists(path)) this.inputs.warn(`${env} names ${path}, which is not there. Correct or unset it.`);
+    const file = this.companions.get(path) ?? readJsonConfigFile(path);
+    this.companions.set(path, file);
+    const other = writtenValue(file, { key });
+    return other && { ...other, file };
+  }
+
   private askedFor(setting: Setting<unknown>): TrustRequest[string] | undefined {
-    const written = setting.guard ? writtenValue(this.local, setting) : undefined;
+    const written = setting.guard ? this.find(this.local, setting) : undefined;
     return written && requestFor(setting, written.value, this.inputs);
   }
 
   private resolve<T>(setting: Setting<T>): T {
-    const global = this.read(setting, this.global, writtenValue(this.global, setting));
-    const written = writtenValue(this.local, setting);
+    const global = this.read(setting, this.find(this.global, setting));
+    const written = this.find(this.local, setting);
     if (written && this.awaitsTrust(setting)) {
       const value = global ?? this.unset(setting);
       if (this.warnsOfTrust && JSON.stringify(value) !== JSON.stringify(setting.read(written.value))) {
-        this.complain(
-          this.local,
-          written,
-          "is ignored until you trust this workspace",
-          "Run `perseus trust` to review it.",
-        );
+        this.complain(written, "is ignored until you trust this workspace", "Run `perseus trust` to review it.");
       }
       return value;
     }
-    const local = this.read(setting, this.local, written);
+    const local = this.read(setting, written);
     if (setting.additive && Array.isArray(global) && Array.isArray(local)) return [...global, ...local] as T;
     return local ?? global ?? this.unset(setting);
   }
@@ -110,15 +129,15 @@ export class Config {
     return (variable ? setting.read(variable) : undefined) ?? setting.fallback;
   }
 
-  private read<T>(setting: Setting<T>, file: ConfigFile, written: Written | undefined): T | undefined {
+  private read<T>(setting: Setting<T>, written: Found | undefined): T | undefined {
     const value = written && setting.read(written.value);
     if (!written || value !== undefined) return value;
-    this.complain(file, written, `is ignored: it must be ${setting.expects}`, "Correct or remove it.");
+    this.complain(written, `is ignored: it must be ${setting.expects}`, "Correct or remove it.");
     // A mistyped gate stays shut, whatever a weaker source says.
     return setting.guard === "when-on" ? (false as T) : undefined;
   }
 
-  private complain(file: ConfigFile, { key }: Written, problem: string, hint: string): void {
+  private complain({ file, key }: Found, problem: string, hint: string): void {
     this.inputs.warn(describeError(configFailure(file, key, `\`${key}\` ${problem}`, hint)));
   }
 }

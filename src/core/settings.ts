@@ -20,6 +20,8 @@ export interface SettingOptions {
   additive?: true;
   /** For gates: the `power-user` permission profile turns it on. */
   powerUser?: true;
+  /** A JSON file that may hold it under another key: the one that `env` names, else `file` in the state folder or workspace. */
+  companion?: { file: string; env: string; key: string };
 }
 
 export interface Setting<T> extends SettingOptions {
