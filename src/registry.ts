@@ -1,4 +1,5 @@
 import type { Feature } from "./core/definitions.ts";
+import { attention } from "./features/attention/feature.ts";
 import { changes } from "./features/changes/feature.ts";
 import { checkpoints } from "./features/checkpoints/feature.ts";
 import { doctor } from "./features/doctor/feature.ts";
@@ -64,5 +65,6 @@ export const FEATURES: readonly Feature[] = [
   watch,
   schedule,
   doctor,
+  attention,
   trust,
 ];

@@ -1,0 +1,95 @@
+export type Status = "triage" | "todo" | "scheduled" | "ready" | "running" | "blocked" | "review" | "done" | "archived";
+
+/** A card in one of these waits for a person. Hermes sends a card that is blocked twice to `triage`. */
+export const WAITING: readonly Status[] = ["blocked", "todo", "triage"];
+
+/** Named as Hermes Kanban names them. Times on a board are Unix seconds. */
+export interface Task {
+  id: string;
+  title: string;
+  /** The card as compact JSON. */
+  body: string;
+  status: Status;
+  /** The card's source. */
+  tenant: string | null;
+  /** The card's collector. */
+  created_by: string | null;
+  created_at: number;
+  started_at: number | null;
+  completed_at: number | null;
+  result: string | null;
+}
+
+/** The author holds the seal, so a board must keep both fields exactly. */
+export interface NewComment {
+  author: string;
+  body: string;
+}
+
+export interface Comment extends NewComment {
+  created_at: number;
+}
+
+/** Comments are in the order they were written. */
+export interface Thread {
+  task: Task;
+  comments: Comment[];
+}
+
+export interface Draft {
+  key: string;
+  title: string;
+  body: string;
+  source: string;
+  collector: string;
+  class: string;
+  status: "blocked" | "ready";
+  /** Stored before anything can run the card. */
+  comments(id: string): NewComment[];
+}
+
+export interface Filter {
+  /** All of them by default, `archived` included. */
+  statuses?: readonly Status[];
+  source?: string;
+  /** Keeps the newest. */
+  limit?: number;
+}
+
+export interface Move {
+  from: readonly Status[];
+  /** Without it the card stays where it is, and only the comments are guarded. */
+  to?: "ready" | "blocked" | "done" | "archived";
+  comments?: readonly NewComment[];
+  result?: string;
+}
+
+/** Where cards are kept. Listings give the oldest card first. */
+export interface Board {
+  readonly kind: "embedded" | "hermes";
+  /** The most that a worker is sure to see of a card, and of a person's note. */
+  readonly limits: { cardBytes: number; noteBytes: number };
+  /** A key that any card holds, archived or not, gives that card unchanged. */
+  create(draft: Draft): Promise<{ task: Task; created: boolean }>;
+  get(id: string): Promise<Thread | undefined>;
+  list(filter?: Filter): Promise<Task[]>;
+  /** Like `list`, with the comments. */
+  threads(filter?: Filter): Promise<Thread[]>;
+  /** A status that no card has is left out. */
+  counts(source?: string): Promise<Partial<Record<Status, number>>>;
+  comment(id: string, comments: readonly NewComment[]): Promise<void>;
+  /** False, with nothing written, when the card is not in one of `from`. */
+  move(id: string, move: Move): Promise<boolean>;
+  /** From `ready` to `running`. True for one caller only. */
+  claim(id: string, comments: readonly NewComment[]): Promise<boolean>;
+  /**
+   * At least the collector's cards that were approved, dismissed or regretted, archived ones included.
+   * With `recent`, a board may keep to that class and to that many of the cards last decided.
+   */
+  history(collector: string, recent?: { class: string; limit: number }): Promise<Thread[]>;
+  /** Cheap, and different after any change. */
+  signature(): Promise<string>;
+  /** For a board that runs cards itself: asks it to start now. */
+  dispatch?(): Promise<boolean>;
+  close(): void;
+}

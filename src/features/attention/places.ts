@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import { writtenValue } from "../../core/config-file.ts";
+import type { Context } from "../../core/context.ts";
+import { expandPath } from "../../core/workspace.ts";
+import { exists } from "../../system/files.ts";
+import { KERYX } from "./settings.ts";
+
+export function keryxFolder(ctx: Context): string {
+  return join(ctx.stateDir, "keryx");
+}
+
+export function embeddedBoardPath(ctx: Context): string {
+  return join(keryxFolder(ctx), "board.db");
+}
+
+/** Never from a workspace's config, trusted or not: policies are found through it. */
+export function hermesHome(ctx: Context): string {
+  if (ctx.host.env.HERMES_HOME) return ctx.path(ctx.host.env.HERMES_HOME);
+  const written = writtenValue(ctx.config.global, KERYX.hermesHome)?.value;
+  return expandPath(typeof written === "string" ? written : ".hermes", ctx.home, ctx.home);
+}
+
+export function usesHermes(ctx: Context): boolean {
+  const backend = ctx.setting(KERYX.backend);
+  return backend === "auto" ? exists(join(hermesHome(ctx), "plugins", "keryx")) : backend === "hermes";
+}

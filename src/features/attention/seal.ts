@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { readText } from "../../core/text-files.ts";
+import { Failure } from "../../system/failure.ts";
+import { exists } from "../../system/files.ts";
+import { createFile } from "../../system/writes.ts";
+import type { NewComment, Task } from "./board.ts";
+import { keryxFolder } from "./places.ts";
+
+const SEAL_FORMAT = 1;
+
+export interface Seal {
+  key: string;
+  /** Unix seconds. Comments older than this could not have been sealed. */
+  since: number;
+}
+
+function randomHex(bytes: number): string {
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(bytes))).toString("hex");
+}
+
+/** Made on first use. */
+export function loadSeal(ctx: Context): Seal {
+  const path = join(keryxFolder(ctx), "seal.json");
+  if (!exists(path)) {
+    const fresh = { version: SEAL_FORMAT, key: randomHex(32), since: Math.floor(ctx.now() / 1000) };
+    createFile(path, `${JSON.stringify(fresh)}\n`, { private: true });
+  }
+  const text = readText(path);
+  try {
+    const { version, key, since } = JSON.parse(text);
+    if (version === SEAL_FORMAT && /^[0-9a-f]{64}$/.test(key) && Number.isInteger(since)) return { key, since };
+  } catch {
+    // Reported below.
+  }
+  throw new Failure(`the seal key ${path} is damaged`, {
+    hint: "Restore a backup, or move it away and let each class earn its trust again.",
+  });
+}
+
+/** The nonce tells a decision made twice from one comment posted twice. */
+function authorFor(seal: Seal, nonce: string, task: Pick<Task, "id" | "body">, body: string): string {
+  const hasher = new Bun.CryptoHasher("sha256", seal.key);
+  hasher.update(`${nonce}\n${task.id}\n${task.body.length}\n${task.body}\n${body}`);
+  return `keryx:${nonce}:${hasher.digest("hex").slice(0, 32)}`;
+}
+
+/** The seal goes in the author's name, so the comment stays the bare document that other Keryx readers expect. */
+export function sealed(seal: Seal, task: Pick<Task, "id" | "body">, document: object): NewComment {
+  const body = JSON.stringify(document);
+  return { author: authorFor(seal, randomHex(6), task, body), body };
+}
+
+/** Whether this Perseus wrote that comment, on that card, when the card read as it does now. */
+export function isSealed(seal: Seal, task: Pick<Task, "id" | "body">, { author, body }: NewComment): boolean {
+  return author.startsWith("keryx:") && author === authorFor(seal, author.slice(6, 18), task, body);
+}

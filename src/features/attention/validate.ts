@@ -1,0 +1,135 @@
+import type * as z from "zod/mini";
+import { Failure } from "../../system/failure.ts";
+import { capLines, oneLine } from "../../text/markdown.ts";
+import { type Card, type Doc, SCHEMAS, type SchemaName } from "./schemas.ts";
+import { timeoutMoment, timeoutRefusal } from "./timeouts.ts";
+import { isOwnClass } from "./vocabulary.ts";
+
+const MAX_PROBLEMS_SHOWN = 100;
+
+export interface Problem {
+  pointer: string;
+  message: string;
+}
+
+export type Checked<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "text",
+  boolean: "true or false",
+  array: "a list",
+  number: "a number",
+  int: "a whole number",
+};
+
+function pointerTo(path: readonly PropertyKey[]): string {
+  return `/${path.map((part) => String(part).replaceAll("~", "~0").replaceAll("/", "~1")).join("/")}`;
+}
+
+function problemsOf(issue: z.core.$ZodIssue): Problem[] {
+  if (issue.code === "unrecognized_keys")
+    return issue.keys.map((key) => ({ pointer: pointerTo([...issue.path, key]), message: "is not a known field" }));
+  let { message } = issue;
+  if (issue.input === undefined) message = "is required";
+  else if (issue.code === "invalid_type") message = `must be ${TYPE_NAMES[issue.expected] ?? "an object"}`;
+  else if (issue.code === "invalid_value")
+    message = `must be ${issue.values.length > 1 ? "one of " : ""}${issue.values.join(", ")}`;
+  return [{ pointer: pointerTo(issue.path), message }];
+}
+
+/** Takes a card of any shape, so that one reply can hold every error. */
+function crossFieldProblems(card: Partial<Card> | null): Problem[] {
+  if (!Array.isArray(card?.options)) return [];
+  const { options, ui, default_on_timeout: fallback } = card;
+  const problems: Problem[] = [];
+  const add = (pointer: string, message: string): number => problems.push({ pointer, message });
+  const isOption = (id: unknown): boolean => id !== undefined && options.some((option) => option?.id === id);
+  if (typeof ui?.primary_option_id === "string" && !isOption(ui.primary_option_id))
+    add("/ui/primary_option_id", "must name one of the options");
+  for (const [index, option] of options.entries()) {
+    const kind = option?.reversibility;
+    const at = `/options/${index}`;
+    if (kind === "read_only" && option.blast_radius === "external")
+      add(`${at}/blast_radius`, "must be self for a read_only option");
+    if (kind === "read_only" && option.absolute_floor?.length)
+      add(`${at}/absolute_floor`, "must be empty for a read_only option");
+    if ((kind === "reversible" || kind === "compensable") && (option.undo_prompt ?? null) === null)
+      add(`${at}/undo_prompt`, `is required when the option is ${kind}`);
+    if ((kind === "read_only" || kind === "irreversible") && option.undo_prompt)
+      add(`${at}/undo_prompt`, `must be left out when the option is ${kind}`);
+  }
+  if (card.proposed_disposition !== "interrupt") return problems;
+  if (!fallback) add("/default_on_timeout", "is required when the card proposes interrupt");
+  else if (fallback.action === "execute_option" && !isOption(fallback.option_id))
+    add("/default_on_timeout/option_id", "must name one of the options");
+  return problems;
+}
+
+export function check<Name extends SchemaName>(name: Name, value: unknown): Checked<Doc<Name>> {
+  const problems = SCHEMAS[name].safeParse(value, { reportInput: true }).error?.issues.flatMap(problemsOf) ?? [];
+  if (name === "action-item") problems.push(...crossFieldProblems(value as Card));
+  return problems.length === 0 ? { value: value as Doc<Name> } : { problems };
+}
+
+export function problemLines(problems: readonly Problem[]): string[] {
+  return capLines(
+    problems.map(({ pointer, message }) => `${oneLine(pointer, 200)} ${message}`),
+    MAX_PROBLEMS_SHOWN,
+    "",
+  );
+}
+
+/** Its `evidence` has a `POINTER message` line for each problem. */
+export function invalid(what: string, problems: readonly Problem[]): Failure {
+  return new Failure(`${what} is not valid`, {
+    hint: "Correct these fields:",
+    evidence: problemLines(problems).join("\n"),
+  });
+}
+
+export function validated<Name extends SchemaName>(name: Name, value: unknown, what: string): Doc<Name> {
+  const { problems } = check(name, value);
+  if (problems) throw invalid(what, problems);
+  return value as Doc<Name>;
+}
+
+/** What a new card is refused for, though a stored one is still read. */
+function entryProblems(card: Card): Problem[] {
+  const ids = card.options.map(({ id }) => id);
+  const problems = ids.flatMap((id, index) =>
+    ids.indexOf(id) < index
+      ? [{ pointer: `/options/${index}/id`, message: "repeats the id of an earlier option" }]
+      : [],
+  );
+  if (isOwnClass(card.class))
+    problems.push({ pointer: "/class", message: "is kept for the cards of `undo` and `policy`" });
+  if (/^keryx:(?:undo|correct|corrective|policy-(?:scan|proposal|revocation)):/.test(card.idempotency_key))
+    problems.push({ pointer: "/idempotency_key", message: "is kept for the cards of `undo` and `policy`" });
+  return problems;
+}
+
+export function validatedNewCard(value: unknown, what: string): Card {
+  const card = validated("action-item", value, what);
+  const problems = entryProblems(card);
+  if (problems.length > 0) throw invalid(what, problems);
+  return card;
+}
+
+/** What is allowed but will not do what its author meant. */
+export function cardWarnings(card: Card): Problem[] {
+  const warnings: Problem[] = [];
+  if (card.collector !== `keryx-${card.source}`)
+    warnings.push({
+      pointer: "/collector",
+      message: "is not keryx- followed by the source, so no rule can make the card silent",
+    });
+  if (card.default_on_timeout && timeoutMoment(card) === undefined)
+    warnings.push({
+      pointer: "/default_on_timeout/after",
+      message: "will never come: write a duration such as PT2H, or a full time",
+    });
+  const refusal = timeoutRefusal(card);
+  if (refusal)
+    warnings.push({ pointer: "/default_on_timeout/option_id", message: `will never run by timeout: ${refusal}` });
+  return warnings;
+}

@@ -1,0 +1,35 @@
+// The ranked lists go from least to most.
+export const REVERSIBILITIES = ["read_only", "reversible", "compensable", "irreversible"] as const;
+export const BLAST_RADII = ["self", "external"] as const;
+export const BANDS = ["cold", "warming", "trusted"] as const;
+export const URGENCIES = ["low", "normal", "soon", "urgent"] as const;
+export const DISPOSITIONS = ["silent", "review", "interrupt"] as const;
+
+export type Band = (typeof BANDS)[number];
+export type Disposition = (typeof DISPOSITIONS)[number];
+
+export const PERSON = "User";
+export const PERSON_VIA = "keryx-web";
+export const TIMEOUT_ACTOR = "keryx-default-resolver";
+export const APPLY_ACTOR = "keryx-policy-apply";
+
+export const PROPOSAL_CLASSES = ["policy:rule-proposal", "policy:rule-demotion", "policy:rule-revocation"];
+const OWN_CLASSES = [...PROPOSAL_CLASSES, "keryx:undo", "keryx:correction", "keryx:corrective-review"];
+
+/** Only Keryx makes cards of these classes, and no rule ever covers them. */
+export function isOwnClass(name: string): boolean {
+  return OWN_CLASSES.includes(name);
+}
+
+/** Whether the names on a decision are a person's. Whether they are true is the seal's business. */
+export function namesPerson(by: string, via: string = ""): boolean {
+  return !/^keryx/i.test(by) && !/^policy:/i.test(via) && !via.toLowerCase().includes(TIMEOUT_ACTOR);
+}
+
+export function sourceOf(collector: string): string {
+  return collector.replace(/^keryx-/, "");
+}
+
+export function stamp(time: number): string {
+  return new Date(time).toISOString();
+}
