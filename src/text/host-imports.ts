@@ -60,3 +60,12 @@ export function neutraliseImports(markdown: string, deliberate: ReadonlySet<stri
   }
   return result + markdown.slice(done);
 }
+
+/**
+ * Gemini CLI reads a hook's reply as it does a typed prompt, where an `@` attaches a file even in code or inside a
+ * word, and only a backslash stops it. Call this after `neutraliseImports`: the imports left in prose are meant.
+ */
+export function escapeRemainingAts(markdown: string): string {
+  const meant = new Set(findImports(markdown).map(({ offset }) => offset));
+  return markdown.replace(/(?<!\\)@(?=\S)/g, (at, offset: number) => (meant.has(offset) ? at : "\\@"));
+}

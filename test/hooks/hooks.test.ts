@@ -198,3 +198,14 @@ test("Gemini's event before every request writes once while nothing changes", as
   for (let n = 0; n < 3; n++) await call(box, "pre-compact", { session_id }, "gemini-cli");
   expect(listing(join(box.state, "checkpoints"))).toHaveLength(1);
 });
+
+test("Gemini, which attaches files from inside code, gets each generated @ escaped", async () => {
+  const box = sandbox({
+    ".perseus/context.md": "@perseus\nMine: @rules.md\n@read a.txt\n",
+    "a.txt": "see @.env or x@b.txt\n",
+  });
+  const text = await told(box, "session-start", {}, "gemini-cli");
+  expect(text).toContain("Mine: @rules.md");
+  expect(text).toContain("see \\@.env or x\\@b.txt");
+  expect(await told(box, "session-start")).toContain("see @.env or x@b.txt");
+});

@@ -7,7 +7,7 @@ import { ASSISTANTS, type Assistant, findAssistant, type HookEvent, type Hooks }
 import { hookContext } from "./confinement.ts";
 import type { hookCommand } from "./feature.ts";
 import { ConversationMarks } from "./marks.ts";
-import { type HookInput, readInput, renderWarning, replyWith } from "./protocol.ts";
+import { escapedFor, type HookInput, readInput, renderWarning, replyWith } from "./protocol.ts";
 import { HOOKS } from "./settings.ts";
 
 interface Occasion {
@@ -38,12 +38,12 @@ async function start(occasion: Occasion, budget: number, ctx: Context): Promise<
   return text;
 }
 
-async function hint({ input, marks }: Occasion, ctx: Context): Promise<string> {
+async function hint({ assistant, input, marks }: Occasion, ctx: Context): Promise<string> {
   if (!input.prompt || !ctx.setting(HOOKS.hints)) return "";
   const { hinted = [] } = marks.read();
   const found = (await import("./hints.ts")).hintFor(input.prompt, hinted, ctx);
   if (found) marks.add({ hinted: [...hinted, found.key] });
-  return neutraliseImports(found?.text ?? "");
+  return escapedFor(assistant, neutraliseImports(found?.text ?? ""));
 }
 
 async function answer(event: HookEvent, occasion: Occasion, ctx: Context): Promise<string> {
@@ -79,11 +79,8 @@ async function reply(event: HookEvent, host: string, outer: Context): Promise<ob
     if (event !== "session-start") throw error;
     outer.warn(describeError(error));
     // The config may be what is broken, so its own rules cannot be asked for.
-    return replyWith(
-      neutraliseImports(renderWarning(createRedactor(BUILT_IN_RULES)(describeError(error)))),
-      event,
-      hooks,
-    );
+    const problem = createRedactor(BUILT_IN_RULES)(describeError(error));
+    return replyWith(escapedFor(assistant, neutraliseImports(renderWarning(problem))), event, hooks);
   }
 }
 

@@ -1,7 +1,8 @@
 import type { Host } from "../../system/host.ts";
 import { decodeText } from "../../text/decode.ts";
+import { escapeRemainingAts } from "../../text/host-imports.ts";
 import { oneLine, warningLine } from "../../text/markdown.ts";
-import type { HookEvent, Hooks } from "../assistants/store.ts";
+import type { Assistant, HookEvent, Hooks } from "../assistants/store.ts";
 
 const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 const INPUT_WAIT_MS = 1000;
@@ -42,6 +43,10 @@ export async function readInput(host: Host): Promise<HookInput> {
 /** Assistants hide a successful hook's stderr, so the reply is the only place where a person may learn of this. */
 export function renderWarning(problem: string): string {
   return warningLine(`Perseus could not render this project's context: ${oneLine(problem, MAX_PROBLEM_LENGTH)}`);
+}
+
+export function escapedFor({ context }: Assistant, text: string): string {
+  return context.imports?.inHooks ? escapeRemainingAts(text) : text;
 }
 
 export function replyWith(text: string, event: HookEvent, { reply, events }: Hooks): object {

@@ -9,7 +9,7 @@ import { findHandoff, formatHandoff } from "../transcripts/store.ts";
 import { hostFiles } from "./host-files.ts";
 import type { Marks } from "./marks.ts";
 import { type ProjectContext, projectContext, unimportedRules } from "./project-context.ts";
-import { type HookInput, renderWarning } from "./protocol.ts";
+import { escapedFor, type HookInput, renderWarning } from "./protocol.ts";
 
 /** What the hook adds is small and cannot be had again, so it outlasts the context's unmarked sections. */
 function addition(title: string, text: string | undefined, command: string): Section[] {
@@ -74,7 +74,8 @@ export async function startText(
   ].filter(({ text }) => text.trim() !== "");
   const spaced = parts.map((part, index) => ({
     ...part,
-    text: part.text.trimEnd() + (index < parts.length - 1 ? "\n\n" : "\n"),
+    title: escapedFor(assistant, part.title),
+    text: escapedFor(assistant, part.text.trimEnd()) + (index < parts.length - 1 ? "\n\n" : "\n"),
   }));
   return fitSections(spaced, budget);
 }

@@ -1,13 +1,11 @@
-import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import { displayPath } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, isInside } from "../../system/files.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import { estimateTokens } from "../../text/token-count.ts";
-import { ASSISTANTS, type Assistant, findAssistant, userPath } from "../assistants/store.ts";
+import { ASSISTANTS, type Assistant, findAssistant } from "../assistants/store.ts";
 import { hookFiles, hostFiles, previewStart } from "../hooks/store.ts";
+import { assistantsInUse, shownPath } from "../install/store.ts";
 import { budgetFindings } from "../skills/lint.ts";
 import { findFiles, readEntry } from "../skills/store.ts";
 import type { inspectCommand } from "./feature.ts";
@@ -17,11 +15,7 @@ import { fileProblems, type Problem } from "./problems.ts";
 function chooseAssistants(typed: string | undefined, ctx: Context): readonly Assistant[] {
   if (typed?.toLowerCase() === "all") return ASSISTANTS;
   if (typed === undefined) {
-    const inUse = ASSISTANTS.filter(
-      (one) =>
-        one.detect.project.some((path) => exists(join(ctx.workspace, path))) ||
-        one.detect.user.some((path) => exists(userPath(one, path, ctx))),
-    );
+    const inUse = assistantsInUse("project", ctx);
     return inUse.length > 0 ? inUse : ASSISTANTS;
   }
   const names = ASSISTANTS.map(({ name }) => name);
@@ -42,10 +36,7 @@ function skillProblems({ title, skills }: Assistant, ctx: Context): Problem[] {
 }
 
 async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspection> {
-  const show = (path: string): string =>
-    !isInside(ctx.workspace, path) && isInside(ctx.home, path)
-      ? `~/${displayPath(path, ctx.home)}`
-      : displayPath(path, ctx.workspace);
+  const show = (path: string): string => shownPath(path, ctx);
   const loaded = hostFiles(assistant, ctx);
   const files = loaded.files.map(({ path, origin, state, bytes, seen, by }) => ({
     path: show(path),
