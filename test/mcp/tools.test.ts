@@ -123,6 +123,7 @@ test("the tools that reach other machines answer from this test's own, and only 
     box.write({ "~/.perseus/config.yaml": config });
     expect((await call("perseus", { url })).text).toContain("Far context");
     expect((await call("synthesize", { source: "a.md" })).isError).toBe(true);
+    expect((await call("synthesize", { source: "a.md", question: "Where?" })).text).toContain("generation is off");
   } finally {
     await peer.stop(true);
   }

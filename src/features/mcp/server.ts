@@ -20,11 +20,15 @@ export function allTools(features: readonly Feature[]): Tool[] {
 }
 
 /** Config is read again for each request, and no handler can reach the streams that carry the protocol. */
-function requestContext({ host, features, workspace }: Context): Context {
+function requestContext({ host, features, workspace }: Context, warnings: string[] = []): Context {
+  const stderr = (text: string): void => {
+    warnings.push(text);
+    host.stderr(text);
+  };
   const readStdin = (): never => {
     throw new Failure("`-` stands for standard input, which a tool does not have", { hint: "Send the text itself." });
   };
-  const detached = { ...host, cwd: workspace, stdout: host.stderr, readStdin, isTerminal: () => false };
+  const detached = { ...host, cwd: workspace, stdout: stderr, stderr, readStdin, isTerminal: () => false };
   return new Context(detached, features, workspace);
 }
 
@@ -64,12 +68,15 @@ function failure(text: string): CallToolResult {
   return { content: [{ type: "text", text: `Error: ${text.replace(/^> ⚠ /, "")}` }], isError: true };
 }
 
-async function callTool(tools: readonly Tool[], name: string, sent: Given, ctx: Context): Promise<CallToolResult> {
+async function callTool(tools: readonly Tool[], name: string, sent: Given, outer: Context): Promise<CallToolResult> {
+  const warnings: string[] = [];
+  const ctx = requestContext(outer, warnings);
   try {
     const tool = permittedTool(tools, name, ctx);
     const { text, isError, data } = await tool.run(knownArguments(tool, sent), ctx);
     if (isError) return failure(ctx.redact(text));
-    if (!data) return { content: [{ type: "text", text: ctx.redact(text) || "(nothing)" }] };
+    // An assistant never sees stderr, which is where the reason for an empty result goes.
+    if (!data) return { content: [{ type: "text", text: ctx.redact(text || warnings.join("")) || "(nothing)" }] };
     const masked = redactDeep(data, (value) => ctx.redact(value)) as typeof data;
     return { content: [{ type: "text", text: JSON.stringify(masked) }], structuredContent: masked };
   } catch (error) {
@@ -83,9 +90,7 @@ export function serverFactory(ctx: Context): () => Server {
   return () => {
     const server = new Server({ name: "perseus", version: VERSION }, { capabilities: { tools: {} } });
     server.setRequestHandler("tools/list", () => ({ tools: listTools(tools, requestContext(ctx)) }));
-    server.setRequestHandler("tools/call", ({ params }) =>
-      callTool(tools, params.name, params.arguments ?? {}, requestContext(ctx)),
-    );
+    server.setRequestHandler("tools/call", ({ params }) => callTool(tools, params.name, params.arguments ?? {}, ctx));
     return server;
   };
 }
