@@ -40,7 +40,11 @@ const TOML: Format = {
 };
 
 const YAML: Format = {
-  parse: (text, file) => parseTypedYaml(text, { file }) ?? {},
+  parse: (text, file) => {
+    if (!/\r(?!\n)/.test(text)) return parseTypedYaml(text, { file }) ?? {};
+    // The library would read all such lines as one, and so miss their keys.
+    throw new Failure("a line ends in a bare carriage return", { place: { file }, hint: "Save it with LF or CRLF." });
+  },
   set: setYamlKey,
   remove: removeYamlKey,
   commentMarks: /#/g,

@@ -65,6 +65,7 @@ test.each([
   ["a.toml", "s = { x = 1 }\n", /cannot change `s.new`/],
   ["a.yaml", "s: &both\n  x: 1\nt: *both\n", /cannot change `s.new`/],
   ["a.json", '{"s": 3}', /`s` must be a map/],
+  ["a.yaml", "# c\rs:\r  x: 1\r", /bare carriage return/],
   ["a.json", "[]", /expected keys/],
 ])("%s: refuses to edit %j", (file, before, message) => {
   expect(() => setConfigKey(before, ["s", "new"], 1, file)).toThrow(message);
