@@ -108,11 +108,16 @@ function entryProblems(card: Card): Problem[] {
   return problems;
 }
 
+export function checkNewCard(value: unknown): Checked<Card> {
+  const checked = check("action-item", value);
+  const problems = checked.problems ?? entryProblems(checked.value);
+  return problems.length > 0 ? { problems } : checked;
+}
+
 export function validatedNewCard(value: unknown, what: string): Card {
-  const card = validated("action-item", value, what);
-  const problems = entryProblems(card);
-  if (problems.length > 0) throw invalid(what, problems);
-  return card;
+  const { problems } = checkNewCard(value);
+  if (problems) throw invalid(what, problems);
+  return value as Card;
 }
 
 /** What is allowed but will not do what its author meant. */
