@@ -7,10 +7,10 @@ const LOCK_WAIT_MS = 60_000;
 
 // SQLite takes the operating system's own file lock on every platform, and the system drops that lock
 // when its holder dies. A lock file with a process id in it can promise neither.
-function acquire(path: string): Database {
+function acquire(path: string, waitMs: number): Database {
   const database = new (require("bun:sqlite") as typeof import("bun:sqlite")).Database(path, { create: true });
   try {
-    database.run(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE`);
+    database.run(`PRAGMA busy_timeout = ${waitMs}; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE`);
     return database;
   } catch (error) {
     database.close();
@@ -18,21 +18,22 @@ function acquire(path: string): Database {
   }
 }
 
-function acquireOrExplain(path: string): Database {
+function acquireOrExplain(path: string, waitMs: number = LOCK_WAIT_MS): Database {
   makeFolder(dirname(path), { private: true });
   try {
-    return acquire(path);
+    return acquire(path, waitMs);
   } catch (error) {
     if (errorCode(error) === "SQLITE_BUSY") {
       throw new Failure(`another Perseus process has held ${path} for ${LOCK_WAIT_MS / 1000} s`, {
         hint: "Wait for it or end it, then try again.",
+        code: "SQLITE_BUSY",
       });
     }
   }
   // SQLite hides the cause. An ordinary write names a full or read-only disk, and mends a damaged lock file.
   writeFile(path, "", { private: true, disposable: true });
   try {
-    return acquire(path);
+    return acquire(path, waitMs);
   } catch (error) {
     throw systemFailure("lock", path, error);
   }
@@ -45,5 +46,19 @@ export function withLock<T>(path: string, work: () => T): T {
     return work();
   } finally {
     lock.close();
+  }
+}
+
+/**
+ * Takes a lock for work that waits on something else, and gives the function that releases it. Undefined when it is
+ * held, which proves that its holder is alive. Two callers at one instant may both be refused.
+ */
+export function tryLock(path: string): (() => void) | undefined {
+  try {
+    const lock = acquireOrExplain(path, 0);
+    return () => lock.close();
+  } catch (error) {
+    if (errorCode(error) === "SQLITE_BUSY") return undefined;
+    throw error;
   }
 }

@@ -9,6 +9,8 @@ export interface RunOptions {
   /** For each stream. Passing it ends the command. */
   maxBytes: number;
   stdin?: string | Uint8Array;
+  /** Takes the output as it comes. None is then kept, and `maxBytes` does not apply. It must not throw. */
+  onOutput?(stream: "stdout" | "stderr", chunk: Uint8Array): void;
 }
 
 export interface RunResult {
@@ -56,12 +58,21 @@ interface Capture {
   take(): Uint8Array;
 }
 
-function capture(stream: ReadableStream<Uint8Array>, maxBytes: number, onOverflow: () => void): Capture {
+function capture(
+  stream: ReadableStream<Uint8Array>,
+  maxBytes: number,
+  onOverflow: () => void,
+  divert?: (chunk: Uint8Array) => void,
+): Capture {
   const reader = stream.getReader();
   const chunks: Uint8Array[] = [];
   let total = 0;
   const pump = async (): Promise<void> => {
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
+      if (divert) {
+        divert(next.value);
+        continue;
+      }
       chunks.push(next.value);
       total += next.value.length;
       if (total > maxBytes) return onOverflow();
@@ -118,8 +129,18 @@ export async function runProgram(argv: string[], options: RunOptions): Promise<R
     stop("overflow");
   };
   const timer = setTimeout(stop, options.timeoutMs, "timeout");
-  const stdout = capture(child.stdout, options.maxBytes, () => overflow("stdout"));
-  const stderr = capture(child.stderr, options.maxBytes, () => overflow("stderr"));
+  const stdout = capture(
+    child.stdout,
+    options.maxBytes,
+    () => overflow("stdout"),
+    options.onOutput?.bind(null, "stdout"),
+  );
+  const stderr = capture(
+    child.stderr,
+    options.maxBytes,
+    () => overflow("stderr"),
+    options.onOutput?.bind(null, "stderr"),
+  );
   const exitCode = await child.exited;
   clearTimeout(timer);
 
