@@ -32,6 +32,7 @@ import { trust } from "./features/trust/feature.ts";
 import { vault } from "./features/vault/feature.ts";
 import { watch } from "./features/watch/feature.ts";
 import { webView } from "./features/web-view/feature.ts";
+import { workers } from "./features/workers/feature.ts";
 
 export const FEATURES: readonly Feature[] = [
   setup,
@@ -66,5 +67,6 @@ export const FEATURES: readonly Feature[] = [
   schedule,
   doctor,
   attention,
+  workers,
   trust,
 ];

@@ -1,0 +1,7 @@
+import type { Feature } from "../../core/definitions.ts";
+import { WORKER } from "./settings.ts";
+
+export const workers: Feature = {
+  title: "Attention",
+  settings: Object.values(WORKER),
+};
