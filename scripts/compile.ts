@@ -1,0 +1,43 @@
+// Compiles the binary, for `npm run build` and for releases.
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+export const ROOT = join(import.meta.dir, "..");
+
+// Libraries that probe for features keep the compiler from proving these unused. They weigh 13 MB.
+const UNUSED_FEATURES =
+  `archive brotli bun-jsc bundler color cookie cron csrf dialogs fs-router html-rewriter http2 http3
+  image inspector intl-segmenter native-addons node-vm password plugin process-report profiler redis s3 secrets shell sql
+  terminal test udp url-pattern webassembly websocket webview worker xml`.split(/\s+/);
+
+// English is the only locale used, for the names of time zones.
+const AHEAD_OF_TIME = { aot: true, functionSource: false, trim: { locales: ["en"], remove: UNUSED_FEATURES } };
+
+// Otherwise a cloned repository's .env could open the shell gate, and its bunfig.toml could run code.
+const NO_AUTOLOAD = { autoloadDotenv: false, autoloadBunfig: false };
+
+export interface CompileOptions {
+  /** Machine code starts faster than bytecode, but compiles more slowly and only for this platform. */
+  aheadOfTime: boolean;
+  /** More of Bun's `compile` options, such as `target`. */
+  extra?: Record<string, unknown>;
+}
+
+/** Gives the size in bytes. */
+export async function compile(outfile: string, { aheadOfTime, extra }: CompileOptions): Promise<number> {
+  const staged = outfile.replace(/(\.exe)?$/, "-staged$1");
+  await Bun.build({
+    entrypoints: [join(ROOT, "src", "main.ts")],
+    splitting: true,
+    format: "esm",
+    bytecode: !aheadOfTime,
+    compile: { outfile: staged, ...NO_AUTOLOAD, ...(aheadOfTime && AHEAD_OF_TIME), ...extra },
+  });
+  // The compiler patches its output in place, and Linux maps such a file in small pages, which adds 2 ms to every
+  // start. Written once from front to back, it behaves like the copy that a user downloads.
+  const bytes = readFileSync(staged);
+  rmSync(staged);
+  writeFileSync(staged, bytes, { mode: 0o755 });
+  renameSync(staged, outfile);
+  return bytes.length;
+}
