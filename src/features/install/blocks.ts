@@ -7,6 +7,7 @@ import { decodeText } from "../../text/decode.ts";
 import { type Json, valueAt } from "../../text/key-path.ts";
 import { hasManagedBlock, removeManagedBlock, setManagedBlock } from "../../text/managed-block.ts";
 import type { Assistant } from "../assistants/store.ts";
+import { fitOutput } from "../documents/fitting.ts";
 import { BLOCK_NAME, writeOutput } from "../documents/outputs.ts";
 import { checkedOutput } from "../setup/outputs.ts";
 import { PACK_VERSION } from "../setup/pack.ts";
@@ -80,8 +81,12 @@ export function addBlock(plan: Plan, assistant: Assistant): string | undefined {
 }
 
 export async function fillBlocks(outputs: string[], { ctx }: Plan): Promise<void> {
-  const { text } = await renderFile(join(ctx.workspace, DEFAULT_SOURCE), ctx, { outputs });
-  for (const path of outputs) writeOutput({ path, block: true }, text, ctx);
+  const source = join(ctx.workspace, DEFAULT_SOURCE);
+  const { text } = await renderFile(source, ctx, { outputs });
+  for (const path of outputs) {
+    const fitted = await fitOutput(text, { name: path, source, output: path, block: true }, ctx);
+    writeOutput({ path, block: true }, fitted.text, ctx);
+  }
 }
 
 function removeBlockFrom(plan: Plan, output: string, { title, ownFile }: Assistant): void {

@@ -2,6 +2,7 @@ import { allCommands } from "../../core/definitions.ts";
 import { bindParams, type Params } from "../../core/params.ts";
 import { renderFile } from "../../language/render.ts";
 import { Failure } from "../../system/failure.ts";
+import { withoutPriorityMarks } from "../../text/budget.ts";
 import { defaultSource } from "../documents/targets.ts";
 import { runCommand } from "./command-tools.ts";
 import type { Tool } from "./tool.ts";
@@ -22,7 +23,7 @@ const getContext: Tool = {
   advertised: ["format"],
   async run(given, ctx) {
     const { format } = bindParams(FORMAT, given, (name) => `\`${name}\``);
-    const { text } = await renderFile(defaultSource(ctx), ctx);
+    const text = withoutPriorityMarks((await renderFile(defaultSource(ctx), ctx)).text);
     if (format === "markdown") return { text };
     return { text: "", data: { rendered: text, format, workspace: ctx.workspace } };
   },

@@ -4,6 +4,7 @@ import { DEFAULT_SOURCE } from "../../core/workspace.ts";
 import { type Rendering, renderFile } from "../../language/render.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
+import { withoutPriorityMarks } from "../../text/budget.ts";
 import { redactionMark } from "../../text/redaction.ts";
 import { REMOTE } from "../remote/settings.ts";
 
@@ -33,7 +34,8 @@ export function readOnly(ctx: Context): Context {
 export async function renderContext(ctx: Context): Promise<Rendering> {
   const source = join(ctx.workspace, DEFAULT_SOURCE);
   if (!exists(source)) throw absent(`there is no ${DEFAULT_SOURCE}`, "Run `perseus init`.");
-  return renderFile(source, ctx);
+  const rendering = await renderFile(source, ctx);
+  return { ...rendering, text: withoutPriorityMarks(rendering.text) };
 }
 
 export function maskerFor(token: string | null | undefined, ctx: Context): View["mask"] {
