@@ -7,7 +7,7 @@ const MAX_ITEMS = 50;
 
 export function health(_: unknown, ctx: Context): Report {
   ctx.requireWorkspace();
-  const findings = listFindings(ctx);
+  const findings = listFindings(ctx, true);
   const capped = findings.map(({ kind, title, items }) => ({
     kind,
     title,

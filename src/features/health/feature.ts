@@ -3,7 +3,7 @@ import { HEALTH } from "./settings.ts";
 
 const healthCommand = command({
   name: "health",
-  summary: "Report stale or repeated checkpoints, an overlong context source and old completed tasks",
+  summary: "Report stale or repeated checkpoints, an overlong context source, old completed tasks and repeated memory",
   details: "Looks at this workspace only, changes nothing, and exits 0 whatever it finds.",
   example: "perseus health",
   params: {},
@@ -12,6 +12,7 @@ const healthCommand = command({
 const healthDirective = directive({
   name: "health",
   summary: "The report of `perseus health`: one line when all is well",
+  details: "It compares the tiers of memory only in a project that has a memory bank.",
   example: "@health",
   params: {},
   effects: ["read"],

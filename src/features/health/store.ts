@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
-import { DEFAULT_SOURCE } from "../../core/workspace.ts";
+import { DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { plural, withoutFinalNewlines } from "../../text/markdown.ts";
 import { DAY_MS, formatDay, parseTimestamp } from "../../text/time.ts";
 import { type Checkpoint, listCheckpoints } from "../checkpoints/store.ts";
 import { listTasks } from "../tasks/store.ts";
+import { lastingNotes, memoryBanks } from "../vault/store.ts";
 import { HEALTH } from "./settings.ts";
+import { type KeptText, repeatsAcrossTiers } from "./tiers.ts";
 
 export interface Finding {
   /** A stable name for the heuristic. */
@@ -22,6 +24,8 @@ interface Evidence {
   ctx: Context;
   /** Oldest first, without the automatic ones, which nobody chose to write. */
   checkpoints(): Checkpoint[];
+  /** There is time to look at every note, which a render does not have. */
+  thorough: boolean;
 }
 
 type Heuristic = (evidence: Evidence) => Omit<Finding, "kind">;
@@ -67,18 +71,34 @@ const oldCompletedTasks: Heuristic = ({ ctx }) => {
   };
 };
 
+const repeatedAcrossTiers: Heuristic = ({ ctx, checkpoints, thorough }) => {
+  const title = "Kept in two tiers of memory (keep one)";
+  const notes = thorough || memoryBanks(ctx).present.length > 0 ? lastingNotes(ctx) : [];
+  if (notes.length === 0) return { title, items: [] };
+  const lasting = notes.map(
+    ({ inBank, id, path, body: text }): KeptText =>
+      inBank ? { tier: "memory bank", name: displayPath(path, ctx.workspace), text } : { tier: "fact", name: id, text },
+  );
+  // Only the latest is loaded. Earlier ones are history, and the usual source of facts.
+  const latest = checkpoints().at(-1);
+  const passing: KeptText[] = latest ? [{ tier: "checkpoint", name: latest.id, text: latest.notes ?? "" }] : [];
+  return { title, items: repeatsAcrossTiers([...lasting, ...passing]) };
+};
+
 const HEURISTICS: Record<string, Heuristic> = {
   stale_checkpoints: staleCheckpoints,
   duplicate_checkpoints: duplicateCheckpoints,
   context_size: contextSize,
   old_completed_tasks: oldCompletedTasks,
+  repeated_across_tiers: repeatedAcrossTiers,
 };
 
 /** Empty when all is well. A heuristic that cannot run is a finding too, and does not stop the others. */
-export function listFindings(ctx: Context): Finding[] {
+export function listFindings(ctx: Context, thorough: boolean = false): Finding[] {
   let checkpoints: Checkpoint[] | undefined;
   const evidence: Evidence = {
     ctx,
+    thorough,
     checkpoints: () => (checkpoints ??= listCheckpoints(ctx).filter(({ automatic }) => !automatic)),
   };
   return Object.entries(HEURISTICS)

@@ -6,6 +6,8 @@ import { type Fitted, fitSections, PRIORITIES, type Section } from "../../text/b
 import { neutraliseImports } from "../../text/host-imports.ts";
 import type { Assistant } from "../assistants/store.ts";
 import { findHandoff, formatHandoff } from "../transcripts/store.ts";
+import { FACTS_BUDGET } from "../vault/settings.ts";
+import { formatFacts } from "../vault/store.ts";
 import { hostFiles } from "./host-files.ts";
 import type { Marks } from "./marks.ts";
 import { type ProjectContext, projectContext, unimportedRules } from "./project-context.ts";
@@ -23,6 +25,12 @@ function addition(title: string, text: string | undefined, command: string): Sec
 async function changes(ctx: Context): Promise<Section[]> {
   const { text } = await new Renderer(ctx).source("@perseus\n@context-diff quiet=true\n", join(ctx.workspace, "hook"));
   return addition("Since last session", text, "git log");
+}
+
+/** A person's own facts come this way, so that no committed file has to hold them. */
+async function facts(known: string[], ctx: Context): Promise<Section[]> {
+  const list = formatFacts({ budget: FACTS_BUDGET, known: known.join("\n") }, ctx);
+  return addition("Facts", list && `## Facts\n${list}`, "perseus vault list --type fact");
 }
 
 async function history(
@@ -69,6 +77,7 @@ export async function startText(
   const parts = [
     ...unimportedRules(loaded, ctx).filter(({ text }) => !fresh.has(text.trim())),
     ...sections,
+    ...(await facts([...fresh, ...loaded.files.map(({ seen }) => seen)], ctx).catch(skipped)),
     ...(marks.started || used.has("@context-diff") ? [] : await changes(ctx).catch(skipped)),
     ...(await history(input, marks, used, ctx).catch(skipped)),
   ].filter(({ text }) => text.trim() !== "");

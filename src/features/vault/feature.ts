@@ -1,5 +1,5 @@
 import { command, directive, type Feature } from "../../core/definitions.ts";
-import { MAX_CAPTURED, VAULT } from "./settings.ts";
+import { FACTS_BUDGET, MAX_CAPTURED, VAULT } from "./settings.ts";
 
 const FILTERS = {
   type: { type: "string", summary: "Only notes of this type" },
@@ -89,6 +89,22 @@ export const vaultDirective = directive({
   tool: { params: ["query", "k", "type"], summary: "Search the notes kept for this repository" },
 }).loads(async () => (await import("./recall.ts")).recall);
 
+export const factsDirective = directive({
+  name: "facts",
+  summary: "The notes of type `fact`, newest first: the memory that is always loaded",
+  details: "In a file that is committed, use `shared=true`. The session-start hook adds your own facts by itself.",
+  example: "@facts shared=true budget=1000",
+  params: {
+    budget: { type: "integer", default: FACTS_BUDGET, min: 100, max: 100_000, summary: "The most bytes to print" },
+    shared: { type: "boolean", summary: "Only the facts that are kept in the repository" },
+    scope: FILTERS.scope,
+    quiet: { type: "boolean", summary: "Print nothing when there are none" },
+  },
+  effects: ["read"],
+  cacheable: true,
+  resources: () => [{ kind: "index", value: "vault" }],
+}).loads(async () => (await import("./facts.ts")).facts);
+
 export const captureDirective = directive({
   name: "capture",
   summary: "Copy this workspace's latest checkpoints into the vault, each one once",
@@ -109,7 +125,7 @@ const loadCapture = async () => (await import("./capture.ts")).captureAutomatica
 export const vault: Feature = {
   title: "Memory",
   commands: [addCommand, searchCommand, showCommand, listCommand, forgetCommand, reindexCommand],
-  directives: [vaultDirective, captureDirective],
+  directives: [vaultDirective, factsDirective, captureDirective],
   settings: Object.values(VAULT),
   listeners: [
     {

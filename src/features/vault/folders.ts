@@ -3,12 +3,15 @@ import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { PERSEUS_FOLDER } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { type FileFacts, fileFacts, isInside, listFolder, listNames, realPath } from "../../system/files.ts";
+import { type FileFacts, fileFacts, isFolder, isInside, listFolder, listNames, realPath } from "../../system/files.ts";
 import { findRepository } from "../git/store.ts";
 import { VAULT } from "./settings.ts";
 
+/** Ours, then Pantheon's. */
+const BANK_FOLDERS = [join(PERSEUS_FOLDER, "memory-bank"), join(".pantheon", "memory-bank")] as const;
+
 /** Folders of the repository that hold notes. `--shared` writes to the first. */
-const REPOSITORY_FOLDERS = [join(PERSEUS_FOLDER, "notes")] as const;
+const REPOSITORY_FOLDERS = [join(PERSEUS_FOLDER, "notes"), ...BANK_FOLDERS] as const;
 
 const MAX_DEPTH = 16;
 const MAX_NOTES = 200_000;
@@ -25,6 +28,13 @@ export interface NoteFolder {
 
 function projectRoot(ctx: Context): string {
   return findRepository(ctx)?.workTree ?? ctx.workspace;
+}
+
+/** The memory banks that exist, and the place for a new one. */
+export function memoryBanks(ctx: Context): { present: string[]; usual: string } {
+  const root = projectRoot(ctx);
+  const present = BANK_FOLDERS.map((name) => join(root, name)).filter(isFolder);
+  return { present: present.map((path) => realPath(path)), usual: join(root, BANK_FOLDERS[0]) };
 }
 
 /** Where new notes go. */

@@ -2,6 +2,8 @@ import { booleanSetting, integerSetting, pathSetting, textSetting } from "../../
 
 export const MAX_CAPTURED = 1000;
 
+export const FACTS_BUDGET = 2000;
+
 export const VAULT = {
   path: pathSetting(
     "memory.vault_path",

@@ -1,7 +1,11 @@
+import { sep } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { type FoundNote, type NoteEntry, type NoteFilter, readVault } from "./view.ts";
+import { memoryBanks } from "./folders.ts";
+import { type FoundNote, type NoteEntry, type NoteFilter, readVault, type VaultView } from "./view.ts";
 import type { Added, Draft } from "./write.ts";
 
+export { formatFacts } from "./facts.ts";
+export { memoryBanks } from "./folders.ts";
 export type { FoundNote, NoteEntry, NoteFilter } from "./view.ts";
 export type { Added, Draft } from "./write.ts";
 
@@ -26,6 +30,17 @@ export function listNotes(
       total: view.ids(filter).length,
     })) ?? { notes: [], total: 0 }
   );
+}
+
+/** The facts and the pages of the memory bank, with their masked bodies. */
+export function lastingNotes(ctx: Context): (NoteEntry & { body: string; inBank: boolean })[] {
+  const { present } = memoryBanks(ctx);
+  const read = (view: VaultView) =>
+    view.list(present.length > 0 ? {} : { type: "fact" }).flatMap((entry) => {
+      const inBank = present.some((bank) => entry.path.startsWith(bank + sep));
+      return inBank || entry.type === "fact" ? [{ ...entry, body: view.body(entry), inBank }] : [];
+    });
+  return readVault(ctx, read) ?? [];
 }
 
 /** Sorted. */

@@ -144,7 +144,16 @@ export class VaultView {
 
 /** Undefined, with nothing created, when there is no folder of notes. `read` may run twice, so it only reads. */
 export function readVault<T>(ctx: Context, read: (view: VaultView) => T, fromScratch: boolean = false): T | undefined {
-  const folders = noteFolders(ctx);
+  return readFolders(noteFolders(ctx), ctx, read, fromScratch);
+}
+
+/** `readVault` for some of the folders, whose files alone are looked at. */
+export function readFolders<T>(
+  folders: readonly NoteFolder[],
+  ctx: Context,
+  read: (view: VaultView) => T,
+  fromScratch: boolean = false,
+): T | undefined {
   if (!folders.some(({ path }) => exists(path))) return undefined;
   const owners = visibleOwners(ctx);
   return withNoteIndex(ctx, fromScratch, (index) => {
