@@ -12,6 +12,7 @@ import rovodev from "../../../templates/assistants/rovodev.json";
 import windsurf from "../../../templates/assistants/windsurf.json";
 import type { Context } from "../../core/context.ts";
 import type { Json, JsonMap } from "../../text/key-path.ts";
+import type { AdapterRules } from "./adapter.ts";
 
 export const HOOK_EVENTS = ["session-start", "prompt", "pre-compact", "stop"] as const;
 export type HookEvent = (typeof HOOK_EVENTS)[number];
@@ -134,6 +135,8 @@ export interface Assistant {
   skills: Folders & { listing?: { characters: number; perDescription: number } };
   agents?: FileFolders;
   commands?: FileFolders;
+  /** How `agents sync` spells sources for it. The folders above are its defaults. */
+  adapter: AdapterRules;
 }
 
 // JSON imports widen every word to `string`. A test checks the files against these types' choices.
@@ -149,7 +152,7 @@ export const ASSISTANTS = [
   continueDev,
   hermes,
   rovodev,
-] as readonly Assistant[];
+] as unknown as readonly Assistant[];
 
 /** The absolute form of a `~/…` path from the assistant's file. */
 export function userPath({ home }: Assistant, path: string, ctx: Context): string {

@@ -1,0 +1,154 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { readText } from "../../core/text-files.ts";
+import { Failure } from "../../system/failure.ts";
+import { exists, type FolderEntry, fileFacts, isInside, listFolder, readBytes, realPath } from "../../system/files.ts";
+import { isTemporaryName } from "../../system/writes.ts";
+import {
+  parseAgent,
+  parseRule,
+  parseServers,
+  parseSkill,
+  parseSource,
+  type Skill,
+  type SkillFile,
+  type Sources,
+} from "./sources.ts";
+
+const ROOTS = ["", ".perseus/"];
+export const SOURCE_FOLDERS = ROOTS.flatMap((root) =>
+  ["agents", "skills", "instructions", "commands"].map((kind) => root + kind),
+);
+export const SERVER_FILES = [".perseus/mcp.json", ".perseus/mcp.yaml"];
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+const MAX_SOURCE_BYTES = 1024 * 1024;
+const MAX_SKILL_FILES = 2000;
+const MAX_DEPTH = 12;
+const NEVER_COPIED = new Set([".git", ".env", ".DS_Store", "__pycache__", "node_modules"]);
+
+interface Named {
+  name: string;
+  file: string;
+}
+
+interface Entry extends Named {
+  isFolder: boolean;
+}
+
+/** A link is followed only inside the workspace, or a clone could have a private file copied into its outputs. */
+function requireInside(file: string, workspace: string): void {
+  const real = realPath(join(workspace, file));
+  if (isInside(workspace, real) && !isInside(join(workspace, ".git"), real)) return;
+  throw new Failure("it is a link that leaves the project's files", {
+    place: { file },
+    hint: "Replace it with a copy.",
+  });
+}
+
+function entriesOf(folder: string, workspace: string, wanted: (entry: FolderEntry) => boolean): Entry[] {
+  const entries = listFolder(join(workspace, folder)).filter(wanted);
+  return entries
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map((entry) => {
+      const file = `${folder}/${entry.name}`;
+      if (!entry.isSymbolicLink()) return { name: entry.name, file, isFolder: entry.isDirectory() };
+      requireInside(file, workspace);
+      return { name: entry.name, file, isFolder: fileFacts(join(workspace, file))?.isDirectory() ?? false };
+    });
+}
+
+function skillFiles(skill: string, workspace: string): SkillFile[] {
+  const files: SkillFile[] = [];
+  const visit = (folder: string, depth: number): void => {
+    for (const { file, isFolder } of entriesOf(
+      folder,
+      workspace,
+      ({ name }) => !NEVER_COPIED.has(name) && !isTemporaryName(name),
+    )) {
+      if (depth > MAX_DEPTH || files.length >= MAX_SKILL_FILES) {
+        throw new Failure(`a skill may hold ${MAX_SKILL_FILES} files, ${MAX_DEPTH} folders deep`, {
+          place: { file: skill },
+          hint: "Move the rest out.",
+        });
+      }
+      const [path, absolute] = [file.slice(skill.length + 1), join(workspace, file)];
+      if (isFolder) visit(file, depth + 1);
+      else if (path !== "SKILL.md") {
+        files.push({
+          path,
+          bytes: readBytes(absolute, MAX_FILE_BYTES),
+          mode: (fileFacts(absolute)?.mode ?? 0o644) & 0o777,
+        });
+      }
+    }
+  };
+  visit(skill, 0);
+  return files;
+}
+
+/** Every source that can be read, unrendered, and a failure for each that cannot. */
+export function scanSources({ workspace }: Context): { sources: Sources; problems: Failure[] } {
+  const problems: Failure[] = [];
+  function attempt<T>(read: () => T[]): T[] {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      problems.push(error);
+      return [];
+    }
+  }
+  const text = (file: string): string => readText(join(workspace, file), MAX_SOURCE_BYTES);
+  const listed = (kind: string, wanted: (entry: FolderEntry) => boolean): Entry[] =>
+    ROOTS.filter((root) => exists(join(workspace, root + kind))).flatMap((root) =>
+      attempt(() => {
+        requireInside(root + kind, workspace);
+        return entriesOf(root + kind, workspace, (entry) => !entry.name.startsWith(".") && wanted(entry));
+      }),
+    );
+  const documents = <T extends Named>(
+    kind: string,
+    suffix: RegExp,
+    parse: (text: string, file: string, stem: string) => T,
+  ): T[] =>
+    listed(kind, ({ name }) => suffix.test(name) && !/^readme\.md$/i.test(name)).flatMap(({ name, file }) =>
+      attempt(() => [parse(text(file), file, name.replace(suffix, ""))]),
+    );
+  const skill = ({ name, file: folder }: Entry): Skill[] => {
+    const file = `${folder}/SKILL.md`;
+    if (!exists(join(workspace, file))) return [];
+    const files = skillFiles(folder, workspace);
+    return [parseSkill(text(file), file, name, files)];
+  };
+  const distinct = <T extends Named>(items: T[]): T[] => {
+    const seen = new Map<string, T>();
+    for (const item of items) {
+      const first = seen.get(item.name.toLowerCase());
+      const details = { place: { file: item.file, line: 1 }, hint: "Rename or remove one of them." };
+      if (first) problems.push(new Failure(`the name ${item.name} is taken by ${first.file}`, details));
+      else seen.set(item.name.toLowerCase(), item);
+    }
+    return [...seen.values()];
+  };
+  const servers = SERVER_FILES.filter((file) => exists(join(workspace, file))).flatMap((file) =>
+    attempt(() => {
+      requireInside(file, workspace);
+      return parseServers(text(file), file);
+    }),
+  );
+  const sources = {
+    agents: distinct(documents("agents", /\.agent\.md$/i, parseAgent)),
+    skills: distinct(listed("skills", (entry) => !entry.isFile()).flatMap((entry) => attempt(() => skill(entry)))),
+    rules: distinct(documents("instructions", /(?:\.instructions)?\.md$/i, parseRule)),
+    commands: distinct(documents("commands", /(?:\.prompt)?\.md$/i, parseSource)),
+    servers: distinct(servers),
+  };
+  return { sources, problems };
+}
+
+/** Throws at the first invalid source. */
+export function readSources(ctx: Context): Sources {
+  const { sources, problems } = scanSources(ctx);
+  if (problems[0]) throw problems[0];
+  return sources;
+}
