@@ -54,6 +54,7 @@ class Declared<T> implements Setting<T> {
   readonly env: readonly string[] | undefined;
   readonly additive: true | undefined;
   readonly powerUser: true | undefined;
+  readonly companion: SettingOptions["companion"];
   readonly isPath: true | undefined;
 
   constructor(
@@ -69,6 +70,7 @@ class Declared<T> implements Setting<T> {
     this.env = options.env;
     this.additive = options.additive;
     this.powerUser = options.powerUser;
+    this.companion = options.companion;
     this.isPath = kind === "path" || undefined;
   }
 
