@@ -35,7 +35,9 @@ export async function create({ file }: ArgsOf<typeof createCommand>, ctx: Contex
 
 export async function autoExecute({ file }: ArgsOf<typeof createCommand>, ctx: Context): Promise<Report> {
   const { value, what } = readDocument(ctx, file);
-  return jsonReport(await withDesk(ctx, (desk) => createCard(desk, value, { what, onlySilent: true })));
+  const card = await withDesk(ctx, (desk) => createCard(desk, value, { what, onlySilent: true }));
+  // An earlier card with the same key may not have been silent.
+  return { ...jsonReport(card), exitCode: card.disposition === "silent" ? 0 : 1 };
 }
 
 export function list({ status, source, limit }: ArgsOf<typeof listCommand>, ctx: Context): Promise<Report> {

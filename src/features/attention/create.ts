@@ -1,6 +1,6 @@
 import { Failure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
-import { createRedactor, redactDeep, TOKEN_RULES } from "../../text/redaction.ts";
+import { createRedactor, isSecretName, redactionMark, TOKEN_RULES } from "../../text/redaction.ts";
 import { sha256 } from "../../text/scalars.ts";
 import type { Task } from "./board.ts";
 import type { Decision } from "./disposition.ts";
@@ -21,6 +21,13 @@ export interface Created extends Task {
   created: boolean;
 }
 
+function maskedRef(ref: Card["source_refs"][number], redact: (text: string) => string) {
+  const mask = (name: string, text: string): string => (isSecretName(name) ? redactionMark("secret") : redact(text));
+  return Object.fromEntries(
+    Object.entries(ref).map(([name, value]) => [name, typeof value === "string" ? mask(name, value) : value]),
+  );
+}
+
 /** Prose only: a workspace's own patterns must not be able to rewrite a risk or a class. */
 function masked(card: Card, redact: (text: string) => string): Card {
   const mask = <T extends Record<string, unknown>>(fields: T, names: string[]): T =>
@@ -35,7 +42,7 @@ function masked(card: Card, redact: (text: string) => string): Card {
     ...mask(card, CARD_PROSE),
     // Keys that differ only in their secret stay different.
     idempotency_key: key === card.idempotency_key ? key : `${key}:${sha256(card.idempotency_key).slice(0, 16)}`,
-    source_refs: card.source_refs.map((ref) => ({ ...redactDeep(ref, redact), type: ref.type })),
+    source_refs: card.source_refs.map((ref) => ({ ...maskedRef(ref, redact), type: ref.type })),
     options: card.options.map((option) => mask(option, OPTION_PROSE)),
   };
 }

@@ -10,12 +10,20 @@ import { cardWarnings, check, checkNewCard, invalid, problemLines, validated } f
 
 const MAX_DOCUMENT_BYTES = 1024 * 1024;
 
+/** A whole number too long for a double, such as a post's id, would be rounded to another item's. */
+function withLongIdsAsText(json: string): string {
+  if (!/\d{16}/.test(json)) return json;
+  return json.replace(/"(?:[^"\\]|\\.)*"?|[-+.\w]+/g, (token) =>
+    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
+  );
+}
+
 /** The JSON in a file or, for `-`, on standard input, and what to call it. */
 export function readDocument(ctx: Context, file: string): { value: unknown; what: string } {
   const what = file === "-" ? "standard input" : file;
   const text =
     file === "-" ? decodeText(ctx.host.readStdin(MAX_DOCUMENT_BYTES)) : readText(ctx.path(file), MAX_DOCUMENT_BYTES);
-  return { value: parseJson(text, what, "rounded"), what };
+  return { value: parseJson(withLongIdsAsText(text), what, "rounded"), what };
 }
 
 /** For a command that prints JSON with or without `--json`. Its text was masked when it was stored. */

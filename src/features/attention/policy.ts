@@ -141,7 +141,9 @@ export async function applyProposal(desk: Desk, id: string): Promise<Applied> {
   const about = { task_id: id, collector: change.collector, class: change.class };
   if (
     task.status === "done" ||
-    record.events.some((event) => event.kind === "outcome" && event.doc.delivered_via === APPLY_ACTOR)
+    record.events.some(
+      (event) => event.kind === "outcome" && event.proof !== "none" && event.doc.delivered_via === APPLY_ACTOR,
+    )
   ) {
     const { policy, path } = readPolicy(desk.ctx, change.collector);
     return { ...about, version: policy.version, path, action: "already-applied" };

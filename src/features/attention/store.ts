@@ -87,7 +87,10 @@ export async function trackRecordsOf(
   collector: string,
   recent?: { class: string; limit: number },
 ): Promise<Map<string, TrackRecord>> {
-  const records = (await desk.board.history(collector, recent)).map((thread) => recordOf(desk, thread));
+  // Checking a seal is most of the cost, so comments that cannot bear on confidence are dropped first.
+  const records = (await desk.board.history(collector, recent)).map(({ task, comments }) =>
+    recordOf(desk, { task, comments: comments.filter(({ body }) => /_decision\.v1|regret\.v1/.test(body)) }),
+  );
   return trackRecords(records, collector, thresholdsOf(desk.ctx));
 }
 
