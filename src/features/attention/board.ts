@@ -3,6 +3,9 @@ export type Status = "triage" | "todo" | "scheduled" | "ready" | "running" | "bl
 /** A card in one of these waits for a person. Hermes sends a card that is blocked twice to `triage`. */
 export const WAITING: readonly Status[] = ["blocked", "todo", "triage"];
 
+/** Matches every comment that bears on confidence. */
+export const DECISION_COMMENT = /"keryx\.(?:execution_decision|dismissal_decision|regret)\.v1"/;
+
 /** Named as Hermes Kanban names them. Times on a board are Unix seconds. */
 export interface Task {
   id: string;

@@ -1,10 +1,20 @@
 import { type Database, inTransaction, type SqlValue } from "../../system/database.ts";
 import { Failure } from "../../system/failure.ts";
-import type { Board, Comment, Draft, Filter, Move, NewComment, Status, Task, Thread } from "./board.ts";
+import {
+  type Board,
+  type Comment,
+  DECISION_COMMENT,
+  type Draft,
+  type Filter,
+  type Move,
+  type NewComment,
+  type Status,
+  type Task,
+  type Thread,
+} from "./board.ts";
 import { boardFailure, openBoardFile } from "./board-file.ts";
 
 const COLUMNS = "id, title, body, status, tenant, created_by, created_at, started_at, completed_at, result";
-const DECISION = /"keryx\.(?:execution_decision|dismissal_decision|regret)\.v1"/;
 
 /** The end of a query that picks cards, and its values. */
 type Selection = [clauses: string, ...values: SqlValue[]];
@@ -140,7 +150,7 @@ export class EmbeddedBoard implements Board {
       const { lastInsertRowid } = this.database
         .query("INSERT INTO comments (card, author, body, created_at) VALUES (?,?,?,?)")
         .run(id, author, body, this.seconds());
-      if (DECISION.test(body))
+      if (DECISION_COMMENT.test(body))
         this.database.query("UPDATE cards SET decided = ? WHERE id = ?").run(lastInsertRowid, id);
     }
     this.database.run("UPDATE revision SET number = number + 1");

@@ -77,8 +77,8 @@ export function readRecord({ task, comments }: Thread, seal: Seal, legacyBefore:
     events.push({ kind, doc, at, proof } as CardEvent);
   }
   const body = objectIn(task.body);
-  // Only a valid card is ever given a sealed policy decision, so such a card needs no second check.
-  if (events.some(({ kind, proof }) => kind === "policy-decision" && proof === "sealed"))
+  // Only a valid card is ever given a sealed decision, so such a card needs no second check.
+  if (events.some(({ kind, proof }) => kind.endsWith("-decision") && proof === "sealed"))
     return { task, card: body as Card, problems: [], events };
   const { value, problems = [] } = body
     ? check("action-item", body)

@@ -1,9 +1,10 @@
 import type * as z from "zod/mini";
 import { Failure } from "../../system/failure.ts";
 import { capLines, oneLine } from "../../text/markdown.ts";
+import { parseTimestamp, UTC } from "../../text/time.ts";
 import { type Card, type Doc, SCHEMAS, type SchemaName } from "./schemas.ts";
 import { timeoutMoment, timeoutRefusal } from "./timeouts.ts";
-import { isOwnClass } from "./vocabulary.ts";
+import { isOwnClass, stamp } from "./vocabulary.ts";
 
 const MAX_PROBLEMS_SHOWN = 100;
 
@@ -108,16 +109,30 @@ function entryProblems(card: Card): Problem[] {
   return problems;
 }
 
+/** A time that is written another way, but has its offset, means only one thing. */
+function withStandardTimes(value: unknown, problems: readonly Problem[]): unknown {
+  let card = value as Record<string, unknown>;
+  for (const field of ["created_at", "deadline"]) {
+    const written = problems.some(({ pointer }) => pointer === `/${field}`) ? String(card[field]) : "";
+    const time = /:\d\d.*(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)\s*$/i.test(written.slice(0, 64))
+      ? parseTimestamp(written, UTC)
+      : undefined;
+    if (time !== undefined) card = { ...card, [field]: stamp(time) };
+  }
+  return card;
+}
+
 export function checkNewCard(value: unknown): Checked<Card> {
-  const checked = check("action-item", value);
+  const first = check("action-item", value);
+  const checked = first.problems ? check("action-item", withStandardTimes(value, first.problems)) : first;
   const problems = checked.problems ?? entryProblems(checked.value);
   return problems.length > 0 ? { problems } : checked;
 }
 
 export function validatedNewCard(value: unknown, what: string): Card {
-  const { problems } = checkNewCard(value);
-  if (problems) throw invalid(what, problems);
-  return value as Card;
+  const checked = checkNewCard(value);
+  if (checked.problems) throw invalid(what, checked.problems);
+  return checked.value;
 }
 
 /** What is allowed but will not do what its author meant. */
