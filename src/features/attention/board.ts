@@ -3,8 +3,12 @@ export type Status = "triage" | "todo" | "scheduled" | "ready" | "running" | "bl
 /** A card in one of these waits for a person. Hermes sends a card that is blocked twice to `triage`. */
 export const WAITING: readonly Status[] = ["blocked", "todo", "triage"];
 
-/** Matches every comment that bears on confidence. */
-export const DECISION_COMMENT = /"keryx\.(?:execution_decision|dismissal_decision|regret)\.v1"/;
+const DECISION_IDS = ["keryx.execution_decision.v1", "keryx.dismissal_decision.v1", "keryx.regret.v1"];
+
+/** True of every comment that bears on confidence. */
+export function mayBeDecision(body: string): boolean {
+  return DECISION_IDS.some((id) => body.includes(id));
+}
 
 /** Named as Hermes Kanban names them. Times on a board are Unix seconds. */
 export interface Task {

@@ -3,10 +3,10 @@ import { Failure } from "../../system/failure.ts";
 import {
   type Board,
   type Comment,
-  DECISION_COMMENT,
   type Draft,
   type Filter,
   type Move,
+  mayBeDecision,
   type NewComment,
   type Status,
   type Task,
@@ -150,7 +150,7 @@ export class EmbeddedBoard implements Board {
       const { lastInsertRowid } = this.database
         .query("INSERT INTO comments (card, author, body, created_at) VALUES (?,?,?,?)")
         .run(id, author, body, this.seconds());
-      if (DECISION_COMMENT.test(body))
+      if (mayBeDecision(body))
         this.database.query("UPDATE cards SET decided = ? WHERE id = ?").run(lastInsertRowid, id);
     }
     this.database.run("UPDATE revision SET number = number + 1");

@@ -3,7 +3,7 @@
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
-import { type Board, DECISION_COMMENT, type Filter, type NewComment, type Task, type Thread } from "./board.ts";
+import { type Board, type Filter, mayBeDecision, type NewComment, type Task, type Thread } from "./board.ts";
 import { CONFIDENCE_WINDOW, type Thresholds, type TrackRecord, trackRecord, trackRecords } from "./confidence.ts";
 import { type Decision, decide } from "./disposition.ts";
 import { EmbeddedBoard } from "./embedded-board.ts";
@@ -89,7 +89,7 @@ export async function trackRecordsOf(
 ): Promise<Map<string, TrackRecord>> {
   // Checking a seal is most of the cost, so comments that cannot bear on confidence are dropped first.
   const records = (await desk.board.history(collector, recent)).map(({ task, comments }) =>
-    recordOf(desk, { task, comments: comments.filter(({ body }) => DECISION_COMMENT.test(body)) }),
+    recordOf(desk, { task, comments: comments.filter(({ body }) => mayBeDecision(body)) }),
   );
   return trackRecords(records, collector, thresholdsOf(desk.ctx));
 }
