@@ -20,6 +20,8 @@ export interface WriteOptions {
   private?: boolean;
   /** Skips the flush. Only for files that can be rebuilt. */
   disposable?: boolean;
+  /** In place of the mode that the file had. */
+  mode?: number;
 }
 
 // No store lists names like these, so a killed writer's leftovers are never read as records.
@@ -119,7 +121,7 @@ function publish(temporary: string, path: string): void {
  * The old mode is kept. A link at `path` is replaced, so resolve it first to write through it.
  */
 export function writeFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
-  const oldMode = options.private ? undefined : fileFacts(path)?.mode;
+  const oldMode = options.private ? undefined : (options.mode ?? fileFacts(path)?.mode);
   publish(stage(path, content, options, oldMode === undefined ? undefined : oldMode & 0o777), path);
 }
 
