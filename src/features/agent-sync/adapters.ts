@@ -12,12 +12,14 @@ export interface Adapter extends AdapterRules {
   displayName: string;
   /** Set when the repository defines it. */
   file?: string;
+  /** It replaces any `@word` in its context file that names no file. */
+  overwritesAtWords?: boolean;
 }
 
 export const OWN_ADAPTERS = ".perseus/adapters";
 export const GENERIC = "agents-md";
 
-function builtIn({ name, title, agents, skills, commands, mcp, adapter }: Assistant): Adapter {
+function builtIn({ name, title, agents, skills, commands, mcp, context, adapter }: Assistant): Adapter {
   return {
     name,
     displayName: title,
@@ -27,6 +29,7 @@ function builtIn({ name, title, agents, skills, commands, mcp, adapter }: Assist
     skillsAlsoRead: skills.project.slice(1),
     commandsOutputDir: commands?.project[0],
     commandsExtension: commands?.suffix,
+    overwritesAtWords: context.imports?.missing === "overwrite",
     ...adapter,
     mcp: { files: [...mcp.project], key: [...mcp.key], entry: mcp.entry, variable: mcp.variable, ...adapter.mcp },
   };

@@ -1,0 +1,13 @@
+/** Something in a source that a target cannot express. */
+export interface Loss {
+  target: string;
+  /** The source's file. */
+  source: string;
+  field: string;
+  message: string;
+  /** The agent may do more there than its source allows. */
+  widens: boolean;
+}
+
+/** Records a loss for one source and target. */
+export type Lose = (field: string, message: string, widens?: boolean) => void;

@@ -1,0 +1,62 @@
+import type { Json, JsonMap } from "../../text/key-path.ts";
+import type { McpRules } from "../assistants/adapter.ts";
+import type { Lose } from "./losses.ts";
+import type { Server } from "./sources.ts";
+
+const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}|\{env:([A-Za-z_]\w*)\}/g;
+const COMMON_ENTRY = { command: "{program}", args: "{args}" };
+// biome-ignore lint/suspicious/noTemplateCurlyInString: the reference is meant as text
+const PLAIN = "${NAME}";
+/** Placeholders of the editor, which look like variables and are none. */
+const EDITOR_NAMES = ["workspaceFolder", "userHome"];
+
+/** A template with each value that is a placeholder replaced, or dropped when it has none. */
+export function filled(template: JsonMap, values: Record<string, Json | undefined>): JsonMap {
+  return Object.fromEntries(
+    Object.entries(template).flatMap(([key, value]) => {
+      const result = typeof value === "string" && Object.hasOwn(values, value) ? values[value] : value;
+      return result === undefined ? [] : [[key, result]];
+    }),
+  );
+}
+
+/** One server as the target spells it, or undefined when it could not work there. The environment is never read. */
+export function serverValue(server: Server, rules: McpRules, lose: Lose): JsonMap | undefined {
+  const { variable, byName, remote = { url: "{url}" }, entry = COMMON_ENTRY } = rules;
+  const unspelled = new Set<string>();
+  const spell = (text: string): string =>
+    text.replace(REFERENCE, (reference: string, braced?: string, fallback?: string, bare?: string) => {
+      const name = braced ?? bare ?? "";
+      if (EDITOR_NAMES.includes(name)) return reference;
+      if (!variable) unspelled.add(name);
+      if (fallback && variable === PLAIN) return `\${${name}${fallback}}`;
+      if (fallback) lose("env", `${server.name}: the default of ${name} is left out`);
+      return (variable ?? PLAIN).replace("NAME", name);
+    });
+  const soleVariable = (text: string): string | undefined => /^\$?\{(?:env:)?(\w+)\}$/.exec(text)?.[1];
+
+  const { type, ...others } = server.others;
+  const [program, args] = [spell(server.command ?? ""), server.args.map(spell)];
+  const value = server.url
+    ? filled(remote, { "{url}": spell(server.url), "{type}": type === "sse" ? type : "http" })
+    : filled(entry, { "{program}": program, "{args}": args, "{argv}": [program, ...args] });
+  const add = (key: string, name: string, text: string): void => {
+    value[key] = { ...(value[key] as JsonMap), [name]: text };
+  };
+  for (const [name, text] of Object.entries(server.env)) {
+    if (byName && soleVariable(text) === name) value[byName.env] = [...((value[byName.env] as Json[]) ?? []), name];
+    else add(rules.envKey ?? "env", name, spell(text));
+  }
+  for (const [name, text] of Object.entries(server.headers)) {
+    const whole = soleVariable(text);
+    const token = /^authorization$/i.test(name) ? soleVariable(text.replace(/^Bearer /, "")) : undefined;
+    if (byName && whole) add(byName.headers, name, whole);
+    else if (byName && token) value[byName.bearer] = token;
+    else add(rules.headersKey ?? "headers", name, spell(text));
+  }
+  if (others.disabled === true || others.enabled === false) return undefined;
+  for (const key of Object.keys(others)) lose(key, `${server.name}: \`${key}\` is left out`);
+  if (unspelled.size === 0) return value;
+  lose("servers", `${server.name} is left out, since it cannot refer to ${[...unspelled].join(", ")} there`);
+  return undefined;
+}
