@@ -152,6 +152,11 @@ export async function runProgram(argv: string[], options: RunOptions): Promise<R
   return { ending, overflowed, exitCode, stdout: stdout.take(), stderr: stderr.take() };
 }
 
+/** The process id of the program last started, among those that still run. */
+export function newestProgram(): number | undefined {
+  return [...runningGroups].at(-1);
+}
+
 /** The absolute path of a program on this environment's PATH. */
 export function findProgram(name: string, env: Environment): string | undefined {
   return Bun.which(name, { PATH: env.PATH ?? env.Path ?? "" }) ?? undefined;

@@ -81,7 +81,12 @@ function gitEnvironment(repository: Repository, env: Environment): Environment {
   };
 }
 
-async function spawnGit(repository: Repository, words: string[], ctx: Context): Promise<GitResult> {
+export async function spawnGit(
+  repository: Repository,
+  words: string[],
+  ctx: Context,
+  timeoutMs: number = TIMEOUT_MS,
+): Promise<GitResult> {
   const git = findGit(repository, ctx);
   if (!git) throw new Failure("git is not installed", { hint: "Install it, or add its folder to PATH." });
   // The git dir is left for git to find, because naming it would skip git's check of who owns it.
@@ -89,11 +94,11 @@ async function spawnGit(repository: Repository, words: string[], ctx: Context): 
   const { ending, exitCode, stdout, stderr } = await runProgram([git, ...fixed, ...words], {
     cwd: repository.workTree,
     env: gitEnvironment(repository, ctx.host.env),
-    timeoutMs: TIMEOUT_MS,
+    timeoutMs,
     maxBytes: MAX_OUTPUT_BYTES,
   });
   if (ending === "timeout") {
-    throw new Failure(`git took more than ${TIMEOUT_MS / 1000} s`, { hint: "Run `git status` to see what is slow." });
+    throw new Failure(`git took more than ${timeoutMs / 1000} s`, { hint: "Run `git status` to see what is slow." });
   }
   const truncated = ending === "overflow";
   const text = (bytes: Uint8Array): string => Buffer.from(bytes).toString();
@@ -115,7 +120,7 @@ function mayDefineFilters({ commonDir, gitDir }: Repository): boolean {
 }
 
 /** Git has no switch for all filters, so each one that the repository defines is emptied by name. */
-async function filterOverrides(repository: Repository, ctx: Context): Promise<string[]> {
+export async function filterOverrides(repository: Repository, ctx: Context): Promise<string[]> {
   if (!mayDefineFilters(repository)) return [];
   const listing = await spawnGit(repository, ["config", "--list", "--name-only", "--show-scope", "-z"], ctx);
   if (listing.exitCode !== 0 || listing.truncated) throw gitFailure(listing);
