@@ -31,6 +31,7 @@ import { transcripts } from "./features/transcripts/feature.ts";
 import { trust } from "./features/trust/feature.ts";
 import { vault } from "./features/vault/feature.ts";
 import { watch } from "./features/watch/feature.ts";
+import { waves } from "./features/waves/feature.ts";
 import { webView } from "./features/web-view/feature.ts";
 import { workers } from "./features/workers/feature.ts";
 
@@ -51,6 +52,7 @@ export const FEATURES: readonly Feature[] = [
   models,
   vault,
   tasks,
+  waves,
   messages,
   health,
   changes,

@@ -148,6 +148,18 @@ export function releaseTask(name: string, agent: string | undefined, ctx: Contex
   });
 }
 
+/** Gives up the agent's claim, if any, and keeps the task from being taken until it is released. */
+export function blockTask(name: string, agent: string, ctx: Context): Task {
+  return changeBoard(ctx, (_, claims) => {
+    const task = findTask(readTasks(ctx), name);
+    if (task.status === "completed" || task.worktree || (task.claimedBy && task.claimedBy !== agent))
+      throw refusal(task, "It is left as it is.");
+    const blocked = edit(task, { status: "blocked", claimed_by: task.claimedBy ? null : undefined });
+    claims?.drop(task);
+    return blocked;
+  });
+}
+
 /** Completing twice keeps the first date. */
 export function completeTask(name: string, agent: string | undefined, ctx: Context): Task {
   return changeBoard(ctx, (_, claims) => {

@@ -1,0 +1,164 @@
+// The git commands that write. They touch only worktrees and branches that Perseus made.
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { Failure } from "../../system/failure.ts";
+import { removeFile } from "../../system/writes.ts";
+import type { Repository } from "./repository.ts";
+import { filterOverrides, type GitResult, gitFailure, spawnGit } from "./run-git.ts";
+import { readHead } from "./store.ts";
+
+const TIMEOUT_MS = 600_000;
+const OVERRIDES = ["gc.auto=0", "maintenance.auto=false", "rerere.enabled=false", "merge.autoStash=false"];
+const IDENTITY = { "user.name": "Perseus", "user.email": "perseus@localhost" };
+const UNSIGNED = ["--quiet", "--no-verify", "--no-gpg-sign"];
+
+/** Git fails on a worktree that is half added or half removed, so those commands take turns. */
+let worktreeTurn: Promise<unknown> = Promise.resolve();
+
+function inTurn(work: () => Promise<GitResult>): Promise<GitResult> {
+  const result = worktreeTurn.then(work);
+  worktreeTurn = result.catch(() => {});
+  return result;
+}
+
+function succeeded(result: GitResult): string {
+  if (result.exitCode !== 0 || result.truncated) throw gitFailure(result);
+  return result.stdout;
+}
+
+/** What takes the place of a key of the repository's that can name a program. */
+function neutral(key: string): string | undefined {
+  if (/^merge\..+\.driver$/s.test(key)) return `${key}=git merge-file %A %O %B`;
+  if (/^branch\..+\.mergeoptions$/s.test(key)) return `${key}=`;
+  return /^hook\..+\.command$/s.test(key) ? key.replace(/command$/, "enabled=false") : undefined;
+}
+
+async function overridesFor(repository: Repository, ctx: Context): Promise<string[]> {
+  const listing = succeeded(await spawnGit(repository, ["config", "--list", "--name-only", "--show-scope", "-z"], ctx));
+  const entries = [...listing.matchAll(/([^\0]*)\0([^\0]*)\0/g)];
+  const pairs = [...OVERRIDES];
+  for (const [, scope, key = ""] of entries) {
+    const pair = scope === "system" || scope === "global" ? undefined : neutral(key);
+    if (pair && /[=\ufffd]/.test(key)) {
+      throw new Failure("the repository's git config names a program under a key that cannot be turned off", {
+        hint: "Rename its section without `=`, in UTF-8.",
+      });
+    }
+    if (pair) pairs.push(pair);
+  }
+  for (const [key, value] of Object.entries(IDENTITY))
+    if (!entries.some((entry) => entry[2] === key)) pairs.push(`${key}=${value}`);
+  return [...pairs.flatMap((pair) => ["-c", pair]), ...(await filterOverrides(repository, ctx))];
+}
+
+/** Commits by branch name, for the branches under `prefix`. With `unmergedInto`, only those that it lacks. */
+export async function listBranches(
+  repository: Repository,
+  prefix: string,
+  ctx: Context,
+  unmergedInto?: string,
+): Promise<Map<string, string>> {
+  const filter = unmergedInto ? [`--no-merged=${unmergedInto}`] : [];
+  const words = ["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", ...filter, `refs/heads/${prefix}`];
+  const lines = succeeded(await spawnGit(repository, words, ctx)).split("\n");
+  return new Map(lines.filter(Boolean).map((line) => line.split(" ") as [string, string]));
+}
+
+/** Those of the commits that none of the others contains. */
+export async function independentCommits(repository: Repository, commits: string[], ctx: Context): Promise<string[]> {
+  if (commits.length < 2) return commits;
+  return succeeded(await spawnGit(repository, ["merge-base", "--independent", ...commits], ctx))
+    .trim()
+    .split("\n");
+}
+
+/** It stays empty until `checkOut`, which reads the config as the new worktree sees it. `start` makes the branch. */
+export async function addWorktree(
+  repository: Repository,
+  folder: string,
+  branch: string,
+  start: string | undefined,
+  ctx: Context,
+): Promise<void> {
+  const where = start ? ["--no-track", "-b", branch, folder, start] : [folder, branch];
+  succeeded(
+    await inTurn(() =>
+      spawnGit(repository, ["worktree", "add", "--quiet", "--no-checkout", ...where], ctx, TIMEOUT_MS),
+    ),
+  );
+}
+
+/** Only for a worktree that is known to hold no work. There need not be one. */
+export async function dropWorktree(repository: Repository, folder: string, ctx: Context): Promise<void> {
+  await inTurn(() => spawnGit(repository, ["worktree", "remove", "--force", "--force", folder], ctx, TIMEOUT_MS));
+}
+
+/** A worktree of ours and its branch. The config is read once, so take a new one after another program has run there. */
+export class BranchWork {
+  private readonly tree: Repository;
+  private readonly branch: string;
+  private readonly ctx: Context;
+  private overrides: string[] | undefined;
+
+  constructor(tree: Repository, branch: string, ctx: Context) {
+    this.tree = tree;
+    this.branch = branch;
+    this.ctx = ctx;
+  }
+
+  private async git(...words: string[]): Promise<GitResult> {
+    this.overrides ??= await overridesFor(this.tree, this.ctx);
+    return spawnGit(this.tree, [...this.overrides, ...words], this.ctx, TIMEOUT_MS);
+  }
+
+  async checkOut(): Promise<void> {
+    succeeded(await this.git("reset", "--quiet", "--hard", "--no-recurse-submodules"));
+  }
+
+  /** For when whatever last ran here is known to be dead. */
+  clearLocks(): void {
+    for (const name of ["index.lock", "HEAD.lock"]) removeFile(join(this.tree.gitDir, name));
+  }
+
+  /** Gives the files in conflict, having then changed nothing. */
+  async merge(commit: string, message: string, strategy: "recursive" | "ours" = "recursive"): Promise<string[]> {
+    const flags = [
+      `--strategy=${strategy}`,
+      "--ff",
+      "--no-edit",
+      "--no-stat",
+      "--no-verify-signatures",
+      "--no-overwrite-ignore",
+    ];
+    const result = await this.git("merge", ...UNSIGNED, ...flags, "-m", message, commit);
+    if (result.exitCode === 0) return [];
+    const entries = succeeded(await this.git("ls-files", "--unmerged", "-z"))
+      .split("\0")
+      .filter(Boolean);
+    if (entries.length === 0) throw gitFailure(result);
+    succeeded(await this.git("merge", "--abort"));
+    return [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+  }
+
+  /** Commits the files as they stand. If another branch was checked out, that one is left alone and its commits are kept. */
+  async commitAll(message: string): Promise<void> {
+    const head = await readHead(this.tree, this.ctx);
+    const hasStrayed = head.branch !== this.branch;
+    if (hasStrayed) {
+      succeeded(await this.git("symbolic-ref", "HEAD", `refs/heads/${this.branch}`));
+      this.overrides = undefined;
+    }
+    succeeded(await this.git("add", "--all"));
+    const staged = await this.git("diff-index", "--cached", "--quiet", "--no-ext-diff", "--no-textconv", "HEAD", "--");
+    if (staged.exitCode !== 0) succeeded(await this.git("commit", ...UNSIGNED, "--cleanup=whitespace", "-m", message));
+    if (hasStrayed && head.commit) await this.merge(head.commit, message, "ours");
+  }
+
+  /** Removes the worktree unless it holds something that no commit does, such as an ignored file. */
+  async removeIfSaved(repository: Repository): Promise<boolean> {
+    const others = await this.git("ls-files", "--others", "--directory", "--no-empty-directory");
+    if (others.exitCode !== 0 || others.stdout !== "") return false;
+    const words = [...(this.overrides ?? []), "worktree", "remove", this.tree.workTree];
+    return (await inTurn(() => spawnGit(repository, words, this.ctx, TIMEOUT_MS))).exitCode === 0;
+  }
+}

@@ -1,0 +1,29 @@
+import { command, type Feature } from "../../core/definitions.ts";
+
+export const wavesCommand = command({
+  name: "agora waves",
+  summary: "Group the unfinished tasks into waves that can run side by side",
+  details: "Waves follow from `depends_on`. A cycle or an unknown dependency is named, with exit 1.",
+  example: "perseus agora waves --mermaid",
+  params: {
+    mermaid: { type: "boolean", summary: "Print a Mermaid flowchart" },
+    limit: { type: "integer", default: 200, min: 1, summary: "How many tasks to show; `--json` has them all" },
+  },
+}).loads(async () => (await import("./commands.ts")).showWaves);
+
+export const runCommand = command({
+  name: "agora run",
+  summary: "Give the open tasks to the worker, each in a git worktree and on a branch of its own",
+  details:
+    "A task starts as soon as its dependencies finish, with their results merged in. One with `approval: true` waits for a Keryx card. Run it again to resume. It exits 1 when a task became blocked.",
+  example: "perseus agora run --jobs 3",
+  params: {
+    jobs: { type: "integer", default: 4, min: 1, max: 64, short: "j", summary: "How many workers may run at once" },
+    "dry-run": { type: "boolean", summary: "Say what would run, and change nothing" },
+  },
+}).loads(async () => (await import("./run.ts")).run);
+
+export const waves: Feature = {
+  title: "Working together",
+  commands: [wavesCommand, runCommand],
+};
