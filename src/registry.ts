@@ -1,5 +1,6 @@
 import type { Feature } from "./core/definitions.ts";
 import { attention } from "./features/attention/feature.ts";
+import { attentionHermes } from "./features/attention-hermes/feature.ts";
 import { changes } from "./features/changes/feature.ts";
 import { checkpoints } from "./features/checkpoints/feature.ts";
 import { doctor } from "./features/doctor/feature.ts";
@@ -69,6 +70,7 @@ export const FEATURES: readonly Feature[] = [
   schedule,
   doctor,
   attention,
+  attentionHermes,
   workers,
   trust,
 ];

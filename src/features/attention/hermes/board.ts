@@ -8,17 +8,13 @@ import type { Board, Draft, Filter, Move, NewComment, Status, Task, Thread } fro
 import { hermesHome, keryxFolder } from "../places.ts";
 import { sourceOf } from "../vocabulary.ts";
 import { CommentCache } from "./comment-cache.ts";
-import { isAssigned, Kanban, type Row, type Shown } from "./kanban.ts";
+import { isAssigned, isHalfMade, Kanban, type Row, type Shown } from "./kanban.ts";
 import { fingerprintOf, holdsKey, select, taskOf, threadOf, withComments } from "./listing.ts";
 import { inTurn } from "./turns.ts";
 
 /** However often a page asks whether the board has changed, Hermes is asked once in this time. */
 const POLL_MS = 5000;
 const lastPolls = new Map<string, { at: number; revision: number; signature: string }>();
-
-function isHalfMade(row: Row): boolean {
-  return row.status === "ready" && !isAssigned(row);
-}
 
 class HermesBoard implements Board {
   readonly kind = "hermes";

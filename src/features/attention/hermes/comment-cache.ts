@@ -34,12 +34,13 @@ export class CommentCache {
   /** `revision` is the card's from before it was shown: what a write has overtaken since is not kept. */
   keep(id: string, revision: number, fingerprint: string, comments: Comment[]): void {
     // A masked copy would not be what Hermes holds. Our own comments were masked before they were sealed.
-    if (comments.some(({ author, body }) => !author.startsWith("keryx:") && this.ctx.redact(body) !== body)) return;
+    const hasSecret = comments.some(
+      ({ author, body }) => !author.startsWith("keryx:") && this.ctx.redact(body) !== body,
+    );
+    const [mark, json] = hasSecret ? [null, null] : [fingerprint, JSON.stringify(comments)];
     const sql = `INSERT INTO cards VALUES (?1, ?2, ?3, ?4, ?5)
       ON CONFLICT DO UPDATE SET fingerprint = ?3, read_at = ?4, comments = ?5 WHERE revision = ?2`;
-    this.use((database) =>
-      database.query(sql).run(id, revision, fingerprint, this.ctx.now(), JSON.stringify(comments)),
-    );
+    this.use((database) => database.query(sql).run(id, revision, mark, this.ctx.now(), json));
   }
 
   forget(id: string): void {

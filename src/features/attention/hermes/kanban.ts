@@ -6,7 +6,7 @@ import { readHermesConfig } from "./config.ts";
 import { askHermes, jsonIn, operand, option, type Reply, succeeded } from "./program.ts";
 
 /** No profile has this name, so Hermes starts no worker for it, and `kanban.default_assignee` passes it by. */
-export const NOBODY = "keryx-hold";
+const NOBODY = "keryx-hold";
 const WORKER_SKILL = "keryx:keryx-worker";
 /** Longer than any run: Hermes hands a card whose claim has lapsed to a second worker. */
 const CLAIM_SECONDS = 2 * 86_400;
@@ -26,6 +26,11 @@ function isRow(row: Row): boolean {
 
 export function isAssigned({ assignee }: Row): boolean {
   return Boolean(assignee) && assignee !== NOBODY;
+}
+
+/** Its making was cut short. Nothing will run it, and nothing marks it as waiting. */
+export function isHalfMade(row: Row): boolean {
+  return row.status === "ready" && !isAssigned(row);
 }
 
 export function boardSlug(ctx: Context): string {

@@ -1,18 +1,18 @@
 import type { Comment, Filter, Task, Thread } from "../board.ts";
 import type { CommentCache } from "./comment-cache.ts";
-import { isAssigned, type Kanban, type Row, type Shown } from "./kanban.ts";
+import { isHalfMade, type Kanban, type Row, type Shown } from "./kanban.ts";
 
 const MAX_PROCESSES = 8;
 /** Another program's comment leaves no trace in the list, so each listing rereads a few cards older than this. */
 const RECHECK_AFTER_MS = 10 * 60_000;
 
-/** Nothing will run a ready task that has no assignee. It waits for a person, so it counts as blocked. */
+/** A half-made card counts as blocked, so that it shows in the inbox. */
 export function taskOf(row: Row): Task {
   return {
     id: row.id,
     title: row.title ?? "",
     body: row.body ?? "",
-    status: row.status === "ready" && !isAssigned(row) ? "blocked" : row.status,
+    status: isHalfMade(row) ? "blocked" : row.status,
     tenant: row.tenant ?? null,
     created_by: row.created_by ?? null,
     created_at: row.created_at,

@@ -1,0 +1,37 @@
+import { command, type Feature } from "../../core/definitions.ts";
+
+export const setupCommand = command({
+  name: "keryx setup",
+  summary: "Move the inbox to Hermes Kanban: make the board, and install the plugin, skills and bundle",
+  details:
+    "Afterwards `hermes keryx …` runs this Perseus. It is safe to repeat, keeps files that you changed, schedules and sends nothing, and ends with `keryx doctor`. Without Hermes there is nothing to set up.",
+  example: "perseus keryx setup --dry-run\nperseus keryx setup --notify-target telegram",
+  params: {
+    "dry-run": { type: "boolean", summary: "Say what would change, and change nothing" },
+    force: { type: "boolean", summary: "Replace changed files and another `keryx` plugin, keeping a backup" },
+    "hermes-home": { type: "string", label: "PATH", summary: "The Hermes home to use from now on" },
+    "notify-target": { type: "string", label: "TARGET", summary: "Where interrupts and digests go" },
+  },
+}).loads(async () => (await import("./commands.ts")).setup);
+
+const doctorCommand = command({
+  name: "keryx doctor",
+  summary: "Check the board, policies, delivery and collectors, and Hermes when it holds the board",
+  details: "Each line is `OK`, `WARN` or `FAIL`, a check and what it found. Any `FAIL` gives exit code 1.",
+  example: "perseus keryx doctor",
+  params: {},
+}).loads(async () => (await import("./commands.ts")).doctor);
+
+const cronStatusCommand = command({
+  name: "keryx cron-status",
+  summary: "List the collectors and their schedules",
+  details:
+    "Each line has `enabled` or `disabled`, the name and the schedule, parted by tabs. `--json` adds the last and next run. On Hermes it includes the cron jobs named `keryx-*`.",
+  example: "perseus keryx cron-status",
+  params: {},
+}).loads(async () => (await import("./commands.ts")).cronStatus);
+
+export const attentionHermes: Feature = {
+  title: "Attention",
+  commands: [setupCommand, doctorCommand, cronStatusCommand],
+};
