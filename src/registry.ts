@@ -1,4 +1,5 @@
 import type { Feature } from "./core/definitions.ts";
+import { agentTeam } from "./features/agent-team/feature.ts";
 import { attention } from "./features/attention/feature.ts";
 import { attentionHermes } from "./features/attention-hermes/feature.ts";
 import { changes } from "./features/changes/feature.ts";
@@ -69,6 +70,7 @@ export const FEATURES: readonly Feature[] = [
   watch,
   schedule,
   doctor,
+  agentTeam,
   attention,
   attentionHermes,
   workers,

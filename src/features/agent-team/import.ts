@@ -1,0 +1,52 @@
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { editText } from "../../core/text-files.ts";
+import { Failure } from "../../system/failure.ts";
+import { setConfigKey } from "../../text/config-edit.ts";
+import { capLines } from "../../text/markdown.ts";
+import { type Adapter, BUILT_IN_ADAPTERS } from "../agent-sync/adapters.ts";
+import type { importCommand } from "./feature.ts";
+import { ImportPlan } from "./import-plan.ts";
+import { createInside, pathInside } from "./new-sources.ts";
+
+const IMPORTABLE = ["claude-code", "codex", "gemini-cli", "opencode", "copilot", "cursor"];
+const MAX_LISTED = 100;
+
+function chosenAdapters(typed: readonly string[]): Adapter[] {
+  const names = typed.flatMap((list) => list.toLowerCase().split(",")).map((name) => name.trim());
+  return (names.length > 0 ? names : IMPORTABLE).flatMap((name) => {
+    const meant = IMPORTABLE.find((known) => known === name || known.startsWith(`${name}-`));
+    if (meant) return BUILT_IN_ADAPTERS.filter((adapter) => adapter.name === meant);
+    throw new Failure(`cannot import from ${name}`, { hint: `Name one of ${IMPORTABLE.join(", ")}.`, exitCode: 2 });
+  });
+}
+
+function carryOut({ files, servers, serverFile }: ImportPlan, ctx: Context): void {
+  for (const { file, content } of files) createInside(file, content, ctx);
+  if (Object.keys(servers).length === 0) return;
+  editText(pathInside(serverFile, ctx), (text) =>
+    Object.entries(servers).reduce(
+      (edited, [name, settings]) => setConfigKey(edited, ["mcpServers", name], settings, serverFile),
+      text,
+    ),
+  );
+}
+
+export function importSources({ from, "dry-run": dryRun }: ArgsOf<typeof importCommand>, ctx: Context): Report {
+  ctx.requireWorkspace();
+  const plan = new ImportPlan(chosenAdapters(from), () => false, ctx);
+  if (!dryRun) carryOut(plan, ctx);
+  const { imported, notes, problems } = plan;
+  const variables = [...plan.variables].sort();
+  for (const warning of capLines([...problems, ...notes], MAX_LISTED, "")) ctx.warn(warning);
+  const text = (): string => {
+    if (imported.length === 0) return "Nothing new to import.";
+    const lines = imported.map(({ from, to, server }) => `${server ? `${server} in ` : ""}${from} → ${to}`);
+    return [
+      ...capLines(lines, MAX_LISTED, ""),
+      ...(variables.length > 0 ? [`Secrets became variables. Set them before you sync: ${variables.join(", ")}.`] : []),
+      dryRun ? "Nothing was written." : "Next: `perseus agents sync --dry-run`.",
+    ].join("\n");
+  };
+  return { data: { imported, variables, notes, problems, dry_run: dryRun }, text, exitCode: problems[0] ? 1 : 0 };
+}

@@ -1,0 +1,28 @@
+import type { Adapter } from "../agent-sync/adapters.ts";
+
+export const COLUMNS = ["agents", "tool_limits", "handoffs", "skills", "commands", "rules", "mcp"] as const;
+
+/** Where or how each thing arrives. Null where it does not. */
+export type Support = Record<(typeof COLUMNS)[number], string | null>;
+
+function toolLimits({ outputDir, frontmatter, readOnlyFields, skipFrontmatter }: Adapter): string | null {
+  if (!outputDir || skipFrontmatter || frontmatter?.skipFrontmatter) return null;
+  const { include = ["tools"], exclude = [], transform } = frontmatter ?? {};
+  const listsTools = include.includes("tools") && !exclude.includes("tools") && transform?.tools?.strategy !== "omit";
+  return listsTools ? "by tool" : readOnlyFields ? "read-only or not" : null;
+}
+
+export function supportOf(adapter: Adapter): Support {
+  const { outputDir, agentsAs, contextFile = null, handoffStrategy = "exclude" } = adapter;
+  const agents = outputDir ?? (agentsAs === "skills" ? "as skills" : agentsAs === "context" ? contextFile : null);
+  const handoffs = { exclude: null, include: "native", native: "native", "body-only": "as text", embed: "as text" };
+  return {
+    agents,
+    tool_limits: toolLimits(adapter),
+    handoffs: agents && handoffs[handoffStrategy],
+    skills: adapter.skillsOutputDir ?? null,
+    commands: adapter.commandsAs ? "as skills" : (adapter.commandsOutputDir ?? null),
+    rules: adapter.instructionsOutputDir ?? contextFile,
+    mcp: adapter.mcp?.files?.[0] ?? null,
+  };
+}
