@@ -117,7 +117,8 @@ export class BranchWork {
 
   /** For when whatever last ran here is known to be dead. */
   clearLocks(): void {
-    for (const name of ["index.lock", "HEAD.lock"]) removeFile(join(this.tree.gitDir, name));
+    for (const name of ["index.lock", "HEAD.lock", "ORIG_HEAD.lock"]) removeFile(join(this.tree.gitDir, name));
+    removeFile(join(this.tree.commonDir, "refs", "heads", `${this.branch}.lock`));
   }
 
   /** Gives the files in conflict, having then changed nothing. */
