@@ -97,7 +97,8 @@ test("a gate holds its task until a person approves it as it reads", async () =>
   expect([first.code, first.states]).toEqual([0, ["waiting", "skipped"]]);
   expect((await run(box)).by[1].card).toBe(first.by[1].card);
   const approve = (card) => box.perseus(["keryx", "execute", card, "--option", "approve", "--feedback", "Go gently"]);
-  expect((await approve(first.by[1].card)).code).toBe(0);
+  // Never `ready`, so nothing that runs cards takes it for a job.
+  expect(JSON.parse((await approve(first.by[1].card)).stdout).status).toBe("done");
   box.write({ "tasks/task-1.md": `${box.read("tasks/task-1.md")}And more.\n` });
   await box.perseus(["keryx", "dismiss", (await run(box)).by[1].card]);
   expect((await run(box)).by[1].reason).toContain("closed without approval");

@@ -8,7 +8,7 @@ import { changeIn } from "./proposals.ts";
 import { approvalOf, verdictOf } from "./record.ts";
 import type { Card, Doc } from "./schemas.ts";
 import { commentsFor, type Desk, getRecord, getValidRecord } from "./store.ts";
-import { PERSON, PERSON_VIA, PROPOSAL_CLASSES, stamp } from "./vocabulary.ts";
+import { GATE_CLASS, PERSON, PERSON_VIA, PROPOSAL_CLASSES, stamp } from "./vocabulary.ts";
 
 export interface Acted {
   ok: true;
@@ -132,13 +132,16 @@ export async function executeCard(
   const isProposal = PROPOSAL_CLASSES.includes(card.class);
   if (isProposal) changeIn(card);
   // A proposal never becomes ready: no worker has a part in it, and one that is cut short stays in the inbox.
-  if (!(await desk.board.move(id, { from: WAITING, to: isProposal ? undefined : "ready", comments })))
+  const isGate = card.class === GATE_CLASS;
+  const approved = isGate ? "done" : "ready";
+  if (!(await desk.board.move(id, { from: WAITING, to: isProposal ? undefined : approved, comments })))
     return executeCard(desk, id, optionId, feedback, dispatch);
   const done = (status: Status, action: string, dispatched = false): Executed => ({
     ...acted(id, status, action),
     selected_option_id: optionId,
     dispatched,
   });
+  if (isGate) return done("done", "approved");
   if (!isProposal) return done("ready", "promoted", dispatch && ((await desk.board.dispatch?.()) ?? false));
   // Anyone can put a card on Hermes whose words say one thing and whose rule another.
   if (verdictOf(record)?.proof !== "sealed") {

@@ -5,7 +5,7 @@ import { needsPerson } from "./disposition.ts";
 import { type CardEvent, type CardRecord, eventsOf, isValid, optionOf, type ValidRecord } from "./record.ts";
 import type { Card, Option } from "./schemas.ts";
 import { commentsFor, type Desk, judge } from "./store.ts";
-import { namesPerson, PROPOSAL_CLASSES, stamp } from "./vocabulary.ts";
+import { GATE_CLASS, namesPerson, PROPOSAL_CLASSES, stamp } from "./vocabulary.ts";
 
 export const RUN_MARKER = "keryx:run";
 export const FLAG_MARKER = "keryx:flagged";
@@ -50,6 +50,7 @@ export async function mayRun(desk: Desk, record: CardRecord): Promise<Permission
   if (status !== "ready" && status !== "running") return no(`the card is ${status}`);
   const { card, events } = record;
   if (PROPOSAL_CLASSES.includes(card.class)) return no("a policy proposal is applied by approving it, not by a worker");
+  if (card.class === GATE_CLASS) return no("an approval gate is for `agora run`, not for a worker");
   const grant = events.findLast(isGrant);
   const option = optionOf(card, grant?.doc.selected_option_id);
   if (!grant || !option) return no("no sealed decision covers the card as it now reads");

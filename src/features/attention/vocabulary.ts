@@ -14,7 +14,9 @@ export const TIMEOUT_ACTOR = "keryx-default-resolver";
 export const APPLY_ACTOR = "keryx-policy-apply";
 
 export const PROPOSAL_CLASSES = ["policy:rule-proposal", "policy:rule-demotion", "policy:rule-revocation"];
-const OWN_CLASSES = [...PROPOSAL_CLASSES, "keryx:undo", "keryx:correction", "keryx:corrective-review"];
+/** The card only records an answer, which `agora run` reads. */
+export const GATE_CLASS = "agora:approval";
+const OWN_CLASSES = [...PROPOSAL_CLASSES, GATE_CLASS, "keryx:undo", "keryx:correction", "keryx:corrective-review"];
 
 /** Only Keryx makes cards of these classes, and no rule ever covers them. */
 export function isOwnClass(name: string): boolean {

@@ -6,12 +6,11 @@ import { storeCard } from "../attention/create.ts";
 import { approvalOf } from "../attention/record.ts";
 import type { Card } from "../attention/schemas.ts";
 import { getRecord, judge, withDesk } from "../attention/store.ts";
-import { stamp } from "../attention/vocabulary.ts";
+import { GATE_CLASS, stamp } from "../attention/vocabulary.ts";
 import type { Task } from "../tasks/store.ts";
 import type { Site } from "./store.ts";
 import { agentOf } from "./task-keys.ts";
 
-const GATE_CLASS = "agora:approval";
 const MAX_TITLE_LENGTH = 200;
 const MAX_SUMMARY_LENGTH = 1000;
 
