@@ -1,3 +1,4 @@
+import type { Environment } from "../system/host.ts";
 import { findProgram, type RunResult, runProgram, shellWords } from "../system/processes.ts";
 import { decodeText } from "../text/decode.ts";
 import type { Context } from "./context.ts";
@@ -8,6 +9,8 @@ export interface CommandLimits {
   timeoutSeconds: number;
   maxBytes: number;
   stdin?: string;
+  /** Added to the host's variables. */
+  env?: Environment;
 }
 
 export interface CommandResult extends Pick<RunResult, "ending" | "overflowed" | "exitCode"> {
@@ -18,7 +21,7 @@ export interface CommandResult extends Pick<RunResult, "ending" | "overflowed" |
 export async function runWords(argv: string[], limits: CommandLimits, ctx: Context): Promise<CommandResult> {
   const result = await runProgram(argv, {
     ...limits,
-    env: { ...ctx.host.env, PWD: limits.cwd },
+    env: { ...ctx.host.env, ...limits.env, PWD: limits.cwd },
     timeoutMs: limits.timeoutSeconds * 1000,
   });
   return { ...result, stdout: decodeText(result.stdout), stderr: decodeText(result.stderr) };
