@@ -30,7 +30,9 @@ const UNARCHIVED: readonly Status[] = ["triage", "todo", "scheduled", "ready", "
 
 export async function create({ file }: ArgsOf<typeof createCommand>, ctx: Context): Promise<Report> {
   const { value, what } = readDocument(ctx, file);
-  return jsonReport(await withDesk(ctx, (desk) => createCard(desk, value, { what })));
+  const card = await withDesk(ctx, (desk) => createCard(desk, value, { what }));
+  if (card.created && card.disposition === "interrupt") await ctx.emit("interrupt-created");
+  return jsonReport(card);
 }
 
 export async function autoExecute({ file }: ArgsOf<typeof createCommand>, ctx: Context): Promise<Report> {
