@@ -2,6 +2,7 @@ import type { Feature } from "./core/definitions.ts";
 import { agentTeam } from "./features/agent-team/feature.ts";
 import { attention } from "./features/attention/feature.ts";
 import { attentionHermes } from "./features/attention-hermes/feature.ts";
+import { attentionLoop } from "./features/attention-loop/feature.ts";
 import { changes } from "./features/changes/feature.ts";
 import { checkpoints } from "./features/checkpoints/feature.ts";
 import { doctor } from "./features/doctor/feature.ts";
@@ -72,6 +73,7 @@ export const FEATURES: readonly Feature[] = [
   doctor,
   agentTeam,
   attention,
+  attentionLoop,
   attentionHermes,
   workers,
   trust,

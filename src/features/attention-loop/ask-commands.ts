@@ -48,5 +48,7 @@ export async function result({ id }: ArgsOf<typeof resultCommand>, ctx: Context)
   const record = await withDesk(ctx, (desk) => getRecord(desk, id));
   // The rest of the board may hold the person's mail.
   if (record.card?.source === ASSISTANT_SOURCE && belongsHere(record.card, ctx)) return resultReport(record);
-  throw new Failure(`${id} was not asked by an assistant in this workspace`, { hint: "Give the id that asking returned." });
+  throw new Failure(`${id} was not asked by an assistant in this workspace`, {
+    hint: "Give the id that asking returned.",
+  });
 }

@@ -10,7 +10,15 @@ import { alone } from "./locks.ts";
 import { ownCards } from "./own-collector.ts";
 import { outputOf } from "./programs.ts";
 import { LOOP } from "./settings.ts";
-import { type Collector, type CollectorState, listCollectors, nextRun, OWN_SOURCE, readState, writeState } from "./store.ts";
+import {
+  type Collector,
+  type CollectorState,
+  listCollectors,
+  nextRun,
+  OWN_SOURCE,
+  readState,
+  writeState,
+} from "./store.ts";
 
 const MAX_CARDS = 500;
 const MAX_CURSOR_LENGTH = 65_536;
@@ -44,7 +52,8 @@ export function readBatch(output: string): Batch {
   }
   const { cards, cursor, ...rest } = batch;
   if (!Array.isArray(cards)) throw refusal("has no list of `cards`");
-  if (Object.keys(rest).length > 0) throw refusal(`has the unknown field \`${oneLine(Object.keys(rest)[0] ?? "", 40)}\``);
+  if (Object.keys(rest).length > 0)
+    throw refusal(`has the unknown field \`${oneLine(Object.keys(rest)[0] ?? "", 40)}\``);
   if (cards.length > MAX_CARDS)
     throw new Failure(`it gave ${cards.length} cards, over the limit of ${MAX_CARDS}`, {
       hint: "Give the oldest, with a cursor for the rest.",
@@ -57,9 +66,16 @@ export function readBatch(output: string): Batch {
 }
 
 async function runCommand(desk: Desk, collector: Collector, state: CollectorState): Promise<Batch> {
-  const archived = await listRecords(desk, { source: collector.source, statuses: ["archived"], limit: MAX_DISMISSED_IDS });
+  const archived = await listRecords(desk, {
+    source: collector.source,
+    statuses: ["archived"],
+    limit: MAX_DISMISSED_IDS,
+  });
   const dismissed = archived.flatMap((record) => eventsOf(record, "dismissal-decision"));
-  const ids = new Set([...state.exact_dismissed_external_ids, ...dismissed.map(({ doc }) => doc.dismissed_external_id)]);
+  const ids = new Set([
+    ...state.exact_dismissed_external_ids,
+    ...dismissed.map(({ doc }) => doc.dismissed_external_id),
+  ]);
   const stdin = `${JSON.stringify({ ...state, exact_dismissed_external_ids: [...ids] })}\n`;
   const { command: argv, timeoutSeconds } = collector;
   return readBatch(await outputOf({ key: LOOP.collectors.key, argv, timeoutSeconds, stdin }, desk.ctx));
@@ -69,7 +85,9 @@ async function runCommand(desk: Desk, collector: Collector, state: CollectorStat
 function checked(input: unknown, source: string, what: string): Card {
   const card = validatedNewCard(input, what);
   if (card.source === source && card.collector === `keryx-${source}`) return card;
-  throw new Failure(`${what} is not this collector's`, { hint: `Set its source to ${source} and its collector to keryx-${source}.` });
+  throw new Failure(`${what} is not this collector's`, {
+    hint: `Set its source to ${source} and its collector to keryx-${source}.`,
+  });
 }
 
 function fullMessage(error: unknown): string {
@@ -90,7 +108,8 @@ async function gather(desk: Desk, collector: Collector, dryRun: boolean): Promis
       const card = checked(input, source, what);
       const stored = dryRun ? undefined : await createCard(desk, card, { what });
       const { disposition } = stored ?? (await judge(desk, card)).decision;
-      if (stored?.created !== false) cards.push({ id: stored?.id ?? null, title: oneLine(desk.ctx.redact(card.title), 200), disposition });
+      if (stored?.created !== false)
+        cards.push({ id: stored?.id ?? null, title: oneLine(desk.ctx.redact(card.title), 200), disposition });
     } catch (error) {
       errors.push(fullMessage(error));
     }
@@ -119,9 +138,13 @@ export interface CollectOptions {
 /** A cursor moves only once every card before it is stored. One collector's failure does not stop the others. */
 export async function collect(desk: Desk, { name, onlyDue, dryRun = false }: CollectOptions): Promise<Collected[]> {
   const all = listCollectors(desk.ctx);
-  const chosen = all.filter(({ source, enabled }) => (name ? [source, `keryx-${source}`].includes(name.toLowerCase()) : enabled));
+  const chosen = all.filter(({ source, enabled }) =>
+    name ? [source, `keryx-${source}`].includes(name.toLowerCase()) : enabled,
+  );
   if (name && chosen.length === 0)
-    throw new Failure(`there is no collector ${name}`, { hint: `Choose from: ${all.map(({ source }) => source).join(", ")}.` });
+    throw new Failure(`there is no collector ${name}`, {
+      hint: `Choose from: ${all.map(({ source }) => source).join(", ")}.`,
+    });
   const results: Collected[] = [];
   for (const collector of chosen) {
     const { source, problem, statePath } = collector;

@@ -1,14 +1,14 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { Failure } from "../../system/failure.ts";
-import { findProgram } from "../../system/processes.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
+import { askHermes, findHermes, jsonIn } from "../attention/hermes/program.ts";
 import { KERYX } from "../attention/settings.ts";
 import { withDesk } from "../attention/store.ts";
 import { type Collected, collect as runCollectors } from "./collect.ts";
 import type { collectCommand, digestCommand, targetsCommand } from "./feature.ts";
 import { previewDigest, sendDigest } from "./send-digest.ts";
-import { configuredTarget, hermesOutput } from "./targets.ts";
+import { configuredTarget } from "./targets.ts";
 
 const MAX_LINES_SHOWN = 20;
 const MAX_TARGETS_SHOWN = 200;
@@ -45,16 +45,14 @@ interface Listed {
 }
 
 async function hermesTargets(platform: string | undefined, ctx: Context): Promise<Listed[]> {
-  const output = await hermesOutput(["send", "--list", ...(platform ? [platform] : []), "--json"], ctx);
-  try {
-    const platforms: Record<string, { id: string; name?: string }[]> = JSON.parse(output).platforms;
-    return Object.entries(platforms).flatMap(([name, channels]) => [
-      ...(channels.length > 0 ? [{ target: name, platform: name, label: `${name} home` }] : []),
-      ...channels.map(({ id, name: label }) => ({ target: `${name}:${id}`, platform: name, label: String(label ?? id) })),
-    ]);
-  } catch {
-    throw new Failure("`hermes send --list --json` gave no list of platforms", { hint: "Upgrade Hermes." });
-  }
+  const reply = await askHermes(ctx, ["send", "--list", ...(platform ? [platform] : []), "--json"]);
+  const { platforms } = jsonIn<{ platforms: Record<string, { id: string; name?: string }[]> }>(reply, (value) =>
+    Object.values(value.platforms).every(Array.isArray),
+  );
+  return Object.entries(platforms).flatMap(([name, channels]) => [
+    ...(channels.length > 0 ? [{ target: name, platform: name, label: `${name} home` }] : []),
+    ...channels.map(({ id, name: label }) => ({ target: `${name}:${id}`, platform: name, label: String(label ?? id) })),
+  ]);
 }
 
 export async function deliveryTargets({ platform }: ArgsOf<typeof targetsCommand>, ctx: Context): Promise<Report> {
@@ -63,7 +61,7 @@ export async function deliveryTargets({ platform }: ArgsOf<typeof targetsCommand
   const isOwn = configured !== undefined && /^command$|:\/\//.test(configured.label);
   const isWanted = isOwn && (platform ?? configured.platform) === configured.platform;
   const own = isWanted ? [{ target: configured.label, platform: configured.platform, label: "configured" }] : [];
-  const hasHermes = ctx.config.isSet(KERYX.hermesBin) || findProgram(ctx.setting(KERYX.hermesBin), ctx.host.env);
+  const hasHermes = ctx.config.isSet(KERYX.hermesBin) || findHermes(ctx);
   const targets = [...own, ...(hasHermes && !(platform && isWanted) ? await hermesTargets(platform, ctx) : [])];
   const lines = targets.map((each) => [each.target, each.platform, each.label].map((cell) => oneLine(cell)).join("\t"));
   const none = `No delivery target. Set \`${KERYX.notifyTarget.key}\` to ntfy+URL, slack+URL or a Hermes target.`;

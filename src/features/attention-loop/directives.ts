@@ -27,7 +27,11 @@ async function waitingLines(ctx: Context): Promise<string[]> {
     });
 }
 
-export async function attention({ limit, quiet }: ArgsOf<typeof attentionDirective>, ctx: Context, call: Call): Promise<string> {
+export async function attention(
+  { limit, quiet }: ArgsOf<typeof attentionDirective>,
+  ctx: Context,
+  call: Call,
+): Promise<string> {
   const path = embeddedBoardPath(ctx);
   for (const file of [path, `${path}-wal`]) call.dependOn("file", file);
   const lines = exists(path) || usesHermes(ctx) ? await waitingLines(ctx) : [];

@@ -42,7 +42,11 @@ export const tickCommand = command({
     unschedule: { type: "boolean", summary: "Remove that job" },
     "dry-run": { type: "boolean", summary: "Only print that job" },
     every: { type: "integer", default: 5, min: 1, max: 1440, label: "MINUTES", summary: "The job's interval" },
-    scheduler: { type: "string", choices: ["cron", "systemd", "launchd", "schtasks"], summary: "By default the system's own" },
+    scheduler: {
+      type: "string",
+      choices: ["cron", "systemd", "launchd", "schtasks"],
+      summary: "By default the system's own",
+    },
     env: { type: "list", label: "NAME", summary: "A variable whose present value the job needs" },
   },
 }).loads(async () => (await import("./tick-command.ts")).tick);
@@ -107,7 +111,8 @@ export const skillCommand = command({
 export const attentionDirective = directive({
   name: "attention",
   summary: "The cards that wait for the user, most urgent first",
-  details: "Leaves out other workspaces' cards. `limit=0` gives only a count, which keeps titles out of a committed file.",
+  details:
+    "Leaves out other workspaces' cards. `limit=0` gives only a count, which keeps titles out of a committed file.",
   example: "@attention limit=5",
   params: {
     limit: { type: "integer", default: 10, min: 0, max: 1000, summary: "How many cards to show" },
@@ -118,7 +123,17 @@ export const attentionDirective = directive({
 
 export const attentionLoop: Feature = {
   title: "Attention",
-  commands: [collectCommand, workCommand, tickCommand, digestCommand, targetsCommand, askCommand, resultCommand, briefCommand, skillCommand],
+  commands: [
+    collectCommand,
+    workCommand,
+    tickCommand,
+    digestCommand,
+    targetsCommand,
+    askCommand,
+    resultCommand,
+    briefCommand,
+    skillCommand,
+  ],
   directives: [attentionDirective],
   settings: Object.values(LOOP),
   listeners: [

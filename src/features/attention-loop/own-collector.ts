@@ -57,7 +57,9 @@ async function follow(desk: Desk, { task, events }: CardRecord, isPresent: boole
 /** The cards that are not on the board yet. One kind's failure does not stop the others. */
 export async function ownCards(desk: Desk, dryRun: boolean): Promise<{ cards: Card[]; errors: string[] }> {
   const { ctx } = desk;
-  const known = new Map((await listRecords(desk, { source: OWN_SOURCE })).map((record) => [record.card?.idempotency_key, record]));
+  const known = new Map(
+    (await listRecords(desk, { source: OWN_SOURCE })).map((record) => [record.card?.idempotency_key, record]),
+  );
   const [cards, errors]: [Card[], string[]] = [[], []];
   for (const source of SIGNALS) {
     try {
@@ -65,7 +67,8 @@ export async function ownCards(desk: Desk, dryRun: boolean): Promise<{ cards: Ca
       const found = new Map(source.find(ctx).map((signal) => [prefix + sha256(signal.id).slice(0, 16), signal]));
       const fresh = [...found].filter(([key]) => !known.has(key)).slice(0, MAX_NEW_OF_A_KIND);
       cards.push(...fresh.map(([key, signal]) => cardFor(source, signal, key, ctx)));
-      for (const [key, record] of known) if (!dryRun && key?.startsWith(prefix)) await follow(desk, record, found.has(key));
+      for (const [key, record] of known)
+        if (!dryRun && key?.startsWith(prefix)) await follow(desk, record, found.has(key));
     } catch (error) {
       errors.push(`${source.kind}: ${describeError(error)}`);
     }

@@ -10,6 +10,11 @@ const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 /** The failure code of a program that was ended part-way, whose work may or may not have been done. */
 export const CUT_SHORT = "ETIMEDOUT";
 
+/** 255 is left out: ssh and many scripts exit with it. */
+export function wasSignalled(exitCode: number): boolean {
+  return exitCode > 128 && exitCode < 255;
+}
+
 export interface Errand {
   /** The setting that names the program. */
   key: string;
@@ -23,12 +28,15 @@ export interface Errand {
 export async function outputOf({ key, argv, timeoutSeconds, stdin, env }: Errand, ctx: Context): Promise<string> {
   const [name = "", ...words] = argv;
   const limits = { cwd: ctx.workspace, timeoutSeconds, maxBytes: MAX_OUTPUT_BYTES, stdin, env };
-  const { ending, exitCode, stdout, stderr } = await runWords([configuredProgram(name, key, ctx), ...words], limits, ctx);
+  const { ending, exitCode, stdout, stderr } = await runWords(
+    [configuredProgram(name, key, ctx), ...words],
+    limits,
+    ctx,
+  );
   if (ending === "timeout") throw new Failure(`${name} timed out after ${timeoutSeconds} s`, { code: CUT_SHORT });
   if (ending === "overflow") throw new Failure(`${name} printed over ${MAX_OUTPUT_BYTES} bytes`, { code: CUT_SHORT });
   if (exitCode === 0) return stdout;
   const said = oneLine(ctx.redact(stderr).trim().slice(-300));
-  // Above 128, a signal ended it.
-  const code = exitCode > 128 ? CUT_SHORT : undefined;
+  const code = wasSignalled(exitCode) ? CUT_SHORT : undefined;
   throw new Failure(`${name} exited with code ${exitCode}${said && `: ${said}`}`, { code });
 }

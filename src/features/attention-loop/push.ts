@@ -59,7 +59,8 @@ async function pushRound(desk: Desk, target: Target, withResults: boolean): Prom
   const { ctx } = desk;
   const pushes: Pushes = { sent: [], held: [], failed: [] };
   const records = await listRecords(desk, { statuses: withResults ? [...WAITING, "done"] : WAITING });
-  const rank = (subject: Subject): number => failedSends(subject) * 2 + (subject.record.card?.urgency === "urgent" ? 0 : 1);
+  const rank = (subject: Subject): number =>
+    failedSends(subject) * 2 + (subject.record.card?.urgency === "urgent" ? 0 : 1);
   const due = records
     .filter(isValid)
     .flatMap((record) => owed(record) ?? [])

@@ -68,7 +68,12 @@ export async function previewDigest(desk: Desk, cadence: Cadence): Promise<Diges
 async function deliver(desk: Desk, cadence: Cadence): Promise<Digest> {
   const entries = await untold(desk, cadence);
   const messages = inMessages(entries);
-  const about = { kind: "digest", title: `Keryx ${cadence} digest`, isUrgent: false, link: inboxUrl(desk.ctx) } as const;
+  const about = {
+    kind: "digest",
+    title: `Keryx ${cadence} digest`,
+    isUrgent: false,
+    link: inboxUrl(desk.ctx),
+  } as const;
   for (const message of messages) {
     const target = configuredTarget(desk.ctx);
     if (!target)

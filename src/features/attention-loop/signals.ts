@@ -38,7 +38,10 @@ export const SIGNALS: readonly SignalSource[] = [
     group: "Blocked tasks",
     urgency: "normal",
     options: [
-      advice("Find out what would unblock it", "Read the task's file and the code it concerns. Say what would unblock it."),
+      advice(
+        "Find out what would unblock it",
+        "Read the task's file and the code it concerns. Say what would unblock it.",
+      ),
       {
         id: "reopen",
         label: "Reopen it with my answer",
@@ -76,7 +79,9 @@ export const SIGNALS: readonly SignalSource[] = [
     kind: "skill-candidate",
     group: "Skill candidates",
     urgency: "low",
-    options: [advice("Check the draft", "Read the skill's draft, check it against the project, and say whether to keep it.")],
+    options: [
+      advice("Check the draft", "Read the skill's draft, check it against the project, and say whether to keep it."),
+    ],
     find: (ctx) =>
       listCandidates(ctx).map(({ name, description, occurrences }) => ({
         id: name,

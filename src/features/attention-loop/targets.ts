@@ -2,9 +2,9 @@
 import type { Context } from "../../core/context.ts";
 import { errorCode, Failure } from "../../system/failure.ts";
 import { parseHttpUrl, sendRequest } from "../../system/http.ts";
-import { hermesHome } from "../attention/places.ts";
+import { askHermes, operand, requireHermes, succeeded } from "../attention/hermes/program.ts";
 import { KERYX } from "../attention/settings.ts";
-import { CUT_SHORT, outputOf } from "./programs.ts";
+import { CUT_SHORT, outputOf, wasSignalled } from "./programs.ts";
 import { LOOP } from "./settings.ts";
 
 const SEND_TIMEOUT_SECONDS = 30;
@@ -67,7 +67,9 @@ function authorization(ctx: Context): Record<string, string> {
   if (name === null) return {};
   const token = ctx.host.env[name]?.trim() ?? "";
   if (/^[!-~]+$/.test(token)) return { authorization: `Bearer ${token}` };
-  throw new Failure(`the variable ${name} holds no token`, { hint: `Set it, or remove \`${LOOP.tokenVariable.key}\`.` });
+  throw new Failure(`the variable ${name} holds no token`, {
+    hint: `Set it, or remove \`${LOOP.tokenVariable.key}\`.`,
+  });
 }
 
 function webhook(named: string | undefined, address: string, ctx: Context): Target {
@@ -88,10 +90,13 @@ function webhook(named: string | undefined, address: string, ctx: Context): Targ
   return { platform, label: `${platform}+${url.origin}`, send };
 }
 
-export function hermesOutput(words: string[], ctx: Context): Promise<string> {
-  const argv = [ctx.setting(KERYX.hermesBin), ...words];
-  const env = { HERMES_HOME: hermesHome(ctx) };
-  return outputOf({ key: KERYX.hermesBin.key, argv, timeoutSeconds: SEND_TIMEOUT_SECONDS, env }, ctx);
+async function sendThroughHermes(target: string, text: string, ctx: Context): Promise<void> {
+  requireHermes(ctx);
+  const reply = await askHermes(ctx, ["send", "--to", target, operand(withoutMentions(text))]).catch((error) => {
+    throw new Failure(error.message, { code: errorCode(error) ?? CUT_SHORT });
+  });
+  if (wasSignalled(reply.exitCode)) throw new Failure("`hermes send` was ended by a signal", { code: CUT_SHORT });
+  succeeded(reply);
 }
 
 export function configuredTarget(ctx: Context): Target | undefined {
@@ -111,7 +116,7 @@ export function configuredTarget(ctx: Context): Target | undefined {
       hint: `Write a Hermes target, ntfy+URL, slack+URL or a URL, or set \`${LOOP.notifyCommand.key}\`.`,
     });
   }
-  const send = ({ text }: Message): Promise<string> => hermesOutput(["send", "--to", target, withoutMentions(text)], ctx);
+  const send = ({ text }: Message): Promise<void> => sendThroughHermes(target, text, ctx);
   return { platform: target.split(":")[0] as string, label: target, send };
 }
 

@@ -26,10 +26,14 @@ async function schedule(args: TickArgs, ctx: Context): Promise<Report> {
   const words = ["keryx", "tick", "--quiet", "--workspace", ctx.workspace, ...(args.work ? ["--work"] : [])];
   const job = perseusJob({ ...key, args: words, everySeconds: args.every * 60, carry }, ctx);
   const token = ctx.setting(LOOP.tokenVariable);
-  if (args.schedule && token && !carry.includes(token)) ctx.warn(`the job will not have ${token}. Add \`--env ${token}\`.`);
-  if (args["dry-run"]) return { data: { argv: job.argv, every_s: job.everySeconds }, text: () => scheduler.describe(job) };
+  if (args.schedule && token && !carry.includes(token))
+    ctx.warn(`the job will not have ${token}. Add \`--env ${token}\`.`);
+  if (args["dry-run"])
+    return { data: { argv: job.argv, every_s: job.everySeconds }, text: () => scheduler.describe(job) };
   const outcome = await (args.unschedule ? scheduler.remove(key, ctx) : scheduler.install(job, ctx));
-  const [changed, same] = args.unschedule ? ["Removed from", "Not scheduled in"] : ["Scheduled in", "Already scheduled in"];
+  const [changed, same] = args.unschedule
+    ? ["Removed from", "Not scheduled in"]
+    : ["Scheduled in", "Already scheduled in"];
   const next = outcome.next ? `\nNow run: ${outcome.next}` : "";
   return { data: outcome, text: () => `${outcome.changed ? changed : same} ${outcome.place}.${next}` };
 }
@@ -38,8 +42,9 @@ export async function tick(args: TickArgs, ctx: Context): Promise<Report> {
   ctx.requireWorkspace();
   if (args.schedule || args.unschedule || args["dry-run"]) return schedule(args, ctx);
   const errors: { step: string; error: string }[] = [];
-  const step = <T>(name: string, work: Promise<T>): Promise<T | undefined> =>
-    work.catch((error) => void errors.push({ step: name, error: describeError(error) }));
+  function step<T>(name: string, work: Promise<T>): Promise<T | undefined> {
+    return work.catch((error) => void errors.push({ step: name, error: describeError(error) }));
+  }
   const data = await withDesk(ctx, async (desk) => {
     const collectors = (await step("collect", collect(desk, { onlyDue: true }))) ?? [];
     const resolved = (await step("timeouts", resolveDefaults(desk, false)))?.resolved ?? [];
@@ -50,7 +55,11 @@ export async function tick(args: TickArgs, ctx: Context): Promise<Report> {
     const pushes = (await step("pushes", pushDue(desk))) ?? { sent: [], held: [], failed: [] };
     const digests = (await step("digest", sendDueDigests(desk))) ?? [];
     // Last, because it can take long, and an interrupt must not wait for it.
-    if (args.work) await step("work", workRound(desk, (run) => runs.push(run)));
+    if (args.work)
+      await step(
+        "work",
+        workRound(desk, (run) => runs.push(run)),
+      );
     return { collectors, resolved, runs, pushes, digests };
   });
   const { collectors, resolved, runs, pushes, digests } = data;
@@ -63,8 +72,11 @@ export async function tick(args: TickArgs, ctx: Context): Promise<Report> {
     ...runs.map(runLine),
     ...pushes.sent.map((id) => `${id} pushed`),
     ...pushes.held.map(({ task_id, reason }) => `${task_id} push held: ${reason}`),
-    ...digests.filter(({ sent }) => sent).map(({ cadence, items }) => `${cadence} digest sent: ${plural(items.length, "item")}`),
+    ...digests
+      .filter(({ sent }) => sent)
+      .map(({ cadence, items }) => `${cadence} digest sent: ${plural(items.length, "item")}`),
   ];
-  const text = (): string => (args.quiet && ok ? "" : capLines(lines, MAX_LINES_SHOWN, "").join("\n") || "Nothing to do.");
+  const text = (): string =>
+    args.quiet && ok ? "" : capLines(lines, MAX_LINES_SHOWN, "").join("\n") || "Nothing to do.";
   return { data: { ok, ...data, errors }, text, exitCode: ok ? 0 : 1 };
 }

@@ -31,14 +31,20 @@ async function pushResult(desk: Desk, id: string): Promise<void> {
 }
 
 /** Runs the cards that are ready now, one at a time. */
-export async function workRound(desk: Desk, report: (run: Run) => void, isStopping = (): boolean => false): Promise<void> {
+export async function workRound(
+  desk: Desk,
+  report: (run: Run) => void,
+  isStopping = (): boolean => false,
+): Promise<void> {
   const { ctx } = desk;
   requireOwnBoard(desk);
   refuseInsideWorker("run cards", ctx);
   (await flagCrashedRuns(desk)).forEach(report);
   const { here, elsewhere } = await readyCards(desk);
   for (const [path, records] of Map.groupBy(elsewhere, ({ card }) => workspaceOf(card)))
-    ctx.warn(`${plural(records.length, "ready card")} can run only in ${oneLine(path ?? "", 300)}. Start a worker there.`);
+    ctx.warn(
+      `${plural(records.length, "ready card")} can run only in ${oneLine(path ?? "", 300)}. Start a worker there.`,
+    );
   for (const record of here) {
     if (isStopping()) return;
     // Without a worker the cards stay ready, and keep their approvals.
@@ -79,7 +85,10 @@ async function keepWorking(asJson: boolean, ctx: Context): Promise<undefined> {
   return undefined;
 }
 
-export async function work(args: ArgsOf<typeof workCommand> & { json?: boolean }, ctx: Context): Promise<Report | undefined> {
+export async function work(
+  args: ArgsOf<typeof workCommand> & { json?: boolean },
+  ctx: Context,
+): Promise<Report | undefined> {
   ctx.requireWorkspace();
   if (!args.once) return keepWorking(args.json === true, ctx);
   const runs: Run[] = [];
@@ -93,7 +102,8 @@ export function brief({ id }: ArgsOf<typeof briefCommand>, ctx: Context): Promis
   return withDesk(ctx, async (desk) => {
     const record = await getValidRecord(desk, id);
     const grant = await mayRun(desk, record);
-    if (!grant.allowed) throw new Failure(`the card ${id} may not run: ${grant.reason}`, { hint: "Leave it to the person." });
+    if (!grant.allowed)
+      throw new Failure(`the card ${id} may not run: ${grant.reason}`, { hint: "Leave it to the person." });
     const prompt = briefFor(record.card, grant);
     return { data: { task_id: id, option_id: grant.option.id, by: grant.by, prompt }, text: () => prompt };
   });

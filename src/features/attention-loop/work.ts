@@ -9,8 +9,8 @@ import type { Task } from "../attention/board.ts";
 import { keryxFolder } from "../attention/places.ts";
 import { approvalOf, type CardRecord, isValid, optionOf, type ValidRecord } from "../attention/record.ts";
 import { claimCard, finishRun, flagForReview, type Grant, mayRun } from "../attention/runs.ts";
-import { URGENCIES } from "../attention/vocabulary.ts";
 import { type Desk, getRecord, listRecords } from "../attention/store.ts";
+import { URGENCIES } from "../attention/vocabulary.ts";
 import { runWorker } from "../workers/store.ts";
 import { alone } from "./locks.ts";
 import { briefFor, REPORTING, readReply } from "./prompt.ts";
@@ -30,7 +30,9 @@ function runFile(id: string, ending: "lock" | "log", ctx: Context): string {
 
 export function requireOwnBoard({ board }: Desk): void {
   if (board.kind === "hermes")
-    throw new Failure("Hermes runs the cards on its board", { hint: "Keep its gateway running, or set `keryx.backend: embedded`." });
+    throw new Failure("Hermes runs the cards on its board", {
+      hint: "Keep its gateway running, or set `keryx.backend: embedded`.",
+    });
 }
 
 async function flag(desk: Desk, task: Task, reason: string): Promise<Run | undefined> {
@@ -50,7 +52,11 @@ export async function flagCrashedRuns(desk: Desk): Promise<Run[]> {
 }
 
 /** Throws a `Failure` that says why the card needs a person. */
-async function perform({ task, card }: ValidRecord, grant: Grant, ctx: Context): Promise<Parameters<typeof finishRun>[3]> {
+async function perform(
+  { task, card }: ValidRecord,
+  grant: Grant,
+  ctx: Context,
+): Promise<Parameters<typeof finishRun>[3]> {
   if (isAnswer(card, grant.option)) return { summary: [grant.option.label, grant.feedback].filter(Boolean).join(": ") };
   const logPath = runFile(task.id, "log", ctx);
   const { failure, output, errors } = await runWorker(
@@ -59,7 +65,7 @@ async function perform({ task, card }: ValidRecord, grant: Grant, ctx: Context):
       mode: grant.option.reversibility === "read_only" ? "read-only" : "write",
       folder: ctx.workspace,
       logPath,
-      env: { KERYX_CARD: task.id },
+      env: { KERYX_TASK_ID: task.id },
     },
     ctx,
   );
