@@ -12,7 +12,9 @@ const OPENCODE_AGENT = "perseus-read-only";
 
 /** OpenCode has no read-only flag, and its `plan` agent may run commands, so it is given an agent of our own. */
 function openCodeReader(env: Environment): Launch {
-  const permission = { "*": "deny", read: "allow", glob: "allow", grep: "allow", list: "allow" };
+  // Allowing every read would also lift its own guard on `.env` files.
+  const read = { "*": "allow", "*.env": "deny", "*.env.*": "deny" };
+  const permission = { "*": "deny", read, glob: "allow", grep: "allow", list: "allow" };
   let config: { agent?: object };
   try {
     config = { ...(Bun.JSONC.parse(env.OPENCODE_CONFIG_CONTENT || "{}") as object) };
