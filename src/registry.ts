@@ -3,6 +3,7 @@ import { agentTeam } from "./features/agent-team/feature.ts";
 import { attention } from "./features/attention/feature.ts";
 import { attentionHermes } from "./features/attention-hermes/feature.ts";
 import { attentionLoop } from "./features/attention-loop/feature.ts";
+import { attentionWeb } from "./features/attention-web/feature.ts";
 import { changes } from "./features/changes/feature.ts";
 import { checkpoints } from "./features/checkpoints/feature.ts";
 import { doctor } from "./features/doctor/feature.ts";
@@ -75,6 +76,7 @@ export const FEATURES: readonly Feature[] = [
   attention,
   attentionLoop,
   attentionHermes,
+  attentionWeb,
   workers,
   trust,
 ];

@@ -1,0 +1,12 @@
+// A macro: it runs while the server is compiled, and only its result reaches the binary.
+import { join } from "node:path";
+
+/** The inbox's browser code as one script. A second process builds it, since the bundler cannot call itself. */
+export function bundleInbox(): string {
+  const build = Bun.spawnSync([process.execPath, "build", "main.tsx", "--target=browser", "--production"], {
+    cwd: join(import.meta.dir, "../src/features/attention-web/browser"),
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  if (build.exitCode !== 0) throw new Error(`the inbox page does not build:\n${build.stderr}`);
+  return build.stdout.toString();
+}

@@ -1,0 +1,42 @@
+import { useEffect, useState } from "preact/hooks";
+
+/** Gives the reply, or throws what the server said was wrong. With a `body` it is a POST. */
+export async function call<T>(path: string, body?: object): Promise<T> {
+  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(`api/${path}`, body && post).catch(() => {
+    throw new Error("the server does not answer. Is `perseus keryx serve` running?");
+  });
+  const reply = await response.json().catch(() => null);
+  if (response.ok && reply) return reply;
+  throw new Error(reply?.error?.message ?? `the server answered ${response.status}`);
+}
+
+export interface Loaded<T> {
+  data?: T;
+  error?: string;
+  /** What `data` answers. It lags behind while a new path loads. */
+  path?: string;
+}
+
+/** Loads `path`, and again whenever `version` changes. The last good answer stays meanwhile. */
+export function useLoaded<T>(path: string, version: unknown): Loaded<T> {
+  const [loaded, setLoaded] = useState<Loaded<T>>({});
+  const [requests] = useState({ isBusy: false, next: undefined as (() => void) | undefined });
+  useEffect(() => {
+    // One at a time, so that answers keep their order and a busy board cannot pile requests up.
+    const load = async (): Promise<void> => {
+      requests.isBusy = true;
+      requests.next = undefined;
+      try {
+        setLoaded({ data: await call<T>(path), path });
+      } catch (error) {
+        setLoaded((last) => ({ ...last, error: (error as Error).message }));
+      }
+      requests.isBusy = false;
+      (requests.next as (() => void) | undefined)?.();
+    };
+    if (requests.isBusy) requests.next = load;
+    else load();
+  }, [path, version]);
+  return loaded;
+}

@@ -1,0 +1,56 @@
+import type { ComponentChildren } from "preact";
+import { useShell } from "./shell.ts";
+import { type Label, relative, sentence } from "./words.ts";
+
+export function Badges({ labels }: { labels: Label[] }) {
+  return (
+    <>
+      {labels.map(([text, tone]) => (
+        <span key={text} class={`badge ${tone}`}>
+          {text}
+        </span>
+      ))}
+    </>
+  );
+}
+
+export function When({ time }: { time: number | string }) {
+  const { now } = useShell().pulse;
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return <>{time}</>;
+  return (
+    <time dateTime={date.toISOString()} title={date.toString()}>
+      {relative(date.getTime(), now)}
+    </time>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <div class="blank">
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
+/** Stands where data would, until it has come. */
+export function Pending({ error }: { error: string | undefined }) {
+  return error ? (
+    <p class="warning" role="alert">
+      {sentence(error)}
+    </p>
+  ) : (
+    <p class="loading muted">Loading…</p>
+  );
+}
+
+export function Action(props: { tone?: string; shortcut?: string; run(): void; children: ComponentChildren }) {
+  // The second half of a double click would land on the next card.
+  const onClick = (event: MouseEvent) => event.detail < 2 && props.run();
+  return (
+    <button type="button" class={props.tone} onClick={onClick} aria-keyshortcuts={props.shortcut}>
+      {props.children}
+    </button>
+  );
+}

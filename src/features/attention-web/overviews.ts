@@ -1,0 +1,79 @@
+import { DAY_MS, formatDay } from "../../text/time.ts";
+import { WAITING } from "../attention/board.ts";
+import type { Thresholds } from "../attention/confidence.ts";
+import { type CronJob, collectorJobs } from "../attention/hermes/cron.ts";
+import { computeMetrics, type Metrics } from "../attention/metrics.ts";
+import { type PolicyView, showPolicy } from "../attention/policy.ts";
+import { collectorsWithPolicy, readPolicy } from "../attention/policy-file.ts";
+import { type Proposal, proposalsFor } from "../attention/promotion.ts";
+import { milliseconds, verdictOf } from "../attention/record.ts";
+import { type Desk, listRecords, thresholdsOf } from "../attention/store.ts";
+import { type Disposition, isOwnClass } from "../attention/vocabulary.ts";
+import { listSources, type SourceStatus } from "../attention-loop/store.ts";
+
+export interface CollectorPolicy extends PolicyView {
+  problem: string | null;
+  /** What a scan would propose. */
+  proposals: Proposal[];
+  /** Proposals that are in the inbox already. */
+  waiting: { id: string; title: string }[];
+}
+
+export interface Policies {
+  ok: true;
+  thresholds: Thresholds;
+  collectors: CollectorPolicy[];
+}
+
+export interface Activity {
+  ok: true;
+  metrics: Metrics;
+  days: ({ day: string } & Record<Disposition, number>)[];
+}
+
+export type Source = SourceStatus | CronJob;
+
+export async function sources({ ctx, board }: Desk): Promise<{ ok: true; sources: Source[] }> {
+  const jobs = board.kind === "hermes" ? await collectorJobs(ctx) : [];
+  return { ok: true, sources: [...jobs, ...listSources(ctx)] };
+}
+
+export async function policies(desk: Desk): Promise<Policies> {
+  const tasks = await desk.board.list();
+  const names = new Set([...collectorsWithPolicy(desk.ctx), ...tasks.map((task) => task.created_by ?? "")]);
+  const proposed = tasks.filter(
+    ({ status, body }) => WAITING.includes(status) && body?.includes('"class":"policy:rule-'),
+  );
+  const collectors: CollectorPolicy[] = [];
+  for (const name of [...names].filter((each) => /^keryx-[\w.:-]+$/.test(each)).sort()) {
+    const view = await showPolicy(desk, name);
+    const tracks = Object.entries(view.track_record).filter(([each]) => !isOwnClass(each));
+    const waiting = proposed.filter((task) => task.created_by === name).map(({ id, title }) => ({ id, title }));
+    const problem = readPolicy(desk.ctx, name).problem ?? null;
+    if (tracks.length + view.rules.length + waiting.length === 0 && !problem) continue;
+    const proposals = proposalsFor(view.rules, new Map(tracks.map(([each, { band }]) => [each, band])));
+    collectors.push({ ...view, track_record: Object.fromEntries(tracks), problem, proposals, waiting });
+  }
+  return { ok: true, thresholds: thresholdsOf(desk.ctx), collectors };
+}
+
+/** The metrics of the last `count` local days, and how each day's new cards were disposed of. */
+export async function activity(desk: Desk, count: number): Promise<Activity> {
+  const { zone } = desk.ctx;
+  const now = desk.ctx.now();
+  const today = Date.parse(formatDay(now, zone));
+  const first = today - (count - 1) * DAY_MS;
+  const days = Array.from({ length: count }, (_, index) => ({
+    day: new Date(first + index * DAY_MS).toISOString().slice(0, 10),
+    silent: 0,
+    review: 0,
+    interrupt: 0,
+  }));
+  const records = await listRecords(desk);
+  for (const record of records) {
+    const day = days[(Date.parse(formatDay(milliseconds(record.task.created_at), zone)) - first) / DAY_MS];
+    if (day) day[verdictOf(record)?.doc.disposition ?? "review"]++;
+  }
+  const from = first - zone.offsetMinutes(first) * 60_000;
+  return { ok: true, metrics: computeMetrics(records, { from, to: now }), days };
+}
