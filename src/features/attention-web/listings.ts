@@ -4,6 +4,7 @@ import { eventsOf, milliseconds, readRecord } from "../attention/record.ts";
 import type { Card, Option } from "../attention/schemas.ts";
 import { type Desk, getRecord } from "../attention/store.ts";
 import { problemLines } from "../attention/validate.ts";
+import { listSources } from "../attention-loop/store.ts";
 import { type Decider, deciderOf } from "./card-view.ts";
 
 export type ListName = "inbox" | "log" | "archive";
@@ -55,6 +56,8 @@ export interface Pulse {
   demo: boolean;
   waiting: number;
   to_review: number;
+  /** Of our own collectors. Asking Hermes about its jobs would start a process. */
+  failing_sources: number;
   /** The server's clock, in milliseconds. */
   now: number;
 }
@@ -148,7 +151,17 @@ export async function pulse({ board, ctx }: Desk, demo: boolean): Promise<Pulse>
   const signature = await board.signature();
   const counts = await board.counts();
   const waiting = WAITING.reduce((sum, status) => sum + (counts[status] ?? 0), 0);
-  return { ok: true, signature, board: board.kind, demo, waiting, to_review: counts.done ?? 0, now: ctx.now() };
+  const failing_sources = listSources(ctx).filter(({ status }) => status === "FAILED").length;
+  return {
+    ok: true,
+    failing_sources,
+    signature,
+    board: board.kind,
+    demo,
+    waiting,
+    to_review: counts.done ?? 0,
+    now: ctx.now(),
+  };
 }
 
 /** Every card that is not archived, whole. */

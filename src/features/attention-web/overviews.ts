@@ -54,6 +54,10 @@ export async function policies(desk: Desk): Promise<Policies> {
     const proposals = proposalsFor(view.rules, new Map(tracks.map(([each, { band }]) => [each, band])));
     collectors.push({ ...view, track_record: Object.fromEntries(tracks), problem, proposals, waiting });
   }
+  // What needs the person comes first, then what acts without them.
+  const weight = ({ problem, waiting, proposals, rules }: CollectorPolicy): number =>
+    problem || waiting.length + proposals.length > 0 ? 2 : Number(rules.length > 0);
+  collectors.sort((a, b) => weight(b) - weight(a));
   return { ok: true, thresholds: thresholdsOf(desk.ctx), collectors };
 }
 

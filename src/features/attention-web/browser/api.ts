@@ -14,8 +14,6 @@ export async function call<T>(path: string, body?: object): Promise<T> {
 export interface Loaded<T> {
   data?: T;
   error?: string;
-  /** What `data` answers. It lags behind while a new path loads. */
-  path?: string;
 }
 
 /** Loads `path`, and again whenever `version` changes. The last good answer stays meanwhile. */
@@ -28,7 +26,7 @@ export function useLoaded<T>(path: string, version: unknown): Loaded<T> {
       requests.isBusy = true;
       requests.next = undefined;
       try {
-        setLoaded({ data: await call<T>(path), path });
+        setLoaded({ data: await call<T>(path) });
       } catch (error) {
         setLoaded((last) => ({ ...last, error: (error as Error).message }));
       }

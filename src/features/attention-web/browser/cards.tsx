@@ -54,7 +54,7 @@ export function Cards({ list, id }: { list: ListName; id: string | undefined }) 
   const step = (by: number): void => show((open[position + by] ?? open[Math.max(position, 0)])?.id ?? id);
   const moveOn = (done: string): void => {
     hold(undefined);
-    setDecided({ of: data, ids: [...decided.ids, done] });
+    setDecided({ of: data, ids: [...(decided.of === data ? decided.ids : []), done] });
     if (location.hash === linkTo(list, done)) show((open[position + 1] ?? open[position - 1])?.id);
   };
   useKeys({ j: () => step(1), k: () => step(-1), "/": () => search.current?.focus() });

@@ -78,6 +78,11 @@ function App() {
           {TABS.map((each) => (
             <a key={each.view} href={`#/${each.view}`} aria-current={each === tab ? "page" : undefined}>
               {each.name} {Boolean(counts[each.view]) && <span class="count">{counts[each.view]}</span>}
+              {each.view === "sources" && Boolean(pulse?.failing_sources) && (
+                <span class="count bad" role="img" aria-label="(one is failing)">
+                  !
+                </span>
+              )}
             </a>
           ))}
           <button type="button" class="help" aria-label="Keyboard help" onClick={() => setHelping(true)}>

@@ -17,6 +17,9 @@ function ruleLabel({ state, disposition }: Rule): Label {
 function Track({ track, thresholds }: { track: TrackRecord | undefined; thresholds: Thresholds }) {
   if (!track) return <small>You have decided no card of this class.</small>;
   const { approved, overridden, dismissed, regret, approved_since_reset, latest_reset } = track;
+  const counts = Object.entries({ approved, overridden, dismissed, regretted: regret }).filter(
+    ([, count]) => count > 0,
+  );
   return (
     <div>
       <progress
@@ -25,9 +28,7 @@ function Track({ track, thresholds }: { track: TrackRecord | undefined; threshol
         max={thresholds.trustedApprovals}
         aria-label="Approvals towards trusted"
       />
-      <small>
-        {approved} approved · {overridden} overridden · {dismissed} dismissed · {regret} regretted
-      </small>
+      <small>{counts.map(([verb, count]) => `${count} ${verb}`).join(" · ") || "No decision of yours yet"}</small>
       {latest_reset && (
         <small>
           {plural(approved_since_reset, "approval")} since a {latest_reset.kind} <When time={latest_reset.at} />
