@@ -1,7 +1,7 @@
-// A macro: it runs while the server is compiled, and only its result reaches the binary.
+// The build embeds the result as text. Run from source, the server calls this itself.
 import { join } from "node:path";
 
-/** The inbox's browser code as one script. A second process builds it, since the bundler cannot call itself. */
+/** The inbox's browser code as one script. */
 export function bundleInbox(): string {
   const build = Bun.spawnSync([process.execPath, "build", "main.tsx", "--target=browser", "--production"], {
     cwd: join(import.meta.dir, "../src/features/attention-web/browser"),

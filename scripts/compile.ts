@@ -1,6 +1,7 @@
 // Compiles the binary, for `npm run build` and for releases.
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { bundleInbox } from "./bundle-inbox.ts";
 
 export const ROOT = join(import.meta.dir, "..");
 
@@ -30,6 +31,7 @@ export async function compile(outfile: string, { aheadOfTime, extra }: CompileOp
     entrypoints: [join(ROOT, "src", "main.ts")],
     splitting: true,
     format: "esm",
+    define: { BUILT_INBOX_SCRIPT: JSON.stringify(bundleInbox()) },
     bytecode: !aheadOfTime,
     compile: { outfile: staged, ...NO_AUTOLOAD, ...(aheadOfTime && AHEAD_OF_TIME), ...extra },
   });

@@ -1,6 +1,13 @@
-import { bundleInbox } from "../../../scripts/bundle-inbox.ts" with { type: "macro" };
 import inboxStyles from "../../../templates/web/inbox.css" with { type: "text" };
 import { STYLESHEET } from "../web-view/look.ts";
+
+/** The build defines it. Macros would do, but ahead-of-time compilation does not run them. */
+declare const BUILT_INBOX_SCRIPT: string | undefined;
+
+const SCRIPT =
+  typeof BUILT_INBOX_SCRIPT === "string"
+    ? BUILT_INBOX_SCRIPT
+    : (require("../../../scripts/bundle-inbox.ts") as typeof import("../../../scripts/bundle-inbox.ts")).bundleInbox();
 
 /** Our own files only. With no Trusted Types policy, the browser also refuses to parse any string as markup. */
 export const CONTENT_POLICY = [
@@ -33,7 +40,7 @@ const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect 
 
 export const FILES: ReadonlyMap<string, { type: string; text: string }> = new Map([
   ["/", { type: "text/html", text: PAGE }],
-  ["/assets/inbox.js", { type: "text/javascript", text: bundleInbox() }],
+  ["/assets/inbox.js", { type: "text/javascript", text: SCRIPT }],
   ["/assets/inbox.css", { type: "text/css", text: STYLESHEET + inboxStyles }],
   ["/assets/icon.svg", { type: "image/svg+xml", text: ICON }],
 ]);

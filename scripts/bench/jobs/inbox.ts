@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { openDatabase } from "../../../src/system/database.ts";
+import type { Sandbox } from "../../../test/support/sandbox.ts";
+import { type Figure, median } from "../harness.ts";
+import { fillBoard } from "./attention.ts";
+
+async function timed(job: string, url: string, expected: string, runs: number = 21): Promise<Figure> {
+  const times: number[] = [];
+  while (times.length < runs) {
+    const startedAt = performance.now();
+    const body = await (await fetch(url, { proxy: false })).text();
+    times.push(performance.now() - startedAt);
+    if (!body.includes(expected)) throw new Error(`${url} went wrong:\n${body.slice(0, 2000)}`);
+  }
+  return { job: `\`keryx serve\` with 10,000 cards: ${job}`, ms: median(times) };
+}
+
+export default async function suite(box: Sandbox): Promise<Figure[]> {
+  await fillBoard(box);
+  const server = box.start(["keryx", "serve", "--port", "0", "--json"]);
+  try {
+    const api = `${JSON.parse(Buffer.from((await server.stdout.getReader().read()).value).toString()).url}/api`;
+    const figures = [
+      await timed("the inbox list, 2,000 waiting", `${api}/cards`, '"total":2000'),
+      await timed("the review log", `${api}/cards?list=log`, '"total":8000'),
+      await timed("a waiting card", `${api}/cards/t_00000000`, '"band":"trusted"'),
+      await timed("a finished card", `${api}/cards/t_00000001`, '"result_summary"'),
+      await timed("the check for changes", `${api}/pulse`, '"waiting":2000'),
+      await timed("the policy view", `${api}/policies`, '"approved":8000', 3),
+      await timed("the metrics view", `${api}/activity`, '"humanApprovals":8000', 3),
+      await timed("`/api/tasks`, every card whole", `${api}/tasks`, "t_0000270f", 3),
+    ];
+    const database = openDatabase(join(box.state, "keryx", "board.db"));
+    database.run("UPDATE cards SET status = 'blocked'; UPDATE revision SET number = number + 1");
+    database.close();
+    return [...figures, await timed("the inbox list, all waiting", `${api}/cards`, '"total":10000')];
+  } finally {
+    server.kill();
+    await server.exited;
+  }
+}
