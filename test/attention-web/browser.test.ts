@@ -7,7 +7,15 @@ const open = useBrowser();
 const serve = useInboxServers();
 const newInbox = useInboxes();
 
-const VIEWS = ["inbox", "log", "archive", "policy", "sources", "metrics"];
+/** Each view, and something that shows that it has loaded. */
+const VIEWS = {
+  inbox: ".group.urgent",
+  log: ".group:text('To review')",
+  archive: ".group:text('Archive')",
+  policy: "progress",
+  sources: ".tiles.wide",
+  metrics: ".chart",
+};
 const WORKER = `const prompt = await Bun.stdin.text();
 const isUndo = prompt.includes("Move it back.") && !prompt.includes("under travel");
 require("node:fs").writeFileSync("filed", String(!isUndo));
@@ -73,9 +81,10 @@ test("every view is accessible in light, in dark and on a phone", async () => {
   const { id } = (await get("/api/cards")).body.rows[1];
   for (const options of [{}, { colorScheme: "dark" }, { viewport: PHONE }]) {
     const { page, problems } = await open(url, options);
-    for (const view of [...VIEWS, `card/${id}`]) {
+    for (const [view, landmark] of [...Object.entries(VIEWS), [`card/${id}`, ".grave"]]) {
       await page.goto(`${url}/#/${view}`);
-      await page.waitForFunction("document.querySelector('main h2') && !document.querySelector('.loading')");
+      await page.locator(landmark).first().waitFor();
+      await page.locator(".loading").waitFor({ state: "detached" });
       const found = [await accessibilityViolations(page), await scrollsSideways(page)];
       expect({ view, found }).toEqual({ view, found: [[], false] });
     }
