@@ -1,4 +1,5 @@
 import type { Feature } from "./core/definitions.ts";
+import { agentSync } from "./features/agent-sync/feature.ts";
 import { agentTeam } from "./features/agent-team/feature.ts";
 import { attention } from "./features/attention/feature.ts";
 import { attentionHermes } from "./features/attention-hermes/feature.ts";
@@ -42,6 +43,7 @@ import { workers } from "./features/workers/feature.ts";
 export const FEATURES: readonly Feature[] = [
   setup,
   install,
+  agentSync,
   documents,
   hooks,
   inspection,

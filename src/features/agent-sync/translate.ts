@@ -196,8 +196,8 @@ function translateRules(job: Job): void {
   const { adapter, adapters, sources, emit, loser, sections } = job;
   for (const rule of sources.rules) {
     const provider = ruleProvider(adapter, adapters, rule.when === "always");
-    const own = provider?.instructionsOutputDir === undefined ? adapter : provider;
-    if (provider?.instructionsOutputDir === undefined && provider) continue;
+    if (provider && provider.instructionsOutputDir === undefined) continue;
+    const own = provider ?? adapter;
     const {
       instructionsOutputDir: folder,
       instructionsExtension = own.instructionsFrontmatter ? ".md" : ".instructions.md",

@@ -1,0 +1,159 @@
+import { join } from "node:path";
+import template from "../../../templates/adapters/template.json";
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { Failure } from "../../system/failure.ts";
+import { realPath } from "../../system/files.ts";
+import { createFile } from "../../system/writes.ts";
+import { decodeText } from "../../text/decode.ts";
+import { plural } from "../../text/markdown.ts";
+import { loadAdapters, OWN_ADAPTERS } from "./adapters.ts";
+import { Disk, requireSafeAdapter } from "./disk.ts";
+import type { adapterCommand, syncCommand } from "./feature.ts";
+import { actionOf, changeLines, conflictLines, diffLines, diffOf, lossLines, wideningLines } from "./format.ts";
+import { applyChanges, applyUndo, planUndo, readJournal } from "./journal.ts";
+import type { Loss } from "./losses.ts";
+import { digestOf, formatManifest, MANIFEST, parseManifest } from "./manifest.ts";
+import { type Change, type Conflict, type Plan, planFiles } from "./plan.ts";
+import { planSharedFiles } from "./plan-shared.ts";
+import { readSources } from "./read-sources.ts";
+import { renderSources } from "./render-sources.ts";
+import type { Sources } from "./sources.ts";
+import { defaultTargets, namedTargets } from "./targets.ts";
+import { translate } from "./translate.ts";
+
+type SyncArgs = ArgsOf<typeof syncCommand>;
+
+interface Outcome {
+  changes: Change[];
+  conflicts: Conflict[];
+  targets?: string[];
+  losses?: Loss[];
+  released?: string[];
+  unchanged?: number;
+  copies?: Map<string, string>;
+}
+
+function requireRealFolder(path: string, disk: Disk): void {
+  if (disk.resolve(path) === path) return;
+  throw new Failure("it is behind a symbolic link", {
+    place: { file: path },
+    hint: "Replace the link with a real file or folder.",
+  });
+}
+
+function planSync(args: SyncArgs, sources: Sources, disk: Disk, ctx: Context): Outcome {
+  requireRealFolder(MANIFEST, disk);
+  const before = disk.read(MANIFEST);
+  const manifest = parseManifest(before ? decodeText(before.bytes) : "");
+  const known = loadAdapters(ctx);
+  const named = namedTargets(args.target, known);
+  if (!before && Object.values(sources).every((kind) => kind.length === 0)) {
+    throw new Failure("found no agents, skills, instructions, commands or MCP servers to sync", {
+      hint: "Run `perseus agents init` or `perseus agents import`.",
+    });
+  }
+  const selected = named.length > 0 ? named : defaultTargets(known, manifest.targets, ctx);
+  const adapters = known.filter((adapter) => selected.includes(adapter) || manifest.targets.includes(adapter.name));
+  adapters.forEach(requireSafeAdapter);
+  const translation = translate(sources, adapters);
+  const steps = Object.entries(readJournal("pending", ctx)?.steps ?? {});
+  const unfinished = new Map(steps.map(([path, { after }]) => [path, after ?? ""]));
+  const plan: Plan = {
+    disk,
+    force: args.force,
+    selected,
+    manifest,
+    unfinished,
+    changes: [],
+    conflicts: [],
+    released: [],
+    unchanged: 0,
+  };
+  planFiles(plan, translation.files, adapters);
+  planSharedFiles(plan, translation, adapters);
+  const after = Buffer.from(formatManifest({ ...manifest, targets: adapters.map(({ name }) => name) }));
+  if (!before || digestOf(before.bytes) !== digestOf(after)) plan.changes.push({ path: MANIFEST, before, after });
+  const targets = selected.map(({ name }) => name);
+  return { ...plan, targets, losses: translation.losses.filter(({ target }) => targets.includes(target)) };
+}
+
+function report(args: SyncArgs, outcome: Outcome, ctx: Context): Report {
+  const { changes, conflicts, targets = [], losses = [], released = [], unchanged = 0, copies = new Map() } = outcome;
+  const isPreview = args["dry-run"] || args.check;
+  const hasDrift = changes.length + conflicts.length > 0;
+  for (const line of wideningLines(losses)) ctx.warn(line);
+  const data = {
+    targets,
+    dry_run: isPreview,
+    drift: hasDrift,
+    changes: changes.map((change) => ({
+      action: actionOf(change),
+      path: change.path,
+      saved_copy: copies.get(change.path),
+      diff: args["dry-run"] ? diffOf(change) : undefined,
+    })),
+    unchanged,
+    conflicts,
+    released,
+    losses,
+  };
+  const count = plural(changes.length, "file");
+  const summary = args.undo
+    ? `${isPreview ? "Would restore" : "Restored"} ${count}.`
+    : `${targets.join(", ")}: ${hasDrift ? `${count} ${isPreview ? "to change" : "changed"}, ${unchanged} up to date` : "up to date"}.`;
+  const text = (): string =>
+    [
+      ...changeLines(changes, !isPreview),
+      ...(args["dry-run"] ? diffLines(changes.filter(({ path }) => path !== MANIFEST)) : []),
+      ...[...copies].map(([path, copy]) => `The old ${path} is kept at ${copy}`),
+      ...released.map((path) => `Kept ${path}: its source is gone, but it was edited by hand.`),
+      ...(args.check || !hasDrift ? [] : lossLines(losses)),
+      ...conflictLines(conflicts),
+      summary,
+    ].join("\n");
+  return { data, text, exitCode: (args.check ? hasDrift : conflicts.length > 0 && !isPreview) ? 1 : 0 };
+}
+
+export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
+  ctx.requireWorkspace();
+  if (ctx.workspace === realPath(ctx.home))
+    throw new Failure("the home folder is not a project", { hint: "Go to a project." });
+  if (args.undo && (args.check || args.target.length > 0)) {
+    throw new Failure("--undo takes the whole last sync back", {
+      hint: "Leave out --check and --target.",
+      exitCode: 2,
+    });
+  }
+  const sources = args.undo ? undefined : await renderSources(readSources(ctx), ctx);
+  const disk = new Disk(ctx);
+  const plan = (): Outcome => (sources ? planSync(args, sources, disk, ctx) : planUndo(disk, args.force, ctx));
+  if (args["dry-run"] || args.check) return report(args, plan(), ctx);
+  const outcome = ctx.locked(`agents sync ${ctx.workspace}`, () => {
+    const planned = plan();
+    const { changes, conflicts } = planned;
+    return {
+      ...planned,
+      copies: sources ? applyChanges(changes, disk, ctx) : applyUndo(changes, conflicts.length === 0, disk, ctx),
+    };
+  });
+  return report(args, outcome, ctx);
+}
+
+export function newAdapter({ name }: ArgsOf<typeof adapterCommand>, ctx: Context): Report {
+  if (!/^[a-z0-9][a-z0-9-]{0,63}$/.test(name) || ["all", "git", "perseus"].includes(name)) {
+    throw new Failure(`${JSON.stringify(name)} cannot name an adapter`, {
+      hint: "Use the assistant's name, in small letters, digits and hyphens.",
+      exitCode: 2,
+    });
+  }
+  const file = `${OWN_ADAPTERS}/${name}.json`;
+  requireRealFolder(file, new Disk(ctx));
+  const text = JSON.stringify({ ...template, displayName: name }, null, 2).replaceAll("my-assistant", name);
+  if (!createFile(join(ctx.workspace, file), `${text}\n`))
+    throw new Failure(`${file} exists`, { hint: "Edit it, or choose another name." });
+  return {
+    data: { name, file },
+    text: () => `Created ${file}. Set its folders and tool names, then run \`perseus agents sync\`.`,
+  };
+}

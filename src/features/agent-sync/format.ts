@@ -1,0 +1,91 @@
+import { decodeText, looksBinary } from "../../text/decode.ts";
+import { capLines, oneLine, plural } from "../../text/markdown.ts";
+import type { Loss } from "./losses.ts";
+import type { Change, Conflict } from "./plan.ts";
+
+const MAX_LISTED = 40;
+const MAX_NAMED = 3;
+const MAX_DIFF_LINES = 2000;
+const DONE = { create: "Created", update: "Updated", remove: "Removed" };
+
+/** Bun's types do not list `diff` yet. */
+const { diff } = Bun as unknown as { diff: { createPatch(before: string, after: string): string } };
+
+export function actionOf({ before, after }: Change): keyof typeof DONE {
+  return !after ? "remove" : before ? "update" : "create";
+}
+
+export function changeLines(changes: readonly Change[], isDone: boolean): string[] {
+  const line = (change: Change): string =>
+    `${isDone ? DONE[actionOf(change)] : `Would ${actionOf(change)}`} ${change.path}`;
+  return capLines(changes.map(line), MAX_LISTED, "");
+}
+
+export function diffOf({ path, before, after }: Change): string {
+  const [old = "", next = ""] = [before?.bytes, after].map((bytes) => bytes && decodeText(bytes));
+  const patch =
+    looksBinary(old) || looksBinary(next) ? "(binary)" : old === next ? "(same text)" : diff.createPatch(old, next);
+  return `--- ${before ? `a/${path}` : "/dev/null"}\n+++ ${after ? `b/${path}` : "/dev/null"}\n${patch.trimEnd()}`;
+}
+
+export function diffLines(changes: readonly Change[]): string[] {
+  return capLines(
+    changes.flatMap((change) => diffOf(change).split("\n")),
+    MAX_DIFF_LINES,
+    "",
+  );
+}
+
+export function conflictLines(conflicts: readonly Conflict[]): string[] {
+  const lines = conflicts.map(({ path, reason, part }) =>
+    reason === "link"
+      ? `Left alone ${path}: a link takes it out of the workspace, or into .git, .perseus or a source. Remove the link.`
+      : `Left alone ${path}: ${part ?? "it"} is ${reason}. --force replaces it and keeps a copy.`,
+  );
+  return capLines(lines, MAX_LISTED, "");
+}
+
+function some(names: readonly string[], limit: number): string {
+  const distinct = [...new Set(names)];
+  const more = distinct.length - limit;
+  return distinct.slice(0, limit).join(", ") + (more > 0 ? ` and ${plural(more, "other")}` : "");
+}
+
+/** One line for each widening, however many sources and targets share it. */
+export function wideningLines(losses: readonly Loss[]): string[] {
+  const groups = Map.groupBy(
+    losses.filter(({ widens }) => widens),
+    ({ target, message }) => `${target} ${message}`,
+  );
+  const perTarget = [...groups.values()].map((group) => ({
+    target: group[0]?.target,
+    text: `${some(
+      group.map(({ source }) => source),
+      MAX_NAMED,
+    )}: ${oneLine(group[0]?.message ?? "")}`,
+  }));
+  const lines = [...Map.groupBy(perTarget, ({ text }) => text)].map(
+    ([text, group]) => `warning: wider permissions in ${group.map(({ target }) => target).join(", ")} for ${text}`,
+  );
+  return capLines(lines, MAX_LISTED, "");
+}
+
+/** One line for each target. A loss that differs from source to source is summed up by its field. */
+export function lossLines(losses: readonly Loss[]): string[] {
+  const perTarget = Map.groupBy(
+    losses.filter(({ widens }) => !widens),
+    ({ target }) => target,
+  );
+  const lines = [...perTarget].map(([target, lost]) => {
+    const parts = [...Map.groupBy(lost, ({ field }) => field)].map(([field, group]) => {
+      const messages = [...new Set(group.map(({ message }) => oneLine(message)))];
+      const what = messages.length > MAX_NAMED ? `some of \`${field}\`` : messages.join("; ");
+      return `${what} (${some(
+        group.map(({ source }) => source),
+        1,
+      )})`;
+    });
+    return `Lost in ${target}: ${parts.join("; ")}`;
+  });
+  return capLines(lines, MAX_LISTED, "");
+}

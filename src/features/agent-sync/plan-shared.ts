@@ -1,0 +1,99 @@
+import { editConfigBytes, readConfig, removeConfigKey, setConfigKey } from "../../text/config-edit.ts";
+import { decodeText } from "../../text/decode.ts";
+import { type JsonMap, valueAt } from "../../text/key-path.ts";
+import { hasManagedBlock, removeManagedBlock, setManagedBlock } from "../../text/managed-block.ts";
+import type { Adapter } from "./adapters.ts";
+import { mayHoldOutput } from "./disk.ts";
+import { digestOf, digestOfEntry } from "./manifest.ts";
+import type { Origin, Plan } from "./plan.ts";
+import type { Translation } from "./translate.ts";
+
+// Our parts of files that people also write: a block in a context file, and entries in an MCP file.
+
+const BLOCK = "perseus-agents";
+const NOTHING = new Uint8Array();
+
+/** `mayReplace` asks leave to replace a person's work, and reports the conflict when there is none. */
+type Edit = (bytes: Uint8Array, path: string, mayReplace: (reason: Origin, part: string) => boolean) => Uint8Array;
+
+function planEdit(plan: Plan, named: string, isWanted: boolean, edit: Edit): void {
+  const path = plan.disk.resolve(named);
+  if (!mayHoldOutput(path)) {
+    if (isWanted) plan.conflicts.push({ path: named, reason: "link" });
+    return;
+  }
+  const earlier = plan.changes.find((change) => change.path === path);
+  const before = plan.disk.read(path);
+  const bytes = (earlier ? earlier.after : before?.bytes) ?? NOTHING;
+  let displaces = earlier?.displaces;
+  const edited = edit(bytes, path, (reason, part) => {
+    if (plan.force) displaces = "hand-edited";
+    else plan.conflicts.push({ path, reason, part });
+    return plan.force;
+  });
+  if (Buffer.compare(edited, bytes) === 0) return;
+  const after = /^\s*(?:\{\s*\}\s*)?$/.test(decodeText(edited)) ? undefined : edited;
+  if (earlier) Object.assign(earlier, { after, displaces });
+  else plan.changes.push({ path, before, after, displaces, isShared: true });
+}
+
+function blockEdit(text: string): Edit {
+  return (bytes, path, mayReplace) => {
+    if (text === "" && !hasManagedBlock(bytes, BLOCK, path)) return bytes;
+    const edit = setManagedBlock(bytes, text, BLOCK, path);
+    if (edit.replacedHandEdit && !mayReplace("hand-edited", "the block")) return bytes;
+    return text === "" ? removeManagedBlock(bytes, BLOCK, path) : edit.bytes;
+  };
+}
+
+function serversEdit(plan: Plan, key: string[], entries: Record<string, JsonMap>): Edit {
+  const { servers: written } = plan.manifest;
+  return (bytes, path, mayReplace) => {
+    const recorded = [...written.keys()]
+      .filter((id) => id.startsWith(`${path}#`))
+      .map((id) => id.slice(path.length + 1));
+    const names = new Set([...Object.keys(entries), ...recorded]);
+    if (names.size === 0) return bytes;
+    const isUnfinished = plan.unfinished.get(path) === digestOf(bytes);
+    return editConfigBytes(bytes, path, (original) => {
+      const data = readConfig(original, path);
+      let text = original;
+      for (const name of names) {
+        const [id, wanted, found] = [`${path}#${name}`, entries[name], valueAt(data, [...key, name])];
+        const isOurs = found === undefined || written.get(id) === digestOfEntry(found);
+        if (wanted === undefined) {
+          if (isOurs) text = removeConfigKey(text, [...key, name], path);
+          written.delete(id);
+        } else if (Bun.deepEquals(found, wanted)) written.set(id, digestOfEntry(wanted));
+        else if (
+          isOurs ||
+          (isUnfinished && written.has(id)) ||
+          mayReplace(written.has(id) ? "hand-edited" : "hand-written", `the server ${name}`)
+        ) {
+          text = setConfigKey(text, [...key, name], wanted, path);
+          written.set(id, digestOfEntry(wanted));
+        }
+      }
+      return text;
+    });
+  };
+}
+
+export function planSharedFiles(plan: Plan, { blocks, servers }: Translation, adapters: readonly Adapter[]): void {
+  const { disk, selected } = plan;
+  const withContext = adapters.filter(({ contextFile }) => contextFile !== undefined);
+  for (const sharers of Map.groupBy(withContext, ({ contextFile = "" }) => disk.resolve(contextFile)).values()) {
+    const isRead = selected.some(({ instructionsAlsoRead }) =>
+      instructionsAlsoRead?.includes(sharers[0]?.contextFile ?? ""),
+    );
+    if (!isRead && !sharers.some((adapter) => selected.includes(adapter))) continue;
+    // Every sharer's text starts with the same rules, so the longest serves them all.
+    const text = sharers.map(({ name }) => blocks.get(name) ?? "").reduce((a, b) => (b.length > a.length ? b : a));
+    planEdit(plan, sharers[0]?.contextFile ?? "", text !== "", blockEdit(text));
+  }
+  for (const { name, mcp: { files = [], key = ["mcpServers"] } = {} } of selected) {
+    const file = files.find((each) => mayHoldOutput(disk.resolve(each)) && disk.read(each)) ?? files[0];
+    const entries = servers.get(name) ?? {};
+    if (file !== undefined) planEdit(plan, file, Object.keys(entries).length > 0, serversEdit(plan, key, entries));
+  }
+}
