@@ -1,3 +1,4 @@
+import { shell } from "./cli/feature.ts";
 import type { Feature } from "./core/definitions.ts";
 import { agentSync } from "./features/agent-sync/feature.ts";
 import { agentTeam } from "./features/agent-team/feature.ts";
@@ -81,4 +82,5 @@ export const FEATURES: readonly Feature[] = [
   attentionWeb,
   workers,
   trust,
+  shell,
 ];

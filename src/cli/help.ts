@@ -63,8 +63,8 @@ export function groupHelp(group: string, members: readonly Command[]): string {
 
 const FIRST_STEPS = [
   ["perseus init", "Write a starter context source"],
-  ["perseus render", "Resolve it into the file that your assistant reads"],
-  ['perseus checkpoint --task "…"', "Record where the work stands"],
+  ["perseus render", "Resolve it, and see what your assistants will know"],
+  ["perseus install", "Have each assistant fetch it afresh for every conversation"],
 ] as const;
 
 export function overview(features: readonly Feature[]): string {

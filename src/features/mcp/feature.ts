@@ -22,7 +22,7 @@ export const configCommand = command({
 }).loads(async () => (await import("./config-command.ts")).config);
 
 export const mcp: Feature = {
-  title: "Servers",
+  title: "Serving",
   commands: [serveCommand, configCommand],
   settings: Object.values(MCP),
 };

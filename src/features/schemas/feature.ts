@@ -29,4 +29,4 @@ export const validateCommand = command({
   },
 }).loads(async () => (await import("./commands.ts")).validate);
 
-export const schemas: Feature = { title: "Schemas", commands: [validateCommand], directives: [validateDirective] };
+export const schemas: Feature = { title: "Context", commands: [validateCommand], directives: [validateDirective] };

@@ -66,7 +66,7 @@ export const candidatesDirective = directive({
 }).loads(async () => (await import("./directives.ts")).candidates);
 
 export const skillMining: Feature = {
-  title: "Skills",
+  title: "Suggestions",
   commands: [listCommand, mineCommand, approveCommand, rejectCommand],
   directives: [candidatesDirective],
   settings: Object.values(MINING),

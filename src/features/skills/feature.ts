@@ -29,7 +29,7 @@ export const lintCommand = command({
 }).loads(async () => (await import("./lint-command.ts")).lint);
 
 export const skills: Feature = {
-  title: "Skills",
+  title: "Suggestions",
   commands: [lintCommand],
   directives: [skillsDirective],
   settings: Object.values(SKILLS),

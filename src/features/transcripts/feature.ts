@@ -82,7 +82,7 @@ export const handoffDirective = directive({
 }).loads(async () => (await import("./directives.ts")).handoff);
 
 export const transcripts: Feature = {
-  title: "Conversations",
+  title: "Memory",
   commands: [handoffCommand, listCommand, showCommand, searchCommand],
   directives: [sessionDirective, handoffDirective],
   settings: Object.values(TRANSCRIPTS),

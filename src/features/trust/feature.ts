@@ -25,4 +25,4 @@ const denyCommand = command({
   params: {},
 }).loads(async () => (await import("./commands.ts")).deny);
 
-export const trust: Feature = { title: "Trust", commands: [showCommand, allowCommand, denyCommand] };
+export const trust: Feature = { title: "Set-up", commands: [showCommand, allowCommand, denyCommand] };
