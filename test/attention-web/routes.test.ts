@@ -2,6 +2,7 @@ import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { mkdirSync, readdirSync } from "node:fs";
 import { policyWith, ruleWith, useInboxes } from "../attention/inbox.ts";
+import { useHermes } from "../hermes/support.ts";
 import { eventually } from "../support/sandbox.ts";
 import { useInboxServers } from "./server.ts";
 
@@ -125,6 +126,22 @@ test("the list goes by urgency and deadline, is capped with a count, and keeps a
   expect((await get("/api/tasks")).body.errors).toEqual([
     { task_id: broken.id, title: "Receipt 1", status: "blocked", error: "/ is not a JSON object" },
   ]);
+});
+
+test("the page's routes work on a Hermes board", async () => {
+  const inbox = newInbox();
+  const hermes = useHermes(inbox.box);
+  const { id } = await inbox.add();
+  const { get, post } = await serve(inbox.box);
+  const before = (await get("/api/pulse")).body;
+  expect(before).toMatchObject({ board: "hermes", waiting: 1 });
+  expect((await get("/api/cards")).body.rows).toMatchObject([{ id, has_run: false }]);
+  expect((await post(`/api/tasks/${id}/execute`, { option_id: "file" })).body.action).toBe("promoted");
+  expect(hermes.kanban("show", id, "--json").task.status).toBe("ready");
+  expect((await get("/api/pulse")).body.signature).not.toBe(before.signature);
+  expect((await get("/api/cards?list=log")).body.rows).toMatchObject([{ id, decided_by: "person" }]);
+  for (const path of [`cards/${id}`, "sources", "policies", "activity"])
+    expect((await get(`/api/${path}`)).body.ok).toBe(true);
 });
 
 test("a Hermes that cannot be run gives HERMES_ERROR", async () => {

@@ -1,5 +1,5 @@
 import { type Status, WAITING } from "../attention/board.ts";
-import type { Thresholds, TrackRecord } from "../attention/confidence.ts";
+import { CONFIDENCE_WINDOW, type Thresholds, type TrackRecord } from "../attention/confidence.ts";
 import {
   type CardEvent,
   type CardRecord,
@@ -26,6 +26,8 @@ export interface Judged {
   disposition: Disposition;
   reasons: string[];
   track: TrackRecord;
+  /** Only the newest decisions were counted, and there may be more. */
+  is_track_partial: boolean;
   thresholds: Thresholds;
   /** Only when the default can really fire. */
   default_at: number | null;
@@ -76,6 +78,7 @@ async function judged(desk: Desk, record: ValidRecord): Promise<Judged> {
     disposition,
     reasons,
     track,
+    is_track_partial: !track.latest_reset && track.approved + track.overridden >= CONFIDENCE_WINDOW,
     thresholds: thresholdsOf(desk.ctx),
     default_at: (mayFire ? timeoutMoment(card) : undefined) ?? null,
     undo: await undoOf(desk, record),

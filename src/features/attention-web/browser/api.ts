@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 export async function call<T>(path: string, body?: object): Promise<T> {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`api/${path}`, body && post).catch(() => {
-    throw new Error("the server does not answer. Is `perseus keryx serve` running?");
+    throw new Error("the server does not answer. Is it still running?");
   });
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;

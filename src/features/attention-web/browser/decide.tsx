@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Acted } from "../../attention/decisions.ts";
 import type { Option } from "../../attention/schemas.ts";
+import { PROPOSAL_CLASSES } from "../../attention/vocabulary.ts";
 import type { Judged } from "../card-view.ts";
 import type { Handle } from "./card.tsx";
 import { Note } from "./note.tsx";
@@ -72,6 +73,7 @@ export function Decide({ judged, ...handle }: Handle & { judged: Judged }) {
   const { card } = judged;
   const [picked, pick] = useState(card.ui?.primary_option_id);
   const option = card.options.find(({ id }) => id === picked) ?? (card.options[0] as Option);
+  const isProposal = PROPOSAL_CLASSES.includes(card.class);
   const isGrave = graveLabels(option).length > 0;
 
   const approve = (isByKey: boolean): void => {
@@ -83,7 +85,7 @@ export function Decide({ judged, ...handle }: Handle & { judged: Judged }) {
     const run = (): void =>
       send<Acted>("execute", { option_id: option.id, feedback: note }, (reply) => approved(reply, option), true);
     const risks = riskLabels(option);
-    const isMild = risks.every(([, tone]) => tone === "good") && !card.class.startsWith("policy:");
+    const isMild = risks.every(([, tone]) => tone === "good") && !isProposal;
     const lines = [card.title, risks.map(([text]) => sentence(text)).join(" ")];
     if (isGrave || (isByKey && !isMild))
       ask({ title: `${option.label}?`, lines, confirm: "Yes, approve", isGrave, onConfirm: run });
@@ -125,7 +127,7 @@ export function Decide({ judged, ...handle }: Handle & { judged: Judged }) {
                 <Badges labels={riskLabels(each)} />
               </span>
             </span>
-            <span class="muted text prompt">{each.execution_prompt}</span>
+            <span class="muted text prompt">{isProposal ? "This takes effect at once." : each.execution_prompt}</span>
             {index < 9 && <kbd>{index + 1}</kbd>}
           </label>
         ))}

@@ -1,3 +1,4 @@
+import { isOwnClass } from "../../attention/vocabulary.ts";
 import type { CardView, Judged } from "../card-view.ts";
 import { Badges, When } from "./parts.tsx";
 import { BAND_TONES, capital, plural, sentence } from "./words.ts";
@@ -32,13 +33,19 @@ export function Grounds({ view, judged }: { view: CardView; judged: Judged }) {
       <dl class="facts">
         <dt>Decision</dt>
         <dd>{sentence(`${DISPOSITIONS[disposition]}: ${reasons.join("; ")}`)}</dd>
-        <dt>Class</dt>
-        <dd>
-          <a href="#/policy">{card.class}</a> <Badges labels={[[capital(track.band), BAND_TONES[track.band]]]} />{" "}
-          {plural(track.approved_since_reset, "approval")}
-          {since}
-          {track.approved_since_reset < thresholds.trustedApprovals && `; trusted at ${thresholds.trustedApprovals}`}
-        </dd>
+        {!isOwnClass(card.class) && (
+          <>
+            <dt>Class</dt>
+            <dd>
+              <a href="#/policy">{card.class}</a> <Badges labels={[[capital(track.band), BAND_TONES[track.band]]]} />{" "}
+              {judged.is_track_partial && "at least "}
+              {plural(track.approved_since_reset, "approval")}
+              {since}
+              {track.approved_since_reset < thresholds.trustedApprovals &&
+                `; trusted at ${thresholds.trustedApprovals}`}
+            </dd>
+          </>
+        )}
         {card.source_refs.map(({ type, ...fields }) => (
           <>
             <dt>{capital(type)}</dt>

@@ -55,7 +55,7 @@ function App() {
   }, [pulse?.board]);
   useEffect(() => addEventListener("focus", refresh), []);
   // What failed to load while the server was away is loaded again when it is back.
-  useEffect(() => setOutages((count) => count + Number(Boolean(error))), [Boolean(error)]);
+  useEffect(() => (error ? () => setOutages((count) => count + 1) : undefined), [Boolean(error)]);
   useEffect(() => {
     document.title = `${pulse?.waiting ? `(${pulse.waiting}) ` : ""}${tab?.name} · Keryx`;
   }, [pulse?.waiting, tab]);
@@ -92,9 +92,7 @@ function App() {
       </header>
       <main>
         {pulse ? (
-          <ShellContext.Provider
-            value={{ pulse, version: `${pulse.signature}:${outages}:${!error}`, refresh, ask, tell }}
-          >
+          <ShellContext.Provider value={{ pulse, version: `${pulse.signature}:${outages}`, refresh, ask, tell }}>
             <View view={view} id={id || undefined} />
           </ShellContext.Provider>
         ) : (
