@@ -127,7 +127,7 @@ export function writeFile(path: string, content: string | Uint8Array, options: W
 
 /** Makes a new file appear whole. False, with nothing changed, when the name is taken. */
 export function createFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): boolean {
-  const temporary = stage(path, content, options);
+  const temporary = stage(path, content, options, options.mode);
   try {
     try {
       linkSync(temporary, path);
