@@ -82,5 +82,8 @@ export function commandDraft(native: Native): Draft {
   const { fields, body } = parsed(native, "prompt");
   const whole = commandArguments ? body.replaceAll(commandArguments, () => "$ARGUMENTS") : body;
   if (firstArgument !== 0) return { fields, body: whole };
-  return { fields, body: whole.replace(/\$(?:ARGUMENTS\[(\d)\]|(\d)(?!\d))/g, (_, a, b) => `$${Number(a ?? b) + 1}`) };
+  return {
+    fields,
+    body: whole.replace(/\$(?:ARGUMENTS\[([0-8])\]|([0-8])(?![.,]?\d))/g, (_, a, b) => `$${Number(a ?? b) + 1}`),
+  };
 }

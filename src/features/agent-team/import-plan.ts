@@ -8,7 +8,8 @@ import { readConfig } from "../../text/config-edit.ts";
 import { isJsonMap, type Json, type JsonMap, valueAt } from "../../text/key-path.ts";
 import type { Adapter } from "../agent-sync/adapters.ts";
 import { MAX_FILE_BYTES, SERVER_FILES } from "../agent-sync/read-sources.ts";
-import { parseAgent, parseServers, parseSkill, type Server } from "../agent-sync/sources.ts";
+import { parseAgent, parseRule, parseServers, parseSkill, parseSource, type Server } from "../agent-sync/sources.ts";
+import type { Handover } from "./handover.ts";
 import { agentDraft, commandDraft, formatDraft, ruleDraft } from "./import-documents.ts";
 import { canonicalServer, withoutSecrets } from "./import-servers.ts";
 import { KINDS, pathInside, SOURCE_PATHS, SourceNames } from "./new-sources.ts";
@@ -16,6 +17,12 @@ import { filesUnder, type Original, originalsOf } from "./originals.ts";
 
 const MAX_ORIGINAL_BYTES = 1024 * 1024;
 const DRAFTS = { agents: agentDraft, rules: ruleDraft, commands: commandDraft };
+const PARSERS = {
+  agents: parseAgent,
+  rules: parseRule,
+  commands: parseSource,
+  skills: (text: string, file: string, name: string) => parseSkill(text, file, name, []),
+};
 const SERVER_FIELDS = ["mcpServers", "mcp_servers", "mcp-servers"];
 /** The skill and the server that `perseus install` looks after. */
 const INSTALLED = "perseus";
@@ -26,20 +33,12 @@ export interface NewFile {
   mode?: number;
 }
 
-/** A file, or one server in a file, that a source now stands for. */
-export interface Taken {
-  target: string;
-  file: string;
-  server?: string;
-}
-
 /** What an import would do. Making it writes nothing. */
 export class ImportPlan {
   readonly files: NewFile[] = [];
   readonly servers: JsonMap = {};
   readonly serverFile: string;
   readonly imported: { from: string; to: string; server?: string }[] = [];
-  readonly taken: Taken[] = [];
   readonly notes: string[] = [];
   readonly problems: string[] = [];
   readonly variables = new Set<string>();
@@ -47,12 +46,12 @@ export class ImportPlan {
   private readonly texts = new Map<string, { text: string; from: string }>();
   private readonly knownServers: Server[];
   private readonly visited = new Set<string>();
-  private readonly isSynced: (file: string, server?: string) => boolean;
+  private readonly handover: Handover;
   private readonly ctx: Context;
 
-  constructor(adapters: readonly Adapter[], isSynced: (file: string, server?: string) => boolean, ctx: Context) {
+  constructor(adapters: readonly Adapter[], handover: Handover, ctx: Context) {
     this.ctx = ctx;
-    this.isSynced = isSynced;
+    this.handover = handover;
     this.names = new SourceNames(ctx);
     this.knownServers = [...this.names.sources.servers];
     this.serverFile = SERVER_FILES.find((file) => exists(pathInside(file, ctx))) ?? (SERVER_FILES[0] as string);
@@ -84,23 +83,24 @@ export class ImportPlan {
     return withoutSecrets(name, settings, redact, (variable) => this.variables.add(variable));
   }
 
-  /** The source's name and text, once they have passed the reader that sync uses. */
-  private translate({ kind, file, name }: Original, adapter: Adapter, notes: string[]): { name: string; text: string } {
+  private sourceText({ kind, file, name }: Original, adapter: Adapter, notes: string[]): string {
     const original = this.read(file);
-    if (kind === "skills") return { name: parseSkill(original, file, name, []).name, text: original };
+    if (kind === "skills") return original;
     const note = (message: string): unknown => notes.push(`${file}: ${message}.`);
     const draft = DRAFTS[kind]({ text: original, file, name, adapter, note });
     for (const key of SERVER_FIELDS) if (draft.fields[key]) draft.fields[key] = this.scrubbed(name, draft.fields[key]);
-    const text = formatDraft(draft);
-    return { name: kind === "agents" ? parseAgent(text, file, name).name : name, text };
+    return formatDraft(draft);
   }
 
   private add(original: Original, adapter: Adapter): void {
     const { kind, file } = original;
-    if (this.visited.has(file) || this.isSynced(file) || (kind === "skills" && original.name === INSTALLED)) return;
+    if (this.visited.has(file) || this.handover.isSynced(file) || (kind === "skills" && original.name === INSTALLED))
+      return;
     this.visited.add(file);
     const notes: string[] = [];
-    const { name, text } = this.translate(original, adapter, notes);
+    const text = this.sourceText(original, adapter, notes);
+    const source = PARSERS[kind](text, file, original.name);
+    const { name } = source;
     const path = SOURCE_PATHS[kind](name);
     const holder = this.names.holderOf(path);
     const earlier = holder ? { text: this.read(holder), from: holder } : this.texts.get(path.toLowerCase());
@@ -110,16 +110,24 @@ export class ImportPlan {
     }
     const [to, folder] = [`${PERSEUS_FOLDER}/${path}`, posix.dirname(file)];
     const extras = kind === "skills" ? filesUnder(folder, this.ctx).filter((other) => other !== file) : [];
-    this.taken.push({ target: adapter.name, file });
-    if (earlier) return;
+    const offer = (others: string[]): void =>
+      this.handover.offerFiles([file, ...others], { [kind]: [source] }, adapter);
+    if (earlier) {
+      offer([]);
+      return;
+    }
     const copies = extras.map((extra): NewFile => {
       const real = pathInside(extra, this.ctx);
       const content = readBytes(real, MAX_FILE_BYTES);
-      return { file: posix.dirname(to) + extra.slice(folder.length), content, mode: fileFacts(real)?.mode };
+      return {
+        file: posix.dirname(to) + extra.slice(folder.length),
+        content,
+        mode: (fileFacts(real)?.mode ?? 0o644) & 0o777,
+      };
     });
     // The source comes last, so that an interrupted import leaves no skill without its files.
     this.files.push(...copies, { file: to, content: text });
-    this.taken.push(...extras.map((extra) => ({ target: adapter.name, file: extra })));
+    offer(extras);
     this.texts.set(path.toLowerCase(), { text, from: file });
     this.imported.push({ from: file, to });
     this.notes.push(...notes);
@@ -130,27 +138,31 @@ export class ImportPlan {
     if (!exists(pathInside(file, this.ctx))) return;
     const entries = valueAt(readConfig(this.read(file), file), mcp.key ?? []);
     for (const [name, entry] of Object.entries(isJsonMap(entries) ? entries : {})) {
-      if (name === INSTALLED || this.isSynced(file, name)) continue;
+      if (name === INSTALLED || this.handover.isSynced(file, name)) continue;
       this.attempt(() => {
         const { enabled, disabled, ...given } = canonicalServer(name, entry, mcp, file);
         if (enabled === false || disabled === true)
           this.notes.push(`${file}: ${name} is left out, since it is turned off.`);
-        else this.addServer(name, this.scrubbed(name, given), file, adapter);
+        else {
+          const server = this.addServer(name, this.scrubbed(name, given), file);
+          if (server) this.handover.offerServer(file, name, entry, { servers: [server] }, adapter);
+        }
       });
     }
   }
 
-  private addServer(name: string, settings: Json, file: string, adapter: Adapter): void {
+  /** Undefined when another server has its name. */
+  private addServer(name: string, settings: Json, file: string): Server | undefined {
     const [server] = parseServers(JSON.stringify({ mcpServers: { [name]: settings } }), "mcp.json") as [Server];
     const earlier = this.knownServers.find((other) => other.name.toLowerCase() === name.toLowerCase());
     if (earlier && !Bun.deepEquals({ ...earlier, file }, { ...server, file })) {
       this.notes.push(`${file}: ${name} is left out: ${earlier.file} has another server of that name.`);
-      return;
+      return undefined;
     }
-    this.taken.push({ target: adapter.name, file, server: name });
-    if (earlier) return;
+    if (earlier) return earlier;
     this.knownServers.push({ ...server, file });
     this.servers[name] = settings;
     this.imported.push({ from: file, to: this.serverFile, server: name });
+    return server;
   }
 }

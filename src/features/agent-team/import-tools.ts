@@ -33,8 +33,9 @@ export function canonicalTools(listed: Json, adapter: Adapter): { tools: string[
   const dropped: string[] = [];
   for (const native of remaining) {
     const [capability] = capabilitiesOf(native);
-    // Left as it is, a name such as `NotebookEdit` would be read as the whole of its capability.
-    if (capability === "agent") tools.push(capability);
+    // A part of a capability keeps its name, which sync passes on. `NotebookEdit` would be read as all of `edit`.
+    if (entries.some(({ natives }) => natives.includes(native))) tools.push(native);
+    else if (capability === "agent") tools.push(capability);
     else if (capability) dropped.push(native);
     else tools.push(serverToolOf(native, adapter) ?? native);
   }

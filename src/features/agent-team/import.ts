@@ -2,10 +2,12 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { editText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
+import { realPath } from "../../system/files.ts";
 import { setConfigKey } from "../../text/config-edit.ts";
 import { capLines } from "../../text/markdown.ts";
 import { type Adapter, BUILT_IN_ADAPTERS } from "../agent-sync/adapters.ts";
 import type { importCommand } from "./feature.ts";
+import { Handover } from "./handover.ts";
 import { ImportPlan } from "./import-plan.ts";
 import { createInside, pathInside } from "./new-sources.ts";
 
@@ -22,7 +24,7 @@ function chosenAdapters(typed: readonly string[]): Adapter[] {
 }
 
 function carryOut({ files, servers, serverFile }: ImportPlan, ctx: Context): void {
-  for (const { file, content } of files) createInside(file, content, ctx);
+  for (const { file, content, mode } of files) createInside(file, content, ctx, mode);
   if (Object.keys(servers).length === 0) return;
   editText(pathInside(serverFile, ctx), (text) =>
     Object.entries(servers).reduce(
@@ -34,9 +36,22 @@ function carryOut({ files, servers, serverFile }: ImportPlan, ctx: Context): voi
 
 export function importSources({ from, "dry-run": dryRun }: ArgsOf<typeof importCommand>, ctx: Context): Report {
   ctx.requireWorkspace();
-  const plan = new ImportPlan(chosenAdapters(from), () => false, ctx);
-  if (!dryRun) carryOut(plan, ctx);
-  const { imported, notes, problems } = plan;
+  const adapters = chosenAdapters(from);
+  if (ctx.workspace === realPath(ctx.home))
+    throw new Failure("the home folder is not a project", { hint: "Go to a project." });
+  const run = (): [ImportPlan, Handover] => {
+    const handover = new Handover(ctx);
+    const planned = new ImportPlan(adapters, handover, ctx);
+    if (!dryRun) {
+      carryOut(planned, ctx);
+      // Last, so that no original is given up before its source is safe.
+      handover.save();
+    }
+    return [planned, handover];
+  };
+  const [plan, handover] = dryRun ? run() : ctx.locked(`agents sync ${ctx.workspace}`, run);
+  const { imported, problems } = plan;
+  const notes = [...plan.notes, ...handover.notes];
   const variables = [...plan.variables].sort();
   for (const warning of capLines([...problems, ...notes], MAX_LISTED, "")) ctx.warn(warning);
   const text = (): string => {
@@ -44,7 +59,9 @@ export function importSources({ from, "dry-run": dryRun }: ArgsOf<typeof importC
     const lines = imported.map(({ from, to, server }) => `${server ? `${server} in ` : ""}${from} → ${to}`);
     return [
       ...capLines(lines, MAX_LISTED, ""),
-      ...(variables.length > 0 ? [`Secrets became variables. Set them before you sync: ${variables.join(", ")}.`] : []),
+      ...(variables.length > 0
+        ? [`Secrets became variables. Set them before you start an assistant: ${variables.join(", ")}.`]
+        : []),
       dryRun ? "Nothing was written." : "Next: `perseus agents sync --dry-run`.",
     ].join("\n");
   };

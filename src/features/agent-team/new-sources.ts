@@ -48,6 +48,6 @@ export function pathInside(file: string, { workspace }: Context): string {
 }
 
 /** False when the file exists. */
-export function createInside(file: string, content: string | Uint8Array, ctx: Context): boolean {
-  return createFile(pathInside(file, ctx), content);
+export function createInside(file: string, content: string | Uint8Array, ctx: Context, mode?: number): boolean {
+  return createFile(pathInside(file, ctx), content, { mode });
 }
