@@ -1,86 +1,48 @@
-import { shell } from "./cli/feature.ts";
 import type { Feature } from "./core/definitions.ts";
-import { agentSync } from "./features/agent-sync/feature.ts";
-import { agentTeam } from "./features/agent-team/feature.ts";
-import { attention } from "./features/attention/feature.ts";
-import { attentionHermes } from "./features/attention-hermes/feature.ts";
-import { attentionLoop } from "./features/attention-loop/feature.ts";
-import { attentionWeb } from "./features/attention-web/feature.ts";
-import { changes } from "./features/changes/feature.ts";
-import { checkpoints } from "./features/checkpoints/feature.ts";
-import { doctor } from "./features/doctor/feature.ts";
-import { documents } from "./features/documents/feature.ts";
-import { files } from "./features/files/feature.ts";
-import { git } from "./features/git/feature.ts";
-import { health } from "./features/health/feature.ts";
-import { hooks } from "./features/hooks/feature.ts";
-import { inspection } from "./features/inspect/feature.ts";
-import { install } from "./features/install/feature.ts";
-import { mcp } from "./features/mcp/feature.ts";
-import { messages } from "./features/messages/feature.ts";
-import { models } from "./features/models/feature.ts";
-import { narrative } from "./features/narrative/feature.ts";
-import { oracle } from "./features/oracle/feature.ts";
-import { prefetch } from "./features/prefetch/feature.ts";
-import { probes } from "./features/probes/feature.ts";
-import { project } from "./features/project/feature.ts";
-import { recommender } from "./features/recommender/feature.ts";
-import { remote } from "./features/remote/feature.ts";
-import { schedule } from "./features/schedule/feature.ts";
-import { schemas } from "./features/schemas/feature.ts";
-import { setup } from "./features/setup/feature.ts";
-import { skillMining } from "./features/skill-mining/feature.ts";
-import { skills } from "./features/skills/feature.ts";
-import { synthesis } from "./features/synthesis/feature.ts";
-import { tasks } from "./features/tasks/feature.ts";
-import { transcripts } from "./features/transcripts/feature.ts";
-import { trust } from "./features/trust/feature.ts";
-import { vault } from "./features/vault/feature.ts";
-import { watch } from "./features/watch/feature.ts";
-import { waves } from "./features/waves/feature.ts";
-import { webView } from "./features/web-view/feature.ts";
-import { workers } from "./features/workers/feature.ts";
+import { LazyFeature } from "./core/lazy-feature.ts";
 
+// Commands and directives are looked for from the top, and only the features passed on the way are loaded.
+// So what runs on every turn of an assistant comes first.
 export const FEATURES: readonly Feature[] = [
-  setup,
-  install,
-  agentSync,
-  documents,
-  hooks,
-  inspection,
-  prefetch,
-  files,
-  schemas,
-  probes,
-  git,
-  project,
-  checkpoints,
-  narrative,
-  models,
-  vault,
-  tasks,
-  waves,
-  messages,
-  health,
-  changes,
-  transcripts,
-  oracle,
-  synthesis,
-  recommender,
-  skills,
-  skillMining,
-  mcp,
-  webView,
-  remote,
-  watch,
-  schedule,
-  doctor,
-  agentTeam,
-  attention,
-  attentionLoop,
-  attentionHermes,
-  attentionWeb,
-  workers,
-  trust,
-  shell,
+  new LazyFeature(() => require("./features/setup/feature.ts").setup),
+  new LazyFeature(() => require("./features/documents/feature.ts").documents),
+  new LazyFeature(() => require("./features/files/feature.ts").files),
+  new LazyFeature(() => require("./features/checkpoints/feature.ts").checkpoints),
+  new LazyFeature(() => require("./features/git/feature.ts").git),
+  new LazyFeature(() => require("./features/project/feature.ts").project),
+  new LazyFeature(() => require("./features/probes/feature.ts").probes),
+  new LazyFeature(() => require("./features/hooks/feature.ts").hooks),
+  new LazyFeature(() => require("./features/recommender/feature.ts").recommender),
+  new LazyFeature(() => require("./features/narrative/feature.ts").narrative, { listens: true }),
+  new LazyFeature(() => require("./features/vault/feature.ts").vault, { listens: true }),
+  new LazyFeature(() => require("./features/tasks/feature.ts").tasks),
+  new LazyFeature(() => require("./features/messages/feature.ts").messages),
+  new LazyFeature(() => require("./features/changes/feature.ts").changes),
+  new LazyFeature(() => require("./features/health/feature.ts").health),
+  new LazyFeature(() => require("./features/skills/feature.ts").skills),
+  new LazyFeature(() => require("./features/install/feature.ts").install),
+  new LazyFeature(() => require("./features/agent-sync/feature.ts").agentSync),
+  new LazyFeature(() => require("./features/inspect/feature.ts").inspection),
+  new LazyFeature(() => require("./features/prefetch/feature.ts").prefetch),
+  new LazyFeature(() => require("./features/schemas/feature.ts").schemas),
+  new LazyFeature(() => require("./features/models/feature.ts").models),
+  new LazyFeature(() => require("./features/waves/feature.ts").waves),
+  new LazyFeature(() => require("./features/transcripts/feature.ts").transcripts),
+  new LazyFeature(() => require("./features/oracle/feature.ts").oracle),
+  new LazyFeature(() => require("./features/synthesis/feature.ts").synthesis),
+  new LazyFeature(() => require("./features/skill-mining/feature.ts").skillMining),
+  new LazyFeature(() => require("./features/mcp/feature.ts").mcp),
+  new LazyFeature(() => require("./features/web-view/feature.ts").webView),
+  new LazyFeature(() => require("./features/remote/feature.ts").remote),
+  new LazyFeature(() => require("./features/watch/feature.ts").watch),
+  new LazyFeature(() => require("./features/schedule/feature.ts").schedule),
+  new LazyFeature(() => require("./features/doctor/feature.ts").doctor),
+  new LazyFeature(() => require("./features/agent-team/feature.ts").agentTeam),
+  new LazyFeature(() => require("./features/attention/feature.ts").attention),
+  new LazyFeature(() => require("./features/attention-loop/feature.ts").attentionLoop, { listens: true }),
+  new LazyFeature(() => require("./features/attention-hermes/feature.ts").attentionHermes),
+  new LazyFeature(() => require("./features/attention-web/feature.ts").attentionWeb),
+  new LazyFeature(() => require("./features/workers/feature.ts").workers),
+  new LazyFeature(() => require("./features/trust/feature.ts").trust),
+  new LazyFeature(() => require("./cli/feature.ts").shell),
 ];

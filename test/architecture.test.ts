@@ -65,7 +65,7 @@ test("features use each other without cycles", () => {
 });
 
 test("start-up loads declarations only: no library, and no feature's code", () => {
-  const loaded = new Set(["main.ts"]);
+  const loaded = new Set(["main.ts", ...sources.find(({ path }) => path === "registry.ts").imports]);
   const libraries = new Set();
   for (const path of loaded) {
     const source = sources.find((candidate) => candidate.path === path);

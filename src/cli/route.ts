@@ -12,12 +12,22 @@ function spellings(command: Command): string[] {
 
 /** The command with the longest name that starts the words, or the group of commands that they start. */
 export function route(features: readonly Feature[], words: readonly string[]): Route {
+  const starts = Array.from({ length: Math.min(words.length, MAX_NAME_WORDS) }, (_, index) => ({
+    name: words
+      .slice(0, index + 1)
+      .join(" ")
+      .toLowerCase(),
+    rest: words.slice(index + 1),
+  })).reverse();
+  // The first feature with a match has the longest, since no command's name extends one of another feature.
+  for (const { commands = [] } of features) {
+    for (const { name, rest } of starts) {
+      const command = commands.find((candidate) => candidate.name === name || candidate.aliases?.includes(name));
+      if (command) return { command, rest };
+    }
+  }
   const commands = allCommands(features);
-  for (let count = Math.min(words.length, MAX_NAME_WORDS); count > 0; count--) {
-    const name = words.slice(0, count).join(" ").toLowerCase();
-    const rest = words.slice(count);
-    const command = commands.find((candidate) => candidate.name === name || candidate.aliases?.includes(name));
-    if (command) return { command, rest };
+  for (const { name, rest } of starts) {
     const members = commands.filter((candidate) =>
       spellings(candidate).some((spelling) => spelling.startsWith(`${name} `)),
     );

@@ -34,6 +34,18 @@ test.each(commands.map((command) => [command.name, command]))(
   },
 );
 
+test("every spelling of every command reaches it", () => {
+  for (const command of commands) {
+    for (const spelling of [command.name, ...(command.aliases ?? [])]) {
+      expect(route(FEATURES, spelling.split(" "))).toEqual({ command, rest: [] });
+    }
+  }
+});
+
+test("the registry marks each feature that listens", () => {
+  expect(FEATURES.filter((feature) => feature.listeners !== feature.declared.listeners)).toEqual([]);
+});
+
 test("no name is declared twice", () => {
   const names = [
     ...commands.flatMap(({ name, aliases = [] }) => [name, ...aliases]),

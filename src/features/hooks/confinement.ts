@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import type { Directive, DirectiveHandler, Feature } from "../../core/definitions.ts";
+import { alteredFeature } from "../../core/lazy-feature.ts";
 import { findWorkspace, workspaceHash } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
 import { isFolder, isInside, realPath } from "../../system/files.ts";
@@ -49,11 +50,12 @@ export function hookContext(outer: Context, folder: string | undefined): Context
   const startedAt = performance.now();
   const cwd = folder !== undefined && isFolder(outer.path(folder)) ? outer.path(folder) : outer.host.cwd;
   const remainingMs = (): number => startedAt + ctx.setting(HOOKS.deadline) - performance.now();
-  const features: Feature[] = outer.features.map((feature) => ({
-    ...feature,
-    listeners: [],
-    directives: feature.directives?.map((directive) => bounded(directive, remainingMs)),
-  }));
+  const features: Feature[] = outer.features.map((feature) =>
+    alteredFeature(feature, () => ({
+      listeners: [],
+      directives: feature.directives?.map((directive) => bounded(directive, remainingMs)),
+    })),
+  );
   const workspace = outer.namedWorkspace ?? findWorkspace(cwd, outer.home, outer.stateDir);
   const ctx: Context = new Context({ ...outer.host, cwd: realPath(cwd) }, features, workspace);
   const cache = join(ctx.stateDir, "cache");

@@ -2,6 +2,7 @@ import { writtenValue } from "../../core/config-file.ts";
 import { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { allDirectives, type Directive, type Effect } from "../../core/definitions.ts";
+import { alteredFeature } from "../../core/lazy-feature.ts";
 import { Failure } from "../../system/failure.ts";
 import { MCP, toolName } from "./settings.ts";
 
@@ -40,7 +41,9 @@ export function confinedToPolicy(ctx: Context): Context {
     const failure = refused(directive);
     return failure ? { ...directive, load: () => Promise.reject(failure) } : directive;
   };
-  const features = ctx.features.map((feature) => ({ ...feature, directives: feature.directives?.map(withheld) }));
+  const features = ctx.features.map((feature) =>
+    alteredFeature(feature, ({ directives }) => ({ directives: directives?.map(withheld) })),
+  );
   const confined = new Context(ctx.host, features, ctx.workspace);
   // `@if query(…)` runs a command without being a directive.
   if (allDirectives(ctx.features).some((directive) => directive.gate === CORE.allowQueryShell && refused(directive))) {
