@@ -13,3 +13,19 @@ export function headFields(note: string): Record<string, string> {
   }
   return fields;
 }
+
+/** Sets fields as JSON literals, which Hermes's archiver needs. Every other line stays. */
+export function withHeadFields(note: string, fields: Readonly<Record<string, unknown>>): string {
+  const parts = splitFrontmatter(note) ?? { opening: "---\n", yaml: "", closing: "---\n", body: note };
+  let { yaml } = parts;
+  for (const [key, value] of Object.entries(fields)) {
+    const line = `${key}: ${JSON.stringify(value)}\n`;
+    const old = yaml.match(/^\w+:.*\n(?:[ \t].*\n)*/gm)?.find((field) => field.startsWith(`${key}:`));
+    yaml = old ? `\n${yaml}`.replace(`\n${old}`, () => `\n${line}`).slice(1) : yaml + line;
+  }
+  return parts.opening + yaml + parts.closing + parts.body;
+}
+
+export function isOurs(fields: Record<string, string>): boolean {
+  return fields.exporter?.startsWith("perseus") ?? false;
+}

@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { readText } from "../../core/text-files.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { headFields } from "./note-head.ts";
+import { headFields, isOurs } from "./note-head.ts";
 import { hermesTurns, quotedUserTurns } from "./turns.ts";
 import { listNotes, MAX_NOTE_BYTES, type Vault, vaultPath } from "./vault.ts";
 
@@ -52,10 +52,11 @@ export function readNote(path: string, ctx: Context): string | undefined {
 /** The person's turns in one daily note, of ours or of Hermes's exporter. Any other note has none. */
 export function personTurnsIn(path: string, vault: Vault, ctx: Context): PersonTurn[] {
   const text = readNote(path, ctx) ?? "";
-  const { session_id: session, source = "", exporter = "", created_at: created = "", cwd = "" } = headFields(text);
+  const fields = headFields(text);
+  const { session_id: session, source = "", created_at: created = "", cwd = "" } = fields;
   if (!session || UNATTENDED_SOURCES.includes(source.toLowerCase())) return [];
   const note = vaultPath(vault, path);
-  return [...(exporter.startsWith("perseus") ? [] : hermesTurns(text)), ...quotedUserTurns(text)]
+  return [...(isOurs(fields) ? [] : hermesTurns(text)), ...quotedUserTurns(text)]
     .filter((turn) => turn.role === "User" && turn.text !== "")
     .map((turn) => ({
       text: turn.text,

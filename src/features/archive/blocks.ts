@@ -1,0 +1,56 @@
+import { setManagedBlock } from "../../text/managed-block.ts";
+import { BLOCK, blockStart } from "./turns.ts";
+
+export interface BlockUpdate {
+  text: string;
+  /** Lines of the old block were moved below the new one. */
+  movedLines: boolean;
+}
+
+export function blockLines(note: string): string[] {
+  const start = blockStart(`\n${note}`);
+  const end = note.indexOf(`\n<!-- ${BLOCK}:end `, start);
+  return end < 0 ? [] : note.slice(start, end).split("\n").slice(1);
+}
+
+/** The old lines that the new ones lack, each run under the heading that it stood beneath. */
+function missingLines(old: readonly string[], fresh: readonly string[]): string[] {
+  const spare = new Map<string, number>();
+  for (const line of fresh) spare.set(line.trimEnd(), (spare.get(line.trimEnd()) ?? 0) + 1);
+  const missing: string[] = [];
+  let heading = "";
+  let isInRun = false;
+  for (const line of old) {
+    const count = spare.get(line.trimEnd()) ?? 0;
+    if (line.trim() === "") {
+      if (isInRun) missing.push("");
+    } else if (count > 0) {
+      spare.set(line.trimEnd(), count - 1);
+      if (line.startsWith("### ")) heading = line.slice(4);
+      isInRun = false;
+    } else {
+      if (!isInRun) missing.push("", heading ? `_Kept from under ${heading}:_` : "_Kept from the block above:_", "");
+      missing.push(line);
+      isInRun = true;
+    }
+  }
+  return missing;
+}
+
+/**
+ * Rewrites a note's managed block. When a person wrote inside it, or with `keepOld`, the lines that would vanish
+ * move to the end of the note.
+ */
+export function withBlock(
+  note: string,
+  content: string,
+  path: string,
+  mask: (text: string) => string,
+  keepOld: boolean = false,
+): BlockUpdate {
+  const { bytes, replacedHandEdit } = setManagedBlock(Buffer.from(note), content, BLOCK, path);
+  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+  const kept = replacedHandEdit || keepOld ? missingLines(blockLines(note), content.split("\n")) : [];
+  if (kept.length === 0) return { text, movedLines: false };
+  return { text: `${text.trimEnd()}\n${mask(kept.join("\n")).trimEnd()}\n`, movedLines: true };
+}

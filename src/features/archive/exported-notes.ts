@@ -1,0 +1,62 @@
+import type { Context } from "../../core/context.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { readStart } from "../../system/lines.ts";
+import { decodeText } from "../../text/decode.ts";
+import { fromInert } from "../../text/obsidian.ts";
+import { headFields, isOurs } from "./note-head.ts";
+import { listNotes, type Vault } from "./vault.ts";
+
+/** The second is read only when the frontmatter does not end within the first. */
+const HEAD_BYTES = [2048, 256 * 1024];
+const MAX_CONFLICTS_NAMED = 5;
+
+export interface ExportedNote {
+  path: string;
+  /** `ASSISTANT:KEY`, as in the manifest. */
+  transcript: string;
+  assistant: string;
+  title: string;
+  folder: string;
+  created: string;
+}
+
+function readHead(path: string, ctx: Context): Record<string, string> {
+  try {
+    for (const length of HEAD_BYTES) {
+      const bytes = readStart(path, length);
+      // A character cut in half would make the rest look like another encoding.
+      const whole = bytes.length < length || bytes.includes(0) ? bytes : bytes.subarray(0, bytes.lastIndexOf(10) + 1);
+      const fields = headFields(decodeText(whole));
+      if (fields.session_id || bytes.length < length) return fields;
+    }
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    ctx.warn(describeError(error));
+  }
+  return {};
+}
+
+export function warnOfConflicts(conflicts: readonly string[], ctx: Context): void {
+  for (const copy of conflicts.slice(0, MAX_CONFLICTS_NAMED)) {
+    ctx.warn(
+      `${copy} is a sync-conflict copy, and is not read. Move what you wrote in it to the note, then delete it.`,
+    );
+  }
+  if (conflicts.length > MAX_CONFLICTS_NAMED) {
+    ctx.warn(`and ${conflicts.length - MAX_CONFLICTS_NAMED} more sync-conflict copies.`);
+  }
+}
+
+/** Known by their frontmatter, so a renamed note or a lost manifest makes no second note. */
+export function exportedNotes(vault: Vault, ctx: Context): ExportedNote[] {
+  const { notes, conflicts } = listNotes(vault.daily);
+  warnOfConflicts(conflicts, ctx);
+  return notes.flatMap((path) => {
+    const fields = readHead(path, ctx);
+    const { session_id: id, source = "", title, cwd = "", created_at: created = "" } = fields;
+    if (!id) return [];
+    const assistant = isOurs(fields) ? source : "hermes";
+    const transcript = fields.transcript ?? `${assistant}:${id}`;
+    return [{ path, transcript, assistant, title: fromInert(title || id), folder: fromInert(cwd), created }];
+  });
+}
