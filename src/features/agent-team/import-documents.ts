@@ -23,9 +23,15 @@ export interface Draft {
 }
 
 const READ_ONLY_TOOLS = ["read", "search"];
+/** Gemini's and Copilot's defaults, which mean nothing or something else to the others. */
+const DEFAULTS: JsonMap = { kind: "local", mode: "agent", agent: "agent" };
+
+function withoutDefaults({ fields, body }: Draft): Draft {
+  return { fields: Object.fromEntries(Object.entries(fields).filter(([key, value]) => DEFAULTS[key] !== value)), body };
+}
 
 function parsed({ text, file, name }: Native, bodyKey: string): Draft {
-  if (!file.endsWith(".toml")) return parseSource(text, file, name);
+  if (!file.endsWith(".toml")) return withoutDefaults(parseSource(text, file, name));
   const { [bodyKey]: body = "", ...fields } = readConfig(text, file);
   return { fields, body: String(body) };
 }
@@ -54,7 +60,11 @@ export function agentDraft(native: Native): Draft {
     for (const tool of canonical.dropped) note(`${tool} is left out, since its canonical name would grant more`);
   }
   const marks = Object.entries(adapter.readOnlyFields ?? {});
-  if (marks.length > 0 && marks.every(([key, value]) => fields[key] === value)) fields.tools ??= READ_ONLY_TOOLS;
+  if (marks.length > 0 && marks.every(([key, value]) => fields[key] === value)) {
+    // Sync sets the marks again from the tools, which every other target understands too.
+    fields.tools = READ_ONLY_TOOLS;
+    for (const [key] of marks) delete fields[key];
+  }
   return { fields, body };
 }
 

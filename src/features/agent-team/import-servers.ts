@@ -48,7 +48,8 @@ export function canonicalServer(name: string, given: Json, rules: McpRules, file
   if (typeof command !== "string" && typeof url !== "string") {
     throw new Failure(`the server ${name} has no command or URL`, { place: { file }, hint: "Correct or remove it." });
   }
-  const parts = command ? { command, args } : { type: type === "sse" ? type : "http", url };
+  const isSse = type === "sse" || (!streamed && type !== "http" && /\/sse\/?(?:\?|$)/.test(String(url)));
+  const parts = command ? { command, args } : { type: isSse ? "sse" : "http", url };
   const isFilled = ([, value]: [string, unknown]): boolean =>
     typeof value !== "object" || !!Object.keys(value ?? {})[0];
   return { ...Object.fromEntries(Object.entries({ ...parts, env, headers }).filter(isFilled)), ...entry } as JsonMap;
@@ -92,6 +93,7 @@ export function withoutSecrets(
   };
   const scrub = (value: Json, key: string, parent: string): Json => {
     if (typeof value === "string") return scrubText(value, key, parent === "env");
+    if (typeof value === "number" && isSecret(key)) return scrubText(String(value), key, parent === "env");
     if (Array.isArray(value)) {
       const flagBefore = (at: number): string => /^--?[\w-]+$/.exec(String(value[at - 1]))?.[0] ?? "secret_argument";
       return value.map((item, at) => (/^--?[\w-]+$/.test(String(item)) ? item : scrub(item, flagBefore(at), key)));
