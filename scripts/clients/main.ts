@@ -3,10 +3,11 @@ import { networkInterfaces, tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { installCheck, renderedCheck } from "./checks/install.ts";
+import { teamCheck } from "./checks/team.ts";
 import { CLIENTS, type Client } from "./clients.ts";
 import { type Check, Trial } from "./trial.ts";
 
-const CHECKS: Check[] = [installCheck, renderedCheck];
+const CHECKS: Check[] = [installCheck, renderedCheck, teamCheck];
 
 const ROOT = resolve(import.meta.dir, "../..");
 const USAGE = `Usage: scripts/check-clients [CLIENT…] [--check NAME] [--dir FOLDER] [--binary FILE] [--keep]

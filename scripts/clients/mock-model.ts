@@ -10,6 +10,7 @@ export interface ToolCall {
 type Event = { type?: string; [key: string]: unknown };
 
 const TEXT = "Done.";
+const MAX_WAIT_MS = 5000;
 
 function anthropic(call?: ToolCall): Event[] {
   const usage = { input_tokens: 1, output_tokens: 1 };
@@ -70,6 +71,8 @@ export class MockModel {
   readonly requests: string[] = [];
   /** Made in answer to the next request that offers this tool. Every other answer is plain text. */
   nextCall: ToolCall | undefined;
+  /** After the call, answers wait a while for a request with this text: a client may quit before its subagent starts. */
+  awaited: string | undefined;
   private readonly server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: (request) => this.answer(request) });
   readonly url = `http://127.0.0.1:${this.server.port}`;
 
@@ -78,6 +81,9 @@ export class MockModel {
     if (body) this.requests.push(body);
     const call = body.includes(`"name":"${this.nextCall?.name}"`) ? this.nextCall : undefined;
     if (call) this.nextCall = undefined;
+    if (this.awaited && body.includes(this.awaited)) this.awaited = undefined;
+    const deadline = Date.now() + MAX_WAIT_MS;
+    while (!call && !this.nextCall && this.awaited && Date.now() < deadline) await Bun.sleep(20);
     const events = protocolOf(new URL(request.url).pathname)(call);
     const stream = events.map(
       (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
