@@ -12,13 +12,13 @@ function endsMidLine(descriptor: number): boolean {
 }
 
 /** Adds to a private log and flushes it. A line that a killed writer left torn is ended first, so it spoils no other. */
-export function appendLines(path: string, lines: readonly string[]): void {
+export function appendLines(path: string, lines: readonly string[], { flush = true } = {}): void {
   makeFolder(dirname(path), { private: true });
   try {
     const descriptor = openSync(path, "a+", 0o600);
     try {
       writeFileSync(descriptor, `${endsMidLine(descriptor) ? "\n" : ""}${lines.join("\n")}\n`);
-      fsyncSync(descriptor);
+      if (flush) fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);
     }

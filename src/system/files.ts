@@ -2,6 +2,7 @@ import {
   closeSync,
   constants,
   type Dirent,
+  existsSync,
   fstatSync,
   lstatSync,
   openSync,
@@ -45,7 +46,8 @@ export function fileFacts(path: string): Stats | undefined {
 }
 
 export function exists(path: string): boolean {
-  return fileFacts(path) !== undefined;
+  readObserver?.(path);
+  return existsSync(path);
 }
 
 export function isFolder(path: string): boolean {

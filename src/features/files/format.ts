@@ -61,7 +61,9 @@ export function folderBullets(entries: readonly Entry[], limit: number): string 
 export function filesOnly(entries: readonly Entry[]): Entry[] {
   const below = (group: readonly Entry[], way: string): Entry[] =>
     group.flatMap((entry) =>
-      entry.isFolder ? below(entry.children, `${way}${entry.name}/`) : { ...entry, name: way + entry.name },
+      entry.isFolder
+        ? below(entry.children, `${way}${entry.name}/`)
+        : { ...entry, name: way + entry.name, lowerName: way.toLowerCase() + entry.lowerName },
     );
   return below(entries, "").sort(inOrder);
 }

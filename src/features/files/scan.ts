@@ -9,6 +9,7 @@ export const MAX_SCANNED_ENTRIES = 200_000;
 
 export interface Entry {
   name: string;
+  lowerName: string;
   isFolder: boolean;
   /** Folders first, then in the order asked for. */
   children: Entry[];
@@ -37,9 +38,8 @@ function globTest(pattern: string | undefined): ((way: string, name: string) => 
 export function inOrder(a: Entry, b: Entry): number {
   if (a.isFolder !== b.isFolder) return a.isFolder ? -1 : 1;
   if (a.rank !== b.rank) return a.rank - b.rank;
-  const first = a.name.toLowerCase();
-  const second = b.name.toLowerCase();
-  return (first === second ? a.name < b.name : first < second) ? -1 : 1;
+  if (a.lowerName < b.lowerName) return -1;
+  return a.lowerName === b.lowerName && a.name < b.name ? -1 : 1;
 }
 
 /** What a folder holds, down to a depth. A link is an entry like a file, and is never followed. */
@@ -50,7 +50,7 @@ export function scanFolder(root: string, options: ScanOptions, ctx: Context, cal
   let scanned = 0;
 
   function rankOf(path: string, isFolder: boolean): number {
-    if (sort === "name" || (sort === "size" && isFolder)) return 0;
+    if (sort === "size" && isFolder) return 0;
     call.dependOn("file", path);
     return -(fileFacts(path)?.[sort === "size" ? "size" : "mtimeMs"] ?? 0);
   }
@@ -67,14 +67,16 @@ export function scanFolder(root: string, options: ScanOptions, ctx: Context, cal
     const holds = (name: string): boolean => found.some((item) => item.name === name);
     const rules = gitignore ? withOwnRules(inherited, folder, holds, call.dependOn) : inherited;
     const entries: Entry[] = [];
+    const prefix = folder.endsWith(sep) ? folder : folder + sep;
     for (const item of found) {
       const { name } = item;
-      const path = folder.endsWith(sep) ? folder + name : folder + sep + name;
+      const path = prefix + name;
       const isFolder = item.isDirectory();
       const isWanted = isFolder || (type !== "dirs" && (matches?.(way, name) ?? true));
       if (!isWanted || name === ".git" || call.outputs.includes(path)) continue;
       if (excludes?.(way, name) || isIgnored(rules, name, isFolder)) continue;
-      const entry: Entry = { name, isFolder, children: [], rank: item.isSymbolicLink() ? 0 : rankOf(path, isFolder) };
+      const rank = sort === "name" || item.isSymbolicLink() ? 0 : rankOf(path, isFolder);
+      const entry: Entry = { name, lowerName: name.toLowerCase(), isFolder, children: [], rank };
       try {
         if (isFolder && level < depth)
           entry.children = scan(path, `${way}${name}/`, level + 1, rulesBelow(rules, name));

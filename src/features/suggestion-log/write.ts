@@ -75,7 +75,8 @@ export function appendEntry(draft: Draft, ctx: Context): string {
     const tally = currentTally(path, ctx);
     const timestamp = nextId(path, ctx);
     const line = JSON.stringify({ version: FORMAT_VERSION, timestamp, ...masked, workspace: ctx.workspace });
-    appendLines(path, [line]);
+    // Nobody has judged the entry yet, so a power cut that takes it costs nothing; a label flushes the whole log.
+    appendLines(path, [line], { flush: false });
     const total = Object.values(countEntries([line], tally.counts)).reduce((sum, count) => sum + count, 0);
     const isOver = maxEntries > 0 && total > maxEntries * (1 + SLACK);
     if (isOver) replaceLog(path, trimmed([...logLines(path)], maxEntries), ctx);
