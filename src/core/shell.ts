@@ -1,5 +1,6 @@
 import type { Environment } from "../system/host.ts";
 import { findProgram, type RunResult, runProgram, shellWords } from "../system/processes.ts";
+import { isWslLauncher, systemProgram } from "../system/windows-launch.ts";
 import { decodeText } from "../text/decode.ts";
 import type { Context } from "./context.ts";
 import { CORE } from "./core-settings.ts";
@@ -28,7 +29,9 @@ export async function runWords(argv: string[], limits: CommandLimits, ctx: Conte
 }
 
 function defaultShell({ host: { env } }: Context): string {
-  return findProgram("bash", env) ?? findProgram("sh", env) ?? (process.platform === "win32" ? "cmd.exe" : "/bin/sh");
+  const bash = findProgram("bash", env);
+  if (process.platform !== "win32") return bash ?? findProgram("sh", env) ?? "/bin/sh";
+  return bash && !isWslLauncher(bash) ? bash : (findProgram("sh", env) ?? systemProgram("cmd.exe", env));
 }
 
 /** Shell built-ins and keywords that also exist as programs, which behave a little differently. */

@@ -1,6 +1,7 @@
-import { basename } from "node:path";
+import { win32 } from "node:path";
 import { systemFailure } from "./failure.ts";
 import type { Environment } from "./host.ts";
+import { systemProgram, windowsLaunch } from "./windows-launch.ts";
 
 export interface RunOptions {
   cwd: string;
@@ -32,7 +33,8 @@ let watchingOwnExit = false;
 
 function killGroup(pid: number): void {
   try {
-    if (process.platform === "win32") Bun.spawnSync(["taskkill", "/pid", String(pid), "/t", "/f"]);
+    if (process.platform === "win32")
+      Bun.spawnSync([systemProgram("taskkill.exe", process.env), "/pid", String(pid), "/t", "/f"]);
     else process.kill(-pid, "SIGKILL");
   } catch {
     // The group is already empty.
@@ -98,8 +100,9 @@ function settlesWithin(work: Promise<unknown>, milliseconds: number): Promise<bo
 }
 
 function start(argv: string[], options: RunOptions): Bun.Subprocess<Bun.Spawn.Writable, "pipe", "pipe"> {
+  const launch = process.platform === "win32" ? windowsLaunch(argv, options.env) : { argv, verbatim: false };
   try {
-    return Bun.spawn(argv, {
+    return Bun.spawn(launch.argv, {
       cwd: options.cwd,
       env: { ...options.env },
       stdin: options.stdin === undefined ? "ignore" : Buffer.from(options.stdin),
@@ -107,6 +110,7 @@ function start(argv: string[], options: RunOptions): Bun.Subprocess<Bun.Spawn.Wr
       stderr: "pipe",
       detached: process.platform !== "win32",
       windowsHide: true,
+      windowsVerbatimArguments: launch.verbatim,
     });
   } catch (error) {
     throw systemFailure("run", argv[0] ?? "", error);
@@ -164,7 +168,8 @@ export function findProgram(name: string, env: Environment): string | undefined 
 
 /** The words that make `shell` run one command line. */
 export function shellWords(shell: string, command: string): string[] {
-  const name = basename(shell)
+  const name = win32
+    .basename(shell)
     .toLowerCase()
     .replace(/\.exe$/, "");
   if (name === "cmd") return [shell, "/d", "/s", "/c", command];

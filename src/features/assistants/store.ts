@@ -99,6 +99,8 @@ export interface Hooks extends Folders {
   maxBytes: number;
   /** Whether a shell reads the command. */
   shell: boolean;
+  /** On Windows that shell is PowerShell, whose built-in version 5 has no `||`. */
+  powerShell?: boolean;
   /** Another assistant, whose hooks this one runs as well as its own. */
   alsoRuns?: string;
   /** What the person must still do before a hook runs. */

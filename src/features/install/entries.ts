@@ -12,10 +12,11 @@ const OUR_HOOK = /(?:^|[\s/\\"'])perseus(?:\.exe)?["']? hook (?:session-start|pr
 const PYTHON_HOOK = /^[^;&|]*perseus(?:\.py|\.exe)?["']? render ["']?\.perseus[/\\]context\.md["']?$/;
 
 /** It must succeed without Perseus, and with the Python one, whose exit code 2 would block the prompt. */
-function hookCommand(event: HookEvent, host: string, { shell }: Hooks): string {
+export function hookCommand(event: HookEvent, host: string, { shell, powerShell }: Hooks, platform: string): string {
   const call = `${PROGRAM} hook ${event} --host ${host}`;
   if (!shell) return call;
-  return process.platform === "win32" ? `${call} || exit 0` : `command -v ${PROGRAM} >/dev/null && ${call} || exit 0`;
+  if (platform !== "win32") return `command -v ${PROGRAM} >/dev/null && ${call} || exit 0`;
+  return `${call} ${powerShell ? ";" : "||"} exit 0`;
 }
 
 function listAt(data: Json, path: KeyPath): Json[] {
@@ -62,7 +63,7 @@ export function withHooks(text: string, host: string, hooks: Hooks, file: string
     const name = hooks.events[event];
     if (name === undefined || wired.includes(event)) continue;
     const timeout = hooks.timeoutUnit === "seconds" ? HOOK_SECONDS : HOOK_SECONDS * 1000;
-    const handler = { command: hookCommand(event, host, hooks), timeout };
+    const handler = { command: hookCommand(event, host, hooks, process.platform), timeout };
     const item: JsonMap =
       hooks.shape === "groups" ? { hooks: [{ type: "command", ...handler }] } : { ...hooks.handler, ...handler };
     const path = [...hooks.key, name];
