@@ -192,7 +192,8 @@ test("a note of Hermes's archiver keeps its text, and gains only later messages"
 
 test("a version 1 vault opens", async () => {
   const box = vault("version-1");
-  writeClaude(box, "one", GROWN);
+  const timed = GROWN.map(([record], index) => [{ ...record, timestamp: `2026-05-17T20:00:0${[0, 5, 9][index]}Z` }]);
+  writeClaude(box, "one", timed);
   expect(await box.archive("export")).toMatchObject({ created: 0, updated: 1, stderr: "" });
   expect(texts(box)).toEqual(["Mend the sail", "Now the boom"]);
 });
