@@ -1,6 +1,6 @@
-// Compiles the binary, for `npm run build` and for releases.
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+// Compiles the binary, for `npm run build`, for releases, and at the first start of an npm install.
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { bundleInbox } from "./bundle-inbox.ts";
 
 export const ROOT = join(import.meta.dir, "..");
@@ -26,14 +26,15 @@ export interface CompileOptions {
 
 /** Gives the size in bytes. */
 export async function compile(outfile: string, { aheadOfTime, extra }: CompileOptions): Promise<number> {
-  const staged = outfile.replace(/(\.exe)?$/, "-staged$1");
+  const staged = outfile.replace(/(\.exe)?$/, `-staged-${process.pid}$1`);
+  mkdirSync(dirname(outfile), { recursive: true });
   await Bun.build({
     entrypoints: [join(ROOT, "src", "main.ts")],
     splitting: true,
     format: "esm",
     define: { BUILT_INBOX_SCRIPT: JSON.stringify(bundleInbox()) },
     bytecode: !aheadOfTime,
-    compile: { outfile: staged, ...NO_AUTOLOAD, ...(aheadOfTime && AHEAD_OF_TIME), ...extra },
+    compile: { outfile: staged, ...(aheadOfTime && AHEAD_OF_TIME), ...extra, ...NO_AUTOLOAD },
   });
   // The compiler patches its output in place, and Linux maps such a file in small pages, which adds 2 ms to every
   // start. Written once from front to back, it behaves like the copy that a user downloads.
@@ -43,3 +44,5 @@ export async function compile(outfile: string, { aheadOfTime, extra }: CompileOp
   renameSync(staged, outfile);
   return bytes.length;
 }
+
+if (import.meta.main) await compile(process.argv[2], { aheadOfTime: true });
