@@ -42,3 +42,8 @@ export function cutToTokens(text: string, limit: number): string {
   const start = text.slice(0, walk(text, limit - estimateTokens("…")).length);
   return `${start.replace(/[\ud800-\udbff]$/, "").trimEnd()}…`;
 }
+
+/** A likely count, for reports: the bound above runs to about twice what tokenizers give for English and code. */
+export function likelyTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 3.5);
+}

@@ -23,6 +23,7 @@ const ADAPTER = some({
   ),
   ...all(map, "addFields readOnlyFields commandsAddFields"),
   unquotedGlobs: flag,
+  ignoresReadOnly: flag,
   maxCharacters: z.number(),
   firstArgument: z.nullable(z.number()),
   agentsAs: z.enum(["skills", "context"]),

@@ -116,7 +116,7 @@ export function toolFields(agent: Agent, adapter: Adapter, servers: readonly str
 
   const isEnforced = (capability: Capability): boolean =>
     (hasList && adapter.toolsFormat !== "permission") ||
-    (capability === "edit" && isReadOnly) ||
+    (capability === "edit" && isReadOnly && !adapter.ignoresReadOnly) ||
     (keepsPermission && denied.has(capability));
   const gained = POWERS.filter(([capability]) => !held.includes(capability) && !isEnforced(capability));
   if (gained.length > 0)

@@ -5,14 +5,17 @@ export const COLUMNS = ["agents", "tool_limits", "handoffs", "skills", "commands
 /** Where or how each thing arrives. Null where it does not. */
 export type Support = Record<(typeof COLUMNS)[number], string | null>;
 
-/** Codex 0.177 accepts an agent's `sandbox_mode`, and still gives it the conversation's own. */
-const IGNORES_READ_ONLY = ["codex"];
-
-function toolLimits({ name, outputDir, frontmatter, readOnlyFields, skipFrontmatter }: Adapter): string | null {
+function toolLimits({
+  outputDir,
+  frontmatter,
+  readOnlyFields,
+  ignoresReadOnly,
+  skipFrontmatter,
+}: Adapter): string | null {
   if (!outputDir || skipFrontmatter || frontmatter?.skipFrontmatter) return null;
   const { include = ["tools"], exclude = [], transform } = frontmatter ?? {};
   const listsTools = include.includes("tools") && !exclude.includes("tools") && transform?.tools?.strategy !== "omit";
-  return listsTools ? "by tool" : readOnlyFields && !IGNORES_READ_ONLY.includes(name) ? "read-only or not" : null;
+  return listsTools ? "by tool" : readOnlyFields && !ignoresReadOnly ? "read-only or not" : null;
 }
 
 export function supportOf(adapter: Adapter): Support {

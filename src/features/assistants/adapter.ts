@@ -48,6 +48,8 @@ export interface AdapterRules {
   deniedToolsKey?: string;
   /** Fields for an agent that may not edit. */
   readOnlyFields?: JsonMap;
+  /** The assistant accepts those fields but does not act on them, as Codex 0.177 does. */
+  ignoresReadOnly?: boolean;
   /** One tool of an MCP server, with `{server}` and `{tool}`, and all of them. */
   mcpTool?: string;
   mcpAllTools?: string;

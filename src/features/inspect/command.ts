@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { Failure } from "../../system/failure.ts";
 import { nearMiss } from "../../text/near-miss.ts";
-import { estimateTokens } from "../../text/token-count.ts";
+import { likelyTokens } from "../../text/token-count.ts";
 import { ASSISTANTS, type Assistant, findAssistant } from "../assistants/store.ts";
 import { hookFiles, hostFiles, previewStart } from "../hooks/store.ts";
 import { assistantsInUse, shownPath } from "../install/store.ts";
@@ -44,7 +44,7 @@ async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspectio
     state,
     by: by === undefined ? null : show(by),
     bytes,
-    tokens: estimateTokens(seen),
+    tokens: likelyTokens(seen),
   }));
   const problems = [...fileProblems(loaded, assistant, show), ...skillProblems(assistant, ctx)];
   const installed = hookFiles(assistant, ctx).map(show);
@@ -54,7 +54,7 @@ async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspectio
   const hook = {
     installed,
     bytes: Buffer.byteLength(text),
-    tokens: estimateTokens(text),
+    tokens: likelyTokens(text),
     left_out: start ? start.leftOut.map(({ title }) => title) : [],
   };
   if (hook.left_out.length > 0) {

@@ -13,6 +13,8 @@ export interface ProjectCommand {
 
 /** What one manifest says. */
 export interface Facts {
+  /** The manifest's name. */
+  source?: string;
   languages?: string[];
   manager?: string;
   requires?: string[];

@@ -5,7 +5,7 @@ import { confinedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { exists, isInside, listNames } from "../../system/files.ts";
-import { type Facts, type ProjectCommand, type Surroundings, type Table, tableAt } from "./facts.ts";
+import { type Facts, type ProjectCommand, type Role, type Surroundings, type Table, tableAt } from "./facts.ts";
 import { goFacts, goWorkspaceFacts } from "./go.ts";
 import { nodeFacts } from "./node.ts";
 import { PYTHON_SIGNS, pythonFacts } from "./python.ts";
@@ -56,22 +56,42 @@ export function readProject(folder: string, ctx: Context, dependOn: Call["depend
   };
   const justfile = [...names].filter((name) => JUSTFILE_NAME.test(name)).sort()[0] ?? "";
   const makefile = MAKEFILE_NAMES.find((name) => names.has(name)) ?? "";
+  const factsIn = (source: string, parse: (text: string) => Facts): Facts | undefined =>
+    around.read(source, (text) => ({ ...parse(text), source }));
   const facts: (Facts | undefined)[] = [
-    around.read(justfile, (text) => ({ commands: justRecipes(text, justfile) })),
-    around.read(makefile, (text) => ({ commands: makeTargets(text, makefile) })),
-    around.read("Cargo.toml", (text) => rustFacts(tableAt(Bun.TOML.parse(text)), around)),
-    around.read("go.mod", (text) => goFacts(text, around)),
-    around.read("go.work", goWorkspaceFacts),
-    around.read("pyproject.toml", (text) => pythonFacts(tableAt(Bun.TOML.parse(text)), around)) ??
+    factsIn(justfile, (text) => ({ commands: justRecipes(text, justfile) })),
+    factsIn(makefile, (text) => ({ commands: makeTargets(text, makefile) })),
+    factsIn("Cargo.toml", (text) => rustFacts(tableAt(Bun.TOML.parse(text)), around)),
+    factsIn("go.mod", (text) => goFacts(text, around)),
+    factsIn("go.work", goWorkspaceFacts),
+    factsIn("pyproject.toml", (text) => pythonFacts(tableAt(Bun.TOML.parse(text)), around)) ??
       (around.has(...PYTHON_SIGNS) ? pythonFacts({}, around) : undefined),
-    around.read("package.json", (text) => nodeFacts(parseJsonTable(text), around)),
+    factsIn("package.json", (text) => nodeFacts(parseJsonTable(text), around)),
   ];
   return { facts: facts.filter((found) => found !== undefined), problems };
 }
 
-/** Every script, make target and just recipe at the top of the workspace. */
+const ROLE_DESCRIPTIONS: Record<Role, string> = {
+  Build: "Build or compile the project",
+  Test: "Run the tests",
+  Lint: "Lint the code",
+  Typecheck: "Check the types",
+  Format: "Format the code",
+  Check: "Check the code",
+  Dev: "Run the project for development",
+};
+
+/** Every script, make target and just recipe at the top of the workspace, and the commands of its toolchain. */
 export function projectCommands(ctx: Context): ProjectCommand[] {
   const { facts, problems } = readProject(ctx.workspace, ctx);
   for (const problem of problems) ctx.warn(problem);
-  return facts.flatMap(({ commands }) => commands ?? []);
+  return facts.flatMap(({ commands = [], toolCommands = [], source = "" }) => [
+    ...commands,
+    ...toolCommands.map(([role, command]) => ({
+      name: command,
+      command,
+      source,
+      description: ROLE_DESCRIPTIONS[role],
+    })),
+  ]);
 }
