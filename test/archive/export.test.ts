@@ -46,7 +46,11 @@ test.each(Object.keys(FIXTURE_PATHS))("%s becomes one note, whose turns are what
 test("secrets reach no note, name or manifest", async () => {
   const box = vault();
   const key = `ghp_${"a1b2".repeat(9)}`;
-  writeClaude(box, "one", [said(`Use ${key}`), used("Bash", { command: `echo ${key}` }, true, key), replied(key)]);
+  writeClaude(box, "one", [
+    said(`Use ${key}`),
+    used("Bash", { command: `echo ${key}` }, true, `\x1b[31m${key}`),
+    replied(key),
+  ]);
   for (const step of [["export"], ["index"], ["digest", key]]) await box.archive(...step);
   expect(box.everything()).toContain("REDACTED");
   expect(box.everything()).not.toContain("a1b2");

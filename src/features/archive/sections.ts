@@ -6,6 +6,8 @@ const MAX_MESSAGE_LENGTH = 200_000;
 const MAX_TOOL_LENGTH = 2000;
 const MAX_FAILURE_LENGTH = 500;
 const MAX_NOTE_LENGTH = 16_000_000;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: one in front of a secret would hide it from the rules
+const COLOUR_CODE = /\x1b\[[\d;]*[A-Za-z]/g;
 
 /** A message or a tool call, as Markdown under its own heading. */
 export interface Section {
@@ -27,7 +29,8 @@ function quotation(text: string, maxLength: number): string {
 }
 
 /** The output of a tool that succeeded is left out: it is most of a transcript's bulk, and of its secrets. */
-export function sectionsOf(events: Iterable<Event>, mask: (text: string) => string): Section[] {
+export function sectionsOf(events: Iterable<Event>, redact: (text: string) => string): Section[] {
+  const mask = (text: string): string => redact(text.replace(COLOUR_CODE, ""));
   const sections: Section[] = [];
   const calls = new Map<string, Section>();
   let length = 0;
