@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { cLibraryPath } from "./c-library.ts";
 
 const ANY_CHILD = -1;
 const WNOHANG = 1;
@@ -8,9 +8,8 @@ let collectOne: (() => number) | undefined;
 /** Bun waits only for the children that it started, so this calls the C library that is already loaded. */
 function loadCollector(): () => number {
   try {
-    const library = /\/\S*\/(?:libc\.so|libc-[\d.]+so|ld-musl-)\S*/.exec(readFileSync("/proc/self/maps", "utf8"))?.[0];
     const { dlopen } = require("bun:ffi") as typeof import("bun:ffi");
-    const { symbols } = dlopen(library ?? "libc.so.6", { waitpid: { args: ["i32", "ptr", "i32"], returns: "i32" } });
+    const { symbols } = dlopen(cLibraryPath(), { waitpid: { args: ["i32", "ptr", "i32"], returns: "i32" } });
     return () => symbols.waitpid(ANY_CHILD, null, WNOHANG);
   } catch {
     return () => 0;
