@@ -44,6 +44,7 @@ export const FEATURES: readonly Feature[] = [
   new LazyFeature(() => require("./features/attention-web/feature.ts").attentionWeb),
   new LazyFeature(() => require("./features/workers/feature.ts").workers),
   new LazyFeature(() => require("./features/archive/feature.ts").archive),
+  new LazyFeature(() => require("./features/archive-review/feature.ts").archiveReview),
   new LazyFeature(() => require("./features/trust/feature.ts").trust),
   new LazyFeature(() => require("./cli/feature.ts").shell),
 ];

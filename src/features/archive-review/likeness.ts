@@ -1,0 +1,99 @@
+import { claimKey, twinKey } from "../../search/twins.ts";
+import { withoutMarkers } from "./identity.ts";
+import { similarity } from "./ratio.ts";
+
+const NEAR_RATIO = 0.9;
+/** How many facts under one key a new fact is compared with. It keeps the cost linear among lookalikes. */
+const MAX_COMPARED = 8;
+const MIN_RESPELT_LENGTH = 5;
+
+const MINOR_WORDS = new Set("in at of for and his her their your all any also as by it was has have".split(" "));
+/** Adding one of these changes the claim, as a number or a negation does. */
+const LIMITING_WORDS = new Set(
+  "only except unless if but off on up down more less rarely seldom stop stopped longer anymore before after".split(
+    " ",
+  ),
+);
+const NEGATING_PREFIX = /^(?:dis|un|non-?)(?=\p{L}{4})/u;
+
+/** A text, prepared once for comparison. */
+export interface Wording {
+  lower: string;
+  key: string;
+  words: string[];
+  /** The same for texts that differ only in numbers or negation. */
+  claim: string;
+  /** Its numbers, and whether it is negated. */
+  stance: string;
+}
+
+export function wordingOf(text: string): Wording {
+  const plain = withoutMarkers(text).normalize("NFC");
+  const key = twinKey(plain);
+  const words = key.split(" ").filter((word) => !MINOR_WORDS.has(word));
+  const claimed = new Set(claimKey(plain).split(" "));
+  const qualifiers = words.filter((word) => !claimed.has(word) || NEGATING_PREFIX.test(word));
+  const numbers = qualifiers.filter((word) => !/^(?:no|never|neither|without|avoid|dis|un)/.test(word));
+  const claim = words
+    .filter((word) => claimed.has(word) && !/^(?:always?|doe)$/.test(word))
+    .map((word) => word.replace(NEGATING_PREFIX, "").replace(/^en(?=able)/, ""));
+  const stance = `${numbers.join(" ")} ${(qualifiers.length - numbers.length) % 2}`;
+  return { lower: plain.toLowerCase(), key, words, claim: claim.join(" "), stance };
+}
+
+/** A letter added, dropped or swapped with another, `s` for `z`, or an ending. */
+function isRespelling(a: string, b: string): boolean {
+  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
+  if (long.length < MIN_RESPELT_LENGTH || a[0] !== b[0] || /[^\p{L}-]/u.test(a + b)) return false;
+  if (long.startsWith(short.replace(/e$/, "")) && /(?:e|ed|ing|ly)$/.test(long)) return long.length - short.length <= 3;
+  const letters = (word: string): string => [...word.replaceAll("z", "s")].sort().join("");
+  if (a.length === b.length) return letters(a) === letters(b);
+  return [...long].some((_, index) => long.slice(0, index) + long.slice(index + 1) === short);
+}
+
+/** A high ratio is not enough: Monday for Sunday in a long sentence has one too. */
+function isNearDuplicate(fresh: Wording, kept: Wording): boolean {
+  if (fresh.stance !== kept.stance) return false;
+  const [short, long] = fresh.words.length <= kept.words.length ? [fresh.words, kept.words] : [kept.words, fresh.words];
+  const added = long.length - short.length;
+  const at = long.findIndex((word, index) => word !== short[index]);
+  if (at >= 0) {
+    const word = long[at] as string;
+    if (added > 1 || long.slice(at + 1).join(" ") !== short.slice(at + 1 - added).join(" ")) return false;
+    if (added === 1 ? LIMITING_WORDS.has(word) : !isRespelling(word, short[at] as string)) return false;
+  }
+  return similarity(fresh.lower, kept.lower) > NEAR_RATIO;
+}
+
+/** Texts that differ in at most one word share a key: the sum of the words' hashes, less any one of them. */
+function neighbourKeys({ words }: Wording): Set<number> {
+  const hashes = words.map((word) => Bun.hash.xxHash32(word));
+  const sum = hashes.reduce((total, hash) => total + hash, 0);
+  return new Set([sum, ...hashes.map((hash) => sum - hash)]);
+}
+
+/** Finds the item that a text repeats, without comparing it with every other. */
+export class DuplicateIndex<Item> {
+  private readonly twins = new Map<string, Item>();
+  private readonly neighbours = new Map<number, [Wording, Item][]>();
+
+  add(wording: Wording, item: Item): void {
+    if (!this.twins.has(wording.key)) this.twins.set(wording.key, item);
+    const pair: [Wording, Item] = [wording, item];
+    for (const key of neighbourKeys(wording)) {
+      const bucket = this.neighbours.get(key);
+      if (!bucket) this.neighbours.set(key, [pair]);
+      else if (bucket.length < MAX_COMPARED) bucket.push(pair);
+    }
+  }
+
+  find(wording: Wording): Item | undefined {
+    const twin = this.twins.get(wording.key);
+    if (twin) return twin;
+    for (const key of neighbourKeys(wording)) {
+      const near = this.neighbours.get(key)?.find(([kept]) => isNearDuplicate(wording, kept));
+      if (near) return near[1];
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,56 @@
+import { oneLine } from "../../text/markdown.ts";
+import { BUILT_IN_RULES, createRedactor } from "../../text/redaction.ts";
+
+const MAX_EXCERPT_LENGTH = 200;
+const MASK = "•••";
+
+export interface Secret {
+  category: string;
+  /** Only words that cannot be part of a secret. */
+  excerpt: string;
+  /** False when the text merely speaks of a secret. */
+  hasValue: boolean;
+}
+
+const VALUES: readonly [category: string, pattern: RegExp][] = [
+  ["private_key", /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/],
+  ["ssh_key", /ssh-(?:rsa|ed25519)\s+[A-Za-z0-9+/=]{20,}/],
+  ["bearer_token", /bearer\s+(?=[a-z._-]{0,64}\d)[\w.-]{10,}/i],
+  ["token", /\btoken\b.{0,20}[:=]\s*[\w.-]{16,}/i],
+  ["jwt", /(?<![\w-])[\w-]{24,}\.[\w-]{6,}\.[\w-]{20,}/],
+  ["password", /\b(?:pass(?:word|phrase|code)|pin)\b[^.:=]{0,40}?(?: is |[:=])\s*(?=\S{0,64}[\d!@#$%^&*])\S{4,}/i],
+  ["key", /\b(?:key|token|secret)\b[^.:=]{0,40}?(?: is |[:=])\s*["'`]?(?=[\w+/-]{0,64}\d)[\w+/=-]{16,}/i],
+];
+const WORDS: readonly [category: string, pattern: RegExp][] = [
+  ["api_key", /(?:api|secret)[ _-]?key/i],
+  ["password", /\bpass(?:word|phrase)\b/i],
+  ["bearer_token", /bearer\s+[\w.-]{10,}/i],
+];
+
+// Prose can put a password anywhere, so an excerpt keeps known words and hides the rest.
+const HARMLESS = new Set(
+  `a an the my our your its is are was for of to in on at as with and or not no i we you use uses always never remember
+  that from now user prefers api key keys apikey token bearer password passphrase pin ssh private access database db
+  server staging production deploy account login wifi vpn email github gitlab aws openai slack stripe`.split(/\s+/),
+);
+
+const builtInRedactor = createRedactor(BUILT_IN_RULES);
+
+function excerptOf(text: string): string {
+  const words = text.split(/\s+/).map((word) => (HARMLESS.has(word.toLowerCase().replace(/[.,:]$/, "")) ? word : MASK));
+  return oneLine(
+    words.filter((word, index) => word !== MASK || words[index - 1] !== MASK).join(" "),
+    MAX_EXCERPT_LENGTH,
+  );
+}
+
+/** The built-in rules apply even where `redact` has them turned off: a vault is usually synced. */
+export function findSecret(text: string, redact: (text: string) => string): Secret | undefined {
+  const masked = builtInRedactor(text);
+  const value =
+    /\[REDACTED(?::([\w-]+))?\]/.exec(masked)?.[1] ??
+    VALUES.find(([, pattern]) => pattern.test(text))?.[0] ??
+    (text.includes("[REDACTED") || redact(text) !== text ? "secret" : undefined);
+  const category = value ?? WORDS.find(([, pattern]) => pattern.test(text))?.[0];
+  return category === undefined ? undefined : { category, excerpt: excerptOf(text), hasValue: value !== undefined };
+}
