@@ -2,6 +2,7 @@
 import type { Context } from "../../core/context.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { capLines, plural } from "../../text/markdown.ts";
+import { describePending } from "../archive-review/store.ts";
 import type { Card, Option } from "../attention/schemas.ts";
 import { listFindings } from "../health/store.ts";
 import { listMessages } from "../messages/store.ts";
@@ -89,6 +90,15 @@ export const SIGNALS: readonly SignalSource[] = [
         summary: `Seen in ${plural(occurrences, "conversation")}. Accept it with \`perseus skills approve ${name}\`.\n\n${description}`,
         path: candidatePath(name, ".md", ctx),
       })),
+  },
+  {
+    kind: "memory-review",
+    group: "Memory review",
+    urgency: "low",
+    options: [
+      advice("Suggest what to keep", "Read the list of facts. Say which look lasting and which do not. Tick nothing."),
+    ],
+    find: (ctx) => [describePending(ctx) ?? []].flat(),
   },
   {
     kind: "health",
