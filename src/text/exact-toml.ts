@@ -45,6 +45,8 @@ export function parseToml(text: string, file: string): unknown {
   try {
     return withNumbers(Bun.TOML.parse(quoteNumbersAndDates(text)));
   } catch (error) {
+    if (error instanceof RangeError)
+      throw new Failure("invalid TOML: it nests too deeply", { place: { file }, hint: "Flatten it." });
     // What follows a colon or a quote in the message is the file's own text, which may hold secrets.
     const cause = (error as Error).message.replace("TOML Parse error: ", "").replace(/(?:: | ["']\w).*/s, "");
     throw new Failure(`invalid TOML: ${cause}`, { place: { file }, hint: "Check its quotes and brackets." });

@@ -3,7 +3,7 @@ import { parseDotenv } from "./dotenv.ts";
 import { parseJson } from "./exact-json.ts";
 import { parseToml } from "./exact-toml.ts";
 import { isDataMap, WrittenNumber } from "./written-number.ts";
-import { parseYaml, parseYamlDocument, valueOfDocument, type YamlOrigin, yamlLibrary } from "./yaml.ts";
+import { asMeant, parseYaml, parseYamlDocument, valueOfDocument, type YamlOrigin, yamlLibrary } from "./yaml.ts";
 
 export type DataFormat = "json" | "yaml" | "toml" | "dotenv";
 
@@ -27,7 +27,7 @@ export function formatOfFile(file: string): DataFormat | undefined {
 }
 
 function exactYaml(text: string, origin: YamlOrigin): unknown {
-  const document = parseYamlDocument(text, origin, "typed");
+  const document = parseYamlDocument(asMeant(text), origin, "typed");
   yamlLibrary().visit(document, {
     Scalar(role, node) {
       const { value, source = String(value) } = node;

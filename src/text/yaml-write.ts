@@ -1,5 +1,13 @@
 import { Failure } from "../system/failure.ts";
-import { isYamlMap, parseYamlDocument, type YamlOrigin, yamlLibrary } from "./yaml.ts";
+import {
+  asMeant,
+  isYamlMap,
+  parseYamlDocument,
+  parseYamlMap,
+  type YamlMap,
+  type YamlOrigin,
+  yamlLibrary,
+} from "./yaml.ts";
 import { readYamlSubset } from "./yaml-subset.ts";
 
 export type WritableValue = string | number | boolean | null | undefined | readonly WritableValue[] | WritableMap;
@@ -53,11 +61,15 @@ export function formatYaml(value: WritableValue): string {
   return `${blockLines(value).join("\n")}\n`;
 }
 
+export function isOnlyComments(text: string): boolean {
+  return text.split("\n").every((line) => (line.trimStart()[0] ?? "#") === "#");
+}
+
 function setField(text: string, key: string, value: WritableValue, origin: YamlOrigin): string {
   const { isMap, isNode, isScalar } = yamlLibrary();
   const { contents } = parseYamlDocument(text, origin);
   const map = isMap(contents) && !contents.flow ? contents : undefined;
-  if (!map && text.replace(/^\s*#.*$/gm, "").trim() !== "") {
+  if (!map && !isOnlyComments(text)) {
     throw new Failure("expected one `key: value` on each line", {
       place: { file: origin.file, line: origin.firstLine ?? 1 },
       hint: "Rewrite it without braces.",
@@ -92,10 +104,27 @@ function setPlainFields(text: string, fields: WritableMap): string | undefined {
   return `${lines.join("\n")}\n`;
 }
 
-/** Sets top-level fields and leaves every other character, comments included, as it was. */
+function readsAs(text: string, expected: YamlMap, origin: YamlOrigin): boolean {
+  try {
+    return Bun.deepEquals(parseYamlMap(text, origin), expected);
+  } catch (error) {
+    if (error instanceof Failure) return false;
+    throw error;
+  }
+}
+
+/** Sets top-level fields and leaves every other character, comments included, as it was, but for what `asMeant` mends. */
 export function setYamlFields(text: string, fields: WritableMap, origin: YamlOrigin): string {
-  return (
-    setPlainFields(text, fields) ??
-    definedEntries(fields).reduce((edited, [key, value]) => setField(edited, key, value, origin), text)
+  const quick = setPlainFields(text, fields);
+  if (quick !== undefined) return quick;
+  const edited = definedEntries(fields).reduce(
+    (soFar, [key, value]) => setField(soFar, key, value, origin),
+    asMeant(text),
   );
+  const expected = { ...parseYamlMap(text, origin), ...parseYamlMap(formatYaml(fields), origin) };
+  if (readsAs(edited, expected, origin)) return edited;
+  throw new Failure(`cannot set \`${Object.keys(fields).join("`, `")}\` without disturbing the rest`, {
+    place: { file: origin.file, line: origin.firstLine ?? 1 },
+    hint: "Write one `key: value` on each line, with no anchors or tags.",
+  });
 }

@@ -1,5 +1,6 @@
-import type { Document } from "yaml";
+import type { Alias, Document, Node } from "yaml";
 import { Failure } from "../system/failure.ts";
+import { withPlainSpacing } from "./yaml-spacing.ts";
 import { readYamlSubset } from "./yaml-subset.ts";
 
 /** YAML with every scalar as it was written, so `3.10`, `NO` and `22:22` stay text. Only null is recognised. */
@@ -23,23 +24,96 @@ function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }
 
-/** The parser of record, for callers that need ranges or comments. */
-export function parseYamlDocument(text: string, origin: YamlOrigin, scalars: "text" | "typed" = "text"): Document {
-  const document = yamlLibrary().parseDocument(text, {
-    ...(scalars === "text" ? { schema: "failsafe", customTags: ["null"], stringKeys: true } : {}),
+const MAX_ALIASED_LENGTH = 4 * 1024 * 1024;
+
+type Scalars = "text" | "typed";
+
+function parseStrictly(text: string, scalars: Scalars): Document {
+  return yamlLibrary().parseDocument(text, {
+    ...(scalars === "text"
+      ? { schema: "failsafe", customTags: ["null"], stringKeys: true, resolveKnownTags: false }
+      : {}),
     merge: true,
     // PyYAML lets the last of two equal keys win, and the check costs quadratic time.
     uniqueKeys: false,
     prettyErrors: false,
     logLevel: "error",
   });
+}
+
+function invalid(cause: string, hint: string, text: string, offset: number, origin: YamlOrigin): Failure {
+  const line = lineAt(text, offset) + (origin.firstLine ?? 1) - 1;
+  return new Failure(`invalid YAML: ${cause}`, { place: { file: origin.file, line }, hint });
+}
+
+/** The library would search the whole document for each alias, and would let a value hold itself. */
+function linkAliases(document: Document, text: string, origin: YamlOrigin): void {
+  const { isAlias, isCollection, isNode, isPair } = yamlLibrary();
+  // An anchor has no length while its own value is being walked.
+  const anchors = new Map<string, { node: Exclude<Node, Alias>; length?: number }>();
+  let repeated = 0;
+  const walk = (node: unknown): void => {
+    if (isPair(node)) [node.key, node.value].forEach(walk);
+    if (!isNode(node)) return;
+    const [start = 0, end = 0] = node.range ?? [];
+    if (isAlias(node)) {
+      const anchor = anchors.get(node.source);
+      if (!anchor)
+        throw invalid(`\`*${node.source}\` has no anchor`, "Quote values that start with `*`.", text, start, origin);
+      if (anchor.length === undefined)
+        throw invalid("an alias lies inside its own anchor", "Remove it.", text, start, origin);
+      repeated += anchor.length;
+      if (repeated > MAX_ALIASED_LENGTH)
+        throw invalid(`its aliases repeat over ${MAX_ALIASED_LENGTH} characters`, "Use fewer.", text, start, origin);
+      const search = node.resolve.bind(node);
+      // An anchor on a merged map has no value yet, and only the library's search gives it one.
+      node.resolve = (whole, values) =>
+        values?.anchors.has(anchor.node) === false ? search(whole, values) : anchor.node;
+      return;
+    }
+    const anchor = { node, length: undefined as number | undefined };
+    if (node.anchor) anchors.set(node.anchor, anchor);
+    const before = repeated;
+    if (isCollection(node)) node.items.forEach(walk);
+    anchor.length = end - start + 1 + repeated - before;
+  };
+  walk(document.contents);
+}
+
+/** The parser of record, for callers that need ranges or comments. It takes the text strictly as it is. */
+export function parseYamlDocument(text: string, origin: YamlOrigin, scalars: Scalars = "text"): Document {
+  const document = parseStrictly(text, scalars);
   const error = document.errors[0];
-  if (!error) return document;
+  if (!error) {
+    if (text.includes("&") && text.includes("*")) linkAliases(document, text, origin);
+    return document;
+  }
+  if (error.code === "RESOURCE_EXHAUSTION")
+    throw invalid("it nests too deeply", "Flatten it.", text, error.pos[0], origin);
   const cause = error.code === "MULTIPLE_DOCS" ? "more than one document" : error.message.split("\n")[0];
-  throw new Failure(`invalid YAML: ${cause}`, {
-    place: { file: origin.file, line: lineAt(text, error.pos[0]) + (origin.firstLine ?? 1) - 1 },
-    hint: "Check the indentation and quotes there.",
+  throw invalid(cause ?? "", "Check the indentation and quotes there.", text, error.pos[0], origin);
+}
+
+/** Whether a no-break space that was meant as a gap became part of an unquoted key or value. */
+function swallowsGap(document: Document, text: string): boolean {
+  let found = false;
+  yamlLibrary().visit(document, {
+    Scalar(_, { type, range }) {
+      if (type === "PLAIN" && range) found ||= /^-?\u00a0|:\u00a0/.test(text.slice(range[0], range[1]));
+    },
   });
+  return found;
+}
+
+/** The text itself, unless tabs or no-break spaces stand for spaces and it only reads well with those. Lines keep their numbers. */
+export function asMeant(text: string): string {
+  if (!text.includes("\t") && !text.includes("\u00a0")) return text;
+  const plain = withPlainSpacing(text);
+  if (plain === undefined || plain === text) return text;
+  const strict = parseStrictly(text, "text");
+  if (strict.errors.length === 0 && !swallowsGap(strict, text)) return text;
+  // When both fail, the plain one's error is the one left to mend.
+  return strict.errors.length > 0 || parseStrictly(plain, "text").errors.length === 0 ? plain : text;
 }
 
 export function valueOfDocument(document: Document, origin: YamlOrigin): unknown {
@@ -54,7 +128,7 @@ export function valueOfDocument(document: Document, origin: YamlOrigin): unknown
 }
 
 export function parseYamlWithLibrary(text: string, origin: YamlOrigin): YamlValue {
-  return (valueOfDocument(parseYamlDocument(text, origin), origin) ?? null) as YamlValue;
+  return (valueOfDocument(parseYamlDocument(asMeant(text), origin), origin) ?? null) as YamlValue;
 }
 
 export function parseYaml(text: string, origin: YamlOrigin): YamlValue {
@@ -62,7 +136,7 @@ export function parseYaml(text: string, origin: YamlOrigin): YamlValue {
   return quick === undefined ? parseYamlWithLibrary(text, origin) : quick;
 }
 
-/** Numbers and booleans by the YAML 1.2 core schema, for data whose types matter. */
+/** Numbers and booleans by the YAML 1.2 core schema, for data whose types matter. Strict, as other programs are. */
 export function parseTypedYaml(text: string, origin: YamlOrigin): unknown {
   return valueOfDocument(parseYamlDocument(text, origin, "typed"), origin) ?? null;
 }
@@ -84,12 +158,13 @@ export function parseYamlMap(text: string, origin: YamlOrigin): YamlMap {
 /** The line that holds a nested key, for messages. */
 export function lineOfKey(text: string, keys: readonly (string | number)[]): number | undefined {
   const { isMap, isNode, isScalar } = yamlLibrary();
-  const document = parseYamlDocument(text, { file: "" });
+  const meant = asMeant(text);
+  const document = parseYamlDocument(meant, { file: "" });
   const parent = keys.length > 1 ? document.getIn(keys.slice(0, -1), true) : document.contents;
   const node = isMap(parent)
     ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1))?.key
     : document.getIn(keys, true);
-  return isNode(node) && node.range ? lineAt(text, node.range[0]) : undefined;
+  return isNode(node) && node.range ? lineAt(meant, node.range[0]) : undefined;
 }
 
 /** A field that should be text. Anything else counts as absent. */

@@ -6,8 +6,8 @@ import { Failure } from "../../system/failure.ts";
 import { isFolder, realPath } from "../../system/files.ts";
 import { capLines, table } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
-import { parseYamlDocument, yamlLibrary } from "../../text/yaml.ts";
-import { formatYaml } from "../../text/yaml-write.ts";
+import { asMeant, parseYamlDocument, yamlLibrary } from "../../text/yaml.ts";
+import { formatYaml, isOnlyComments } from "../../text/yaml-write.ts";
 import type { listCommand, pullCommand, subscribeCommand, unsubscribeCommand } from "./feature.ts";
 import {
   MANIFEST_VERSION,
@@ -56,8 +56,8 @@ function editManifest(ctx: Context, change: (entries: YAMLSeq, present: Subscrip
   const file = ctx.setting(NARRATIVE.manifest);
   const edit = (text: string): string => {
     const present = parseManifest(text, file, ctx);
-    const isBlank = text.replace(/^\s*#.*$/gm, "").trim() === "";
-    const source = isBlank ? `${text.trim()}\nversion: ${MANIFEST_VERSION}\n`.trimStart() : text;
+    const isBlank = isOnlyComments(text);
+    const source = isBlank ? `${text.trim()}\nversion: ${MANIFEST_VERSION}\n`.trimStart() : asMeant(text);
     const document: Document = parseYamlDocument(source, { file });
     const { isSeq, isNode, YAMLSeq } = yamlLibrary();
     const written = document.get("subscriptions", true);

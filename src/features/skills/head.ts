@@ -1,6 +1,7 @@
 import { openFile } from "../../system/files.ts";
 import { decodeText, looksBinary } from "../../text/decode.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
+import { withPlainSpacing } from "../../text/yaml-spacing.ts";
 import { readYamlSubset } from "../../text/yaml-subset.ts";
 import { type Table, tableAt } from "../project/facts.ts";
 
@@ -77,9 +78,13 @@ export function parseHead(text: string, format: "markdown" | "toml"): Head {
     if (!unclosed) return { fields: {}, body: looksBinary(text) ? "" : text };
     return { fields: withLowerCaseKeys(lenientFields(unclosed[1] ?? "")), body: text.slice(unclosed[0].length) };
   }
-  const parsed = parseFields(parts.yaml);
+  const yaml =
+    parts.yaml.includes("\t") || parts.yaml.includes("\u00a0")
+      ? (withPlainSpacing(parts.yaml) ?? parts.yaml)
+      : parts.yaml;
+  const parsed = parseFields(yaml);
   const isWhole = parsed && typeof (parsed.name ?? "") === "string" && typeof (parsed.description ?? "") === "string";
-  return { fields: withLowerCaseKeys(isWhole ? parsed : lenientFields(parts.yaml)), body: parts.body };
+  return { fields: withLowerCaseKeys(isWhole ? parsed : lenientFields(yaml)), body: parts.body };
 }
 
 /** What stands in for a missing description: the first line of prose, else the first heading. */

@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { parseFrontmatter, splitFrontmatter } from "../../text/frontmatter.ts";
 import { plural } from "../../text/markdown.ts";
-import { textOf, type YamlMap } from "../../text/yaml.ts";
+import { parseYamlDocument, textOf, type YamlMap } from "../../text/yaml.ts";
 import { ASSISTANTS } from "../assistants/store.ts";
 import { qualifiedName } from "./format.ts";
 import { MAX_HEAD_BYTES, readHeadText } from "./head.ts";
@@ -24,7 +24,11 @@ const PORTABLE_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
 
 function strictFields({ path, size }: Found): YamlMap {
   const text = readHeadText(path, size);
-  if (splitFrontmatter(text)) return parseFrontmatter(text, path).fields;
+  const parts = splitFrontmatter(text);
+  // Perseus reads past tabs that stand for spaces, but the assistants do not.
+  if (parts?.yaml.includes("\t"))
+    parseYamlDocument(parts.yaml, { file: path, firstLine: parts.opening.split("\n").length });
+  if (parts) return parseFrontmatter(text, path).fields;
   if (!text.trimStart().startsWith("---")) {
     throw new Failure("there is no frontmatter", {
       hint: "Start the file with `name:` and `description:` between two `---` lines.",
