@@ -11,7 +11,7 @@ function withoutExtras(text: string): string {
     .replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, (found) =>
       found[0] === '"' ? found : found.replace(/[^\n]+/g, " "),
     )
-    .replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|,(?=\s*[}\]])/g, (found) => (found === "," ? "" : found));
+    .replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[{[]\s*,|,(?=\s*[}\]])/g, (found) => (found === "," ? "" : found));
 }
 
 /** The runtime names no line, so this finds the usual slips: a stray word or sign, and a missing or spare comma. */

@@ -50,7 +50,7 @@ export function formatMinute(time: number, zone: Zone): string {
 }
 
 const TIMESTAMP =
-  /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:(?:T|\s+)(\d\d?):?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?\s*(AM|PM)?\s*(Z|UTC|GMT|[+-]\d\d?(?::?\d\d)?)?)?$/i;
+  /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:(?:T|\s+)(\d\d?):?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?\s*(AM|PM)?\s*(Z|UTC|GMT|[+-](?:[01]?\d|2[0-3])(?::?[0-5]\d)?)?)?$/i;
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 function withNumericMonth(text: string): string {
@@ -75,6 +75,8 @@ export function parseTimestamp(text: string, zone: Zone): number | undefined {
   const [fraction = "0", half, offset] = match.slice(7) as (string | undefined)[];
   const midnight = Date.UTC(year, month - 1, day);
   if (new Date(midnight).getUTCMonth() !== month - 1 || hour > 23 || minute > 59 || second > 60) return undefined;
+  // `Date.UTC` would move such a year into the 1900s.
+  if (year < 100) return undefined;
   const hour24 = half ? (hour % 12) + (half.toUpperCase() === "PM" ? 12 : 0) : hour;
   const wall =
     midnight + hour24 * HOUR_MS + minute * MINUTE_MS + second * 1000 + Math.floor(Number(`0.${fraction}`) * 1000);
