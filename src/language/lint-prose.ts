@@ -85,20 +85,21 @@ function insideLine({ name, inline }: Directive, text: string, nameEnd: number):
 /** Finds what looks like a directive but stays text. */
 export function lintProse(document: Document, lookup: DirectiveLookup, known: readonly Directive[]): Finding[] {
   const resolvedByLine = Map.groupBy(walk(document.nodes), (node) => node.span.line);
-  return document.proseLines.flatMap(({ line, text, outsideCode }) =>
-    Array.from(outsideCode.matchAll(/@/g)).flatMap(({ index: start }) => {
+  return document.proseLines.flatMap(({ line, text, outsideCode }) => {
+    const resolved = new Uint8Array(text.length);
+    for (const { span } of resolvedByLine.get(line) ?? [])
+      resolved.fill(1, span.column - 1, span.column - 1 + span.length);
+    const indent = skipSpaces(text, 0);
+    return Array.from(outsideCode.matchAll(/@/g)).flatMap(({ index: start }) => {
       const name = readName(text, start);
       const nameEnd = start + 1 + name.length;
-      const resolves = resolvedByLine
-        .get(line)
-        ?.some(({ span }) => start + 1 >= span.column && start + 1 < span.column + span.length);
-      if (resolves || name === "" || !standsAlone(text, start, nameEnd)) return [];
+      if (resolved[start] || name === "" || !standsAlone(text, start, nameEnd)) return [];
       const directive = lookup(name);
-      const leads = start === skipSpaces(text, 0) && (nameEnd === text.length || isSpace(text[nameEnd]));
+      const leads = start === indent && (nameEnd === text.length || isSpace(text[nameEnd]));
       const remark = leads
         ? atLineStart(name, text, start, lookup, known)
         : directive && insideLine(directive, text, nameEnd);
       return remark ? [{ ...remark, span: { line, column: start + 1, length: nameEnd - start } }] : [];
-    }),
-  );
+    });
+  });
 }

@@ -141,7 +141,7 @@ class Parser {
       alternative: [],
       markers: [],
     };
-    while (this.takeMarker("else", node)) node.alternative.push(...this.readNested("if"));
+    while (this.takeMarker("else", node)) for (const inner of this.readNested("if")) node.alternative.push(inner);
     if (node.markers.length > 1)
       node.problem = { span, message: "it has more than one `@else`", hint: "Nest a second `@if`." };
     if (!this.takeMarker("endif", node))

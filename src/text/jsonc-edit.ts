@@ -108,7 +108,7 @@ export function removeJsonKey(text: string, path: KeyPath): string | undefined {
   const above = text.slice(lineStart(text, Math.max(0, lineStart(text, member.start) - 1)), member.start);
   const joinsComment =
     startsLine(text, member.start) && above.includes("//") && edited.slice(end, lineEnd(edited, end)).trim() !== "";
-  const gap = joinsComment ? "" : (/(?:\r?\n)?[ \t]*$/.exec(above)?.[0] ?? "");
+  const gap = joinsComment ? "" : (/(?:\r?\n|(?<![ \t]))[ \t]*$/.exec(above)?.[0] ?? "");
   edited = splice(edited, member.start - gap.length, end);
   if (previous?.comma !== undefined && member.comma === undefined) {
     return splice(edited, previous.comma, previous.comma + 1);

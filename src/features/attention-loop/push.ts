@@ -30,7 +30,7 @@ export interface Pushes {
 }
 
 export function inboxUrl(ctx: Context): string {
-  return ctx.setting(LOOP.inboxUrl).replace(/\/+$/, "");
+  return ctx.setting(LOOP.inboxUrl).replace(/(?<!\/)\/+$/, "");
 }
 
 /** The push that a card is owed, unless it or the digest has told the person already. */

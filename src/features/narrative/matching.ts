@@ -31,7 +31,7 @@ function folded(text: string): string {
 
 function wordsOf(question: string): string[] {
   const typed = folded(question).split(/\s+/);
-  const words = typed.map((word) => word.replace(/^["'“‘(`]+|["'”’)`?!.,:;。]+$/g, "") || word);
+  const words = typed.map((word) => word.replace(/^["'“‘(`]+|(?<!["'”’)`?!.,:;。])["'”’)`?!.,:;。]+$/g, "") || word);
   const telling = words.filter((word) => !QUESTION_WORD.test(word));
   return [...new Set(telling.length > 0 ? telling : words)].slice(0, MAX_WORDS);
 }
