@@ -4,17 +4,27 @@ import type { Call, Directive, Resolved } from "../core/definitions.ts";
 import type { AnyArgs } from "../core/params.ts";
 import { readText } from "../core/text-files.ts";
 import { baseOfSource, displayPath } from "../core/workspace.ts";
-import { Failure, type Place } from "../system/failure.ts";
+import { Failure } from "../system/failure.ts";
 import { realPath } from "../system/files.ts";
-import { oneLine, tableCell, withoutFinalNewlines } from "../text/markdown.ts";
 import { bindArguments, bindCache, type CacheSpec } from "./bind.ts";
 import { conditionResource, holds, parseCondition } from "./conditions.ts";
-import { failed, ignoreDependency, invoke, isSlow, type Outcome, type Run, type Status } from "./invoke.ts";
+import { failed, ignoreDependency, invoke, isSlow, type Outcome, type Run } from "./invoke.ts";
 import { directiveLookup } from "./lookup.ts";
 import { parse } from "./parse.ts";
+import {
+  type DirectiveRecord,
+  fitted,
+  joinPieces,
+  type Piece,
+  type Rendering,
+  textPiece,
+  withGathered,
+  worstStatus,
+} from "./pieces.ts";
 import { Scheduler } from "./schedule.ts";
-import { joinResults } from "./spacing.ts";
 import type { CallNode, DirectiveLookup, IfNode, Node } from "./tree.ts";
+
+export type { DirectiveRecord, Rendering };
 
 /** Includes can multiply, so a render has a ceiling of its own. */
 export const MAX_DIRECTIVES = 20_000;
@@ -31,66 +41,11 @@ export interface RenderOptions {
   outputs?: readonly string[];
 }
 
-/** How one directive went. */
-export interface DirectiveRecord extends Required<Pick<Place, "file" | "line" | "column">> {
-  directive: string;
-  status: Status;
-  ms: number;
-  bytes: number;
-  message?: string;
-  /** Its warning is only that of a directive inside it. */
-  holdsWarning?: true;
-}
-
-export interface Rendering {
-  text: string;
-  /** In output order; what an `@include` holds follows it. */
-  directives: DirectiveRecord[];
-}
-
-interface Piece extends Rendering {
-  /** Rows that wait for the end of the document, each with its heading. */
-  gathered: [heading: string, row: string][];
-}
-
 interface Scope {
   file: string;
   /** The sources being rendered, outermost first. */
   chain: readonly string[];
   dependOn?: Call["dependOn"];
-}
-
-function textPiece(text: string): Piece {
-  return { text, directives: [], gathered: [] };
-}
-
-function joinPieces(pieces: readonly Piece[], nodes: readonly Node[] = []): Piece {
-  return {
-    text: joinResults(
-      pieces.map((piece) => piece.text),
-      nodes,
-    ),
-    directives: pieces.flatMap((piece) => piece.directives),
-    gathered: pieces.flatMap((piece) => piece.gathered),
-  };
-}
-
-function withGathered({ text, directives, gathered }: Piece): Rendering {
-  const tables = [...Map.groupBy(gathered, ([heading]) => heading)].map(([heading, rows]) =>
-    [heading, ...rows.map(([, row]) => row)].join("\n"),
-  );
-  return { text: [text, ...tables.map((table) => `${table}\n`)].filter(Boolean).join("\n"), directives };
-}
-
-function fitted(node: CallNode, { text, problem }: Outcome): string {
-  if (node.position === "line") return text === "" ? "" : `${withoutFinalNewlines(text)}\n`;
-  const value = problem === undefined ? text : `⚠ \`@${node.directive.name}\` failed: ${problem}`;
-  return node.position === "cell" ? tableCell(value) : oneLine(value);
-}
-
-/** A result that holds a failure is not a success, or it would be cached with the failure in it. */
-function worstStatus(records: readonly DirectiveRecord[]): "warning" | "fallback" | undefined {
-  return (["warning", "fallback"] as const).find((status) => records.some((record) => record.status === status));
 }
 
 export class Renderer {

@@ -14,20 +14,15 @@ const BUSY_WAIT_MS = 60_000;
 const APPLICATION_ID = 0x50525353;
 const SIDE_FILES = ["-journal", "-wal", "-shm"];
 
-function connect(path: string, readonly: boolean): Database {
+function connect(path: string): Database {
   const sqlite = require("bun:sqlite") as typeof import("bun:sqlite");
-  const database = new sqlite.Database(path, readonly ? { readonly } : { readwrite: true });
+  const database = new sqlite.Database(path, { readwrite: true });
   database.run(`PRAGMA busy_timeout = ${BUSY_WAIT_MS}`);
   return database;
 }
 
 export function openInMemory(): Database {
-  return connect(":memory:", false);
-}
-
-/** For another program's database, which is never created or changed. */
-export function openReadOnly(path: string): Database {
-  return connect(path, true);
+  return connect(":memory:");
 }
 
 /** Opens or creates a database for its owner alone. It waits for other writers. The caller closes it. */
@@ -42,7 +37,7 @@ export function openDatabase(path: string): Database {
       // On a read-only disk it can still be read.
     }
   }
-  return connect(path, false);
+  return connect(path);
 }
 
 /** All of `work` or none of it, with no other writer in between. */

@@ -17,7 +17,10 @@ function token(name: string, clues: readonly string[], pattern: RegExp): Redacti
   return { name, clues, pattern };
 }
 
-/** Secrets that can be told by their shape alone. */
+/**
+ * Secrets that can be told by their shape alone. A prefix that also ends ordinary words must start one, unless
+ * what comes before it is the tail of an escape, a colour code or a percent code.
+ */
 export const TOKEN_RULES: readonly RedactionRule[] = [
   // An unfinished block is masked to its last base64 line: a byte cap may have cut it.
   token(
@@ -25,28 +28,28 @@ export const TOKEN_RULES: readonly RedactionRule[] = [
     ["private key"],
     /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,20000}-----END [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----|(?:\s{1,20}[A-Za-z0-9+/=]{16,})+)/g,
   ),
-  token("anthropic_api_key", ["sk-ant-"], /(?<![A-Za-z0-9])sk-ant-[\w-]{16,}/g),
-  token("openai_api_key", ["sk-"], /(?<![\w-])sk-(?:(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{20,}[\w-]*)/g),
-  token("github_token", ["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], /(?<![A-Za-z0-9])gh[pousr]_[A-Za-z0-9]{20,}/g),
-  token("github_token", ["github_pat_"], /(?<![A-Za-z0-9])github_pat_\w{20,}/g),
-  token("gitlab_token", ["glpat-"], /(?<![A-Za-z0-9])glpat-[\w-]{16,}/g),
-  token("aws_access_key_id", ["akia", "asia"], /(?<![A-Za-z0-9])(?:AKIA|ASIA)[A-Z0-9]{16}\b/g),
-  token("slack_token", ["xox"], /(?<![A-Za-z0-9])xox[a-z]-[A-Za-z0-9-]{10,}/g),
-  token("slack_webhook", ["hooks.slack.com"], /(?<![A-Za-z0-9])hooks\.slack\.com\/services\/[\w/]{20,}/g),
-  token("jwt", ["eyj"], /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{4,}/g),
-  token("atlassian_token", ["atatt"], /(?<![A-Za-z0-9])ATATT[\w=+/-]{20,}/g),
-  token("huggingface_token", ["hf_"], /(?<![A-Za-z0-9])hf_[A-Za-z0-9]{30,}/g),
-  token("google_api_key", ["aiza"], /(?<![A-Za-z0-9])AIza[\w-]{30,}/g),
+  token("anthropic_api_key", ["sk-ant-"], /(?<![A-Za-z0-9](?<!\\[nrt]|[[\d]m|%[\dA-F]{2}))sk-ant-[\w-]{16,}/g),
   token(
-    "stripe_key",
-    ["k_live_", "k_test_", "whsec_"],
-    /(?<![A-Za-z0-9])(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}/g,
+    "openai_api_key",
+    ["sk-"],
+    /(?<![\w-](?<!\\[nrt]|[[\d]m|%[\dA-F]{2}))sk-(?:(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{20,}[\w-]*)/g,
   ),
-  token("pypi_token", ["pypi-"], /(?<![A-Za-z0-9])pypi-Ag[\w-]{20,}/g),
-  token("npm_token", ["npm_"], /(?<![A-Za-z0-9])npm_[A-Za-z0-9]{36}/g),
-  token("sentry_token", ["sntry"], /(?<![A-Za-z0-9])sntry[su]_[\w=+/-]{20,}/g),
-  token("sentry_dsn", ["sentry.io"], /(?<![A-Za-z0-9])(?<keep>https:\/\/)[0-9a-f]{32}(?=@[\w.-]{0,80}sentry\.io)/g),
-  token("discord_webhook", ["/api/webhooks/"], /(?<![A-Za-z0-9])discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]{20,}/g),
+  token("github_token", ["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], /gh[pousr]_[A-Za-z0-9]{20,}/g),
+  token("github_token", ["github_pat_"], /github_pat_\w{20,}/g),
+  token("gitlab_token", ["glpat-"], /glpat-[\w-]{16,}/g),
+  token("aws_access_key_id", ["akia", "asia"], /(?<![A-Z])(?:AKIA|ASIA)[A-Z0-9]{16}\b/g),
+  token("slack_token", ["xox"], /xox[a-z]-[A-Za-z0-9-]{10,}/g),
+  token("slack_webhook", ["hooks.slack.com"], /hooks\.slack\.com\/services\/[\w/]{20,}/g),
+  token("jwt", ["eyj"], /(?<![\w-](?<!\\[nrt]|[[\d]m|%[\dA-F]{2}))eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{4,}/g),
+  token("atlassian_token", ["atatt"], /ATATT\d[\w=+/-]{20,}/g),
+  token("huggingface_token", ["hf_"], /hf_[A-Za-z0-9]{30,}/g),
+  token("google_api_key", ["aiza"], /AIza[\w-]{30,}/g),
+  token("stripe_key", ["k_live_", "k_test_", "whsec_"], /(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}/g),
+  token("pypi_token", ["pypi-"], /pypi-Ag[\w-]{20,}/g),
+  token("npm_token", ["npm_"], /npm_[A-Za-z0-9]{36}/g),
+  token("sentry_token", ["sntry"], /sntry[su]_[\w=+/-]{20,}/g),
+  token("sentry_dsn", ["sentry.io"], /(?<keep>https:\/\/)[0-9a-f]{32}(?=@[\w.-]{0,80}sentry\.io)/g),
+  token("discord_webhook", ["/api/webhooks/"], /discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]{20,}/g),
   token("discord_token", ["discord", "bot "], /(?<![A-Za-z0-9])[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}/g),
   token(
     "bearer_token",

@@ -17,3 +17,7 @@ export function parseNumber(text: string): number | undefined {
 export function sha256(content: string | Uint8Array): string {
   return Bun.SHA256.hash(content, "hex");
 }
+
+export function randomHex(bytes: number): string {
+  return crypto.getRandomValues(new Uint8Array(bytes)).toHex();
+}

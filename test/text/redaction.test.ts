@@ -14,7 +14,7 @@ const SECRETS = [
   ["", `AKIA${fake(16)}`],
   ["", `xoxb-${fake(30)}`],
   ["", `eyJ${fake(20)}.eyJ${fake(20)}.${fake(20)}`],
-  ["", `ATATT${fake(40)}`],
+  ["", `ATATT3x${fake(40)}`],
   ["", `hf_${fake(34)}`],
   ["", `AIza${fake(35)}`],
   ["", `sk_live_${fake(24)}`],
@@ -35,6 +35,10 @@ test.each(SECRETS)("masks %s%s", (before, secret) => {
   expect(redact(`first\n${before}${secret}\nlast`)).toMatch(
     new RegExp(`^first\\n${before}\\[REDACTED:\\w+\\]\\nlast$`),
   );
+});
+
+test.each(["\x1b[31m", "\x1b[m", "line\\n", "q%3D"])("masks a token right after %j", (lead) => {
+  for (const [before, secret] of SECRETS) if (before === "") expect(redact(lead + secret)).not.toContain("FAKE0");
 });
 
 test("keeps what is around a secret", () => {

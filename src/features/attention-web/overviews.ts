@@ -1,7 +1,7 @@
 import { DAY_MS, formatDay } from "../../text/time.ts";
 import { WAITING } from "../attention/board.ts";
 import type { Thresholds } from "../attention/confidence.ts";
-import { type CronJob, collectorJobs } from "../attention/hermes/cron.ts";
+import type { CronJob } from "../attention/hermes/cron.ts";
 import { computeMetrics, type Metrics } from "../attention/metrics.ts";
 import { type PolicyView, showPolicy } from "../attention/policy.ts";
 import { collectorsWithPolicy, readPolicy } from "../attention/policy-file.ts";
@@ -9,7 +9,8 @@ import { type Proposal, proposalsFor } from "../attention/promotion.ts";
 import { milliseconds, verdictOf } from "../attention/record.ts";
 import { type Desk, listRecords, thresholdsOf } from "../attention/store.ts";
 import { type Disposition, isOwnClass } from "../attention/vocabulary.ts";
-import { listSources, type SourceStatus } from "../attention-loop/store.ts";
+import { allSources } from "../attention-hermes/store.ts";
+import type { SourceStatus } from "../attention-loop/store.ts";
 
 export interface CollectorPolicy extends PolicyView {
   problem: string | null;
@@ -33,9 +34,8 @@ export interface Activity {
 
 export type Source = SourceStatus | CronJob;
 
-export async function sources({ ctx, board }: Desk): Promise<{ ok: true; sources: Source[] }> {
-  const jobs = board.kind === "hermes" ? await collectorJobs(ctx) : [];
-  return { ok: true, sources: [...jobs, ...listSources(ctx)] };
+export async function sources({ ctx }: Desk): Promise<{ ok: true; sources: Source[] }> {
+  return { ok: true, sources: await allSources(ctx) };
 }
 
 export async function policies(desk: Desk): Promise<Policies> {

@@ -4,6 +4,7 @@ import { readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { createFile } from "../../system/writes.ts";
+import { randomHex } from "../../text/scalars.ts";
 import type { NewComment, Task } from "./board.ts";
 import { keryxFolder } from "./places.ts";
 
@@ -13,10 +14,6 @@ export interface Seal {
   key: string;
   /** Unix seconds. Comments older than this could not have been sealed. */
   since: number;
-}
-
-function randomHex(bytes: number): string {
-  return Buffer.from(crypto.getRandomValues(new Uint8Array(bytes))).toString("hex");
 }
 
 /** Made on first use. */

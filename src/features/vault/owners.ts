@@ -4,6 +4,7 @@ import { readTextIfPresent } from "../../core/text-files.ts";
 import { workspaceHash, workspaceHashes } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { createFile } from "../../system/writes.ts";
+import { randomHex } from "../../text/scalars.ts";
 import { findRepository, type Repository } from "../git/store.ts";
 
 // A note's owner is a tag: `git-…` for a repository, `dir-…` for a folder outside git, and none for everywhere.
@@ -17,10 +18,6 @@ export function isOwnerTag(text: string): boolean {
 
 export function narrativeOwner(hash: string): string {
   return `narrative-${hash}`;
-}
-
-export function randomHex(bytes: number): string {
-  return crypto.getRandomValues(new Uint8Array(bytes)).toHex();
 }
 
 /** The tags that notes got here before there was a repository id. The first is the same in every worktree. */

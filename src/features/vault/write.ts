@@ -6,11 +6,12 @@ import { createFile, sweepTemporaries } from "../../system/writes.ts";
 import { looksBinary } from "../../text/decode.ts";
 import { formatFrontmatter } from "../../text/frontmatter.ts";
 import { oneLine } from "../../text/markdown.ts";
+import { randomHex } from "../../text/scalars.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import { folderForWriting } from "./folders.ts";
 import { readNamedNote } from "./lookup.ts";
 import { MAX_LABEL_LENGTH, NOTE_SCHEMA, titleOf } from "./note.ts";
-import { ownerForWriting, randomHex } from "./owners.ts";
+import { ownerForWriting } from "./owners.ts";
 import { type NoteEntry, readVault, type VaultView } from "./view.ts";
 
 export const MAX_ADDED_BYTES = 1024 * 1024;

@@ -1,0 +1,60 @@
+import type { Place } from "../system/failure.ts";
+import { oneLine, tableCell, withoutFinalNewlines } from "../text/markdown.ts";
+import type { Outcome, Status } from "./invoke.ts";
+import { joinResults } from "./spacing.ts";
+import type { CallNode, Node } from "./tree.ts";
+
+/** How one directive went. */
+export interface DirectiveRecord extends Required<Pick<Place, "file" | "line" | "column">> {
+  directive: string;
+  status: Status;
+  ms: number;
+  bytes: number;
+  message?: string;
+  /** Its warning is only that of a directive inside it. */
+  holdsWarning?: true;
+}
+
+export interface Rendering {
+  text: string;
+  /** In output order; what an `@include` holds follows it. */
+  directives: DirectiveRecord[];
+}
+
+export interface Piece extends Rendering {
+  /** Rows that wait for the end of the document, each with its heading. */
+  gathered: [heading: string, row: string][];
+}
+
+export function textPiece(text: string): Piece {
+  return { text, directives: [], gathered: [] };
+}
+
+export function joinPieces(pieces: readonly Piece[], nodes: readonly Node[] = []): Piece {
+  return {
+    text: joinResults(
+      pieces.map((piece) => piece.text),
+      nodes,
+    ),
+    directives: pieces.flatMap((piece) => piece.directives),
+    gathered: pieces.flatMap((piece) => piece.gathered),
+  };
+}
+
+export function withGathered({ text, directives, gathered }: Piece): Rendering {
+  const tables = [...Map.groupBy(gathered, ([heading]) => heading)].map(([heading, rows]) =>
+    [heading, ...rows.map(([, row]) => row)].join("\n"),
+  );
+  return { text: [text, ...tables.map((table) => `${table}\n`)].filter(Boolean).join("\n"), directives };
+}
+
+export function fitted(node: CallNode, { text, problem }: Outcome): string {
+  if (node.position === "line") return text === "" ? "" : `${withoutFinalNewlines(text)}\n`;
+  const value = problem === undefined ? text : `⚠ \`@${node.directive.name}\` failed: ${problem}`;
+  return node.position === "cell" ? tableCell(value) : oneLine(value);
+}
+
+/** A result that holds a failure is not a success, or it would be cached with the failure in it. */
+export function worstStatus(records: readonly DirectiveRecord[]): "warning" | "fallback" | undefined {
+  return (["warning", "fallback"] as const).find((status) => records.some((record) => record.status === status));
+}
