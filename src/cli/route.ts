@@ -6,6 +6,19 @@ export type Route = { command: Command; rest: string[] } | { group: string; memb
 
 const MAX_NAME_WORDS = 4;
 
+/** Commands of the Python Perseus whose job another command does here. */
+const SUCCESSORS: Readonly<Record<string, string>> = {
+  compress: "render --budget BYTES",
+  explain: "render --explain",
+  knows: "vault list",
+  "memory index": "vault reindex",
+  "memory review": "vault list",
+  preview: "inspect",
+  "prompt-size": "inspect",
+  scan: "check",
+  warmup: "render",
+};
+
 function spellings(command: Command): string[] {
   return [command.name, ...(command.aliases ?? [])];
 }
@@ -38,6 +51,10 @@ export function route(features: readonly Feature[], words: readonly string[]): R
 
 export function unknownCommand(group: string, typed: string, commands: readonly Command[]): Failure {
   const prefix = group === "" ? "" : `${group} `;
+  if (Object.hasOwn(SUCCESSORS, prefix + typed)) {
+    const hint = `It is the Python Perseus's; the nearest here is \`perseus ${SUCCESSORS[prefix + typed]}\`.`;
+    return new Failure(`unknown command "${prefix}${typed}"`, { hint, exitCode: 2 });
+  }
   const nextWords = commands
     .flatMap(spellings)
     .filter((spelling) => spelling.startsWith(prefix))

@@ -13,7 +13,13 @@ type Remark = Omit<Finding, "span">;
 
 const OPENERS: Readonly<Record<string, string>> = { else: "`@if`", endif: "`@if`", end: "open block" };
 
+const PYTHON_ONLY = /^(?:auto-skill|bandit|budget|endmacro|focus|macro|mason|mneme|profile|research|speculate|tokens|tooltrim)$/;
+
 function unknownDirective(name: string, text: string, start: number, known: readonly Directive[]): Remark | undefined {
+  if (PYTHON_ONLY.test(name)) {
+    const message = `\`@${name}\` is a directive only in the Python Perseus, so the line stays text`;
+    return { severity: "warning", message, hint: "Remove it; the manual's migration page says what to use." };
+  }
   const near = nearMiss(name, [...known.map((directive) => directive.name), "if", ...Object.keys(OPENERS)]);
   const directive = known.find((candidate) => candidate.name === near);
   const rest = text.slice(start + 1 + name.length).trim();

@@ -28,6 +28,7 @@ export const renderCommand = command({
     format: {
       type: "string",
       default: "md",
+      short: "f",
       label: "NAME",
       choices: ["md", "html", "json", "agents-md", "claude-md", "cursorrules", "copilot-instructions"],
       summary: "The form of the result, where the last four name that assistant's file as the output",
