@@ -13,7 +13,8 @@ type Remark = Omit<Finding, "span">;
 
 const OPENERS: Readonly<Record<string, string>> = { else: "`@if`", endif: "`@if`", end: "open block" };
 
-const PYTHON_ONLY = /^(?:auto-skill|bandit|budget|endmacro|focus|macro|mason|mneme|profile|research|speculate|tokens|tooltrim)$/;
+const PYTHON_ONLY =
+  /^(?:auto-skill|bandit|budget|endmacro|focus|macro|mason|mneme|profile|research|speculate|tokens|tooltrim)$/;
 
 function unknownDirective(name: string, text: string, start: number, known: readonly Directive[]): Remark | undefined {
   if (PYTHON_ONLY.test(name)) {
