@@ -31,7 +31,7 @@ test("the first source renders to the output shown", async () => {
 
 test("the quick start fills a block in AGENTS.md and leaves the author's text alone", async () => {
   const box = await harbour();
-  box.write({ "AGENTS.md": "# Rules\n\nMind the tide.\n" });
+  box.write({ "AGENTS.md": "# Rules\n\nMind the tide.\n", ".claude/settings.json": "{}\n" });
   const callsOf = (block) => shellLines(block).flatMap(perseusCalls);
   const calls = blocks.map(callsOf).find((lines) => lines.some(([name]) => name === "init"));
   for (const words of calls) expect(await box.perseus(words), words.join(" ")).toMatchObject({ code: 0 });
