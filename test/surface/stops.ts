@@ -3,7 +3,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { cardWith, policyWith, READ_ONLY, ruleWith } from "../attention/inbox.ts";
 import { ROOT } from "../support/sandbox.ts";
-import { installFixture } from "../support/transcripts.ts";
+import { installFixture, said, writeClaude } from "../support/transcripts.ts";
 
 const SERVER = "it runs until it is stopped, and reports nothing";
 
@@ -129,7 +129,12 @@ async function attention(tour) {
 async function archive(tour) {
   tour.box.env.HERMES_VAULT_PATH = tour.box.path("~/Brain");
   installFixture(tour.box, "claude-code.jsonl");
+  writeClaude(tour.box, "two", [said("I prefer metric units. Never deploy on Fridays.")]);
   await tour.all("archive init", "archive export", "archive index", "archive digest the", "archive status");
+  await tour.all("archive consolidate", "archive review");
+  const list = "~/Brain/Memory-Review/Promotion-Candidates.md";
+  tour.box.write({ [list]: tour.box.read(list).replace(/^- \[ \]/m, "- [x]") });
+  await tour.all("archive consolidate", "archive promote");
 }
 
 export const STOPS = [archive, documents, schedulers, memory, teamwork, suggestions, agents, attention];
