@@ -8,6 +8,7 @@ import { FactPool } from "../../src/features/archive-review/pool.ts";
 import { similarity } from "../../src/features/archive-review/ratio.ts";
 import { findSecret } from "../../src/features/archive-review/sensitive.ts";
 import { concernsProject, lastingStatements } from "../../src/features/archive-review/statements.ts";
+import { parseEntries } from "../../src/features/archive-review/supermemory.ts";
 import { oneLine } from "../../src/text/markdown.ts";
 import pythonRatios from "../fixtures/archive-review/ratios.json";
 import { forAll, textFrom } from "../support/properties.ts";
@@ -34,6 +35,17 @@ test("defect: facts in other scripts no longer share a tag", () => {
   expect(tagOf(asciiHash("喜欢公制单位"))).toBe("da39a3ee");
   expect(new Set(["喜欢公制单位", "不喝咖啡", "любит чай", "любит кофе", "🙂", "🙃"].map(factHash)).size).toBe(6);
   expect(factHash("Café noir")).toBe(factHash("CAFE\u0301 noir"));
+});
+
+test("two facts whose tags collide by chance are both kept", () => {
+  const texts = ["Owns 11179 books", "Owns 52715 books"];
+  expect(new Set(texts.map((text) => tagOf(factHash(text)))).size).toBe(1);
+  expect(Array.from(poolOf([...texts, ...texts]).byTag.values(), (fact) => fact.sightings.length)).toEqual([2, 2]);
+});
+
+test("no-break spaces and colour codes hide no fact and no tick", () => {
+  expect(parseEntries("##\u00a02026-05-01\n-\u00a0Drinks tea\n\x1b[1m- Owns a kayak\x1b[0m")).toHaveLength(2);
+  expect(parseChecklist("-\u00a0[x]\u00a0Drinks tea").entries).toMatchObject([{ verdict: "approved" }]);
 });
 
 test("ratios are those of Python's difflib", () => {

@@ -7,7 +7,9 @@ const REVIEW = "~/Brain/Memory-Review";
 const SOURCE = "Supermemory-All-Memory-Entries.md";
 
 export default function suite(box: Sandbox): Figure[] {
-  const words = wordSource();
+  const filler = wordSource();
+  // A word with a digit counts as a number, which is compared differently.
+  const words = (count: number): string => filler(count).replace(/\d/g, (digit) => `q${"abcdefghij"[Number(digit)]}`);
   const args = ["archive", "consolidate", "--vault", box.path("~/Brain")];
   const forget = (): void => {
     for (const name of readdirSync(box.path(REVIEW))) if (name !== SOURCE) rmSync(box.path(`${REVIEW}/${name}`));

@@ -35,7 +35,7 @@ export const INSTRUCTIONS = [
   "`perseus archive consolidate` records your decisions, and `perseus archive promote` gives ticked facts to your assistants.",
 ];
 
-const CHECKBOX = /^\s*[-*+] \[([ xX-]?)\]\s+(\S.*)$/;
+const CHECKBOX = /^\s*[-*+]\s+\[([\sxX-]?)\]\s+(\S.*)$/;
 const TAGGED = /^(.*)`#([0-9a-f]{8})`(.*)$/i;
 const FLAGS = /_\((?:transient|stale \d+d|, )+\)_\s*$/i;
 const SEEN = /^\s+- (?:Seen \d+ times?[:,]|Added by hand$)/i;
@@ -72,7 +72,7 @@ export function parseChecklist(text: string): Checklist {
     if (entry) {
       list.entries.push(entry);
       open = entry;
-    } else if (line.startsWith("## ")) {
+    } else if (/^##\s/.test(line)) {
       group = line.slice(3).trim();
       open = undefined;
       if (!/^(?:\d{4}-|Undated$)/.test(group)) list.prose.set(group, list.prose.get(group) ?? []);
@@ -105,7 +105,7 @@ export function projectOf({ seen = "" }: Pick<Entry, "seen">): string | undefine
 }
 
 export function withBox(line: string, box: "x" | "-" | " "): string {
-  return line.replace(/\[[ xX-]?\]/, `[${box}]`);
+  return line.replace(/\[[\sxX-]?\]/, `[${box}]`);
 }
 
 /** Marks one line as a person would. Undefined when no undecided line has that tag. */

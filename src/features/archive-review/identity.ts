@@ -36,11 +36,14 @@ function significantMarks(text: string): string {
   return (withoutMarkers(text).match(/(?<!\w)-(?=\d)|\d+(?:[.:/-]\d+)*|(?<=\w)[+#]+|[<>]|!=/g) ?? []).join(" ");
 }
 
-/** A text's hash among facts that have tags. The second of two that only their marks tell apart gets another. */
+/** A text's hash among facts that have tags. It gets another when a different fact has its tag, by chance or by marks. */
 export function hashAmong(text: string, byTag: ReadonlyMap<string, { text: string }>): string {
   const hash = factHash(text);
   const holder = byTag.get(tagOf(hash))?.text ?? text;
-  const isOther = holder !== text && significantMarks(holder) !== significantMarks(text) && factHash(holder) === hash;
+  if (holder === text) return hash;
+  const held = factHash(holder);
+  // A holder whose own hash no longer starts with the tag is this fact, reworded.
+  const isOther = held === hash ? significantMarks(holder) !== significantMarks(text) : tagOf(held) === tagOf(hash);
   return isOther ? sha1(`${hash} ${significantMarks(text)}`) : hash;
 }
 

@@ -17,9 +17,9 @@ function dateGroup(written: string): string | undefined {
 export function parseEntries(text: string): DatedFact[] {
   const facts: DatedFact[] = [];
   let group: string | undefined;
-  for (const line of text.split("\n")) {
-    if (line.startsWith("## ")) group = dateGroup(line.slice(3).trim())?.slice(0, 10) ?? group;
-    const fact = oneLine(/^\s*[-*+] (.*)/.exec(line)?.[1] ?? "");
+  for (const line of Bun.stripANSI(text).split("\n")) {
+    if (/^##\s/.test(line)) group = dateGroup(line.slice(3).trim())?.slice(0, 10) ?? group;
+    const fact = oneLine(/^\s*[-*+]\s(.*)/.exec(line)?.[1] ?? "");
     if (group && fact) facts.push({ text: fact, group });
   }
   return facts;
@@ -27,15 +27,17 @@ export function parseEntries(text: string): DatedFact[] {
 
 /** Every row of Title, Created and Summary whose Created is a date. */
 export function parseExplicit(text: string): DatedFact[] {
-  return text.split("\n").flatMap((line) => {
-    if (!line.trimStart().startsWith("|")) return [];
-    const cells = line
-      .trim()
-      .replace(/^\||(?<!\\)\|$/g, "")
-      .split(/(?<!\\)\|/);
-    const [title, created = "", ...summary] = cells.map((cell) => oneLine(cell.replaceAll("\\|", "|")));
-    const group = dateGroup(created);
-    const fact = [title, summary.join(" | ")].filter(Boolean).join(" — ");
-    return group && fact ? [{ text: fact, group }] : [];
-  });
+  return Bun.stripANSI(text)
+    .split("\n")
+    .flatMap((line) => {
+      if (!line.trimStart().startsWith("|")) return [];
+      const cells = line
+        .trim()
+        .replace(/^\||(?<!\\)\|$/g, "")
+        .split(/(?<!\\)\|/);
+      const [title, created = "", ...summary] = cells.map((cell) => oneLine(cell.replaceAll("\\|", "|")));
+      const group = dateGroup(created);
+      const fact = [title, summary.join(" | ")].filter(Boolean).join(" — ");
+      return group && fact ? [{ text: fact, group }] : [];
+    });
 }
