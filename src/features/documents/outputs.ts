@@ -34,7 +34,9 @@ interface Plan {
 
 function isSameFile(a: string, b: string): boolean {
   const [first, second] = [fileFacts(a), fileFacts(b)];
-  return a === b || (first !== undefined && first.ino !== 0 && first.ino === second?.ino && first.dev === second.dev);
+  if (a === b || !first || !second || first.ino === 0) return a === b;
+  // A Windows file id is too long for a number, so two neighbours can round to the same one.
+  return (["ino", "dev", "size", "mtimeMs"] as const).every((fact) => first[fact] === second[fact]);
 }
 
 /** The real path to write. A repository's links may lead to its other files, but not out of it or into its settings. */
@@ -48,7 +50,10 @@ export function resolveOutput(path: string, source: string, ctx: Context): strin
   const startsInside =
     isInside(ctx.workspace, path) || (isLink(path) && isInside(ctx.workspace, realPath(dirname(path))));
   const leaves = !isInside(ctx.workspace, real) && !ctx.setting(CORE.allowOutside);
-  if (startsInside && (leaves || isInside(join(ctx.workspace, ".git"), real) || basename(real) === "config.yaml")) {
+  if (
+    startsInside &&
+    (leaves || isInside(join(ctx.workspace, ".git"), real) || basename(real).toLowerCase() === "config.yaml")
+  ) {
     throw new Failure(`${shown} is a link to ${real}, which Perseus will not write through`, {
       hint: "Remove the link, or name that file itself.",
     });
