@@ -2,9 +2,11 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { cardWith, policyWith, READ_ONLY, ruleWith } from "../attention/inbox.ts";
+import { useModelServers } from "../support/model-server.ts";
 import { ROOT } from "../support/sandbox.ts";
-import { installFixture, said, writeClaude } from "../support/transcripts.ts";
+import { installFixture, replied, said, writeClaude } from "../support/transcripts.ts";
 
+const modelServer = useModelServers();
 const SERVER = "it runs until it is stopped, and reports nothing";
 
 export const EXEMPT = {
@@ -37,6 +39,21 @@ async function documents(tour) {
   await tour.all("uninstall", "synthesize What? --source NOTES.md");
   tour.box.write({ ".perseus/config.yaml": "render:\n  allow_query_shell: true\n" });
   await tour.all("trust show", "trust allow", "trust deny");
+}
+
+async function synthesis(tour) {
+  const cite = (quote) => ({ source_id: "src1", line_start: 1, line_end: 1, quote });
+  const claims = ["Tuesday", "Sunday"].map((day) => ({ text: `On ${day}`, citations: [cite(day)] }));
+  const conflicts = ["Friday", "Sunday"].map((day) => ({
+    description: "The day",
+    sources: [cite("Tuesday"), cite(day)],
+  }));
+  tour.box.write({
+    "~/.perseus/config.yaml": modelServer({ claims, conflicts }).config,
+    "PLAN.md": "Tuesday or Friday\n",
+  });
+  const ask = "synthesize When? --source PLAN.md --llm ollama --enable-generation";
+  await tour.all(ask, `${ask} --consistency-mode`);
 }
 
 async function schedulers(tour) {
@@ -82,6 +99,8 @@ async function suggestions(tour) {
   await tour.all('suggest "deploy to staging"', 'checkpoint --task "deploy-site to staging" --status done');
   await tour.all("oracle infer-labels", "oracle outcomes", "oracle log", "oracle export", "oracle drift");
   await tour.verdicts("skills lint");
+  const steps = "1. Run `app stop`\n2. Run `app rotate`\n3. Run `app start`";
+  writeClaude(tour.box, "one", [said("How do I rotate the signing keys?"), replied(steps)]);
   await tour.all("skills list --all", "skills mine --dry-run", "skills reject reset-staging-data");
   restoreCandidate();
   await tour.run("skills approve reset-staging-data");
@@ -99,7 +118,7 @@ async function attention(tour) {
   const keryx = { collectors: [{ name: "mail", command: ["fetch-mail"] }] };
   tour.box.write({ "~/.perseus/config.yaml": JSON.stringify({ worker, keryx }) });
   tour.program("agent", "cat >/dev/null; echo Filed it.");
-  tour.program("fetch-mail", `cat >/dev/null; echo '${JSON.stringify({ cards: [cardWith(0)], cursor: 1 })}'`);
+  tour.program("fetch-mail", `cat >/dev/null; echo '${JSON.stringify({ cards: [cardWith(99)], cursor: 1 })}'`);
   let made = 0;
   const add = async (option = {}) =>
     (await tour.run("keryx create-card -", { stdin: cardWith(++made, {}, option) })).id;
@@ -117,7 +136,15 @@ async function attention(tour) {
   await tour.all("keryx policy show keryx-mail", "keryx policy scan keryx-mail");
   const question = await tour.run('keryx ask "Drop it?" --choice Yes --choice No');
   await tour.all(`keryx result ${question.id}`, "keryx policy revoke keryx-mail --rule r-receipts");
-  await tour.all("keryx default-resolve", "keryx collect", "keryx tick", "keryx delivery-targets", "keryx skill");
+  const later = { urgency: "soon", default_on_timeout: { action: "dismiss", after: "PT1M" } };
+  await tour.run("keryx create-card -", { stdin: cardWith(++made, later, { blast_radius: "external" }) });
+  await tour.all(
+    "keryx collect mail --dry-run",
+    "keryx default-resolve",
+    "keryx tick --work",
+    "keryx delivery-targets",
+    "keryx skill",
+  );
   await tour.all("keryx template-card", "keryx cron-status");
   await tour.verdicts("keryx doctor", "keryx setup --dry-run");
   await tour.run("keryx validate-card -", { stdin: cardWith(0) });
@@ -137,4 +164,4 @@ async function archive(tour) {
   await tour.all("archive consolidate", "archive promote");
 }
 
-export const STOPS = [archive, documents, schedulers, memory, teamwork, suggestions, agents, attention];
+export const STOPS = [archive, synthesis, documents, schedulers, memory, teamwork, suggestions, agents, attention];
