@@ -37,7 +37,7 @@ export const TOKEN_RULES: readonly RedactionRule[] = [
   token("github_token", ["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], /gh[pousr]_[A-Za-z0-9]{20,}/g),
   token("github_token", ["github_pat_"], /github_pat_\w{20,}/g),
   token("gitlab_token", ["glpat-"], /glpat-[\w-]{16,}/g),
-  token("aws_access_key_id", ["akia", "asia"], /(?<![A-Z])(?:AKIA|ASIA)[A-Z0-9]{16}\b/g),
+  token("aws_access_key_id", ["akia", "asia"], /(?<![A-Z](?<!%\d[A-F]))(?:AKIA|ASIA)[A-Z0-9]{16}\b/g),
   token("slack_token", ["xox"], /xox[a-z]-[A-Za-z0-9-]{10,}/g),
   token("slack_webhook", ["hooks.slack.com"], /hooks\.slack\.com\/services\/[\w/]{20,}/g),
   token("jwt", ["eyj"], /(?<![\w-](?<!\\[nrt]|[[\d]m|%[\dA-F]{2}))eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{4,}/g),
