@@ -9,6 +9,8 @@ export interface RedactionRule {
   replacement?: string;
   /** A further test of what `pattern` matched, by its named groups. */
   applies?(groups: Groups): boolean;
+  /** Sticky. Extends a match that applies, so that a long line of innocent ones is not read again for each. */
+  rest?: RegExp;
 }
 
 // Patterns are literals because those are compiled with the binary, where one built from text costs a millisecond.
@@ -71,11 +73,12 @@ export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name.toLowerCase());
 }
 
-function assignment(pattern: RegExp): RedactionRule {
+function assignment(pattern: RegExp, rest?: RegExp): RedactionRule {
   return {
     name: "secret",
     clues: SECRET_CLUES,
     pattern,
+    rest,
     applies: ({ name = "", value = "" }) => isSecretName(name) && !NOT_A_VALUE.test(value),
   };
 }
@@ -83,13 +86,13 @@ function assignment(pattern: RegExp): RedactionRule {
 /** Secrets that are told by the name they are assigned to, at any length. */
 const NAME_RULES: readonly RedactionRule[] = [
   assignment(
-    /(?<keep>(?<![\w.-])(?<name>[\w.-]{1,100})["']?[ \t]{0,8}[:=][ \t]{0,8}")(?<value>(?:[^"\\\n]|\\.){1,4096})(?=")/g,
+    /(?<keep>(?<![\w.-])(?<name>[\w.-]{1,100})["']?[ \t]{0,8}[:=][ \t]{0,8}")(?!")(?<value>[^"\\\n]*(?:\\.[^"\\\n]*)*)(?=")/g,
   ),
-  assignment(/(?<keep>(?<![\w.-])(?<name>[\w.-]{1,100})["']?[ \t]{0,8}[:=][ \t]{0,8}')(?<value>[^'\n]{1,4096})(?=')/g),
-  assignment(/(?<keep>(?<![\w.-])(?<name>[\w.-]{1,100})=)(?<value>[^\s"'`=&][^\s"'`]{0,4096})/g),
+  assignment(/(?<keep>(?<![\w.-])(?<name>[\w.-]{1,100})["']?[ \t]{0,8}[:=][ \t]{0,8}')(?<value>[^'\n]+)(?=')/g),
+  assignment(/(?<keep>(?<![\w.-])(?<name>[\w.-]{1,100})=)(?<value>[^\s"'`=&][^\s"'`]{0,15})/g, /[^\s"'`]*/y),
   // With spaces around it, only a lone word that ends a config line: prose and code go on, or call something.
   assignment(
-    /(?<keep>^[ \t-]{0,40}(?<name>\w[\w.-]{0,100})(?::|[ \t]{0,8}=)[ \t]{1,8})(?<value>[^\s"'`(),;|>]{1,4096})(?=[ \t]{0,40}$|[ \t]{1,40}#)/gm,
+    /(?<keep>^[ \t-]{0,40}(?<name>\w[\w.-]{0,100})(?::|[ \t]{0,8}=)[ \t]{1,8})(?<value>[^\s"'`(),;|>]+)(?=[ \t]{0,40}$|[ \t]{1,40}#)/gm,
   ),
 ];
 
@@ -114,6 +117,10 @@ function applyRule(text: string, rule: RedactionRule, counts?: Record<string, nu
       // An innocent value, such as a URL, may still have a secret assigned inside it.
       pattern.lastIndex = Math.max(start, match.index + 1);
       continue;
+    }
+    if (rule.rest) {
+      rule.rest.lastIndex = pattern.lastIndex;
+      if (rule.rest.test(text)) pattern.lastIndex = rule.rest.lastIndex;
     }
     if (counts) counts[rule.name] = (counts[rule.name] ?? 0) + 1;
     masked += text.slice(copied, start) + (rule.replacement ?? redactionMark(rule.name));
