@@ -4,16 +4,9 @@ const INDENT = /^[ \t\u00a0]*/;
 const DASHES_AND_KEY = /^(?:-[ \u00a0]+)*(?:(?:[\w.@/-][\w .@/-]*|"[^"]*"|'[^']*'):[ \u00a0]+)?/;
 const OPENS_BLOCK_TEXT = /(?:^|[:-] )[|>][+\d-]{0,2}(?:$| +#| +$)/;
 
-function asSpaces(gap: string): string {
-  return gap.replaceAll("\t", "  ").replaceAll("\u00a0", " ");
-}
-
-/**
- * The same lines with plain spaces in their indentation and after each dash and key. Values keep theirs.
- * Undefined when some lines are indented with tabs and others with spaces: their nesting depends on a tab's width.
- */
-export function withPlainSpacing(text: string): string | undefined {
-  const indentsWith = new Set<string | undefined>();
+/** The same lines with plain spaces in their indentation and after each dash and key. Values keep theirs. */
+export function withPlainSpacing(text: string, tabWidth: number = 2): string {
+  const asSpaces = (gap: string): string => gap.replaceAll("\t", " ".repeat(tabWidth)).replaceAll("\u00a0", " ");
   let block: { keyColumn: number; indent?: string } | undefined;
   const lines = text.split("\n").map((line) => {
     const indent = INDENT.exec(line)?.[0] ?? "";
@@ -23,11 +16,17 @@ export function withPlainSpacing(text: string): string | undefined {
       block.indent ??= indent;
       return line.replace(block.indent, asSpaces);
     }
-    if (rest !== "" && rest[0] !== "#") indentsWith.add(indent[0] === "\u00a0" ? " " : indent[0]);
     const plain = asSpaces(indent) + rest.replace(DASHES_AND_KEY, asSpaces);
     const keyColumn = plain.search(/[^ -]/) - (/^[ -]*[|>]/.test(plain) ? 2 : 0);
     block = rest[0] !== "#" && OPENS_BLOCK_TEXT.test(plain.trimEnd()) ? { keyColumn } : undefined;
     return plain;
   });
-  return indentsWith.has("\t") && indentsWith.has(" ") ? undefined : lines.join("\n");
+  return lines.join("\n");
+}
+
+/** Where some lines are indented with tabs and others with spaces, the widths that a tab may have had. Else none. */
+export function doubtfulTabWidths(text: string): number[] {
+  if (!/^ *\t[ \t]*[^\s#]/m.test(text)) return [];
+  const used = new Set(Array.from(text.matchAll(/^[ \u00a0]+(?=[^\s#])/gm), ([gap]) => gap.length));
+  return used.size === 0 ? [] : [2, ...[3].filter((width) => used.has(width)), 4, 8];
 }

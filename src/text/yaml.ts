@@ -1,6 +1,6 @@
 import type { Alias, Document, Node } from "yaml";
 import { Failure } from "../system/failure.ts";
-import { withPlainSpacing } from "./yaml-spacing.ts";
+import { doubtfulTabWidths, withPlainSpacing } from "./yaml-spacing.ts";
 import { readYamlSubset } from "./yaml-subset.ts";
 
 /** YAML with every scalar as it was written, so `3.10`, `NO` and `22:22` stay text. Only null is recognised. */
@@ -24,9 +24,19 @@ function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }
 
+/** The library takes over a kilobyte of memory for each. */
+const MAX_ENTRIES = 500_000;
 const MAX_ALIASED_LENGTH = 4 * 1024 * 1024;
 
 type Scalars = "text" | "typed";
+
+function hasTooManyEntries(text: string): boolean {
+  if (text.length <= MAX_ENTRIES) return false;
+  const starts = /[\n,[{]/g;
+  let count = 0;
+  while (count <= MAX_ENTRIES && starts.test(text)) count++;
+  return count > MAX_ENTRIES;
+}
 
 function parseStrictly(text: string, scalars: Scalars): Document {
   return yamlLibrary().parseDocument(text, {
@@ -82,12 +92,20 @@ function linkAliases(document: Document, text: string, origin: YamlOrigin): void
 
 /** The parser of record, for callers that need ranges or comments. It takes the text strictly as it is. */
 export function parseYamlDocument(text: string, origin: YamlOrigin, scalars: Scalars = "text"): Document {
+  if (hasTooManyEntries(text)) {
+    throw new Failure(`the YAML is over the limit of ${MAX_ENTRIES} lines, commas and brackets`, {
+      place: { file: origin.file },
+      hint: "Split it, or save it as JSON.",
+    });
+  }
   const document = parseStrictly(text, scalars);
   const error = document.errors[0];
   if (!error) {
     if (text.includes("&") && text.includes("*")) linkAliases(document, text, origin);
     return document;
   }
+  const fence = /^\s*```/.exec(text)?.[0];
+  if (fence) throw invalid("it is inside a code fence", "Remove the fence lines.", text, fence.length, origin);
   if (error.code === "RESOURCE_EXHAUSTION")
     throw invalid("it nests too deeply", "Flatten it.", text, error.pos[0], origin);
   const cause = error.code === "MULTIPLE_DOCS" ? "more than one document" : error.message.split("\n")[0];
@@ -105,13 +123,25 @@ function swallowsGap(document: Document, text: string): boolean {
   return found;
 }
 
-/** The text itself, unless tabs or no-break spaces stand for spaces and it only reads well with those. Lines keep their numbers. */
+/** The one reading that is valid, whichever of these widths a tab had. Two that differ would make it a guess. */
+function onlyReading(text: string, tabWidths: readonly number[]): string | undefined {
+  const valid = tabWidths.flatMap((width) => {
+    const plain = withPlainSpacing(text, width);
+    const document = parseStrictly(plain, "text");
+    return document.errors.length > 0 ? [] : { plain, shape: document.toString({ verifyAliasOrder: false }) };
+  });
+  return valid.every(({ shape }) => shape === valid[0]?.shape) ? valid[0]?.plain : undefined;
+}
+
+/** The text itself, unless it has tabs or no-break spaces where YAML needs spaces. Lines keep their numbers. */
 export function asMeant(text: string): string {
-  if (!text.includes("\t") && !text.includes("\u00a0")) return text;
+  if ((!text.includes("\t") && !text.includes("\u00a0")) || hasTooManyEntries(text)) return text;
   const plain = withPlainSpacing(text);
-  if (plain === undefined || plain === text) return text;
+  if (plain === text) return text;
   const strict = parseStrictly(text, "text");
   if (strict.errors.length === 0 && !swallowsGap(strict, text)) return text;
+  const tabWidths = doubtfulTabWidths(text);
+  if (tabWidths.length > 0) return onlyReading(text, tabWidths) ?? text;
   // When both fail, the plain one's error is the one left to mend.
   return strict.errors.length > 0 || parseStrictly(plain, "text").errors.length === 0 ? plain : text;
 }

@@ -21,7 +21,9 @@ test.each([
   expect(parseYaml(text, origin)).toEqual(value);
 });
 
-test("tabs beside spaces are refused, since the nesting would be a guess", () => {
+test("a tab among spaces is read where only one nesting is valid, and refused where it would be a guess", () => {
+  expect(parseYaml("a:\n  b:\n\tc: d\n    e: f\n", origin)).toEqual({ a: { b: { c: "d", e: "f" } } });
+  expect(() => parseYaml("a:\n   - b\n\t- c\n", origin)).toThrow("invalid YAML");
   expect(() => parseYaml("a:\n  b:\n\tc: d\n", origin)).toThrow("invalid YAML");
 });
 
@@ -64,4 +66,8 @@ test("nesting beyond the stack is named as such", () => {
   const deep = "[".repeat(50_000) + "]".repeat(50_000);
   expect(() => parseYaml(`a: ${deep}`, origin)).toThrow("nests too deeply");
   expect(() => parseToml(`a = ${deep}`, "a.toml")).toThrow("nests too deeply");
+});
+
+test("a pasted code fence is named as the cause", () => {
+  expect(() => parseYaml("```yaml\na: b\n```\n", origin)).toThrow("inside a code fence");
 });

@@ -78,10 +78,7 @@ export function parseHead(text: string, format: "markdown" | "toml"): Head {
     if (!unclosed) return { fields: {}, body: looksBinary(text) ? "" : text };
     return { fields: withLowerCaseKeys(lenientFields(unclosed[1] ?? "")), body: text.slice(unclosed[0].length) };
   }
-  const yaml =
-    parts.yaml.includes("\t") || parts.yaml.includes("\u00a0")
-      ? (withPlainSpacing(parts.yaml) ?? parts.yaml)
-      : parts.yaml;
+  const yaml = parts.yaml.includes("\t") || parts.yaml.includes("\u00a0") ? withPlainSpacing(parts.yaml) : parts.yaml;
   const parsed = parseFields(yaml);
   const isWhole = parsed && typeof (parsed.name ?? "") === "string" && typeof (parsed.description ?? "") === "string";
   return { fields: withLowerCaseKeys(isWhole ? parsed : lenientFields(yaml)), body: parts.body };
