@@ -12,7 +12,7 @@ const MAX_BODY_LENGTH = 600;
 function bullet({ id, subject, sender, recipient, body }: Message, ctx: Context): string {
   const line = (text: string): string => shownLine(text, MAX_HEADLINE_LENGTH, ctx);
   const excerpt = shownLine(body, MAX_BODY_LENGTH, ctx);
-  return `- **${line(subject)}** (${line(sender)} → ${line(recipient)}, ${codeSpan(id)})${excerpt && `\n  > ${excerpt}`}`;
+  return `- **${line(subject) || "(no subject)"}** (${line(sender)} → ${line(recipient)}, ${codeSpan(id)})${excerpt && `\n  > ${excerpt}`}`;
 }
 
 export function inbox(args: ArgsOf<typeof inboxDirective>, ctx: Context, call: Call): string {

@@ -6,6 +6,7 @@ import { readRecords } from "../../core/records.ts";
 import { readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, isInside, listNames } from "../../system/files.ts";
+import { parseJson } from "../../text/exact-json.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import { MINING } from "./settings.ts";
 
@@ -59,13 +60,13 @@ function readCandidate(name: string, ctx: Context): Candidate {
   const json = readText(file, MAX_CANDIDATE_BYTES);
   let fields: Record<string, unknown>;
   try {
-    fields = { ...JSON.parse(json) };
+    fields = { ...(parseJson(json, name, "rounded") as object) };
   } catch {
     throw damaged("it is not valid JSON");
   }
   if ((fields.schema ?? SCHEMA) !== SCHEMA) throw damaged(`its schema is not ${SCHEMA}`);
   const text = (value: unknown): string => (typeof value === "string" ? value : "");
-  const status = STATUSES.find((known) => known === text(fields.status).toLowerCase());
+  const status = STATUSES.find((known) => known === text(fields.status).trim().toLowerCase());
   if (!status) throw damaged(`its status is not one of ${STATUSES.join(", ")}`);
   return {
     name,
