@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { parseAdapter } from "../../src/features/agent-sync/adapter-schema.ts";
 import { BUILT_IN_ADAPTERS } from "../../src/features/agent-sync/adapters.ts";
 import { digestOf } from "../../src/features/agent-sync/manifest.ts";
-import { parseAgent } from "../../src/features/agent-sync/sources.ts";
+import { parseAgent } from "../../src/features/agent-sync/parse-documents.ts";
 import { translate } from "../../src/features/agent-sync/translate.ts";
 import { ASSISTANTS } from "../../src/features/assistants/store.ts";
 import { splitFrontmatter } from "../../src/text/frontmatter.ts";

@@ -1,7 +1,8 @@
 import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import type { Lose } from "./losses.ts";
-import { type Agent, listOf } from "./sources.ts";
+import { listOf } from "./parse-documents.ts";
+import type { Agent } from "./sources.ts";
 import { CAPABILITIES, type Capability, capabilitiesOf, serverTool } from "./tools.ts";
 
 // What an agent may do, in one target's words. Whatever cannot be enforced there is reported as a widening.

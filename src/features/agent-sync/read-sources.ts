@@ -4,16 +4,9 @@ import { readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, type FolderEntry, fileFacts, isInside, listFolder, readBytes, realPath } from "../../system/files.ts";
 import { isTemporaryName } from "../../system/writes.ts";
-import {
-  parseAgent,
-  parseRule,
-  parseServers,
-  parseSkill,
-  parseSource,
-  type Skill,
-  type SkillFile,
-  type Sources,
-} from "./sources.ts";
+import { parseAgent, parseRule, parseSkill, parseSource } from "./parse-documents.ts";
+import { parseServers } from "./parse-servers.ts";
+import type { Skill, SkillFile, Sources } from "./sources.ts";
 
 const ROOTS = ["", ".perseus/"];
 export const SOURCE_FOLDERS = ROOTS.flatMap((root) =>

@@ -2,7 +2,7 @@ import { readConfig } from "../../text/config-edit.ts";
 import { formatFrontmatter, splitFrontmatter } from "../../text/frontmatter.ts";
 import { isJsonMap, type JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "../agent-sync/adapters.ts";
-import { parseRule, parseSource } from "../agent-sync/sources.ts";
+import { parseRule, parseSource } from "../agent-sync/parse-documents.ts";
 import { canonicalTools, switchesAsPermission } from "./import-tools.ts";
 
 // An assistant's own file as a canonical source: its adapter, read backwards.

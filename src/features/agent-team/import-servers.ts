@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
 import { isSecretName } from "../../text/redaction.ts";
-import { listOf } from "../agent-sync/sources.ts";
+import { listOf } from "../agent-sync/parse-documents.ts";
 import type { McpRules } from "../assistants/adapter.ts";
 
 const REFERENCE = /\$\{[^}]+\}/;

@@ -1,6 +1,6 @@
 import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "../agent-sync/adapters.ts";
-import { listOf } from "../agent-sync/sources.ts";
+import { listOf } from "../agent-sync/parse-documents.ts";
 import { capabilitiesOf } from "../agent-sync/tools.ts";
 
 const EDITING = ["edit", "write", "patch"];

@@ -1,7 +1,8 @@
 import { Failure } from "../../system/failure.ts";
 import { markFencedLines } from "../../text/fences.ts";
 import { nearMiss } from "../../text/near-miss.ts";
-import { type Agent, listOf, type Source, type Sources } from "../agent-sync/sources.ts";
+import { listOf } from "../agent-sync/parse-documents.ts";
+import type { Agent, Source, Sources } from "../agent-sync/sources.ts";
 import { capabilitiesOf, serverTool } from "../agent-sync/tools.ts";
 
 const TOOL_REFERENCE = /#tool:([\w*-]+(?:[./][\w*-]+)*)/g;

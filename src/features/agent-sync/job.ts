@@ -1,0 +1,32 @@
+import type { JsonMap } from "../../text/key-path.ts";
+import type { Adapter } from "./adapters.ts";
+import { markdownDocument } from "./documents.ts";
+import type { Lose } from "./losses.ts";
+import { leastSharedFolder } from "./placement.ts";
+import type { Source, Sources } from "./sources.ts";
+
+/** One target's turn. */
+export interface Job {
+  adapter: Adapter;
+  adapters: readonly Adapter[];
+  sources: Sources;
+  emit(path: string, content: string | Uint8Array, source: Source, mode?: number): void;
+  loser(source: { file: string }): Lose;
+  /** The sections of its context file. */
+  sections: string[];
+}
+
+export function emitAsSkill(
+  { adapter, adapters, sources, emit, loser }: Job,
+  source: Source,
+  fields: JsonMap,
+  body: string,
+): void {
+  const folder = leastSharedFolder(adapter, adapters);
+  const isCommand = sources.commands.includes(source);
+  const rivals = [...sources.skills, ...(isCommand && adapter.agentsAs === "skills" ? sources.agents : [])];
+  if (folder === undefined) loser(source)("file", "it has no place for this");
+  else if (rivals.some(({ name }) => name === source.name))
+    loser(source)("file", "it would become a skill, and one has its name");
+  else emit(`${folder}/${source.name}/SKILL.md`, markdownDocument(fields, body, source.file), source);
+}

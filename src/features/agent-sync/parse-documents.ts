@@ -1,0 +1,125 @@
+import { Failure } from "../../system/failure.ts";
+import { splitFrontmatter } from "../../text/frontmatter.ts";
+import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
+import { parseTypedYaml, parseYamlMap, type YamlValue } from "../../text/yaml.ts";
+import type { Agent, Handoff, Rule, Skill, SkillFile, Source } from "./sources.ts";
+
+// The Markdown sources, as pure functions of their text.
+
+export const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u;
+const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
+const QUOTED_SCALAR = /["'](?:true|false|-?[\d.]+)["']/i;
+const TEXT_FIELDS = ["name", "description", "model", "argument-hint"];
+const EVERY_FILE = ["**", "**/*"];
+
+function typed(value: YamlValue): Json {
+  if (value === null) return null;
+  if (Array.isArray(value)) return value.map(typed);
+  if (typeof value === "object") return Object.fromEntries(Object.entries(value).map(([k, v]) => [k, typed(v)]));
+  return /^(?:true|false)$/i.test(value) ? value.length === 4 : NUMBER.test(value) ? Number(value) : value;
+}
+
+export function invalid(text: string, file: string, key: string, problem: string, hint: string): Failure {
+  const index = text.split("\n").findIndex((line) => line.replace(/^[\s"']+/, "").startsWith(key));
+  return new Failure(problem, { place: { file, line: Math.max(index, 0) + 1 }, hint });
+}
+
+/** A list, or one text with commas. A comma inside braces or brackets belongs to its item. */
+export function listOf(value: Json | undefined): string[] {
+  const items = typeof value === "string" ? (value.match(/(?:\{[^{}]*\}|\([^()]*\)|[^,])+/g) ?? []) : value;
+  if (!Array.isArray(items)) return [];
+  return items.flatMap((item) => (typeof item === "object" ? [] : String(item).trim() || []));
+}
+
+/** `name` is the one that the file's own name gives. */
+export function parseSource(text: string, file: string, name: string): Source {
+  const parts = splitFrontmatter(text);
+  if (!parts && /^\s*---[ \t]*\n[\w-]+:/.test(text)) {
+    throw invalid(text, file, "---", "the front matter is never closed", "End it with a `---` line.");
+  }
+  const origin = { file, firstLine: parts?.opening.split("\n").length };
+  const written = parts ? parseYamlMap(parts.yaml, origin) : {};
+  // Only the library tells `"1"` from `1`, and it is slow to load.
+  const fields = (
+    parts && QUOTED_SCALAR.test(parts.yaml) ? parseTypedYaml(parts.yaml, origin) : typed(written)
+  ) as JsonMap;
+  for (const key of TEXT_FIELDS) if (typeof written[key] === "string") fields[key] = written[key];
+  const description = fields.description ?? "";
+  if (typeof description !== "string")
+    throw invalid(text, file, "description", "`description` must be text", "Quote it.");
+  const body = parts?.body ?? text;
+  const bodyLine = text.slice(0, text.length - body.length).split("\n").length;
+  return { name, file, description, fields, body, bodyLine };
+}
+
+function requireDescription({ description, file }: Source, text: string): void {
+  if (description.trim() !== "") return;
+  throw invalid(text, file, "description", "it has no `description`", "Add one: assistants skip a file without it.");
+}
+
+function handoffsOf({ fields, file }: Source, text: string): Handoff[] {
+  const given = fields.handoffs ?? [];
+  return (Array.isArray(given) ? given : [given]).map((item) => {
+    const { agent, label, prompt } = isJsonMap(item) ? item : ({ agent: item } as JsonMap);
+    if (typeof agent === "string") return { agent, label: String(label ?? agent), prompt: String(prompt ?? "") };
+    throw invalid(text, file, "handoffs", "a handoff names no agent", "Give each one `agent: NAME`.");
+  });
+}
+
+function toolsOf({ fields, file }: Source, text: string): string[] | undefined {
+  const { tools, mcp_tools: servers } = fields;
+  if (tools === undefined || tools === null) return undefined;
+  const isMap = isJsonMap(tools);
+  const isWellFormed = isMap
+    ? Object.values(tools).every((value) => typeof value === "boolean")
+    : [tools].flat().every((tool) => typeof tool === "string");
+  if (!isWellFormed) {
+    throw invalid(
+      text,
+      file,
+      "tools",
+      "`tools` must list names, or map them to true or false",
+      "Write `tools: [read, search]`.",
+    );
+  }
+  const own = isMap ? Object.keys(tools).filter((tool) => tools[tool]) : listOf(tools);
+  const served = Object.entries(isJsonMap(servers) ? servers : {}).flatMap(([server, names]) =>
+    names === "all" ? [`${server}/*`] : listOf(names).map((tool) => `${server}/${tool}`),
+  );
+  return own.includes("*") ? undefined : [...new Set([...own, ...served])];
+}
+
+export function parseAgent(text: string, file: string, stem: string): Agent {
+  const source = parseSource(text, file, stem);
+  const name = String(source.fields.name ?? stem)
+    .trim()
+    .replace(/ +/g, "-")
+    .toLowerCase();
+  if (!NAME.test(name)) {
+    throw invalid(
+      text,
+      file,
+      "name",
+      `${JSON.stringify(name)} cannot name a file`,
+      "Use at most 64 letters, digits and hyphens.",
+    );
+  }
+  requireDescription(source, text);
+  const skills = listOf(source.fields.skills);
+  return { ...source, name, tools: toolsOf(source, text), skills, handoffs: handoffsOf(source, text) };
+}
+
+export function parseRule(text: string, file: string, stem: string): Rule {
+  const source = parseSource(text, file, stem);
+  const { applyTo, globs, paths, alwaysApply } = source.fields;
+  const patterns = listOf(applyTo ?? globs ?? paths);
+  const isAlways = alwaysApply === true || patterns.some((glob) => EVERY_FILE.includes(glob));
+  if (!isAlways && patterns.length > 0) return { ...source, globs: patterns, when: "globs" };
+  return { ...source, globs: [], when: !isAlways && alwaysApply === false ? "requested" : "always" };
+}
+
+export function parseSkill(text: string, file: string, folder: string, files: SkillFile[]): Skill {
+  const source = parseSource(text, file, folder);
+  requireDescription(source, text);
+  return { ...source, head: text.slice(0, text.length - source.body.length), files };
+}
