@@ -16,7 +16,9 @@ const USAGE = `Usage: scripts/check-clients [CLIENT…] [--check NAME] [--dir FO
   --check   only this one: ${CHECKS.map(({ name }) => name).join(", ")}
   --dir     where the clients are installed; else $PERSEUS_CLIENTS_DIR, else the temp folder
   --binary  the Perseus to check; else dist/perseus is built
-  --keep    keep each scratch folder, with its logs and model requests; failed ones always stay`;
+  --keep    keep each scratch folder, with its logs and model requests; failed ones always stay
+
+GAP marks a claim that does not hold in that client, as Perseus warns. Only FAIL gives exit 1.`;
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -61,7 +63,9 @@ async function runCheck(check: Check, client: Client, folder: string, binary: st
   const trial = new Trial(client, join(folder, "node_modules/.bin"), binary);
   const results = await check.run(trial).catch((error: Error) => ({ [error.message]: false }));
   for (const [claim, holds] of Object.entries(results)) {
-    console.log(`${holds ? "ok  " : "FAIL"} ${client.name} ${client.version}, ${check.name}: ${claim}`);
+    console.log(
+      `${holds === "gap" ? "GAP " : holds ? "ok  " : "FAIL"} ${client.name} ${client.version}, ${check.name}: ${claim}`,
+    );
   }
   const passed = Object.values(results).every(Boolean);
   if (!passed || options.keep) console.log(`     logs and requests: ${trial.root}`);

@@ -6,10 +6,13 @@ import { MockModel } from "./mock-model.ts";
 
 const TIMEOUT_MS = 120_000;
 
+/** A `gap` is a claim that is known not to hold in this client, and that Perseus warns of. */
+export type Verdict = boolean | "gap";
+
 /** Runs once for each client, in a trial of its own. It gives its claims, each with whether it held. */
 export interface Check {
   name: string;
-  run(trial: Trial): Promise<Record<string, boolean>>;
+  run(trial: Trial): Promise<Record<string, Verdict>>;
 }
 
 /** One client with a scratch home and project, a mock model, and nothing of the caller's environment. */

@@ -24,6 +24,8 @@ const ADAPTER = some({
   ...all(map, "addFields readOnlyFields commandsAddFields"),
   unquotedGlobs: flag,
   ignoresReadOnly: flag,
+  acceptsToolPatterns: flag,
+  toolSwitches: z.array(z.object({ serves: texts, off: map })),
   maxCharacters: z.number(),
   firstArgument: z.nullable(z.number()),
   agentsAs: z.enum(["skills", "context"]),
@@ -49,6 +51,7 @@ const ADAPTER = some({
     ...all(texts, "files key"),
     ...all(map, "entry remote"),
     ...all(text, "envKey headersKey variable"),
+    otherKeys: z.record(text, text),
     byName: z.object(all(text, "env headers bearer")),
   }),
 });

@@ -21,8 +21,14 @@ export function emitsField({ frontmatter = {}, skipFrontmatter }: Adapter, key: 
   return (include?.includes(key) ?? true) && !exclude?.includes(key) && transform?.[key]?.strategy !== "omit";
 }
 
+/** `Bash` for `Bash(git diff:*)`, and undefined for a plain name. */
+function patternedTool(tool: string): string | undefined {
+  return /^(\w+)\(.*\)$/.exec(tool)?.[1];
+}
+
 /** Empty when the target has no such tool. */
-export function mapTool(tool: string, { toolMap = {}, excludeTools, mcpTool, mcpAllTools }: Adapter): string[] {
+export function mapTool(tool: string, adapter: Adapter): string[] {
+  const { toolMap = {}, excludeTools, mcpTool, mcpAllTools, acceptsToolPatterns } = adapter;
   if (excludeTools?.includes(tool)) return [];
   if (Object.hasOwn(toolMap, tool)) return [toolMap[tool] ?? []].flat();
   const served = serverTool(tool);
@@ -32,6 +38,7 @@ export function mapTool(tool: string, { toolMap = {}, excludeTools, mcpTool, mcp
   }
   const known = Object.values(toolMap).flat();
   if (known.length === 0 || known.includes(tool)) return [tool];
+  if (acceptsToolPatterns && known.includes(patternedTool(tool) ?? "")) return [tool];
   return capabilitiesOf(tool).flatMap((capability) => toolMap[capability] ?? []);
 }
 
@@ -85,6 +92,12 @@ export function toolFields(agent: Agent, adapter: Adapter, servers: readonly str
   const listed = granted ?? (denied.size > 0 && !adapter.deniedToolsKey ? held : undefined);
   const unmapped = hasList ? (granted ?? []).filter((tool) => mapTool(tool, adapter).length === 0) : [];
   if (unmapped.length > 0) lose("tools", `it has no tool for ${unmapped.join(", ")}`);
+  for (const tool of adapter.acceptsToolPatterns ? named(granted ?? []) : []) {
+    const whole = patternedTool(tool);
+    // A list of agents is the one pattern that is obeyed.
+    if (whole && !capabilitiesOf(whole).some((each) => each === "agent" || held.includes(each) || denied.has(each)))
+      lose("tool patterns", `${tool} gives it all of ${whole}`, true);
+  }
 
   if (hasList && adapter.toolsFormat === "deny") {
     // Denying the rest, unlike allowing these, leaves the user's own stricter rules in force.
@@ -103,6 +116,8 @@ export function toolFields(agent: Agent, adapter: Adapter, servers: readonly str
       ),
     };
     if (Object.keys(permission).length > 0) fields.permission = permission;
+    // A pattern for every server would also close built-in permissions, and reopening those would override the user's.
+    if (granted && own["*"] !== "deny") lose("tools", "it can use MCP servers that are not among the sources", true);
   } else if (hasList && listed) {
     const tools = named(listed);
     if (adapter.toolsFormat === "permission") fields.permission = { ...mapOf(tools, "allow"), ...permissionsOf(agent) };
@@ -114,9 +129,12 @@ export function toolFields(agent: Agent, adapter: Adapter, servers: readonly str
   }
   const isReadOnly = adapter.readOnlyFields !== undefined && !held.includes("edit");
   if (isReadOnly) Object.assign(fields, adapter.readOnlyFields);
+  const switchedOff = (adapter.toolSwitches ?? []).filter(({ serves }) => !held.some((each) => serves.includes(each)));
+  for (const { off } of switchedOff) Object.assign(fields, off);
 
   const isEnforced = (capability: Capability): boolean =>
     (hasList && adapter.toolsFormat !== "permission") ||
+    switchedOff.some(({ serves }) => serves.includes(capability)) ||
     (capability === "edit" && isReadOnly && !adapter.ignoresReadOnly) ||
     (keepsPermission && denied.has(capability));
   const gained = POWERS.filter(([capability]) => !held.includes(capability) && !isEnforced(capability));

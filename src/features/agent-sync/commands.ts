@@ -10,11 +10,20 @@ import { plural } from "../../text/markdown.ts";
 import { loadAdapters, OWN_ADAPTERS } from "./adapters.ts";
 import { Disk, requireSafeAdapter } from "./disk.ts";
 import type { adapterCommand, syncCommand } from "./feature.ts";
-import { actionOf, changeLines, conflictLines, diffLines, diffOf, lossLines, wideningLines } from "./format.ts";
+import {
+  actionOf,
+  changeLines,
+  conflictLines,
+  diffLines,
+  diffOf,
+  leftBehindLine,
+  lossLines,
+  wideningLines,
+} from "./format.ts";
 import { applyChanges, applyUndo, planUndo, readJournal } from "./journal.ts";
 import type { Loss } from "./losses.ts";
 import { digestOf, formatManifest, MANIFEST, parseManifest } from "./manifest.ts";
-import { type Change, type Conflict, type Plan, planFiles } from "./plan.ts";
+import { type Change, type Conflict, leftBehind, type Plan, planFiles } from "./plan.ts";
 import { planSharedFiles } from "./plan-shared.ts";
 import { readSources } from "./read-sources.ts";
 import { renderSources } from "./render-sources.ts";
@@ -30,6 +39,7 @@ interface Outcome {
   targets?: string[];
   losses?: Loss[];
   released?: string[];
+  strays?: string[];
   unchanged?: number;
   copies?: Map<string, string>;
 }
@@ -53,9 +63,12 @@ function planSync(args: SyncArgs, sources: Sources, disk: Disk, ctx: Context): O
       hint: "Run `perseus agents init` or `perseus agents import`.",
     });
   }
-  const selected = named.length > 0 ? named : defaultTargets(known, manifest.targets, ctx);
+  const dropped = namedTargets(args.drop, known);
+  manifest.dropped.push(...dropped.map(({ name }) => name));
+  manifest.targets = manifest.targets.filter((target) => !dropped.some(({ name }) => name === target));
+  const selected = named.length > 0 ? named : defaultTargets(known, manifest, ctx);
   const adapters = known.filter((adapter) => selected.includes(adapter) || manifest.targets.includes(adapter.name));
-  adapters.forEach(requireSafeAdapter);
+  [...adapters, ...dropped].forEach(requireSafeAdapter);
   const translation = translate(sources, adapters);
   const steps = Object.entries(readJournal("pending", ctx)?.steps ?? {});
   const unfinished = new Map(steps.map(([path, { after }]) => [path, after ?? ""]));
@@ -63,6 +76,7 @@ function planSync(args: SyncArgs, sources: Sources, disk: Disk, ctx: Context): O
     disk,
     force: args.force,
     selected,
+    dropped,
     manifest,
     unfinished,
     changes: [],
@@ -75,7 +89,12 @@ function planSync(args: SyncArgs, sources: Sources, disk: Disk, ctx: Context): O
   const after = Buffer.from(formatManifest({ ...manifest, targets: adapters.map(({ name }) => name) }));
   if (!before || digestOf(before.bytes) !== digestOf(after)) plan.changes.push({ path: MANIFEST, before, after });
   const targets = selected.map(({ name }) => name);
-  return { ...plan, targets, losses: translation.losses.filter(({ target }) => targets.includes(target)) };
+  return {
+    ...plan,
+    targets,
+    strays: leftBehind(plan, adapters),
+    losses: translation.losses.filter(({ target }) => targets.includes(target)),
+  };
 }
 
 function report(args: SyncArgs, outcome: Outcome, ctx: Context): Report {
@@ -83,6 +102,8 @@ function report(args: SyncArgs, outcome: Outcome, ctx: Context): Report {
   const isPreview = args["dry-run"] || args.check;
   const hasDrift = changes.length + conflicts.length > 0;
   for (const line of wideningLines(losses)) ctx.warn(line);
+  const { strays = [] } = outcome;
+  if (strays.length > 0) ctx.warn(leftBehindLine(strays));
   const data = {
     targets,
     dry_run: isPreview,
@@ -96,18 +117,19 @@ function report(args: SyncArgs, outcome: Outcome, ctx: Context): Report {
     unchanged,
     conflicts,
     released,
+    left_behind: strays,
     losses,
   };
   const count = plural(changes.length, "file");
   const summary = args.undo
     ? `${isPreview ? "Would restore" : "Restored"} ${count}.`
-    : `${targets.join(", ")}: ${hasDrift ? `${count} ${isPreview ? "to change" : "changed"}, ${unchanged} up to date` : "up to date"}.`;
+    : `${targets.join(", ") || "No targets"}: ${hasDrift ? `${count} ${isPreview ? "to change" : "changed"}, ${unchanged} up to date` : "up to date"}.`;
   const text = (): string =>
     [
       ...changeLines(changes, !isPreview),
       ...(args["dry-run"] ? diffLines(changes.filter(({ path }) => path !== MANIFEST)) : []),
       ...[...copies].map(([path, copy]) => `The old ${path} is kept at ${copy}`),
-      ...released.map((path) => `Kept ${path}: its source is gone, but it was edited by hand.`),
+      ...released.map((path) => `Kept ${path}: its source or target is gone, but it was edited by hand.`),
       ...(args.check || !hasDrift ? [] : lossLines(losses)),
       ...conflictLines(conflicts),
       summary,
@@ -119,9 +141,15 @@ export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
   ctx.requireWorkspace();
   if (ctx.workspace === realPath(ctx.home))
     throw new Failure("the home folder is not a project", { hint: "Go to a project." });
-  if (args.undo && (args.check || args.target.length > 0)) {
+  if (args.undo && (args.check || args.target.length + args.drop.length > 0)) {
     throw new Failure("--undo takes the whole last sync back", {
-      hint: "Leave out --check and --target.",
+      hint: "Leave out --check, --target and --drop.",
+      exitCode: 2,
+    });
+  }
+  if (args.drop.length > 0 && args.target.length > 0) {
+    throw new Failure("--drop syncs every remaining target, since they may share files", {
+      hint: "Leave out --target.",
       exitCode: 2,
     });
   }

@@ -12,6 +12,11 @@ export const syncCommand = command({
       label: "NAME,…",
       summary: "Only these assistants or adapters, or `all`. By default, those in use",
     },
+    drop: {
+      type: "list",
+      label: "NAME,…",
+      summary: "Stop serving these targets, and remove what was written for them",
+    },
     "dry-run": { type: "boolean", summary: "Show a diff, and write nothing" },
     check: { type: "boolean", summary: "Write nothing, and exit 1 if anything is out of date" },
     force: { type: "boolean", summary: "Replace hand-written and hand-edited files, keeping a copy of each" },

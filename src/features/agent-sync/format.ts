@@ -45,6 +45,10 @@ export function conflictLines(conflicts: readonly Conflict[]): string[] {
   return capLines(lines, MAX_LISTED, "");
 }
 
+export function leftBehindLine(paths: readonly string[]): string {
+  return `warning: no target is served by ${some(paths, MAX_LISTED)}. Use \`perseus agents sync --drop NAME\`, or delete what sync wrote there.`;
+}
+
 function some(names: readonly string[], limit: number): string {
   const distinct = [...new Set(names)];
   const more = distinct.length - limit;

@@ -9,6 +9,8 @@ const VERSION = 1;
 /** What the last sync wrote. It is committed, so it may come from anyone: it proves nothing but a digest. */
 export interface Manifest {
   targets: string[];
+  /** Not served until they are named again, whatever signs of them the project shows. */
+  dropped: string[];
   /** Digests by path from the top of the workspace. */
   files: Map<string, string>;
   /** Digests of MCP entries, by `PATH#NAME`. */
@@ -48,15 +50,34 @@ export function parseManifest(text: string): Manifest {
     // This reader names the line.
     data = readConfig(text, MANIFEST);
   }
-  const { version = VERSION, targets = [], files = {}, servers = {} } = isJsonMap(data) ? data : { files: null };
+  const {
+    version = VERSION,
+    targets = [],
+    dropped = [],
+    files = {},
+    servers = {},
+  } = isJsonMap(data) ? data : { files: null };
   if (version !== VERSION)
     throw refuse(`its version is ${JSON.stringify(version)}, not ${VERSION}`, "Upgrade Perseus.");
-  if (!Array.isArray(targets) || !isJsonMap(files) || !isJsonMap(servers)) throw refuse("it is damaged", damaged);
+  if (!Array.isArray(targets) || !Array.isArray(dropped) || !isJsonMap(files) || !isJsonMap(servers))
+    throw refuse("it is damaged", damaged);
   const digests = (map: object): Map<string, string> => new Map(Object.entries(map));
-  return { targets: targets.map(String), files: digests(files), servers: digests(servers) };
+  return {
+    targets: targets.map(String),
+    dropped: dropped.map(String),
+    files: digests(files),
+    servers: digests(servers),
+  };
 }
 
-export function formatManifest({ targets, files, servers }: Manifest): string {
-  const data = { version: VERSION, targets: targets.toSorted(), files: sortedMap(files), servers: sortedMap(servers) };
+export function formatManifest({ targets, dropped, files, servers }: Manifest): string {
+  const unserved = [...new Set(dropped)].filter((name) => !targets.includes(name)).sort();
+  const data = {
+    version: VERSION,
+    targets: targets.toSorted(),
+    dropped: unserved.length > 0 ? unserved : undefined,
+    files: sortedMap(files),
+    servers: sortedMap(servers),
+  };
   return `${JSON.stringify(data, null, 2)}\n`;
 }

@@ -80,8 +80,10 @@ function serversEdit(plan: Plan, key: string[], entries: Record<string, JsonMap>
 }
 
 export function planSharedFiles(plan: Plan, { blocks, servers }: Translation, adapters: readonly Adapter[]): void {
-  const { disk, selected } = plan;
-  const withContext = adapters.filter(({ contextFile }) => contextFile !== undefined);
+  const { disk, dropped } = plan;
+  // The translation holds nothing for a dropped target, which empties its parts.
+  const selected = [...plan.selected, ...dropped];
+  const withContext = [...adapters, ...dropped].filter(({ contextFile }) => contextFile !== undefined);
   for (const sharers of Map.groupBy(withContext, ({ contextFile = "" }) => disk.resolve(contextFile)).values()) {
     const isRead = selected.some(({ instructionsAlsoRead }) =>
       instructionsAlsoRead?.includes(sharers[0]?.contextFile ?? ""),
@@ -94,6 +96,8 @@ export function planSharedFiles(plan: Plan, { blocks, servers }: Translation, ad
   for (const { name, mcp: { files = [], key = ["mcpServers"] } = {} } of selected) {
     const file = files.find((each) => mayHoldOutput(disk.resolve(each)) && disk.read(each)) ?? files[0];
     const entries = servers.get(name) ?? {};
-    if (file !== undefined) planEdit(plan, file, Object.keys(entries).length > 0, serversEdit(plan, key, entries));
+    const isHandedOn = !servers.has(name) && adapters.some(({ mcp }) => mcp?.files?.includes(file ?? ""));
+    if (file !== undefined && !isHandedOn)
+      planEdit(plan, file, Object.keys(entries).length > 0, serversEdit(plan, key, entries));
   }
 }

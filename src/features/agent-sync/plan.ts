@@ -1,3 +1,4 @@
+import { exists } from "../../system/files.ts";
 import type { Adapter } from "./adapters.ts";
 import { type Disk, type Found, mayHoldOutput, outputFolders } from "./disk.ts";
 import { digestOf, type Manifest } from "./manifest.ts";
@@ -32,6 +33,8 @@ export interface Plan {
   readonly force: boolean;
   /** The targets to change. The others only keep their files from being stale. */
   readonly selected: readonly Adapter[];
+  /** The targets whose files are all stale, unless another target wants them. */
+  readonly dropped: readonly Adapter[];
   /** It starts as the last one, and ends as the next. */
   readonly manifest: Manifest;
   /** What a killed sync was about to write, by path. */
@@ -70,7 +73,9 @@ function planFile(plan: Plan, path: string, { bytes, mode }: Output, digest: str
 /** Not even `--force` removes a file whose bytes differ from the recorded ones. */
 function planStaleFiles(plan: Plan, wanted: ReadonlySet<string>): void {
   const { disk, manifest, unfinished } = plan;
-  const folders = plan.selected.flatMap(outputFolders).map((folder) => `${disk.resolve(folder)}/`);
+  const folders = [...plan.selected, ...plan.dropped]
+    .flatMap(outputFolders)
+    .map((folder) => `${disk.resolve(folder)}/`);
   for (const path of new Set([...manifest.files.keys(), ...unfinished.keys()])) {
     if (wanted.has(path) || !folders.some((folder) => path.startsWith(folder))) continue;
     const before = mayHoldOutput(path) && disk.resolve(path) === path ? disk.read(path) : undefined;
@@ -78,6 +83,17 @@ function planStaleFiles(plan: Plan, wanted: ReadonlySet<string>): void {
     else if (before && manifest.files.has(path)) plan.released.push(path);
     manifest.files.delete(path);
   }
+}
+
+/** Recorded files that are still there, though no target has their place any more. */
+export function leftBehind({ disk, manifest, changes }: Plan, adapters: readonly Adapter[]): string[] {
+  const folders = adapters.flatMap(outputFolders).map((folder) => `${disk.resolve(folder)}/`);
+  const settings = adapters.flatMap(({ mcp }) => mcp?.files ?? []).map((file) => disk.resolve(file));
+  const files = [...manifest.files.keys()].filter((path) => !folders.some((folder) => path.startsWith(folder)));
+  const holders = [...manifest.servers.keys()].map((id) => id.slice(0, id.lastIndexOf("#")));
+  return [...new Set([...files, ...holders.filter((path) => !settings.includes(path))])].filter(
+    (path) => mayHoldOutput(path) && !changes.some((change) => change.path === path) && exists(disk.absolute(path)),
+  );
 }
 
 export function planFiles(plan: Plan, outputs: readonly Output[], adapters: readonly Adapter[]): void {

@@ -79,6 +79,23 @@ function skillFiles(skill: string, workspace: string): SkillFile[] {
   return files;
 }
 
+function mayHoldDocument(entry: FolderEntry, suffix: RegExp): boolean {
+  const { name } = entry;
+  if (name.startsWith(".") || NEVER_COPIED.has(name)) return false;
+  return !entry.isFile() || (suffix.test(name) && !/^readme\.md$/i.test(name));
+}
+
+/** Not every assistant reads subfolders, so `git/fix.md` is named `git-fix.md`. */
+function documentsAt({ name, file, isFolder }: Entry, suffix: RegExp, workspace: string, depth = 1): Named[] {
+  if (!isFolder) return suffix.test(name) ? [{ name, file }] : [];
+  if (depth > MAX_DEPTH) {
+    throw new Failure(`sources may lie ${MAX_DEPTH} folders deep`, { place: { file }, hint: "Move them up." });
+  }
+  return entriesOf(file, workspace, (entry) => mayHoldDocument(entry, suffix)).flatMap((entry) =>
+    documentsAt({ ...entry, name: `${name}-${entry.name}` }, suffix, workspace, depth + 1),
+  );
+}
+
 /** Every source that can be read, unrendered, and a failure for each that cannot. */
 export function scanSources({ workspace }: Context): { sources: Sources; problems: Failure[] } {
   const problems: Failure[] = [];
@@ -104,9 +121,9 @@ export function scanSources({ workspace }: Context): { sources: Sources; problem
     suffix: RegExp,
     parse: (text: string, file: string, stem: string) => T,
   ): T[] =>
-    listed(kind, ({ name }) => suffix.test(name) && !/^readme\.md$/i.test(name)).flatMap(({ name, file }) =>
-      attempt(() => [parse(text(file), file, name.replace(suffix, ""))]),
-    );
+    listed(kind, (entry) => mayHoldDocument(entry, suffix))
+      .flatMap((entry) => attempt(() => documentsAt(entry, suffix, workspace)))
+      .flatMap(({ name, file }) => attempt(() => [parse(text(file), file, name.replace(suffix, ""))]));
   const skill = ({ name, file: folder }: Entry): Skill[] => {
     const file = `${folder}/SKILL.md`;
     if (!exists(join(workspace, file))) return [];

@@ -9,6 +9,9 @@ const COMMON_ENTRY = { command: "{program}", args: "{args}" };
 const PLAIN = "${NAME}";
 /** Placeholders of the editor, which look like variables and are none. */
 const EDITOR_NAMES = ["workspaceFolder", "userHome"];
+/** Keys that hold back some of a server's tools. */
+const RESTRAINTS = ["includeTools", "excludeTools", "enabled_tools", "disabled_tools"];
+const LOCAL_ONLY = ["cwd", "envFile"];
 
 /** A template with each value that is a placeholder replaced, or dropped when it has none. */
 export function filled(template: JsonMap, values: Record<string, Json | undefined>): JsonMap {
@@ -22,7 +25,7 @@ export function filled(template: JsonMap, values: Record<string, Json | undefine
 
 /** One server as the target spells it, or undefined when it could not work there. The environment is never read. */
 export function serverValue(server: Server, rules: McpRules, lose: Lose): JsonMap | undefined {
-  const { variable, byName, remote = { url: "{url}" }, entry = COMMON_ENTRY } = rules;
+  const { variable, byName, remote = { url: "{url}" }, entry = COMMON_ENTRY, otherKeys = {} } = rules;
   const unspelled = new Set<string>();
   const spell = (text: string): string =>
     text.replace(REFERENCE, (reference: string, braced?: string, fallback?: string, bare?: string) => {
@@ -35,7 +38,7 @@ export function serverValue(server: Server, rules: McpRules, lose: Lose): JsonMa
     });
   const soleVariable = (text: string): string | undefined => /^\$?\{(?:env:)?(\w+)\}$/.exec(text)?.[1];
 
-  const { type, ...others } = server.others;
+  const { type, enabled, disabled, ...others } = server.others;
   const [program, args] = [spell(server.command ?? ""), server.args.map(spell)];
   const value = server.url
     ? filled(remote, { "{url}": spell(server.url), "{type}": type === "sse" ? type : "http" })
@@ -54,8 +57,16 @@ export function serverValue(server: Server, rules: McpRules, lose: Lose): JsonMa
     else if (byName && token) value[byName.bearer] = token;
     else add(rules.headersKey ?? "headers", name, spell(text));
   }
-  if (others.disabled === true || others.enabled === false) return undefined;
-  for (const key of Object.keys(others)) lose(key, `${server.name}: \`${key}\` is left out`);
+  if (disabled === true || enabled === false) return undefined;
+  // Only the editors, which mark a variable with `env:`, fill in their placeholders.
+  const isUnfilled = (given: Json): boolean =>
+    !variable?.startsWith("${env:") && EDITOR_NAMES.some((name) => String(given).includes(`\${${name}}`));
+  for (const [key, given] of Object.entries(others)) {
+    const own = Object.hasOwn(otherKeys, key) ? otherKeys[key] : undefined;
+    if (own && given !== null && !(server.url && LOCAL_ONLY.includes(key)) && !isUnfilled(given))
+      value[own] = typeof given === "string" ? spell(given) : given;
+    else lose(key, `${server.name}: \`${key}\` is left out`, RESTRAINTS.includes(key));
+  }
   if (unspelled.size === 0) return value;
   lose("servers", `${server.name} is left out, since it cannot refer to ${[...unspelled].join(", ")} there`);
   return undefined;

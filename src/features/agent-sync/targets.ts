@@ -6,6 +6,7 @@ import { nearMiss } from "../../text/near-miss.ts";
 import { ASSISTANTS } from "../assistants/store.ts";
 import { assistantsInUse } from "../install/store.ts";
 import type { Adapter } from "./adapters.ts";
+import type { Manifest } from "./manifest.ts";
 
 /** In the adapters' order, so that the result does not depend on how they were typed. */
 export function namedTargets(typed: readonly string[], adapters: readonly Adapter[]): Adapter[] {
@@ -24,14 +25,20 @@ export function namedTargets(typed: readonly string[], adapters: readonly Adapte
  * Those synced before, the repository's own, and the assistants in use. Once there has been a sync, only the
  * project's files show use: the outputs are committed, so they must not depend on whose machine this is.
  */
-export function defaultTargets(adapters: readonly Adapter[], synced: readonly string[], ctx: Context): Adapter[] {
+export function defaultTargets(
+  adapters: readonly Adapter[],
+  { targets: synced, dropped }: Manifest,
+  ctx: Context,
+): Adapter[] {
   const inUse =
-    synced.length === 0
+    synced.length + dropped.length === 0
       ? assistantsInUse("project", ctx)
       : ASSISTANTS.filter(({ detect }) => detect.project.some((path) => exists(join(ctx.workspace, path))));
   const names = [...synced, ...inUse.map(({ name }) => name)];
-  const targets = adapters.filter(({ name, file }) => file !== undefined || names.includes(name));
-  if (targets.length > 0) return targets;
+  const targets = adapters.filter(({ name, file }) =>
+    dropped.includes(name) ? synced.includes(name) : file !== undefined || names.includes(name),
+  );
+  if (targets.length + dropped.length > 0) return targets;
   throw new Failure("found no sign of an assistant", {
     hint: `Name yours with --target: ${adapters.map(({ name }) => name).join(", ")}.`,
   });

@@ -16,7 +16,7 @@ export type Capability = (typeof CAPABILITIES)[number];
 const ALIASES: Record<Capability, string[]> = {
   read: ["readfile", "notebookread"],
   search: ["grep", "glob", "list", "codebase", "usages"],
-  edit: ["write", "multiedit", "editfiles", "notebookedit"],
+  edit: ["write", "multiedit", "editfiles"],
   execute: ["execute/runinterminal", "bash", "shell", "runcommands", "runinterminal"],
   "web/fetch": ["web", "fetch", "webfetch"],
   "web/search": ["web", "websearch"],

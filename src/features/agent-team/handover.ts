@@ -22,8 +22,8 @@ const NO_SOURCES: Sources = { agents: [], skills: [], rules: [], commands: [], s
 
 /** What a sync would drop from an original, were it written again from its source. */
 function lossesOf(source: Partial<Sources>, adapter: Adapter): string[] {
-  // Neither is a change: a read-only agent's tools are our own addition, and a placeholder stays in the text.
-  const harmless = ["arguments", ...(adapter.readOnlyFields ? ["tools"] : [])];
+  // None is a change: a placeholder and a pattern stay as written, and a read-only agent's tools are our own addition.
+  const harmless = ["arguments", "tool patterns", ...(adapter.readOnlyFields ? ["tools"] : [])];
   const { losses } = translate({ ...NO_SOURCES, ...source }, [adapter]);
   return losses.filter(({ field }) => !harmless.includes(field)).map(({ message }) => message);
 }

@@ -33,7 +33,7 @@ export function canonicalTools(listed: Json, adapter: Adapter): { tools: string[
   const dropped: string[] = [];
   for (const native of remaining) {
     const [capability] = capabilitiesOf(native);
-    // A part of a capability keeps its name, which sync passes on. `NotebookEdit` would be read as all of `edit`.
+    // A part of a capability keeps its name, which sync passes on. `MultiEdit` would be read as all of `edit`.
     if (entries.some(({ natives }) => natives.includes(native))) tools.push(native);
     else if (capability === "agent") tools.push(capability);
     else if (capability) dropped.push(native);

@@ -11,11 +11,14 @@ function toolLimits({
   readOnlyFields,
   ignoresReadOnly,
   skipFrontmatter,
+  toolSwitches,
 }: Adapter): string | null {
   if (!outputDir || skipFrontmatter || frontmatter?.skipFrontmatter) return null;
   const { include = ["tools"], exclude = [], transform } = frontmatter ?? {};
   const listsTools = include.includes("tools") && !exclude.includes("tools") && transform?.tools?.strategy !== "omit";
-  return listsTools ? "by tool" : readOnlyFields && !ignoresReadOnly ? "read-only or not" : null;
+  if (listsTools) return "by tool";
+  if (readOnlyFields && !ignoresReadOnly) return "read-only or not";
+  return toolSwitches?.map(({ serves }) => `only ${serves.join("+")} as one`).join(", ") || null;
 }
 
 export function supportOf(adapter: Adapter): Support {

@@ -50,6 +50,10 @@ export interface AdapterRules {
   readOnlyFields?: JsonMap;
   /** The assistant accepts those fields but does not act on them, as Codex 0.177 does. */
   ignoresReadOnly?: boolean;
+  /** Fields that switch a tool off, for an agent that has none of the capabilities which that tool serves. */
+  toolSwitches?: { serves: string[]; off: JsonMap }[];
+  /** It takes `TOOL(PATTERN)` in a list of tools, and grants the whole tool. */
+  acceptsToolPatterns?: boolean;
   /** One tool of an MCP server, with `{server}` and `{tool}`, and all of them. */
   mcpTool?: string;
   mcpAllTools?: string;
@@ -100,6 +104,8 @@ export interface McpRules {
   /** A remote server, with `{url}` and `{type}`. */
   remote?: JsonMap;
   headersKey?: string;
+  /** A server's other keys that it has, each with its own name for the key. */
+  otherKeys?: Record<string, string>;
   /** How it refers to the environment variable `NAME`. */
   variable?: string;
   /** For want of `variable`: the keys that name variables to pass on, to send as headers and to send as the token. */
