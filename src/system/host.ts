@@ -84,5 +84,10 @@ export function processHost(): Host {
 
 export function homeFolder(env: Environment): string {
   const named = process.platform === "win32" ? (env.USERPROFILE ?? env.HOME) : env.HOME;
-  return named || (require("node:os") as typeof import("node:os")).homedir();
+  try {
+    return named || (require("node:os") as typeof import("node:os")).homedir();
+  } catch {
+    // A user that the system does not know gets the root folder, as container runtimes give it.
+    return "/";
+  }
 }
