@@ -28,7 +28,8 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
       await timed("the check for changes", `${api}/pulse`, '"waiting":2000'),
       await timed("the policy view", `${api}/policies`, '"approved":8000', 3),
       await timed("the metrics view", `${api}/activity`, '"humanApprovals":8000', 3),
-      await timed("`/api/tasks`, every card whole", `${api}/tasks`, "t_0000270f", 3),
+      await timed("`/api/tasks`, first request after a change", `${api}/tasks`, "t_0000270f", 1),
+      await timed("`/api/tasks`, later requests", `${api}/tasks`, "t_0000270f"),
     ];
     const database = openDatabase(join(box.state, "keryx", "board.db"));
     database.run("UPDATE cards SET status = 'blocked'; UPDATE revision SET number = number + 1");

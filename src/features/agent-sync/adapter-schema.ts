@@ -19,7 +19,7 @@ const ADAPTER = some({
   ...all(flag, "skipAgentSync skipFrontmatter ensureAgentTool deploySkills deployCommands deployInstructions"),
   ...all(
     texts,
-    "excludeTools skillsAlsoRead instructionsAlsoRead commandsFrontmatterInclude commandsFrontmatterExclude",
+    "excludeTools otherEditTools skillsAlsoRead instructionsAlsoRead commandsFrontmatterInclude commandsFrontmatterExclude",
   ),
   ...all(map, "addFields readOnlyFields commandsAddFields"),
   unquotedGlobs: flag,

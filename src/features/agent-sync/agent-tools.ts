@@ -125,7 +125,8 @@ export function toolFields(agent: Agent, adapter: Adapter, servers: readonly str
   }
   if (adapter.deniedToolsKey && denied.size > 0) {
     const others = listOf(agent.fields.disallowedTools).filter((tool) => capabilitiesOf(tool).length === 0);
-    fields[adapter.deniedToolsKey] = unique([...named([...denied]), ...others]);
+    const editors = permissionsOf(agent).edit === "deny" ? (adapter.otherEditTools ?? []) : [];
+    fields[adapter.deniedToolsKey] = unique([...named([...denied]), ...editors, ...others]);
   }
   const isReadOnly = adapter.readOnlyFields !== undefined && !held.includes("edit");
   if (isReadOnly) Object.assign(fields, adapter.readOnlyFields);

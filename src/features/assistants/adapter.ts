@@ -46,6 +46,8 @@ export interface AdapterRules {
   toolsFormat?: "list" | "object" | "permission" | "deny";
   /** The field that lists tools to withhold. */
   deniedToolsKey?: string;
+  /** Rarer tools that also edit, withheld when `permission` denies editing. */
+  otherEditTools?: string[];
   /** Fields for an agent that may not edit. */
   readOnlyFields?: JsonMap;
   /** The assistant accepts those fields but does not act on them, as Codex 0.177 does. */

@@ -24,10 +24,12 @@ export interface Route {
   run(call: Call): Promise<object>;
   /** It takes no decision, so a failure is the board's. */
   isListing?: true;
+  /** It takes no input and reads no clock, so its reply holds until the board changes. */
+  isBoardOnly?: true;
 }
 
 export const ROUTES: Readonly<Record<string, Route>> = {
-  "GET /api/tasks": { run: ({ desk }) => allTasks(desk), isListing: true },
+  "GET /api/tasks": { run: ({ desk }) => allTasks(desk), isListing: true, isBoardOnly: true },
   "GET /api/sources": { run: ({ desk }) => sources(desk), isListing: true },
   "POST /api/tasks/:name/execute": {
     run: ({ desk, name, input }) =>
