@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { parseSource } from "../../src/features/agent-sync/parse-documents.ts";
 import { parseHead } from "../../src/features/skills/head.ts";
 import { parseToml } from "../../src/text/exact-toml.ts";
 import { lineOfKey, parseYaml } from "../../src/text/yaml.ts";
@@ -70,4 +71,11 @@ test("nesting beyond the stack is named as such", () => {
 
 test("a pasted code fence is named as the cause", () => {
   expect(() => parseYaml("```yaml\na: b\n```\n", origin)).toThrow("inside a code fence");
+});
+
+test("an agent's source may be indented with tabs, beside a quoted number", () => {
+  expect(parseSource('---\nlevel: "1"\ntools:\n\t- read\n---\n', "a.md", "a").fields).toEqual({
+    level: "1",
+    tools: ["read"],
+  });
 });

@@ -65,7 +65,7 @@ function surroundings({ sightings }: Candidate, vault: Vault, ctx: Context): str
 
 function sourcesOf(candidate: Candidate): string {
   const line = seenLine(candidate).replace(/^\s*- /, "");
-  return fromInert(line.replace(/\[\[([^\]|#]+)[^\]]*\]\]/g, "$1.md"));
+  return fromInert(line.replace(/\[\[([^[\]|#]+)(?:[|#][^[\]]*)?\]\]/g, "$1.md"));
 }
 
 function card(candidate: Candidate, place: string, said: string | undefined, { bold, dim, yellow }: Colours): string {

@@ -67,7 +67,8 @@ function fromSupermemory(vault: Vault, ctx: Context): Sighting[] {
     const skipped = facts.length - fitting.length;
     if (skipped > 0)
       ctx.warn(`${path}: skipped ${plural(skipped, "fact")} over ${MAX_FACT_LENGTH} characters. Shorten or split.`);
-    if (facts.length === 0 && /^\s*- /m.test(text)) ctx.warn(`${path}: no fact has a date. Write dates as 2026-05-18.`);
+    if (facts.length === 0 && /^[ \t]*- /m.test(text))
+      ctx.warn(`${path}: no fact has a date. Write dates as 2026-05-18.`);
     return fitting.map((fact) => ({ ...fact, link }));
   });
 }
