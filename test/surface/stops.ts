@@ -140,6 +140,7 @@ async function attention(tour) {
   await tour.run("keryx create-card -", { stdin: cardWith(++made, later, { blast_radius: "external" }) });
   await tour.all(
     "keryx collect mail --dry-run",
+    "keryx collect mail",
     "keryx default-resolve",
     "keryx tick --work",
     "keryx delivery-targets",
