@@ -7,6 +7,7 @@ export interface Job {
   args: string[];
   files?: Files;
   stdin?: string;
+  env?: Record<string, string>;
 }
 
 export interface Outcome {
@@ -30,7 +31,7 @@ export function repeated(count: number, piece: (index: number) => string): strin
   return Array.from({ length: count }, (_, index) => piece(index)).join("");
 }
 
-export function runJob(box: Sandbox, { args, files = {}, stdin = "" }: Job): Outcome {
+export function runJob(box: Sandbox, { args, files = {}, stdin = "", env }: Job): Outcome {
   box.write(files);
   // Linux counts the parent's memory into a child's peak, so a small go-between measures it where there is one.
   const isWrapped = process.platform === "linux" && existsSync(GNU_TIME);
@@ -40,7 +41,7 @@ export function runJob(box: Sandbox, { args, files = {}, stdin = "" }: Job): Out
   const startedAt = performance.now();
   const run = Bun.spawnSync([...wrapper, BINARY, ...args], {
     cwd: box.cwd,
-    env: box.env,
+    env: { ...box.env, ...env },
     stdin: Buffer.from(stdin),
     timeout: isWrapped ? undefined : MAX_SECONDS * 1000,
   });

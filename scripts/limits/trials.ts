@@ -1,5 +1,6 @@
 import { workspaceHashes } from "../../src/core/workspace.ts";
 import type { Sandbox } from "../../test/support/sandbox.ts";
+import { claudePath, jsonLines, said } from "../../test/support/transcripts.ts";
 import { type Files, type Job, render, repeated } from "./run.ts";
 
 export interface Trial {
@@ -49,6 +50,18 @@ function includeChain(depth: number): Job {
 
 function stored(folder: string, box: Sandbox): string {
   return `~/.perseus/${folder}/${workspaceHashes(box.ws)[0]}`;
+}
+
+function shell(source: string, files: Files = {}): Job {
+  const gate = { "~/.perseus/config.yaml": "render:\n  allow_query_shell: true\n" };
+  return { ...render(source, { ...gate, ...files }), env: { PERSEUS_ALLOW_DANGEROUS: "1" } };
+}
+
+function longRecord(size: number, box: Sandbox): Job {
+  const [first] = said("hello");
+  const records = [{ ...first, cwd: box.ws }];
+  const long = JSON.stringify(first).padEnd(size);
+  return command("sessions show one", { [claudePath(box.ws, "one")]: `${jsonLines(records)}${long}\n` });
 }
 
 const AGENT = "---\nname: a\ndescription: d\n---\n";
@@ -108,6 +121,20 @@ export const TRIALS: readonly Trial[] = [
   ),
   trial("shift of @date", 365_000, (n) => render(`@date offset=+${n}d\n`)),
   trial("manifest of @project", MIB, (n) => render("@project\n", { Makefile: filled(n, "test:\n") })),
+  trial(
+    "output of @query",
+    256 * KIB,
+    (n) => shell('@query "cat a.txt"\n', { "a.txt": filled(n) }),
+    /max_query_bytes|cut|truncated/,
+  ),
+  trial("time of @query", 1, (n) => shell(`@query "sleep ${n}" timeout=1.5\n`), /timed out/),
+  trial("transcript record", 16 * MIB, longRecord, /skipped/),
+  trial(
+    "MCP message",
+    4 * MIB,
+    (n) => piped("mcp serve", `${'{"jsonrpc":"2.0","id":1,"method":"ping"}'.padEnd(n)}\n`),
+    /error|limit/,
+  ),
   trial("services", 200, (n) => render(`@services\n${"- name: a\n".repeat(n)}@end\n`)),
   trial("checkpoint field", 32_768, (n) => command("checkpoint --task", {}, letters(n))),
   trial("checkpoint file", MIB, (n, box) =>
