@@ -75,6 +75,8 @@ export interface DirectiveSpec<P extends Params = Params> {
   ttlOption?: keyof P & string;
   /** An unknown option is an error here, where elsewhere it is ignored. */
   strictOptions?: true;
+  /** It waits for a program although it only reads, so it is scheduled as commands are. */
+  slow?: true;
   /** It renders other sources through `call.renderSource`. */
   nests?: true;
   /** Results are gathered under this heading at the end of the document. */

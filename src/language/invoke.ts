@@ -47,8 +47,8 @@ export interface Invocation {
 
 export function ignoreDependency(): void {}
 
-export function isSlow({ effects }: Directive): boolean {
-  return effects.includes("shell") || effects.includes("network") || effects.includes("model");
+export function isSlow({ effects, slow }: Directive): boolean {
+  return slow || effects.includes("shell") || effects.includes("network") || effects.includes("model");
 }
 
 /** The warning that stands in for a directive. Paths in it are relative, so it reads the same on every machine. */

@@ -7,7 +7,7 @@ import { neutraliseImports } from "../../text/host-imports.ts";
 import type { Assistant } from "../assistants/store.ts";
 import { findHandoff, formatHandoff } from "../transcripts/store.ts";
 import { FACTS_BUDGET } from "../vault/settings.ts";
-import { formatFacts } from "../vault/store.ts";
+import { type FactList, formatFacts, readFacts } from "../vault/store.ts";
 import { hostFiles } from "./host-files.ts";
 import type { Marks } from "./marks.ts";
 import { type ProjectContext, projectContext, unimportedRules } from "./project-context.ts";
@@ -28,28 +28,30 @@ async function changes(ctx: Context): Promise<Section[]> {
 }
 
 /** A person's own facts come this way, so that no committed file has to hold them. */
-async function facts(known: string[], ctx: Context): Promise<Section[]> {
-  const list = formatFacts({ budget: FACTS_BUDGET, known: known.join("\n") }, ctx);
+function facts(all: FactList | undefined, known: string[]): Section[] {
+  const list = all && formatFacts(all, FACTS_BUDGET, known.join("\n"));
   return addition("Facts", list && `## Facts\n${list}`, "perseus vault list --type fact");
 }
 
-async function history(
-  { source, conversation }: HookInput,
-  marks: Marks,
-  used: Set<string>,
-  ctx: Context,
-): Promise<Section[]> {
-  if (source === "compact") {
-    const { recapOf } = await import("./compaction.ts");
-    return addition("Before compaction", recapOf(marks, used.has("@waypoint"), ctx), "perseus handoff");
-  }
-  if (source === "resume" || used.has("@handoff")) return [];
+async function recap(marks: Marks, used: Set<string>, ctx: Context): Promise<Section[]> {
+  const { recapOf } = await import("./compaction.ts");
+  return addition("Before compaction", recapOf(marks, used.has("@waypoint"), ctx), "perseus handoff");
+}
+
+function lastConversation({ source, conversation }: HookInput, ctx: Context): Section[] {
+  if (source === "compact" || source === "resume") return [];
   const found = findHandoff(ctx, { leaveOut: conversation, placedOnly: true });
   return addition(
     "Last conversation",
     found && `## Last conversation\n${formatHandoff(found, ctx).text}`,
     "perseus handoff",
   );
+}
+
+/** Runs once the render has started git and is waiting for it. */
+async function meanwhile<T>(work: () => T): Promise<T> {
+  await new Promise((resume) => setImmediate(resume));
+  return work();
 }
 
 /** The text for a conversation's start, in `budget` bytes. A part that fails does not cost the others. */
@@ -65,6 +67,8 @@ export async function startText(
     return [];
   };
   const loaded = hostFiles(assistant, ctx);
+  const handoff = meanwhile(() => lastConversation(input, ctx)).catch(skipped);
+  const allFacts = meanwhile(() => readFacts({}, ctx)).catch((error) => void skipped(error));
   const { sections, used } = await projectContext(assistant, loaded.files, ctx).catch((error): ProjectContext => {
     skipped(error);
     return {
@@ -77,9 +81,10 @@ export async function startText(
   const parts = [
     ...unimportedRules(loaded, ctx).filter(({ text }) => !fresh.has(text.trim())),
     ...sections,
-    ...(await facts([...fresh, ...loaded.files.map(({ seen }) => seen)], ctx).catch(skipped)),
+    ...facts(await allFacts, [...fresh, ...loaded.files.map(({ seen }) => seen)]),
     ...(marks.started || used.has("@context-diff") ? [] : await changes(ctx).catch(skipped)),
-    ...(await history(input, marks, used, ctx).catch(skipped)),
+    ...(input.source === "compact" ? await recap(marks, used, ctx).catch(skipped) : []),
+    ...(used.has("@handoff") ? [] : await handoff),
   ].filter(({ text }) => text.trim() !== "");
   const spaced = parts.map((part, index) => ({
     ...part,

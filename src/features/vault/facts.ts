@@ -9,14 +9,16 @@ import { type NoteEntry, readFolders } from "./view.ts";
 const MAX_FACT_LENGTH = 400;
 const MAX_FACTS_READ = 2000;
 
-export interface FactChoice {
-  /** In bytes, the count of what is left out included. */
-  budget: number;
+interface FactChoice {
   /** Only notes in the repository's own folders. */
   shared?: boolean;
   scope?: string;
-  /** Text that the reader already has. Facts in it are not given again. */
-  known?: string;
+}
+
+export interface FactList {
+  /** Newest first. */
+  lines: string[];
+  unread: number;
 }
 
 function factLine({ id, title }: NoteEntry, body: string): string {
@@ -42,23 +44,26 @@ function withinBudget(lines: readonly string[], unread: number, budget: number):
   return [...kept, leftOutLine(total - kept.length)];
 }
 
-/** A list, newest first. Empty when there are no facts. */
-export function formatFacts({ budget, shared, scope, known = "" }: FactChoice, ctx: Context, call?: Call): string {
+export function readFacts({ shared, scope }: FactChoice, ctx: Context, call?: Call): FactList {
   const folders = noteFolders(ctx).filter((folder) => folder.shared || !shared);
   const filter = { type: "fact", scope };
   const listed = readFolders(folders, ctx, (view) => {
     const entries = view.list(filter, MAX_FACTS_READ);
     for (const { path } of entries) call?.dependOn("file", path);
-    const given = new Set(known.split("\n"));
-    const all = new Set(entries.map((entry) => factLine(entry, view.body(entry))));
-    const lines = [...all].filter((line) => !given.has(line) && !given.has(neutraliseImports(line)));
-    const unread = entries.length < MAX_FACTS_READ ? 0 : view.ids(filter).length - entries.length;
-    return withinBudget(lines, unread, budget);
+    const lines = [...new Set(entries.map((entry) => factLine(entry, view.body(entry))))];
+    return { lines, unread: entries.length < MAX_FACTS_READ ? 0 : view.ids(filter).length - entries.length };
   });
-  return listed?.join("\n") ?? "";
+  return listed ?? { lines: [], unread: 0 };
+}
+
+/** At most `budget` bytes, and empty when there are no facts. Those in `known`, text that the reader has, are left out. */
+export function formatFacts({ lines, unread }: FactList, budget: number, known: string = ""): string {
+  const given = new Set(known.split("\n"));
+  const fresh = lines.filter((line) => !given.has(line) && !given.has(neutraliseImports(line)));
+  return withinBudget(fresh, unread, budget).join("\n");
 }
 
 export function facts(args: ArgsOf<typeof factsDirective>, ctx: Context, call: Call): string {
   for (const shared of [false, true]) call.dependOn("directory", usualFolder(shared, ctx));
-  return formatFacts(args, ctx, call) || (args.quiet ? "" : noteLine("No facts."));
+  return formatFacts(readFacts(args, ctx, call), args.budget) || (args.quiet ? "" : noteLine("No facts."));
 }

@@ -4,7 +4,7 @@ import { memoryBanks } from "./folders.ts";
 import { type FoundNote, type NoteEntry, type NoteFilter, readVault, type VaultView } from "./view.ts";
 import type { Added, Draft } from "./write.ts";
 
-export { formatFacts } from "./facts.ts";
+export { type FactList, formatFacts, readFacts } from "./facts.ts";
 export { memoryBanks } from "./folders.ts";
 export type { FoundNote, NoteEntry, NoteFilter } from "./view.ts";
 export type { Added, Draft } from "./write.ts";
