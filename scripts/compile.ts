@@ -37,7 +37,7 @@ export async function compile(outfile: string, { aheadOfTime, extra }: CompileOp
     compile: { outfile: staged, ...(aheadOfTime && AHEAD_OF_TIME), ...extra, ...NO_AUTOLOAD },
   });
   // The compiler patches its output in place, and Linux maps such a file in small pages, which adds 2 ms to every
-  // start. Written once from front to back, it behaves like the copy that a user downloads.
+  // start. So the same bytes are written again from front to back, as an installer writes them.
   const bytes = readFileSync(staged);
   rmSync(staged);
   writeFileSync(staged, bytes, { mode: 0o755 });
