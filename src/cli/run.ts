@@ -3,7 +3,7 @@ import { allCommands, type Command, type Feature, type Report } from "../core/de
 import { VERSION } from "../core/version.ts";
 import { describeError, Failure } from "../system/failure.ts";
 import type { Host } from "../system/host.ts";
-import { BUILT_IN_RULES, createRedactor, redactDeep } from "../text/redaction.ts";
+import { redactBuiltIn, redactDeep } from "../text/redaction.ts";
 import { parseArguments } from "./arguments.ts";
 import { route, unknownCommand } from "./route.ts";
 
@@ -17,7 +17,7 @@ function masker(ctx: Context | undefined): (text: string) => string {
     } catch {
       ctx = undefined;
     }
-    return createRedactor(BUILT_IN_RULES)(text);
+    return redactBuiltIn(text);
   };
 }
 

@@ -3,7 +3,7 @@ import { describeError, Failure } from "../system/failure.ts";
 import { isFolder, realPath } from "../system/files.ts";
 import { type Host, homeFolder } from "../system/host.ts";
 import { withLock } from "../system/locks.ts";
-import { BUILT_IN_RULES, createRedactor, type Redactor } from "../text/redaction.ts";
+import { type Redactor, redactBuiltIn } from "../text/redaction.ts";
 import { sha256 } from "../text/scalars.ts";
 import { parseTimestamp, type Zone, zoneFor } from "../text/time.ts";
 import { Config } from "./config.ts";
@@ -82,12 +82,21 @@ export class Context {
   warn(message: string): void {
     if (this.warned.has(message)) return;
     this.warned.add(message);
-    this.host.stderr(`perseus: ${(this.redactor ?? createRedactor(BUILT_IN_RULES))(message)}\n`);
+    this.host.stderr(`perseus: ${(this.redactor ?? redactBuiltIn)(message)}\n`);
   }
 
   redact(text: string, counts?: Record<string, number>): string {
     this.redactor ??= configuredRedactor(this);
     return this.redactor(text, counts);
+  }
+
+  /** For an error, which may be that the config, with its patterns, cannot be read. */
+  redactError(text: string): string {
+    try {
+      return this.redact(text);
+    } catch {
+      return redactBuiltIn(text);
+    }
   }
 
   /** Runs a read-change-write on `subject`, usually a path, alone across processes. The lock is in the state folder. */

@@ -140,6 +140,9 @@ export function createRedactor(rules: readonly RedactionRule[]): Redactor {
   };
 }
 
+/** For text that is masked where the config cannot be read, or must have no say. */
+export const redactBuiltIn: Redactor = createRedactor(BUILT_IN_RULES);
+
 /** A copy of JSON-like data with every string masked. */
 export function redactDeep<T>(value: T, redact: (text: string) => string): T {
   if (typeof value === "string") return redact(value) as T;

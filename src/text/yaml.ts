@@ -175,6 +175,11 @@ export function isYamlMap(value: unknown): value is YamlMap {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** People capitalise keys. Of two that differ only in case, the later wins. */
+export function withLowerCaseKeys<T>(map: Readonly<Record<string, T>>): Record<string, T> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key.toLowerCase(), value]));
+}
+
 /** An empty document is an empty map; a list or a scalar is refused. */
 export function parseYamlMap(text: string, origin: YamlOrigin): YamlMap {
   const value = parseYaml(text, origin) ?? {};

@@ -2,7 +2,7 @@ import { expect } from "bun:test";
 import { cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Context } from "../../src/core/context.ts";
-import { openVault, personTurns } from "../../src/features/archive/store.ts";
+import { dailyNotes, openVault, personTurnsIn } from "../../src/features/archive/store.ts";
 import { FEATURES } from "../../src/registry.ts";
 import { ROOT, useSandboxes } from "../support/sandbox.ts";
 
@@ -29,7 +29,8 @@ export function useVaults() {
           .join("\n"),
       turns() {
         const ctx = new Context({ cwd: box.cwd, env: box.env, stderr() {} }, FEATURES);
-        return [...personTurns(openVault(undefined, ctx), ctx)];
+        const vault = openVault(undefined, ctx);
+        return [...dailyNotes(vault)].flatMap((path) => personTurnsIn(path, vault, ctx));
       },
     });
   };

@@ -1,4 +1,5 @@
 // What earlier runs recorded. Each decision is in both the state file and the log, so either can be lost.
+
 import { basename, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { parseRecord } from "../../core/json-lines.ts";
@@ -6,6 +7,7 @@ import { readTextIfPresent } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { createFile } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
+import { isDataMap } from "../../text/written-number.ts";
 import { conflictCopies, editNote, type Vault } from "../archive/store.ts";
 import { MAX_NOTE_BYTES } from "../archive/vault.ts";
 import { type Entry, parseChecklist, parseEntry } from "./checklist.ts";
@@ -37,22 +39,18 @@ export function announcedCopies(vault: Vault, name: string, ctx: Context): strin
   return copies;
 }
 
-function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function wholeState(text: string, path: string): State | undefined {
   const record = parseRecord(text);
   if (Number(record?.version) > STATE_VERSION)
     throw new Failure(`it is in format ${record?.version}`, { place: { file: path }, hint: "Upgrade Perseus." });
   const state = { decided_hashes: {}, first_seen: {}, listed: {}, promoted: {}, ...record };
   const holds = (map: unknown, test: (value: unknown) => boolean): boolean =>
-    isMap(map) && Object.values(map).every(test);
+    isDataMap(map) && Object.values(map).every(test);
   const isText = (value: unknown): boolean => typeof value === "string";
   const isSound =
     holds(
       state.decided_hashes,
-      (decision) => isMap(decision) && isText(decision.line ?? "") && isText(decision.seen ?? ""),
+      (decision) => isDataMap(decision) && isText(decision.line ?? "") && isText(decision.seen ?? ""),
     ) && [state.first_seen, state.listed, state.promoted].every((map) => holds(map, isText));
   return record && isSound ? state : undefined;
 }

@@ -1,5 +1,5 @@
 import { oneLine } from "../../text/markdown.ts";
-import { BUILT_IN_RULES, createRedactor } from "../../text/redaction.ts";
+import { redactBuiltIn } from "../../text/redaction.ts";
 
 const MAX_EXCERPT_LENGTH = 200;
 const MASK = "•••";
@@ -34,8 +34,6 @@ const HARMLESS = new Set(
   server staging production deploy account login wifi vpn email github gitlab aws openai slack stripe`.split(/\s+/),
 );
 
-const builtInRedactor = createRedactor(BUILT_IN_RULES);
-
 function excerptOf(text: string): string {
   const words = text.split(/\s+/).map((word) => (HARMLESS.has(word.toLowerCase().replace(/[.,:]$/, "")) ? word : MASK));
   return oneLine(
@@ -46,7 +44,7 @@ function excerptOf(text: string): string {
 
 /** The built-in rules apply even where `redact` has them turned off: a vault is usually synced. */
 export function findSecret(text: string, redact: (text: string) => string): Secret | undefined {
-  const masked = builtInRedactor(text);
+  const masked = redactBuiltIn(text);
   const value =
     /\[REDACTED(?::([\w-]+))?\]/.exec(masked)?.[1] ??
     VALUES.find(([, pattern]) => pattern.test(text))?.[0] ??

@@ -68,8 +68,3 @@ export function personTurnsIn(path: string, vault: Vault, ctx: Context): PersonT
       folder: cwd,
     }));
 }
-
-/** Of every daily note, one note in memory at a time. */
-export function* personTurns(vault: Vault, ctx: Context): Generator<PersonTurn> {
-  for (const path of dailyNotes(vault)) yield* personTurnsIn(path, vault, ctx);
-}

@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { parseBoolean } from "../../text/scalars.ts";
 import { parseTimestamp, type Zone } from "../../text/time.ts";
-import { parseYamlMap, textOf, textsOf, type YamlMap, type YamlValue } from "../../text/yaml.ts";
+import { parseYamlMap, textOf, textsOf, withLowerCaseKeys, type YamlMap, type YamlValue } from "../../text/yaml.ts";
 import { formatYaml, type WritableMap } from "../../text/yaml-write.ts";
 
 export const FORMAT_VERSION = 1;
@@ -35,9 +35,7 @@ function prose(value: YamlValue | undefined): string | undefined {
 }
 
 export function parseCheckpoint(text: string, id: string, path: string, zone: Zone): Checkpoint {
-  const fields: YamlMap = Object.fromEntries(
-    Object.entries(parseYamlMap(text, { file: path })).map(([key, value]) => [key.toLowerCase(), value]),
-  );
+  const fields = withLowerCaseKeys(parseYamlMap(text, { file: path }));
   // `written` sorts last, so a file that was cut short always fails here.
   const written = parseTimestamp(textOf(fields.written) ?? "", zone);
   if (written === undefined || fields.task === undefined) {

@@ -3,11 +3,12 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { type DirectiveRecord, type Rendering, renderFile } from "../../language/render.ts";
-import { Failure, formatPlace } from "../../system/failure.ts";
+import { Failure } from "../../system/failure.ts";
 import { plural } from "../../text/markdown.ts";
 import type { renderCommand } from "./feature.ts";
 import { fitOutput } from "./fitting.ts";
 import { defaultSource, defaultTargets, type Target } from "./targets.ts";
+import { ownWarnings, reportWarnings } from "./warnings.ts";
 
 type RenderArgs = ArgsOf<typeof renderCommand>;
 
@@ -92,13 +93,6 @@ function summaryLine({ output, status, bytes, warnings, left_out }: Result, ctx:
   return `Wrote ${file} (${facts.filter(Boolean).join(", ")}).\n`;
 }
 
-function reportWarnings({ directives }: Result, ctx: Context): void {
-  for (const record of directives) {
-    if (record.status !== "warning" || record.holdsWarning) continue;
-    ctx.warn(`${formatPlace(record)}: ${record.directive}: ${record.message ?? "see the ⚠ in its output"}`);
-  }
-}
-
 function asHtml(markdown: string): string {
   const body = Bun.markdown.html(markdown, { noHtmlBlocks: true, noHtmlSpans: true });
   const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'">`;
@@ -119,7 +113,7 @@ export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
     const { directives } = rendering;
     const fitted = await fitOutput(rendering.text, { ...target, budget: args.budget ?? target.budget }, ctx);
     const resolved = args.format === "html" ? asHtml(fitted.text) : fitted.text;
-    const warnings = directives.filter(({ status, holdsWarning }) => status === "warning" && !holdsWarning).length;
+    const warnings = ownWarnings(directives).length;
     const delivery = await deliver(target, resolved, args.strict && warnings > 0, args, ctx);
     const result = {
       source: target.source,
@@ -132,7 +126,7 @@ export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
       directives,
     };
     // On stdout the warnings are there to see; in a file they would go unnoticed.
-    if (args.strict || (target.output !== undefined && !args.quiet)) reportWarnings(result, ctx);
+    if (args.strict || (target.output !== undefined && !args.quiet)) reportWarnings(directives, ctx);
     results.push(result);
   }
   const isFailure = ({ status, warnings }: Result): boolean => status === "outdated" || (args.strict && warnings > 0);

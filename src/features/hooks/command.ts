@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
-import { BUILT_IN_RULES, createRedactor } from "../../text/redaction.ts";
+import { redactBuiltIn } from "../../text/redaction.ts";
 import { ASSISTANTS, type Assistant, findAssistant, type HookEvent, type Hooks } from "../assistants/store.ts";
 import { hookContext } from "./confinement.ts";
 import type { hookCommand } from "./feature.ts";
@@ -79,7 +79,7 @@ async function reply(event: HookEvent, host: string, outer: Context): Promise<ob
     if (event !== "session-start") throw error;
     outer.warn(describeError(error));
     // The config may be what is broken, so its own rules cannot be asked for.
-    const problem = createRedactor(BUILT_IN_RULES)(describeError(error));
+    const problem = redactBuiltIn(describeError(error));
     return replyWith(escapedFor(assistant, neutraliseImports(renderWarning(problem))), event, hooks);
   }
 }

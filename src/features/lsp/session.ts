@@ -11,7 +11,7 @@ import {
 import { Context } from "../../core/context.ts";
 import { VERSION } from "../../core/version.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { BUILT_IN_RULES, createRedactor } from "../../text/redaction.ts";
+import { redactBuiltIn } from "../../text/redaction.ts";
 import { complete } from "./completion.ts";
 import { diagnose, diagnostic } from "./diagnostics.ts";
 import { EDITOR_COMMANDS } from "./editor-commands.ts";
@@ -21,7 +21,7 @@ import { pathOfUri, readSource, type Source } from "./source.ts";
 const FIRST_LINE = { line: 1, column: 1, length: 1 };
 
 function masked(error: unknown): string {
-  return createRedactor(BUILT_IN_RULES)(describeError(error));
+  return redactBuiltIn(describeError(error));
 }
 
 /** One editor's open buffers and requests. */

@@ -4,7 +4,7 @@ import { allCommands, allDirectives, type Feature } from "../../core/definitions
 import { VERSION } from "../../core/version.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { nearMiss } from "../../text/near-miss.ts";
-import { BUILT_IN_RULES, createRedactor, redactDeep } from "../../text/redaction.ts";
+import { redactDeep } from "../../text/redaction.ts";
 import { commandTools } from "./command-tools.ts";
 import { directiveTool } from "./directive-tools.ts";
 import { OVERVIEW_TOOLS } from "./overview-tools.ts";
@@ -32,21 +32,12 @@ function requestContext({ host, features, workspace }: Context, warnings: string
   return new Context(detached, features, workspace);
 }
 
-/** The built-in rules stand in when the config, and so the configured ones, cannot be read. */
-function maskedError(error: unknown, ctx: Context): string {
-  try {
-    return ctx.redact(describeError(error));
-  } catch {
-    return createRedactor(BUILT_IN_RULES)(describeError(error));
-  }
-}
-
 function listTools(tools: readonly Tool[], ctx: Context): Listing[] {
   try {
     const isChosen = allowlists(ctx).length > 0;
     return tools.filter((tool) => (isChosen || tool.listed) && !refusal(tool, ctx)).map(listing);
   } catch (error) {
-    throw new Error(maskedError(error, ctx));
+    throw new Error(ctx.redactError(describeError(error)));
   }
 }
 
@@ -80,7 +71,7 @@ async function callTool(tools: readonly Tool[], name: string, sent: Given, outer
     const masked = redactDeep(data, (value) => ctx.redact(value)) as typeof data;
     return { content: [{ type: "text", text: JSON.stringify(masked) }], structuredContent: masked };
   } catch (error) {
-    return failure(maskedError(error, ctx));
+    return failure(ctx.redactError(describeError(error)));
   }
 }
 

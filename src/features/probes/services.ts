@@ -7,7 +7,7 @@ import { describeError, errorCode, Failure } from "../../system/failure.ts";
 import { isLoopbackHost, parseHttpUrl, sendRequest } from "../../system/http.ts";
 import { findProgram } from "../../system/processes.ts";
 import { oneLine } from "../../text/markdown.ts";
-import { isYamlMap, parseYaml, textOf, type YamlOrigin, type YamlValue } from "../../text/yaml.ts";
+import { isYamlMap, parseYaml, textOf, withLowerCaseKeys, type YamlOrigin, type YamlValue } from "../../text/yaml.ts";
 import { plainText } from "./output.ts";
 import { PROBES } from "./settings.ts";
 
@@ -40,9 +40,7 @@ export interface ServiceHealth {
 type Finding = Pick<ServiceHealth, "state" | "detail" | "problem"> & { answered?: true };
 
 function serviceOf(entry: YamlValue, index: number): Service {
-  const fields = isYamlMap(entry)
-    ? Object.fromEntries(Object.entries(entry).map(([key, value]) => [key.toLowerCase(), value]))
-    : { name: entry };
+  const fields = isYamlMap(entry) ? withLowerCaseKeys(entry) : { name: entry };
   const kind = KINDS.find((key) => textOf(fields[key])?.trim());
   const target = textOf(kind && fields[kind])?.trim() ?? "";
   return { name: textOf(fields.name) || target || `service ${index + 1}`, kind, target };

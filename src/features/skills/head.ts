@@ -1,6 +1,7 @@
 import { openFile } from "../../system/files.ts";
 import { decodeText, looksBinary } from "../../text/decode.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
+import { withLowerCaseKeys } from "../../text/yaml.ts";
 import { withPlainSpacing } from "../../text/yaml-spacing.ts";
 import { readYamlSubset } from "../../text/yaml-subset.ts";
 import { type Table, tableAt } from "../project/facts.ts";
@@ -61,9 +62,8 @@ function lenientFields(text: string): Table {
   return fields;
 }
 
-function withLowerCaseKeys(fields: Table): Table {
-  if ("description" in fields && "name" in fields) return fields;
-  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value]));
+function withUsualKeys(fields: Table): Table {
+  return "description" in fields && "name" in fields ? fields : withLowerCaseKeys(fields);
 }
 
 /** Never fails: whatever can be made out of a broken file counts, and `skills lint` reports the rest. */
@@ -76,12 +76,12 @@ export function parseHead(text: string, format: "markdown" | "toml"): Head {
   if (!parts) {
     const unclosed = /^\s*---[ \t]*\n(.*?)(?:\n\n|$)/s.exec(text);
     if (!unclosed) return { fields: {}, body: looksBinary(text) ? "" : text };
-    return { fields: withLowerCaseKeys(lenientFields(unclosed[1] ?? "")), body: text.slice(unclosed[0].length) };
+    return { fields: withUsualKeys(lenientFields(unclosed[1] ?? "")), body: text.slice(unclosed[0].length) };
   }
   const yaml = parts.yaml.includes("\t") || parts.yaml.includes("\u00a0") ? withPlainSpacing(parts.yaml) : parts.yaml;
   const parsed = parseFields(yaml);
   const isWhole = parsed && typeof (parsed.name ?? "") === "string" && typeof (parsed.description ?? "") === "string";
-  return { fields: withLowerCaseKeys(isWhole ? parsed : lenientFields(yaml)), body: parts.body };
+  return { fields: withUsualKeys(isWhole ? parsed : lenientFields(yaml)), body: parts.body };
 }
 
 /** What stands in for a missing description: the first line of prose, else the first heading. */

@@ -3,13 +3,13 @@ import { CORE } from "../../core/core-settings.ts";
 import { allSettings, type Report } from "../../core/definitions.ts";
 import { environmentRefusal } from "../../core/gates.ts";
 import { approve, keyStanding, withdrawApproval } from "../../core/trust.ts";
-import { BUILT_IN_RULES, createRedactor, isSecretName, redactDeep, redactionMark } from "../../text/redaction.ts";
+import { isSecretName, redactBuiltIn, redactDeep, redactionMark } from "../../text/redaction.ts";
 import { refuseInsideWorker } from "../workers/mark.ts";
 import { formatApproval, formatTrust, type RequestedKey, type TrustView } from "./format.ts";
 
 /** Masked by the built-in rules alone: a workspace's own patterns could rewrite what its user is asked to approve. */
 function unalterableReport<T>(data: T, format: (data: T) => string): Report {
-  const masked = redactDeep(data, createRedactor(BUILT_IN_RULES));
+  const masked = redactDeep(data, redactBuiltIn);
   return { data: masked, text: () => `${format(masked)}\n`, verbatim: true };
 }
 

@@ -3,11 +3,12 @@ import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { type Rendering, renderFile } from "../../language/render.ts";
-import { describeError, formatPlace } from "../../system/failure.ts";
+import { describeError } from "../../system/failure.ts";
 import { isInside } from "../../system/files.ts";
 import { isTemporaryName } from "../../system/writes.ts";
 import { fitOutput } from "../documents/fitting.ts";
 import { writeOutput } from "../documents/outputs.ts";
+import { reportWarnings } from "../documents/warnings.ts";
 import { indexPath } from "../vault/note-index.ts";
 import { askGit, type GitState, type GitUse } from "./git-state.ts";
 import { Inputs } from "./inputs.ts";
@@ -50,9 +51,8 @@ async function deliver(target: WatchTarget, { text, directives }: Rendering, pas
   for (const record of directives) {
     if (record.directive === "@git") pass.gitUse.own = true;
     if (record.directive === "@worktrees") pass.gitUse.siblings = true;
-    if (record.status !== "warning" || record.holdsWarning) continue;
-    ctx.warn(`${formatPlace(record)}: ${record.directive}: ${record.message ?? "see the ⚠ in its output"}`);
   }
+  reportWarnings(directives, ctx);
   const fitted = await fitOutput(text, target, ctx);
   const { changed, copy } = writeOutput({ path: target.output, block: target.block }, fitted.text, ctx);
   if (changed) pass.written.push(`${displayPath(target.source, ctx.workspace)} -> ${shown}`);

@@ -1,7 +1,6 @@
 import { Context } from "../../core/context.ts";
 import { describeError } from "../../system/failure.ts";
 import { reapOrphans } from "../../system/orphans.ts";
-import { BUILT_IN_RULES, createRedactor } from "../../text/redaction.ts";
 import { askGit } from "./git-state.ts";
 import { type Pass, runPass } from "./pass.ts";
 import { WATCH } from "./settings.ts";
@@ -54,7 +53,7 @@ export class Watcher {
     reapOrphans();
     this.intervalMs = (this.args.interval ?? pass.intervalSeconds ?? this.intervalMs / 1000) * 1000;
 
-    const errors = pass.errors.map((error) => masked(error, ctx));
+    const errors = pass.errors.map((error) => ctx.redactError(error));
     if (this.last?.error && errors.length === 0) this.log("rendering works again");
     this.last = { error: errors[0] ?? null };
     this.beat();
@@ -97,14 +96,5 @@ export class Watcher {
 
   private log(line: string): void {
     this.ctx.host.stderr(`[watch] ${line}\n`);
-  }
-}
-
-/** The error may be that the config, with its patterns, cannot be read. */
-function masked(text: string, ctx: Context): string {
-  try {
-    return ctx.redact(text);
-  } catch {
-    return createRedactor(BUILT_IN_RULES)(text);
   }
 }

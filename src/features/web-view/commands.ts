@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { Failure } from "../../system/failure.ts";
+import { randomHex } from "../../text/scalars.ts";
 import type { serveCommand } from "./feature.ts";
 
 type ServeArgs = ArgsOf<typeof serveCommand>;
@@ -8,7 +9,7 @@ type ServeArgs = ArgsOf<typeof serveCommand>;
 const TOKEN_BYTES = 32;
 
 function generateToken(): Report {
-  const token = Buffer.from(crypto.getRandomValues(new Uint8Array(TOKEN_BYTES))).toString("hex");
+  const token = randomHex(TOKEN_BYTES);
   return { data: { token }, text: () => `${token}\n`, verbatim: true };
 }
 
