@@ -26,6 +26,18 @@ export function findWorkspace(start: string, home: string, stateDir: string): st
   }
 }
 
+/**
+ * Whether a path goes into the workspace and a link there takes it out again. A path that never enters is the
+ * person's own choice, and so is a link in their home folder.
+ */
+export function leavesByLink(path: string, workspace: string, home: string): boolean {
+  if (isInside(workspace, realPath(path)) || workspace === realPath(home)) return false;
+  for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
+    if (isInside(workspace, realPath(folder))) return true;
+  }
+  return false;
+}
+
 /** Where a source's relative paths start: its folder, or the one above when that is `.perseus`. */
 export function baseOfSource(source: string): string {
   const folder = dirname(source);
