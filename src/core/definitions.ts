@@ -49,6 +49,9 @@ export interface ToolSpec<P extends Params = Params> {
   unlisted?: true;
 }
 
+// Written as a method, so that a directive with its own parameters still counts as a `Directive`.
+type Personal<P extends Params> = { test(args: Args<P>): boolean }["test"];
+
 export interface DirectiveSpec<P extends Params = Params> {
   name: string;
   aliases?: readonly string[];
@@ -67,6 +70,12 @@ export interface DirectiveSpec<P extends Params = Params> {
   /** What must follow its name. Any other line is left as text. */
   onlyBefore?: RegExp;
   effects: readonly Effect[];
+  /**
+   * Whether two clones of one commit could get different results: it reads the state folder, transcripts, the work
+   * tree's state, the environment, the clock or a program. Such a result never reaches a file that git would commit.
+   * The renderer adds to this any use whose `resources` name a path that git ignores.
+   */
+  personal: boolean | Personal<P>;
   /** Must be on for the directive to run. With the `shell` effect, so must `PERSEUS_ALLOW_DANGEROUS=1`. */
   gate?: Setting<boolean>;
   /** Whether `prefetch` may warm it. Any directive accepts `@cache`. */

@@ -119,6 +119,7 @@ export const attentionDirective = directive({
     quiet: { type: "boolean", summary: "Print nothing when there are none" },
   },
   effects: ["read"],
+  personal: true,
 }).loads(async () => (await import("./directives.ts")).attention);
 
 export const attentionLoop: Feature = {

@@ -11,6 +11,7 @@ export const contextDiffDirective = directive({
     quiet: { type: "boolean", summary: "Print nothing when there is nothing new" },
   },
   effects: ["read", "write"],
+  personal: true,
   tool: { params: [] },
 }).loads(async () => (await import("./context-diff.ts")).contextDiff);
 
@@ -24,6 +25,7 @@ export const worktreesDirective = directive({
     quiet: { type: "boolean", summary: "Print nothing when there are none" },
   },
   effects: ["read"],
+  personal: true,
 }).loads(async () => (await import("./worktrees.ts")).worktrees);
 
 export const changes: Feature = {

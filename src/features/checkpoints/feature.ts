@@ -46,6 +46,7 @@ export const waypointDirective = directive({
     ttl: { type: "integer", min: 0, summary: "The greatest age to show, in seconds. By default `checkpoints.ttl_s`" },
   },
   effects: ["read"],
+  personal: true,
   tool: {},
 }).loads(async () => (await import("./directives.ts")).waypoint);
 

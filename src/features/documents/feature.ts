@@ -77,6 +77,7 @@ export const promptDirective = directive({
   params: {},
   form: "block",
   effects: [],
+  personal: false,
 }).loads(async () => (await import("./directives.ts")).prompt);
 
 export const constraintDirective = directive({
@@ -89,6 +90,7 @@ export const constraintDirective = directive({
   },
   form: "block",
   effects: [],
+  personal: false,
   gatherUnder: "| ID | Severity | Rule |\n|---|---|---|",
 }).loads(async () => (await import("./directives.ts")).constraint);
 

@@ -12,6 +12,10 @@ const LISTING = {
   exclude: { type: "string", summary: "Leave out files and folders that fit this glob" },
   limit: { type: "integer", default: 200, min: 1, max: 10_000, summary: "The most entries to show" },
   gitignore: { type: "boolean", default: true, summary: "Leave out what git ignores" },
+  personal: {
+    type: "boolean",
+    summary: "Keep it out of committed files, so that they do not change as files come and go",
+  },
 } as const;
 
 export const readDirective = directive({
@@ -29,6 +33,7 @@ export const readDirective = directive({
   },
   inline: "quoted",
   effects: ["read"],
+  personal: false,
   cacheable: true,
   resources: ({ file, path, key, schema }) => named({ file, path, key, schema }),
   tool: { params: ["file", "path", "key"], rename: { file: "path", path: "field" } },
@@ -47,6 +52,7 @@ export const envDirective = directive({
   },
   inline: "quoted",
   effects: [],
+  personal: true,
   resources: ({ name, schema }) => named({ env: name, schema }),
   tool: { params: ["name"], rename: { name: "var" } },
 }).loads(async () => (await import("./directives.ts")).env);
@@ -68,6 +74,7 @@ export const includeDirective = directive({
     },
   },
   effects: ["read"],
+  personal: ({ since }) => since !== undefined,
   cacheable: true,
   strictOptions: true,
   nests: true,
@@ -95,6 +102,7 @@ export const listDirective = directive({
     columns: { type: "string", summary: "The table's columns, as `key:Label,key:Label`" },
   },
   effects: ["read"],
+  personal: ({ personal, gitignore, sort }) => personal || !gitignore || sort === "modified",
   cacheable: true,
   resources: ({ target, path }) =>
     target !== undefined && (path !== undefined || /\.(?:jsonc?|ya?ml|toml)$/i.test(target))
@@ -114,6 +122,7 @@ export const treeDirective = directive({
     ...LISTING,
   },
   effects: ["read"],
+  personal: ({ personal, gitignore }) => personal || !gitignore,
   cacheable: true,
   resources: ({ folder }) => named({ directory: folder }),
   tool: { params: ["folder", "depth"], rename: { folder: "path" } },
@@ -131,6 +140,7 @@ export const dateDirective = directive({
   },
   inline: "anywhere",
   effects: [],
+  personal: true,
   tool: { params: ["format"] },
 }).loads(async () => (await import("./directives.ts")).date);
 

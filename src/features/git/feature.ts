@@ -15,6 +15,7 @@ export const gitDirective = directive({
     files: { type: "integer", default: 15, min: 0, max: 1000, summary: "How many changed files to list" },
   },
   effects: ["read"],
+  personal: true,
   slow: true,
   tool: { params: [] },
 }).loads(async () => (await import("./directives.ts")).git);

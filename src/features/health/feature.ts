@@ -16,6 +16,7 @@ const healthDirective = directive({
   example: "@health",
   params: {},
   effects: ["read"],
+  personal: true,
 }).loads(async () => (await import("./directives.ts")).health);
 
 export const health: Feature = {

@@ -69,6 +69,7 @@ export const inboxDirective = directive({
     quiet: { type: "boolean", summary: "Print nothing when there are none" },
   },
   effects: ["read"],
+  personal: true,
   cacheable: true,
   tool: { params: ["unread", "recipient", "limit"] },
 }).loads(async () => (await import("./directives.ts")).inbox);

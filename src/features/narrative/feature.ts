@@ -103,6 +103,7 @@ export const memoryDirective = directive({
     force: { type: "boolean", summary: "Accepted for older sources; the narrative is always shown" },
   },
   effects: ["read"],
+  personal: true,
   cacheable: true,
   ttlOption: "ttl",
   lint: async () => (await import("./lint.ts")).lintMemory,

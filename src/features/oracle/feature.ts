@@ -92,6 +92,7 @@ export const driftDirective = directive({
   example: "@drift",
   params: {},
   effects: ["read"],
+  personal: true,
 }).loads(async () => (await import("./drift-report.ts")).driftText);
 
 export const oracle: Feature = {

@@ -31,6 +31,7 @@ export const queryDirective = directive({
   },
   inline: "cell",
   effects: ["shell"],
+  personal: true,
   gate: CORE.allowQueryShell,
   cacheable: true,
   resources: ({ command, schema }) => [
@@ -51,6 +52,7 @@ export const agentDirective = directive({
     fallback: FALLBACK,
   },
   effects: ["shell"],
+  personal: true,
   gate: PROBES.allowAgentShell,
   resources: ({ command }) => [{ kind: "shell", value: command }],
   tool: { rename: { command: "agent" } },
@@ -68,6 +70,7 @@ export const toolDirective = directive({
     args: { type: "list", positional: true, summary: "Arguments for the program" },
   },
   effects: ["shell"],
+  personal: true,
   cacheable: true,
   resources: ({ name, args }) => [{ kind: "shell", value: [name, ...args].join(" ") }],
   lint: async () => (await import("./tool-directive.ts")).lintTool,
@@ -83,6 +86,7 @@ export const servicesDirective = directive({
   params: {},
   form: "yaml-block",
   effects: ["network", "shell"],
+  personal: true,
   lint: async () => (await import("./services-directive.ts")).lintServices,
   cacheable: true,
 }).loads(async () => (await import("./services-directive.ts")).services);

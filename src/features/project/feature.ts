@@ -10,6 +10,7 @@ export const projectDirective = directive({
     path: { type: "string", positional: true, summary: "The project's folder; by default the workspace" },
   },
   effects: ["read"],
+  personal: false,
   cacheable: true,
   resources: ({ path }) => [{ kind: "directory", value: path ?? "." }],
   tool: { params: [] },

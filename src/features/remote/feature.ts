@@ -18,6 +18,7 @@ export const perseusDirective = directive({
   },
   onlyBefore: /^\s+(?:url=)?["']?[a-z][\w+.-]*:\/\//i,
   effects: ["network"],
+  personal: true,
   gate: CORE.allowRemote,
   cacheable: true,
   resources: ({ url }) => [{ kind: "foreign", value: url }],

@@ -15,6 +15,7 @@ export const validateDirective = directive({
   params: { schema: SCHEMA },
   form: "container",
   effects: ["read"],
+  personal: false,
   resources: ({ schema }) => [{ kind: "schema", value: schema }],
 }).loads(async () => (await import("./directives.ts")).validate);
 

@@ -62,6 +62,7 @@ export const candidatesDirective = directive({
     limit: { type: "integer", min: 1, max: 100, default: 20, summary: "The most to show" },
   },
   effects: ["read"],
+  personal: true,
   cacheable: true,
 }).loads(async () => (await import("./directives.ts")).candidates);
 

@@ -11,6 +11,7 @@ export const skillsDirective = directive({
     limit: { type: "integer", min: 0, max: MAX_LISTED, default: 100, summary: "The most skills to show" },
   },
   effects: ["read"],
+  personal: true,
   cacheable: true,
   tool: { params: ["category", "limit"] },
 }).loads(async () => (await import("./directives.ts")).skills);

@@ -38,6 +38,7 @@ export const synthesizeDirective = directive({
     "consistency-mode": consistency,
   },
   effects: ["read", "model"],
+  personal: true,
   resources: ({ source }) => listedSources(source).map((value) => ({ kind: "file", value })),
 }).loads(async () => (await import("./directives.ts")).synthesize);
 

@@ -83,6 +83,7 @@ export const agoraDirective = directive({
   example: "@agora status=open,in_progress",
   params: { status, scope, limit, quiet: { type: "boolean", summary: "Print nothing when no task matches" } },
   effects: ["read"],
+  personal: true,
   cacheable: true,
   tool: { params: ["status"] },
 }).loads(async () => (await import("./directives.ts")).agora);

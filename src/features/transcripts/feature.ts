@@ -68,6 +68,7 @@ export const sessionDirective = directive({
     topic: { type: "string", summary: "Text that the title or one of the first 20 messages must hold" },
   },
   effects: ["read"],
+  personal: true,
   cacheable: true,
   tool: {},
 }).loads(async () => (await import("./directives.ts")).session);
@@ -78,6 +79,7 @@ export const handoffDirective = directive({
   example: "@handoff",
   params: { from },
   effects: ["read"],
+  personal: true,
   tool: { params: [] },
 }).loads(async () => (await import("./directives.ts")).handoff);
 

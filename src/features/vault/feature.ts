@@ -84,6 +84,7 @@ export const vaultDirective = directive({
     ...FILTERS,
   },
   effects: ["read"],
+  personal: true,
   cacheable: true,
   resources: () => [{ kind: "index", value: "vault" }],
   tool: { params: ["query", "k", "type"], summary: "Search the notes kept for this repository" },
@@ -101,6 +102,7 @@ export const factsDirective = directive({
     quiet: { type: "boolean", summary: "Print nothing when there are none" },
   },
   effects: ["read"],
+  personal: ({ shared }) => !shared,
   cacheable: true,
   resources: () => [{ kind: "index", value: "vault" }],
 }).loads(async () => (await import("./facts.ts")).facts);
@@ -118,6 +120,7 @@ export const captureDirective = directive({
     },
   },
   effects: ["read", "write"],
+  personal: true,
 }).loads(async () => (await import("./capture.ts")).capture);
 
 const loadCapture = async () => (await import("./capture.ts")).captureAutomatically;
