@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { describeError, Failure } from "../system/failure.ts";
 import { isFolder, realPath } from "../system/files.ts";
 import { type Host, homeFolder } from "../system/host.ts";
@@ -30,6 +30,7 @@ export class Context {
   private foundWorkspace: string | undefined;
   private loadedConfig: Config | undefined;
   private redactor: Redactor | undefined;
+  private redactorsByFolder: Map<string, Redactor> | undefined;
   private warned = new Set<string>();
 
   constructor(host: Host, features: readonly Feature[], workspace?: string) {
@@ -89,6 +90,36 @@ export class Context {
   redact(text: string, counts?: Record<string, number>): string {
     this.redactor ??= configuredRedactor(this);
     return this.redactor(text, counts);
+  }
+
+  /** Masks a text that is about to be stored, and says so where that changes it. */
+  redactForStore(text: string): string {
+    const counts: Record<string, number> = {};
+    const masked = this.redact(text, counts);
+    if (masked === text) return text;
+    for (const rule of Object.keys(counts)) {
+      this.warn(`masked what looks like a secret (rule \`${rule}\`), so the stored text differs from the one given.`);
+    }
+    return masked;
+  }
+
+  /** For text that was written in `folder`: the rules of that folder's project apply beside this workspace's. */
+  redactorFor(folder: string | undefined): Redactor {
+    if (!folder || !isAbsolute(folder) || folder === this.workspace) return (text, counts) => this.redact(text, counts);
+    this.redactorsByFolder ??= new Map();
+    const known = this.redactorsByFolder.get(folder);
+    if (known) return known;
+    const workspace = findWorkspace(folder, this.home, this.stateDir);
+    // The other project's remaining settings are not in use here, so warnings about them would be noise.
+    const other = new Context({ ...this.host, stderr: () => {} }, this.features, workspace);
+    try {
+      const redactor = configuredRedactor(this, workspace === this.workspace ? this : other);
+      this.redactorsByFolder.set(folder, redactor);
+      return redactor;
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      throw new Failure(`text from ${workspace} cannot be masked: ${error.message}`, error.details);
+    }
   }
 
   /** For an error, which may be that the config, with its patterns, cannot be read. */

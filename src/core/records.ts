@@ -31,7 +31,7 @@ export function readRecords<Source, T>(
 /** A field on its way into a store: trimmed, within its limit, and masked. */
 export function storableText(text: string, field: string, maxLength: number, ctx: Context): string {
   const trimmed = text.replace(/^\s*\n/, "").trimEnd();
-  if (trimmed.length <= maxLength) return ctx.redact(trimmed);
+  if (trimmed.length <= maxLength) return ctx.redactForStore(trimmed);
   throw new Failure(`the ${field} has ${trimmed.length} characters, over the limit of ${maxLength}`, {
     hint: "Shorten it, or keep the detail in a file and name that file.",
     exitCode: 2,

@@ -6,7 +6,7 @@ import { CORE } from "./core-settings.ts";
 
 const DENIED_VARIABLE = /_SECRET|_KEY|TOKEN|PASSWORD|_PASS$|_CREDENTIAL|_CERTIFICATE|^DOCKER_AUTH/i;
 
-function userRedactor(entry: YamlMap, ctx: Context): Redactor[] {
+function userRedactor(entry: YamlMap, ctx: Context): Redactor {
   const { compileUserPattern } = require("../text/user-pattern.ts") as typeof import("../text/user-pattern.ts");
   const name = textOf(entry.name) ?? "custom";
   let pattern: RegExp;
@@ -14,35 +14,33 @@ function userRedactor(entry: YamlMap, ctx: Context): Redactor[] {
     if (!textOf(entry.pattern)) throw new Error("it has no `pattern`");
     pattern = compileUserPattern(String(entry.pattern), "g");
   } catch (error) {
-    ctx.warn(
-      `redaction pattern \`${name}\` is skipped: ${(error as Error).message}. Correct it in \`redaction.patterns\`.`,
-    );
-    return [];
+    throw new Failure(`the redaction pattern \`${name}\` cannot be used: ${(error as Error).message}`, {
+      hint: "Correct it in `redaction.patterns`. Until then, nothing that it might mask is stored or shown.",
+    });
   }
   const redact = createRedactor([{ name, pattern: () => pattern, replacement: textOf(entry.replacement) }]);
-  return [
-    (text, counts) => {
-      try {
-        return redact(text, counts);
-      } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        // The secret could be anywhere in a text that was not searched to its end.
-        ctx.warn(
-          `redaction pattern \`${name}\` takes too many steps, so a whole text is masked. ${error.details.hint}`,
-        );
-        if (counts) counts[name] = (counts[name] ?? 0) + 1;
-        return redactionMark(name);
-      }
-    },
-  ];
+  return (text, counts) => {
+    try {
+      return redact(text, counts);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      // The secret could be anywhere in a text that was not searched to its end.
+      ctx.warn(`redaction pattern \`${name}\` takes too many steps, so a whole text is masked. ${error.details.hint}`);
+      if (counts) counts[name] = (counts[name] ?? 0) + 1;
+      return redactionMark(name);
+    }
+  };
 }
 
-export function configuredRedactor(ctx: Context): Redactor {
-  if (!ctx.setting(CORE.redactionEnabled)) return (text) => text;
+/** Masks what the config of `ctx`, or of `other`, asks to have masked. Throws while one of their rules is unusable. */
+export function configuredRedactor(ctx: Context, other: Context = ctx): Redactor {
+  const masking = [...new Set([ctx, other])].filter((one) => one.setting(CORE.redactionEnabled));
+  const entries = masking.flatMap((one) => one.setting(CORE.redactionPatterns));
+  const distinct = new Map(entries.map((entry) => [JSON.stringify(entry), entry]));
   // Built-in rules go first, so that a repository's pattern cannot break a secret up before they see it.
   const redactors = [
-    ...(ctx.setting(CORE.redactionDefaults) ? [redactBuiltIn] : []),
-    ...ctx.setting(CORE.redactionPatterns).flatMap((entry) => userRedactor(entry, ctx)),
+    ...(masking.some((one) => one.setting(CORE.redactionDefaults)) ? [redactBuiltIn] : []),
+    ...Array.from(distinct.values(), (entry) => userRedactor(entry, ctx)),
   ];
   return (text, counts) => redactors.reduce((masked, redact) => redact(masked, counts), text);
 }

@@ -36,8 +36,9 @@ export interface Sighting extends DatedFact {
   secret?: Secret;
 }
 
-function screened(sighting: Sighting, ctx: Context): Sighting {
-  const secret = sighting.secret ?? findSecret(sighting.text, (text) => ctx.redact(text));
+/** `folder` is where the fact was stated, since that project's masking rules count too. */
+function screened(sighting: Sighting, folder: string | undefined, ctx: Context): Sighting {
+  const secret = sighting.secret ?? findSecret(sighting.text, ctx.redactorFor(folder));
   return secret ? { ...sighting, text: "", secret } : sighting;
 }
 
@@ -79,7 +80,8 @@ function fromCheckpoints(projectOf: ReturnType<typeof projectFinder>, ctx: Conte
     return decisionLines(notes, group)
       .map((line) => line.replace(DECISION, ""))
       .filter((text) => !text.endsWith("?") && text.includes(" "))
-      .map((text) => ({ text, group, link: `checkpoint ${codeSpan(id)}`, project: projectOf(workspace) }));
+      .map((text) => ({ text, group, link: `checkpoint ${codeSpan(id)}`, project: projectOf(workspace) }))
+      .map((sighting) => screened(sighting, workspace, ctx));
   });
 }
 
@@ -89,7 +91,7 @@ function statedIn(path: string, vault: Vault, ctx: Context): NoteCache[string]["
   return personTurnsIn(path, vault, ctx).flatMap(({ text, date, target, folder }) =>
     lastingStatements(text).map((statement) => {
       const link = wikilink(target, oneLine(basename(path, ".md"), 80));
-      return { ...screened({ text: statement, group: date || "Undated", link, target }, ctx), folder };
+      return { ...screened({ text: statement, group: date || "Undated", link, target }, folder, ctx), folder };
     }),
   );
 }
@@ -122,9 +124,12 @@ export function gatherSightings(vault: Vault, ctx: Context): Sighting[] {
   const projectOf = projectFinder(ctx);
   const stated = fromDailyNotes(vault, ctx).map(({ folder, ...sighting }) => {
     const project = projectOf(folder);
-    return project && concernsProject(sighting.text, basename(project)) ? { ...sighting, project } : sighting;
+    const isAboutProject = project && concernsProject(sighting.text, basename(project));
+    return screened(isAboutProject ? { ...sighting, project } : sighting, folder, ctx);
   });
-  return [...fromSupermemory(vault, ctx), ...fromCheckpoints(projectOf, ctx), ...stated].map((sighting) =>
-    screened(sighting, ctx),
-  );
+  return [
+    ...fromSupermemory(vault, ctx).map((sighting) => screened(sighting, undefined, ctx)),
+    ...fromCheckpoints(projectOf, ctx),
+    ...stated,
+  ];
 }

@@ -3,6 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { startProgress } from "../../core/terminal.ts";
 import { describeError, errorCode, Failure } from "../../system/failure.ts";
 import { exists, fileFacts } from "../../system/files.ts";
+import { plural } from "../../text/markdown.ts";
 import { inertLine } from "../../text/obsidian.ts";
 import { type Conversation, conversationOpener, findTranscripts, type Transcript } from "../transcripts/store.ts";
 import { messageCount, notePathParts, transcriptName, updatedNote } from "./daily-note.ts";
@@ -43,8 +44,9 @@ function writeNote(
   path: string,
   lastTitle: unknown,
   ctx: Context,
-): { changed: boolean; messages: number } {
-  const mask = (text: string): string => ctx.redact(text);
+): { changed: boolean; messages: number; isMasked: boolean } {
+  const counts: Record<string, number> = {};
+  const mask = (text: string): string => conversation.redact(text, counts);
   const sections = sectionsOf(conversation.transcript.events({}), mask);
   const isRenamed = lastTitle !== inertLine(conversation.title);
   let movedLines = false;
@@ -54,7 +56,7 @@ function writeNote(
     return update.text;
   });
   if (movedLines) warnOfMovedLines(path, ctx);
-  return { changed, messages: messageCount(sections) };
+  return { changed, messages: messageCount(sections), isMasked: Object.keys(counts).length > 0 };
 }
 
 /** Hold the vault's lock. A conversation that fails is reported, and tried again by the next run. */
@@ -66,6 +68,7 @@ export function exportConversations(vault: Vault, force: boolean, ctx: Context):
   const open = conversationOpener(ctx);
   const entries: ManifestEntry[] = [];
   const progress = startProgress(ctx.host, "Exporting conversations");
+  let maskedNotes = 0;
   let paths: Map<string, string> | undefined;
   const exportOne = (transcript: Transcript): void => {
     const conversation = open(transcript);
@@ -73,7 +76,8 @@ export function exportConversations(vault: Vault, force: boolean, ctx: Context):
     const name = transcriptName(transcript);
     paths ??= notePaths(vault, manifest, ctx);
     const path = paths.get(name) ?? freePath(vault, conversation);
-    const { changed, messages } = writeNote(conversation, path, manifest.get(name)?.title, ctx);
+    const { changed, messages, isMasked } = writeNote(conversation, path, manifest.get(name)?.title, ctx);
+    if (changed && isMasked) maskedNotes++;
     tally[!paths.has(name) ? "created" : changed ? "updated" : "unchanged"]++;
     entries.push({
       session_id: inertLine(conversation.id),
@@ -102,5 +106,6 @@ export function exportConversations(vault: Vault, force: boolean, ctx: Context):
     progress.finish();
   }
   updateManifest(vault, entries);
+  if (maskedNotes > 0) ctx.warn(`masked what looks like a secret in ${plural(maskedNotes, "note")}.`);
   return tally;
 }

@@ -92,7 +92,7 @@ function projectPages(vault: Vault, ctx: Context): Page[] {
   const fileName = namer();
   return Array.from(projects, ([folder, notes]) => {
     const name = ctx.redact(basename(folder.replaceAll("\\", "/")));
-    const narrative = inert(ctx.redact(narrativeOf(folder, ctx)));
+    const narrative = inert(ctx.redactorFor(folder)(narrativeOf(folder, ctx)));
     const links = notes.toReversed().map(({ path, title, created, assistant }) => {
       const link = wikilink(vaultPath(vault, path), ctx.redact(title));
       return `- ${inertLine(created.slice(0, 10))} ${link} (${inertLine(assistant)})`;

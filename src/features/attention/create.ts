@@ -107,7 +107,7 @@ export async function createCard(
       });
   };
   refuseIfLarge(input);
-  const card = masked(validatedNewCard(input, what), (text) => desk.ctx.redact(text));
+  const card = masked(validatedNewCard(input, what), (text) => desk.ctx.redactForStore(text));
   // Or a worker could queue itself more work, unseen and without end.
   if (isInsideWorker(desk.ctx) && card.proposed_disposition !== "interrupt") card.proposed_disposition = "review";
   refuseIfLarge(card);

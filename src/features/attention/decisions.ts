@@ -33,7 +33,7 @@ function noteFrom({ ctx, board }: Desk, text: string | null | undefined): string
     throw new Failure(`the note has ${size} bytes, over the limit of ${board.limits.noteBytes}`, {
       hint: "Shorten it.",
     });
-  return ctx.redact(text?.trim() ?? "") || null;
+  return ctx.redactForStore(text?.trim() ?? "") || null;
 }
 
 function correction(card: Card, kind: Doc<"correction">["kind"], note: string | null, at: string): Doc<"correction">[] {

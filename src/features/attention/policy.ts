@@ -92,7 +92,7 @@ export async function scanPolicy(desk: Desk, name: string, preview: boolean): Pr
 /** Makes a card from the first rule of a policy document. */
 export function proposeRule(desk: Desk, { collector, rules: [first] }: Policy): Promise<Created> {
   if (!first) throw new Failure("the policy has no rule to propose", { hint: "Add one to `rules`." });
-  const rule = { ...first, scope_note: (first.scope_note && desk.ctx.redact(first.scope_note)) || null };
+  const rule = { ...first, scope_note: (first.scope_note && desk.ctx.redactForStore(first.scope_note)) || null };
   // A changed rule is another proposal, or approving would apply the older wording.
   const wording = sha256(
     JSON.stringify([rule.class, rule.gate, rule.disposition, rule.state, rule.result_delivery, rule.scope_note]),

@@ -76,7 +76,7 @@ export function claimCard(desk: Desk, task: Task, details: Record<string, unknow
 }
 
 function storable({ ctx, board }: Desk, text: string): string {
-  const masked = ctx.redact(text).trim();
+  const masked = ctx.redactForStore(text).trim();
   return Buffer.byteLength(masked) <= board.limits.noteBytes
     ? masked
     : `${Buffer.from(masked).toString("utf8", 0, board.limits.noteBytes - 8)}…`;

@@ -18,7 +18,7 @@ const POINTER = { private: true, disposable: true, mayBeMissed: true };
 function storedText(draft: Draft, field: Exclude<keyof Draft, "automatic">, ctx: Context): string | undefined {
   const text = draft[field]?.trim();
   if (!text) return undefined;
-  if (text.length <= MAX_FIELD_LENGTH) return ctx.redact(text);
+  if (text.length <= MAX_FIELD_LENGTH) return ctx.redactForStore(text);
   throw new Failure(`the ${field} field has ${text.length} characters, over the limit of ${MAX_FIELD_LENGTH}`, {
     hint: "Keep the detail in a file and name that file here.",
     exitCode: 2,

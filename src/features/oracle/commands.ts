@@ -35,7 +35,7 @@ function spelledChoice({ approaches }: Suggestion, typed: string): string {
 async function label(id: string, accepted: boolean, typedChoice: string | undefined, ctx: Context): Promise<Report> {
   const { timestamp, task, choice } = rewriteEntries(ctx, (entries, amend) => {
     const entry = findEntry(entries, id, ctx);
-    const choice = typedChoice && spelledChoice(entry, ctx.redact(typedChoice));
+    const choice = typedChoice && spelledChoice(entry, ctx.redactForStore(typedChoice));
     amend(entry, { accepted, choice });
     return { ...entry, choice };
   });

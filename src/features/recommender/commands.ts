@@ -24,7 +24,7 @@ const MAX_CATEGORIES_NAMED = 20;
 function taskOf(args: Args, ctx: Context): string {
   const task = args.task.join(" ").trim();
   if (task === "") throw new Failure("the task is empty", { hint: "Say what you want to do.", exitCode: 2 });
-  if (task.length <= MAX_TASK_LENGTH) return ctx.redact(task);
+  if (task.length <= MAX_TASK_LENGTH) return ctx.redactForStore(task);
   throw new Failure(`the task is over the limit of ${MAX_TASK_LENGTH} characters`, {
     hint: "Describe it in a few sentences.",
     exitCode: 2,

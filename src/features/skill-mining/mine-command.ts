@@ -36,7 +36,7 @@ function observeAll(args: MineArgs, ctx: Context): Observed[] {
       const origin = transcript.assistant === "claude-code" ? `${started} ${opening}` : `${transcript.assistant} ${id}`;
       if (seen.has(origin)) continue;
       seen.add(origin);
-      observed.push(observe(readEvents(transcript, ctx), conversation, (text) => ctx.redact(text)));
+      observed.push(observe(readEvents(transcript, ctx), conversation, conversation.redact));
       progress.update(observed.length);
       if (observed.length === limit) break;
     }

@@ -68,7 +68,7 @@ export function appendEntry(draft: Draft, ctx: Context): string {
   const { task, prompt = "", response = null, provider = null, model = null, flags = [], ...more } = draft;
   const fields = { task, env_snapshot: {}, prompt, response, provider, model, accepted: null, flags, ...more };
   const masked = JSON.parse(
-    JSON.stringify(fields, (_, value) => (typeof value === "string" ? ctx.redact(value) : value)),
+    JSON.stringify(fields, (_, value) => (typeof value === "string" ? ctx.redactForStore(value) : value)),
   );
   const maxEntries = ctx.setting(SUGGESTION_LOG.maxEntries);
   return lockLog(ctx, (path) => {

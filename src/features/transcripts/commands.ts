@@ -55,8 +55,8 @@ interface Entry {
   failed?: true;
 }
 
-function shownText({ role, text }: Entry, ctx: Context): string {
-  const masked = ctx.redact(text);
+function shownText({ role, text }: Entry, conversation: Conversation): string {
+  const masked = conversation.redact(text);
   if (role === "tool") return oneLine(masked, MAX_COMMAND_LENGTH);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they must not reach a terminal
   const plain = masked.slice(0, MAX_SHOWN_LENGTH).replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/g, "");
@@ -87,7 +87,7 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   const entries = kept.map((entry) => ({
     role: entry.role,
     time: entry.time === undefined ? null : formatTimestamp(entry.time, ctx.zone),
-    text: shownText(entry, ctx),
+    text: shownText(entry, conversation),
     failed: entry.failed,
   }));
   const blocks = entries.map(({ role, text, failed }) =>
@@ -112,7 +112,7 @@ function snippetOf(conversation: Conversation, words: readonly string[], ctx: Co
     const text = event.kind === "call" ? (event.command ?? event.files.join(" ")) : event.text;
     if (find(text) < 0) continue;
     // Matching again after masking keeps a search from confirming a guess at a secret.
-    const masked = ctx.redact(text);
+    const masked = conversation.redact(text);
     const at = find(masked);
     if (at < 0) continue;
     const start = Math.max(0, at - SNIPPET_LEAD);

@@ -59,7 +59,7 @@ function word(digest: HandoffDigest, { conversation }: Handoff): string {
 export function formatHandoff(handoff: Handoff, ctx: Context): { text: string; digest: HandoffDigest } {
   const { conversation, lastCall } = handoff;
   // Masking comes first, because a secret that is folded or cut would no longer match its rule.
-  const clean = (text: string = ""): string => oneLine(ctx.redact(text).slice(0, MAX_FOLDED_LENGTH));
+  const clean = (text: string = ""): string => oneLine(conversation.redact(text).slice(0, MAX_FOLDED_LENGTH));
   const fileName = (path: string): string =>
     displayPath(path, conversation.placement === "here" ? ctx.workspace : (conversation.folder ?? ctx.workspace));
   const allFiles = [...new Set(handoff.files.map(fileName))];

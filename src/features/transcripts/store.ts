@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
+import type { Redactor } from "../../text/redaction.ts";
 import { type Activity, summariseActivity } from "./activity.ts";
 import { currentProject, type Placement, type Project } from "./project.ts";
 import { claudeCode } from "./readers/claude-code.ts";
@@ -24,6 +25,8 @@ export interface Conversation {
   folder: string | undefined;
   placement: Placement;
   started: number;
+  /** Masks its text, by the rules of its own project as well as this one's. */
+  redact: Redactor;
 }
 
 export interface Selection {
@@ -114,9 +117,19 @@ function locate(transcript: Transcript, project: Project, ctx: Context): Located
 function open({ transcript, header, id, placement }: Located, ctx: Context): Conversation | undefined {
   for (const event of readEvents(transcript, ctx, HEAD)) {
     if (event.kind !== "user") continue;
-    const title = oneLine(ctx.redact(header.title || event.text), MAX_TITLE_LENGTH);
+    const redact = ctx.redactorFor(header.folder);
+    const title = oneLine(redact(header.title || event.text), MAX_TITLE_LENGTH);
     const started = header.started ?? event.time ?? transcript.updated;
-    return { transcript, id, title, opening: event.text, folder: header.folder || undefined, placement, started };
+    return {
+      transcript,
+      id,
+      title,
+      opening: event.text,
+      folder: header.folder || undefined,
+      placement,
+      started,
+      redact,
+    };
   }
   return undefined;
 }
@@ -150,7 +163,8 @@ function* locateAll(ctx: Context, { assistant, everywhere, recentOnly }: Selecti
 /** Newest first. Each is opened only when asked for. */
 export function* conversations(ctx: Context, selection: Selection = {}): Generator<Conversation> {
   for (const located of locateAll(ctx, selection)) {
-    const conversation = open(located, ctx);
+    // One project's unusable masking rule holds back that project's conversations, and no others.
+    const conversation = located.placement === "here" ? open(located, ctx) : attempt(ctx, () => open(located, ctx));
     if (conversation) yield conversation;
   }
 }

@@ -54,11 +54,11 @@ function checkedAndMasked(draft: Draft, ctx: Context): Draft {
   if ((draft.tags?.length ?? 0) > MAX_TAGS) refuse(`the note has over ${MAX_TAGS} tags`, "Use fewer.");
   const label = (name: string, value: string = ""): string | undefined => {
     if (value.length > MAX_LABEL_LENGTH) refuse(`the ${name} is over ${MAX_LABEL_LENGTH} characters`, "Shorten it.");
-    return oneLine(ctx.redact(value)) || undefined;
+    return oneLine(ctx.redactForStore(value)) || undefined;
   };
   return {
     ...draft,
-    text: ctx.redact(text),
+    text: ctx.redactForStore(text),
     title: label("title", draft.title),
     type: label("type", draft.type)?.toLowerCase(),
     scope: label("scope", draft.scope),
