@@ -99,9 +99,15 @@ function directivesPage(features: readonly Feature[]): string {
 
 function trustRule({ guard }: Setting<unknown>): string {
   if (typeof guard === "function") return "to loosen";
-  return { always: "always", "when-on": "to turn on", "when-off": "to turn off", outside: "if outside", none: "" }[
-    guard ?? "none"
-  ];
+  return {
+    always: "always",
+    "when-on": "to turn on",
+    "when-off": "to turn off",
+    personal: "always",
+    outside: "if outside",
+    "keeps-less": "to keep less",
+    none: "",
+  }[guard ?? "none"];
 }
 
 function settingRow(setting: Setting<unknown>): string[] {

@@ -13,7 +13,7 @@ import {
 import { CORE, POWER_USER_PROFILES } from "./core-settings.ts";
 import type { Setting } from "./settings.ts";
 import { type Locations, requestFor, resolveSettingPath, type TrustRequest, trustState } from "./trust.ts";
-import { PERSEUS_FOLDER } from "./workspace.ts";
+import { leavesByLink, linkRefusal, PERSEUS_FOLDER } from "./workspace.ts";
 
 interface ConfigInputs extends Locations {
   env: Environment;
@@ -37,7 +37,7 @@ export class Config {
   constructor(inputs: ConfigInputs) {
     this.inputs = inputs;
     this.global = readConfigFile(join(inputs.stateDir, "config.yaml"));
-    const local = readConfigFile(join(inputs.workspace, PERSEUS_FOLDER, "config.yaml"));
+    const local = readConfigFile(this.supplied(join(inputs.workspace, PERSEUS_FOLDER, "config.yaml")));
     const isGlobalFile = local.text !== "" && realPath(local.path) === realPath(this.global.path);
     this.local = isGlobalFile ? { path: local.path, text: "", values: {} } : local;
   }
@@ -87,6 +87,16 @@ export class Config {
     this.warnsOfTrust = false;
   }
 
+  /** The boundary check for the workspace's own config files. Only the global file can lift it, since they are unread. */
+  private supplied(path: string): string {
+    const { workspace, home } = this.inputs;
+    if (!exists(path) || !leavesByLink(path, workspace, home) || realPath(path) === realPath(this.global.path))
+      return path;
+    if (this.read(CORE.allowOutside, this.find(this.global, CORE.allowOutside))) return path;
+    const hint = `Replace the link with a copy, or set \`${CORE.allowOutside.key}: true\` in ${this.global.path}.`;
+    throw linkRefusal(path, workspace, hint);
+  }
+
   /** In the YAML file of that level, else in the setting's companion file there. */
   private find(level: ConfigFile, setting: Setting<unknown>): Found | undefined {
     const written = writtenValue(level, setting);
@@ -97,7 +107,7 @@ export class Config {
     const path = level === this.global ? own : join(this.inputs.workspace, name);
     if (level !== this.global && (named || path === own)) return undefined;
     if (named && !exists(path)) this.inputs.warn(`${env} names ${path}, which is not there. Correct or unset it.`);
-    const file = this.companions.get(path) ?? readJsonConfigFile(path);
+    const file = this.companions.get(path) ?? readJsonConfigFile(level === this.global ? path : this.supplied(path));
     this.companions.set(path, file);
     const other = writtenValue(file, { key });
     return other && { ...other, file };
@@ -105,7 +115,8 @@ export class Config {
 
   private askedFor(setting: Setting<unknown>): TrustRequest[string] | undefined {
     const written = setting.guard ? this.find(this.local, setting) : undefined;
-    return written && requestFor(setting, written.value, this.inputs);
+    const ownValue = (): unknown => this.read(setting, this.find(this.global, setting)) ?? setting.fallback;
+    return written && requestFor(setting, written.value, this.inputs, ownValue);
   }
 
   private resolve<T>(setting: Setting<T>): T {

@@ -3,7 +3,7 @@ import { isInside, realPath } from "../system/files.ts";
 import type { Context } from "./context.ts";
 import { CORE } from "./core-settings.ts";
 import type { Setting } from "./settings.ts";
-import { displayPath, expandPath, leavesByLink } from "./workspace.ts";
+import { expandPath, leavesByLink, linkRefusal } from "./workspace.ts";
 
 /** How to turn a gate on, given what already asks for it. */
 export function gateRemedy(gate: Setting<unknown>, ctx: Context): string {
@@ -29,22 +29,23 @@ export function shellRefusal(gate: Setting<boolean>, ctx: Context): Failure | un
   return gateRefusal(gate, ctx) ?? environmentRefusal(ctx);
 }
 
-function outsideRefusal(shown: string, ctx: Context): Failure {
-  return new Failure(`${shown} is outside the workspace, which is not allowed`, {
-    hint: gateRemedy(CORE.allowOutside, ctx),
-  });
-}
-
 /** The real path of something that a document names. Links are resolved first, so none leads out of the workspace. */
 export function confinedPath(typed: string, base: string, ctx: Context): string {
   const path = realPath(expandPath(typed, base, ctx.home));
   if (isInside(ctx.workspace, path) || ctx.setting(CORE.allowOutside)) return path;
-  throw outsideRefusal(typed, ctx);
+  throw new Failure(`${typed} is outside the workspace, which is not allowed`, {
+    hint: gateRemedy(CORE.allowOutside, ctx),
+  });
 }
 
 /** False for a path that a link in the workspace leads out of it, while the gate is shut. */
 export function isWithinBoundary(path: string, ctx: Context): boolean {
   return !leavesByLink(path, ctx.workspace, ctx.home) || ctx.setting(CORE.allowOutside);
+}
+
+/** A source answers to the workspace that the command runs in, and to the one that it lies in. */
+export function sourcePath(path: string, ctx: Context): string {
+  return suppliedPath(suppliedPath(path, ctx), ctx.forSource(path));
 }
 
 /**
@@ -53,5 +54,5 @@ export function isWithinBoundary(path: string, ctx: Context): boolean {
  */
 export function suppliedPath(path: string, ctx: Context): string {
   if (isWithinBoundary(path, ctx)) return path;
-  throw outsideRefusal(`the target of ${displayPath(path, ctx.workspace)}`, ctx);
+  throw linkRefusal(path, ctx.workspace, gateRemedy(CORE.allowOutside, ctx));
 }

@@ -5,10 +5,13 @@ import { convertText, describeExpected, type Param } from "./params.ts";
  * When a value from the workspace's config needs `perseus trust allow`:
  * - `always`: it names a program, a host or a credential
  * - `when-on`, `when-off`: turning it that way loosens something
- * - `outside`: it is a path that leaves the workspace
+ * - `personal`: it is a path to personal data, wherever it leads
+ * - `outside`: it is a path to the project's own files, and leaves the workspace
+ * - `keeps-less`: it is a count of personal records to keep, below the person's own; 0 keeps all
  * - a function: when that says so
  */
-export type Guard = "always" | "when-on" | "when-off" | "outside" | ((value: YamlValue) => boolean);
+export type Guard =
+  "always" | "when-on" | "when-off" | "personal" | "outside" | "keeps-less" | ((value: YamlValue) => boolean);
 
 export interface SettingOptions {
   guard?: Guard;
@@ -133,14 +136,14 @@ export function textSetting<T extends string | null>(
   return new Declared("string", key, fallback, summary, options);
 }
 
-/** Read back as an absolute path; a relative one starts at the workspace. */
+/** Read back as an absolute path; a relative one starts at the workspace. It needs trust unless it says otherwise. */
 export function pathSetting<T extends string | null>(
   key: string,
   fallback: T,
   summary: string,
   options: SettingOptions = {},
 ): Setting<T | string> {
-  return new Declared("path", key, fallback, summary, options, "outside");
+  return new Declared("path", key, fallback, summary, options, "personal");
 }
 
 /** One value counts as a list of one. */

@@ -25,13 +25,26 @@ export function resolveSettingPath(written: string, { workspace, stateDir, home 
   return written.startsWith("$P") ? join(stateDir, written.slice(2)) : expandPath(written, workspace, home);
 }
 
-/** What the user would have to approve for this value to count; undefined when it counts as it is. */
-export function requestFor(setting: Setting<unknown>, value: YamlValue, at: Locations): YamlValue | undefined {
+/**
+ * What the user would have to approve for this value to count; undefined when it counts as it is. `ownValue` gives
+ * what holds without the workspace's config.
+ */
+export function requestFor(
+  setting: Setting<unknown>,
+  value: YamlValue,
+  at: Locations,
+  ownValue: () => unknown,
+): YamlValue | undefined {
   const { guard } = setting;
-  if (guard === "outside") {
+  if (guard === "keeps-less") {
+    const kept = (count: unknown): number => Number(count) || Number.POSITIVE_INFINITY;
+    return kept(setting.read(value)) < kept(ownValue()) ? value : undefined;
+  }
+  if (guard === "personal" || guard === "outside") {
     // The real target is what gets approved, so repointing a link lapses the approval.
     const target = realPath(resolveSettingPath(String(value), at));
-    return isInside(at.workspace, target) && !isInside(realPath(at.stateDir), target) ? undefined : target;
+    const isProjects = isInside(at.workspace, target) && !isInside(realPath(at.stateDir), target);
+    return guard === "outside" && isProjects ? undefined : target;
   }
   if (guard === "when-on" || guard === "when-off")
     return setting.read(value) === (guard === "when-on") ? value : undefined;

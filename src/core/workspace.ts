@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { Failure } from "../system/failure.ts";
 import { exists, isFolder, isInside, realPath } from "../system/files.ts";
 import { sha256 } from "../text/scalars.ts";
 
@@ -36,6 +37,12 @@ export function leavesByLink(path: string, workspace: string, home: string): boo
     if (isInside(workspace, realPath(folder))) return true;
   }
   return false;
+}
+
+export function linkRefusal(path: string, workspace: string, hint: string): Failure {
+  return new Failure(`a link leads ${displayPath(path, workspace)} outside the workspace, which is not allowed`, {
+    hint,
+  });
 }
 
 /** Where a source's relative paths start: its folder, or the one above when that is `.perseus`. */

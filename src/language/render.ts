@@ -1,16 +1,17 @@
 import type { Context } from "../core/context.ts";
 import { CORE } from "../core/core-settings.ts";
 import type { Call, Directive, Resolved } from "../core/definitions.ts";
+import { sourcePath } from "../core/gates.ts";
 import type { AnyArgs } from "../core/params.ts";
 import { readText } from "../core/text-files.ts";
 import { baseOfSource, displayPath } from "../core/workspace.ts";
 import { Failure } from "../system/failure.ts";
-import { realPath } from "../system/files.ts";
+import { isLink, realPath } from "../system/files.ts";
 import { bindArguments, bindCache, type CacheSpec } from "./bind.ts";
 import { conditionResource, holds, parseCondition } from "./conditions.ts";
 import { failed, ignoreDependency, invoke, isSlow, type Outcome, type Run } from "./invoke.ts";
 import { directiveLookup } from "./lookup.ts";
-import { parse } from "./parse.ts";
+import { isSource, parse } from "./parse.ts";
 import {
   type DirectiveRecord,
   fitted,
@@ -31,6 +32,8 @@ const MAX_DIRECTIVES = 20_000;
 const MAX_RESOLVED_BYTES = 64 * 1024 * 1024;
 
 export interface RenderOptions {
+  /** The caller has held the source to the workspace boundary by a rule of its own. */
+  isPathChecked?: true;
   /** Neither read nor write the disk cache. */
   noCache?: boolean;
   /** One directive at a time, in source order. */
@@ -256,7 +259,9 @@ export class Renderer {
 
 /** Renders a source file in the workspace that it lies in. */
 export function renderFile(path: string, ctx: Context, options: RenderOptions = {}): Promise<Rendering> {
-  const text = readText(path);
+  const read = readText(options.isPathChecked ? path : sourcePath(path, ctx));
+  // A link can pass off any file of the project, such as `.env`, as prose, so it is masked as `@read` would mask it.
+  const text = isLink(path) && !isSource(read) ? ctx.forSource(path).redact(read) : read;
   const base = options.base ?? ctx.namedWorkspace ?? baseOfSource(path);
   return new Renderer(ctx.forSource(path), { ...options, base }).source(text, realPath(path));
 }

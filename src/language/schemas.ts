@@ -1,7 +1,7 @@
 import { extname, isAbsolute, join } from "node:path";
 import type { Context } from "../core/context.ts";
 import type { Call } from "../core/definitions.ts";
-import { confinedPath } from "../core/gates.ts";
+import { confinedPath, suppliedPath } from "../core/gates.ts";
 import { readText } from "../core/text-files.ts";
 import { expandPath, PERSEUS_FOLDER } from "../core/workspace.ts";
 import { Failure } from "../system/failure.ts";
@@ -41,7 +41,7 @@ export function loadSchema(name: string, ctx: Context, call?: Pick<Call, "base" 
       const path = expandPath(candidate, folder, ctx.home);
       call?.dependOn("file", path);
       if (!fileFacts(path)?.isFile()) continue;
-      const file = call ? confinedPath(candidate, folder, ctx) : path;
+      const file = call ? confinedPath(candidate, folder, ctx) : suppliedPath(path, ctx);
       return { file, rules: parseYamlMap(readText(file), { file }) };
     }
   }

@@ -1,6 +1,7 @@
 import { join, posix } from "node:path";
 import agentsMd from "../../../templates/adapters/agents-md.json";
 import type { Context } from "../../core/context.ts";
+import { suppliedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { exists, listNames } from "../../system/files.ts";
 import type { AdapterRules } from "../assistants/adapter.ts";
@@ -46,7 +47,7 @@ export const BUILT_IN_ADAPTERS: readonly Adapter[] = [
 /** `base` is the folder that its paths start from. */
 function readAdapter(name: string, file: string, base: string, ctx: Context): Adapter {
   const { parseAdapter } = require("./adapter-schema.ts") as typeof import("./adapter-schema.ts");
-  const rules = parseAdapter(readText(join(ctx.workspace, file)), file);
+  const rules = parseAdapter(readText(suppliedPath(join(ctx.workspace, file), ctx)), file);
   const placed = (path: string): string => (posix.isAbsolute(path) ? path : posix.join(base, path).replace(/\/$/, ""));
   const folder = (path: string | undefined, isOn: boolean | undefined): string | undefined =>
     isOn && path !== undefined ? placed(path) : undefined;

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { allSettings } from "../../core/definitions.ts";
-import { environmentRefusal } from "../../core/gates.ts";
+import { environmentRefusal, sourcePath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { trustState } from "../../core/trust.ts";
 import { DEFAULT_SOURCE } from "../../core/workspace.ts";
@@ -37,7 +37,7 @@ function sourcesOf(ctx: Context): string[] {
 function contextFile(ctx: Context): Verdict {
   ctx.requireWorkspace();
   const sources = sourcesOf(ctx);
-  for (const source of sources) readText(source);
+  for (const source of sources) readText(sourcePath(source, ctx));
   return sources.length > 0 ? ok(firstFew(sources)) : warn(`there is no ${DEFAULT_SOURCE}`, "Run `perseus init`.");
 }
 

@@ -1,5 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { sourcePath } from "../../core/gates.ts";
 import { type Colours, coloursFor } from "../../core/terminal.ts";
 import { readText } from "../../core/text-files.ts";
 import { baseOfSource, displayPath } from "../../core/workspace.ts";
@@ -25,7 +26,7 @@ async function checkSource(source: string, outer: Context, seen: Set<string>): P
   const ctx = outer.forSource(source);
   const base = outer.namedWorkspace ?? baseOfSource(source);
   const located: Located[] = [];
-  const queue = new Set([realPath(source)]);
+  const queue = new Set([realPath(sourcePath(source, outer))]);
   for (const path of queue) {
     const text = readText(path);
     if (seen.has(path) || (queue.size > 1 && !isSource(text))) continue;

@@ -1,5 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { sourcePath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { buildGraph, type GraphNode } from "../../language/graph.ts";
@@ -23,7 +24,7 @@ export function graph(args: ArgsOf<typeof graphCommand>, outer: Context): Report
   const source = args.source === undefined ? defaultSource(outer) : outer.path(args.source);
   const ctx = outer.forSource(source);
   const file = displayPath(source, ctx.host.cwd);
-  const built = buildGraph(parse(readText(source), directiveLookup(ctx), file));
+  const built = buildGraph(parse(readText(sourcePath(source, outer)), directiveLookup(ctx), file));
   return {
     data: { source, workspace: ctx.workspace, ...built },
     text: () => [`${file}: ${plural(built.nodes.length, "node")}`, ...built.nodes.map(describeNode)].join("\n"),

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { isWithinBoundary } from "../../core/gates.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
@@ -49,7 +50,8 @@ const duplicateCheckpoints: Heuristic = ({ ctx, checkpoints }) => {
 
 const contextSize: Heuristic = ({ ctx }) => {
   const limit = ctx.setting(HEALTH.contextLines);
-  const text = readTextIfPresent(join(ctx.workspace, DEFAULT_SOURCE));
+  const source = join(ctx.workspace, DEFAULT_SOURCE);
+  const text = isWithinBoundary(source, ctx) ? readTextIfPresent(source) : undefined;
   const lines = text ? withoutFinalNewlines(text).split("\n").length : 0;
   return {
     title: "Context source size",

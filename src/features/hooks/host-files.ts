@@ -1,6 +1,8 @@
 // Which context files an assistant loads from a folder, worked out from its file in templates/assistants.
+
 import { basename, dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { suppliedPath } from "../../core/gates.ts";
 import { readText, readTextIfPresent } from "../../core/text-files.ts";
 import { expandPath } from "../../core/workspace.ts";
 import { describeError } from "../../system/failure.ts";
@@ -73,7 +75,7 @@ function configuredNames(assistant: Assistant, ctx: Context): string[] {
   const { files = [], key = [] } = assistant.context.setting ?? {};
   for (const file of files) {
     try {
-      const text = readTextIfPresent(settingsPath(assistant, file, ctx));
+      const text = readTextIfPresent(suppliedPath(settingsPath(assistant, file, ctx), ctx));
       const settings: unknown = text && Bun.JSONC.parse(text);
       const value = key.reduce((map, part) => (map as Record<string, unknown> | undefined)?.[part], settings);
       if (value) return [value].flat().filter((name) => typeof name === "string");
@@ -84,10 +86,10 @@ function configuredNames(assistant: Assistant, ctx: Context): string[] {
   return [];
 }
 
-function open(path: string, origin: HostFile["origin"], by?: string): HostFile {
+function open(path: string, origin: HostFile["origin"], ctx: Context, by?: string): HostFile {
   const bytes = fileFacts(path)?.size ?? 0;
   try {
-    const text = readText(path, MAX_READ_BYTES);
+    const text = readText(suppliedPath(path, ctx), MAX_READ_BYTES);
     return { path, origin, bytes, text, state: "loaded", by, seen: text };
   } catch {
     return { path, origin, bytes, text: "", state: "unreadable", by, seen: "" };
@@ -105,7 +107,7 @@ function projectFiles(assistant: Assistant, names: string[], cwd: string, ctx: C
       const paths = files.flatMap((name) => matching(join(folder, name))).filter((path) => !user.includes(path));
       for (const [index, path] of paths.entries()) {
         const by = winner ?? (kind.perFolder === "first" && index > 0 ? paths[0] : undefined);
-        found.push(by ? { ...open(path, "project", by), state: "hidden", seen: "" } : open(path, "project"));
+        found.push(by ? { ...open(path, "project", ctx, by), state: "hidden", seen: "" } : open(path, "project", ctx));
       }
     }
   }
@@ -161,7 +163,7 @@ function withImports(
       // An assistant that puts the text in the import's place does so each time, short of a cycle.
       if (imports?.placement === "replace" ? chain.includes(real) : known.has(real)) continue;
       known.add(real);
-      visit(open(path, "import", file.path), [...chain, real], isUsers);
+      visit(open(path, "import", ctx, file.path), [...chain, real], isUsers);
     }
   };
   for (const file of direct) visit(file, [realPath(file.path)], file.origin === "user");
@@ -177,11 +179,11 @@ export function hostFiles(assistant: Assistant, ctx: Context): HostFiles {
   const names = configuredNames(assistant, ctx);
   const inWorkspace = (patterns: readonly string[]): string[] =>
     patterns.flatMap((pattern) => matching(expandPath(pattern, ctx.workspace, ctx.home))).slice(0, MAX_FILES);
-  const rules = inWorkspace(context.rules ?? []).map((path) => open(path, "rule"));
+  const rules = inWorkspace(context.rules ?? []).map((path) => open(path, "rule", ctx));
   const direct = [
-    ...context.user.flatMap((file) => matching(userPath(assistant, file, ctx))).map((path) => open(path, "user")),
+    ...context.user.flatMap((file) => matching(userPath(assistant, file, ctx))).map((path) => open(path, "user", ctx)),
     ...projectFiles(assistant, names, cwd, ctx),
-    ...inWorkspace(context.setting?.effect === "add" ? names : []).map((path) => open(path, "project")),
+    ...inWorkspace(context.setting?.effect === "add" ? names : []).map((path) => open(path, "project", ctx)),
     ...rules.map((rule): HostFile => (isDeferred(rule) ? { ...rule, state: "deferred", seen: "" } : rule)),
   ];
   if (context.limit) applyLimit(direct, context.limit);
@@ -195,5 +197,5 @@ export function hookFiles(assistant: Assistant, ctx: Context): string[] {
     shape === "plugin" ||
     (/perseus/i.test(text) && / hook (?!pre-tool)/.test(text) && text.includes(`--host ${assistant.name}`));
   const paths = new Set([...project, ...user].map((file) => settingsPath(assistant, file, ctx)));
-  return [...paths].filter((path) => isFile(path) && callsUs(open(path, "project").text));
+  return [...paths].filter((path) => isFile(path) && callsUs(open(path, "project", ctx).text));
 }

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { suppliedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { describeError } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
@@ -52,7 +53,7 @@ function reasonToDeny(assistant: Assistant, guard: ToolGuard, input: HookInput, 
   const path = agent && limitsFile(assistant, agent, ctx.host.cwd);
   if (!path) return undefined;
   try {
-    const found = objection(input, parseLimits(readText(path), path), guard);
+    const found = objection(input, parseLimits(readText(suppliedPath(path, ctx)), path), guard);
     return found && `The ${agent} agent ${found}`;
   } catch (error) {
     return `The ${agent} agent may use no tool until the user mends its limits: ${describeError(error)}`;

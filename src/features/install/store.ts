@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { suppliedPath } from "../../core/gates.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
@@ -76,7 +77,7 @@ export function installedIn(assistant: Assistant, scope: Scope, ctx: Context): I
   const read = (files: Folders): JsonMap => {
     const path = settingsFile(files, assistant, scope, ctx);
     try {
-      return path ? readConfig(readTextIfPresent(path) ?? "", shownPath(path, ctx)) : {};
+      return path ? readConfig(readTextIfPresent(suppliedPath(path, ctx)) ?? "", shownPath(path, ctx)) : {};
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       problems.add(describeError(error));

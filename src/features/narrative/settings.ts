@@ -14,7 +14,7 @@ export const NARRATIVE = {
     "memory.max_narrative_lines",
     300,
     "The most lines in a narrative file. Older entries move to its archive.",
-    { min: 1, max: 10_000 },
+    { min: 1, max: 10_000, guard: "keeps-less" },
   ),
   provider: textSetting("memory.llm_provider", null, "Have a model summarise the narrative: `PROVIDER[:MODEL]`.", {
     guard: (value) => !namesNoModel(String(value)),

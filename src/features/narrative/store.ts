@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
-import { confinedPath } from "../../core/gates.ts";
+import { suppliedPath } from "../../core/gates.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { workspaceHashes } from "../../core/workspace.ts";
-import { exists, fileFacts, isInside, isLink } from "../../system/files.ts";
+import { exists, fileFacts, isInside } from "../../system/files.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { parseTimestamp } from "../../text/time.ts";
 import { CHECKPOINTS } from "../checkpoints/settings.ts";
@@ -20,8 +20,7 @@ export interface Narrative {
 
 /** A store kept inside a repository must not lead out of it by a link. */
 export function checkedPath(path: string, ctx: Context): string {
-  if (!isInside(ctx.stateDir, path) && isInside(ctx.workspace, path) && isLink(path)) confinedPath(path, path, ctx);
-  return path;
+  return isInside(ctx.stateDir, path) ? path : suppliedPath(path, ctx);
 }
 
 /** The file that exists under any name that a Python release gave it, else where a new one goes. */

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { sourcePath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { baseOfSource, DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
 import { buildGraph, type Graph } from "../../language/graph.ts";
@@ -90,7 +91,7 @@ export async function prefetch(args: ArgsOf<typeof prefetchCommand>, outer: Cont
   const source = args.source === undefined ? join(outer.workspace, DEFAULT_SOURCE) : outer.path(args.source);
   const ctx = outer.forSource(source);
   const file = displayPath(source, ctx.host.cwd);
-  const graph = buildGraph(parse(readText(source), directiveLookup(ctx), file));
+  const graph = buildGraph(parse(readText(sourcePath(source, outer)), directiveLookup(ctx), file));
   const { jobs, matches } = ruleJobs(graph, ctx);
   const enabled = ctx.setting(PREFETCH.adaptive);
   const scoring = enabled ? await scoreCandidates(ctx) : { backend: "disabled", fallbackReason: "", candidates: [] };

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { suppliedPath } from "../../core/gates.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { DEFAULT_SOURCE } from "../../core/workspace.ts";
 import type { Service, ServiceHealth } from "../probes/services.ts";
@@ -10,7 +11,7 @@ const SKIPPED = "services are not checked";
 /** Checks the `@services` blocks of the workspace's context source, within the gates. Nothing else in it runs. */
 export async function workspaceServices(ctx: Context): Promise<ServiceHealth[]> {
   const file = join(ctx.workspace, DEFAULT_SOURCE);
-  const source = optionally(SKIPPED, ctx, () => readTextIfPresent(file)) ?? "";
+  const source = optionally(SKIPPED, ctx, () => readTextIfPresent(suppliedPath(file, ctx))) ?? "";
   if (!/@services/i.test(source)) return [];
   const { parse } = await import("../../language/parse.ts");
   const { directiveLookup } = await import("../../language/lookup.ts");

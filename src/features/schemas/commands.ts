@@ -1,5 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { suppliedPath } from "../../core/gates.ts";
 import { MAX_TEXT_BYTES, readText } from "../../core/text-files.ts";
 import { loadSchema, schemaErrors } from "../../language/schemas.ts";
 import { describeError, Failure } from "../../system/failure.ts";
@@ -11,7 +12,7 @@ import type { validateCommand } from "./feature.ts";
 const MAX_ERRORS_PRINTED = 100;
 
 function readInput(file: string, ctx: Context): string {
-  if (file !== "-") return readText(ctx.path(file));
+  if (file !== "-") return readText(suppliedPath(ctx.path(file), ctx));
   if (ctx.host.isTerminal("stdin")) throw new Failure("there is no input", { hint: "Name a file, or pipe one in." });
   return decodeText(ctx.host.readStdin(MAX_TEXT_BYTES));
 }

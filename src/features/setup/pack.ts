@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import { confinedPath } from "../../core/gates.ts";
+import { confinedPath, suppliedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
@@ -176,7 +176,7 @@ function readSynthesis(map: YamlMap, check: Checker, ctx: Context): PackSynthesi
 /** Throws when the file cannot be read as a YAML map. Every other problem is in the result. */
 export function readPack(path: string, ctx: Context): Pack {
   const file = displayPath(path, ctx.workspace);
-  const text = readText(path, MAX_PACK_BYTES);
+  const text = readText(suppliedPath(path, ctx), MAX_PACK_BYTES);
   const map = parseYamlMap(text, { file });
   const check = new Checker();
   const placed = (problems: Problem[]): Failure[] =>

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { Call } from "../../core/definitions.ts";
-import { confinedPath } from "../../core/gates.ts";
+import { suppliedPath } from "../../core/gates.ts";
 import { readRecords } from "../../core/records.ts";
 import { readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
@@ -40,9 +40,7 @@ export interface CandidateSelection {
 
 /** A folder that a repository supplies may hold links, which must not lead out of it. */
 export function keptInWorkspace(path: string, ctx: Context): string {
-  const isProjects =
-    isInside(ctx.workspace, path) && !isInside(ctx.workspace, ctx.home) && !isInside(ctx.stateDir, path);
-  return isProjects ? confinedPath(path, ctx.workspace, ctx) : path;
+  return isInside(ctx.stateDir, path) ? path : suppliedPath(path, ctx);
 }
 
 export function candidatePath(name: string, ending: ".json" | ".md" | ".replaced", ctx: Context): string {

@@ -1,6 +1,7 @@
 import { sep } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { Call } from "../../core/definitions.ts";
+import { isWithinBoundary } from "../../core/gates.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { describeError } from "../../system/failure.ts";
 import { type FolderEntry, fileFacts, isFolder, isInside, isLink, listFolder, realPath } from "../../system/files.ts";
@@ -23,7 +24,7 @@ const MAX_VISITED = 20_000;
 const NOT_SCANNED = new Set(["node_modules", "venv", "__pycache__", "site-packages"]);
 
 function staysInWorkspace(path: string, ctx: Context): boolean {
-  if (isInside(ctx.workspace, realPath(path))) return true;
+  if (isWithinBoundary(path, ctx)) return true;
   ctx.warn(
     `${displayPath(path, ctx.workspace)} is left out: it links outside the workspace. Copy it into the project.`,
   );

@@ -11,6 +11,6 @@ export const SUGGESTION_LOG = {
     10_000,
     "Entries kept in the suggestion log. Unlabelled ones go first; 0 keeps all.",
     // The log belongs to every workspace, so one repository may not shorten it.
-    { ...guideAliases("max_entries"), guard: "always" },
+    { ...guideAliases("max_entries"), guard: "keeps-less" },
   ),
 };

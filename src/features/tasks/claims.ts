@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { suppliedPath } from "../../core/gates.ts";
 import { readRecords } from "../../core/records.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
@@ -109,7 +110,10 @@ export class SharedClaims {
     const path = holder && resolve(holder.workTree, file);
     if (!holder || !path || holder.workTree === repository.workTree || !isInside(holder.workTree, path))
       return undefined;
-    const { status, claimedBy, closed } = parseTask(readText(path, MAX_TASK_BYTES), path);
+    const { status, claimedBy, closed } = parseTask(
+      readText(suppliedPath(path, ctx.inWorkspace(holder.workTree)), MAX_TASK_BYTES),
+      path,
+    );
     if (status !== "completed" && !claimedBy) return undefined;
     return { ...task, status, claimedBy, closed, worktree: wayToWorktree(repository, holder) };
   }

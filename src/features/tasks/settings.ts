@@ -9,6 +9,7 @@ export const TASKS = {
     "The folder of task files. While it is absent, `tasks/` serves.",
     {
       aliases: ["agora.task_dir"],
+      guard: "outside",
     },
   ),
 };

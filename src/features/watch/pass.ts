@@ -59,7 +59,8 @@ async function deliver(target: WatchTarget, { text, directives }: Rendering, pas
 async function renderAll(targets: readonly WatchTarget[], pass: Pass, ctx: Context): Promise<void> {
   const renderings = new Map<string, Promise<Rendering>>();
   for (const target of targets) {
-    const rendering = renderings.get(target.source) ?? renderFile(target.source, ctx, { outputs: pass.outputs });
+    const rendering =
+      renderings.get(target.source) ?? renderFile(target.source, ctx, { outputs: pass.outputs, isPathChecked: true });
     renderings.set(target.source, rendering);
     try {
       await deliver(target, await rendering, pass, ctx);
