@@ -1,6 +1,6 @@
 // Builds the reference pages of spec/ from the declarations.
 import { COMMON_FLAGS, spellParam } from "../src/cli/arguments.ts";
-import { describeParam, flagForm, usageLine } from "../src/cli/help.ts";
+import { decisionNote, describeParam, flagForm, usageLine } from "../src/cli/help.ts";
 import { allDirectives, allSettings, type Command, type Directive, type Feature } from "../src/core/definitions.ts";
 import { describeExpected, type Params } from "../src/core/params.ts";
 import type { Setting } from "../src/core/settings.ts";
@@ -32,7 +32,7 @@ function flagTable(params: Params): string | false {
 
 function commandSection(command: Command): (string | false)[] {
   const also = command.aliases && `Also spelled ${spans(command.aliases)}.`;
-  const about = [`${command.summary}.`, command.details, also].filter(Boolean).join(" ");
+  const about = [`${command.summary}.`, command.details, decisionNote(command), also].filter(Boolean).join(" ");
   return [`### ${codeSpan(usageLine(command))}`, about, flagTable(command.params), fenced(command.example, "sh")];
 }
 

@@ -22,6 +22,11 @@ export function flagForm(name: string, { type, short, label }: Param): string {
   return `${short ? `-${short}, ` : ""}--${name}${value}`;
 }
 
+export function decisionNote({ decides }: Command): string | undefined {
+  const exception = decides?.unless ? `, except with \`--${decides.unless}\`` : "";
+  return decides && `Only a person may run it: an assistant or a worker is refused${exception}.`;
+}
+
 export function describeParam({ summary, choices, type, positional, default: fallback }: Param): string {
   const repeat = type === "list" && !positional ? "; may be repeated" : "";
   return `${summary}${choices ? `: ${choices.join(", ")}` : ""}${repeat}${fallback === undefined ? "" : ` (default: ${fallback})`}`;
@@ -43,7 +48,7 @@ export function printCommandHelp(command: Command, relatives: readonly Command[]
     return [spellParam(name, param), describeParam(param)] as const;
   });
   cli.globalCommand.helpCallback = ([, usage, ...rest]) => [
-    { body: `${command.summary}.${command.details ? `\n\n${command.details}` : ""}` },
+    { body: [`${command.summary}.`, command.details, decisionNote(command)].filter(Boolean).join("\n\n") },
     ...(usage ? [usage] : []),
     ...(positionals.length > 0 ? [{ title: "Arguments", body: columns(positionals) }] : []),
     ...(relatives.length > 0 ? [{ title: "Commands", body: commandList(relatives) }] : []),

@@ -1,6 +1,7 @@
 import type { Failure, Place } from "../system/failure.ts";
 import type { Context } from "./context.ts";
 import type { AnyArgs, Args, Params } from "./params.ts";
+import { requirePerson } from "./person.ts";
 import type { Setting } from "./settings.ts";
 
 export type Effect = "read" | "write" | "network" | "shell" | "model";
@@ -127,6 +128,11 @@ export interface CommandSpec<P extends Params = Params> {
   details?: string;
   example: string;
   params: P;
+  /**
+   * The decision that it takes, which is refused to an assistant or a worker. `act` finishes "an assistant cannot…",
+   * and `unless` names a flag with which it decides nothing.
+   */
+  decides?: { act: string; unless?: string };
   /** Makes it an MCP tool. */
   tool?: ToolSpec<NoInfer<P>> & { effects: readonly Effect[] };
 }
@@ -174,8 +180,17 @@ export function directive<const P extends Params>(
   return { loads: (load) => Object.assign(spec, { load }) as unknown as Directive & { params: P } };
 }
 
+/** The guard is part of the handler, so that no way of calling a command can leave it out. */
+function guarded<A>(load: () => Promise<CommandHandler<A>>, decides: CommandSpec["decides"]): typeof load {
+  if (!decides) return load;
+  return async () => async (args, ctx) => {
+    if (!(decides.unless && (args as AnyArgs)[decides.unless])) requirePerson(decides.act, ctx.host.env);
+    return (await load())(args, ctx);
+  };
+}
+
 export function command<const P extends Params>(spec: CommandSpec<P>): Pending<CommandHandler<Args<P>>, Command<P>> {
-  return { loads: (load) => Object.assign(spec, { load }) as unknown as Command<P> };
+  return { loads: (load) => Object.assign(spec, { load: guarded(load, spec.decides) }) as unknown as Command<P> };
 }
 
 export function allSpellings({ name, aliases = [] }: Command | Directive): string[] {

@@ -16,6 +16,7 @@ export const reviewCommand = command({
   details:
     "Answer `y` to approve, `g` to approve for every project, `n` to reject, `s` or nothing to skip, and `q` to stop. Each answer is saved at once. Answers can be piped in, one on each line, and `TAG y` answers for one fact by its tag. `--json` lists the waiting facts and asks nothing.",
   example: "perseus archive review",
+  decides: { act: "review memory" },
   params: { vault: vaultParam },
 }).loads(async () => (await import("./review.ts")).review);
 
@@ -25,6 +26,7 @@ export const promoteCommand = command({
   details:
     "By default each becomes a `fact` note, which reaches every assistant through `@facts` and the session hook. The Hermes targets add to `MEMORY.md` or `USER.md` under Hermes's lock and within its size limit. A fact goes to each target once.",
   example: "perseus archive promote --to hermes-user --dry-run",
+  decides: { act: "promote memory", unless: "dry-run" },
   params: {
     tags: { type: "list", positional: true, label: "TAG", summary: "Only these ticked facts, even if promoted before" },
     to: {

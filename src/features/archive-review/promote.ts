@@ -6,7 +6,6 @@ import { Failure } from "../../system/failure.ts";
 import { isFolder } from "../../system/files.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
 import { lockVault, openVault } from "../archive/store.ts";
-import { refuseInWorker } from "../attention/places.ts";
 import { addNote } from "../vault/store.ts";
 import { projectOf } from "./checklist.ts";
 import { consolidate } from "./consolidate.ts";
@@ -91,7 +90,6 @@ function describe(results: readonly (Promotion & Placement)[], to: Target, dryRu
 export async function promote(args: ArgsOf<typeof promoteCommand>, ctx: Context): Promise<Report> {
   const { to, tags } = args;
   const vault = openVault(args.vault, ctx);
-  refuseInWorker(ctx, "promote memory");
   ctx.isReadOnly ||= args["dry-run"];
   const { approved } = consolidate(vault, ctx);
   // Remembered, so that a note which the person later forgets does not come back.

@@ -8,7 +8,6 @@ import { decodeText } from "../../text/decode.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
 import { fromInert } from "../../text/obsidian.ts";
 import { editNote, lockVault, openVault, personTurnsIn, type Vault } from "../archive/store.ts";
-import { refuseInWorker } from "../attention/places.ts";
 import { marked, projectOf } from "./checklist.ts";
 import { consolidate } from "./consolidate.ts";
 import type { reviewCommand } from "./feature.ts";
@@ -133,7 +132,6 @@ function listing(candidates: readonly Candidate[]): object {
 
 export async function review(args: ArgsOf<typeof reviewCommand> & { json?: boolean }, ctx: Context): Promise<Report> {
   const vault = openVault(args.vault, ctx);
-  refuseInWorker(ctx, "review memory");
   const before = consolidate(vault, ctx);
   if (args.json || before.candidates.length === 0)
     return { data: listing(before.candidates), text: () => "No fact is waiting for review." };

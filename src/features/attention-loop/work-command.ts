@@ -8,7 +8,7 @@ import { redactDeep } from "../../text/redaction.ts";
 import { outcomeOf } from "../attention/record.ts";
 import { mayRun } from "../attention/runs.ts";
 import { type Desk, getRecord, getValidRecord, withDesk } from "../attention/store.ts";
-import { refuseInsideWorker, workerLaunch } from "../workers/store.ts";
+import { refuseNestedWork, workerLaunch } from "../workers/store.ts";
 import type { briefCommand, workCommand } from "./feature.ts";
 import { briefFor } from "./prompt.ts";
 import { pushDue, warnOfFailures } from "./push.ts";
@@ -38,7 +38,7 @@ export async function workRound(
 ): Promise<void> {
   const { ctx } = desk;
   requireOwnBoard(desk);
-  refuseInsideWorker("run cards", ctx);
+  refuseNestedWork(ctx);
   (await flagCrashedRuns(desk)).forEach(report);
   const { here, elsewhere } = await readyCards(desk);
   for (const [path, records] of Map.groupBy(elsewhere, ({ card }) => workspaceOf(card)))

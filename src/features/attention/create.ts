@@ -1,8 +1,8 @@
+import { isInsideWorker } from "../../core/person.ts";
 import { Failure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { createRedactor, isSecretName, redactionMark, TOKEN_RULES } from "../../text/redaction.ts";
 import { sha256 } from "../../text/scalars.ts";
-import { isInsideWorker } from "../workers/mark.ts";
 import type { Task } from "./board.ts";
 import type { Decision } from "./disposition.ts";
 import { verdictOf } from "./record.ts";
@@ -109,7 +109,8 @@ export async function createCard(
   refuseIfLarge(input);
   const card = masked(validatedNewCard(input, what), (text) => desk.ctx.redactForStore(text));
   // Or a worker could queue itself more work, unseen and without end.
-  if (isInsideWorker(desk.ctx) && card.proposed_disposition !== "interrupt") card.proposed_disposition = "review";
+  if (isInsideWorker(desk.ctx.host.env) && card.proposed_disposition !== "interrupt")
+    card.proposed_disposition = "review";
   refuseIfLarge(card);
   for (const line of problemLines(cardWarnings(card))) desk.ctx.warn(`${what}: ${line}.`);
   const { decision } = await judge(desk, card);

@@ -2,7 +2,6 @@
 
 import { Failure } from "../../system/failure.ts";
 import { type NewComment, type Status, type Task, WAITING } from "./board.ts";
-import { refuseInWorker } from "./places.ts";
 import { applyProposal } from "./policy.ts";
 import { changeIn } from "./proposals.ts";
 import { approvalOf, verdictOf } from "./record.ts";
@@ -104,7 +103,6 @@ export async function executeCard(
   feedback?: string | null,
   dispatch: boolean = false,
 ): Promise<Executed> {
-  refuseInWorker(desk.ctx, "approve a card");
   const record = await getValidRecord(desk, id);
   const { task, card } = record;
   const [option, twin] = card.options.filter((candidate) => candidate.id === optionId);
@@ -171,7 +169,6 @@ export interface Dismissed extends Acted {
 
 /** A malformed card can be dismissed too, though nothing is learnt from it. */
 export async function dismissCard(desk: Desk, id: string, reason?: string | null): Promise<Dismissed> {
-  refuseInWorker(desk.ctx, "dismiss a card");
   const { task, card } = await getRecord(desk, id);
   const item = {
     dismissal_scope: "exact_item",
@@ -194,7 +191,6 @@ export async function dismissCard(desk: Desk, id: string, reason?: string | null
 }
 
 export async function markReviewed(desk: Desk, id: string): Promise<Acted> {
-  refuseInWorker(desk.ctx, "review a card");
   const { task } = await getRecord(desk, id);
   if (task.status === "archived") return acted(id, "archived");
   if (task.status !== "done") throw wrongStatus(task, "marked as reviewed");
@@ -215,7 +211,6 @@ export async function recordRegret(
   kind: RegretKind,
   text?: string | null,
 ): Promise<{ ok: true; task_id: string; kind: RegretKind; action: "recorded" }> {
-  refuseInWorker(desk.ctx, "record a regret");
   const { task, card } = await getValidRecord(desk, id);
   const [note, at] = [noteFrom(desk, text), stamp(desk.ctx.now())];
   const regret: Doc<"regret"> = { schema: "keryx.regret.v1", kind, note, recorded_by: PERSON, recorded_at: at };

@@ -66,6 +66,7 @@ export const executeCommand = command({
   summary: "Approve one of a card's options",
   details: "The card becomes ready for a worker. A policy proposal is applied at once.",
   example: "perseus keryx execute t_1a2b3c4d --option remind",
+  decides: { act: "approve a card" },
   params: {
     id,
     option: { type: "string", required: true, summary: "The option's id" },
@@ -78,6 +79,7 @@ export const dismissCommand = command({
   name: "keryx dismiss",
   summary: "Archive a waiting card for good; its class goes back to cold",
   example: 'perseus keryx dismiss t_1a2b3c4d --reason "Returned it already"',
+  decides: { act: "dismiss a card" },
   params: { id, reason: { type: "string", label: "TEXT", summary: "Why" } },
 }).loads(async () => (await cards()).dismiss);
 
@@ -85,6 +87,7 @@ const markReviewedCommand = command({
   name: "keryx mark-reviewed",
   summary: "Clear a finished card from the review log",
   example: "perseus keryx mark-reviewed t_1a2b3c4d",
+  decides: { act: "review a card" },
   params: { id },
 }).loads(async () => (await cards()).reviewed);
 
@@ -92,6 +95,7 @@ const undoCommand = command({
   name: "keryx undo",
   summary: "Reverse or correct what a card did, as far as that can be done",
   example: "perseus keryx undo t_1a2b3c4d",
+  decides: { act: "undo a card" },
   params: { id },
 }).loads(async () => (await cards()).undo);
 
@@ -99,6 +103,7 @@ export const regretCommand = command({
   name: "keryx regret",
   summary: "Say that a card had the wrong disposition; its class goes back to cold",
   example: "perseus keryx regret t_1a2b3c4d --kind should_have_asked",
+  decides: { act: "record a regret" },
   params: {
     id,
     kind: {
@@ -136,6 +141,7 @@ export const policyScanCommand = command({
   name: "keryx policy scan",
   summary: "Propose, as cards, the promotions and demotions that history supports",
   example: "perseus keryx policy scan keryx-email --preview",
+  decides: { act: "scan a policy", unless: "preview" },
   params: { collector, preview },
 }).loads(async () => (await policies()).scan);
 
@@ -157,6 +163,7 @@ const policyApplyCommand = command({
   name: "keryx policy apply",
   summary: "Apply an approved proposal, once",
   example: "perseus keryx policy apply t_1a2b3c4d",
+  decides: { act: "change a policy" },
   params: { id },
 }).loads(async () => (await policies()).apply);
 

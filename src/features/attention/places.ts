@@ -3,9 +3,7 @@ import { writtenValue } from "../../core/config-file.ts";
 import type { Context } from "../../core/context.ts";
 import { hermesHome as homeOfHermes } from "../../core/hermes-home.ts";
 import { expandPath } from "../../core/workspace.ts";
-import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
-import { MODE_VARIABLE } from "../workers/mark.ts";
 import { KERYX } from "./settings.ts";
 
 export function keryxFolder(ctx: Context): string {
@@ -25,13 +23,4 @@ export function hermesHome(ctx: Context): string {
 export function usesHermes(ctx: Context): boolean {
   const backend = ctx.setting(KERYX.backend);
   return backend === "auto" ? exists(join(hermesHome(ctx), "plugins", "keryx")) : backend === "hermes";
-}
-
-/** A worker acts on untrusted text, so nothing that it runs may pass for the person's own doing. */
-export function refuseInWorker(ctx: Context, what: string): void {
-  const variable = ["KERYX_TASK_ID", "HERMES_KANBAN_TASK", MODE_VARIABLE].find((name) => ctx.host.env[name]);
-  if (variable)
-    throw new Failure(`a worker cannot ${what} (${variable} is set)`, {
-      hint: "Do it from your own terminal or the web inbox.",
-    });
 }

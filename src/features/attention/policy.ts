@@ -5,7 +5,6 @@ import { WAITING } from "./board.ts";
 import type { TrackRecord } from "./confidence.ts";
 import { type Created, storeCard } from "./create.ts";
 import { decide, primaryOption } from "./disposition.ts";
-import { refuseInWorker } from "./places.ts";
 import { changeRules, collectorNamed, readPolicy } from "./policy-file.ts";
 import { governingRule, newRule, type Proposal, proposalsFor, withRule } from "./promotion.ts";
 import { changeIn, type ProposalSpec, proposalCard } from "./proposals.ts";
@@ -59,7 +58,6 @@ function evidenceOf(track: TrackRecord | undefined): string {
 }
 
 export async function scanPolicy(desk: Desk, name: string, preview: boolean): Promise<Scan> {
-  if (!preview) refuseInWorker(desk.ctx, "scan a policy");
   const collector = collectorNamed(name);
   const {
     exists,

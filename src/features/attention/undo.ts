@@ -3,7 +3,6 @@ import type { Status } from "./board.ts";
 import { storeCard } from "./create.ts";
 import { executionDecision } from "./decisions.ts";
 import { decide } from "./disposition.ts";
-import { refuseInWorker } from "./places.ts";
 import type { Option } from "./schemas.ts";
 import { type Desk, getValidRecord } from "./store.ts";
 import { planUndo, type UndoKind } from "./undo-plan.ts";
@@ -22,7 +21,6 @@ export interface Undone {
 
 /** Makes the card that reverses or corrects a run, as the person's own decision. The first card stays as it is. */
 export async function undoCard(desk: Desk, id: string): Promise<Undone> {
-  refuseInWorker(desk.ctx, "undo a card");
   const [record, now] = [await getValidRecord(desk, id), desk.ctx.now()];
   const plan = planUndo(record, now);
   if (!plan.kind) throw new Failure(`the card ${id} cannot be undone: ${plan.reason}`);

@@ -39,6 +39,7 @@ export const approveCommand = command({
   summary: "Make a mined candidate a skill",
   details: "Copies its `.md` file, with any edits, to `NAME/SKILL.md` in `guide.skill_dir` or the target's folder.",
   example: "perseus skills approve release-package --target claude-code",
+  decides: { act: "approve a skill" },
   params: {
     name,
     target: { type: "string", label: "ASSISTANT", summary: "Write to this assistant's folder in the project" },
@@ -50,6 +51,7 @@ export const rejectCommand = command({
   name: "skills reject",
   summary: "Turn a mined candidate down, so that it is never offered again",
   example: "perseus skills reject release-package",
+  decides: { act: "reject a skill" },
   params: { name },
 }).loads(async () => (await import("./commands.ts")).reject);
 

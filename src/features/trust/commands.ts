@@ -4,7 +4,6 @@ import { allSettings, type Report } from "../../core/definitions.ts";
 import { environmentRefusal } from "../../core/gates.ts";
 import { approve, keyStanding, withdrawApproval } from "../../core/trust.ts";
 import { isSecretName, redactBuiltIn, redactDeep, redactionMark } from "../../text/redaction.ts";
-import { refuseInsideWorker } from "../workers/mark.ts";
 import { formatApproval, formatTrust, type RequestedKey, type TrustView } from "./format.ts";
 
 /** Masked by the built-in rules alone: a workspace's own patterns could rewrite what its user is asked to approve. */
@@ -38,7 +37,6 @@ export function show(_args: unknown, ctx: Context): Report {
 }
 
 export function allow(_args: unknown, ctx: Context): Report {
-  refuseInsideWorker("trust a workspace", ctx);
   ctx.requireWorkspace();
   const request = ctx.config.trustRequest();
   if (Object.keys(request).length > 0) approve(request, ctx);

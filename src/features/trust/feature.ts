@@ -15,6 +15,7 @@ const allowCommand = command({
   summary: "Approve what this workspace's config asks for",
   details: "The approval covers this folder and these values. It lapses when a guarded key is added or changed.",
   example: "perseus trust allow",
+  decides: { act: "trust a workspace" },
   params: {},
 }).loads(async () => (await import("./commands.ts")).allow);
 

@@ -1,5 +1,6 @@
 // Runs one prompt through the configured assistant. It knows nothing of what the work is.
 import type { Context } from "../../core/context.ts";
+import { isInsideWorker, WORKER_MODE_VARIABLE } from "../../core/person.ts";
 import { expandPath } from "../../core/workspace.ts";
 import { appendLines } from "../../system/append.ts";
 import { describeError, Failure } from "../../system/failure.ts";
@@ -8,12 +9,10 @@ import type { Environment } from "../../system/host.ts";
 import { tetherGroup } from "../../system/orphans.ts";
 import { findProgram, runProgram } from "../../system/processes.ts";
 import { formatTimestamp } from "../../text/time.ts";
-import { MODE_VARIABLE, refuseInsideWorker } from "./mark.ts";
 import { OutputLog } from "./output-log.ts";
 import { type Launch, presetLaunch, type WorkerMode } from "./presets.ts";
 import { WORKER } from "./settings.ts";
 
-export { isInsideWorker, refuseInsideWorker } from "./mark.ts";
 export type { WorkerMode } from "./presets.ts";
 
 export interface WorkOrder {
@@ -52,9 +51,15 @@ export function hasWorker(ctx: Context): boolean {
   return ctx.setting(WORKER.command).length > 0;
 }
 
+/** A worker that could start others could do so without end. */
+export function refuseNestedWork(ctx: Context): void {
+  if (isInsideWorker(ctx.host.env))
+    throw new Failure("a worker cannot start another worker", { hint: "Leave that to the person." });
+}
+
 /** What would be started. It throws when nothing can be, so call it before taking on work. */
 export function workerLaunch(mode: WorkerMode, ctx: Context): Launch {
-  refuseInsideWorker("start another worker", ctx);
+  refuseNestedWork(ctx);
   if (!hasWorker(ctx)) {
     throw new Failure("no worker is configured", {
       hint: ctx.config.awaitsTrust(WORKER.command)
@@ -73,7 +78,7 @@ export function workerLaunch(mode: WorkerMode, ctx: Context): Launch {
   const [name = "", ...words] = preset?.argv ?? ctx.setting(setting);
   return {
     argv: [configuredProgram(name, setting.key, ctx), ...words, ...ctx.setting(WORKER.extraArgs)],
-    env: { ...preset?.env, [MODE_VARIABLE]: mode },
+    env: { ...preset?.env, [WORKER_MODE_VARIABLE]: mode },
   };
 }
 
