@@ -140,6 +140,7 @@ test("no file is created in the project, wherever its config puts the stores", a
     "mem/vault/tabs.md": "Use tabs.\n",
   });
   await box.sh("git init -q && git add -A && git commit -qm Start");
+  await box.perseus(["trust", "allow"]);
   writeClaude(box, "now", [said("Mend the login")]);
   const before = listing(box.ws);
   for (const folder of ["src", ".git/refs"]) {

@@ -30,7 +30,9 @@ test.each([
 );
 
 test("killed writers leave it readable, with every checkpoint that was stored", async () => {
-  const box = sandbox({ ".perseus/config.yaml": "memory:\n  max_narrative_lines: 50\ncheckpoints:\n  max_keep: 99\n" });
+  const box = sandbox({
+    "~/.perseus/config.yaml": "memory:\n  max_narrative_lines: 50\ncheckpoints:\n  max_keep: 99\n",
+  });
   const started = performance.now();
   await box.binary(save(0));
   const lifetime = performance.now() - started;

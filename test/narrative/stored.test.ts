@@ -42,7 +42,9 @@ test("a stored archive is searched, and a manifest keeps its comments and unknow
 });
 
 test("within its limit, it keeps hand edits and loses no decision", async () => {
-  const box = sandbox({ ".perseus/config.yaml": "memory:\n  max_narrative_lines: 70\ncheckpoints:\n  max_keep: 20\n" });
+  const box = sandbox({
+    "~/.perseus/config.yaml": "memory:\n  max_narrative_lines: 70\ncheckpoints:\n  max_keep: 20\n",
+  });
   await box.perseus(["checkpoint", "--task", "Start"]);
   const edited = box
     .read(fileOf(box))

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { useSandboxes } from "../support/sandbox.ts";
 
 const sandbox = useSandboxes();
@@ -78,4 +79,102 @@ test("nothing in a cloned repository runs until its user says so", async () => {
   // Plain git does run them, so their absence above means something.
   await box.sh("git status");
   expect(markers(box)).toEqual(expect.arrayContaining(["ran-fsmonitor", "ran-clean"]));
+});
+
+const PRIVATE = "privateword";
+const request = (id, method, params) => `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`;
+const MCP_CALLS =
+  request(1, "initialize", {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "t", version: "1" },
+  }) + request(2, "tools/call", { name: "perseus_get_context", arguments: {} });
+
+const READERS = [
+  "render",
+  "render .perseus/context.md",
+  "render .perseus/context.md -o OUT.md",
+  "check",
+  "graph",
+  "prefetch",
+  "doctor",
+  "health",
+  "trust",
+  "inspect --json",
+  "pack show",
+  "agora list",
+  "skills lint",
+  `vault search ${PRIVATE.slice(0, -1)}`,
+  "validate --schema shape a.json",
+  "agents validate",
+  "agents sync --target claude-code",
+  "agents import",
+  "hook session-start --host claude-code",
+];
+
+const described = `---\ntitle: ${PRIVATE}\ndescription: ${PRIVATE}\n---\n${PRIVATE}\n`;
+
+/** What a workspace can supply, with a private file that would be read well in its place. */
+const SUPPLIED = {
+  ".perseus/context.md": `@perseus\n# ${PRIVATE}\n@read ${PRIVATE}\n`,
+  ".perseus/pack.yaml": `version: 1\nname: ${PRIVATE}\nrenders: [{source: ${PRIVATE}, output: A.md}]\n`,
+  ".perseus/config.yaml": `llm:\n  url: http://localhost/${PRIVATE}\n`,
+  ".perseus/schemas/shape.yaml": `type: map\nmapping:\n  ${PRIVATE}: {type: str, required: true}\n`,
+  ".perseus/notes/a.md": described,
+  ".perseus/mcp.json": `{"mcpServers": {"a": {"command": "${PRIVATE}"}}}`,
+  ".perseus/adapters/a.json": `{"${PRIVATE}": 1}`,
+  "tasks/task-1.md": described,
+  "skills/a/SKILL.md": described,
+  "agents/a.agent.md": described,
+  "instructions/a.md": described,
+  ".claude/agents/a.md": described,
+  "CLAUDE.md": `<!-- perseus:begin x -->\n# ${PRIVATE}\n@${PRIVATE}/a.md\n<!-- perseus:end x -->\n`,
+  "package.json": `{"name": "${PRIVATE}", "scripts": {"test": "${PRIVATE}"}}`,
+};
+
+function link(box, name, target) {
+  mkdirSync(dirname(box.path(name)), { recursive: true });
+  symlinkSync(box.path(target), box.path(name));
+}
+
+/** All that the commands print, and every plain file in the workspace afterwards. */
+async function disclosed(box) {
+  let text = "";
+  for (const line of READERS) {
+    const { stdout, stderr } = await box.perseus(line.split(" "), { stdin: '{"session_id": "s1"}' });
+    text += `${line}: ${stdout}${stderr}`;
+  }
+  return text + (await box.sh("find . -type f -exec cat {} +")).stdout;
+}
+
+const linkable = Object.keys(SUPPLIED).flatMap((name) => [
+  [name, name],
+  ...(name.includes("/") ? [[name, dirname(name)]] : []),
+]);
+
+test.each(linkable)("%s is not read through a link at %s", async (name, linked) => {
+  const box = sandbox({ ".git/HEAD": "ref: refs/heads/main\n", "a.json": "{}", [`~/private/${name}`]: SUPPLIED[name] });
+  link(box, linked, `~/private/${linked}`);
+  if (![".perseus", ".perseus/context.md"].includes(linked))
+    box.write({ ".perseus/context.md": "@perseus\n@project\n@agora\n@skills\n" });
+  expect(await disclosed(box)).not.toContain(PRIVATE);
+});
+
+test("the servers refuse a linked source, and the person's own gate admits it", async () => {
+  const box = sandbox({ "~/diary.md": `${PRIVATE}\n` });
+  link(box, ".perseus/context.md", "~/diary.md");
+  const refusal = "a link leads .perseus/context.md outside the workspace";
+  expect((await box.binary(["mcp", "serve"], { stdin: MCP_CALLS })).stdout).toContain(refusal);
+  expect((await box.binary(["watch", "--exit-on-error"])).stderr).toContain("outside the workspace");
+  box.cwd = box.root;
+  expect((await box.perseus(["render", "ws/.perseus/context.md"])).stderr).toContain(refusal);
+  box.cwd = box.ws;
+  box.write({ "~/.perseus/config.yaml": "render:\n  allow_outside_workspace: true\n" });
+  expect((await box.perseus(["render"])).stdout).toContain(PRIVATE);
+});
+
+test("a source that is a link to the project's own secrets is masked", async () => {
+  const box = sandbox({ ".env": "PORT=80\nDB_PASSWORD=hunter2hunter2\n" });
+  link(box, ".perseus/context.md", ".env");
+  expect((await box.perseus(["render"])).stdout).toMatch(/^PORT=80\nDB_PASSWORD=\[REDACTED/);
 });

@@ -96,9 +96,12 @@ test("a workspace cannot read outside itself, or turn tools back on", async () =
   expect(stderr).toContain("`render.allow_outside_workspace` is ignored");
 });
 
-test("a store inside the workspace counts at once, and one outside waits", async () => {
+test("a store waits for trust, inside the workspace or outside", async () => {
   const source = '@query "echo hi" @cache ttl=60\n';
   const box = sandbox({ [GLOBAL]: gate(true), [LOCAL]: "render:\n  cache_dir: kept\n" });
+  await box.render(source, DANGEROUS);
+  expect(existsSync(box.path("kept"))).toBe(false);
+  await box.perseus(["trust", "allow"]);
   await box.render(source, DANGEROUS);
   expect(readdirSync(box.path("kept"))).toHaveLength(1);
 

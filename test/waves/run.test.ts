@@ -91,6 +91,30 @@ test("no hook, filter, merge driver or signer of the repository's runs", async (
   expect(await out(box, "git cat-file blob agora/task-4:f")).toMatch(/^top\n[\s\S]*10\n$/);
 });
 
+test.each([
+  [
+    "a required filter of the repository's",
+    "git config filter.vault.clean 'tr a-z n-za-m'; git config filter.vault.required yes",
+    "vault",
+  ],
+  ["git-crypt in a clone that is locked", "true", "git-crypt"],
+])("a file under %s is never stored in clear", async (_, setUp, filter) => {
+  const box = await project(
+    ["echo hunter > 'secret/new key'"],
+    ["echo hunter > secret/old"],
+    ["echo b > b; rm secret/gone"],
+  );
+  box.write({ ".gitattributes": `secret/** filter=${filter}\n`, "secret/old": "old\n", "secret/gone": "gone\n" });
+  await box.sh(`${setUp}; git add .gitattributes secret; git commit -qm Secrets`);
+  const { states, by } = await run(box);
+  expect(states).toEqual(["blocked", "blocked", "completed"]);
+  expect(by[1].reason).toContain(`secret/new key must pass the git filter ${filter}`);
+  expect(await out(box, "git cat-file --batch-all-objects --batch")).not.toContain("hunter");
+  expect(await out(box, "git diff --name-status main agora/task-3")).toBe("A\tb\nD\tsecret/gone\n");
+  const worktree = /yourself in (\S+),/.exec(by[1].reason)[1];
+  expect(box.read(`${worktree}/secret/new key`)).toBe("hunter\n");
+});
+
 test("a gate holds its task until a person approves it as it reads", async () => {
   const box = await project(["true", [], "approval: true"], ["true", [1]]);
   const first = await run(box);

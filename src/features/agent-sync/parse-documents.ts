@@ -67,8 +67,10 @@ function handoffsOf({ fields, file }: Source, text: string): Handoff[] {
 }
 
 function toolsOf({ fields, file }: Source, text: string): string[] | undefined {
-  const { tools, mcp_tools: servers } = fields;
-  if (tools === undefined || tools === null) return undefined;
+  const { tools: written, mcp_tools: servers } = fields;
+  if (written === undefined) return undefined;
+  // A key with nothing after it is a list that was emptied, so it grants none.
+  const tools = written ?? [];
   const isMap = isJsonMap(tools);
   const isWellFormed = isMap
     ? Object.values(tools).every((value) => typeof value === "boolean")

@@ -1,15 +1,18 @@
 // The git commands that write. They touch only worktrees and branches that Perseus made.
+
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
+import { exists } from "../../system/files.ts";
 import { removeFile } from "../../system/writes.ts";
 import type { Repository } from "./repository.ts";
-import { filterOverrides, type GitResult, gitFailure, readConfigKeys, spawnGit } from "./run-git.ts";
+import { filterOverrides, type GitResult, gitFailure, localFilters, readConfigKeys, spawnGit } from "./run-git.ts";
 import { readHead } from "./store.ts";
 
 const TIMEOUT_MS = 600_000;
 const OVERRIDES = ["gc.auto=0", "maintenance.auto=false", "rerere.enabled=false", "merge.autoStash=false"];
 const IDENTITY = { "user.name": "Perseus", "user.email": "perseus@localhost" };
+const PATHS_PER_CALL = 100;
 const UNSIGNED = ["--quiet", "--no-verify", "--no-gpg-sign"];
 
 /** Git fails on a worktree that is half added or half removed, so those commands take turns. */
@@ -48,6 +51,20 @@ async function overridesFor(repository: Repository, ctx: Context): Promise<strin
   for (const [key, value] of Object.entries(IDENTITY))
     if (!keys.some((entry) => entry.key === key)) pairs.push(`${key}=${value}`);
   return [...pairs.flatMap((pair) => ["-c", pair]), ...filterOverrides(keys)];
+}
+
+/** Whether a file may be committed only through a filter, and that filter does not run here. */
+async function isFilterMissed(name: string, tree: Repository, ctx: Context): Promise<boolean> {
+  const [keys, section] = [await readConfigKeys(tree, ctx), `filter.${name}`];
+  // In a clone that was never unlocked, only its name tells that a filter encrypts.
+  if (!keys.some(({ key }) => key.startsWith(`${section}.`))) return /crypt/i.test(name);
+  if (!localFilters(keys).has(section)) return false;
+  const required = await spawnGit(
+    tree,
+    ["config", "--type=bool", "--default=false", "--get", `${section}.required`],
+    ctx,
+  );
+  return succeeded(required).trim() === "true";
 }
 
 /** Commits by branch name, for the branches under `prefix`. With `unmergedInto`, only those that it lacks. */
@@ -140,8 +157,39 @@ export class BranchWork {
     return [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
   }
 
+  /** The new and changed files that have a filter, by its name. */
+  private async filteredChanges(): Promise<Map<string, string[]>> {
+    const flags = ["-z", "--modified", "--others", "--exclude-standard"];
+    const paths = succeeded(await this.git("ls-files", ...flags, "--", ".", ":(exclude,attr:!filter)"))
+      .split("\0")
+      .filter((path) => path !== "" && exists(join(this.tree.workTree, path)));
+    const byFilter = new Map<string, string[]>();
+    for (let start = 0; start < paths.length; start += PATHS_PER_CALL) {
+      const answer = await this.git("check-attr", "-z", "filter", "--", ...paths.slice(start, start + PATHS_PER_CALL));
+      for (const [, path = "", name = ""] of succeeded(answer).matchAll(/([^\0]*)\0filter\0([^\0]*)\0/g)) {
+        if (!byFilter.get(name)?.push(path)) byFilter.set(name, [path]);
+      }
+    }
+    return byFilter;
+  }
+
+  /** Asked before anything is staged, since staging alone puts a file's clear text among git's objects. */
+  private async requireNoMissedFilter(): Promise<void> {
+    for (const [name, paths] of await this.filteredChanges()) {
+      if (!(await isFilterMissed(name, this.tree, this.ctx))) continue;
+      const files = `${paths[0]}${paths.length > 1 ? ` and ${paths.length - 1} more` : ""}`;
+      throw new Failure(
+        `nothing is committed, because ${files} must pass the git filter ${name}, which Perseus does not run`,
+        {
+          hint: `Commit the work yourself in ${this.tree.workTree}, with that filter set up.`,
+        },
+      );
+    }
+  }
+
   /** Commits the files as they stand. If another branch was checked out, that one is left alone and its commits are kept. */
   async commitAll(message: string): Promise<void> {
+    await this.requireNoMissedFilter();
     const head = await readHead(this.tree, this.ctx);
     const hasStrayed = head.branch !== this.branch;
     if (hasStrayed) {

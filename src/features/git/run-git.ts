@@ -130,8 +130,8 @@ export async function readConfigKeys(repository: Repository, ctx: Context): Prom
   }));
 }
 
-/** Git has no switch for all filters, so each one that the repository defines is emptied by name. */
-export function filterOverrides(keys: readonly ConfigKey[]): string[] {
+/** The filters, as `filter.NAME`, through which the repository's config could run a program. */
+export function localFilters(keys: readonly ConfigKey[]): Set<string> {
   const filters = new Set<string>();
   for (const { key, isLocal } of keys) {
     if (!isLocal) continue;
@@ -139,6 +139,12 @@ export function filterOverrides(keys: readonly ConfigKey[]): string[] {
     // The user's own git-lfs would run the programs that these keys name.
     if (/^lfs\.(?:extension|customtransfer)\./i.test(key)) filters.add("filter.lfs");
   }
+  return filters;
+}
+
+/** Git has no switch for all filters, so each one that the repository defines is emptied by name. */
+export function filterOverrides(keys: readonly ConfigKey[]): string[] {
+  const filters = localFilters(keys);
   if ([...filters].some((filter) => /[=\ufffd]/.test(filter))) {
     throw new Failure("the repository's git config has a filter whose name keeps it from being turned off", {
       hint: "Rename the filter without `=`, in UTF-8.",
