@@ -12,7 +12,7 @@ function userRedactor(entry: YamlMap, ctx: Context): Redactor {
   let pattern: RegExp;
   try {
     if (!textOf(entry.pattern)) throw new Error("it has no `pattern`");
-    pattern = compileUserPattern(String(entry.pattern), "g");
+    pattern = compileUserPattern(String(entry.pattern), "g", ctx.host.checkDeadline);
   } catch (error) {
     throw new Failure(`the redaction pattern \`${name}\` cannot be used: ${(error as Error).message}`, {
       hint: "Correct it in `redaction.patterns`. Until then, nothing that it might mask is stored or shown.",

@@ -27,12 +27,8 @@ function parseQuery(text: string): Condition {
   const test = /^\s*\)\s+(not\s+)?matches\s+\/(.*)\/(i?)$/.exec(text.slice(end));
   if (!isQuote(text[start]) || unclosed || !test) throw invalid(text);
   const { compileUserPattern } = require("../text/user-pattern.ts") as typeof import("../text/user-pattern.ts");
-  try {
-    const pattern = compileUserPattern(test[2] ?? "", test[3]);
-    return { kind: "query", command: text.slice(start + 1, end - 1), pattern, negated: test[1] !== undefined };
-  } catch (error) {
-    throw new Failure((error as Error).message, { hint: "Correct the pattern after `matches`." });
-  }
+  const pattern = compileUserPattern(test[2] ?? "", test[3]);
+  return { kind: "query", command: text.slice(start + 1, end - 1), pattern, negated: test[1] !== undefined };
 }
 
 export function parseCondition(text: string): Condition {

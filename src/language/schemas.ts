@@ -88,17 +88,17 @@ function isChoice(value: unknown, choice: YamlValue): boolean {
 }
 
 /** Every way in which a value breaks a schema, each starting with its location. None repeats the value. */
-export function schemaErrors({ file, rules: topRules }: Schema, data: unknown): string[] {
+export function schemaErrors({ file, rules: topRules }: Schema, data: unknown, interrupt?: () => void): string[] {
   const errors: string[] = [];
   const patterns = new Map<string, RegExp>();
 
   function matches(source: string, text: string): boolean {
     try {
-      if (!patterns.has(source)) patterns.set(source, compileUserPattern(source));
+      interrupt?.();
+      if (!patterns.has(source)) patterns.set(source, compileUserPattern(source, "", interrupt));
       return patterns.get(source)?.test(text) ?? false;
     } catch (error) {
-      const hint = error instanceof Failure ? error.details.hint : `Correct the pattern \`${source}\`.`;
-      throw new Failure((error as Error).message, { place: { file }, hint });
+      throw error instanceof Failure ? new Failure(error.message, { ...error.details, place: { file } }) : error;
     }
   }
 
@@ -148,7 +148,7 @@ export function schemaErrors({ file, rules: topRules }: Schema, data: unknown): 
 
 /** For a directive's `schema=`: throws unless the value, with its numbers and booleans typed, fits. */
 export function requireSchema(name: string, value: unknown, ctx: Context, call: Call): void {
-  const errors = schemaErrors(loadSchema(name, ctx, call), value);
+  const errors = schemaErrors(loadSchema(name, ctx, call), value, ctx.host.checkDeadline);
   if (errors.length === 0) return;
   throw new Failure(`the value is invalid for the schema \`${name}\` (${plural(errors.length, "error")})`, {
     hint: "Correct the value or the schema.",

@@ -13,6 +13,8 @@ export interface Host {
   /** What has come by the end of input or after `waitMs`, for a caller that may leave the pipe open. */
   readStdinWithin?(maxBytes: number, waitMs: number): Promise<Uint8Array>;
   isTerminal(stream: "stdin" | "stdout" | "stderr"): boolean;
+  /** Long computation calls this between its steps. It throws when a step of `expectedMs` would end too late. */
+  checkDeadline?: (expectedMs?: number) => void;
 }
 
 const DESCRIPTORS = { stdin: 0, stdout: 1, stderr: 2 } as const;

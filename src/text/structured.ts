@@ -8,6 +8,9 @@ import { asMeant, parseYaml, parseYamlDocument, valueOfDocument, type YamlOrigin
 export type DataFormat = "json" | "yaml" | "toml" | "dotenv";
 
 const MAX_PATH_PARTS = 32;
+/** At its limit, each takes about `SLOWEST_PARSE_MS` and up to half a gigabyte. */
+const MAX_ENTRIES: Record<DataFormat, number> = { json: 2_000_000, toml: 750_000, dotenv: 750_000, yaml: 250_000 };
+const SLOWEST_PARSE_MS = 2500;
 
 /** `quick` is right about structure and text only. `exact` also types booleans and gives each number as written. */
 export type Precision = "quick" | "exact";
@@ -52,10 +55,28 @@ function yamlDocuments(text: string, file: string, precision: Precision): unknow
   return documents;
 }
 
+function mayBeJson(text: string, format: DataFormat | undefined): boolean {
+  return format === "json" || (format === undefined && /^\s*[[{/]/.test(text));
+}
+
+/** About how long parsing takes at worst. It cannot be interrupted, so data with too many entries is refused. */
+export function parsingMs(text: string, file: string, format: DataFormat | undefined = formatOfFile(file)): number {
+  const isJson = mayBeJson(text, format);
+  const [limit, marks] = isJson ? [MAX_ENTRIES.json, /[,[{]/g] : [MAX_ENTRIES[format ?? "yaml"], /[\n,[{]/g];
+  let count = 0;
+  while (count <= limit && marks.test(text)) count++;
+  if (count <= limit) return (count / limit) * SLOWEST_PARSE_MS;
+  throw new Failure(`the data is over the limit of ${limit} ${isJson ? "" : "lines, "}commas and brackets`, {
+    place: { file },
+    hint: "Split it, or take the value with `@query`.",
+  });
+}
+
 function documentsOf(text: string, file: string, precision: Precision, format = formatOfFile(file)): unknown[] {
+  if (text.length > MAX_ENTRIES.yaml) parsingMs(text, file, format);
   if (format === "toml") return [parseToml(text, file)];
   if (format === "dotenv") return [Object.fromEntries(parseDotenv(text))];
-  if (format === "json" || (format === undefined && /^\s*[[{/]/.test(text))) {
+  if (mayBeJson(text, format)) {
     try {
       return [parseJson(text, file, precision === "exact" ? "written" : "rounded")];
     } catch (error) {

@@ -5,6 +5,7 @@ import { Failure } from "../../system/failure.ts";
 import { type OpenFile, openFile } from "../../system/files.ts";
 import { decodeText, looksBinary } from "../../text/decode.ts";
 import { warningLine } from "../../text/markdown.ts";
+import { parsingMs } from "../../text/structured.ts";
 import { withoutBrokenEdge } from "./excerpts.ts";
 import { FILES } from "./settings.ts";
 
@@ -51,6 +52,13 @@ export function readStart(path: string, ctx: Context, maxBytes: number = Number.
     });
   });
   return size > maxBytes ? { text: withoutBrokenEdge(text, "start"), isCut: true } : { text, isCut: false };
+}
+
+/** A whole file that is about to be parsed, if there is time for that. */
+export function readForParsing(path: string, file: string, ctx: Context): string {
+  const { text } = readStart(path, ctx);
+  ctx.host.checkDeadline?.(parsingMs(text, file));
+  return text;
 }
 
 /** The last `maxBytes` of a text file of any size. */

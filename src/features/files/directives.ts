@@ -9,7 +9,7 @@ import { codeSpan, fenced, noteLine } from "../../text/markdown.ts";
 import { findInData, parseData } from "../../text/structured.ts";
 import { DAY_MS } from "../../text/time.ts";
 import { isDataMap } from "../../text/written-number.ts";
-import { readStart, truncationWarning } from "./contents.ts";
+import { readForParsing, truncationWarning } from "./contents.ts";
 import { formatDate, parseSpan } from "./dates.ts";
 import type {
   dateDirective,
@@ -91,7 +91,7 @@ export function include(args: ArgsOf<typeof includeDirective>, ctx: Context, cal
 }
 
 function listData(path: string, file: string, args: ArgsOf<typeof listDirective>, ctx: Context): string {
-  const { text } = readStart(path, ctx);
+  const text = readForParsing(path, file, ctx);
   const found = args.path ? findInData(text, file, args.path, "exact") : { value: parseData(text, file), key: "" };
   if (!found) throw missingValue(args.path ?? "", file);
   const value = withoutSecrets(found, ctx) ?? [];

@@ -4,18 +4,18 @@ import { CORE } from "../../core/core-settings.ts";
 import type { Directive, DirectiveHandler, Feature } from "../../core/definitions.ts";
 import { alteredFeature } from "../../core/lazy-feature.ts";
 import { findWorkspace, workspaceHash } from "../../core/workspace.ts";
-import { Failure } from "../../system/failure.ts";
 import { isFolder, isInside, realPath } from "../../system/files.ts";
 import { VAULT } from "../vault/settings.ts";
 import { HOOKS } from "./settings.ts";
 
 /** What a directive that starts late still gets, which is enough for one that only reads. */
 const GRACE_MS = 250;
+/** Computation gets a little longer, so that what only reads still arrives after a directive that used all the time. */
+const COMPUTING_GRACE_MS = 750;
 
-function lateness(): Failure {
-  return new Failure("it did not finish before the hook's deadline", {
-    hint: "Cache it, or raise `assistant.hook_deadline_ms`.",
-  });
+/** Not a `Failure`, which a `fallback=` or a masking rule would take for an answer, and a cache would then keep. */
+function lateness(): Error {
+  return new Error("it did not finish before the hook's deadline. Cache it, or raise `assistant.hook_deadline_ms`.");
 }
 
 /** Each directive fails alone at the deadline, so that the rest of the context still arrives. */
@@ -57,7 +57,10 @@ export function hookContext(outer: Context, folder: string | undefined): Context
     })),
   );
   const workspace = outer.namedWorkspace ?? findWorkspace(cwd, outer.home, outer.stateDir);
-  const ctx: Context = new Context({ ...outer.host, cwd: realPath(cwd) }, features, workspace);
+  const checkDeadline = (expectedMs: number = 0): void => {
+    if (remainingMs() + COMPUTING_GRACE_MS < expectedMs) throw lateness();
+  };
+  const ctx: Context = new Context({ ...outer.host, cwd: realPath(cwd), checkDeadline }, features, workspace);
   const cache = join(ctx.stateDir, "cache");
   if (isInProject(ctx.setting(CORE.cacheDir), ctx)) ctx.config.override(CORE.cacheDir, cache);
   if (isInProject(ctx.setting(VAULT.indexPath) ?? ctx.setting(CORE.memoryStore), ctx)) {
