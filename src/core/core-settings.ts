@@ -33,6 +33,12 @@ export const CORE = {
     },
   ),
   allowOutside: gateSetting("render.allow_outside_workspace", "Let directives read paths outside the workspace."),
+  commitPersonal: booleanSetting(
+    "render.commit_personal",
+    false,
+    "Write personal results, such as checkpoints and `@git`, into files that git would commit.",
+    { guard: "when-on" },
+  ),
   shell: textSetting("render.shell", null, "The shell for commands. By default `bash`, else `sh`, else `cmd`.", {
     guard: "always",
   }),

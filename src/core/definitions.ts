@@ -15,6 +15,9 @@ export interface Resource {
 /** Plain text is a success. The other two are never cached, and a `warning` fails `--strict`. */
 export type Resolved = string | { text: string; status: "fallback" | "warning" };
 
+/** Whether git tracks an absolute path, or would after `git add`. */
+export type CommittedTest = (path: string) => boolean;
+
 /** One use of a directive. */
 export interface Call {
   place: Place;
@@ -28,6 +31,8 @@ export interface Call {
   inline: boolean;
   /** The real paths that this render will write. Listings leave them out, or a render would outdate itself. */
   outputs: readonly string[];
+  /** Set when the result goes into a file that git would commit. It must then rest only on paths that pass this. */
+  isCommitted?: CommittedTest;
   /** Says what the result is made from, so that `@cache` notices a change. Use absolute paths, before reading. */
   dependOn(kind: "file" | "directory" | "env", value: string): void;
   /** Renders another source as part of this one, refusing cycles. Text without a header comes back as it is. */

@@ -9,7 +9,8 @@ import type { CacheSpec } from "./bind.ts";
 import type { Dependency } from "./cache.ts";
 import type { Scheduler } from "./schedule.ts";
 
-export type Status = "ok" | "cached" | "mock" | "fallback" | "warning";
+/** `personal`: it did not run, since its result would have gone into a file that git would commit. */
+export type Status = "ok" | "cached" | "mock" | "fallback" | "warning" | "personal";
 
 /** Secrets in it are already masked. */
 export interface Outcome {
@@ -24,6 +25,8 @@ export interface Run {
   ctx: Context;
   /** False for `--no-cache`: the disk cache is neither read nor written. */
   useCache: boolean;
+  /** The render leaves out personal results, so it must not share a cached one with a render that has them. */
+  isForCommit: boolean;
   scheduler: Scheduler;
   /** Settles once the slow directives are under way, so that the quick ones do their work while those run. */
   headStart?: Promise<void>;
@@ -92,7 +95,7 @@ async function executeCached(invocation: Invocation, spec: CacheSpec, run: Run):
   const { cacheKey, diskLifetime, fingerprint, readEntry, writeEntry } = await import("./cache.ts");
   const { ctx } = run;
   const { directive, args, body, base, inline, outer } = invocation;
-  const key = cacheKey([directive.name, args, body, base, inline], ctx);
+  const key = cacheKey([directive.name, args, body, base, inline, run.isForCommit], ctx);
   // A source that includes itself would wait here for its own result, so only leaves share one.
   const mayShare = !directive.nests;
   const twin = mayShare ? run.shared.get(key) : undefined;

@@ -19,6 +19,8 @@ export interface Rendering {
   text: string;
   /** In output order; what an `@include` holds follows it. */
   directives: DirectiveRecord[];
+  /** The directives that were left out as personal, such as `@git`. */
+  withheld?: string[];
 }
 
 export interface Piece extends Rendering {

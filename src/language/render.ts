@@ -1,6 +1,6 @@
 import type { Context } from "../core/context.ts";
 import { CORE } from "../core/core-settings.ts";
-import type { Call, Directive, Resolved } from "../core/definitions.ts";
+import type { Call, CommittedTest, Directive, Resolved, Resource } from "../core/definitions.ts";
 import { sourcePath } from "../core/gates.ts";
 import type { AnyArgs } from "../core/params.ts";
 import { readText } from "../core/text-files.ts";
@@ -12,6 +12,7 @@ import { conditionResource, holds, parseCondition } from "./conditions.ts";
 import { failed, ignoreDependency, invoke, isSlow, type Outcome, type Run } from "./invoke.ts";
 import { directiveLookup } from "./lookup.ts";
 import { isSource, parse } from "./parse.ts";
+import { closeGaps, gapFor, hasGap, isDeclaredPersonal, namesPersonal } from "./personal.ts";
 import {
   type DirectiveRecord,
   fitted,
@@ -31,6 +32,8 @@ export type { DirectiveRecord, Rendering };
 const MAX_DIRECTIVES = 20_000;
 const MAX_RESOLVED_BYTES = 64 * 1024 * 1024;
 
+const INVISIBLE = /[\u200b-\u200d\u2060-\u2069\u202a-\u202e\ufeff]/g;
+
 export interface RenderOptions {
   /** The caller has held the source to the workspace boundary by a rule of its own. */
   isPathChecked?: true;
@@ -42,6 +45,10 @@ export interface RenderOptions {
   base?: string;
   /** The real paths that the result will be written to. */
   outputs?: readonly string[];
+  /** Given for a file that git would commit, and leaves out all that is personal. */
+  isCommitted?: CommittedTest;
+  /** Drops invisible characters from personal results, such as the joiner in a commit subject's emoji. */
+  visibleOnly?: boolean;
 }
 
 interface Scope {
@@ -57,6 +64,8 @@ export class Renderer {
   private readonly base: string;
   private readonly serial: boolean;
   private readonly outputs: readonly string[];
+  private readonly isCommitted: CommittedTest | undefined;
+  private readonly visibleOnly: boolean;
   private calls = 0;
   private resolvedBytes = 0;
 
@@ -64,12 +73,15 @@ export class Renderer {
     this.run = {
       ctx,
       useCache: !options.noCache,
+      isForCommit: options.isCommitted !== undefined,
       scheduler: new Scheduler(ctx.setting(CORE.maxParallel)),
       shared: new Map(),
     };
     this.lookup = directiveLookup(ctx);
     this.base = options.base ?? ctx.workspace;
     this.outputs = options.outputs ?? [];
+    this.isCommitted = options.isCommitted;
+    this.visibleOnly = options.visibleOnly ?? false;
     this.serial = options.serial || !ctx.setting(CORE.parallel);
   }
 
@@ -82,8 +94,9 @@ export class Renderer {
     const chain = [...(outer?.chain ?? []), path];
     if (outer) this.refuseRunaway(chain);
     const rendering = withGathered(await this.nodes(document.nodes, { file, chain, dependOn: outer?.dependOn }));
-    if (!outer) this.refuseExcess(file);
-    return rendering;
+    if (outer) return rendering;
+    this.refuseExcess(file);
+    return this.isCommitted ? { ...rendering, ...closeGaps(rendering.text) } : rendering;
   }
 
   /** Runs one directive from bound arguments, as a protocol or a prefetch rule supplies them. */
@@ -167,6 +180,16 @@ export class Renderer {
     };
   }
 
+  private namesPersonal(resources: readonly Resource[]): boolean {
+    return this.isCommitted !== undefined && namesPersonal(resources, this.base, this.isCommitted, this.run.ctx);
+  }
+
+  private gap(node: CallNode | IfNode, scope: Scope): Piece {
+    const record = this.record(node, scope, { text: "", status: "personal" }, performance.now());
+    const end = node.kind === "if" || node.position === "line" ? "\n" : "";
+    return { text: gapFor(record.directive.slice(1)) + end, directives: [record], gathered: [] };
+  }
+
   private async branch(node: IfNode, scope: Scope): Promise<Piece> {
     const startedAt = performance.now();
     const { ctx, scheduler } = this.run;
@@ -174,9 +197,14 @@ export class Renderer {
       const outcome = failed("if", error, ctx);
       return { text: `${outcome.text}\n\n`, directives: [this.record(node, scope, outcome, startedAt)], gathered: [] };
     };
+    const unsound = node.problem && new Failure(node.problem.message, { hint: node.problem.hint });
     let taken: boolean;
     try {
       const condition = parseCondition(node.condition);
+      // Either branch would tell how the condition came out.
+      if (this.namesPersonal([conditionResource(condition)])) {
+        return joinPieces([...(unsound ? [warning(unsound)] : []), this.gap(node, scope)]);
+      }
       const test = (): boolean | Promise<boolean> =>
         holds(condition, ctx, { base: this.base, dependOn: scope.dependOn ?? ignoreDependency });
       taken = await scheduler.inOrder([conditionResource(condition)], async () =>
@@ -185,8 +213,8 @@ export class Renderer {
     } catch (error) {
       return warning(error);
     }
-    const head = node.problem
-      ? warning(new Failure(node.problem.message, { hint: node.problem.hint }))
+    const head = unsound
+      ? warning(unsound)
       : { ...textPiece(""), directives: [this.record(node, scope, { text: "", status: "ok" }, startedAt)] };
     return joinPieces([head, await this.nodes(taken ? node.consequent : node.alternative, scope)]);
   }
@@ -199,9 +227,14 @@ export class Renderer {
     try {
       const args = bindArguments(node);
       const cache = bindCache(node, args);
-      outcome = await this.run.scheduler.inOrder(directive.resources?.(args) ?? [], () =>
-        this.invokeNode(node, args, cache, scope, inner),
-      );
+      const resources = directive.resources?.(args) ?? [];
+      const isPersonal = isDeclaredPersonal(directive, args);
+      if (this.isCommitted && (isPersonal || this.namesPersonal(resources))) return this.gap(node, scope);
+      outcome = await this.run.scheduler.inOrder(resources, () => this.invokeNode(node, args, cache, scope, inner));
+      // A container judges its whole body, which it has not seen.
+      if (this.isCommitted && node.children && [outcome, ...inner].some(({ text }) => hasGap(text)))
+        return this.gap(node, scope);
+      if (isPersonal && this.visibleOnly) outcome = { ...outcome, text: outcome.text.replace(INVISIBLE, "") };
     } catch (error) {
       outcome = failed(directive.name, error, this.run.ctx);
     }
@@ -243,6 +276,7 @@ export class Renderer {
       return {
         place,
         outputs: this.outputs,
+        isCommitted: this.isCommitted,
         base: this.base,
         body: rendered?.text ?? body,
         bodyStatus,

@@ -30,7 +30,7 @@ function bytesOf(text: string): number {
 }
 
 /** A section without a mark has the priority of the one that it lies under. */
-export function splitSections(markdown: string, command: string): Section[] {
+export function splitSections(markdown: string, command: string, { keepMarks = false } = {}): Section[] {
   const lines = markdown.split(/(?<=\n)/);
   const bare = lines.map((line) => line.trimEnd());
   const fenced = markFencedLines(bare);
@@ -51,7 +51,7 @@ export function splitSections(markdown: string, command: string): Section[] {
       sections.push(current);
     }
     if (isMark) current.priority = PRIORITIES[(mark[1] as string).toLowerCase() as keyof typeof PRIORITIES];
-    if (!isMark) current.text += line;
+    if (!isMark || keepMarks) current.text += line;
     else if (heading) current.text += prose.slice(0, mark.index).trimEnd() + line.slice(prose.length);
   }
   return sections.filter(({ text }) => text !== "");

@@ -25,6 +25,18 @@ export function isReadForImports(output: string): boolean {
   );
 }
 
+/** Hermes discards the whole of a context file that holds one invisible character. */
+export function isScanned(output: string): boolean {
+  return ASSISTANTS.some(({ name, context }) => name === "hermes" && namesOf(context).includes(basename(output)));
+}
+
+/** For the own file of an assistant with no hook: the other files at the root that the assistant loads. */
+export function loadedBeside(output: string, workspace: string): string[] {
+  const owner = ASSISTANTS.find(({ ownFile }) => ownFile && join(workspace, ownFile.path) === output);
+  const paths = owner?.context.kinds.flatMap(({ files }) => files.map((file) => join(workspace, file))) ?? [];
+  return paths.filter((path) => realPath(path) !== output);
+}
+
 /** Every `@word` in the source's own prose and, in the files that it includes, those that name a file. */
 function deliberateImports(source: string, ctx: Context): Set<string> {
   const base = baseOfSource(source);

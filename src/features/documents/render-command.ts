@@ -2,18 +2,19 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { displayPath } from "../../core/workspace.ts";
-import { type DirectiveRecord, type Rendering, renderFile } from "../../language/render.ts";
+import type { DirectiveRecord } from "../../language/render.ts";
 import { Failure } from "../../system/failure.ts";
 import { plural } from "../../text/markdown.ts";
 import type { renderCommand } from "./feature.ts";
 import { fitOutput } from "./fitting.ts";
+import { TargetRenders } from "./target-renders.ts";
 import { defaultSource, defaultTargets, type Target } from "./targets.ts";
 import { ownWarnings, reportWarnings } from "./warnings.ts";
 
 type RenderArgs = ArgsOf<typeof renderCommand>;
 
-/** `withheld`: `--strict` found warnings, so the file was left alone. */
-type OutputStatus = "printed" | "written" | "unchanged" | "outdated" | "withheld";
+/** `withheld`: `--strict` found warnings, so the file was left alone. `ignored`: `--check` passed over it. */
+type OutputStatus = "printed" | "written" | "unchanged" | "outdated" | "withheld" | "ignored";
 
 interface Result {
   source: string;
@@ -23,6 +24,8 @@ interface Result {
   bytes: number;
   warnings: number;
   left_out: string[];
+  /** The directives that were kept out because git would commit the file. */
+  personal: string[];
   resolved: string;
   directives: DirectiveRecord[];
 }
@@ -75,10 +78,17 @@ async function deliver(
   return { status: changed ? "written" : "unchanged", copy };
 }
 
+/** A pack's output that git ignores is missing from a fresh clone, and is outdated by every commit. */
+async function isBeyondCheck({ name, output }: Target, args: RenderArgs, ctx: Context): Promise<boolean> {
+  if (!args.check || name === undefined || output === undefined) return false;
+  return (await import("../files/committed.ts")).isIgnoredByGit(output, ctx);
+}
+
 function summaryLine({ output, status, bytes, warnings, left_out }: Result, ctx: Context): string {
   const file = displayPath(output ?? "", ctx.host.cwd);
   if (status === "outdated") return `${file} is out of date. Run \`perseus render\` without --check.\n`;
   if (status === "withheld") return `${file} was not written: --strict found ${plural(warnings, "warning")}.\n`;
+  if (status === "ignored") return `${file} is not checked, since git ignores it.\n`;
   if (status === "unchanged") return `${file} is up to date.\n`;
   const facts = [
     plural(bytes, "byte"),
@@ -103,14 +113,15 @@ function asJson(source: string, resolved: string, directives: readonly Directive
 export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
   ctx.requireWorkspace();
   const targets = await withRealOutputs(await chooseTargets(args, ctx), args, ctx);
-  const outputs = targets.flatMap((target) => target.output ?? []);
-  const renderings = new Map<string, Rendering>();
+  const renders = new TargetRenders(targets, ctx, { noCache: args["no-cache"], serial: args.serial });
   const results: Result[] = [];
   for (const target of targets) {
-    const rendering =
-      renderings.get(target.source) ??
-      (await renderFile(target.source, ctx, { noCache: args["no-cache"], serial: args.serial, outputs }));
-    renderings.set(target.source, rendering);
+    if (await isBeyondCheck(target, args, ctx)) {
+      const nothing = { bytes: 0, warnings: 0, left_out: [], personal: [], resolved: "", directives: [] };
+      results.push({ source: target.source, output: target.output ?? null, status: "ignored", ...nothing });
+      continue;
+    }
+    const rendering = await renders.of(target);
     const { directives } = rendering;
     const fitted = await fitOutput(rendering.text, { ...target, budget: args.budget ?? target.budget }, ctx);
     const resolved = args.format === "html" ? asHtml(fitted.text) : fitted.text;
@@ -124,6 +135,7 @@ export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
       bytes: Buffer.byteLength(resolved),
       warnings,
       left_out: fitted.leftOut.map(({ title }) => title),
+      personal: rendering.withheld ?? [],
       resolved,
       directives,
     };
@@ -131,6 +143,7 @@ export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
     if (args.strict || (target.output !== undefined && !args.quiet)) reportWarnings(directives, ctx);
     results.push(result);
   }
+  if (!args.quiet && !args.check) renders.reportWithheld();
   const isFailure = ({ status, warnings }: Result): boolean => status === "outdated" || (args.strict && warnings > 0);
   const data = { ...results[0], targets: results.map(({ resolved: _, ...rest }) => rest) };
   const line = (result: Result): string =>

@@ -105,22 +105,22 @@ function listData(path: string, file: string, args: ArgsOf<typeof listDirective>
   return asTable ? dataTable(data, args.columns, args.limit) : dataBullets(data, args.limit);
 }
 
-export function list(args: ArgsOf<typeof listDirective>, ctx: Context, call: Call): string {
+export async function list(args: ArgsOf<typeof listDirective>, ctx: Context, call: Call): Promise<string> {
   const target = args.target ?? args.path ?? ".";
   const path = locate(target, ctx, call);
   if (fileFacts(path)?.isFile()) {
     return listData(path, target, args.target === undefined ? { ...args, path: undefined } : args, ctx);
   }
-  const scanned = scanFolder(path, args, ctx, call);
+  const scanned = await scanFolder(path, args, ctx, call);
   const entries = args.type === "files" ? filesOnly(scanned) : scanned;
   if (entries.length === 0) return noteLine(`No entries to show in ${codeSpan(target)}.`);
   return folderBullets(entries, args.limit);
 }
 
-export function tree(args: ArgsOf<typeof treeDirective>, ctx: Context, call: Call): string {
+export async function tree(args: ArgsOf<typeof treeDirective>, ctx: Context, call: Call): Promise<string> {
   const path = locate(args.folder, ctx, call);
   // The workspace is `./`, since a checkout's own name differs from one machine to the next.
-  return fenced(treeLines(displayPath(path, ctx.workspace), scanFolder(path, args, ctx, call), args.limit));
+  return fenced(treeLines(displayPath(path, ctx.workspace), await scanFolder(path, args, ctx, call), args.limit));
 }
 
 export function date(args: ArgsOf<typeof dateDirective>, ctx: Context): string {

@@ -5,6 +5,7 @@ import type { Call } from "../../core/definitions.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { exists, fileFacts, isInside, isLink } from "../../system/files.ts";
+import type { Repository } from "../git/repository.ts";
 
 interface Layer {
   matcher: Ignore;
@@ -21,10 +22,10 @@ function newMatcher(): Ignore {
   return (require("ignore") as typeof import("ignore"))({ ignorecase: false, allowRelativePaths: true });
 }
 
-/** Git does not follow a link here either. A file of comments alone, as `git init` leaves, spares the library. */
+/** A file of comments alone, as `git init` leaves, spares the library. */
 function layersFrom(file: string, dependOn: DependOn): Layer[] {
   dependOn("file", file);
-  const text = fileFacts(file)?.isFile() && !isLink(file) ? readText(file) : "";
+  const text = fileFacts(file)?.isFile() ? readText(file) : "";
   return /^(?!#)[ \t]*\S/m.test(text) ? [{ matcher: newMatcher().add(text), way: "" }] : [];
 }
 
@@ -80,15 +81,29 @@ export function rulesBelow(rules: IgnoreRules, name: string): IgnoreRules {
   });
 }
 
-/** Adds a folder's own ignore files. A repository starts afresh. */
+/** The person's global ignore file, which is the weakest of all. */
+export async function globalRules(repository: Repository, ctx: Context, dependOn: DependOn): Promise<IgnoreRules> {
+  const { globalIgnoreFile } = await import("../git/global-ignore.ts");
+  return layersFrom(await globalIgnoreFile(repository, ctx), dependOn);
+}
+
+export async function globalRulesAt(folder: string, ctx: Context, dependOn: DependOn): Promise<IgnoreRules> {
+  const repository = gitRepository().findRepository(ctx, folder);
+  return repository ? globalRules(repository, ctx, dependOn) : [];
+}
+
+/** Adds a folder's own ignore files. A repository starts afresh, from the `global` rules. */
 export function withOwnRules(
   rules: IgnoreRules,
   folder: string,
   holds: (name: string) => boolean,
+  global: IgnoreRules,
   dependOn: DependOn,
 ): IgnoreRules {
-  const weaker = holds(".git") ? layersFrom(excludeFile(folder), dependOn) : rules;
-  return holds(".gitignore") ? [...layersFrom(join(folder, ".gitignore"), dependOn), ...weaker] : weaker;
+  const weaker = holds(".git") ? [...layersFrom(excludeFile(folder), dependOn), ...global] : rules;
+  const own = join(folder, ".gitignore");
+  // Git does not follow a link here either.
+  return holds(".gitignore") && !isLink(own) ? [...layersFrom(own, dependOn), ...weaker] : weaker;
 }
 
 /** A workspace may be one folder of a larger repository, whose rules then reach into it. */
@@ -98,14 +113,14 @@ function topFolder(ctx: Context): string {
 }
 
 /** What the folders from the top of the project down hand on to `folder`. */
-export function inheritedRules(folder: string, ctx: Context, dependOn: DependOn): IgnoreRules {
+export function inheritedRules(folder: string, global: IgnoreRules, ctx: Context, dependOn: DependOn): IgnoreRules {
   const top = topFolder(ctx);
   if (folder === top || !isInside(top, folder)) return [];
   let rules: IgnoreRules = [];
   let above = top;
   for (const name of relative(top, folder).split(sep)) {
     const holds = (entry: string): boolean => entry !== ".git" || fileFacts(join(above, entry)) !== undefined;
-    rules = rulesBelow(withOwnRules(rules, above, holds, dependOn), name);
+    rules = rulesBelow(withOwnRules(rules, above, holds, global, dependOn), name);
     above = join(above, name);
   }
   return rules;

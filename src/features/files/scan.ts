@@ -3,7 +3,15 @@ import type { Context } from "../../core/context.ts";
 import type { Call } from "../../core/definitions.ts";
 import { errorCode, Failure, systemFailure } from "../../system/failure.ts";
 import { fileFacts, listFolder } from "../../system/files.ts";
-import { type IgnoreRules, inheritedRules, isIgnored, rulesBelow, trackedIn, withOwnRules } from "./ignore-rules.ts";
+import {
+  globalRulesAt,
+  type IgnoreRules,
+  inheritedRules,
+  isIgnored,
+  rulesBelow,
+  trackedIn,
+  withOwnRules,
+} from "./ignore-rules.ts";
 
 const MAX_SCANNED_ENTRIES = 200_000;
 
@@ -50,9 +58,15 @@ export function inOrder(a: Entry, b: Entry): number {
   return a.lowerName === b.lowerName && a.name < b.name ? -1 : 1;
 }
 
-/** What a folder holds, down to a depth. A link is an entry like a file, and is never followed. */
-export function scanFolder(root: string, options: ScanOptions, ctx: Context, call: Call): Entry[] {
-  const { depth, gitignore, type, sort = "name" } = options;
+/**
+ * What a folder holds, down to a depth. A link is an entry like a file, and is never followed. For a file that git
+ * would commit, only what git tracks is listed.
+ */
+export async function scanFolder(root: string, options: ScanOptions, ctx: Context, call: Call): Promise<Entry[]> {
+  const { depth, type, sort = "name" } = options;
+  const trackedOnly = call.isCommitted !== undefined;
+  const gitignore = options.gitignore && !trackedOnly;
+  const global = gitignore ? await globalRulesAt(root, ctx, call.dependOn) : [];
   const matches = globTest(options.match);
   const excludes = globTest(options.exclude);
   let scanned = 0;
@@ -64,7 +78,7 @@ export function scanFolder(root: string, options: ScanOptions, ctx: Context, cal
   }
 
   function startingAt(folder: string, rules: IgnoreRules): Inherited {
-    return { rules, isAllIgnored: false, isTracked: trackedIn(folder, ctx, call.dependOn) };
+    return { rules, isAllIgnored: trackedOnly, isTracked: trackedIn(folder, ctx, call.dependOn) };
   }
 
   function scan(folder: string, way: string, level: number, above: Inherited): Entry[] {
@@ -77,7 +91,9 @@ export function scanFolder(root: string, options: ScanOptions, ctx: Context, cal
       });
     }
     const holds = (name: string): boolean => found.some((item) => item.name === name);
-    const rules = gitignore ? withOwnRules(above.rules, folder, holds, call.dependOn) : above.rules;
+    // A submodule is empty in a clone that has not fetched it.
+    if (trackedOnly && level > 1 && holds(".git")) return [];
+    const rules = gitignore ? withOwnRules(above.rules, folder, holds, global, call.dependOn) : above.rules;
     const { isAllIgnored, isTracked } = level > 1 && holds(".git") ? startingAt(folder, rules) : above;
     const entries: Entry[] = [];
     const prefix = folder.endsWith(sep) ? folder : folder + sep;
@@ -110,5 +126,5 @@ export function scanFolder(root: string, options: ScanOptions, ctx: Context, cal
   const facts = fileFacts(root);
   if (!facts) throw systemFailure("list", root, { code: "ENOENT" });
   if (!facts.isDirectory()) throw new Failure(`cannot list ${root}: it is not a folder`, { hint: "Name a folder." });
-  return scan(root, "", 1, startingAt(root, gitignore ? inheritedRules(root, ctx, call.dependOn) : []));
+  return scan(root, "", 1, startingAt(root, gitignore ? inheritedRules(root, global, ctx, call.dependOn) : []));
 }

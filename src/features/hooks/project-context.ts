@@ -3,14 +3,16 @@ import builtIn from "../../../templates/starters/hook.md" with { type: "text" };
 import type { Context } from "../../core/context.ts";
 import { readText } from "../../core/text-files.ts";
 import { baseOfSource, DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
-import { Renderer, renderFile } from "../../language/render.ts";
+import { Renderer } from "../../language/render.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
 import { PRIORITIES, type Section, splitSections } from "../../text/budget.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
 import { capLines, codeSpan, oneLine } from "../../text/markdown.ts";
+import { sectionsBeyond } from "../../text/section-difference.ts";
 import type { Assistant } from "../assistants/store.ts";
 import { fitOutput, printCommand } from "../documents/fitting.ts";
 import { withoutAccidentalImports } from "../documents/readers.ts";
+import { TargetRenders } from "../documents/target-renders.ts";
 import type { Target } from "../documents/targets.ts";
 import { type RenderTarget, readRenderTargets } from "../setup/store.ts";
 import type { HostFile, HostFiles } from "./host-files.ts";
@@ -64,26 +66,33 @@ function comparable(text: string): string {
   return neutraliseImports(text.replace(SIZE_NOTICE, "")).trim();
 }
 
-/** Only the sections that differ from the file, under a line that says which of the two holds. */
+/**
+ * What the file lacks. `due` is what a render would write there now, and `fresh` also has the personal part. A file
+ * that lacks only that part is not stale. Otherwise a line says which of the two holds.
+ */
 async function updatesTo(
   copy: HostFile,
-  rendered: string,
+  due: string,
   fresh: Section[],
   target: Target,
   ctx: Context,
 ): Promise<Section[]> {
   const whole = BLOCK.exec(copy.text)?.[1] ?? (target.block ? "" : copy.text);
   if (whole.trim() === "") return fresh;
-  const fitted = await fitOutput(rendered, target, ctx);
-  if (copy.state === "loaded" && fitted.text.trim() === whole.trim()) return [];
+  const fitted = await fitOutput(due, target, ctx);
+  const dueSections = splitSections(due, "");
+  if (copy.state === "loaded" && fitted.text.trim() === whole.trim()) return sectionsBeyond(fresh, dueSections);
   const old = splitSections(whole, "");
   const arrived = old.filter(({ text }) => copy.state === "loaded" || copy.seen.includes(text.trim()));
-  const known = new Set(arrived.map(({ text }) => comparable(text)));
-  const unwanted = new Set(fitted.leftOut.map(({ text }) => comparable(text)));
-  const changed = fresh.filter(({ text }) => !known.has(comparable(text)) && !unwanted.has(comparable(text)));
-  const titles = new Set(fresh.map(({ title }) => title));
+  const known = new Set([...arrived, ...fitted.leftOut].map(({ text }) => comparable(text)));
+  const isNew = ({ text }: Section): boolean => !known.has(comparable(text));
+  const changed = fresh.filter(isNew);
+  const titles = new Set([...fresh, ...dueSections].map(({ title }) => title));
   const gone = old.filter(({ title, text }) => !titles.has(title) && text.trim() !== "");
-  if (changed.length === 0 && gone.length === 0) return [];
+  const stillDue = new Set(dueSections.map(({ text }) => comparable(text)));
+  const superseded = new Set(changed.map(({ title }) => title));
+  const holdsOldResults = old.some(({ title, text }) => superseded.has(title) && !stillDue.has(comparable(text)));
+  if (!dueSections.some(isNew) && !holdsOldResults && gone.length === 0) return sectionsBeyond(changed, dueSections);
   const names = capLines(
     gone.map(({ title }) => codeSpan(oneLine(title, 40))),
     MAX_GONE_NAMED,
@@ -120,14 +129,15 @@ export async function projectContext(assistant: Assistant, files: HostFile[], ct
   const pack = readRenderTargets(ctx);
   const chosen = deliveries(assistant, files, pack, ctx);
   if (chosen.length === 0) return builtInContext(ctx);
-  const outputs = pack?.map(({ output }) => realPath(output)) ?? chosen.flatMap(({ target }) => target.output ?? []);
+  const targets = pack?.map((target) => ({ ...target, output: realPath(target.output) }));
   const result: ProjectContext = { sections: [], used: new Set() };
   for (const { target, copy } of chosen) {
     const { source } = target;
-    const { text, directives } = await renderFile(source, ctx, { base: baseOfSource(source), outputs });
+    const renders = new TargetRenders(targets ?? [target], ctx, { base: baseOfSource(source) });
+    const [{ text, directives }, due] = await Promise.all([renders.whole(source), copy && renders.of(target)]);
     for (const { directive } of directives) result.used.add(directive);
     const fresh = splitSections(withoutAccidentalImports(text, source, ctx), printCommand(source, ctx));
-    result.sections = result.sections.concat(copy ? await updatesTo(copy, text, fresh, target, ctx) : fresh);
+    result.sections = result.sections.concat(copy && due ? await updatesTo(copy, due.text, fresh, target, ctx) : fresh);
   }
   return result;
 }

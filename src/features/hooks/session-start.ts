@@ -76,7 +76,7 @@ export async function startText(
       used: new Set(),
     };
   });
-  // A whole-file render that the assistant failed to import is among both.
+  // A rendered file that the assistant failed to import would otherwise come twice: as a rule and as a fresh section.
   const fresh = new Set(sections.map(({ text }) => text.trim()));
   const parts = [
     ...unimportedRules(loaded, ctx).filter(({ text }) => !fresh.has(text.trim())),

@@ -1,7 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { DEFAULT_SOURCE, displayPath, expandPath } from "../../core/workspace.ts";
-import { renderFile } from "../../language/render.ts";
-import { exists, listNames } from "../../system/files.ts";
+import { exists, listNames, realPath } from "../../system/files.ts";
 import { readConfig, removeConfigKey, setConfigKey } from "../../text/config-edit.ts";
 import { decodeText } from "../../text/decode.ts";
 import { type Json, valueAt } from "../../text/key-path.ts";
@@ -9,16 +8,21 @@ import { hasManagedBlock, removeManagedBlock, setManagedBlock } from "../../text
 import type { Assistant } from "../assistants/store.ts";
 import { fitOutput } from "../documents/fitting.ts";
 import { BLOCK_NAME, writeOutput } from "../documents/outputs.ts";
+import { TargetRenders } from "../documents/target-renders.ts";
+import { findRepository } from "../git/repository.ts";
+import { withIgnoreLines, withoutIgnoreLine } from "../setup/ignore-file.ts";
 import { checkedOutput } from "../setup/outputs.ts";
 import { PACK_VERSION } from "../setup/pack.ts";
-import { DEFAULT_PACK } from "../setup/store.ts";
+import { DEFAULT_PACK, readRenderTargets } from "../setup/store.ts";
 import type { Plan, PlannedFile } from "./plan.ts";
 import { textOf } from "./wiring.ts";
 
 // An assistant with no hook reads the context from a managed block, which a target in the pack keeps fresh.
+// A file that git would commit lacks the personal part, so in a repository it also gets a file that git ignores.
 
 /** Read by the most assistants, and hides nothing where no other context file exists. */
 const COMMON_FILE = "AGENTS.md";
+const IGNORE_FILE = ".gitignore";
 
 function targetName({ name }: Assistant): string {
   return `install-${name}`;
@@ -56,7 +60,16 @@ export function addBlock(plan: Plan, assistant: Assistant): string | undefined {
   const pack = openPack(plan);
   const outputs = rendersIn(textOf(pack)).map((render) => outputOf(render, plan));
   const loaded = loadedNames(assistant, outputs, ctx.workspace);
-  const served = outputs.find((output) => loaded.includes(output) || output === ownFile?.path);
+  const isInGit = findRepository(ctx) !== undefined;
+  const enough = isInGit && ownFile ? [] : loaded;
+  const served = outputs.find((output) => enough.includes(output) || output === ownFile?.path);
+  if (isInGit && ownFile) {
+    const ignores = plan.open(join(ctx.workspace, IGNORE_FILE));
+    const { content, added } = withIgnoreLines(ignores.bytes ?? new Uint8Array(), [`/${ownFile.path}`]);
+    if (added.length > 0) plan.set(ignores, `${title} context file`, content);
+  } else if (isInGit) {
+    plan.steps.add(`${title}: For checkpoints and the state of git, run \`perseus install --user --target ${name}\`.`);
+  }
   const refresh = (file: string): void => {
     plan.steps.add(`${title}: Keep ${file} fresh with \`perseus watch\` or \`perseus cron\`.`);
   };
@@ -81,12 +94,24 @@ export function addBlock(plan: Plan, assistant: Assistant): string | undefined {
 }
 
 export async function fillBlocks(outputs: string[], { ctx }: Plan): Promise<void> {
-  const source = join(ctx.workspace, DEFAULT_SOURCE);
-  const { text } = await renderFile(source, ctx, { outputs });
-  for (const path of outputs) {
-    const fitted = await fitOutput(text, { name: path, source, output: path, block: true }, ctx);
-    writeOutput({ path, block: true }, fitted.text, ctx);
+  const targets = (readRenderTargets(ctx) ?? []).map((target) => ({ ...target, output: realPath(target.output) }));
+  const renders = new TargetRenders(targets, ctx);
+  const wanted = outputs.map((path) => realPath(path));
+  for (const target of targets.filter(({ output }) => wanted.includes(output))) {
+    const fitted = await fitOutput((await renders.of(target)).text, target, ctx);
+    writeOutput({ path: target.output, block: true }, fitted.text, ctx);
   }
+  renders.reportWithheld();
+}
+
+/** The line stays for as long as the file does. */
+function stopIgnoring(plan: Plan, { title, ownFile }: Assistant): void {
+  const paths = ownFile ? [ownFile.path, IGNORE_FILE].map((name) => join(plan.ctx.workspace, name)) : [];
+  const [own, ignores] = paths.every((path) => plan.mayWrite(path)) ? paths.map((path) => plan.open(path)) : [];
+  if (own?.bytes || !ignores?.bytes) return;
+  const rest = withoutIgnoreLine(ignores.bytes, `/${ownFile?.path}`);
+  if (rest.length < ignores.bytes.length)
+    plan.set(ignores, `${title} context file`, rest.length > 0 ? rest : undefined);
 }
 
 function removeBlockFrom(plan: Plan, output: string, { title, ownFile }: Assistant): void {
@@ -110,6 +135,7 @@ export function removeBlocks(plan: Plan, assistants: readonly Assistant[]): void
     const index = renders.findIndex((render) => valueAt(render, ["name"]) === targetName(assistant));
     if (index < 0) continue;
     removeBlockFrom(plan, outputOf(renders[index], plan), assistant);
+    stopIgnoring(plan, assistant);
     const part = `${assistant.title} target`;
     plan.edit(pack, part, (text) => removeConfigKey(text, ["renders", index], DEFAULT_PACK));
     if (textOf(pack).trim() === `version: ${PACK_VERSION}`) plan.set(pack, part, undefined);

@@ -13,7 +13,7 @@ const MAX_PROBLEM_LENGTH = 300;
 export function project({ path }: ArgsOf<typeof projectDirective>, ctx: Context, call: Call): Resolved {
   const folder = path === undefined ? ctx.workspace : confinedPath(path, call.base, ctx);
   if (!isFolder(folder)) throw new Failure(`${path} is not a folder`, { hint: "Name the folder of a project." });
-  const { facts, problems } = readProject(folder, ctx, (kind, value) => call.dependOn(kind, value));
+  const { facts, problems } = readProject(folder, ctx, (kind, value) => call.dependOn(kind, value), call.isCommitted);
   const lines = formatFacts(facts);
   if (problems.length === 0) return lines.join("\n") || noteLine("No known manifest or build command found.");
   const warnings = problems.map((problem) => warningLine(problem.slice(0, MAX_PROBLEM_LENGTH)));

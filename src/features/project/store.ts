@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import type { Call } from "../../core/definitions.ts";
+import type { Call, CommittedTest } from "../../core/definitions.ts";
 import { confinedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { describeError, Failure } from "../../system/failure.ts";
@@ -39,16 +39,22 @@ function parseJsonTable(text: string): Table {
   return tableAt(value);
 }
 
-export function readProject(folder: string, ctx: Context, dependOn: Call["dependOn"] = () => {}): Project {
+/** Only the files that `counts` admits are taken into account. */
+export function readProject(
+  folder: string,
+  ctx: Context,
+  dependOn: Call["dependOn"] = () => {},
+  counts: CommittedTest = () => true,
+): Project {
   dependOn("directory", folder);
-  const names = new Set(listNames(folder));
+  const names = new Set(listNames(folder).filter((name) => counts(join(folder, name))));
   const problems: string[] = [];
   const around: Surroundings = {
     has: (...wanted) => wanted.some((name) => names.has(name)),
     hasAbove(name) {
       for (let at = folder; at !== ctx.workspace && isInside(ctx.workspace, at) && !names.has(name); at = dirname(at)) {
         dependOn("file", join(dirname(at), name));
-        if (exists(join(dirname(at), name))) return true;
+        if (exists(join(dirname(at), name)) && counts(join(dirname(at), name))) return true;
       }
       return names.has(name);
     },

@@ -15,3 +15,13 @@ export function withIgnoreLines(old: Uint8Array, lines: readonly string[]): { co
   const tail = `${text === "" || text.endsWith("\n") ? "" : "\n"}${added.join("\n")}\n`;
   return { content: Buffer.concat([old, encodeAs(tail, { ...savedAs, bom: false })]), added };
 }
+
+/** The file's bytes without the lines that are exactly `line`. */
+export function withoutIgnoreLine(old: Uint8Array, line: string): Uint8Array {
+  const { text, savedAs } = decodeForEditing(old);
+  const kept = text
+    .split(/(?<=\n)/)
+    .filter((one) => one.trimEnd() !== line)
+    .join("");
+  return kept === text ? old : encodeAs(kept, savedAs);
+}

@@ -48,7 +48,7 @@ export function readFacts({ shared, scope }: FactChoice, ctx: Context, call?: Ca
   const folders = noteFolders(ctx).filter((folder) => folder.shared || !shared);
   const filter = { type: "fact", scope };
   const listed = readFolders(folders, ctx, (view) => {
-    const entries = view.list(filter, MAX_FACTS_READ);
+    const entries = view.list(filter, MAX_FACTS_READ).filter(({ path }) => call?.isCommitted?.(path) ?? true);
     for (const { path } of entries) call?.dependOn("file", path);
     const lines = [...new Set(entries.map((entry) => factLine(entry, view.body(entry))))];
     return { lines, unread: entries.length < MAX_FACTS_READ ? 0 : view.ids(filter).length - entries.length };

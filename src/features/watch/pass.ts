@@ -2,11 +2,12 @@ import { basename, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { displayPath } from "../../core/workspace.ts";
-import { type Rendering, renderFile } from "../../language/render.ts";
+import type { Rendering } from "../../language/render.ts";
 import { describeError } from "../../system/failure.ts";
 import { isInside } from "../../system/files.ts";
 import { isTemporaryName } from "../../system/writes.ts";
 import { writeFitted } from "../documents/outputs.ts";
+import { TargetRenders } from "../documents/target-renders.ts";
 import { reportWarnings } from "../documents/warnings.ts";
 import { indexPath } from "../vault/note-index.ts";
 import { askGit, type GitState, type GitUse } from "./git-state.ts";
@@ -46,7 +47,7 @@ function ownFiles(ctx: Context): (path: string) => boolean {
 }
 
 async function deliver(target: WatchTarget, { text, directives }: Rendering, pass: Pass, ctx: Context): Promise<void> {
-  for (const record of directives) {
+  for (const record of directives.filter(({ status }) => status !== "personal")) {
     if (record.directive === "@git") pass.gitUse.own = true;
     if (record.directive === "@worktrees") pass.gitUse.siblings = true;
   }
@@ -57,17 +58,15 @@ async function deliver(target: WatchTarget, { text, directives }: Rendering, pas
 }
 
 async function renderAll(targets: readonly WatchTarget[], pass: Pass, ctx: Context): Promise<void> {
-  const renderings = new Map<string, Promise<Rendering>>();
+  const renders = new TargetRenders(targets, ctx, { isPathChecked: true });
   for (const target of targets) {
-    const rendering =
-      renderings.get(target.source) ?? renderFile(target.source, ctx, { outputs: pass.outputs, isPathChecked: true });
-    renderings.set(target.source, rendering);
     try {
-      await deliver(target, await rendering, pass, ctx);
+      await deliver(target, await renders.of(target), pass, ctx);
     } catch (error) {
       pass.errors.push(describeError(error));
     }
   }
+  if (pass.written.length > 0) renders.reportWithheld();
 }
 
 /** It never throws, and what a failed pass read is followed too, so that mending the fault starts the next. */
