@@ -22,7 +22,8 @@ import {
   wideningLines,
 } from "./format.ts";
 import { applyChanges, applyUndo, planUndo, readJournal } from "./journal.ts";
-import type { Loss } from "./losses.ts";
+import { type LocalTest, localTest } from "./local-files.ts";
+import { KEPT_LOCAL, type Loss } from "./losses.ts";
 import { digestOf, formatManifest, MANIFEST, parseManifest } from "./manifest.ts";
 import { type Change, type Conflict, leftBehind, type Plan, planFiles } from "./plan.ts";
 import { planGuards } from "./plan-guard.ts";
@@ -56,7 +57,7 @@ function requireRealFolder(path: string, disk: Disk): void {
   });
 }
 
-function planSync(args: SyncArgs, sources: Sources, disk: Disk, ctx: Context): Outcome {
+function planSync(args: SyncArgs, sources: Sources, isLocal: LocalTest, disk: Disk, ctx: Context): Outcome {
   requireRealFolder(MANIFEST, disk);
   const before = disk.read(MANIFEST);
   const manifest = parseManifest(before ? decodeText(before.bytes) : "");
@@ -73,7 +74,7 @@ function planSync(args: SyncArgs, sources: Sources, disk: Disk, ctx: Context): O
   const selected = named.length > 0 ? named : defaultTargets(known, manifest, ctx);
   const adapters = known.filter((adapter) => selected.includes(adapter) || manifest.targets.includes(adapter.name));
   [...adapters, ...dropped].forEach(requireSafeAdapter);
-  const translation = translate(sources, adapters);
+  const translation = translate(sources, adapters, isLocal);
   const pending = Object.entries(readJournal("pending", ctx)?.steps ?? {});
   const unfinished = new Map(pending.map(([path, { after }]) => [path, after ?? ""]));
   const plan: Plan = {
@@ -108,6 +109,7 @@ function report(args: SyncArgs, outcome: Outcome, ctx: Context): Report {
   const isPreview = args["dry-run"] || args.check;
   const hasDrift = changes.length + conflicts.length > 0;
   for (const line of wideningLines(losses)) ctx.warn(line);
+  for (const { field, source, message } of losses) if (field === KEPT_LOCAL) ctx.warn(`${source}: ${message}.`);
   const { strays = [], steps = [] } = outcome;
   for (const step of steps) ctx.warn(step);
   if (strays.length > 0) ctx.warn(leftBehindLine(strays));
@@ -159,9 +161,10 @@ export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
       exitCode: 2,
     });
   }
-  const sources = args.undo ? undefined : await renderSources(readSources(ctx), ctx);
+  const isLocal = await localTest(ctx);
+  const sources = args.undo ? undefined : await renderSources(readSources(ctx, isLocal), ctx);
   const disk = new Disk(ctx);
-  const plan = (): Outcome => (sources ? planSync(args, sources, disk, ctx) : planUndo(disk, args.force, ctx));
+  const plan = (): Outcome => (sources ? planSync(args, sources, isLocal, disk, ctx) : planUndo(disk, args.force, ctx));
   if (args["dry-run"] || args.check) return report(args, plan(), ctx);
   const outcome = ctx.locked(`agents sync ${ctx.workspace}`, () => {
     const planned = plan();

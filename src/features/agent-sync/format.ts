@@ -1,7 +1,7 @@
 import { decodeText, looksBinary } from "../../text/decode.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
 import type { Adapter } from "./adapters.ts";
-import type { Loss } from "./losses.ts";
+import { KEPT_LOCAL, type Loss } from "./losses.ts";
 import type { Change, Conflict } from "./plan.ts";
 
 const MAX_LISTED = 40;
@@ -83,7 +83,7 @@ export function wideningLines(losses: readonly Loss[]): string[] {
 /** One line for each target. A loss that differs from source to source is summed up by its field. */
 export function lossLines(losses: readonly Loss[]): string[] {
   const perTarget = Map.groupBy(
-    losses.filter(({ widens }) => !widens),
+    losses.filter(({ widens, field }) => !widens && field !== KEPT_LOCAL),
     ({ target }) => target,
   );
   const lines = [...perTarget].map(([target, lost]) => {

@@ -1,6 +1,7 @@
 import type { JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import { markdownDocument } from "./documents.ts";
+import type { LocalTest } from "./local-files.ts";
 import type { Lose } from "./losses.ts";
 import { leastSharedFolder } from "./placement.ts";
 import type { Source, Sources } from "./sources.ts";
@@ -10,6 +11,7 @@ export interface Job {
   adapter: Adapter;
   adapters: readonly Adapter[];
   sources: Sources;
+  isLocal: LocalTest;
   emit(path: string, content: string | Uint8Array, source: Source, mode?: number): void;
   loser(source: { file: string }): Lose;
   /** The sections of its context file. */

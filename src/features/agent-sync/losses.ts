@@ -1,3 +1,6 @@
+/** The `field` of a loss that keeps what git ignores out of a commit. The person has to act on it, so it is a warning. */
+export const KEPT_LOCAL = "ignored by git";
+
 /** Something in a source that a target cannot express. */
 export interface Loss {
   target: string;

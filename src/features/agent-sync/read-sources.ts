@@ -4,9 +4,12 @@ import { readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, type FolderEntry, fileFacts, listFolder, readBytes, realPath } from "../../system/files.ts";
 import { isTemporaryName } from "../../system/writes.ts";
+import { redactBuiltIn } from "../../text/redaction.ts";
 import { isProjectFile } from "../install/store.ts";
+import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
 import { parseAgent, parseRule, parseSkill, parseSource } from "./parse-documents.ts";
 import { parseServers } from "./parse-servers.ts";
+import { withShareableForm } from "./server-secrets.ts";
 import type { Skill, SkillFile, Sources } from "./sources.ts";
 
 const ROOTS = ["", ".perseus/"];
@@ -18,7 +21,11 @@ export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 export const MAX_SOURCE_BYTES = 1024 * 1024;
 const MAX_SKILL_FILES = 2000;
 const MAX_DEPTH = 12;
-export const NEVER_COPIED = new Set([".git", ".env", ".DS_Store", "__pycache__", "node_modules"]);
+const NEVER_COPIED = /^(?:\.git|\.env|\.env(?:\..+)?\.local|\.DS_Store|__pycache__|node_modules)$/;
+
+export function isNeverCopied(name: string): boolean {
+  return NEVER_COPIED.test(name) || isTemporaryName(name);
+}
 
 interface Named {
   name: string;
@@ -50,13 +57,15 @@ function entriesOf(folder: string, workspace: string, wanted: (entry: FolderEntr
     });
 }
 
-function skillFiles(skill: string, workspace: string): SkillFile[] {
+/** What git ignores in a skill is no part of it, unless git ignores the whole skill. */
+function skillFiles(skill: string, workspace: string, isLocal: LocalTest): SkillFile[] {
+  const isWhollyLocal = isLocal(`${skill}/SKILL.md`);
   const files: SkillFile[] = [];
   const visit = (folder: string, depth: number): void => {
     for (const { file, isFolder } of entriesOf(
       folder,
       workspace,
-      ({ name }) => !NEVER_COPIED.has(name) && !isTemporaryName(name),
+      ({ name }) => !isNeverCopied(name) && (isWhollyLocal || !isLocal(`${folder}/${name}`)),
     )) {
       if (depth > MAX_DEPTH || files.length >= MAX_SKILL_FILES) {
         throw new Failure(`a skill may hold ${MAX_SKILL_FILES} files, ${MAX_DEPTH} folders deep`, {
@@ -71,6 +80,7 @@ function skillFiles(skill: string, workspace: string): SkillFile[] {
           path,
           bytes: readBytes(absolute, MAX_FILE_BYTES),
           mode: (fileFacts(absolute)?.mode ?? 0o644) & 0o777,
+          isLocal: isWhollyLocal,
         });
       }
     }
@@ -81,7 +91,7 @@ function skillFiles(skill: string, workspace: string): SkillFile[] {
 
 function mayHoldDocument(entry: FolderEntry, suffix: RegExp): boolean {
   const { name } = entry;
-  if (name.startsWith(".") || NEVER_COPIED.has(name)) return false;
+  if (name.startsWith(".") || isNeverCopied(name)) return false;
   return !entry.isFile() || (suffix.test(name) && !/^readme\.md$/i.test(name));
 }
 
@@ -97,7 +107,11 @@ function documentsAt({ name, file, isFolder }: Entry, suffix: RegExp, workspace:
 }
 
 /** Every source that can be read, unrendered, and a failure for each that cannot. */
-export function scanSources({ workspace }: Context): { sources: Sources; problems: Failure[] } {
+export function scanSources(
+  ctx: Context,
+  isLocal: LocalTest = NOTHING_LOCAL,
+): { sources: Sources; problems: Failure[] } {
+  const { workspace } = ctx;
   const problems: Failure[] = [];
   function attempt<T>(read: () => T[]): T[] {
     try {
@@ -109,6 +123,10 @@ export function scanSources({ workspace }: Context): { sources: Sources; problem
     }
   }
   const text = (file: string): string => readText(join(workspace, file), MAX_SOURCE_BYTES);
+  const markdown = (file: string): string => {
+    if (!isLocal(file) || /\.md$/i.test(realPath(join(workspace, file)))) return text(file);
+    throw new Failure("it is a link to a file that git ignores", { place: { file }, hint: "Replace it with a copy." });
+  };
   const listed = (kind: string, wanted: (entry: FolderEntry) => boolean): Entry[] =>
     ROOTS.filter((root) => exists(join(workspace, root + kind))).flatMap((root) =>
       attempt(() => {
@@ -123,12 +141,12 @@ export function scanSources({ workspace }: Context): { sources: Sources; problem
   ): T[] =>
     listed(kind, (entry) => mayHoldDocument(entry, suffix))
       .flatMap((entry) => attempt(() => documentsAt(entry, suffix, workspace)))
-      .flatMap(({ name, file }) => attempt(() => [parse(text(file), file, name.replace(suffix, ""))]));
+      .flatMap(({ name, file }) => attempt(() => [parse(markdown(file), file, name.replace(suffix, ""))]));
   const skill = ({ name, file: folder }: Entry): Skill[] => {
     const file = `${folder}/SKILL.md`;
     if (!exists(join(workspace, file))) return [];
-    const files = skillFiles(folder, workspace);
-    return [parseSkill(text(file), file, name, files)];
+    const files = skillFiles(folder, workspace, isLocal);
+    return [parseSkill(markdown(file), file, name, files)];
   };
   const distinct = <T extends Named>(items: T[]): T[] => {
     const seen = new Map<string, T>();
@@ -143,7 +161,10 @@ export function scanSources({ workspace }: Context): { sources: Sources; problem
   const servers = SERVER_FILES.filter((file) => exists(join(workspace, file))).flatMap((file) =>
     attempt(() => {
       requireInside(file, workspace);
-      return parseServers(text(file), file);
+      const parsed = parseServers(text(file), file);
+      return isLocal(file)
+        ? parsed.map((server) => withShareableForm(server, (text) => redactBuiltIn(ctx.redact(text))))
+        : parsed;
     }),
   );
   const sources = {
@@ -157,8 +178,8 @@ export function scanSources({ workspace }: Context): { sources: Sources; problem
 }
 
 /** Throws at the first invalid source. */
-export function readSources(ctx: Context): Sources {
-  const { sources, problems } = scanSources(ctx);
+export function readSources(ctx: Context, isLocal: LocalTest): Sources {
+  const { sources, problems } = scanSources(ctx, isLocal);
   if (problems[0]) throw problems[0];
   return sources;
 }

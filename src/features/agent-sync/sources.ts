@@ -41,6 +41,8 @@ export interface SkillFile {
   path: string;
   bytes: Uint8Array;
   mode: number;
+  /** Git ignores it, so it goes only where git ignores the copy too. */
+  isLocal: boolean;
 }
 
 export interface Skill extends Source {
@@ -61,6 +63,8 @@ export interface Server {
   headers: Record<string, string>;
   /** Every other key, such as `type` or `cwd`. */
   others: JsonMap;
+  /** For a server of a list that git ignores: the same with `variables` in place of its literal secrets. */
+  shareable?: { server: Server; variables: string[] };
 }
 
 export interface Sources {

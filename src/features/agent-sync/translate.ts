@@ -11,7 +11,8 @@ import { agentFields } from "./agent-fields.ts";
 import { guardedLimits } from "./agent-tools.ts";
 import { markdownDocument, tomlDocument } from "./documents.ts";
 import { emitAsSkill, type Job } from "./job.ts";
-import type { Loss } from "./losses.ts";
+import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
+import { KEPT_LOCAL, type Loss } from "./losses.ts";
 import { placeSkills } from "./placement.ts";
 import { serverValue } from "./servers.ts";
 import type { Source, Sources } from "./sources.ts";
@@ -85,7 +86,7 @@ function indexLine({ name, file, description }: Source): string {
   return `- ${name} (${codeSpan(file)}): ${oneLine(description)}`;
 }
 
-function translateSkills({ adapter, sources, emit, sections }: Job, folder: string | undefined): void {
+function translateSkills({ adapter, sources, isLocal, emit, loser, sections }: Job, folder: string | undefined): void {
   if (folder === undefined) {
     const isListed = adapter.agentsAs === "context" && sources.skills.length > 0;
     if (isListed) sections.push(`## Skills\n\n${sources.skills.map(indexLine).join("\n")}`);
@@ -99,13 +100,30 @@ function translateSkills({ adapter, sources, emit, sections }: Job, folder: stri
       fields.name === name ? head + body : setFrontmatterFields(head + body, { name }, file),
       skill,
     );
-    for (const { path, bytes, mode } of skill.files) emit(`${folder}/${name}/${path}`, bytes, skill, mode);
+    for (const extra of skill.files) {
+      const path = `${folder}/${name}/${extra.path}`;
+      if (!extra.isLocal || isLocal(path)) emit(path, extra.bytes, skill, extra.mode);
+      else
+        loser(skill)(
+          KEPT_LOCAL,
+          `git ignores the skill ${name}, so only its SKILL.md is copied. Ignore its copies too, or commit the skill`,
+        );
+    }
   }
 }
 
-function translateServers({ adapter, sources, loser }: Job): Record<string, JsonMap> {
+function translateServers({ adapter, sources, isLocal, loser }: Job): Record<string, JsonMap> {
   const entries: Record<string, JsonMap> = {};
-  for (const server of sources.servers) {
+  for (const given of sources.servers) {
+    const shareable = adapter.mcp?.files?.some((file) => !isLocal(file)) ? given.shareable : undefined;
+    const server = shareable?.server ?? given;
+    if (shareable) {
+      const variables = shareable.variables.join(", ");
+      loser(server)(
+        KEPT_LOCAL,
+        `the secrets of ${server.name} stay out of files that git would commit. Set ${variables} before you start an assistant`,
+      );
+    }
     const value = adapter.mcp?.files?.length ? serverValue(server, adapter.mcp, loser(server)) : undefined;
     if (value) entries[server.name] = value;
     if (!adapter.mcp?.files?.length && !adapter.file) loser(server)("servers", "it has no MCP file in a project");
@@ -114,7 +132,11 @@ function translateServers({ adapter, sources, loser }: Job): Record<string, Json
 }
 
 /** What every target should hold, and what each cannot express. Pure. */
-export function translate(sources: Sources, adapters: readonly Adapter[]): Translation {
+export function translate(
+  sources: Sources,
+  adapters: readonly Adapter[],
+  isLocal: LocalTest = NOTHING_LOCAL,
+): Translation {
   const files = new Map<string, Output>();
   const result: Translation = { files: [], blocks: new Map(), servers: new Map(), guarded: new Set(), losses: [] };
   const skillFolders = placeSkills(adapters);
@@ -141,7 +163,7 @@ export function translate(sources: Sources, adapters: readonly Adapter[]): Trans
       (field, message, widens = false) => {
         result.losses.push({ target, source: file, field, message, widens });
       };
-    const job: Job = { adapter, adapters, sources, emit, loser, sections: [] };
+    const job: Job = { adapter, adapters, sources, isLocal, emit, loser, sections: [] };
     translateRules(job);
     translateAgents(job);
     if (translateLimits(job)) result.guarded.add(target);

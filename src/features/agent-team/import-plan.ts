@@ -7,14 +7,16 @@ import { exists, fileFacts, readBytes } from "../../system/files.ts";
 import { readConfig } from "../../text/config-edit.ts";
 import { isJsonMap, type Json, type JsonMap, valueAt } from "../../text/key-path.ts";
 import type { Adapter } from "../agent-sync/adapters.ts";
+import type { LocalTest } from "../agent-sync/local-files.ts";
 import { parseAgent, parseRule, parseSkill, parseSource } from "../agent-sync/parse-documents.ts";
 import { parseServers } from "../agent-sync/parse-servers.ts";
 import { MAX_FILE_BYTES, MAX_SOURCE_BYTES, SERVER_FILES } from "../agent-sync/read-sources.ts";
+import { withoutSecrets } from "../agent-sync/server-secrets.ts";
 import type { Server } from "../agent-sync/sources.ts";
 import { LIMITS_SUFFIX, parseLimits } from "../assistants/agent-limits.ts";
 import type { Handover } from "./handover.ts";
 import { agentDraft, commandDraft, formatDraft, ruleDraft } from "./import-documents.ts";
-import { canonicalServer, withoutSecrets } from "./import-servers.ts";
+import { canonicalServer } from "./import-servers.ts";
 import { KINDS, pathInside, SOURCE_PATHS, SourceNames } from "./new-sources.ts";
 import { filesUnder, type Original, originalsOf } from "./originals.ts";
 
@@ -49,9 +51,11 @@ export class ImportPlan {
   private readonly knownServers: Server[];
   private readonly visited = new Set<string>();
   private readonly handover: Handover;
+  private readonly isLocal: LocalTest;
   private readonly ctx: Context;
 
-  constructor(adapters: readonly Adapter[], handover: Handover, ctx: Context) {
+  constructor(adapters: readonly Adapter[], handover: Handover, isLocal: LocalTest, ctx: Context) {
+    this.isLocal = isLocal;
     this.ctx = ctx;
     this.handover = handover;
     this.names = new SourceNames(ctx);
@@ -119,7 +123,9 @@ export class ImportPlan {
       return;
     }
     const [to, folder] = [`${PERSEUS_FOLDER}/${path}`, posix.dirname(file)];
-    const extras = kind === "skills" ? filesUnder(folder, this.ctx).filter((other) => other !== file) : [];
+    const isKeptOut = (other: string): boolean => this.isLocal(other) && !this.isLocal(file);
+    const extras =
+      kind === "skills" ? filesUnder(folder, this.ctx).filter((other) => other !== file && !isKeptOut(other)) : [];
     const limitsFiles = [this.limitsBeside(original, adapter) ?? []].flat();
     const offer = (others: string[]): void =>
       this.handover.offerFiles([file, ...limitsFiles, ...others], { [kind]: [source] }, adapter);

@@ -5,6 +5,7 @@ import { Failure } from "../../system/failure.ts";
 import { setConfigKey } from "../../text/config-edit.ts";
 import { capLines } from "../../text/markdown.ts";
 import { type Adapter, BUILT_IN_ADAPTERS } from "../agent-sync/adapters.ts";
+import { localTest } from "../agent-sync/local-files.ts";
 import { requireProject } from "../install/store.ts";
 import type { importCommand } from "./feature.ts";
 import { Handover } from "./handover.ts";
@@ -34,12 +35,16 @@ function carryOut({ files, servers, serverFile }: ImportPlan, ctx: Context): voi
   );
 }
 
-export function importSources({ from, "dry-run": dryRun }: ArgsOf<typeof importCommand>, ctx: Context): Report {
+export async function importSources(
+  { from, "dry-run": dryRun }: ArgsOf<typeof importCommand>,
+  ctx: Context,
+): Promise<Report> {
   requireProject(ctx);
   const adapters = chosenAdapters(from);
+  const isLocal = await localTest(ctx);
   const run = (): [ImportPlan, Handover] => {
     const handover = new Handover(ctx);
-    const planned = new ImportPlan(adapters, handover, ctx);
+    const planned = new ImportPlan(adapters, handover, isLocal, ctx);
     if (!dryRun) {
       carryOut(planned, ctx);
       // Last, so that no original is given up before its source is safe.

@@ -2,9 +2,8 @@ import { join, posix } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, isFolder, listNames } from "../../system/files.ts";
-import { isTemporaryName } from "../../system/writes.ts";
 import type { Adapter } from "../agent-sync/adapters.ts";
-import { NEVER_COPIED } from "../agent-sync/read-sources.ts";
+import { isNeverCopied } from "../agent-sync/read-sources.ts";
 import { findAssistant } from "../assistants/store.ts";
 import { type Kind, pathInside } from "./new-sources.ts";
 
@@ -31,7 +30,7 @@ export function filesUnder(top: string, ctx: Context, maxDepth: number = MAX_DEP
       const real = pathInside(file, ctx);
       if (visited.has(real)) return;
       visited.add(real);
-      const names = listNames(path).filter((name) => !NEVER_COPIED.has(name) && !isTemporaryName(name));
+      const names = listNames(path).filter((name) => !isNeverCopied(name));
       for (const name of names.sort()) visit(`${file}/${name}`, depth + 1);
     }
     if (files.length > MAX_FILES) {
