@@ -76,7 +76,8 @@ function withoutEmptiedHeadings(text: string): string {
     }
     const isEmptied = level > 0 && state.hasGap && !state.hasText;
     below.push({ ...state, hasText: !isEmptied });
-    kept.push(isEmptied ? `${gapFor("")}\n\n` : own);
+    const lastBlank = own.endsWith("\n\n") ? "\n" : "";
+    kept.push(isEmptied ? `${gapFor("")}\n${lastBlank}` : own);
   }
   return kept.reverse().join("");
 }

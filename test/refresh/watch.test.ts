@@ -121,7 +121,7 @@ test("config, trust and pack changes count, and health follows a failure", async
 });
 
 test("@git follows an edit to the work tree", async () => {
-  const box = sandbox({ [SOURCE]: "@perseus\n@git\n", "src/code.txt": "1" });
+  const box = sandbox({ [SOURCE]: "@perseus\n@git\n", "src/code.txt": "1", ".gitignore": ".hermes.md\n" });
   await box.sh("git init -q && git add -A && git commit -qm Start");
   const seen = watch(box);
   await seen.logs("watching");

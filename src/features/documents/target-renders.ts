@@ -51,7 +51,7 @@ export class TargetRenders {
     const names = [...new Set([...this.withheld.values()].flat())].join(", ");
     this.ctx.warn(
       `git would commit ${files}, so personal results stay out (${names}). ` +
-        "After `perseus install`, assistants get them by hook, by MCP or in a file that git ignores.",
+        "Assistants that `perseus install` sets up get them by hook, by MCP or in a file that git ignores.",
     );
   }
 

@@ -10,6 +10,7 @@ import { fitOutput } from "../documents/fitting.ts";
 import { BLOCK_NAME, writeOutput } from "../documents/outputs.ts";
 import { TargetRenders } from "../documents/target-renders.ts";
 import { findRepository } from "../git/repository.ts";
+import { trackedTest } from "../git/tracked.ts";
 import { withIgnoreLines, withoutIgnoreLine } from "../setup/ignore-file.ts";
 import { checkedOutput } from "../setup/outputs.ts";
 import { PACK_VERSION } from "../setup/pack.ts";
@@ -60,14 +61,17 @@ export function addBlock(plan: Plan, assistant: Assistant): string | undefined {
   const pack = openPack(plan);
   const outputs = rendersIn(textOf(pack)).map((render) => outputOf(render, plan));
   const loaded = loadedNames(assistant, outputs, ctx.workspace);
-  const isInGit = findRepository(ctx) !== undefined;
-  const enough = isInGit && ownFile ? [] : loaded;
+  const repository = findRepository(ctx);
+  const enough = repository && ownFile ? [] : loaded;
   const served = outputs.find((output) => enough.includes(output) || output === ownFile?.path);
-  if (isInGit && ownFile) {
+  if (repository && ownFile) {
     const ignores = plan.open(join(ctx.workspace, IGNORE_FILE));
     const { content, added } = withIgnoreLines(ignores.bytes ?? new Uint8Array(), [`/${ownFile.path}`]);
     if (added.length > 0) plan.set(ignores, `${title} context file`, content);
-  } else if (isInGit) {
+    if (trackedTest(repository)(displayPath(join(ctx.workspace, ownFile.path), repository.workTree))) {
+      plan.steps.add(`${title}: Run \`git rm --cached ${ownFile.path}\`, so that it can hold personal results.`);
+    }
+  } else if (repository) {
     plan.steps.add(`${title}: For checkpoints and the state of git, run \`perseus install --user --target ${name}\`.`);
   }
   const refresh = (file: string): void => {

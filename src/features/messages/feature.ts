@@ -60,7 +60,7 @@ export const dismissCommand = command({
 export const inboxDirective = directive({
   name: "inbox",
   summary: "This workspace's messages, newest first, without the dismissed ones",
-  details: "Marks nothing read. `limit=0` gives only a count, which keeps their text out of a committed file.",
+  details: "Marks nothing read. `limit=0` gives only a count.",
   example: "@inbox unread=true limit=5",
   params: {
     unread,

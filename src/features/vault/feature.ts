@@ -93,7 +93,8 @@ export const vaultDirective = directive({
 export const factsDirective = directive({
   name: "facts",
   summary: "The notes of type `fact`, newest first: the memory that is always loaded",
-  details: "In a file that is committed, use `shared=true`. The session-start hook adds your own facts by itself.",
+  details:
+    "It reaches a file that git would commit only with `shared=true`. The session-start hook adds your own facts by itself.",
   example: "@facts shared=true budget=1000",
   params: {
     budget: { type: "integer", default: FACTS_BUDGET, min: 100, max: 100_000, summary: "The most bytes to print" },
