@@ -6,7 +6,7 @@ import type { AnyArgs } from "../core/params.ts";
 import { readText } from "../core/text-files.ts";
 import { baseOfSource, displayPath } from "../core/workspace.ts";
 import { Failure } from "../system/failure.ts";
-import { isLink, realPath } from "../system/files.ts";
+import { realPath } from "../system/files.ts";
 import { bindArguments, bindCache, type CacheSpec } from "./bind.ts";
 import { conditionResource, holds, parseCondition } from "./conditions.ts";
 import { failed, ignoreDependency, invoke, isSlow, type Outcome, type Run } from "./invoke.ts";
@@ -294,8 +294,9 @@ export class Renderer {
 /** Renders a source file in the workspace that it lies in. */
 export function renderFile(path: string, ctx: Context, options: RenderOptions = {}): Promise<Rendering> {
   const read = readText(options.isPathChecked ? path : sourcePath(path, ctx));
-  // A link can pass off any file of the project, such as `.env`, as prose, so it is masked as `@read` would mask it.
-  const text = isLink(path) && !isSource(read) ? ctx.forSource(path).redact(read) : read;
+  // A pack or a link can pass off any file of the project, such as `.env`, as prose, so it is masked as `@read` would mask it.
+  const isProse = isSource(read) || /\.(?:md|mdc|markdown)$/i.test(realPath(path));
+  const text = isProse ? read : ctx.forSource(path).redact(read);
   const base = options.base ?? ctx.namedWorkspace ?? baseOfSource(path);
   return new Renderer(ctx.forSource(path), { ...options, base }).source(text, realPath(path));
 }

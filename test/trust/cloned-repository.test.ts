@@ -123,6 +123,7 @@ const SUPPLIED = {
   ".perseus/notes/a.md": described,
   ".perseus/mcp.json": `{"mcpServers": {"a": {"command": "${PRIVATE}"}}}`,
   ".perseus/adapters/a.json": `{"${PRIVATE}": 1}`,
+  "keryx.config.json": `{"board": "${PRIVATE}"}`,
   "tasks/task-1.md": described,
   "skills/a/SKILL.md": described,
   "agents/a.agent.md": described,
@@ -173,8 +174,12 @@ test("the servers refuse a linked source, and the person's own gate admits it", 
   expect((await box.perseus(["render"])).stdout).toContain(PRIVATE);
 });
 
-test("a source that is a link to the project's own secrets is masked", async () => {
+test("the project's own secrets are masked when a link or a pack makes them a source", async () => {
   const box = sandbox({ ".env": "PORT=80\nDB_PASSWORD=hunter2hunter2\n" });
   link(box, ".perseus/context.md", ".env");
   expect((await box.perseus(["render"])).stdout).toMatch(/^PORT=80\nDB_PASSWORD=\[REDACTED/);
+  box.write({ ".perseus/pack.yaml": "version: 1\nrenders: [{source: .env, output: AGENTS.md}]\n" });
+  const hook = await box.perseus(["hook", "session-start", "--host", "claude-code"], { stdin: '{"session_id": "s1"}' });
+  await box.perseus(["render"]);
+  for (const text of [hook.stdout, box.read("AGENTS.md")]) expect(text).toContain("DB_PASSWORD=[REDACTED");
 });

@@ -23,7 +23,12 @@ function stateProblem(file: HostFile, { title, context }: Assistant, all: HostFi
   const { state, by = "", path, text } = file;
   const at = { file: show(path) };
   if (state === "unreadable") {
-    return { kind: state, ...at, message: "it cannot be read as text", hint: "Check its permissions and size." };
+    return {
+      kind: state,
+      ...at,
+      message: "Perseus cannot read it",
+      hint: "Check its permissions and size, and that no link leads it out of the workspace.",
+    };
   }
   if (state === "hidden") {
     if (text.trim() === "" || all.some(({ seen }) => seen.includes(text.trim()))) return undefined;
