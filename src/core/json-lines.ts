@@ -14,6 +14,13 @@ export function parseRecord(line: string): JsonRecord | undefined {
   }
 }
 
+/** Whether a line is the start of a record that a full disk or a power cut ended early. A cut may leave zero bytes. */
+export function isTorn(line: string): boolean {
+  if (line.startsWith("\0")) return true;
+  const signs = line.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?/g, "");
+  return signs.startsWith("{") && signs.split("{").length > signs.split("}").length;
+}
+
 function readEnd(path: string, maxBytes: number): { text: string; isCut: boolean } {
   const file = openFile(path);
   try {

@@ -7,7 +7,7 @@ import { parseStored } from "../narrative/progress.ts";
 import { NARRATIVE } from "../narrative/settings.ts";
 import { readNarrative } from "../narrative/store.ts";
 import { countLines } from "../narrative/story.ts";
-import { readSuggestions } from "../suggestion-log/store.ts";
+import { countLogLines, suggestionLogPath } from "../suggestion-log/store.ts";
 import { type Check, error, firstFew, ok, type Verdict, warn } from "./verdict.ts";
 
 const STALE_MS = 7 * DAY_MS;
@@ -45,9 +45,12 @@ function federation(ctx: Context, warnings: readonly string[]): Verdict {
   return warn(firstFew(faults), "Write a checkpoint there, or run `perseus memory federation unsubscribe ALIAS`.");
 }
 
-function suggestionLog(ctx: Context, warnings: readonly string[]): Verdict {
-  const entries = plural(readSuggestions(ctx).length, "entry", "entries");
-  return warnings.length > 0 ? error(firstFew(warnings, " "), "Each line must be one JSON object.") : ok(entries);
+/** A torn line harms no other, and there is nothing in it to restore. */
+function suggestionLog(ctx: Context): Verdict {
+  const { entries, torn, damaged } = countLogLines(ctx);
+  if (damaged > 0)
+    return error(`${plural(damaged, "damaged line")} in ${suggestionLogPath(ctx)}`, "Each line must be one JSON object.");
+  return ok(plural(entries, "entry", "entries") + (torn > 0 ? `, and ${plural(torn, "torn line")} skipped` : ""));
 }
 
 export const STORE_CHECKS: readonly Check[] = [

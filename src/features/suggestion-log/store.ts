@@ -1,4 +1,5 @@
 import type { Context } from "../../core/context.ts";
+import { isTorn } from "../../core/json-lines.ts";
 import { looksLabelled, parseEntry, type Suggestion } from "./entry.ts";
 import { lastLines, logLines, suggestionLogPath, warnOfDamage } from "./log-file.ts";
 import { currentTally, keptTally, NO_LABELS, stampOf } from "./tally.ts";
@@ -24,6 +25,15 @@ function parseLines(lines: Iterable<string>, isWanted: (line: string) => boolean
 /** Oldest first. Damaged lines are skipped with one warning. */
 export function readSuggestions(ctx: Context): Suggestion[] {
   return parseLines(logLines(suggestionLogPath(ctx)), (line) => line.trim() !== "", ctx);
+}
+
+/** How many lines are entries, were cut short as they were written, or are something else. */
+export function countLogLines(ctx: Context): { entries: number; torn: number; damaged: number } {
+  const counts = { entries: 0, torn: 0, damaged: 0 };
+  for (const line of logLines(suggestionLogPath(ctx))) {
+    if (line.trim() !== "") counts[parseEntry(line) ? "entries" : isTorn(line) ? "torn" : "damaged"]++;
+  }
+  return counts;
 }
 
 /** The entries with a label, given or inferred, oldest first. Other lines are not parsed. */
