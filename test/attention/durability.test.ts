@@ -115,6 +115,10 @@ test("a version 1 board opens with its seals intact, and survives a migration", 
 
 test.each([
   ["text", () => Buffer.from("not a database ".repeat(100)), "is damaged"],
+  ["emptied", () => Buffer.alloc(0), "the file is empty"],
+  ["one byte", () => Buffer.from("\n"), "the file is cut short"],
+  // Page 5 is the index by status. With a count of no cells it is well formed, and lists nothing.
+  ["missing from its index", () => fixture("board-v1.bin").fill(0, 4 * 4096 + 3, 4 * 4096 + 5), "is damaged"],
   ["cut short", () => fixture("board-v1.bin").subarray(0, 6000), "is damaged"],
   [
     "another program's",
@@ -131,5 +135,14 @@ test.each([
     code: 1,
     stderr: expect.stringContaining(message),
   });
+  expect(await inbox.attempt(["list"])).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+  expect(await inbox.attempt(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringContaining(message) });
   expect(readFileSync(inbox.box.path(BOARD)).equals(make())).toBe(true);
+});
+
+test.each([1, 2, 3, 4, 5, 6, 7, 8])("doctor finds that page %d of a board was wiped", async (page) => {
+  const inbox = newInbox({ [BOARD]: fixture("board-v1.bin").fill(0, page * 4096, (page + 1) * 4096) });
+  const { code, stdout } = await inbox.attempt(["doctor"]);
+  expect(stdout).toMatch(/FAIL board: .* is damaged: .*Restore a backup/);
+  expect(code).toBe(1);
 });

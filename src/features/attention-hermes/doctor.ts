@@ -3,6 +3,7 @@ import { describeError } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { plural } from "../../text/markdown.ts";
 import { type Status, WAITING } from "../attention/board.ts";
+import { checkBoardFile } from "../attention/board-file.ts";
 import { EmbeddedBoard } from "../attention/embedded-board.ts";
 import { embeddedBoardPath, usesHermes } from "../attention/places.ts";
 import { collectorsWithPolicy, readPolicy } from "../attention/policy-file.ts";
@@ -45,6 +46,7 @@ export async function embeddedCount(ctx: Context, statuses?: readonly Status[]):
 
 const EMBEDDED_CHECKS: Checks = {
   async board(ctx) {
+    if (exists(embeddedBoardPath(ctx))) checkBoardFile(embeddedBoardPath(ctx));
     const [all, waiting] = [await embeddedCount(ctx), await embeddedCount(ctx, WAITING)];
     return ["OK", `${plural(all, "card")}, ${waiting} waiting, in ${embeddedBoardPath(ctx)}`];
   },

@@ -1,8 +1,12 @@
-import { type Database, inTransaction, openDatabase } from "../../system/database.ts";
+import { type Database, inTransaction, openDatabase, openInMemory } from "../../system/database.ts";
 import { errorCode, Failure } from "../../system/failure.ts";
+import { fileFacts } from "../../system/files.ts";
+import { createFile } from "../../system/writes.ts";
 
 /** "KRYX", in the header of every board. */
 const APPLICATION_ID = 0x4b525958;
+/** SQLite takes a file with less than one page for a new database. */
+const SMALLEST_PAGE_BYTES = 512;
 
 /** Step N takes a board from version N to N + 1. Add steps; never change one. */
 export const MIGRATIONS: readonly string[] = [
@@ -21,6 +25,12 @@ export const MIGRATIONS: readonly string[] = [
    INSERT INTO revision VALUES (0)`,
 ];
 
+function damaged(path: string, cause: string): Failure {
+  return new Failure(`the board ${path} is damaged: ${cause}`, {
+    hint: "It was left as it is. Restore a backup, try `sqlite3 FILE .recover`, or move it away to start an empty one.",
+  });
+}
+
 /** Words a database error for a person. Any other error comes back as it is. */
 export function boardFailure(path: string, error: unknown): unknown {
   if (!(error instanceof Error) || error.name !== "SQLiteError") return error;
@@ -29,9 +39,7 @@ export function boardFailure(path: string, error: unknown): unknown {
     return new Failure(`another program holds the board ${path}`, { hint: "Close it and try again." });
   if (/^SQLITE_(?:READONLY|CANTOPEN|FULL|IOERR|PERM)/.test(code))
     return new Failure(`cannot use the board ${path}: ${error.message}`, { hint: "Check its disk and folder." });
-  return new Failure(`the board ${path} is damaged: ${error.message}`, {
-    hint: "It was left as it is. Restore a backup, try `sqlite3 FILE .recover`, or move it away to start an empty one.",
-  });
+  return damaged(path, error.message);
 }
 
 function migrate(database: Database, path: string, steps: readonly string[]): void {
@@ -51,15 +59,49 @@ function migrate(database: Database, path: string, steps: readonly string[]): vo
   });
 }
 
+/** A board appears whole or not at all, so an empty file can only be one that lost its cards. */
+function createBoardFile(path: string, steps: readonly string[]): void {
+  using database = openInMemory();
+  migrate(database, path, steps);
+  createFile(path, database.serialize(), { private: true });
+}
+
+/** Reads every page. */
+function requireSound(database: Database, path: string): void {
+  const verdict = String(database.query("PRAGMA integrity_check(1)").values()[0]?.[0]);
+  if (verdict !== "ok") throw damaged(path, verdict.split("\n").at(-1) ?? "");
+}
+
+/** SQLite reads a table or index that lost rows without complaint. Cards are never deleted, so a count tells. */
+function mayLackCards(database: Database): boolean {
+  const sql = `SELECT (SELECT count(status) FROM cards INDEXED BY cards_by_status)
+    = coalesce((SELECT max(seq) FROM cards), 0)`;
+  return database.query(sql).values()[0]?.[0] !== 1;
+}
+
 /** Decisions cannot be made again, so a file that is not a sound board is reported and never replaced. */
 export function openBoardFile(path: string, steps: readonly string[] = MIGRATIONS): Database {
   let database: Database | undefined;
   try {
+    const size = fileFacts(path)?.size;
+    if (size === undefined) createBoardFile(path, steps);
+    else if (size < SMALLEST_PAGE_BYTES) throw damaged(path, size === 0 ? "the file is empty" : "the file is cut short");
     database = openDatabase(path);
     migrate(database, path, steps);
+    if (mayLackCards(database)) requireSound(database, path);
     return database;
   } catch (error) {
     database?.close();
+    throw boardFailure(path, error);
+  }
+}
+
+/** Throws for damage anywhere in the file, even where no listing would meet it. */
+export function checkBoardFile(path: string): void {
+  using database = openBoardFile(path);
+  try {
+    requireSound(database, path);
+  } catch (error) {
     throw boardFailure(path, error);
   }
 }
