@@ -1,6 +1,6 @@
 import { withWordBreaks } from "./tokens.ts";
 
-// A twin is dropped, so the test is strict: one changed word can reverse a fact. Anything looser is only "similar".
+// One letter can change a fact, as in `http` and `https`, so a likeness is a hint. Only the same text is a duplicate.
 
 const FILLERS = new Set(
   "a an the our my its is are be we i you please just really simply very that do does".split(" "),
@@ -43,6 +43,11 @@ function meaningfulWords(text: string): string[] {
 /** Equal for texts that differ only in case, spacing, sentence punctuation, plurals and filler words. */
 export function twinKey(text: string): string {
   return meaningfulWords(text).join(" ") || text.trim();
+}
+
+/** Equal for the same text, whichever line ends, space around it and Unicode form it was saved with. */
+export function exactKey(text: string): string {
+  return text.normalize("NFC").replaceAll("\r\n", "\n").trim();
 }
 
 function isQualifier(word: string): boolean {

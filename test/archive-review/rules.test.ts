@@ -80,6 +80,9 @@ test.each([
     "User prefers concise answers without any long preamble",
     "duplicate",
   ],
+  ["The webhook of the shop must use http", "The webhook of the shop must use https", "separate"],
+  ["Orders live in the table user", "Orders live in the table users", "separate"],
+  ["The link carries 100 MB a second", "The link carries 100 Mb a second", "separate"],
   ["Don't use default exports", "Do not use default exports", "duplicate"],
 ])("defect: fuzzy matching keeps contradictions: %s / %s", (a, b, expected) => {
   expect([relation(a, b), relation(b, a)]).toEqual([expected, expected]);

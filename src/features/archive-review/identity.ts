@@ -31,9 +31,15 @@ export function tagOf(hash: string): string {
   return hash.slice(0, TAG_LENGTH);
 }
 
-/** What the hash drops though it changes the meaning: `1.5` against `15`, `C++` against `C#`. */
+/** Units of data, in which the case of a letter tells bits from bytes. */
+export function unitsIn(text: string): string[] {
+  return text.match(/(?<![a-z])[kmgt]i?b(?:ps)?\b/gi) ?? [];
+}
+
+/** What the hash drops though it changes the meaning: `1.5` against `15`, `C++` against `C#`, `Mb` against `MB`. */
 function significantMarks(text: string): string {
-  return (withoutMarkers(text).match(/(?<!\w)-(?=\d)|\d+(?:[.:/-]\d+)*|(?<=\w)[+#]+|[<>]|!=/g) ?? []).join(" ");
+  const marks = withoutMarkers(text).match(/(?<!\w)-(?=\d)|\d+(?:[.:/-]\d+)*|(?<=\w)[+#]+|[<>]|!=/g) ?? [];
+  return [...marks, ...unitsIn(text)].join(" ");
 }
 
 /** A text's hash among facts that have tags. It gets another when a different fact has its tag, by chance or by marks. */

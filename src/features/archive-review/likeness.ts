@@ -1,5 +1,5 @@
 import { claimKey, twinKey } from "../../search/twins.ts";
-import { withoutMarkers } from "./identity.ts";
+import { unitsIn, withoutMarkers } from "./identity.ts";
 import { similarity } from "./ratio.ts";
 
 const NEAR_RATIO = 0.9;
@@ -19,6 +19,7 @@ const NEGATING_PREFIX = /^(?:dis|un|non-?)(?=\p{L}{4})/u;
 /** A text, prepared once for comparison. */
 export interface Wording {
   lower: string;
+  units: string;
   key: string;
   words: string[];
   /** The same for texts that differ only in numbers or negation. */
@@ -38,7 +39,7 @@ export function wordingOf(text: string): Wording {
     .filter((word) => claimed.has(word) && !/^(?:always?|doe)$/.test(word))
     .map((word) => word.replace(NEGATING_PREFIX, "").replace(/^en(?=able)/, ""));
   const stance = `${numbers.join(" ")} ${(qualifiers.length - numbers.length) % 2}`;
-  return { lower: plain.toLowerCase(), key, words, claim: claim.join(" "), stance };
+  return { lower: plain.toLowerCase(), units: unitsIn(plain).join(), key, words, claim: claim.join(" "), stance };
 }
 
 /** A letter added, dropped or swapped with another, `s` for `z`, or an ending. */
@@ -49,6 +50,13 @@ function isRespelling(a: string, b: string): boolean {
   const letters = (word: string): string => [...word.replaceAll("z", "s")].sort().join("");
   if (a.length === b.length) return letters(a) === letters(b);
   return [...long].some((_, index) => long.slice(0, index) + long.slice(index + 1) === short);
+}
+
+/** A final `s` or the case of a unit can name another thing: `https`, the table `users`, `Mb`. */
+function namesAnother(fresh: Wording, kept: Wording): boolean {
+  const [ours, theirs] = [new Set(fresh.lower.match(/\w+/g)), new Set(kept.lower.match(/\w+/g))];
+  const unshared = ours.symmetricDifference(theirs);
+  return fresh.units !== kept.units || [...unshared].some((word) => unshared.has(`${word}s`));
 }
 
 /** A high ratio is not enough: Monday for Sunday in a long sentence has one too. */
@@ -62,7 +70,7 @@ function isNearDuplicate(fresh: Wording, kept: Wording): boolean {
     if (added > 1 || long.slice(at + 1).join(" ") !== short.slice(at + 1 - added).join(" ")) return false;
     if (added === 1 ? LIMITING_WORDS.has(word) : !isRespelling(word, short[at] as string)) return false;
   }
-  return similarity(fresh.lower, kept.lower) > NEAR_RATIO;
+  return !namesAnother(fresh, kept) && similarity(fresh.lower, kept.lower) > NEAR_RATIO;
 }
 
 /** Texts that differ in at most one word share a key: the sum of the words' hashes, less any one of them. */
@@ -74,12 +82,12 @@ function neighbourKeys({ words }: Wording): Set<number> {
 
 /** Finds the item that a text repeats, without comparing it with every other. */
 export class DuplicateIndex<Item> {
-  private readonly twins = new Map<string, Item>();
+  private readonly twins = new Map<string, [Wording, Item]>();
   private readonly neighbours = new Map<number, [Wording, Item][]>();
 
   add(wording: Wording, item: Item): void {
-    if (!this.twins.has(wording.key)) this.twins.set(wording.key, item);
     const pair: [Wording, Item] = [wording, item];
+    if (!this.twins.has(wording.key)) this.twins.set(wording.key, pair);
     for (const key of neighbourKeys(wording)) {
       const bucket = this.neighbours.get(key);
       if (!bucket) this.neighbours.set(key, [pair]);
@@ -89,7 +97,7 @@ export class DuplicateIndex<Item> {
 
   find(wording: Wording): Item | undefined {
     const twin = this.twins.get(wording.key);
-    if (twin) return twin;
+    if (twin && !namesAnother(wording, twin[0])) return twin[1];
     for (const key of neighbourKeys(wording)) {
       const near = this.neighbours.get(key)?.find(([kept]) => isNearDuplicate(wording, kept));
       if (near) return near[1];

@@ -85,7 +85,8 @@ export function openBoardFile(path: string, steps: readonly string[] = MIGRATION
   try {
     const size = fileFacts(path)?.size;
     if (size === undefined) createBoardFile(path, steps);
-    else if (size < SMALLEST_PAGE_BYTES) throw damaged(path, size === 0 ? "the file is empty" : "the file is cut short");
+    else if (size < SMALLEST_PAGE_BYTES)
+      throw damaged(path, size === 0 ? "the file is empty" : "the file is cut short");
     database = openDatabase(path);
     migrate(database, path, steps);
     if (mayLackCards(database)) requireSound(database, path);

@@ -49,7 +49,10 @@ function federation(ctx: Context, warnings: readonly string[]): Verdict {
 function suggestionLog(ctx: Context): Verdict {
   const { entries, torn, damaged } = countLogLines(ctx);
   if (damaged > 0)
-    return error(`${plural(damaged, "damaged line")} in ${suggestionLogPath(ctx)}`, "Each line must be one JSON object.");
+    return error(
+      `${plural(damaged, "damaged line")} in ${suggestionLogPath(ctx)}`,
+      "Each line must be one JSON object.",
+    );
   return ok(plural(entries, "entry", "entries") + (torn > 0 ? `, and ${plural(torn, "torn line")} skipped` : ""));
 }
 

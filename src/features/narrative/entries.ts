@@ -34,7 +34,7 @@ export function decisionLines(notes: string, day: string): string[] {
 
 /** The same for one sentence on any day, in any letter case. */
 export function decisionKey(line: string): string {
-  return line.replace(DECISION, "").trim().toLowerCase();
+  return line.replace(DECISION, "").trim();
 }
 
 export function cellOf(text: string): string {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { compareTexts, twinKey } from "../../search/twins.ts";
+import { compareTexts, exactKey } from "../../search/twins.ts";
 import { Failure } from "../../system/failure.ts";
 import { createFile, sweepTemporaries } from "../../system/writes.ts";
 import { looksBinary } from "../../text/decode.ts";
@@ -73,7 +73,7 @@ function covers(
 ): boolean {
   return (
     (reach === "project" || reach === entry.reach) &&
-    (title === undefined || twinKey(title) === twinKey(entry.title)) &&
+    (title === undefined || exactKey(title) === exactKey(entry.title)) &&
     (type === undefined || type === entry.type) &&
     (scope === undefined || scope === entry.scope) &&
     tags.every((tag) => entry.tags.includes(tag)) &&
@@ -85,11 +85,16 @@ function relatives(draft: Draft, view: VaultView): { twin?: NoteEntry; similar?:
   const { text, supersedes = [] } = draft;
   let similar: NoteEntry | undefined;
   for (const entry of view.search(text.replace(/["“”„]/g, " "), { limit: TWIN_CANDIDATES })) {
-    const likeness = entry.reach === "narrative" ? "different" : compareTexts(text, view.body(entry));
-    if (likeness === "twin" && covers(entry, draft) && supersedes.every((id) => view.supersedes(entry).includes(id))) {
+    if (entry.reach === "narrative") continue;
+    const body = view.body(entry);
+    if (
+      exactKey(body) === exactKey(text) &&
+      covers(entry, draft) &&
+      supersedes.every((id) => view.supersedes(entry).includes(id))
+    ) {
       return { twin: entry };
     }
-    if (likeness !== "different" && !supersedes.includes(entry.id)) similar ??= entry;
+    if (compareTexts(text, body) !== "different" && !supersedes.includes(entry.id)) similar ??= entry;
   }
   return { similar };
 }
@@ -129,7 +134,7 @@ export function add(given: Draft, ctx: Context): Added {
   const folder = folderForWriting(draft.reach === "shared", ctx);
   draft.supersedes = given.supersedes?.map((name) => readNamedNote(name, ctx, ({ id }) => id));
   // Twins share a lock, so two agents that learn the same thing at once leave one note. Others rarely wait.
-  return ctx.locked(`vault ${Bun.hash.crc32(twinKey(draft.text)) % LOCK_COUNT}`, () => {
+  return ctx.locked(`vault ${Bun.hash.crc32(exactKey(draft.text)) % LOCK_COUNT}`, () => {
     const { twin, similar } = readVault(ctx, (view) => relatives(draft, view)) ?? {};
     if (twin) return { id: twin.id, path: twin.path, duplicate: true };
     sweepTemporaries(folder);
