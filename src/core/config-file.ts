@@ -1,71 +1,85 @@
 import { Failure } from "../system/failure.ts";
-import { isYamlMap, lineOfKey, parseYamlMap, type YamlMap, type YamlValue } from "../text/yaml.ts";
+import { isYamlMap, type YamlValue } from "../text/yaml.ts";
+import { lineFinder, parseKeepingRepeats, withLastRepeats } from "../text/yaml-repeats.ts";
+import { type SortedKeys, sortKeys, type WrittenKey } from "./config-keys.ts";
 import type { Setting } from "./settings.ts";
 import { readTextIfPresent } from "./text-files.ts";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
-export interface ConfigFile {
+export interface ConfigFile extends SortedKeys {
   path: string;
   text: string;
-  values: YamlMap;
+  lineOf?: (path: readonly string[]) => number | undefined;
 }
 
 /** A value as a file holds it, under the spelling of the key that the file uses. */
-export interface Written {
-  key: string;
-  value: YamlValue;
+export interface Written extends WrittenKey {
+  /** A key that is given two values, of which this holds the last: the setting's own, or one inside its value. */
+  repeated?: string;
 }
 
-export function readConfigFile(path: string): ConfigFile {
+export function emptyConfigFile(path: string): ConfigFile {
+  return { path, text: "", known: new Map(), misshapen: [], unknown: [] };
+}
+
+export function readConfigFile(path: string, knownKeys: () => readonly string[]): ConfigFile {
   const text = readTextIfPresent(path, MAX_CONFIG_BYTES) ?? "";
-  return { path, text, values: text === "" ? {} : parseYamlMap(text, { file: path }) };
+  if (text === "") return emptyConfigFile(path);
+  return { path, text, ...sortKeys(parseKeepingRepeats(text, { file: path }), knownKeys()) };
 }
 
 /** Another program's JSON config, with its scalars as text like those of a YAML one. */
 export function readJsonConfigFile(path: string): ConfigFile {
   const text = readTextIfPresent(path, MAX_CONFIG_BYTES) ?? "";
-  if (text.trim() === "") return { path, text: "", values: {} };
+  if (text.trim() === "") return emptyConfigFile(path);
   const { parseJson } = require("../text/exact-json.ts") as typeof import("../text/exact-json.ts");
   const values = JSON.parse(JSON.stringify(parseJson(text, path, "rounded")), (_key, value) =>
     typeof value === "object" ? value : String(value),
   );
-  if (isYamlMap(values)) return { path, text, values };
+  if (isYamlMap(values)) return { path, text, ...sortKeys(values, Object.keys(values)) };
   throw new Failure("the config must be a JSON object", { place: { file: path }, hint: "Put its keys in braces." });
 }
 
-export function configFailure(file: ConfigFile, key: string, message: string, hint: string): Failure {
-  return new Failure(message, { place: { file: file.path, line: lineOfKey(file.text, key.split(".")) }, hint });
+export function configFailure(file: ConfigFile, { path }: WrittenKey, message: string, hint: string): Failure {
+  file.lineOf ??= lineFinder(file.text);
+  return new Failure(message, { place: { file: file.path, line: file.lineOf(path) }, hint });
 }
 
-function valueAt(file: ConfigFile, key: string): YamlValue {
-  let value: YamlValue = file.values;
-  const parts = key.split(".");
-  for (const [depth, part] of parts.entries()) {
-    // A section whose keys are all commented out is null.
-    if (value === null) return null;
-    if (!isYamlMap(value)) {
-      const section = parts.slice(0, depth).join(".");
-      throw configFailure(
-        file,
-        section,
-        `\`${section}\` must be a section of keys`,
-        "Indent its keys below it, or remove it.",
-      );
-    }
-    value = value[part] ?? null;
+/** Repeats of a list that only adds are joined, and so are repeats of a map. */
+function joined(places: readonly WrittenKey[], isAdditive: boolean, repeated: string[]): YamlValue {
+  const values = places.map(({ value }) => withLastRepeats(value, repeated));
+  const last = values.at(-1) ?? null;
+  if (values.length === 1) return last;
+  if (isAdditive) return values.flat();
+  const differ = (all: YamlValue[]): boolean => new Set(all.map((value) => JSON.stringify(value))).size > 1;
+  if (!values.every(isYamlMap)) {
+    if (differ(values)) repeated.push(places[0]?.key ?? "");
+    return last;
   }
-  return value;
+  const entries = values.flatMap((value) => Object.entries(value));
+  for (const [name, all] of Map.groupBy(entries, ([name]) => name)) {
+    if (differ(all.map(([, value]) => value))) repeated.push(name);
+  }
+  return Object.fromEntries(entries);
 }
 
 export function writtenValue(
   file: ConfigFile,
-  setting: Pick<Setting<unknown>, "key" | "aliases">,
+  setting: Pick<Setting<unknown>, "key" | "aliases" | "additive">,
 ): Written | undefined {
   if (file.text === "") return undefined;
   for (const key of [setting.key, ...(setting.aliases ?? [])]) {
-    const value = valueAt(file, key);
-    if (value !== null) return { key, value };
+    const section = file.misshapen.find((written) => key.startsWith(`${written.key}.`));
+    if (section) {
+      const message = `\`${section.key}\` must be a section of keys`;
+      throw configFailure(file, section, message, "Indent its keys below it, or remove it.");
+    }
+    const places = file.known.get(key);
+    const last = places?.at(-1);
+    if (!places || !last) continue;
+    const repeated: string[] = [];
+    return { ...last, value: joined(places, setting.additive === true, repeated), repeated: repeated[0] };
   }
   return undefined;
 }

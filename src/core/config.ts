@@ -1,24 +1,35 @@
 import { join, resolve } from "node:path";
-import { describeError } from "../system/failure.ts";
+import { describeError, Failure } from "../system/failure.ts";
 import { exists, realPath } from "../system/files.ts";
 import type { Environment } from "../system/host.ts";
 import {
   type ConfigFile,
   configFailure,
+  emptyConfigFile,
   readConfigFile,
   readJsonConfigFile,
   type Written,
   writtenValue,
 } from "./config-file.ts";
 import { CORE, POWER_USER_PROFILES } from "./core-settings.ts";
+import { type Locations, plainSettingPath, resolveSettingPath } from "./setting-paths.ts";
 import type { Setting } from "./settings.ts";
-import { type Locations, requestFor, resolveSettingPath, type TrustRequest, trustState } from "./trust.ts";
+import { requestFor, type TrustRequest, trustState } from "./trust.ts";
 import { leavesByLink, linkRefusal, PERSEUS_FOLDER } from "./workspace.ts";
 
 interface ConfigInputs extends Locations {
   env: Environment;
   declared(): readonly Setting<unknown>[];
+  /** Every spelling of every key, which costs less than `declared`. */
+  keys(): readonly string[];
   warn(message: string): void;
+  locked(subject: string, work: () => void): void;
+}
+
+const MAX_NAMED_KEYS = 10;
+
+function unknownKeys(): typeof import("./unknown-keys.ts") {
+  return require("./unknown-keys.ts");
 }
 
 type Found = Written & { file: ConfigFile };
@@ -30,26 +41,24 @@ export class Config {
   private readonly inputs: ConfigInputs;
   private readonly known = new Map<Setting<unknown>, unknown>();
   private readonly companions = new Map<string, ConfigFile>();
+  private listedKeys: readonly string[] | undefined;
   private trusted: boolean | undefined;
   private warnsOfTrust = true;
 
   /** Throws when a file cannot be parsed: going on without it could drop a restriction. */
   constructor(inputs: ConfigInputs) {
     this.inputs = inputs;
-    this.global = readConfigFile(join(inputs.stateDir, "config.yaml"));
-    const local = readConfigFile(this.supplied(join(inputs.workspace, PERSEUS_FOLDER, "config.yaml")));
+    const keys = (): readonly string[] => this.keys;
+    this.global = readConfigFile(join(inputs.stateDir, "config.yaml"), keys);
+    const local = readConfigFile(this.supplied(join(inputs.workspace, PERSEUS_FOLDER, "config.yaml")), keys);
     const isGlobalFile = local.text !== "" && realPath(local.path) === realPath(this.global.path);
-    this.local = isGlobalFile ? { path: local.path, text: "", values: {} } : local;
+    this.local = isGlobalFile ? emptyConfigFile(local.path) : local;
+    this.nameUnknownKeys(this.global);
+    this.nameUnknownKeys(this.local);
   }
 
   get<T>(setting: Setting<T>): T {
-    if (!this.known.has(setting)) {
-      const value = this.resolve(setting);
-      this.known.set(
-        setting,
-        setting.isPath && typeof value === "string" ? resolveSettingPath(value, this.inputs) : value,
-      );
-    }
+    if (!this.known.has(setting)) this.known.set(setting, this.resolve(setting));
     return this.known.get(setting) as T;
   }
 
@@ -61,6 +70,11 @@ export class Config {
   /** Whether a file sets it, as against its default applying. */
   isSet(setting: Setting<unknown>): boolean {
     return Boolean(this.find(this.global, setting) ?? (!this.awaitsTrust(setting) && this.find(this.local, setting)));
+  }
+
+  /** Going on without a rule or a token that the user tried to write would store or serve what it was to guard. */
+  requireReadable(setting: Setting<unknown>): void {
+    for (const file of [this.global, this.local]) this.requireReadableIn(setting, file);
   }
 
   trustRequest(): TrustRequest {
@@ -97,6 +111,20 @@ export class Config {
     throw linkRefusal(path, workspace, hint);
   }
 
+  private get keys(): readonly string[] {
+    this.listedKeys ??= this.inputs.keys();
+    return this.listedKeys;
+  }
+
+  private nameUnknownKeys(file: ConfigFile): void {
+    const named = file.unknown.filter(({ key }) => unknownKeys().isWorthNaming(key));
+    for (const written of named.slice(0, MAX_NAMED_KEYS)) {
+      const meant = unknownKeys().meantKey(written.key, this.keys);
+      this.complain({ ...written, file }, "is not a setting", meant ? `Did you mean \`${meant}\`?` : "Correct or remove it.");
+    }
+    if (named.length > MAX_NAMED_KEYS) this.inputs.warn(`${file.path}: ${named.length - MAX_NAMED_KEYS} more keys are not settings.`);
+  }
+
   /** In the YAML file of that level, else in the setting's companion file there. */
   private find(level: ConfigFile, setting: Setting<unknown>): Found | undefined {
     const written = writtenValue(level, setting);
@@ -120,18 +148,56 @@ export class Config {
   }
 
   private resolve<T>(setting: Setting<T>): T {
-    const global = this.read(setting, this.find(this.global, setting));
+    if (setting.protects) this.requireReadable(setting);
+    const own = this.find(this.global, setting);
+    const global = this.read(setting, own);
     const written = this.find(this.local, setting);
-    if (written && this.awaitsTrust(setting)) {
-      const value = global ?? this.unset(setting);
-      if (this.warnsOfTrust && JSON.stringify(value) !== JSON.stringify(setting.read(written.value))) {
-        this.complain(written, "is ignored until you trust this workspace", "Run `perseus trust` to review it.");
-      }
-      return value;
-    }
-    const local = this.read(setting, written);
+    const waits = written !== undefined && this.awaitsTrust(setting);
+    const local = waits ? undefined : this.read(setting, written);
     if (setting.additive && Array.isArray(global) && Array.isArray(local)) return [...global, ...local] as T;
-    return local ?? global ?? this.unset(setting);
+    const value = local ?? global ?? this.unset(setting);
+    if (waits && this.warnsOfTrust && JSON.stringify(value) !== JSON.stringify(setting.read(written.value))) {
+      this.complain(written, "is ignored until you trust this workspace", "Run `perseus trust` to review it.");
+    }
+    if (!setting.isPath || typeof value !== "string") return value;
+    const source = local !== undefined ? written : global !== undefined ? own : undefined;
+    return (source ? this.pathOf(value, source) : plainSettingPath(value, this.inputs)) as T;
+  }
+
+  private requireReadableIn(setting: Setting<unknown>, file: ConfigFile): void {
+    const hint = "Perseus does not go on without it.";
+    const attempt = file.unknown.length > 0 && unknownKeys().attemptAt(setting, file.unknown, this.keys);
+    if (attempt) {
+      const message = `\`${setting.key}\` cannot be read: \`${attempt.key}\` looks like it, but is not a setting`;
+      throw configFailure(file, attempt, message, `Correct or remove that key. ${hint}`);
+    }
+    const written = writtenValue(file, setting);
+    if (written?.repeated) {
+      const message = `\`${written.key}\` cannot be read: \`${written.repeated}\` is given twice`;
+      throw configFailure(file, written, message, `Keep one, or start a new entry with \`-\`. ${hint}`);
+    }
+    if (written && setting.read(written.value) === undefined) {
+      const message = `\`${written.key}\` cannot be read: it must be ${setting.expects}`;
+      throw configFailure(file, written, message, `Correct or remove it. ${hint}`);
+    }
+  }
+
+  private pathOf(text: string, source: Found): string {
+    let path: string;
+    try {
+      path = resolveSettingPath(text, this.inputs, this.inputs.env);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      throw configFailure(source.file, source, `\`${source.key}\` ${error.message}`, error.details.hint ?? "");
+    }
+    const misread = plainSettingPath(text, this.inputs);
+    if (misread === path || text.includes("..") || !exists(misread)) return path;
+    // A stranger's config must not be able to draw files out of the state folder.
+    if (source.file === this.global || this.isTrusted()) {
+      const { moveMisreadData } = require("./misread-paths.ts") as typeof import("./misread-paths.ts");
+      moveMisreadData(source.key, misread, path, this.inputs);
+    }
+    return path;
   }
 
   private unset<T>(setting: Setting<T>): T {
@@ -141,14 +207,20 @@ export class Config {
   }
 
   private read<T>(setting: Setting<T>, written: Found | undefined): T | undefined {
-    const value = written && setting.read(written.value);
-    if (!written || value !== undefined) return value;
-    this.complain(written, `is ignored: it must be ${setting.expects}`, "Correct or remove it.");
-    // A mistyped gate stays shut, whatever a weaker source says.
-    return setting.guard === "when-on" ? (false as T) : undefined;
+    if (!written) return undefined;
+    // A switch that is mistyped, or set both ways, stays on its safe side, whatever a weaker source says.
+    const safe = setting.guard === "when-on" ? false : setting.guard === "when-off" ? true : undefined;
+    const value = setting.read(written.value);
+    if (value === undefined) {
+      this.complain(written, `is ignored: it must be ${setting.expects}`, "Correct or remove it.");
+    } else if (written.repeated) {
+      const what = written.repeated === written.key ? "is given twice" : `holds \`${written.repeated}\` twice`;
+      this.complain(written, `${what}, and ${safe === undefined ? "the last counts" : `counts as ${safe}`}`, "Keep one.");
+    } else return value;
+    return (safe as T | undefined) ?? value;
   }
 
-  private complain({ file, key }: Found, problem: string, hint: string): void {
-    this.inputs.warn(describeError(configFailure(file, key, `\`${key}\` ${problem}`, hint)));
+  private complain(written: Found, problem: string, hint: string): void {
+    this.inputs.warn(describeError(configFailure(written.file, written, `\`${written.key}\` ${problem}`, hint)));
   }
 }

@@ -8,7 +8,7 @@ import { sha256 } from "../text/scalars.ts";
 import { parseTimestamp, type Zone, zoneFor } from "../text/time.ts";
 import { Config } from "./config.ts";
 import { allSettings, type EventName, type Feature } from "./definitions.ts";
-import { featuresFor } from "./lazy-feature.ts";
+import { featuresFor, settingKeys } from "./lazy-feature.ts";
 import { configuredRedactor } from "./secrets.ts";
 import type { Setting } from "./settings.ts";
 import { baseOfSource, expandPath, findWorkspace, PERSEUS_FOLDER } from "./workspace.ts";
@@ -56,6 +56,8 @@ export class Context {
       home: this.home,
       env: this.host.env,
       declared: () => allSettings(this.features),
+      keys: () => settingKeys(this.features),
+      locked: (subject, work) => this.locked(subject, work),
       warn: (message) => this.warn(message),
     });
     return this.loadedConfig;

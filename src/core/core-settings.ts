@@ -76,11 +76,10 @@ export const CORE = {
   redactionPatterns: recordsSetting(
     "redaction.patterns",
     "More rules, each with `name`, `pattern` and an optional `replacement`.",
-    {
-      additive: true,
-    },
+    { additive: true, protects: /^(redac|mask)|(^|\.)(patterns?|regexe?s?)$/ },
   ),
   envDenyList: listSetting("env.deny_list", [], "More globs for the names of variables that are never shown.", {
     additive: true,
+    protects: /^env\..*(deny|block|hid)/,
   }),
 };

@@ -1,11 +1,12 @@
 import { allSpellings, type Feature } from "./definitions.ts";
 
-/** What a feature answers to: its commands' first words, its directives with their `@`, and its events. */
-export function namesOf({ commands = [], directives = [], listeners = [] }: Feature): string {
+/** What a feature answers to: its commands' first words, its directives with their `@`, its events, and its keys after `=`. */
+export function namesOf({ commands = [], directives = [], listeners = [], settings = [] }: Feature): string {
   const names = new Set([
     ...commands.flatMap(allSpellings).map((spelling) => spelling.split(" ")[0]),
     ...directives.flatMap(allSpellings).map((spelling) => `@${spelling}`),
     ...listeners.map(({ event }) => event),
+    ...settings.flatMap(({ key, aliases = [] }) => [key, ...aliases]).map((key) => `=${key}`),
   ]);
   return ` ${[...names].join(" ")} `;
 }
@@ -14,6 +15,15 @@ export function namesOf({ commands = [], directives = [], listeners = [] }: Feat
 export function featuresFor(name: string, features: readonly Feature[]): Feature[] {
   const spaced = ` ${name} `;
   return features.filter(({ names }) => names === undefined || names.includes(spaced));
+}
+
+/** Every spelling of every config key. The built binary loads no feature for it. */
+export function settingKeys(features: readonly Feature[]): string[] {
+  const names = features.map((feature) => feature.names ?? namesOf(feature)).join("");
+  return names
+    .split(" =")
+    .slice(1)
+    .map((rest) => rest.split(" ", 1)[0] ?? "");
 }
 
 /** A feature whose declarations load on first use. All of them together cost a tenth of a render's time. */

@@ -21,6 +21,11 @@ export interface SettingOptions {
   env?: readonly string[];
   /** For lists: the workspace adds to the global list and cannot shorten it. */
   additive?: true;
+  /**
+   * For a masking rule, a token or a list of refusals. While it cannot be read, asking for it fails. An unknown key
+   * counts as an attempt at it when that is a near miss, or matches this.
+   */
+  protects?: RegExp;
   /** For gates: the `power-user` permission profile turns it on. */
   powerUser?: true;
   /** A JSON file that may hold it under another key: the one that `env` names, else `file` in the state folder or workspace. */
@@ -56,6 +61,7 @@ class Declared<T> implements Setting<T> {
   readonly aliases: readonly string[] | undefined;
   readonly env: readonly string[] | undefined;
   readonly additive: true | undefined;
+  readonly protects: RegExp | undefined;
   readonly powerUser: true | undefined;
   readonly companion: SettingOptions["companion"];
   readonly isPath: true | undefined;
@@ -72,6 +78,7 @@ class Declared<T> implements Setting<T> {
     this.aliases = options.aliases;
     this.env = options.env;
     this.additive = options.additive;
+    this.protects = options.protects;
     this.powerUser = options.powerUser;
     this.companion = options.companion;
     this.isPath = kind === "path" || undefined;

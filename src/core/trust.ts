@@ -3,27 +3,18 @@ import { isInside, realPath } from "../system/files.ts";
 import { removeFile, writeFile } from "../system/writes.ts";
 import { sha256 } from "../text/scalars.ts";
 import type { YamlValue } from "../text/yaml.ts";
+import { type Locations, readsEnvironment, resolveSettingPath } from "./setting-paths.ts";
 import type { Setting } from "./settings.ts";
 import { readTextIfPresent } from "./text-files.ts";
-import { expandPath, workspaceHash } from "./workspace.ts";
+import { workspaceHash } from "./workspace.ts";
 
 const TRUST_FORMAT = 1;
-
-export interface Locations {
-  workspace: string;
-  stateDir: string;
-  home: string;
-}
 
 /** What a workspace's config asks for that only its user can grant, by key. */
 export type TrustRequest = Record<string, YamlValue>;
 
 /** `lapsed`: the user approved other values than the config now holds. */
 export type TrustState = "approved" | "lapsed" | "unapproved";
-
-export function resolveSettingPath(written: string, { workspace, stateDir, home }: Locations): string {
-  return written.startsWith("$P") ? join(stateDir, written.slice(2)) : expandPath(written, workspace, home);
-}
 
 /**
  * What the user would have to approve for this value to count; undefined when it counts as it is. `ownValue` gives
@@ -41,6 +32,8 @@ export function requestFor(
     return kept(setting.read(value)) < kept(ownValue()) ? value : undefined;
   }
   if (guard === "personal" || guard === "outside") {
+    // A variable could lead anywhere, and its value could be a secret that the folder's name would show.
+    if (readsEnvironment(String(value))) return value;
     // The real target is what gets approved, so repointing a link lapses the approval.
     const target = realPath(resolveSettingPath(String(value), at));
     const isProjects = isInside(at.workspace, target) && !isInside(realPath(at.stateDir), target);

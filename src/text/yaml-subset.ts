@@ -11,7 +11,11 @@ interface Line {
 interface Cursor {
   lines: Line[];
   at: number;
+  onRepeat: OnRepeat;
 }
+
+/** What a key does that its map already holds. */
+type OnRepeat = "replace" | "give up";
 
 type Attempt<T> = T | undefined;
 
@@ -118,13 +122,15 @@ function readMap(cursor: Cursor, indent: number, depth: number): Attempt<YamlMap
     cursor.at++;
     const value = rest === "" || rest[0] === "#" ? readNested(cursor, indent, depth + 1) : scalar(rest);
     if (value === undefined) return undefined;
-    map[line.text.slice(0, end)] = value;
+    const key = line.text.slice(0, end);
+    if (cursor.onRepeat === "give up" && Object.hasOwn(map, key)) return undefined;
+    map[key] = value;
   }
   return map;
 }
 
 /** Undefined means "ask the library", never "invalid". */
-export function readYamlSubset(source: string): Attempt<YamlValue> {
+export function readYamlSubset(source: string, onRepeat: OnRepeat = "replace"): Attempt<YamlValue> {
   if (UNUSUAL_CHARACTER.test(source)) return undefined;
   const lines: Line[] = [];
   for (const line of source.split("\n")) {
@@ -132,7 +138,7 @@ export function readYamlSubset(source: string): Attempt<YamlValue> {
     if (text.startsWith("...")) return undefined;
     if (text !== "" && text[0] !== "#") lines.push({ indent: line.length - text.length, text: text.trimEnd() });
   }
-  const cursor = { lines, at: 0 };
+  const cursor = { lines, at: 0, onRepeat };
   const value = readNested(cursor, -1, 0);
   return cursor.at === lines.length ? value : undefined;
 }

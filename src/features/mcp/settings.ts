@@ -12,8 +12,10 @@ export function toolName(written: string): string {
 export const MCP = {
   allowlist: listSetting("mcp.tool_allowlist", [], "When set, the only MCP tools. Those that run commands need it.", {
     guard: (value) => [value].flat().some((name) => SHELL_TOOLS.includes(toolName(String(name)))),
+    protects: /^mcp\..*(allow|white)/,
   }),
   blocklist: listSetting("mcp.tool_blocklist", [], "MCP tools that are neither listed nor callable.", {
     additive: true,
+    protects: /^mcp\..*(block|deny|black)/,
   }),
 };

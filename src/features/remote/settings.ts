@@ -52,7 +52,7 @@ export const REMOTE = {
     "foreign.shared_secret",
     null,
     "32 or more characters, with which `serve` signs `/api/context` and `@perseus` checks it.",
-    { guard: "always", aliases: ["foreign_resolver.hmackey"] },
+    { guard: "always", aliases: ["foreign_resolver.hmackey"], protects: /^foreign\w*\..*(secret|hmac)/ },
   ),
   verifySignatures: booleanSetting(
     "foreign.verify_signatures",

@@ -7,6 +7,8 @@ export const SERVE = {
   }),
   token: textSetting("serve.auth_token", null, "The bearer token that every request must carry.", {
     guard: "always",
+    aliases: ["mcp.sse_bearer_token"],
+    protects: /^(serve|mcp)\w*\..*(auth|token|pass|secret|key)|auth.?token|^token$/,
   }),
   allowInsecure: gateSetting("serve.allow_insecure_remote", "Let `serve` listen beyond this machine with no token."),
 };

@@ -1,0 +1,83 @@
+// The first release took `$HOME/x` for a folder named `$HOME` in the workspace, and `$PWD/x` for `WD/x` in the state
+// folder. What it stored there moves to the place that the setting means.
+import { basename, dirname, extname, join, relative, sep } from "node:path";
+import { describeError } from "../system/failure.ts";
+import { exists, fileFacts, isFolder, isInside, isLink, listNames, readBytes, realPath } from "../system/files.ts";
+import type { Environment } from "../system/host.ts";
+import { mayBeTracked } from "../system/tracked-files.ts";
+import { createFile, removeEmptyFolder, removeFile } from "../system/writes.ts";
+import { plural } from "../text/markdown.ts";
+import { sha256 } from "../text/scalars.ts";
+import type { Locations } from "./setting-paths.ts";
+
+const MAX_FILE_BYTES = 1024 * 1024 * 1024;
+
+interface Surroundings extends Locations {
+  env: Environment;
+  warn(message: string): void;
+  locked(subject: string, work: () => void): void;
+}
+
+function namesAnotherWorkspace(name: string, bytes: Uint8Array, workspace: string): boolean {
+  const head = new TextDecoder().decode(bytes.subarray(0, 65_536));
+  const owner =
+    /\b(?:[0-9a-f]{16}|[0-9a-f]{12})\b/.exec(name)?.[0] ?? /^workspace(?:_hash)?: ["']?(.+?)["']?$/m.exec(head)?.[1];
+  return owner !== undefined && owner !== workspace && !sha256(workspace).startsWith(owner);
+}
+
+/** Never replaces a file: other content under the same name is kept beside it. Copies, as the disks may differ. */
+function keepAt(path: string, bytes: Uint8Array, isPrivate: boolean): void {
+  const extension = extname(path);
+  for (let count = 1; ; count++) {
+    const free = count === 1 ? path : join(dirname(path), `${basename(path, extension)}_${count}${extension}`);
+    if (createFile(free, bytes, { private: isPrivate })) return;
+    if (fileFacts(free)?.isFile() && Buffer.compare(readBytes(free, MAX_FILE_BYTES), bytes) === 0) return;
+  }
+}
+
+/** Gives the number of files moved. Links are never followed. */
+function moveTree(from: string, to: string, stays: (path: string, bytes: Uint8Array) => boolean): number {
+  if (isLink(from)) {
+    // The only link that a store holds points at its newest checkpoint, and the next checkpoint makes it again.
+    if (basename(from) === "latest.yaml") removeFile(from);
+    return 0;
+  }
+  if (isFolder(from)) {
+    const moved = listNames(from).reduce((sum, name) => sum + moveTree(join(from, name), join(to, name), stays), 0);
+    removeEmptyFolder(from);
+    return moved;
+  }
+  const facts = fileFacts(from);
+  if (!facts?.isFile()) return 0;
+  const bytes = readBytes(from, MAX_FILE_BYTES);
+  if (stays(from, bytes)) return 0;
+  keepAt(to, bytes, (facts.mode & 0o077) === 0);
+  removeFile(from);
+  return 1;
+}
+
+export function moveMisreadData(key: string, from: string, to: string, at: Surroundings): void {
+  const root = [at.stateDir, at.workspace].find((folder) => isInside(folder, from)) ?? dirname(from);
+  const name = relative(root, from);
+  if (name === "" || realPath(from) !== join(realPath(root), name) || isInside(from, realPath(to))) return;
+  const found = `data for \`${key}\` in ${from}`;
+  // What a clone brought is a stranger's, and must not be planted among the user's own records.
+  if (root === at.workspace && exists(join(root, ".git")) && mayBeTracked(name.split(sep)[0] ?? "", root, at.env)) {
+    at.warn(`the ${found} is not moved to ${to}, as git may track it. If it is yours, untrack it with \`git rm -r --cached\`.`);
+    return;
+  }
+  // Every project shared the one misread folder, and each takes its own part of it.
+  const isSplit = root === at.stateDir && isInside(at.workspace, to) && !isInside(at.stateDir, to);
+  const stays = (path: string, bytes: Uint8Array): boolean =>
+    isSplit && namesAnotherWorkspace(relative(from, path), bytes, at.workspace);
+  try {
+    at.locked(`misread ${from}`, () => {
+      const moved = moveTree(from, to, stays);
+      let above = dirname(from);
+      while (above !== root && isInside(root, above) && removeEmptyFolder(above)) above = dirname(above);
+      if (moved > 0) at.warn(`moved ${plural(moved, "file")} of ${found} to ${to}, which is what the setting means.`);
+    });
+  } catch (error) {
+    at.warn(`some ${found} is not moved yet: ${describeError(error)}`);
+  }
+}
