@@ -126,7 +126,13 @@ function configPage(features: readonly Feature[]): string {
   const sections = Map.groupBy(allSettings(features), ({ key }) => key.split(".")[0] ?? key);
   return page(
     "Configuration",
-    "Settings come from the defaults, then the permission profile, then `$P/config.yaml`, then the workspace's `.perseus/config.yaml`. `$P` is the state folder: `$PERSEUS_HOME`, or else `~/.perseus`. Files merge key by key, unknown keys are ignored, and a value of the wrong kind is ignored with a warning. A file may be up to 1 MiB.",
+    "Settings come from the defaults, then the permission profile, then `$P/config.yaml`, then the workspace's `.perseus/config.yaml`. `$P` is the state folder: `$PERSEUS_HOME`, or else `~/.perseus`. Files merge key by key. A file may be up to 1 MiB.",
+    "Write a key on one line, as `serve.auth_token: X`, or nested, or partly each way, in any letter case. Repeated blocks are merged, and so are repeats of a list that the workspace adds to. Of two other values for one key, the last counts, with a warning; a switch that needs trust then stays on its safe side.",
+    "An unknown key, or a value of the wrong kind, is ignored with a warning that gives its line and the key that you may have meant. `perseus doctor` reports it too. Keys of the Python Perseus, and keys that start with `x-`, cause no warning.",
+    `These keys protect something: ${allSettings(features)
+      .flatMap(({ key, protects }) => (protects ? [`\`${key}\``] : []))
+      .join(", ")}. While one is misspelt, misplaced, of the wrong kind or given two values, whatever needs it fails and names the line.`,
+    "A path starts at the workspace, and may use `~` and variables, written as `$NAME`, in braces with an optional `:-default`, or as `%NAME%`. `$P` is the state folder, `$HOME` is your home folder, `$PWD` is the workspace, and `$$` is a dollar sign. A variable that is not set is an error. In the workspace's file, a path with any other variable needs trust.",
     "The Trust column says when a value in the workspace's file counts only after `perseus trust allow`; see [Security](security.md).",
     ...[...sections.keys()]
       .sort()

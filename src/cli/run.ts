@@ -9,27 +9,15 @@ import { route, unknownCommand } from "./route.ts";
 
 const HELP_FLAGS = ["--help", "-h"];
 
-/** A report about a broken config must still come out, so the built-in rules stand in for the configured ones. */
-function masker(ctx: Context): (text: string) => string {
-  let isBroken = false;
-  return (text) => {
-    try {
-      if (!isBroken) return ctx.redact(text);
-    } catch {
-      isBroken = true;
-    }
-    return redactBuiltIn(text);
-  };
-}
-
 function print(report: Report, asJson: boolean, ctx: Context): void {
+  const mask = (text: string): string => ctx.redact(text);
   if (asJson) {
     ctx.host.stdout(
-      `${JSON.stringify(report.verbatim ? report.data : redactDeep(report.data, masker(ctx)), null, 2)}\n`,
+      `${JSON.stringify(report.verbatim ? report.data : redactDeep(report.data, mask), null, 2)}\n`,
     );
     return;
   }
-  const text = report.verbatim ? report.text() : masker(ctx)(report.text());
+  const text = report.verbatim ? report.text() : mask(report.text());
   if (text !== "") ctx.host.stdout(report.verbatim || text.endsWith("\n") ? text : `${text}\n`);
 }
 

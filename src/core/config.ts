@@ -23,6 +23,7 @@ interface ConfigInputs extends Locations {
   /** Every spelling of every key, which costs less than `declared`. */
   keys(): readonly string[];
   warn(message: string): void;
+  isReadOnly(): boolean;
   locked(subject: string, work: () => void): void;
 }
 

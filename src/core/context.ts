@@ -57,6 +57,7 @@ export class Context {
       env: this.host.env,
       declared: () => allSettings(this.features),
       keys: () => settingKeys(this.features),
+      isReadOnly: () => this.isReadOnly,
       locked: (subject, work) => this.locked(subject, work),
       warn: (message) => this.warn(message),
     });

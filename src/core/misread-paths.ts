@@ -9,27 +9,33 @@ import { createFile, removeEmptyFolder, removeFile } from "../system/writes.ts";
 import { plural } from "../text/markdown.ts";
 import { sha256 } from "../text/scalars.ts";
 import type { Locations } from "./setting-paths.ts";
+import { readTextIfPresent } from "./text-files.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024 * 1024;
 
 interface Surroundings extends Locations {
   env: Environment;
   warn(message: string): void;
+  isReadOnly(): boolean;
   locked(subject: string, work: () => void): void;
 }
 
+const OWNER_IN_NAME = /\b(?:[0-9a-f]{16}|[0-9a-f]{12})\b/;
+const OWNER_IN_TEXT = /^(?:workspace(?:_hash)?: |repository: (?:git|dir)-)["']?(.+?)["']?$/m;
+
+/** The release named an owner by its path, by the hash of that, or by the id that it left in `.git`. */
 function namesAnotherWorkspace(name: string, bytes: Uint8Array, workspace: string): boolean {
-  const head = new TextDecoder().decode(bytes.subarray(0, 65_536));
-  const owner =
-    /\b(?:[0-9a-f]{16}|[0-9a-f]{12})\b/.exec(name)?.[0] ?? /^workspace(?:_hash)?: ["']?(.+?)["']?$/m.exec(head)?.[1];
-  return owner !== undefined && owner !== workspace && !sha256(workspace).startsWith(owner);
+  const owner = OWNER_IN_NAME.exec(name)?.[0] ?? OWNER_IN_TEXT.exec(new TextDecoder().decode(bytes))?.[1];
+  if (owner === undefined || owner === workspace || sha256(workspace).startsWith(owner)) return false;
+  return !readTextIfPresent(join(workspace, ".git", "perseus-id"))?.includes(owner);
 }
 
 /** Never replaces a file: other content under the same name is kept beside it. Copies, as the disks may differ. */
 function keepAt(path: string, bytes: Uint8Array, isPrivate: boolean): void {
   const extension = extname(path);
-  for (let count = 1; ; count++) {
-    const free = count === 1 ? path : join(dirname(path), `${basename(path, extension)}_${count}${extension}`);
+  const stem = basename(path, extension).replace(/_\d+$/, "");
+  for (let count = 0; ; count++) {
+    const free = count === 0 ? path : join(dirname(path), `${stem}_${count}${extension}`);
     if (createFile(free, bytes, { private: isPrivate })) return;
     if (fileFacts(free)?.isFile() && Buffer.compare(readBytes(free, MAX_FILE_BYTES), bytes) === 0) return;
   }
@@ -66,6 +72,7 @@ export function moveMisreadData(key: string, from: string, to: string, at: Surro
     at.warn(`the ${found} is not moved to ${to}, as git may track it. If it is yours, untrack it with \`git rm -r --cached\`.`);
     return;
   }
+  if (at.isReadOnly()) return;
   // Every project shared the one misread folder, and each takes its own part of it.
   const isSplit = root === at.stateDir && isInside(at.workspace, to) && !isInside(at.stateDir, to);
   const stays = (path: string, bytes: Uint8Array): boolean =>

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { editText } from "../../core/text-files.ts";
+import { keyName } from "../../text/yaml-repeats.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { setConfigKey } from "../../text/config-edit.ts";
@@ -65,14 +66,15 @@ async function enablePlugin(ctx: Context, options: SetupOptions): Promise<Result
 
 /** Written in the global config, which outranks `keryx.config.json`. */
 function remember(ctx: Context, options: SetupOptions): Result[] {
-  const { path } = ctx.config.global;
+  const { path, known } = ctx.config.global;
   const values = {
     hermes_home: options.rememberHome ? hermesHome(ctx) : undefined,
     notify_target: options.notifyTarget,
   };
   return Object.entries(values).flatMap(([key, value]) => {
     if (value === undefined) return [];
-    const edit = (text: string): string => setConfigKey(text, ["keryx", key], value, path);
+    const place = known.get(`keryx.${key}`)?.at(-1)?.path.map(keyName) ?? ["keryx", key];
+    const edit = (text: string): string => setConfigKey(text, place, value, path);
     if (!options.dryRun) ctx.locked(path, () => editText(path, edit, { private: true }));
     return [said(options, "set", "set", `\`keryx.${key}\` in ${path}`)];
   });

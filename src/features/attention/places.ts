@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { writtenValue } from "../../core/config-file.ts";
 import type { Context } from "../../core/context.ts";
 import { hermesHome as homeOfHermes } from "../../core/hermes-home.ts";
-import { expandPath } from "../../core/workspace.ts";
+import { resolveSettingPath } from "../../core/setting-paths.ts";
 import { exists } from "../../system/files.ts";
 import { KERYX } from "./settings.ts";
 
@@ -17,7 +17,8 @@ export function embeddedBoardPath(ctx: Context): string {
 /** Never from a workspace's config, trusted or not: policies are found through it. */
 export function hermesHome(ctx: Context): string {
   const written = writtenValue(ctx.config.global, KERYX.hermesHome)?.value;
-  return homeOfHermes(ctx, typeof written === "string" ? expandPath(written, ctx.home, ctx.home) : undefined);
+  const places = { workspace: ctx.home, stateDir: ctx.stateDir, home: ctx.home };
+  return homeOfHermes(ctx, typeof written === "string" ? resolveSettingPath(written, places, ctx.host.env) : undefined);
 }
 
 export function usesHermes(ctx: Context): boolean {

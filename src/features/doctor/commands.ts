@@ -2,6 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { Report } from "../../core/definitions.ts";
 import { type Colours, coloursFor } from "../../core/terminal.ts";
 import { plural } from "../../text/markdown.ts";
+import { redactDeep } from "../../text/redaction.ts";
 import { type Diagnosis, diagnose } from "./store.ts";
 
 function format({ workspace, checks, summary }: Diagnosis, colours: Colours): string {
@@ -18,5 +19,7 @@ function format({ workspace, checks, summary }: Diagnosis, colours: Colours): st
 export async function doctor(_args: unknown, ctx: Context): Promise<Report> {
   const diagnosis = await diagnose(ctx);
   const colours = await coloursFor(ctx.host, "stdout");
-  return { data: diagnosis, text: () => format(diagnosis, colours), exitCode: diagnosis.exit };
+  // This report must come out even when the masking rules are what is broken.
+  const masked = redactDeep(diagnosis, (text) => ctx.redactError(text));
+  return { data: masked, text: () => `${format(masked, colours)}\n`, exitCode: diagnosis.exit, verbatim: true };
 }

@@ -5,7 +5,7 @@ import { oneLine } from "../../text/markdown.ts";
 import { SERVICE_CHECKS } from "./service-checks.ts";
 import { STORE_CHECKS } from "./store-checks.ts";
 import { type Check, error, type Verdict, warn } from "./verdict.ts";
-import { WORKSPACE_CHECKS } from "./workspace-checks.ts";
+import { CONFIG_CHECK, WORKSPACE_CHECKS } from "./workspace-checks.ts";
 
 const MAX_VALUE_LENGTH = 600;
 
@@ -29,11 +29,14 @@ async function runAlone(check: Check, outer: Context): Promise<{ verdict: Verdic
   const warnings: string[] = [];
   const stderr = (text: string): void => void warnings.push(text.replace(/^perseus: /, "").trim());
   const ctx = new Context({ ...outer.host, stderr }, outer.features, outer.namedWorkspace);
+  ctx.isReadOnly = true;
   try {
     ctx.config.silenceTrustWarnings();
   } catch {
     // A check that needs the config meets the failure again.
   }
+  // Loading the config names its unknown keys, which are evidence for one check only.
+  if (check.id !== CONFIG_CHECK) warnings.length = 0;
   try {
     return { verdict: await check.run(ctx, warnings) };
   } catch (thrown) {

@@ -11,7 +11,10 @@ import { exists } from "../../system/files.ts";
 import { plural } from "../../text/markdown.ts";
 import { check } from "../documents/check-command.ts";
 import { readRenderTargets } from "../setup/store.ts";
+import { findToken } from "../web-view/token.ts";
 import { type Check, error, firstFew, ok, type Verdict, warn } from "./verdict.ts";
+
+export const CONFIG_CHECK = "config_parses";
 
 interface LintProblem {
   file: string;
@@ -22,6 +25,7 @@ interface LintProblem {
 
 function configParses(ctx: Context, warnings: readonly string[]): Verdict {
   for (const setting of allSettings(ctx.features)) ctx.setting(setting);
+  findToken(ctx);
   // Compiles the configured patterns.
   ctx.redact("");
   if (warnings.length > 0) return warn(firstFew(warnings, " "), "Correct those keys; until then they do not count.");
@@ -81,7 +85,7 @@ function outsideGate(ctx: Context): Verdict {
 }
 
 export const WORKSPACE_CHECKS: readonly Check[] = [
-  { id: "config_parses", label: "config", run: configParses },
+  { id: CONFIG_CHECK, label: "config", run: configParses },
   { id: "workspace_context_file", label: "source", run: contextFile },
   { id: "source_lint", label: "source lint", run: sourceLint },
   { id: "workspace_trust", label: "trust", run: trust },
