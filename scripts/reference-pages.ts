@@ -131,7 +131,9 @@ function configPage(features: readonly Feature[]): string {
     "An unknown key, or a value of the wrong kind, is ignored with a warning that gives its line and the key that you may have meant. `perseus doctor` reports it too. Keys of the Python Perseus, and keys that start with `x-`, cause no warning.",
     `These keys protect something: ${allSettings(features)
       .flatMap(({ key, protects }) => (protects ? [`\`${key}\``] : []))
-      .join(", ")}. While one is misspelt, misplaced, of the wrong kind or given two values, whatever needs it fails and names the line.`,
+      .join(
+        ", ",
+      )}. While one is misspelt, misplaced, of the wrong kind or given two values, whatever needs it fails and names the line.`,
     "A path starts at the workspace, and may use `~` and variables, written as `$NAME`, in braces with an optional `:-default`, or as `%NAME%`. `$P` is the state folder, `$HOME` is your home folder, `$PWD` is the workspace, and `$$` is a dollar sign. A variable that is not set is an error. In the workspace's file, a path with any other variable needs trust.",
     "The Trust column says when a value in the workspace's file counts only after `perseus trust allow`; see [Security](security.md).",
     ...[...sections.keys()]

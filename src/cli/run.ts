@@ -12,9 +12,7 @@ const HELP_FLAGS = ["--help", "-h"];
 function print(report: Report, asJson: boolean, ctx: Context): void {
   const mask = (text: string): string => ctx.redact(text);
   if (asJson) {
-    ctx.host.stdout(
-      `${JSON.stringify(report.verbatim ? report.data : redactDeep(report.data, mask), null, 2)}\n`,
-    );
+    ctx.host.stdout(`${JSON.stringify(report.verbatim ? report.data : redactDeep(report.data, mask), null, 2)}\n`);
     return;
   }
   const text = report.verbatim ? report.text() : mask(report.text());

@@ -29,15 +29,15 @@ export function readConfigFile(path: string, knownKeys: () => readonly string[])
   return { path, text, ...sortKeys(parseKeepingRepeats(text, { file: path }), knownKeys()) };
 }
 
-/** Another program's JSON config, with its scalars as text like those of a YAML one. */
-export function readJsonConfigFile(path: string): ConfigFile {
+/** Another program's JSON config, with its scalars as text like those of a YAML one. Its keys are asked for one by one. */
+export function readJsonConfigFile(path: string): (key: string) => ConfigFile {
   const text = readTextIfPresent(path, MAX_CONFIG_BYTES) ?? "";
-  if (text.trim() === "") return emptyConfigFile(path);
+  if (text.trim() === "") return () => emptyConfigFile(path);
   const { parseJson } = require("../text/exact-json.ts") as typeof import("../text/exact-json.ts");
   const values = JSON.parse(JSON.stringify(parseJson(text, path, "rounded")), (_key, value) =>
     typeof value === "object" ? value : String(value),
   );
-  if (isYamlMap(values)) return { path, text, ...sortKeys(values, Object.keys(values)) };
+  if (isYamlMap(values)) return (key) => ({ path, text, ...sortKeys(values, [key]) });
   throw new Failure("the config must be a JSON object", { place: { file: path }, hint: "Put its keys in braces." });
 }
 

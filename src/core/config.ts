@@ -41,7 +41,7 @@ export class Config {
   readonly local: ConfigFile;
   private readonly inputs: ConfigInputs;
   private readonly known = new Map<Setting<unknown>, unknown>();
-  private readonly companions = new Map<string, ConfigFile>();
+  private readonly companions = new Map<string, (key: string) => ConfigFile>();
   private listedKeys: readonly string[] | undefined;
   private trusted: boolean | undefined;
   private warnsOfTrust = true;
@@ -121,9 +121,14 @@ export class Config {
     const named = file.unknown.filter(({ key }) => unknownKeys().isWorthNaming(key));
     for (const written of named.slice(0, MAX_NAMED_KEYS)) {
       const meant = unknownKeys().meantKey(written.key, this.keys);
-      this.complain({ ...written, file }, "is not a setting", meant ? `Did you mean \`${meant}\`?` : "Correct or remove it.");
+      this.complain(
+        { ...written, file },
+        "is not a setting",
+        meant ? `Did you mean \`${meant}\`?` : "Correct or remove it.",
+      );
     }
-    if (named.length > MAX_NAMED_KEYS) this.inputs.warn(`${file.path}: ${named.length - MAX_NAMED_KEYS} more keys are not settings.`);
+    if (named.length > MAX_NAMED_KEYS)
+      this.inputs.warn(`${file.path}: ${named.length - MAX_NAMED_KEYS} more keys are not settings.`);
   }
 
   /** In the YAML file of that level, else in the setting's companion file there. */
@@ -136,8 +141,9 @@ export class Config {
     const path = level === this.global ? own : join(this.inputs.workspace, name);
     if (level !== this.global && (named || path === own)) return undefined;
     if (named && !exists(path)) this.inputs.warn(`${env} names ${path}, which is not there. Correct or unset it.`);
-    const file = this.companions.get(path) ?? readJsonConfigFile(level === this.global ? path : this.supplied(path));
-    this.companions.set(path, file);
+    const withKey = this.companions.get(path) ?? readJsonConfigFile(level === this.global ? path : this.supplied(path));
+    this.companions.set(path, withKey);
+    const file = withKey(key);
     const other = writtenValue(file, { key });
     return other && { ...other, file };
   }
@@ -216,7 +222,11 @@ export class Config {
       this.complain(written, `is ignored: it must be ${setting.expects}`, "Correct or remove it.");
     } else if (written.repeated) {
       const what = written.repeated === written.key ? "is given twice" : `holds \`${written.repeated}\` twice`;
-      this.complain(written, `${what}, and ${safe === undefined ? "the last counts" : `counts as ${safe}`}`, "Keep one.");
+      this.complain(
+        written,
+        `${what}, and ${safe === undefined ? "the last counts" : `counts as ${safe}`}`,
+        "Keep one.",
+      );
     } else return value;
     return (safe as T | undefined) ?? value;
   }

@@ -69,7 +69,9 @@ export function moveMisreadData(key: string, from: string, to: string, at: Surro
   const found = `data for \`${key}\` in ${from}`;
   // What a clone brought is a stranger's, and must not be planted among the user's own records.
   if (root === at.workspace && exists(join(root, ".git")) && mayBeTracked(name.split(sep)[0] ?? "", root, at.env)) {
-    at.warn(`the ${found} is not moved to ${to}, as git may track it. If it is yours, untrack it with \`git rm -r --cached\`.`);
+    at.warn(
+      `the ${found} is not moved to ${to}, as git may track it. If it is yours, untrack it with \`git rm -r --cached\`.`,
+    );
     return;
   }
   if (at.isReadOnly()) return;

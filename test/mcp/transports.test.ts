@@ -59,7 +59,7 @@ test("a token that is mistyped, or in an untrusted workspace, never leaves HTTP 
   expect((await fetch(new URL("/message", url), { method: "POST", body: request(1, "tools/list") })).status).toBe(401);
   const mistyped = sandbox({ "~/.perseus/config.yaml": "serve:\n  auth_token: [sesame]\n" });
   const run = await mistyped.binary(["mcp", "serve", "--transport", "http", "--port", "0"]);
-  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("not one line of ASCII text") });
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("`serve.auth_token` cannot be read") });
 });
 
 test("`mcp config` prints a command line that serves this workspace from anywhere", async () => {

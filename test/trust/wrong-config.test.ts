@@ -101,7 +101,8 @@ test("a dotted key waits for trust like a nested one, and one approval covers bo
 
 test("a key with two values is named, and a gate set both ways is shut", async () => {
   const box = sandbox({
-    [GLOBAL]: "inbox:\n  default_recipient: a\n  default_recipient: b\nrender:\n  allow_query_shell: false\n  allow_query_shell: true\n",
+    [GLOBAL]:
+      "inbox:\n  default_recipient: a\n  default_recipient: b\nrender:\n  allow_query_shell: false\n  allow_query_shell: true\n",
   });
   const { stdout, stderr } = await box.perseus(["inbox", "send", "Hello"]);
   expect(stdout).toEndWith("to b\n");
@@ -134,12 +135,17 @@ test("keys of the Python Perseus, anchors and the names inside a map cause no wa
     "webhooks: {endpoints: [{url: x}]}",
     'directives: {aliases: {"@a.b": "@read"}}',
   ].join("\n");
-  expect(await sandbox({ [GLOBAL]: config }).perseus(["checkpoint", "--task", "t"])).toMatchObject({ code: 0, stderr: "" });
+  expect(await sandbox({ [GLOBAL]: config }).perseus(["checkpoint", "--task", "t"])).toMatchObject({
+    code: 0,
+    stderr: "",
+  });
 });
 
 test("the built binary knows every key without loading a feature", () => {
   const unloadable = FEATURES.map((feature) => new LazyFeature(() => expect.unreachable(), namesOf(feature)));
-  const declared = FEATURES.flatMap(({ settings = [] }) => settings.flatMap(({ key, aliases = [] }) => [key, ...aliases]));
+  const declared = FEATURES.flatMap(({ settings = [] }) =>
+    settings.flatMap(({ key, aliases = [] }) => [key, ...aliases]),
+  );
   expect(new Set(settingKeys(unloadable))).toEqual(new Set(declared));
 });
 
@@ -187,7 +193,10 @@ test.each([
 ])("the path %s is refused", async (written, message) => {
   const box = sandbox({ [GLOBAL]: `checkpoints:\n  store: ${written}\n` });
   const { code, stderr } = await box.perseus(["checkpoint", "--task", "t"]);
-  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining(`:2: \`checkpoints.store\` ${message}`) });
+  expect({ code, stderr }).toEqual({
+    code: 1,
+    stderr: expect.stringContaining(`:2: \`checkpoints.store\` ${message}`),
+  });
   expect(readdirSync(box.ws)).toEqual([]);
 });
 

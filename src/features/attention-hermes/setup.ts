@@ -1,11 +1,11 @@
 import { join, resolve } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { editText } from "../../core/text-files.ts";
-import { keyName } from "../../text/yaml-repeats.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { setConfigKey } from "../../text/config-edit.ts";
 import { plural } from "../../text/markdown.ts";
+import { keyName } from "../../text/yaml-repeats.ts";
 import { WAITING } from "../attention/board.ts";
 import { readHermesConfig } from "../attention/hermes/config.ts";
 import { boardSlug } from "../attention/hermes/kanban.ts";

@@ -17,7 +17,8 @@ function tokenIn(file: ConfigFile): string | undefined {
     });
   }
   const token = String(written.value);
-  if (!/^[ -~]*$/.test(token)) throw configFailure(file, written, `\`${written.key}\` is not one line of ASCII text`, HINT);
+  if (!/^[ -~]*$/.test(token))
+    throw configFailure(file, written, `\`${written.key}\` is not one line of ASCII text`, HINT);
   if (VARIABLE.test(token))
     throw configFailure(file, written, `\`${written.key}\` must be the token itself, not a variable`, HINT);
   return token;
