@@ -15,8 +15,8 @@ export function isSameSecret(given: string, expected: string): boolean {
   return timingSafeEqual(digest(given), digest(expected));
 }
 
-function hasBearerToken(headers: Headers, token: string): boolean {
-  return isSameSecret(/^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? "", token);
+export function bearerToken(headers: Headers): string {
+  return /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? "";
 }
 
 /** A web page can point a name of its own at this machine, and would then be allowed to read the answers. */
@@ -41,7 +41,7 @@ export function requestRefusal({ headers }: Request, access: Access): Response |
     Response.json({ error: "unauthorized" }, { status: 401, headers: { "www-authenticate": "Bearer" } });
   if (!isAllowedHost(headers, access)) return unauthorized();
   if (!isSameOrigin(headers)) return Response.json({ error: "cross-origin request" }, { status: 403 });
-  return access.token && !hasBearerToken(headers, access.token) ? unauthorized() : undefined;
+  return access.token && !isSameSecret(bearerToken(headers), access.token) ? unauthorized() : undefined;
 }
 
 /** Refuses to listen beyond this machine without a token, unless the user has said to. */

@@ -35,8 +35,8 @@ test("a collected card is approved, worked, reviewed and undone", async () => {
     "collect.js": `console.log(JSON.stringify(${JSON.stringify({ cards: [cardWith(1)], cursor: 1 })}))`,
     "work.js": WORKER,
   });
-  const { url } = await serve(inbox.box);
-  const { page, requests, problems } = await open(url);
+  const { url, link } = await serve(inbox.box);
+  const { page, requests, problems } = await open(link);
   const see = async (text) => {
     await shown(page, text);
     expect(await accessibilityViolations(page)).toEqual([]);
@@ -100,8 +100,8 @@ test("one key approves a mild option, and never an irreversible or floor one", a
   const inbox = newInbox();
   await inbox.add({ urgency: "low" });
   const grave = [await inbox.add({}, { absolute_floor: ["money"] }), await inbox.add({}, IRREVERSIBLE)];
-  const { url, get } = await serve(inbox.box);
-  const { page } = await open(url);
+  const { link, get } = await serve(inbox.box);
+  const { page } = await open(link);
   for (const { title } of grave.toReversed()) {
     await opened(page, title);
     for (const keys of [
@@ -130,7 +130,7 @@ test("one key approves a mild option, and never an irreversible or floor one", a
 test("live updates keep the draft, the focus and the row under the pointer", async () => {
   const inbox = newInbox();
   const { id } = await inbox.add();
-  const { page } = await open((await serve(inbox.box)).url);
+  const { page } = await open((await serve(inbox.box)).link);
   const [row, field] = [page.getByRole("link", { name: /^Receipt 1/ }), page.locator("textarea")];
   await field.pressSequentially("half a");
   await row.hover();
@@ -160,7 +160,7 @@ test("card text stays text, and input that is required is asked for", async () =
     source_refs: [{ type: "page", url: "javascript:alert(1)" }],
     options: [optionWith({ label: markup, requires_input: true })],
   });
-  const { page, problems } = await open(`${(await serve(inbox.box)).url}/#/card/${id}`, { viewport: PHONE });
+  const { page, problems } = await open(`${(await serve(inbox.box)).link}#/card/${id}`, { viewport: PHONE });
   await opened(page, markup);
   expect(await page.locator("img, a[href^=javascript]").count()).toBe(0);
   expect(await scrollsSideways(page)).toBe(false);
@@ -171,7 +171,7 @@ test("card text stays text, and input that is required is asked for", async () =
 
 test("a rule is revoked through a card", async () => {
   const inbox = newInbox({ "~/.perseus/keryx/policies/keryx-mail.json": policyWith(ruleWith()) });
-  const { page } = await open(`${(await serve(inbox.box)).url}/#/policy`);
+  const { page } = await open(`${(await serve(inbox.box)).link}#/policy`);
   await press(page, "Revoke…");
   await press(page, "Approve: Revoke the rule");
   await shown(page, "The policy is updated");
@@ -185,7 +185,7 @@ test("approving the gate of a task is reported as an approval", async () => {
   });
   await inbox.box.sh("git init -q && git -c user.name=t -c user.email=t@localhost commit -q --allow-empty -m first");
   expect((await inbox.box.perseus(["agora", "run"])).stdout).toContain("it needs approval");
-  const { page } = await open((await serve(inbox.box)).url);
+  const { page } = await open((await serve(inbox.box)).link);
   await press(page, "Approve: Let `agora run` start it");
   await press(page, "Yes, approve");
   expect(await page.locator(".notices p").innerText()).toStartWith("Approved: Let");

@@ -146,6 +146,7 @@ async function attention(tour) {
     "keryx delivery-targets",
     "keryx skill",
   );
+  await tour.all("keryx login", "keryx login --token", "keryx logout");
   await tour.all("keryx template-card", "keryx cron-status");
   await tour.verdicts("keryx doctor", "keryx setup --dry-run");
   await tour.run("keryx validate-card -", { stdin: cardWith(0) });

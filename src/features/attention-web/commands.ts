@@ -1,13 +1,16 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf } from "../../core/definitions.ts";
+import { isPerson } from "../../core/person.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { isLoopbackHost } from "../../system/http.ts";
 import { withScratchFolder } from "../../system/scratch-folder.ts";
 import { startServer } from "../../system/server.ts";
 import { untilStopped } from "../../system/signals.ts";
 import { withDesk } from "../attention/store.ts";
+import { LOOP } from "../attention-loop/settings.ts";
 import type { demoCommand, serveCommand } from "./feature.ts";
 import { createHandler } from "./handler.ts";
+import { makeLoginLink } from "./logins.ts";
 
 const DEFAULT_HOST = "127.0.0.1";
 const DEFAULT_PORT = 4173;
@@ -26,6 +29,19 @@ function portFrom(written: string | undefined): number {
   throw new Failure(`PORT is not a port: ${written}`, { hint: "Use 0 to 65535, or pass --port.", exitCode: 2 });
 }
 
+/** A cookie counts under one host name only, so the link names the address that pushes link to. */
+function startingLink(serverUrl: string, ctx: Context): string | undefined {
+  if (!isPerson(ctx.host.env)) return undefined;
+  return makeLoginLink(ctx.config.isSet(LOOP.inboxUrl) ? ctx.setting(LOOP.inboxUrl) : serverUrl, ctx);
+}
+
+function greeting(url: string, board: string, link: string | undefined): string {
+  const login = link
+    ? `Open this link once to log your browser in: ${link}`
+    : `To log a browser in, a person runs \`perseus keryx login --url ${url}\` in a terminal of their own.`;
+  return `The inbox is at ${url}/ (${board} board). Ctrl-C stops it.\n${login}`;
+}
+
 async function listen(ctx: Context, { host, port, isDemo, json }: Listening, stopped: Promise<void>): Promise<void> {
   // A board that cannot be opened is better reported now than on the page.
   const board = await withDesk(ctx, async (desk) => desk.board.kind);
@@ -35,12 +51,18 @@ async function listen(ctx: Context, { host, port, isDemo, json }: Listening, sto
     handle: createHandler(ctx, host, isDemo),
     onError: (error) => ctx.warn(`a request failed: ${describeError(error)}`),
   });
-  const line = isDemo
-    ? `A demo inbox is at ${server.url}/ and runs nothing real. Ctrl-C stops it and removes its board.`
-    : `The inbox is at ${server.url}/ (${board} board). Ctrl-C stops it.`;
-  ctx.host.stdout(`${json ? JSON.stringify({ url: server.url, port: server.port, board }) : line}\n`);
-  await stopped;
-  await server.stop();
+  try {
+    const { url } = server;
+    const link = isDemo ? undefined : startingLink(url, ctx);
+    const text = isDemo
+      ? `A demo inbox is at ${url}/ and runs nothing real. Ctrl-C stops it and removes its board.`
+      : greeting(url, board, link);
+    ctx.host.stdout(`${json ? JSON.stringify({ url, port: server.port, board, link }) : text}
+`);
+    await stopped;
+  } finally {
+    await server.stop();
+  }
 }
 
 export async function serve(args: ArgsOf<typeof serveCommand> & { json?: boolean }, ctx: Context): Promise<undefined> {
@@ -49,11 +71,11 @@ export async function serve(args: ArgsOf<typeof serveCommand> & { json?: boolean
   const port = args.port ?? portFrom(ctx.host.env.PORT);
   if (!isLoopbackHost(host)) {
     if (!args["i-understand-no-auth"])
-      throw new Failure(`refusing to listen on ${host}${args.host ? "" : " (from HOST)"}: the inbox has no login`, {
+      throw new Failure(`refusing to listen on ${host}${args.host ? "" : " (from HOST)"}: the inbox has no TLS`, {
         hint: "Pass --host 127.0.0.1, or --i-understand-no-auth on a private network.",
         exitCode: 2,
       });
-    ctx.warn("anyone who can reach this port can approve cards");
+    ctx.warn("anyone who can read this network's traffic can copy a login");
   }
   await listen(ctx, { host, port, isDemo: false, json: args.json }, untilStopped());
 }

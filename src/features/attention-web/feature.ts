@@ -6,24 +6,45 @@ export const serveCommand = command({
   name: "keryx serve",
   summary: "Serve the attention inbox as a web page",
   details:
-    "There is no login, so whoever reaches the port can approve cards. Behind a proxy that authenticates, list the proxy's host names in `KERYX_ALLOWED_HOSTS`.",
+    "It prints a link that logs one browser in, unless an assistant or a worker started it. Behind a proxy, list the proxy's host names in `KERYX_ALLOWED_HOSTS`.",
   example: "perseus keryx serve --port 4173",
   params: {
     port: { ...PORT, summary: "The port, in place of `PORT` or 4173; 0 takes a free one" },
     host: { type: "string", label: "HOST", summary: "The address to listen on, in place of `HOST` or 127.0.0.1" },
-    "i-understand-no-auth": { type: "boolean", summary: "Listen beyond this machine" },
+    "i-understand-no-auth": { type: "boolean", summary: "Listen beyond this machine, where logins travel unencrypted" },
   },
 }).loads(async () => (await import("./commands.ts")).serve);
+
+export const loginCommand = command({
+  name: "keryx login",
+  summary: "Print a link that logs a browser in to the web inbox, or a token for a script",
+  details:
+    "A link works once, within an hour, and its browser stays logged in. A token goes in the header `Authorization: Bearer TOKEN`. Only hashes are stored, so neither can be shown again.",
+  example: "perseus keryx login\nperseus keryx login --token",
+  decides: { act: "make a login link or token" },
+  params: {
+    url: { type: "string", label: "URL", summary: "The inbox's address, in place of `keryx.inbox_url`" },
+    token: { type: "boolean", summary: "Print a token, which lasts until `keryx logout`" },
+  },
+}).loads(async () => (await import("./login-command.ts")).login);
+
+const logoutCommand = command({
+  name: "keryx logout",
+  summary: "Log every browser out of the web inbox, and revoke every link and token",
+  example: "perseus keryx logout",
+  params: {},
+}).loads(async () => (await import("./login-command.ts")).logout);
 
 export const demoCommand = command({
   name: "keryx demo",
   summary: "Serve the inbox on a throwaway board of sample cards",
-  details: "It reads none of your settings or cards, runs and sends nothing, and removes its board when it stops.",
+  details:
+    "It needs no login, reads none of your settings or cards, runs and sends nothing, and removes its board when it stops.",
   example: "perseus keryx demo",
   params: { port: { ...PORT, default: 0, summary: "The port; 0 takes a free one" } },
 }).loads(async () => (await import("./commands.ts")).demo);
 
 export const attentionWeb: Feature = {
   title: "Attention",
-  commands: [serveCommand, demoCommand],
+  commands: [serveCommand, loginCommand, logoutCommand, demoCommand],
 };

@@ -1,13 +1,12 @@
 import type { Context } from "../../core/context.ts";
-import { isSameOrigin } from "../../core/request-guards.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { isLoopbackHost } from "../../system/http.ts";
 import { redactDeep } from "../../text/redaction.ts";
 import { usesHermes } from "../attention/places.ts";
 import { withDesk } from "../attention/store.ts";
+import { checkSite, cookieForLink, hostName, isLoggedIn } from "./access.ts";
 import { BoardMemory } from "./board-memory.ts";
 import { ApiError, badInput, readBody } from "./input.ts";
-import { CONTENT_POLICY, FILES } from "./page.ts";
+import { CONTENT_POLICY, FILES, type PageFile, SHELL } from "./page.ts";
 import { ROUTES, type Route } from "./routes.ts";
 
 const HEADERS = {
@@ -18,23 +17,6 @@ const HEADERS = {
   "referrer-policy": "same-origin",
   "x-content-type-options": "nosniff",
 };
-
-/** In lower case and without its port. */
-function nameOf(host: string): string | undefined {
-  return (URL.parse(`http://${host.trim()}`) ?? URL.parse(`http://[${host.trim()}]`))?.hostname;
-}
-
-function checkCaller({ headers }: Request, bound: string, proxies: ReadonlySet<string | undefined>): void {
-  // A web page can point a name of its own at this machine, and would then be allowed to read the answers.
-  const host = headers.get("host");
-  const name = nameOf(host ?? "localhost");
-  if (!name || !(isLoopbackHost(name) || proxies.has(name) || name === nameOf(bound)))
-    throw new ApiError(403, "FORBIDDEN_HOST", "this host name is not allowed. Add it to KERYX_ALLOWED_HOSTS.");
-  // A proxy may put our own address in Host, while Origin still names the proxy.
-  const origin = URL.parse(headers.get("origin") ?? "");
-  if (!isSameOrigin(headers) && !(origin && proxies.has(origin.host)))
-    throw new ApiError(403, "FORBIDDEN_ORIGIN", "requests from other sites are refused");
-}
 
 /** The route, and the card or collector that its path names. */
 function findRoute(method: string, path: string): [Route, string] {
@@ -55,13 +37,34 @@ function wordFailure(ctx: Context, route: Route, failure: Failure): ApiError {
   return usesHermes(ctx) ? new ApiError(502, "HERMES_ERROR", message) : new ApiError(500, "BOARD_ERROR", message);
 }
 
+function fileResponse({ text, type }: PageFile, status = 200): Response {
+  return new Response(text, { status, headers: { ...HEADERS, "content-type": `${type}; charset=utf-8` } });
+}
+
+function followLink(code: string, request: Request, ctx: Context): Response {
+  const cookie = cookieForLink(code, request, ctx);
+  if (!cookie && !isLoggedIn(request, ctx)) return fileResponse(SHELL, 401);
+  const headers = { ...HEADERS, location: "./", ...(cookie && { "set-cookie": cookie }) };
+  return new Response(null, { status: 303, headers });
+}
+
 async function answer(request: Request, ctx: Context, isDemo: boolean, memory: BoardMemory): Promise<Response> {
   const { pathname, searchParams } = new URL(request.url, "http://localhost");
   const method = request.method === "HEAD" ? "GET" : request.method;
   const file = method === "GET" ? FILES.get(pathname) : undefined;
-  if (file) return new Response(file.text, { headers: { ...HEADERS, "content-type": `${file.type}; charset=utf-8` } });
+  if (file) return fileResponse(file);
+  // Not on HEAD, which is how a program checks a link without following it.
+  if (request.method === "GET" && pathname === "/login")
+    return followLink(searchParams.get("code") ?? "", request, ctx);
   if (method === "GET" && pathname === "/api/health")
     return Response.json({ ok: true, app: "keryx" }, { headers: HEADERS });
+  // The demo's board is invented and runs nothing, so there is nothing to protect.
+  if (!isDemo && !isLoggedIn(request, ctx))
+    throw new ApiError(
+      401,
+      "UNAUTHORIZED",
+      "log in with `perseus keryx login`, or send the bearer token that `perseus keryx login --token` prints",
+    );
   const [route, name] = findRoute(method, pathname);
   const input = method === "POST" ? await readBody(request) : Object.fromEntries(searchParams);
   try {
@@ -74,16 +77,17 @@ async function answer(request: Request, ctx: Context, isDemo: boolean, memory: B
 }
 
 export function createHandler(ctx: Context, bound: string, isDemo: boolean): (request: Request) => Promise<Response> {
-  const proxies = new Set((ctx.host.env.KERYX_ALLOWED_HOSTS ?? "").split(",").map(nameOf));
+  const proxies = new Set((ctx.host.env.KERYX_ALLOWED_HOSTS ?? "").split(",").map(hostName));
   const memory = new BoardMemory();
   return async (request) => {
     try {
-      checkCaller(request, bound, proxies);
+      checkSite(request, bound, proxies);
       return await answer(request, ctx.fresh(), isDemo, memory);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       const { status, code, message } = error;
-      return Response.json({ ok: false, error: { code, message } }, { status, headers: HEADERS });
+      const headers = { ...HEADERS, ...(status === 401 && { "www-authenticate": "Bearer" }) };
+      return Response.json({ ok: false, error: { code, message } }, { status, headers });
     }
   };
 }

@@ -38,8 +38,16 @@ const PAGE = `<!doctype html>
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#3a4bc4"/><path d="M11 8v16m11-16-8 8 8 8" fill="none" stroke="#fff" stroke-width="3.5" stroke-linecap="round" stroke-linejoin="round"/></svg>`;
 
-export const FILES: ReadonlyMap<string, { type: string; text: string }> = new Map([
-  ["/", { type: "text/html", text: PAGE }],
+export interface PageFile {
+  type: string;
+  text: string;
+}
+
+/** It holds no card, so it needs no login, and can itself say how to log in. */
+export const SHELL: PageFile = { type: "text/html", text: PAGE };
+
+export const FILES: ReadonlyMap<string, PageFile> = new Map([
+  ["/", SHELL],
   ["/assets/inbox.js", { type: "text/javascript", text: SCRIPT }],
   ["/assets/inbox.css", { type: "text/css", text: STYLESHEET + inboxStyles }],
   ["/assets/icon.svg", { type: "image/svg+xml", text: ICON }],

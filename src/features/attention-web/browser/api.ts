@@ -8,12 +8,13 @@ export async function call<T>(path: string, body?: object): Promise<T> {
   });
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;
-  throw new Error(reply?.error?.message ?? `the server answered ${response.status}`);
+  throw new Error(reply?.error?.message ?? `the server answered ${response.status}`, { cause: response.status });
 }
 
 export interface Loaded<T> {
   data?: T;
   error?: string;
+  isLoggedOut?: boolean;
 }
 
 /** Loads `path`, and again whenever `version` changes. The last good answer stays meanwhile. */
@@ -28,7 +29,8 @@ export function useLoaded<T>(path: string, version: unknown): Loaded<T> {
       try {
         setLoaded({ data: await call<T>(path) });
       } catch (error) {
-        setLoaded((last) => ({ ...last, error: (error as Error).message }));
+        const { message, cause } = error as Error;
+        setLoaded((last) => (cause === 401 ? { isLoggedOut: true } : { ...last, error: message }));
       }
       requests.isBusy = false;
       (requests.next as (() => void) | undefined)?.();

@@ -4,6 +4,7 @@ import type { Pulse } from "../listings.ts";
 import { useLoaded } from "./api.ts";
 import { Cards } from "./cards.tsx";
 import { Confirm, Help } from "./dialogs.tsx";
+import { LoggedOut } from "./logged-out.tsx";
 import { MetricsView } from "./metrics.tsx";
 import { Pending } from "./parts.tsx";
 import { PolicyView } from "./policy.tsx";
@@ -44,7 +45,7 @@ function App() {
   const [question, ask] = useState<Question | undefined>(undefined);
   const [notice, tell] = useState<Notice | undefined>(undefined);
   const [isHelping, setHelping] = useState(false);
-  const { data: pulse, error } = useLoaded<Pulse>("pulse", beat);
+  const { data: pulse, error, isLoggedOut } = useLoaded<Pulse>("pulse", beat);
   const refresh = (): void => setBeat((count) => count + 1);
   const tab = TABS.find((each) => each.view === (view === "archive" ? "log" : view)) ?? TABS[0];
   const counts: Record<string, number | undefined> = { inbox: pulse?.waiting, log: pulse?.to_review };
@@ -95,6 +96,8 @@ function App() {
           <ShellContext.Provider value={{ pulse, version: `${pulse.signature}:${outages}`, refresh, ask, tell }}>
             <View view={view} id={id || undefined} />
           </ShellContext.Provider>
+        ) : isLoggedOut ? (
+          <LoggedOut />
         ) : (
           <Pending error={error} />
         )}
