@@ -46,7 +46,7 @@ test("each route has its type and content, fresh on each request", async () => {
   expect(await child.exited).toBe(0);
 });
 
-test("another project's checkpoint and log entries come only on request", async () => {
+test("another project's checkpoint and log entries come only on request, and behind the person's own token", async () => {
   const entry = (task, workspace) => `${JSON.stringify({ timestamp: "2026-05-01T00:00:00Z", task, workspace })}\n`;
   const box = sandbox(SOURCE);
   const other = box.path("~/other");
@@ -55,8 +55,19 @@ test("another project's checkpoint and log entries come only on request", async 
   });
   mkdirSync(other);
   await box.perseus(["checkpoint", "--task", "Elsewhere", "--workspace", other]);
-  const { get, text } = await serve(box);
-  expect((await get("/checkpoint/latest")).status).toBe(404);
+  const bearing = (token) => ({ headers: { authorization: `Bearer ${token}` } });
+  for (const config of ["", "serve:\n  auth_token: cloned\n"]) {
+    box.write({ ".perseus/config.yaml": config });
+    const { get } = await serve(box);
+    for (const route of ["/checkpoint/latest", "/oracle/log", "/guide/log"]) {
+      const refused = await get(`${route}?all=true`, bearing("cloned"));
+      expect([refused.status, (await refused.json()).error]).toEqual([403, expect.stringContaining("auth_token")]);
+    }
+  }
+  box.write({ ".perseus/config.yaml": "", "~/.perseus/config.yaml": "serve:\n  auth_token: my-own-token\n" });
+  const { get } = await serve(box);
+  const text = async (path) => (await get(path, bearing("my-own-token"))).text();
+  expect((await get("/checkpoint/latest", bearing("my-own-token"))).status).toBe(404);
   expect(await text("/")).not.toContain("Elsewhere");
   expect(await text("/checkpoint/latest?all=true")).toContain("Elsewhere");
   const tasks = async (query) => JSON.parse(await text(`/oracle/log${query}`)).map(({ task }) => task);

@@ -1,12 +1,11 @@
 import type { Context } from "../../core/context.ts";
-import type { Access } from "../../core/request-guards.ts";
 import { describeError, errorCode, Failure } from "../../system/failure.ts";
 import { markAnsweringPeer } from "../remote/store.ts";
 import { refusalOrLogin } from "./browser-login.ts";
 import { indexPage } from "./page.ts";
 import { ROUTES } from "./routes.ts";
 import { sharedRuns } from "./shared-runs.ts";
-import { maskerFor, readOnly, renderContext, type View } from "./view.ts";
+import { maskerFor, NEEDS_TOKEN, readOnly, renderContext, type View, type ViewAccess } from "./view.ts";
 
 const EVERY_ANSWER = {
   "cache-control": "no-store",
@@ -20,7 +19,13 @@ function problem(status: number, error: string, headers: Record<string, string> 
   return Response.json({ error }, { status, headers });
 }
 
-export function createHandler(access: Access, base: Context): (request: Request) => Promise<Response> {
+function statusOf(failure: Failure): number {
+  if (errorCode(failure) === "ENOENT") return 404;
+  if (errorCode(failure) === NEEDS_TOKEN) return 403;
+  return failure.details.exitCode === 2 ? 400 : 500;
+}
+
+export function createHandler(access: ViewAccess, base: Context): (request: Request) => Promise<Response> {
   const renders = {
     reader: sharedRuns(() => renderContext(readOnly(base))),
     peer: sharedRuns(() => renderContext(markAnsweringPeer(readOnly(base)))),
@@ -38,12 +43,18 @@ export function createHandler(access: Access, base: Context): (request: Request)
     let mask = maskerFor(access.token, base);
     try {
       mask = maskerFor(access.token, ctx);
-      const view: View = { ctx, mask, query: url.searchParams, render: (audience) => renders[audience]() };
+      const { showsOtherProjects } = access;
+      const view: View = {
+        ctx,
+        mask,
+        showsOtherProjects,
+        query: url.searchParams,
+        render: (audience) => renders[audience](),
+      };
       return await route(view);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      const status = errorCode(error) === "ENOENT" ? 404 : error.details.exitCode === 2 ? 400 : 500;
-      return problem(status, mask(describeError(error)));
+      return problem(statusOf(error), mask(describeError(error)));
     }
   }
 

@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf } from "../../core/definitions.ts";
-import { type Access, requireSafeBind } from "../../core/request-guards.ts";
+import { requireSafeBind } from "../../core/request-guards.ts";
 import { describeError } from "../../system/failure.ts";
 import { isLoopbackHost } from "../../system/http.ts";
 import { startServer } from "../../system/server.ts";
@@ -10,10 +10,11 @@ import type { serveCommand } from "./feature.ts";
 import { createHandler } from "./handler.ts";
 import { SERVE } from "./settings.ts";
 import { findToken } from "./token.ts";
+import type { ViewAccess } from "./view.ts";
 
 type ServeArgs = ArgsOf<typeof serveCommand> & { json?: boolean };
 
-function chooseAccess(args: ServeArgs, ctx: Context): Access {
+function chooseAccess(args: ServeArgs, ctx: Context): ViewAccess {
   const host = args.host || ctx.setting(SERVE.host);
   const { token, isTrusted } = findToken(ctx);
   requireSafeBind(
@@ -24,7 +25,7 @@ function chooseAccess(args: ServeArgs, ctx: Context): Access {
       ? "Set `serve.auth_token` (see --generate-token), or pass --i-understand-no-auth."
       : "This workspace's config has one: run `perseus trust allow` to accept it.",
   );
-  return { host, token };
+  return { host, token, showsOtherProjects: isTrusted && Boolean(token) };
 }
 
 export async function serveHttp(args: ServeArgs, ctx: Context): Promise<void> {

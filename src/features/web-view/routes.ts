@@ -1,6 +1,7 @@
 import { bindParams, type Params } from "../../core/params.ts";
 import { VERSION } from "../../core/version.ts";
 import { ignoreDependency } from "../../language/invoke.ts";
+import { Failure } from "../../system/failure.ts";
 import { redactDeep } from "../../text/redaction.ts";
 import { formatRecord } from "../checkpoints/record.ts";
 import { latestCheckpoint } from "../checkpoints/store.ts";
@@ -9,7 +10,7 @@ import { readNarrative } from "../narrative/store.ts";
 import { SIGNATURE_HEADER, sharedSecret, signatureOf } from "../remote/store.ts";
 import { readSuggestions } from "../suggestion-log/store.ts";
 import { agora } from "../tasks/directives.ts";
-import { absent, type View, workspaceName } from "./view.ts";
+import { absent, NEEDS_TOKEN, type View, workspaceName } from "./view.ts";
 
 const MAX_LIMIT = 1000;
 const ALL = { all: { type: "boolean", summary: "Take in every workspace" } } as const;
@@ -23,6 +24,15 @@ export interface Route {
 
 function bindQuery(params: Params, { query }: View) {
   return bindParams(params, Object.fromEntries(query), (name) => `\`${name}\``);
+}
+
+function asksForAll(view: View): boolean {
+  if (!bindQuery(ALL, view).all) return false;
+  if (view.showsOtherProjects) return true;
+  throw new Failure("`all=true` shows other projects, so the server needs a token", {
+    hint: "Set `serve.auth_token` in your own config (see --generate-token), and start it again.",
+    code: NEEDS_TOKEN,
+  });
 }
 
 function limitParam(fallback: number): Params {
@@ -47,7 +57,7 @@ function taskTable(view: View): Response {
 }
 
 function checkpoint(view: View): Response {
-  const latest = latestCheckpoint(view.ctx, bindQuery(ALL, view).all ? "all" : "workspace");
+  const latest = latestCheckpoint(view.ctx, asksForAll(view) ? "all" : "workspace");
   if (!latest) throw absent("this workspace has no checkpoint", "`perseus checkpoint` writes one.");
   const fields = redactDeep(latest.fields, view.mask);
   return text(formatRecord({ ...fields, version: Number(fields.version ?? 1) }), "yaml");
@@ -55,7 +65,8 @@ function checkpoint(view: View): Response {
 
 /** Newest first. An entry that names no workspace may be any project's, so it too needs `all`. */
 function suggestionLog(view: View): Response {
-  const { all, limit } = bindQuery({ ...ALL, ...limitParam(20) }, view);
+  const all = asksForAll(view);
+  const { limit } = bindQuery(limitParam(20), view);
   const entries = readSuggestions(view.ctx).filter(({ workspace }) => all || workspace === view.ctx.workspace);
   const shown = entries.reverse().slice(0, limit as number);
   return Response.json(

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import type { Access } from "../../core/request-guards.ts";
 import { DEFAULT_SOURCE } from "../../core/workspace.ts";
 import { type Rendering, renderFile } from "../../language/render.ts";
 import { Failure } from "../../system/failure.ts";
@@ -11,11 +12,20 @@ import { REMOTE } from "../remote/settings.ts";
 /** A shorter secret would also match ordinary words. */
 const MIN_MASKED_LENGTH = 8;
 
+/** The code of a failure that a token would mend. */
+export const NEEDS_TOKEN = "NEEDS_TOKEN";
+
+export interface ViewAccess extends Access {
+  /** Only behind a token of the person's own, since anyone who can read a repository knows one that came with it. */
+  showsOtherProjects: boolean;
+}
+
 /** What one request sees. */
 export interface View {
   /** Fresh and read-only. */
   ctx: Context;
   query: URLSearchParams;
+  showsOtherProjects: boolean;
   /** The redaction rules, and the server's own credentials whatever they look like. */
   mask(text: string): string;
   render(audience: "reader" | "peer"): Promise<Rendering>;
