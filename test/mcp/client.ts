@@ -1,7 +1,13 @@
 import { afterEach } from "bun:test";
 import { Client, SSEClientTransport, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { BINARY } from "../support/sandbox.ts";
+import { BINARY, useSandboxes } from "../support/sandbox.ts";
+
+/** As `useSandboxes`, with a workspace that a server takes for a project. */
+export function useProjects() {
+  const sandbox = useSandboxes();
+  return (files = {}) => sandbox({ ".perseus/.gitkeep": "", ...files });
+}
 
 /** Call once in a test file. Its servers are the built binary, and are stopped after each test. */
 export function useClients() {
@@ -29,8 +35,13 @@ export function useClients() {
     return new Transport(await listen(box, transport, env), { authProvider: token && { token: async () => token } });
   }
 
-  async function connect(box, { transport = "stdio", env = {}, token, newest = false } = {}) {
-    const client = new Client({ name: "test", version: "1" }, newest ? { versionNegotiation: { mode: "auto" } } : {});
+  async function connect(box, { transport = "stdio", env = {}, token, newest = false, roots } = {}) {
+    const options = {
+      ...(newest && { versionNegotiation: { mode: "auto" } }),
+      ...(roots && { capabilities: { roots: {} } }),
+    };
+    const client = new Client({ name: "test", version: "1" }, options);
+    if (roots) client.setRequestHandler("roots/list", () => ({ roots: roots.map((uri) => ({ uri })) }));
     await client.connect(await open(box, transport, env, token));
     cleanups.push(() => client.close());
     return {

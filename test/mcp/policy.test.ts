@@ -1,9 +1,8 @@
 import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
-import { useSandboxes } from "../support/sandbox.ts";
-import { useClients } from "./client.ts";
+import { useClients, useProjects } from "./client.ts";
 
-const sandbox = useSandboxes();
+const sandbox = useProjects();
 const { connect } = useClients();
 const GLOBAL = "~/.perseus/config.yaml";
 const LOCAL = ".perseus/config.yaml";

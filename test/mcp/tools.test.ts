@@ -2,10 +2,9 @@ import { expect, test } from "bun:test";
 import { allTools } from "../../src/features/mcp/server.ts";
 import { SHELL_TOOLS } from "../../src/features/mcp/settings.ts";
 import { FEATURES } from "../../src/registry.ts";
-import { useSandboxes } from "../support/sandbox.ts";
-import { useClients } from "./client.ts";
+import { useClients, useProjects } from "./client.ts";
 
-const sandbox = useSandboxes();
+const sandbox = useProjects();
 const { connect } = useClients();
 const TOOLS = allTools(FEATURES);
 

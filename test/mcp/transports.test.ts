@@ -1,8 +1,7 @@
 import { expect, test } from "bun:test";
-import { useSandboxes } from "../support/sandbox.ts";
-import { useClients } from "./client.ts";
+import { useClients, useProjects } from "./client.ts";
 
-const sandbox = useSandboxes();
+const sandbox = useProjects();
 const { connect, listen } = useClients();
 const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
 

@@ -3,6 +3,7 @@ import type { ArgsOf } from "../../core/definitions.ts";
 import { inputLines } from "../../system/streams.ts";
 import { Channel, MAX_MESSAGE_BYTES } from "./channel.ts";
 import type { serveCommand } from "./feature.ts";
+import { noProject, projectOfVariables, startingProject } from "./project.ts";
 import { serverFactory } from "./server.ts";
 
 async function serveStandardStreams(ctx: Context): Promise<void> {
@@ -17,6 +18,10 @@ async function serveStandardStreams(ctx: Context): Promise<void> {
 
 export async function serve({ transport, port }: ArgsOf<typeof serveCommand>, ctx: Context): Promise<undefined> {
   ctx.requireWorkspace();
-  if (transport === "stdio") await serveStandardStreams(ctx);
-  else await (await import("./http.ts")).serveHttp(port, transport === "sse" ? "/sse" : "/mcp", ctx);
+  if (transport === "stdio") return void (await serveStandardStreams(ctx));
+  // Any program may reach a port, so there a client's roots must not choose the folder.
+  const project = startingProject(ctx) ?? projectOfVariables(ctx);
+  if (!project) throw noProject(ctx);
+  const { serveHttp } = await import("./http.ts");
+  await serveHttp(port, transport === "sse" ? "/sse" : "/mcp", ctx.inWorkspace(project));
 }

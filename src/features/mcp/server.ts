@@ -1,4 +1,12 @@
-import { type CallToolResult, type Tool as Listing, Server } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  inputRequired,
+  inputResponse,
+  type Tool as Listing,
+  Server,
+} from "@modelcontextprotocol/server";
 import { Context } from "../../core/context.ts";
 import { allCommands, allDirectives, type Feature } from "../../core/definitions.ts";
 import { VERSION } from "../../core/version.ts";
@@ -9,7 +17,11 @@ import { commandTools } from "./command-tools.ts";
 import { directiveTool } from "./directive-tools.ts";
 import { OVERVIEW_TOOLS } from "./overview-tools.ts";
 import { allowlists, refusal } from "./policy.ts";
+import { noProject, projectOfRoots, projectOfVariables, startingProject } from "./project.ts";
 import { type Given, knownArguments, listing, type Tool } from "./tool.ts";
+
+/** No person is asked for the roots, so a client that has not answered by then never will. */
+const ROOTS_TIMEOUT_MS = 10_000;
 
 export function allTools(features: readonly Feature[]): Tool[] {
   return [
@@ -75,13 +87,35 @@ async function callTool(tools: readonly Tool[], name: string, sent: Given, outer
   }
 }
 
+/** The newest revision says what a client can do in each request, and the earlier ones once, at the start. */
+function hasRoots(server: Server, envelope: Record<string, unknown> | undefined): boolean {
+  const declared = envelope?.[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined;
+  return (declared ?? server.getClientCapabilities())?.roots !== undefined;
+}
+
 /** The SDK makes one server for each connection, or for each request over HTTP. */
 export function serverFactory(ctx: Context): () => Server {
   const tools = allTools(ctx.features);
   return () => {
-    const server = new Server({ name: "perseus", version: VERSION }, { capabilities: { tools: {} } });
-    server.setRequestHandler("tools/list", () => ({ tools: listTools(tools, requestContext(ctx)) }));
-    server.setRequestHandler("tools/call", ({ params }) => callTool(tools, params.name, params.arguments ?? {}, ctx));
+    const options = { capabilities: { tools: {} }, inputRequired: { roundTimeoutMs: ROOTS_TIMEOUT_MS } };
+    const server = new Server({ name: "perseus", version: VERSION }, options);
+    server.setRequestHandler("tools/list", () => {
+      // A list cannot ask for roots, but a call is held to its project's policy whatever was listed.
+      const project = startingProject(ctx) ?? projectOfVariables(ctx);
+      return { tools: listTools(tools, requestContext(project ? ctx.inWorkspace(project) : ctx)) };
+    });
+    server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
+      let project = startingProject(ctx);
+      // Asked at each call, because the person may have opened another project since the last.
+      if (!project && hasRoots(server, mcpReq.envelope)) {
+        if (!mcpReq.inputResponses) return inputRequired({ inputRequests: { roots: inputRequired.listRoots() } });
+        const answer = inputResponse(mcpReq.inputResponses, "roots");
+        project = projectOfRoots(answer.kind === "roots" ? answer.roots : [], ctx);
+      }
+      project ??= projectOfVariables(ctx);
+      if (!project) return failure(describeError(noProject(ctx)));
+      return callTool(tools, params.name, params.arguments ?? {}, ctx.inWorkspace(project));
+    });
     return server;
   };
 }
