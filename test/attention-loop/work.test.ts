@@ -134,11 +134,14 @@ test("no card text can close its block or start a line", () => {
   fc.assert(fc.property(fc.array(piece), holds), { seed: 6 });
 });
 
-test("@attention lists the most urgent first, capped, with titles as text", async () => {
+test("@attention lists this project's cards, the most urgent first, capped, with titles as text", async () => {
   const box = loop();
   expect((await box.render("@attention quiet=true")).stdout.trim()).toBe("");
-  await box.create(card("a"));
-  const id = await box.create(card("b", { urgency: "urgent", title: "[x](y)\n# z" }));
+  await box.create(card("mail"));
+  expect((await box.render("@attention")).stdout).toContain("Nothing waits for the user in this project");
+  const source_refs = [{ type: "workspace", path: box.ws }];
+  await box.create(card("a", { source_refs }));
+  const id = await box.create(card("b", { source_refs, urgency: "urgent", title: "[x](y)\n# z" }));
   expect((await box.render("@attention limit=1")).stdout.trim()).toBe(
     `Waiting for the user: 2 cards\n- ${id} (urgent): \`[x](y) # z\`\n- … and 1 more`,
   );

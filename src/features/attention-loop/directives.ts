@@ -35,7 +35,7 @@ export async function attention(
   const path = embeddedBoardPath(ctx);
   for (const file of [path, `${path}-wal`]) call.dependOn("file", file);
   const lines = exists(path) || usesHermes(ctx) ? await waitingLines(ctx) : [];
-  if (lines.length === 0) return quiet ? "" : noteLine("Nothing waits for the user.");
+  if (lines.length === 0) return quiet ? "" : noteLine("Nothing waits for the user in this project.");
   const count = `Waiting for the user: ${plural(lines.length, "card")}`;
   return [count, ...(limit > 0 ? capLines(lines, limit) : [])].join("\n");
 }

@@ -112,7 +112,7 @@ export const attentionDirective = directive({
   name: "attention",
   summary: "The cards that wait for the user, most urgent first",
   details:
-    "Leaves out other workspaces' cards. `limit=0` gives only a count, which keeps titles out of a committed file.",
+    "It shows only the cards that name this workspace; the others are in `keryx list` and the web inbox. `limit=0` gives only a count.",
   example: "@attention limit=5",
   params: {
     limit: { type: "integer", default: 10, min: 0, max: 1000, summary: "How many cards to show" },

@@ -1,4 +1,4 @@
-// One board serves every project. A card that names a workspace is shown and run only there.
+// One board serves every project. An assistant sees only the cards that name its workspace.
 import type { Context } from "../../core/context.ts";
 import { sha256 } from "../../text/scalars.ts";
 import type { Card } from "../attention/schemas.ts";
@@ -18,5 +18,10 @@ export function workspaceOf(card: Card | undefined): string | undefined {
 
 export function belongsHere(card: Card | undefined, ctx: Context): boolean {
   const path = workspaceOf(card);
-  return path === undefined || path === ctx.workspace || path === ctx.redact(ctx.workspace);
+  return path === ctx.workspace || path === ctx.redact(ctx.workspace);
+}
+
+/** A card that names no workspace, such as one about an email, may run in any. */
+export function mayRunHere(card: Card | undefined, ctx: Context): boolean {
+  return workspaceOf(card) === undefined || belongsHere(card, ctx);
 }

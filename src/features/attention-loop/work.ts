@@ -15,7 +15,7 @@ import { URGENCIES } from "../attention/vocabulary.ts";
 import { runWorker } from "../workers/store.ts";
 import { briefFor, REPORTING, readReply } from "./prompt.ts";
 import { isAnswer } from "./questions.ts";
-import { belongsHere } from "./scope.ts";
+import { mayRunHere } from "./scope.ts";
 
 export interface Run {
   task_id: string;
@@ -109,7 +109,7 @@ export function needsWorker(record: CardRecord): boolean {
 export async function readyCards(desk: Desk): Promise<{ here: CardRecord[]; elsewhere: CardRecord[] }> {
   const rank = ({ card }: CardRecord): number => URGENCIES.indexOf(card?.urgency ?? "low");
   const ready = (await listRecords(desk, { statuses: ["ready"] })).sort((a, b) => rank(b) - rank(a));
-  const isOurs = (record: CardRecord): boolean => belongsHere(record.card, desk.ctx) || !needsWorker(record);
+  const isOurs = (record: CardRecord): boolean => mayRunHere(record.card, desk.ctx) || !needsWorker(record);
   return { here: ready.filter(isOurs), elsewhere: ready.filter((record) => !isOurs(record)) };
 }
 
