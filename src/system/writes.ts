@@ -71,7 +71,7 @@ export function removeEmptyFolder(path: string): boolean {
   }
 }
 
-function discard(path: string): void {
+export function discard(path: string): void {
   try {
     unlinkSync(path);
   } catch {
@@ -79,7 +79,10 @@ function discard(path: string): void {
   }
 }
 
-function stage(path: string, content: string | Uint8Array, options: WriteOptions, keptMode?: number): string {
+/** Writes the temporary sibling that is to take the place of `path`, with its mode, and gives its name. */
+export function stage(path: string, content: string | Uint8Array, options: WriteOptions): string {
+  const oldMode = options.mode ?? (options.private ? undefined : fileFacts(path)?.mode);
+  const keptMode = oldMode === undefined ? undefined : oldMode & 0o777;
   makeFolder(dirname(path), options);
   const temporary = temporarySibling(path);
   try {
@@ -126,15 +129,14 @@ function publish(temporary: string, path: string): void {
  * The old mode is kept. A link at `path` is replaced, so resolve it first to write through it.
  */
 export function writeFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
-  const oldMode = options.private ? undefined : (options.mode ?? fileFacts(path)?.mode);
-  const temporary = stage(path, content, options, oldMode === undefined ? undefined : oldMode & 0o777);
+  const temporary = stage(path, content, options);
   if (options.mayBeMissed) discard(path);
   publish(temporary, path);
 }
 
 /** Makes a new file appear whole. False, with nothing changed, when the name is taken. */
 export function createFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): boolean {
-  const temporary = stage(path, content, options, options.mode);
+  const temporary = stage(path, content, options);
   try {
     try {
       linkSync(temporary, path);

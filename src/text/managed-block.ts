@@ -50,10 +50,28 @@ function checksum(rawLines: readonly string[]): string {
   return sha256(rawLines.map((line) => line.trimEnd()).join("\n")).slice(0, 8);
 }
 
+/** Either side of such a conflict may hold a person's text, and replacing the block would cut the conflict in two. */
+function requireMarkersOutsideConflicts(lines: readonly string[], name: string, file: string): void {
+  let [opened, holdsMarker] = [-1, false];
+  for (const [index, line] of lines.entries()) {
+    if (/^(?:\ufeff|\xef\xbb\xbf)?<{7,}(?:\s|$)/.test(line)) [opened, holdsMarker] = [index, false];
+    else if (opened < 0) continue;
+    else if (!/^>{7,}(?:\s|$)/.test(line)) holdsMarker ||= isMarker(line, name, "begin") || isMarker(line, name, "end");
+    else if (!holdsMarker) opened = -1;
+    else {
+      throw new Failure("a merge conflict runs through the generated block", {
+        place: { file, line: opened + 1 },
+        hint: "Resolve it, keeping either side of the generated text, then run the command again.",
+      });
+    }
+  }
+}
+
 /** Lines keep their line ends. Markers shown in a code fence are somebody's example. */
 function locate(raw: string, name: string, file: string): Located | undefined {
   const lines = raw.split(/(?<=\n)/);
   const fenced = markFencedLines(lines.map((line) => line.replace(/\r?\n$/, "")));
+  requireMarkersOutsideConflicts(lines, name, file);
   const endAfter = (begin: number): number =>
     lines.findIndex((line, index) => index > begin && isMarker(line, name, "end"));
   let begin = lines.findIndex((line, index) => !fenced[index] && isMarker(line, name, "begin"));

@@ -2,11 +2,14 @@ import { join } from "node:path";
 import template from "../../../templates/adapters/template.json";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { displayPath } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
-import { createFile } from "../../system/writes.ts";
 import { decodeText } from "../../text/decode.ts";
 import { plural } from "../../text/markdown.ts";
 import { requireProject } from "../install/store.ts";
+import { applyPlan } from "../owned-files/apply.ts";
+import { addFile } from "../owned-files/edit.ts";
+import { readJournal } from "../owned-files/journal.ts";
 import { loadAdapters, OWN_ADAPTERS } from "./adapters.ts";
 import { Disk, requireSafeAdapter } from "./disk.ts";
 import type { adapterCommand, syncCommand } from "./feature.ts";
@@ -21,7 +24,7 @@ import {
   lossLines,
   wideningLines,
 } from "./format.ts";
-import { applyChanges, applyUndo, planUndo, readJournal } from "./journal.ts";
+import { type JournalledPlan, journalledSync, journalledUndo, planUndo } from "./journal.ts";
 import { type LocalTest, localTest } from "./local-files.ts";
 import { KEPT_LOCAL, type Loss } from "./losses.ts";
 import { digestOf, formatManifest, MANIFEST, parseManifest } from "./manifest.ts";
@@ -73,7 +76,7 @@ function planSync(args: SyncArgs, sources: Sources, isLocal: LocalTest, disk: Di
   manifest.targets = manifest.targets.filter((target) => !dropped.some(({ name }) => name === target));
   const selected = named.length > 0 ? named : defaultTargets(known, manifest, ctx);
   const adapters = known.filter((adapter) => selected.includes(adapter) || manifest.targets.includes(adapter.name));
-  [...adapters, ...dropped].forEach(requireSafeAdapter);
+  for (const adapter of [...adapters, ...dropped]) requireSafeAdapter(adapter, ctx);
   const translation = translate(sources, adapters, isLocal);
   const pending = Object.entries(readJournal("pending", ctx)?.steps ?? {});
   const unfinished = new Map(pending.map(([path, { after }]) => [path, after ?? ""]));
@@ -161,20 +164,18 @@ export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
       exitCode: 2,
     });
   }
-  const isLocal = await localTest(ctx);
-  const sources = args.undo ? undefined : await renderSources(readSources(ctx, isLocal), ctx);
-  const disk = new Disk(ctx);
-  const plan = (): Outcome => (sources ? planSync(args, sources, isLocal, disk, ctx) : planUndo(disk, args.force, ctx));
-  if (args["dry-run"] || args.check) return report(args, plan(), ctx);
-  const outcome = ctx.locked(`agents sync ${ctx.workspace}`, () => {
-    const planned = plan();
-    const { changes, conflicts } = planned;
-    return {
-      ...planned,
-      copies: sources ? applyChanges(changes, disk, ctx) : applyUndo(changes, conflicts.length === 0, disk, ctx),
-    };
-  });
-  return report(args, outcome, ctx);
+  const sources = args.undo ? undefined : await renderSources(readSources(ctx), ctx);
+  const makePlan = (): JournalledPlan & { outcome: Outcome } => {
+    const disk = new Disk(ctx);
+    const outcome = sources ? planSync(args, sources, isLocal, disk, ctx) : planUndo(disk, args.force, ctx);
+    const { changes, conflicts } = outcome;
+    if (sources) return { outcome, ...journalledSync(changes, disk, ctx) };
+    return { outcome, ...journalledUndo(changes, conflicts.length === 0, disk, ctx) };
+  };
+  const applied = applyPlan(makePlan, ctx, { dryRun: args["dry-run"] || args.check });
+  const changes = applied.changes.map(({ planned }) => planned);
+  const copies = new Map([...applied.copies].map(([path, copy]) => [displayPath(path, ctx.workspace), copy]));
+  return report(args, { ...applied.plan.outcome, changes, copies }, ctx);
 }
 
 export function newAdapter({ name }: ArgsOf<typeof adapterCommand>, ctx: Context): Report {
@@ -187,7 +188,7 @@ export function newAdapter({ name }: ArgsOf<typeof adapterCommand>, ctx: Context
   const file = `${OWN_ADAPTERS}/${name}.json`;
   requireRealFolder(file, new Disk(ctx));
   const text = JSON.stringify({ ...template, displayName: name }, null, 2).replaceAll("my-assistant", name);
-  if (!createFile(join(ctx.workspace, file), `${text}\n`))
+  if (!addFile(join(ctx.workspace, file), `${text}\n`, ctx))
     throw new Failure(`${file} exists`, { hint: "Edit it, or choose another name." });
   return {
     data: { name, file },

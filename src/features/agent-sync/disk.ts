@@ -2,16 +2,18 @@ import { join, posix } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, fileFacts, isInside, isLink, readBytes, realPath } from "../../system/files.ts";
+import { exists, fileFacts, isLink, readBytes, realPath } from "../../system/files.ts";
+import { isForeignFile } from "../owned-files/foreign.ts";
+import { isInGitFolder, writeRefusal } from "../owned-files/guard.ts";
 import type { Adapter } from "./adapters.ts";
 import { MAX_FILE_BYTES, SOURCE_FOLDERS } from "./read-sources.ts";
 
 const NEVER_WRITTEN =
-  /(?:^|\/)(?:\.git|git~1|\.perseus|\.\.)[. ]*(?:\/|$)|^\/|^[a-z]:|[\\\0\n\r]|^platform\/[^/]+\/adapter\.json$/i;
+  /(?:^|\/)(?:\.perseus|\.\.)[. ]*(?:\/|$)|^\/|^[a-z]:|[\\\0\n\r]|^platform\/[^/]+\/adapter\.json$/i;
 
 /** Whether a path from the top of the workspace may hold an output: in it, and not git's, Perseus's or a source. */
 export function mayHoldOutput(path: string): boolean {
-  return !NEVER_WRITTEN.test(path) && !SOURCE_FOLDERS.includes(path.split("/", 1)[0]?.toLowerCase() ?? "");
+  return !isInGitFolder(path) && !NEVER_WRITTEN.test(path) && !SOURCE_FOLDERS.includes(path.split("/", 1)[0]?.toLowerCase() ?? "");
 }
 
 export function outputFolders({
@@ -26,18 +28,20 @@ export function outputFolders({
   );
 }
 
-export function requireSafeAdapter(adapter: Adapter): void {
+export function requireSafeAdapter(adapter: Adapter, ctx: Context): void {
   const { file, fileExtension, commandsExtension, instructionsExtension, contextFile, mcp } = adapter;
   if (file === undefined) return;
   const suffixes = [fileExtension, commandsExtension, instructionsExtension].filter(
     (suffix) => suffix && !mayHoldOutput(`name${suffix}`),
   );
   const places = [...outputFolders(adapter), ...(contextFile ? [contextFile] : []), ...(mcp?.files ?? [])];
-  const bad = places.find((place) => place === "." || !mayHoldOutput(place)) ?? suffixes[0];
+  const isForeign = (place: string): boolean =>
+    place === contextFile && isForeignFile(realPath(join(ctx.workspace, place)), { keepsText: true }, ctx);
+  const bad = places.find((place) => place === "." || !mayHoldOutput(place) || isForeign(place)) ?? suffixes[0];
   if (bad === undefined) return;
   throw new Failure(`an adapter may not write to ${bad}`, {
     place: { file },
-    hint: "Name a folder inside the workspace, apart from .git, .perseus and the sources.",
+    hint: "Name a folder inside the workspace, apart from .git, .perseus and the sources, and a context file that is a document.",
   });
 }
 
@@ -49,10 +53,12 @@ export interface Found {
 /** The workspace's files as a sync sees them. Each folder is looked at once, however many outputs it holds. */
 export class Disk {
   readonly workspace: string;
+  private readonly ctx: Context;
   private readonly folders = new Map<string, { path: string; exists: boolean }>();
 
   constructor(ctx: Context) {
     this.workspace = ctx.workspace;
+    this.ctx = ctx;
     this.folders.set(".", { path: ".", exists: true });
   }
 
@@ -70,13 +76,13 @@ export class Disk {
     return known;
   }
 
-  /** Where a path leads once its links are followed. It starts with `..` when that is outside the workspace. */
+  /** Where a path leads once its links are followed. It starts with `..` when a link may not be written through. */
   resolve(path: string): string {
     const parent = this.folder(posix.dirname(path));
     const located = parent.path === "." ? posix.basename(path) : `${parent.path}/${posix.basename(path)}`;
     if (!parent.exists || !isLink(this.absolute(located))) return located;
-    const real = realPath(this.absolute(located));
-    return isInside(this.workspace, real) ? displayPath(real, this.workspace) || "." : "../outside";
+    if (writeRefusal(this.absolute(located), "perseus", this.ctx)) return "../outside";
+    return displayPath(realPath(this.absolute(located)), this.workspace);
   }
 
   read(path: string): Found | undefined {

@@ -1,7 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { readBytes } from "../../system/files.ts";
-import { writeFile } from "../../system/writes.ts";
 import type { Json } from "../../text/key-path.ts";
 import type { Adapter } from "../agent-sync/adapters.ts";
 import { Disk, mayHoldOutput, outputFolders } from "../agent-sync/disk.ts";
@@ -16,6 +15,8 @@ import {
 import { MAX_FILE_BYTES } from "../agent-sync/read-sources.ts";
 import type { Sources } from "../agent-sync/sources.ts";
 import { translate } from "../agent-sync/translate.ts";
+import { editFile } from "../owned-files/edit.ts";
+import { guardedPath } from "../owned-files/guard.ts";
 import { pathInside } from "./new-sources.ts";
 
 const NO_SOURCES: Sources = { agents: [], skills: [], rules: [], commands: [], servers: [] };
@@ -67,7 +68,8 @@ export class Handover {
 
   save(): void {
     const after = formatManifest(this.manifest);
-    if (after !== this.before) writeFile(pathInside(MANIFEST, this.ctx), after);
+    if (after === this.before) return;
+    editFile(guardedPath(this.disk.absolute(MANIFEST), "perseus", this.ctx), () => after, this.ctx, { savesCopy: false });
   }
 
   private accepts(file: string, source: Partial<Sources>, adapter: Adapter): boolean {

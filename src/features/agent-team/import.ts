@@ -1,16 +1,19 @@
+import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import { editText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { setConfigKey } from "../../text/config-edit.ts";
 import { capLines } from "../../text/markdown.ts";
 import { type Adapter, BUILT_IN_ADAPTERS } from "../agent-sync/adapters.ts";
 import { localTest } from "../agent-sync/local-files.ts";
 import { requireProject } from "../install/store.ts";
+import { withOwnedFiles } from "../owned-files/apply.ts";
+import { editFile } from "../owned-files/edit.ts";
+import { guardedPath } from "../owned-files/guard.ts";
 import type { importCommand } from "./feature.ts";
 import { Handover } from "./handover.ts";
 import { ImportPlan } from "./import-plan.ts";
-import { createInside, pathInside } from "./new-sources.ts";
+import { createInside } from "./new-sources.ts";
 
 const IMPORTABLE = ["claude-code", "codex", "gemini-cli", "opencode", "copilot", "cursor"];
 const MAX_LISTED = 100;
@@ -27,12 +30,12 @@ function chosenAdapters(typed: readonly string[]): Adapter[] {
 function carryOut({ files, servers, serverFile }: ImportPlan, ctx: Context): void {
   for (const { file, content, mode } of files) createInside(file, content, ctx, mode);
   if (Object.keys(servers).length === 0) return;
-  editText(pathInside(serverFile, ctx), (text) =>
+  const addServers = (text: string): string =>
     Object.entries(servers).reduce(
       (edited, [name, settings]) => setConfigKey(edited, ["mcpServers", name], settings, serverFile),
       text,
-    ),
-  );
+    );
+  editFile(guardedPath(join(ctx.workspace, serverFile), "perseus", ctx), addServers, ctx);
 }
 
 export async function importSources(
@@ -52,7 +55,7 @@ export async function importSources(
     }
     return [planned, handover];
   };
-  const [plan, handover] = dryRun ? run() : ctx.locked(`agents sync ${ctx.workspace}`, run);
+  const [plan, handover] = dryRun ? run() : withOwnedFiles(ctx, run);
   const { imported, problems } = plan;
   const notes = [...plan.notes, ...handover.notes];
   const variables = [...plan.variables].sort();

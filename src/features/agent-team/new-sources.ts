@@ -3,10 +3,11 @@ import type { Context } from "../../core/context.ts";
 import { PERSEUS_FOLDER } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, realPath } from "../../system/files.ts";
-import { createFile } from "../../system/writes.ts";
 import { scanSources } from "../agent-sync/read-sources.ts";
 import type { Sources } from "../agent-sync/sources.ts";
 import { isProjectFile } from "../install/store.ts";
+import { addFile } from "../owned-files/edit.ts";
+import { guardedPath } from "../owned-files/guard.ts";
 
 /** The path of a source from the folder of sources. */
 export const SOURCE_PATHS = {
@@ -41,7 +42,7 @@ export class SourceNames {
   }
 }
 
-/** The absolute path, refused if a clone's link would lead a read or a write out of the project's files. */
+/** The absolute path, refused if a clone's link would lead a read out of the project's files. */
 export function pathInside(file: string, { workspace }: Context): string {
   const path = realPath(join(workspace, file));
   if (isProjectFile(path, workspace)) return path;
@@ -50,5 +51,5 @@ export function pathInside(file: string, { workspace }: Context): string {
 
 /** False when the file exists. */
 export function createInside(file: string, content: string | Uint8Array, ctx: Context, mode?: number): boolean {
-  return createFile(pathInside(file, ctx), content, { mode });
+  return addFile(guardedPath(join(ctx.workspace, file), "perseus", ctx), content, ctx, { mode });
 }

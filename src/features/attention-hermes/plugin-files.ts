@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import bundle from "../../../templates/hermes/bundle.yaml.txt" with { type: "text" };
 import code from "../../../templates/hermes/plugin.py.txt" with { type: "text" };
 import description from "../../../templates/hermes/plugin.yaml.txt" with { type: "text" };
@@ -7,12 +7,14 @@ import creator from "../../../templates/skills/keryx-collector-creator/SKILL.md"
 import worker from "../../../templates/skills/keryx-worker/SKILL.md" with { type: "text" };
 import type { Context } from "../../core/context.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
-import { Failure, systemFailure } from "../../system/failure.ts";
-import { exists, isFolder, isLink, listNames } from "../../system/files.ts";
+import { Failure } from "../../system/failure.ts";
+import { exists, isFolder, isLink, listNames, realPath } from "../../system/files.ts";
 import { ownCommand } from "../../system/own-command.ts";
-import { isTemporaryName, makeFolder, moveFile, writeFile } from "../../system/writes.ts";
+import { isTemporaryName } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { hermesHome } from "../attention/places.ts";
+import { actualBytes, applyPlan, type FileChange } from "../owned-files/apply.ts";
+import { editFile } from "../owned-files/edit.ts";
 
 const RECORD_FORMAT = 1;
 export const PLUGIN = "plugins/keryx";
@@ -75,34 +77,27 @@ export function survey(ctx: Context): Survey {
   return { isForeign, record, files: Object.keys(FILES).map((name) => ({ name, state: stateOf(name) })) };
 }
 
-/** Outside `plugins/`, where Hermes would load it again. Gives its new path. */
-export function setAside(ctx: Context, name: string): string {
-  const [from, base] = [join(hermesHome(ctx), name), join(hermesHome(ctx), "keryx-backups", name.replaceAll("/", "-"))];
-  let to = base;
-  for (let number = 2; exists(to) || isLink(to); number++) to = `${base}.${number}`;
-  makeFolder(dirname(to));
-  try {
-    moveFile(from, to);
-  } catch (error) {
-    throw systemFailure("move", from, error);
-  }
-  return to;
-}
-
-/** The record comes first, so that a set-up that is cut short still knows the folder for its own. */
-export function install(ctx: Context, { record, files }: Survey, names: readonly string[]): void {
+/**
+ * Writes the named files, and gives the saved copy of each that someone had changed, by its real path. The record
+ * comes first, so that a set-up that is cut short still knows the folder for its own.
+ */
+export function install(ctx: Context, { record, files }: Survey, names: readonly string[]): Map<string, string> {
   const hashes = { ...record?.files };
+  const at = (name: string): string => realPath(join(hermesHome(ctx), name));
   const saveRecord = (): void => {
     const [hermes_home, command] = [hermesHome(ctx), ownCommand(ctx.host.env)];
     const next: InstallRecord = { version: RECORD_FORMAT, command, state: ctx.stateDir, hermes_home, files: hashes };
-    const [path, text] = [join(hermes_home, RECORD), `${JSON.stringify(next, null, 2)}\n`];
-    if (readTextIfPresent(path) !== text) writeFile(path, text);
+    editFile(at(RECORD), () => `${JSON.stringify(next, null, 2)}\n`, ctx, { savesCopy: false });
+  };
+  const change = (name: string): FileChange => {
+    const before = actualBytes(at(name));
+    const savesCopy = before && sha256(before) !== hashes[name];
+    return { path: at(name), before, after: Buffer.from(FILES[name] ?? ""), savesCopy };
   };
   saveRecord();
-  for (const { name, state } of files) {
-    const text = FILES[name] ?? "";
-    if (names.includes(name)) writeFile(join(hermesHome(ctx), name), text);
-    if (names.includes(name) || state === "current") hashes[name] = sha256(text);
-  }
+  const { copies } = applyPlan(() => ({ changes: names.map(change) }), ctx);
+  for (const { name, state } of files)
+    if (names.includes(name) || state === "current") hashes[name] = sha256(FILES[name] ?? "");
   saveRecord();
+  return copies;
 }

@@ -1,8 +1,7 @@
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { editText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists } from "../../system/files.ts";
+import { exists, isLink, realPath } from "../../system/files.ts";
 import { setConfigKey } from "../../text/config-edit.ts";
 import { plural } from "../../text/markdown.ts";
 import { keyName } from "../../text/yaml-repeats.ts";
@@ -12,10 +11,13 @@ import { boardSlug } from "../attention/hermes/kanban.ts";
 import { askHermes, succeeded } from "../attention/hermes/program.ts";
 import { hermesHome } from "../attention/places.ts";
 import { KERYX } from "../attention/settings.ts";
+import { withOwnedFiles } from "../owned-files/apply.ts";
+import { editFile } from "../owned-files/edit.ts";
+import { setAside } from "../owned-files/store.ts";
 import { embeddedCount } from "./doctor.ts";
 import { type Finding, finding, type Result } from "./finding.ts";
 import { versionCheck } from "./hermes-checks.ts";
-import { BUNDLE, install, PLUGIN, setAside, survey } from "./plugin-files.ts";
+import { BUNDLE, install, PLUGIN, survey } from "./plugin-files.ts";
 
 export interface SetupOptions {
   dryRun: boolean;
@@ -34,10 +36,10 @@ function said({ dryRun }: SetupOptions, planned: string, done: string, rest: str
 function installFiles(ctx: Context, options: SetupOptions): Result[] {
   const results: Result[] = [];
   const at = (name: string): string => join(hermesHome(ctx), name);
-  const moveAway = (name: string): void =>
-    void results.push(
-      said(options, "move", "moved", `${at(name)} to ${options.dryRun ? at("keryx-backups") : setAside(ctx, name)}`),
-    );
+  const moveAway = (name: string): void => {
+    const place = join(realPath(dirname(at(name))), basename(name));
+    results.push(said(options, "move", "moved", `${at(name)} to ${options.dryRun ? "the saved copies" : setAside(place, ctx)}`));
+  };
   const found = survey(ctx);
   if (found.isForeign && !options.force)
     return [["WARN", `kept ${at(PLUGIN)}, which Perseus did not install. ${FORCE_HINT}`]];
@@ -46,9 +48,13 @@ function installFiles(ctx: Context, options: SetupOptions): Result[] {
   for (const { name, state } of found.files) {
     if (state === "changed" && !options.force) results.push(["WARN", `kept your ${at(name)}. ${FORCE_HINT}`]);
     else if (state !== "current") names.push(name);
-    if (state === "changed" && options.force) moveAway(name);
+    if (state !== "changed" || !options.force) continue;
+    // A link leads to somebody's checkout, which must stay as it is.
+    if (isLink(at(name))) moveAway(name);
+    else if (options.dryRun) results.push(["OK", `would save a copy of ${at(name)}`]);
   }
-  if (!options.dryRun) install(ctx, found, names);
+  for (const [path, copy] of options.dryRun ? [] : install(ctx, found, names))
+    results.push(["OK", `saved ${path} as ${copy}`]);
   const inPlugin = names.filter((name) => name !== BUNDLE).length;
   if (inPlugin > 0) results.push(said(options, "write", "wrote", `${plural(inPlugin, "file")} in ${at(PLUGIN)}`));
   if (names.includes(BUNDLE)) results.push(said(options, "write", "wrote", at(BUNDLE)));
@@ -64,6 +70,11 @@ async function enablePlugin(ctx: Context, options: SetupOptions): Promise<Result
   return [said(options, "enable", "enabled", "the plugin")];
 }
 
+function editSettings(path: string, edit: (text: string) => string, { dryRun }: SetupOptions, ctx: Context): void {
+  // The file's own lock is the one that other commands take to change a setting.
+  if (!dryRun) ctx.locked(path, () => editFile(realPath(path), edit, ctx, { private: true }));
+}
+
 /** Written in the global config, which outranks `keryx.config.json`. */
 function remember(ctx: Context, options: SetupOptions): Result[] {
   const { path, known } = ctx.config.global;
@@ -75,7 +86,7 @@ function remember(ctx: Context, options: SetupOptions): Result[] {
     if (value === undefined) return [];
     const place = known.get(`keryx.${key}`)?.at(-1)?.path.map(keyName) ?? ["keryx", key];
     const edit = (text: string): string => setConfigKey(text, place, value, path);
-    if (!options.dryRun) ctx.locked(path, () => editText(path, edit, { private: true }));
+    editSettings(path, edit, options, ctx);
     return [said(options, "set", "set", `\`keryx.${key}\` in ${path}`)];
   });
 }
@@ -93,7 +104,7 @@ function writeConfig(ctx: Context, options: SetupOptions): Result {
   };
   const edit = (text: string): string =>
     Object.entries(values).reduce((edited, [key, value]) => setConfigKey(edited, [key], value, path), text);
-  if (!options.dryRun) ctx.locked(path, () => editText(path, edit, { private: true }));
+  editSettings(path, edit, options, ctx);
   return existed ? said(options, "update", "updated", path) : said(options, "write", "wrote", path);
 }
 
@@ -121,7 +132,7 @@ export async function setUp(ctx: Context, options: SetupOptions): Promise<Findin
   const config = [...remember(ctx, options), writeConfig(ctx, options)];
   const files = options.dryRun
     ? installFiles(ctx, options)
-    : ctx.locked(hermesHome(ctx), () => installFiles(ctx, options));
+    : withOwnedFiles(ctx, () => installFiles(ctx, options));
   return [board, ...config, ...files, ...(await enablePlugin(ctx, options)), ...notes].map((result) =>
     finding("setup", result),
   );

@@ -51,7 +51,7 @@ export const checkCommand = command({
 
 export const restoreCommand = command({
   name: "restore",
-  summary: "Bring back a hand-written file that a render replaced",
+  summary: "Bring back a file that Perseus replaced or edited",
   example: "perseus restore AGENTS.md",
   params: {
     file: { type: "string", positional: true, required: true, summary: "The file to restore" },

@@ -1,15 +1,18 @@
-import { basename, dirname, join } from "node:path";
+import { dirname } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { CORE } from "../../core/core-settings.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { exists, fileFacts, isInside, isLink, readBytes, realPath } from "../../system/files.ts";
-import { sweepTemporaries, writeFile } from "../../system/writes.ts";
+import { fileFacts, isInside, realPath } from "../../system/files.ts";
+import { isStream, writeToStream } from "../../system/replace.ts";
+import { sweepTemporaries } from "../../system/writes.ts";
 import { decodeText } from "../../text/decode.ts";
 import { hasManagedBlock, setManagedBlock } from "../../text/managed-block.ts";
 import { shellWord } from "../../text/shell-word.ts";
+import { actualBytes, applyPlan, type FilePlan } from "../owned-files/apply.ts";
+import { isForeignFile } from "../owned-files/foreign.ts";
+import { guardedPath } from "../owned-files/guard.ts";
+import { recordWritten, wasWrittenByPerseus } from "../owned-files/store.ts";
 import { fitOutput } from "./fitting.ts";
-import { MAX_OUTPUT_BYTES, recordWritten, saveCopy, wasWrittenByPerseus } from "./store.ts";
 import type { Target } from "./targets.ts";
 
 export const BLOCK_NAME = "perseus";
@@ -42,23 +45,18 @@ function isSameFile(a: string, b: string): boolean {
   return (["ino", "dev", "size", "mtimeMs"] as const).every((fact) => first[fact] === second[fact]);
 }
 
-/** The real path to write. A repository's links may lead to its other files, but not out of it or into its settings. */
-export function resolveOutput(path: string, source: string, ctx: Context): string {
-  const real = realPath(path);
+/** The real path to write. Pass `target` when it may come from a pack, which must keep off a person's own files. */
+export function resolveOutput(path: string, source: string, ctx: Context, target?: Target): string {
+  if (isStream(path) && !isInside(ctx.workspace, dirname(path))) return path;
   const shown = displayPath(path, ctx.workspace);
-  if (isSameFile(real, realPath(source))) {
+  if (isSameFile(realPath(path), realPath(source))) {
     throw new Failure(`${shown} is the source, which its own output would replace`, { hint: "Name another output." });
   }
-  if (real === path) return real;
-  const startsInside =
-    isInside(ctx.workspace, path) || (isLink(path) && isInside(ctx.workspace, realPath(dirname(path))));
-  const leaves = !isInside(ctx.workspace, real) && !ctx.setting(CORE.allowOutside);
-  if (
-    startsInside &&
-    (leaves || isInside(join(ctx.workspace, ".git"), real) || basename(real).toLowerCase() === "config.yaml")
-  ) {
-    throw new Failure(`${shown} is a link to ${real}, which Perseus will not write through`, {
-      hint: "Remove the link, or name that file itself.",
+  const real = guardedPath(path, "person", ctx);
+  if (target?.name !== undefined && isForeignFile(real, { keepsText: target.block }, ctx)) {
+    const [from, to] = [source, real].map((each) => shellWord(displayPath(each, ctx.host.cwd)));
+    throw new Failure(`the pack's output ${shown} is not a file that Perseus made, git tracks or assistants read`, {
+      hint: `It was left alone. To make it an output, run \`perseus render ${from} -o ${to}${target.block ? " --block" : ""}\` once.`,
     });
   }
   return real;
@@ -76,7 +74,7 @@ function hasOwnBlock(path: string, content: Uint8Array, file: string, ctx: Conte
 }
 
 function plan({ path, block }: Output, text: string, ctx: Context): Plan {
-  const old = exists(path) ? readBytes(path, MAX_OUTPUT_BYTES) : undefined;
+  const old = isStream(path) ? undefined : actualBytes(path);
   const file = displayPath(path, ctx.workspace);
   if (block || (old && hasOwnBlock(path, old, file, ctx))) {
     const { bytes, replacedHandEdit } = setManagedBlock(old ?? new Uint8Array(), text, BLOCK_NAME, file);
@@ -112,27 +110,32 @@ function remember(path: string, contents: Uint8Array[], ctx: Context): void {
   }
 }
 
-function carryOut(path: string, { old, bytes, changed, inBlock, replacesHandEdit }: Plan, ctx: Context): Written {
-  if (!changed) return { changed };
-  const copy = old && replacesHandEdit ? saveCopy(path, old, ctx) : undefined;
-  if (!inBlock) remember(path, old && !replacesHandEdit ? [old, bytes] : [bytes], ctx);
-  writeFile(path, bytes);
+function asFilePlan(path: string, { old, bytes, changed, inBlock, replacesHandEdit }: Plan, ctx: Context): FilePlan {
+  if (!changed) return { changes: [] };
+  return {
+    changes: [{ path, before: old, after: bytes, savesCopy: replacesHandEdit }],
+    beforeWriting: inBlock ? undefined : () => remember(path, old && !replacesHandEdit ? [old, bytes] : [bytes], ctx),
+  };
+}
+
+/** Writes a render unless the file already holds it. What a person wrote there is saved first, with a warning. */
+export function writeOutput(output: Output, text: string, ctx: Context): Written {
+  const { path } = output;
+  if (isStream(path)) {
+    writeToStream(path, text);
+    return { changed: true };
+  }
+  sweepTemporaries(dirname(path));
+  // Most renders change nothing, and those need no lock.
+  if (isCurrent(output, text, ctx)) return { changed: false };
+  const { changes, copies } = applyPlan(() => asFilePlan(path, plan(output, text, ctx), ctx), ctx);
+  const copy = copies.get(path);
   if (copy) {
     const shown = displayPath(path, ctx.host.cwd);
     const remedy = `\`perseus restore ${shellWord(shown)}\` brings it back`;
     ctx.warn(`${shown} held text that Perseus did not write. A copy is in ${copy}; ${remedy}.`);
   }
-  return { changed, copy };
-}
-
-/** Writes a render unless the file already holds it. What a person wrote there is saved first, with a warning. */
-export function writeOutput(output: Output, text: string, ctx: Context): Written {
-  sweepTemporaries(dirname(output.path));
-  const first = plan(output, text, ctx);
-  const needsState = first.changed && first.old !== undefined && (!first.inBlock || first.replacesHandEdit);
-  if (!needsState) return carryOut(output.path, first, ctx);
-  // Planned again under the lock, or two renders at once would take each other's file for hand-written.
-  return ctx.locked(output.path, () => carryOut(output.path, plan(output, text, ctx), ctx));
+  return { changed: changes.length > 0, copy };
 }
 
 /** Fits a render to its target and writes it. */

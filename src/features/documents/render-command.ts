@@ -58,7 +58,7 @@ async function withRealOutputs(targets: Target[], args: RenderArgs, ctx: Context
   const { resolveOutput } = await import("./outputs.ts");
   return targets.map((target) => ({
     ...target,
-    output: target.output && resolveOutput(target.output, target.source, ctx.forSource(target.source)),
+    output: target.output && resolveOutput(target.output, target.source, ctx.forSource(target.source), target),
   }));
 }
 

@@ -7,11 +7,12 @@ import { exists } from "../../system/files.ts";
 import { findProgram } from "../../system/processes.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import { ASSISTANTS, type Assistant, findAssistant } from "../assistants/store.ts";
+import { type Applied, applyPlan } from "../owned-files/apply.ts";
 import { DEFAULT_PACK } from "../setup/store.ts";
 import { builtInStarter } from "../setup/templates.ts";
 import { addBlock, fillBlocks, removeBlocks } from "./blocks.ts";
 import type { installCommand } from "./feature.ts";
-import { Plan } from "./plan.ts";
+import { type InstallPlan, Plan } from "./plan.ts";
 import { assistantsInUse, installedIn, requireProject } from "./store.ts";
 import { addHooks, addServer, addSkill, removeHooks, removeServer, removeSkill, textOf } from "./wiring.ts";
 
@@ -32,22 +33,20 @@ function namedAssistants({ target }: InstallArgs): Assistant[] | undefined {
   throw new Failure(`unknown assistant ${JSON.stringify(unknown)}`, { hint, exitCode: 2 });
 }
 
-function makePlan(args: InstallArgs, ctx: Context, build: (plan: Plan) => void, remember: boolean): Plan {
+function carryOut(args: InstallArgs, ctx: Context, build: (plan: Plan) => void, remember: boolean): Applied<InstallPlan> {
   if (args.user) ctx.requireWorkspace();
   else requireProject(ctx, "Go to a project, or add --user.");
-  const plan = new Plan(args.user ? "user" : "project", ctx);
-  if (args["dry-run"]) build(plan);
-  else {
-    ctx.locked(`install ${args.user ? ctx.home : ctx.workspace}`, () => {
-      build(plan);
-      plan.carryOut(remember);
-    });
-  }
-  return plan;
+  const makePlan = (): InstallPlan => {
+    const plan = new Plan(args.user ? "user" : "project", ctx);
+    build(plan);
+    return plan.finish(remember);
+  };
+  return applyPlan(makePlan, ctx, { dryRun: args["dry-run"] });
 }
 
-function report(plan: Plan, assistants: readonly Assistant[], dryRun: boolean): Report {
-  const changes = plan.changes();
+function report(applied: Applied<InstallPlan>, assistants: readonly Assistant[], dryRun: boolean): Report {
+  const plan = applied.plan.edits;
+  const changes = applied.changes.map(({ reported }) => reported);
   const [notes, steps] = [[...plan.notes], [...plan.steps]];
   const lines = [
     ...changes.map(
@@ -99,12 +98,12 @@ export async function install(args: InstallArgs, ctx: Context): Promise<Report> 
     }
     if (!args.user) unrendered.push(...addBlocks(plan, chosen));
   };
-  const plan = makePlan(args, ctx, build, true);
-  if (unrendered.length > 0 && !args["dry-run"]) await fillBlocks(unrendered, plan);
+  const applied = carryOut(args, ctx, build, true);
+  if (unrendered.length > 0 && !args["dry-run"]) await fillBlocks([...new Set(unrendered)], applied.plan.edits);
   if (!findProgram("perseus", ctx.host.env)) {
     ctx.warn("`perseus` is not on the PATH, so no assistant can run it yet. Move or link it into a folder there.");
   }
-  return report(plan, chosen, args["dry-run"]);
+  return report(applied, chosen, args["dry-run"]);
 }
 
 /** Only the starter that `install` wrote, while nobody has changed it and no pack renders it. */
@@ -130,5 +129,5 @@ export function uninstall(args: InstallArgs, ctx: Context): Report {
     removeBlocks(plan, chosen);
     if (staying.length === 0) removeStarter(plan);
   };
-  return report(makePlan(args, ctx, build, false), chosen, args["dry-run"]);
+  return report(carryOut(args, ctx, build, false), chosen, args["dry-run"]);
 }

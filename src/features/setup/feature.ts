@@ -11,7 +11,7 @@ const INIT_PARAMS = {
     summary: "The pack's label: strict, balanced (the default) or power-user. It opens no gate",
   },
   "no-pack": { type: "boolean", summary: "Write no pack" },
-  force: { type: "boolean", summary: "Replace an existing source and pack, keeping each as a `.bak` file" },
+  force: { type: "boolean", summary: "Replace an existing source and pack, saving each for `perseus restore`" },
   "list-templates": { type: "boolean", summary: "List the templates and write nothing" },
   "list-profiles": { type: "boolean", summary: "List the profiles and write nothing" },
 } as const;

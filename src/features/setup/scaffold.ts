@@ -1,12 +1,14 @@
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { confinedPath } from "../../core/gates.ts";
 import { MAX_TEXT_BYTES } from "../../core/text-files.ts";
-import { DEFAULT_SOURCE, displayPath, expandPath } from "../../core/workspace.ts";
+import { DEFAULT_SOURCE, expandPath } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, isFolder, isInside, readBytes, realPath } from "../../system/files.ts";
-import { createFile, writeFile } from "../../system/writes.ts";
+import { exists, isInside, realPath } from "../../system/files.ts";
 import { formatYaml } from "../../text/yaml-write.ts";
+import { actualBytes, applyPlan, type FileChange, isSameContent } from "../owned-files/apply.ts";
+import { isForeignFile } from "../owned-files/foreign.ts";
+import { guardedPath, requireRoomFor } from "../owned-files/guard.ts";
+import { recordChosen } from "../owned-files/store.ts";
 import { ignoreLine, withIgnoreLines } from "./ignore-file.ts";
 import { checkedOutput } from "./outputs.ts";
 import { PACK_VERSION } from "./pack.ts";
@@ -36,15 +38,9 @@ export interface Scaffolded {
   outputs: Output[];
 }
 
-function requireRoomFor(path: string): void {
-  let parent = dirname(path);
-  while (!exists(parent) && dirname(parent) !== parent) parent = dirname(parent);
-  if (!isFolder(parent)) throw new Failure(`${parent} is not a folder`, { hint: "Move it, or choose another path." });
-}
-
 function planOutput(typed: string, ctx: Context): Output {
   const real = checkedOutput(typed, ctx);
-  requireRoomFor(real);
+  requireRoomFor(real, ctx);
   if (real === realPath(join(ctx.workspace, DEFAULT_SOURCE))) {
     throw new Failure(`the output ${typed} is the source itself`, { hint: "Name another file, such as AGENTS.md." });
   }
@@ -69,15 +65,18 @@ function packText({ profile, trustProfile }: NonNullable<Scaffold["pack"]>, outp
   });
 }
 
-function bytesIfPresent(path: string): Uint8Array | undefined {
-  return exists(path) ? readBytes(path, MAX_TEXT_BYTES) : undefined;
+function openFile(name: string, ctx: Context): Pick<FileChange, "path" | "before"> {
+  const path = guardedPath(join(ctx.workspace, name), "perseus", ctx);
+  requireRoomFor(path, ctx);
+  return { path, before: actualBytes(path, MAX_TEXT_BYTES) };
 }
 
-function keepCopy(path: string, content: Uint8Array): string {
-  for (let number = 1; ; number++) {
-    const copy = `${path}.bak${number === 1 ? "" : `.${number}`}`;
-    if (createFile(copy, content)) return copy;
-  }
+function planText(name: string, text: string, force: boolean, ctx: Context): FileChange & { name: string } {
+  const file = openFile(name, ctx);
+  if (!file.before || force) return { ...file, name, after: Buffer.from(text), savesCopy: true };
+  throw new Failure(`${name} already exists`, {
+    hint: "Run `perseus render` to use it, or add --force to start again, which saves a copy.",
+  });
 }
 
 /** Makes every check first, so that a refusal leaves the folder as it was. */
@@ -85,26 +84,21 @@ export function writeScaffold({ source, outputs: typedOutputs, pack, force }: Sc
   const outputs = typedOutputs.map((typed) => planOutput(typed, ctx));
   const texts = new Map([[DEFAULT_SOURCE, source]]);
   if (pack) texts.set(DEFAULT_PACK, packText(pack, outputs));
-  const files = Array.from(texts, ([name, text]) => {
-    const path = confinedPath(name, ctx.workspace, ctx);
-    requireRoomFor(path);
-    if (exists(path) && !force) {
-      const hint = "Run `perseus render` to use it, or add --force to start again and keep it as a .bak file.";
-      throw new Failure(`${name} already exists`, { hint });
-    }
-    return { name, path, content: Buffer.from(text), old: bytesIfPresent(path) };
-  });
-  const ignoreFile = confinedPath(".gitignore", ctx.workspace, ctx);
   const hermes = { path: HERMES_FILE, block: exists(join(ctx.workspace, HERMES_FILE)) };
   const generated = [hermes, ...outputs].filter(({ path, block }) => !block && !path.startsWith("../"));
   const lines = [ALWAYS_IGNORED, ...generated.map(({ path }) => ignoreLine(path))];
-  const ignore = withIgnoreLines(bytesIfPresent(ignoreFile) ?? new Uint8Array(), lines);
-
-  const written = files.map(({ name, path, content, old }) => {
-    const backup = old && !content.equals(old) ? displayPath(keepCopy(path, old), ctx.workspace) : null;
-    writeFile(path, content);
-    return { path: name, backup };
-  });
-  if (ignore.added.length > 0) writeFile(ignoreFile, ignore.content);
-  return { written, ignored: ignore.added, outputs };
+  const makePlan = () => {
+    const files = Array.from(texts, ([name, text]) => planText(name, text, force, ctx));
+    const ignoreFile = openFile(".gitignore", ctx);
+    const { content, added } = withIgnoreLines(ignoreFile.before ?? new Uint8Array(), lines);
+    const all: FileChange[] = [...(added.length > 0 ? [{ ...ignoreFile, after: content }] : []), ...files];
+    return { files, added, changes: all.filter(({ before, after }) => !isSameContent(before, after)) };
+  };
+  const { plan, copies } = applyPlan(makePlan, ctx);
+  for (const { path, block } of outputs) {
+    const real = checkedOutput(path, ctx);
+    if (isForeignFile(real, { keepsText: block }, ctx)) recordChosen(real, ctx);
+  }
+  const written = plan.files.map(({ name, path }) => ({ path: name, backup: copies.get(path) ?? null }));
+  return { written, ignored: plan.added, outputs };
 }

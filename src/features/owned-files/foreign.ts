@@ -1,0 +1,33 @@
+import { basename } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { displayPath } from "../../core/workspace.ts";
+import { isInside } from "../../system/files.ts";
+import { decodeText } from "../../text/decode.ts";
+import { findRepository } from "../git/repository.ts";
+import { trackedTest } from "../git/tracked.ts";
+import { actualBytes } from "./apply.ts";
+import { lastWritten, wasWrittenByPerseus } from "./store.ts";
+
+const DOCUMENT = /\.(?:md|mdc|markdown|txt|html)$|^\.\w+(?:rules|hints)$/i;
+/** The files that assistants read, which people expect Perseus to write. */
+const CONTEXT_FILE =
+  /^(?:(?:agents?|claude|gemini|\.?hermes|copilot-instructions|live-context|perseus)(?:\.local|\.override)?\.md|\.\w+(?:rules|hints))$/i;
+const PERSONAL_NAME = /\.(?:local|override)\.md$/i;
+const OUR_BLOCK = /^\s*<!-- perseus(?:-agents)?:begin /m;
+
+/**
+ * Whether a file that a workspace points at, by its pack or by a link, is none of its business. A clone may have
+ * what git tracks, what Perseus made, and the files that assistants read. `keepsText` is for a managed block.
+ */
+export function isForeignFile(real: string, { keepsText }: { keepsText: boolean }, ctx: Context): boolean {
+  const name = basename(real);
+  if (CONTEXT_FILE.test(name) && (keepsText || !PERSONAL_NAME.test(name))) return false;
+  const [content, record, isDocument] = [actualBytes(real), lastWritten(real, ctx), DOCUMENT.test(name)];
+  if (record?.chosen || (!content?.length && isDocument)) return false;
+  if (record && (isDocument || !content || wasWrittenByPerseus(real, content, ctx))) return false;
+  if (content && OUR_BLOCK.test(decodeText(content))) return false;
+  const repository = findRepository(ctx);
+  // Without git, nothing tells a project's documents from a person's.
+  if (!repository) return !isDocument;
+  return !isInside(repository.workTree, real) || !trackedTest(repository)(displayPath(real, repository.workTree));
+}
