@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, cpSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, cpSync, openSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { linuxFunctions } from "./c-library.ts";
 import { errorCode, systemFailure } from "./failure.ts";
@@ -107,6 +107,8 @@ export function replaceUnlessChanged(
 /** Such as `/dev/null` or a pipe, which takes text and cannot be read back or replaced. */
 export function isStream(path: string): boolean {
   if (process.platform === "win32") return basename(path).toLowerCase() === "nul";
+  // These name a descriptor, even when the shell has pointed it at a file.
+  if (/^\/dev\/(?:stderr|fd\/\d+)$/.test(path)) return true;
   const facts = fileFacts(path);
   return facts !== undefined && (facts.isCharacterDevice() || facts.isFIFO());
 }
@@ -114,7 +116,7 @@ export function isStream(path: string): boolean {
 export function writeToStream(path: string, text: string): void {
   if (process.platform === "win32") return;
   try {
-    writeFileSync(path, text);
+    appendFileSync(path, text);
   } catch (error) {
     throw systemFailure("write", path, error);
   }

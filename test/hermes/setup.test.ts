@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parseCronList } from "../../src/features/attention/hermes/cron.ts";
 import { finished, ROOT, useSandboxes } from "../support/sandbox.ts";
@@ -96,7 +96,8 @@ describe.skipIf(process.platform === "win32")("with Hermes", () => {
     expect(box.read(SKILL)).toBe("mine");
     await keryx(box, "setup", "--force");
     expect(box.read(SKILL)).toBe(original);
-    expect(box.read("~/.hermes/keryx-backups/plugins-keryx-skills-keryx-worker-SKILL.md")).toBe("mine");
+    await box.perseus(["restore", SKILL]);
+    expect(box.read(SKILL)).toBe("mine");
   });
 
   test("what an earlier Perseus wrote is brought up to date without --force", async () => {
@@ -112,7 +113,11 @@ describe.skipIf(process.platform === "win32")("with Hermes", () => {
     expect((await keryx(box, "setup")).stdout).toContain("which Perseus did not install");
     expect((await keryx(box, "setup", "--force")).stdout).toContain("OK plugin:");
     expect(readdirSync(box.path("checkout"))).toEqual(["plugin.yaml"]);
-    expect(box.read("~/.hermes/keryx-backups/plugins-keryx/plugin.yaml")).toBe("name: keryx\n");
+    await box.perseus(["restore", PLUGIN]);
+    expect(readlinkSync(box.path(PLUGIN))).toBe(box.path("checkout"));
+    await box.perseus(["restore", PLUGIN]);
+    expect(existsSync(box.path(SKILL))).toBe(true);
+    expect(readdirSync(box.path("checkout"))).toEqual(["plugin.yaml"]);
   });
 
   test("--hermes-home and --notify-target are remembered beside the user's own config", async () => {

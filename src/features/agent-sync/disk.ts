@@ -13,7 +13,11 @@ const NEVER_WRITTEN =
 
 /** Whether a path from the top of the workspace may hold an output: in it, and not git's, Perseus's or a source. */
 export function mayHoldOutput(path: string): boolean {
-  return !isInGitFolder(path) && !NEVER_WRITTEN.test(path) && !SOURCE_FOLDERS.includes(path.split("/", 1)[0]?.toLowerCase() ?? "");
+  return (
+    !isInGitFolder(path) &&
+    !NEVER_WRITTEN.test(path) &&
+    !SOURCE_FOLDERS.includes(path.split("/", 1)[0]?.toLowerCase() ?? "")
+  );
 }
 
 export function outputFolders({

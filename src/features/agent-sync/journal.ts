@@ -80,7 +80,12 @@ export function planUndo(disk: Disk, force: boolean, ctx: Context): { changes: C
 }
 
 /** With conflicts left the note stays, so that `--undo --force` can finish. */
-export function journalledUndo(changes: readonly Change[], isComplete: boolean, disk: Disk, ctx: Context): JournalledPlan {
+export function journalledUndo(
+  changes: readonly Change[],
+  isComplete: boolean,
+  disk: Disk,
+  ctx: Context,
+): JournalledPlan {
   return {
     changes: fileChanges(changes, disk),
     afterWriting() {

@@ -69,7 +69,9 @@ export class Handover {
   save(): void {
     const after = formatManifest(this.manifest);
     if (after === this.before) return;
-    editFile(guardedPath(this.disk.absolute(MANIFEST), "perseus", this.ctx), () => after, this.ctx, { savesCopy: false });
+    editFile(guardedPath(this.disk.absolute(MANIFEST), "perseus", this.ctx), () => after, this.ctx, {
+      savesCopy: false,
+    });
   }
 
   private accepts(file: string, source: Partial<Sources>, adapter: Adapter): boolean {

@@ -38,7 +38,9 @@ function installFiles(ctx: Context, options: SetupOptions): Result[] {
   const at = (name: string): string => join(hermesHome(ctx), name);
   const moveAway = (name: string): void => {
     const place = join(realPath(dirname(at(name))), basename(name));
-    results.push(said(options, "move", "moved", `${at(name)} to ${options.dryRun ? "the saved copies" : setAside(place, ctx)}`));
+    results.push(
+      said(options, "move", "moved", `${at(name)} to ${options.dryRun ? "the saved copies" : setAside(place, ctx)}`),
+    );
   };
   const found = survey(ctx);
   if (found.isForeign && !options.force)
@@ -130,9 +132,7 @@ export async function setUp(ctx: Context, options: SetupOptions): Promise<Findin
   }
   const board = said(options, "make sure of", "made sure of", `the board ${slug}`);
   const config = [...remember(ctx, options), writeConfig(ctx, options)];
-  const files = options.dryRun
-    ? installFiles(ctx, options)
-    : withOwnedFiles(ctx, () => installFiles(ctx, options));
+  const files = options.dryRun ? installFiles(ctx, options) : withOwnedFiles(ctx, () => installFiles(ctx, options));
   return [board, ...config, ...files, ...(await enablePlugin(ctx, options)), ...notes].map((result) =>
     finding("setup", result),
   );

@@ -47,7 +47,7 @@ function isSameFile(a: string, b: string): boolean {
 
 /** The real path to write. Pass `target` when it may come from a pack, which must keep off a person's own files. */
 export function resolveOutput(path: string, source: string, ctx: Context, target?: Target): string {
-  if (isStream(path) && !isInside(ctx.workspace, dirname(path))) return path;
+  if (isStream(path) && (!isInside(ctx.workspace, path) || realPath(path) === path)) return path;
   const shown = displayPath(path, ctx.workspace);
   if (isSameFile(realPath(path), realPath(source))) {
     throw new Failure(`${shown} is the source, which its own output would replace`, { hint: "Name another output." });

@@ -12,7 +12,14 @@ import type { restoreCommand } from "./feature.ts";
 
 function listing(copies: readonly NumberedCopy[], ctx: Context): Report {
   return {
-    data: { copies: copies.map(({ number, path, saved, bytes }) => ({ number, path, saved: formatTimestamp(saved, ctx.zone), bytes })) },
+    data: {
+      copies: copies.map(({ number, path, saved, bytes }) => ({
+        number,
+        path,
+        saved: formatTimestamp(saved, ctx.zone),
+        bytes,
+      })),
+    },
     text: () =>
       copies
         .map(

@@ -33,7 +33,12 @@ function namedAssistants({ target }: InstallArgs): Assistant[] | undefined {
   throw new Failure(`unknown assistant ${JSON.stringify(unknown)}`, { hint, exitCode: 2 });
 }
 
-function carryOut(args: InstallArgs, ctx: Context, build: (plan: Plan) => void, remember: boolean): Applied<InstallPlan> {
+function carryOut(
+  args: InstallArgs,
+  ctx: Context,
+  build: (plan: Plan) => void,
+  remember: boolean,
+): Applied<InstallPlan> {
   if (args.user) ctx.requireWorkspace();
   else requireProject(ctx, "Go to a project, or add --user.");
   const makePlan = (): InstallPlan => {

@@ -73,7 +73,7 @@ export class Plan {
 
   set(file: PlannedFile, part: string, bytes: Uint8Array | undefined): boolean {
     if (isSameContent(file.bytes, bytes)) return false;
-    requireRoomFor(file.path, this.ctx);
+    requireRoomFor(file.path);
     file.bytes = bytes;
     file.parts.add(part);
     return true;

@@ -22,7 +22,12 @@ export interface Edited {
  * Edits a person's file in place, keeping its encoding, its line ends and a copy for `perseus restore`.
  * `edit` runs again if the file changes meanwhile. A missing file reads as empty.
  */
-export function editFile(path: string, edit: (text: string) => string, ctx: Context, options: EditOptions = {}): Edited {
+export function editFile(
+  path: string,
+  edit: (text: string) => string,
+  ctx: Context,
+  options: EditOptions = {},
+): Edited {
   const { dryRun, savesCopy = true, ...write } = options;
   const plan = (): FilePlan => {
     const before = actualBytes(path, MAX_TEXT_BYTES);

@@ -73,7 +73,10 @@ export function writeRefusal(path: string, namedBy: NamedBy, ctx: Context): Fail
   if (!place && !leadsToStranger(path, real, namedBy, ctx)) return undefined;
   const target = `${displayPath(real, ctx.workspace)} (${place ?? "a file that Perseus did not make"})`;
   return new Failure(`${shown} leads by a link to ${target}, which Perseus will not write through`, {
-    hint: namedBy === "perseus" ? "Replace the link with a real file or folder." : "Remove the link, or name that file itself.",
+    hint:
+      namedBy === "perseus"
+        ? "Replace the link with a real file or folder."
+        : "Remove the link, or name that file itself.",
   });
 }
 
@@ -91,9 +94,8 @@ export function nearestAbove(path: string): string {
 }
 
 /** Lets a plan fail before its first write, when a file lies where a folder is needed. */
-export function requireRoomFor(path: string, ctx: Context): void {
+export function requireRoomFor(path: string): void {
   const above = nearestAbove(path);
   if (isFolder(above)) return;
-  const shown = (each: string): string => displayPath(each, ctx.workspace);
-  throw new Failure(`cannot write ${shown(path)}: ${shown(above)} is not a folder`, { hint: "Move it." });
+  throw new Failure(`${above} is not a folder`, { hint: "Move it, or choose another path." });
 }

@@ -28,7 +28,8 @@ export function knownCopies(file: string, ctx: Context): { copies: NumberedCopy[
   const others = [...oldCopies(file, ctx), copyAt(originalPath(file, ctx)), beforeLastSync(file, ctx.forSource(file))];
   for (const other of others) {
     const content = other?.read?.();
-    const isListed = content && copies.some((copy) => copy.bytes === content.length && isSameContent(copy.read?.(), content));
+    const isListed =
+      content && copies.some((copy) => copy.bytes === content.length && isSameContent(copy.read?.(), content));
     if (other && !isListed) copies.push({ number: (copies.at(-1)?.number ?? 0) + 1, ...other });
   }
   return { copies, usual: newest ?? copies.at(-1) };

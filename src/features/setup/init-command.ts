@@ -64,7 +64,9 @@ export function init(args: InitArgs, ctx: Context): Report {
     ...(scaffold.pack ? ["perseus render"] : outputs.map(renderInto)),
   ].join(" && ");
   const lines = [
-    ...written.map(({ path, backup }) => `Wrote ${path}${backup ? ` (\`perseus restore ${path}\` brings the old one back)` : ""}`),
+    ...written.map(
+      ({ path, backup }) => `Wrote ${path}${backup ? ` (\`perseus restore ${path}\` brings the old one back)` : ""}`,
+    ),
     ...(ignored.length > 0 ? [`Added to .gitignore: ${ignored.join(", ")}`] : []),
     ...outputs.map(({ path, block }) => `Renders into ${path}${block ? ", in a block beside your own text" : ""}`),
     `Next: ${next}`,

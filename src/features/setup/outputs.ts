@@ -8,5 +8,7 @@ import { guardedPath } from "../owned-files/guard.ts";
 export function checkedOutput(typed: string, ctx: Context): string {
   const real = guardedPath(expandPath(typed, ctx.workspace, ctx.home), "pack", ctx);
   if (!isFolder(real)) return real;
-  throw new Failure(`the output ${typed} is a folder`, { hint: "Name a file that an assistant reads, such as AGENTS.md." });
+  throw new Failure(`the output ${typed} is a folder`, {
+    hint: "Name a file that an assistant reads, such as AGENTS.md.",
+  });
 }

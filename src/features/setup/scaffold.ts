@@ -40,7 +40,7 @@ export interface Scaffolded {
 
 function planOutput(typed: string, ctx: Context): Output {
   const real = checkedOutput(typed, ctx);
-  requireRoomFor(real, ctx);
+  requireRoomFor(real);
   if (real === realPath(join(ctx.workspace, DEFAULT_SOURCE))) {
     throw new Failure(`the output ${typed} is the source itself`, { hint: "Name another file, such as AGENTS.md." });
   }
@@ -67,7 +67,7 @@ function packText({ profile, trustProfile }: NonNullable<Scaffold["pack"]>, outp
 
 function openFile(name: string, ctx: Context): Pick<FileChange, "path" | "before"> {
   const path = guardedPath(join(ctx.workspace, name), "perseus", ctx);
-  requireRoomFor(path, ctx);
+  requireRoomFor(path);
   return { path, before: actualBytes(path, MAX_TEXT_BYTES) };
 }
 
