@@ -164,7 +164,8 @@ export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
       exitCode: 2,
     });
   }
-  const sources = args.undo ? undefined : await renderSources(readSources(ctx), ctx);
+  const isLocal = await localTest(ctx);
+  const sources = args.undo ? undefined : await renderSources(readSources(ctx, isLocal), ctx);
   const makePlan = (): JournalledPlan & { outcome: Outcome } => {
     const disk = new Disk(ctx);
     const outcome = sources ? planSync(args, sources, isLocal, disk, ctx) : planUndo(disk, args.force, ctx);
