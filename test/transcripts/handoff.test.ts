@@ -31,14 +31,14 @@ test("this worktree comes first, then a sibling, and another project never", asy
   expect(await handoff(box)).toContain("In the twin");
 });
 
-test("a caller can leave out its own conversation, and those with no folder", () => {
+test("a caller can leave out its own conversation, and one with no folder comes only by its id", () => {
   const box = sandbox();
   writeClaude(box, "new", [said("Hello")]);
   installFixture(box, "hermes.json");
   const ctx = new Context({ cwd: box.ws, env: box.env }, FEATURES);
   expect(findHandoff(ctx).conversation.id).toBe("new");
-  expect(findHandoff(ctx, { leaveOut: "new" }).conversation.id).toBe("one");
-  expect(findHandoff(ctx, { leaveOut: "new", placedOnly: true })).toBeUndefined();
+  expect(findHandoff(ctx, { session: "one" }).conversation.id).toBe("one");
+  expect(findHandoff(ctx, { leaveOut: "new" })).toBeUndefined();
 });
 
 test("a command that later passed, and an edit that failed, are left out", async () => {

@@ -15,10 +15,13 @@ const HANDOFF = `> - **Goal:** Mend the sail
 > - **Stopped:** Half sewn.
 `;
 
+/** The JSON transcripts of Hermes name no folder. */
+const handoffOf = (name) => (name === "hermes.json" ? ["handoff", "--session", "one"] : ["handoff"]);
+
 test.each(Object.keys(FIXTURE_PATHS))("%s gives what was typed and done, and nothing injected", async (name) => {
   const box = sandbox();
   installFixture(box, name)?.close();
-  const handoff = await box.perseus(["handoff"]);
+  const handoff = await box.perseus(handoffOf(name));
   expect(handoff.stderr).toBe("");
   expect(handoff.stdout).toEndWith(HANDOFF);
   const { entries } = JSON.parse((await box.perseus(["sessions", "show", "one", "--json"])).stdout);
@@ -38,9 +41,9 @@ test.each([
   const box = sandbox({ "~/odd ?#%/keep": "" });
   installFixture(box, name)?.close();
   renameSync(box.path(usual), box.path(`~/odd ?#%/${below || "moved"}`));
-  expect((await box.perseus(["handoff"])).stdout).toStartWith("No conversation");
+  expect((await box.perseus(["sessions", "list", "--all"])).stdout).toStartWith("No conversation");
   const env = { [variable]: box.path(below ? "~/odd ?#%" : "~/odd ?#%/moved") };
-  expect((await box.perseus(["handoff"], { env })).stdout).toEndWith(HANDOFF);
+  expect((await box.perseus(handoffOf(name), { env })).stdout).toEndWith(HANDOFF);
 });
 
 test("a database is read through its log, and none of its files is made or changed", async () => {
@@ -67,7 +70,7 @@ test("a database is read through its log, and none of its files is made or chang
 test("a damaged store is named, and hides no other", async () => {
   const box = sandbox({ "~/.hermes/state.db": "not a database ".repeat(99), "~/.hermes/sessions/session_x.json": "{" });
   installFixture(box, "codex.jsonl");
-  const { code, stdout, stderr } = await box.perseus(["sessions", "list"]);
+  const { code, stdout, stderr } = await box.perseus(["sessions", "list", "--all"]);
   expect([code, stdout]).toEqual([0, "- 2026-05-17 20:00 codex `one`: Mend the sail\n"]);
   expect(stderr).toContain("state.db: file is not a database");
   expect(stderr).toContain("session_x.json: skipped");

@@ -40,7 +40,7 @@ async function recap(marks: Marks, used: Set<string>, ctx: Context): Promise<Sec
 
 function lastConversation({ source, conversation }: HookInput, ctx: Context): Section[] {
   if (source === "compact" || source === "resume") return [];
-  const found = findHandoff(ctx, { leaveOut: conversation, placedOnly: true });
+  const found = findHandoff(ctx, { leaveOut: conversation });
   return addition(
     "Last conversation",
     found && `## Last conversation\n${formatHandoff(found, ctx).text}`,

@@ -23,7 +23,8 @@ export function session(args: ArgsOf<typeof sessionDirective>, ctx: Context): st
   const count = args.count ?? ctx.setting(TRANSCRIPTS.digestCount);
   if (count === 0) return "";
   const lines: string[] = [];
-  for (const conversation of conversations(ctx, { recentOnly: true })) {
+  // Sources written for the Python Perseus list Hermes transcripts, which name no folder.
+  for (const conversation of conversations(ctx, { recentOnly: true, withUnplaced: true })) {
     if (args.topic && !isAbout(conversation, args.topic.toLowerCase(), ctx)) continue;
     if (lines.push(conversationLine(conversation, ctx, false)) === count) break;
   }

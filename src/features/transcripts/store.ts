@@ -33,6 +33,8 @@ export interface Selection {
   assistant?: Assistant;
   /** Of every project, not only this one. */
   everywhere?: boolean;
+  /** Also those that name no folder, and so may be any project's. */
+  withUnplaced?: boolean;
   /** Opens only each assistant's newest transcripts, for callers that someone waits on. */
   recentOnly?: boolean;
 }
@@ -43,8 +45,6 @@ export interface HandoffRequest {
   session?: string;
   /** The id of a conversation to pass over, such as the one that is starting. */
   leaveOut?: string;
-  /** Never falls back to a conversation that names no folder. */
-  placedOnly?: boolean;
 }
 
 export type Handoff = Activity & { conversation: Conversation };
@@ -143,7 +143,9 @@ export function conversationOpener(ctx: Context): (transcript: Transcript) => Co
   };
 }
 
-function* locateAll(ctx: Context, { assistant, everywhere, recentOnly }: Selection): Generator<Located> {
+function* locateAll(ctx: Context, selection: Selection): Generator<Located> {
+  const { assistant, everywhere, withUnplaced, recentOnly } = selection;
+  const wanted: Placement[] = withUnplaced ? ["here", "sibling", "unknown"] : ["here", "sibling"];
   const project = currentProject(ctx);
   const opened = new Map<Assistant, number>();
   const narrowing = {
@@ -156,7 +158,7 @@ function* locateAll(ctx: Context, { assistant, everywhere, recentOnly }: Selecti
     // A database's rows came with their headers, and cost nothing more.
     if (!transcript.path.endsWith(".db")) opened.set(transcript.assistant, count + 1);
     const located = locate(transcript, project, ctx);
-    if (located && (everywhere || located.placement !== "elsewhere")) yield located;
+    if (located && (everywhere || wanted.includes(located.placement))) yield located;
   }
 }
 
@@ -186,24 +188,22 @@ export function requireConversation(ctx: Context, id: string, assistant?: Assist
   throw new Failure(`no conversation has the id "${id}"`, { hint: "`perseus sessions list --all` shows the ids." });
 }
 
-function lastConversation(ctx: Context, { assistant, leaveOut, placedOnly }: HandoffRequest): Conversation | undefined {
-  const others: Located[] = [];
+function lastConversation(ctx: Context, { assistant, leaveOut }: HandoffRequest): Conversation | undefined {
+  const siblings: Located[] = [];
   for (const located of locateAll(ctx, { assistant, recentOnly: true })) {
     if (located.id === leaveOut) continue;
     const conversation = located.placement === "here" ? open(located, ctx) : undefined;
     if (conversation) return conversation;
-    others.push(located);
+    if (located.placement === "sibling") siblings.push(located);
   }
-  for (const placement of placedOnly ? ["sibling"] : ["sibling", "unknown"]) {
-    for (const located of others) {
-      const conversation = located.placement === placement ? open(located, ctx) : undefined;
-      if (conversation) return conversation;
-    }
+  for (const located of siblings) {
+    const conversation = open(located, ctx);
+    if (conversation) return conversation;
   }
   return undefined;
 }
 
-/** This worktree's last conversation, else a sibling's, else one that names no folder. `formatHandoff` words it. */
+/** This worktree's last conversation, else a sibling's. `formatHandoff` words it. */
 export function findHandoff(ctx: Context, request: HandoffRequest = {}): Handoff | undefined {
   const { session, assistant } = request;
   const conversation =
