@@ -19,8 +19,13 @@ const read = (text: string): Job => render("@read a.txt\n", { "a.txt": text });
 const check = (text: string): Job => ({ ...render(text), args: ["check", "s.md"] });
 const note = (text: string): Job => ({ args: ["vault", "add", "-"], stdin: text });
 const data = (file: string, text: string): Job => render(`@read ${file} path=z\n`, { [file]: text });
-const ownPattern = (text: string): Job =>
-  render("@read a.txt\n", { "a.txt": text, ".perseus/config.yaml": "redaction:\n  patterns:\n  - pattern: (a+)+b\n" });
+const ownPattern =
+  (pattern: string) =>
+  (text: string): Job =>
+    render("@read a.txt\n", {
+      "a.txt": `b${text}`,
+      ".perseus/config.yaml": `redaction:\n  patterns:\n  - pattern: ${pattern}\n`,
+    });
 
 export const GROWTH: readonly Growth[] = [
   ...["key=", 'a=\\"', "a=", 'key="', "a='", "://a:", "eyJaaaaaaaaa-", "`", PRIVATE_KEY].map((piece) =>
@@ -29,7 +34,8 @@ export const GROWTH: readonly Growth[] = [
   ...["@", "@a ", "` ``", '@env a="', " ", "\n", "x @a\n"].map((piece) => longLine(piece, render, "prose")),
   ...["@date x x x x x x x x x ", "@a "].map((piece) => longLine(piece, check, "check")),
   ...["a", "aB", "[[", "# a\n"].map((piece) => longLine(piece, note, "note")),
-  longLine(`${"a".repeat(30)} `, ownPattern, "own pattern"),
+  longLine(`${"a".repeat(30)} `, ownPattern("(a+)+b"), "own pattern"),
+  ...["a.*b", "(?<!b)a(?!b)"].map((pattern) => longLine("a", ownPattern(pattern), `pattern ${pattern}`)),
   {
     name: "an @else branch",
     count: 50_000,

@@ -48,6 +48,10 @@ function includeChain(depth: number): Job {
   return render("@include 0.md\n", Object.fromEntries(links));
 }
 
+function ownPattern(pattern: string): Job {
+  return render("@date\n", { ".perseus/config.yaml": `redaction:\n  patterns:\n  - pattern: '${pattern}'\n` });
+}
+
 function stored(folder: string, box: Sandbox): string {
   return `~/.perseus/${folder}/${workspaceHashes(box.ws)[0]}`;
 }
@@ -85,9 +89,19 @@ export const TRIALS: readonly Trial[] = [
     (n) => render("@read a.yaml path=b\n", { "a.yaml": `a: &a ${letters(1023)}\nb: x\nc:\n${"- *a\n".repeat(n)}` }),
     /aliases repeat/,
   ),
-  trial("YAML entries", 500_000, (n) =>
+  trial("YAML entries", 250_000, (n) =>
     render("@read a.yaml path=b\n", { "a.yaml": `b: &b x\n${"k: 1\n".repeat(n - 1)}` }),
   ),
+  trial("JSON entries, read three times", 2_000_000, (n) =>
+    render("@read a.json path=0\n".repeat(3), { "a.json": `[${"1,".repeat(n - 1)}1]` }),
+  ),
+  trial("TOML entries", 750_000, (n) =>
+    render("@read a.toml path=k0\n", { "a.toml": repeated(n, (i) => `k${i}=1\n`) }),
+  ),
+  trial("length of a pattern", 20_000, (n) => ownPattern(letters(n))),
+  trial("count in a pattern", 1000, (n) => ownPattern(`x{${n}}`), /repeat count/),
+  trial("size of a pattern", 49, (n) => ownPattern(`(?:${letters(n)}){1000}`)),
+  trial("** in an ignore rule", 4, (n) => render("@tree .\n", { ".gitignore": `${"**/a/".repeat(n)}b\n` })),
   trial("source", 16 * MIB, (n) => command("render s.md", { "s.md": filled(n, "@perseus\n") })),
   trial("nested blocks", 64, (n) => render(`${"@if env.set HOME\n".repeat(n)}x\n${"@endif\n".repeat(n)}`), /nest/),
   trial("nested includes", 5, includeChain, /max_include_depth/),

@@ -82,10 +82,14 @@ async function execute(invocation: Invocation, run: Run, dependOn: Call["dependO
     const handler = await directive.load();
     if (run.headStart && !isSlow(directive)) await run.headStart;
     const call = await invocation.prepare(dependOn);
-    const work = (): Resolved | Promise<Resolved> => handler(args, run.ctx, call);
-    const resolved = await (isSlow(directive) ? run.scheduler.bounded(work) : work());
-    if (typeof resolved === "string") return { text: run.ctx.redact(resolved), status: call.bodyStatus ?? "ok" };
-    return { text: run.ctx.redact(resolved.text), status: resolved.status };
+    const work = async (): Promise<Outcome> => {
+      // One that only wraps others' results still hands those on.
+      if (!call.bodyStatus) run.ctx.host.checkDeadline?.();
+      const resolved: Resolved = await handler(args, run.ctx, call);
+      if (typeof resolved === "string") return { text: run.ctx.redact(resolved), status: call.bodyStatus ?? "ok" };
+      return { text: run.ctx.redact(resolved.text), status: resolved.status };
+    };
+    return await (isSlow(directive) ? run.scheduler.bounded(work) : run.scheduler.turns.take(work));
   } catch (error) {
     return failed(directive.name, error, run.ctx);
   }

@@ -25,12 +25,12 @@ import {
 } from "./pieces.ts";
 import { Scheduler } from "./schedule.ts";
 import type { CallNode, DirectiveLookup, IfNode, Node } from "./tree.ts";
+import { MAX_RESOLVED_BYTES } from "./turns.ts";
 
 export type { DirectiveRecord, Rendering };
 
 /** Includes can multiply, so a render has a ceiling of its own. */
 const MAX_DIRECTIVES = 20_000;
-const MAX_RESOLVED_BYTES = 64 * 1024 * 1024;
 
 const INVISIBLE = /[\u200b-\u200d\u2060-\u2069\u202a-\u202e\ufeff]/g;
 

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { Resource } from "../core/definitions.ts";
+import { Turns } from "./turns.ts";
 
 /** The names of the files that a directive mentions. In a command, those are the words that look like file names. */
 function fileNames(resources: readonly Resource[]): string[] {
@@ -16,6 +17,8 @@ function fileNames(resources: readonly Resource[]): string[] {
  * that name the same file as a command keep their source order.
  */
 export class Scheduler {
+  /** For the quick directives. */
+  readonly turns: Turns = new Turns();
   private free: number;
   private readonly waiting: (() => void)[] = [];
   private nextWaiting = 0;

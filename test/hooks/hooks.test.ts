@@ -80,6 +80,18 @@ test("at the deadline the rest of the context still arrives", async () => {
   expect(stdout).toMatch(/Before.*deadline.*After/);
 });
 
+test("computation also ends at the deadline, and shows nothing that was not searched", async () => {
+  const box = sandbox({
+    ".perseus/context.md": `@perseus\nBefore\n${"@read line.txt\n".repeat(5)}@read data.yaml path=v\nAfter\n`,
+    ".perseus/config.yaml": "redaction:\n  patterns:\n    - pattern: Q.*Z|Q\n",
+    "line.txt": `Z${"Q".repeat(400_000)}\n`,
+    "data.yaml": "v: parsed\n",
+    "~/.perseus/config.yaml": "assistant:\n  hook_deadline_ms: 300\n",
+  });
+  const text = await told(box, "session-start");
+  expect(text).toMatch(/Before\n(?:> ⚠ `@read` failed: .*deadline.*\n+){6}After/);
+});
+
 test("a long context is held to 10,000 bytes, and the handoff survives", async () => {
   const sections = Array.from({ length: 12 }, (_, n) => `## S${n}\n${"é".repeat(500)}\n`).join("");
   const box = sandbox({ ".perseus/context.md": `@perseus\n${sections}` });

@@ -4,6 +4,7 @@ import type { Context } from "../../core/context.ts";
 import type { Call } from "../../core/definitions.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
+import { Failure } from "../../system/failure.ts";
 import { exists, fileFacts, isInside, isLink } from "../../system/files.ts";
 import type { Repository } from "../git/repository.ts";
 
@@ -18,6 +19,20 @@ export type IgnoreRules = readonly Layer[];
 
 type DependOn = Call["dependOn"];
 
+/** The library makes a regular expression of each rule, which tries every way to share a path among its `**`. */
+const MAX_OPEN_PARTS = 4;
+
+function refuseSlowRules(file: string, text: string): void {
+  const isSlow = (rule: string): boolean =>
+    !rule.startsWith("#") && (rule.match(/\/\*{2,}(?=\/)|^!?\*{2,}\//g)?.length ?? 0) > MAX_OPEN_PARTS;
+  const line = text.split("\n").findIndex(isSlow) + 1;
+  if (line === 0) return;
+  throw new Failure(`the ignore rule has more than ${MAX_OPEN_PARTS} \`**/\``, {
+    place: { file, line },
+    hint: "Shorten it, or list with `gitignore=false`.",
+  });
+}
+
 function newMatcher(): Ignore {
   return (require("ignore") as typeof import("ignore"))({ ignorecase: false, allowRelativePaths: true });
 }
@@ -26,6 +41,7 @@ function newMatcher(): Ignore {
 function layersFrom(file: string, dependOn: DependOn): Layer[] {
   dependOn("file", file);
   const text = fileFacts(file)?.isFile() ? readText(file) : "";
+  refuseSlowRules(file, text);
   return /^(?!#)[ \t]*\S/m.test(text) ? [{ matcher: newMatcher().add(text), way: "" }] : [];
 }
 

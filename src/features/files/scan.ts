@@ -98,6 +98,7 @@ export async function scanFolder(root: string, options: ScanOptions, ctx: Contex
     const entries: Entry[] = [];
     const prefix = folder.endsWith(sep) ? folder : folder + sep;
     for (const item of found) {
+      ctx.host.checkDeadline?.();
       const { name } = item;
       const path = prefix + name;
       const isFolder = item.isDirectory();
