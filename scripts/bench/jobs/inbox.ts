@@ -7,7 +7,7 @@ import { fillBoard } from "./attention.ts";
 
 async function timed(
   job: string,
-  url: string,
+  request: Request,
   expected: string,
   runs: number = 21,
   before?: () => Promise<unknown>,
@@ -16,9 +16,9 @@ async function timed(
   while (times.length < runs) {
     await before?.();
     const startedAt = performance.now();
-    const body = await (await fetch(url, { proxy: false })).text();
+    const body = await (await fetch(request, { proxy: false })).text();
     times.push(performance.now() - startedAt);
-    if (!body.includes(expected)) throw new Error(`${url} went wrong:\n${body.slice(0, 2000)}`);
+    if (!body.includes(expected)) throw new Error(`${request.url} went wrong:\n${body.slice(0, 2000)}`);
   }
   return { job: `\`keryx serve\` with 10,000 cards: ${job}`, ms: median(times) };
 }
@@ -27,7 +27,9 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
   await fillBoard(box);
   const server = box.start(["keryx", "serve", "--port", "0", "--json"]);
   try {
-    const api = `${JSON.parse(Buffer.from((await server.stdout.getReader().read()).value).toString()).url}/api`;
+    const { url } = JSON.parse(Buffer.from((await server.stdout.getReader().read()).value).toString());
+    const authorization = `Bearer ${(await box.binary(["keryx", "login", "--token"])).stdout.trim()}`;
+    const api = (path: string): Request => new Request(`${url}/api/${path}`, { headers: { authorization } });
     let made = 0;
     const addCard = (): Promise<unknown> => {
       const card = { ...templateCard("chat", "keryx-chat", 0), idempotency_key: `keryx:chat:new-${made++}` };
@@ -35,21 +37,21 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
       return box.binary(["keryx", "create-card", "card.json"]);
     };
     const figures = [
-      await timed("the inbox list, 2,000 waiting", `${api}/cards`, '"total":2000'),
-      await timed("the review log", `${api}/cards?list=log`, '"total":8000'),
-      await timed("a waiting card", `${api}/cards/t_00000000`, '"band":"trusted"'),
-      await timed("a finished card", `${api}/cards/t_00000001`, '"result_summary"'),
-      await timed("the check for changes", `${api}/pulse`, '"waiting":2000'),
-      await timed("the policy view", `${api}/policies`, '"approved":8000', 3),
-      await timed("`/api/tasks`, the server's first request", `${api}/tasks`, "t_0000270f", 1),
-      await timed("`/api/tasks`, unchanged", `${api}/tasks`, "t_0000270f"),
-      await timed("`/api/tasks`, after a new card", `${api}/tasks`, "keryx:chat:new-0", 5, addCard),
-      await timed("the metrics view, after a new card", `${api}/activity`, '"humanApprovals":8000', 5, addCard),
+      await timed("the inbox list, 2,000 waiting", api("cards"), '"total":2000'),
+      await timed("the review log", api("cards?list=log"), '"total":8000'),
+      await timed("a waiting card", api("cards/t_00000000"), '"band":"trusted"'),
+      await timed("a finished card", api("cards/t_00000001"), '"result_summary"'),
+      await timed("the check for changes", api("pulse"), '"waiting":2000'),
+      await timed("the policy view", api("policies"), '"approved":8000', 3),
+      await timed("`/api/tasks`, the server's first request", api("tasks"), "t_0000270f", 1),
+      await timed("`/api/tasks`, unchanged", api("tasks"), "t_0000270f"),
+      await timed("`/api/tasks`, after a new card", api("tasks"), "keryx:chat:new-0", 5, addCard),
+      await timed("the metrics view, after a new card", api("activity"), '"humanApprovals":8000', 5, addCard),
     ];
     const database = openDatabase(join(box.state, "keryx", "board.db"));
     database.run("UPDATE cards SET status = 'blocked'; UPDATE revision SET number = number + 1");
     database.close();
-    return [...figures, await timed("the inbox list, all waiting", `${api}/cards`, `"total":${10_000 + made}`)];
+    return [...figures, await timed("the inbox list, all waiting", api("cards"), `"total":${10_000 + made}`)];
   } finally {
     server.kill();
     await server.exited;
