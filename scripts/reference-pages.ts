@@ -59,6 +59,7 @@ function directiveSection({
   aliases,
   gate,
   effects,
+  personal,
   inline,
   params,
   example,
@@ -67,6 +68,7 @@ function directiveSection({
   const about = [
     `${summary}.`,
     details,
+    personal === true && "Its result is [personal](language.md#shared-and-personal).",
     gate && `Needs \`${gate.key}\`${environment}.`,
     inline && INLINE_RULES[inline],
     aliases && `Alias: ${spans(aliases, "@")}.`,

@@ -73,11 +73,17 @@ function hasOwnBlock(path: string, content: Uint8Array, file: string, ctx: Conte
   }
 }
 
+/** Git ignores an assistant's own file, so in a clone it is a render that makes it, and must start it as `install` does. */
+function preambleOf(path: string, ctx: Context): Uint8Array {
+  const { ownerOf } = require("./readers.ts") as typeof import("./readers.ts");
+  return Buffer.from(ownerOf(path, ctx.workspace)?.ownFile?.preamble ?? "");
+}
+
 function plan({ path, block }: Output, text: string, ctx: Context): Plan {
   const old = isStream(path) ? undefined : actualBytes(path);
   const file = displayPath(path, ctx.workspace);
   if (block || (old && hasOwnBlock(path, old, file, ctx))) {
-    const { bytes, replacedHandEdit } = setManagedBlock(old ?? new Uint8Array(), text, BLOCK_NAME, file);
+    const { bytes, replacedHandEdit } = setManagedBlock(old ?? preambleOf(path, ctx), text, BLOCK_NAME, file);
     return {
       old,
       bytes,

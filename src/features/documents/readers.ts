@@ -8,7 +8,7 @@ import { parse } from "../../language/parse.ts";
 import { walk } from "../../language/tree.ts";
 import { fileFacts, isInside, realPath } from "../../system/files.ts";
 import { findImports, neutraliseImports } from "../../text/host-imports.ts";
-import { ASSISTANTS, type ContextFiles } from "../assistants/store.ts";
+import { ASSISTANTS, type Assistant, type ContextFiles } from "../assistants/store.ts";
 import { bytesAround, type Output } from "./outputs.ts";
 
 const MAX_INCLUDED_BYTES = 1024 * 1024;
@@ -30,9 +30,14 @@ export function isScanned(output: string): boolean {
   return ASSISTANTS.some(({ name, context }) => name === "hermes" && namesOf(context).includes(basename(output)));
 }
 
+/** The assistant with no hook whose own file this is. */
+export function ownerOf(output: string, workspace: string): Assistant | undefined {
+  return ASSISTANTS.find(({ ownFile }) => ownFile && join(workspace, ownFile.path) === output);
+}
+
 /** For the own file of an assistant with no hook: the other files at the root that the assistant loads. */
 export function loadedBeside(output: string, workspace: string): string[] {
-  const owner = ASSISTANTS.find(({ ownFile }) => ownFile && join(workspace, ownFile.path) === output);
+  const owner = ownerOf(output, workspace);
   const paths = owner?.context.kinds.flatMap(({ files }) => files.map((file) => join(workspace, file))) ?? [];
   return paths.filter((path) => realPath(path) !== output);
 }
