@@ -9,8 +9,17 @@ import { route, unknownCommand } from "./route.ts";
 
 const HELP_FLAGS = ["--help", "-h"];
 
+function masked(text: string, ctx: Context): string {
+  try {
+    return ctx.redact(text);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(`${error.message}, so the command ran but its report is not shown`, error.details);
+  }
+}
+
 function print(report: Report, asJson: boolean, ctx: Context): void {
-  const mask = (text: string): string => ctx.redact(text);
+  const mask = (text: string): string => masked(text, ctx);
   if (asJson) {
     ctx.host.stdout(`${JSON.stringify(report.verbatim ? report.data : redactDeep(report.data, mask), null, 2)}\n`);
     return;

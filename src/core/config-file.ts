@@ -1,7 +1,7 @@
 import { Failure } from "../system/failure.ts";
 import { isYamlMap, type YamlValue } from "../text/yaml.ts";
 import { lineFinder, parseKeepingRepeats, withLastRepeats } from "../text/yaml-repeats.ts";
-import { type SortedKeys, sortKeys, type WrittenKey } from "./config-keys.ts";
+import { KnownKeys, type SortedKeys, sortKeys, type WrittenKey } from "./config-keys.ts";
 import type { Setting } from "./settings.ts";
 import { readTextIfPresent } from "./text-files.ts";
 
@@ -23,7 +23,7 @@ export function emptyConfigFile(path: string): ConfigFile {
   return { path, text: "", known: new Map(), misshapen: [], unknown: [] };
 }
 
-export function readConfigFile(path: string, knownKeys: () => readonly string[]): ConfigFile {
+export function readConfigFile(path: string, knownKeys: () => KnownKeys): ConfigFile {
   const text = readTextIfPresent(path, MAX_CONFIG_BYTES) ?? "";
   if (text === "") return emptyConfigFile(path);
   return { path, text, ...sortKeys(parseKeepingRepeats(text, { file: path }), knownKeys()) };
@@ -37,7 +37,8 @@ export function readJsonConfigFile(path: string): (key: string) => ConfigFile {
   const values = JSON.parse(JSON.stringify(parseJson(text, path, "rounded")), (_key, value) =>
     typeof value === "object" ? value : String(value),
   );
-  if (isYamlMap(values)) return (key) => ({ path, text, ...sortKeys(values, [key]) });
+  if (isYamlMap(values))
+    return (key) => ({ path, text, ...sortKeys(values, new KnownKeys(` =${key.toLowerCase()} `)) });
   throw new Failure("the config must be a JSON object", { place: { file: path }, hint: "Put its keys in braces." });
 }
 
@@ -75,11 +76,11 @@ export function writtenValue(
       const message = `\`${section.key}\` must be a section of keys`;
       throw configFailure(file, section, message, "Indent its keys below it, or remove it.");
     }
-    const places = file.known.get(key);
+    const places = file.known.get(key.toLowerCase());
     const last = places?.at(-1);
     if (!places || !last) continue;
     const repeated: string[] = [];
-    return { ...last, value: joined(places, setting.additive === true, repeated), repeated: repeated[0] };
+    return { ...last, key, value: joined(places, setting.additive === true, repeated), repeated: repeated[0] };
   }
   return undefined;
 }

@@ -3,7 +3,7 @@ import { keyName } from "../text/yaml-repeats.ts";
 
 /** One key of a config file, however it was split between dots and nested blocks. */
 export interface WrittenKey {
-  /** In full, with dots. */
+  /** In full, with dots, in lower case. */
   key: string;
   /** The keys that lead to it in the file. */
   path: readonly string[];
@@ -19,34 +19,36 @@ export interface SortedKeys {
   unknown: WrittenKey[];
 }
 
-function sectionsOf(keys: readonly string[]): Set<string> {
-  const sections = new Set<string>();
-  for (const key of keys) {
-    for (let dot = key.indexOf("."); dot > 0; dot = key.indexOf(".", dot + 1)) sections.add(key.slice(0, dot));
+/** Searched as one text, since splitting it into a set would slow every start. */
+export class KnownKeys {
+  /** Each key stands in lower case, after ` =` and before a space. */
+  constructor(private readonly text: string) {}
+
+  has(key: string): boolean {
+    return !key.includes(" ") && this.text.includes(` =${key} `);
   }
-  return sections;
+
+  hasSection(name: string): boolean {
+    return !name.includes(" ") && this.text.includes(` =${name}.`);
+  }
+
+  list(): string[] {
+    return this.text.match(/(?<= =)\S+/g) ?? [];
+  }
 }
 
 /** Letter case does not matter. A known key with no value, such as a section of comments, sets nothing. */
-export function sortKeys(values: YamlMap, knownKeys: readonly string[]): SortedKeys {
+export function sortKeys(values: YamlMap, keys: KnownKeys): SortedKeys {
   const sorted: SortedKeys = { known: new Map(), misshapen: [], unknown: [] };
-  const spellings = new Map(knownKeys.map((key) => [key.toLowerCase(), key]));
-  let sections: Set<string> | undefined;
   const walk = (map: YamlMap, prefix: string, above: readonly string[]): void => {
     for (const [name, value] of Object.entries(map)) {
-      const lower = prefix + keyName(name).toLowerCase();
-      const key = spellings.get(lower);
-      const written = { key: key ?? lower, path: [...above, name], value };
-      if (key !== undefined) {
-        if (value === null) continue;
-        if (!sorted.known.get(key)?.push(written)) sorted.known.set(key, [written]);
-      } else if (isYamlMap(value)) {
-        walk(value, `${lower}.`, written.path);
-      } else {
-        sections ??= sectionsOf(knownKeys);
-        if (!sections.has(lower)) sorted.unknown.push(written);
-        else if (value !== null) sorted.misshapen.push(written);
-      }
+      const key = prefix + keyName(name).toLowerCase();
+      const written = { key, path: [...above, name], value };
+      if (keys.has(key)) {
+        if (value !== null && !sorted.known.get(key)?.push(written)) sorted.known.set(key, [written]);
+      } else if (isYamlMap(value)) walk(value, `${key}.`, written.path);
+      else if (!keys.hasSection(key)) sorted.unknown.push(written);
+      else if (value !== null) sorted.misshapen.push(written);
     }
   };
   walk(values, "", []);

@@ -11,6 +11,7 @@ import {
   type Written,
   writtenValue,
 } from "./config-file.ts";
+import type { KnownKeys } from "./config-keys.ts";
 import { CORE, POWER_USER_PROFILES } from "./core-settings.ts";
 import { type Locations, plainSettingPath, resolveSettingPath } from "./setting-paths.ts";
 import type { Setting } from "./settings.ts";
@@ -21,7 +22,7 @@ interface ConfigInputs extends Locations {
   env: Environment;
   declared(): readonly Setting<unknown>[];
   /** Every spelling of every key, which costs less than `declared`. */
-  keys(): readonly string[];
+  keys(): KnownKeys;
   warn(message: string): void;
   isReadOnly(): boolean;
   locked(subject: string, work: () => void): void;
@@ -49,9 +50,8 @@ export class Config {
   /** Throws when a file cannot be parsed: going on without it could drop a restriction. */
   constructor(inputs: ConfigInputs) {
     this.inputs = inputs;
-    const keys = (): readonly string[] => this.keys;
-    this.global = readConfigFile(join(inputs.stateDir, "config.yaml"), keys);
-    const local = readConfigFile(this.supplied(join(inputs.workspace, PERSEUS_FOLDER, "config.yaml")), keys);
+    this.global = readConfigFile(join(inputs.stateDir, "config.yaml"), inputs.keys);
+    const local = readConfigFile(this.supplied(join(inputs.workspace, PERSEUS_FOLDER, "config.yaml")), inputs.keys);
     const isGlobalFile = local.text !== "" && realPath(local.path) === realPath(this.global.path);
     this.local = isGlobalFile ? emptyConfigFile(local.path) : local;
     this.nameUnknownKeys(this.global);
@@ -113,7 +113,7 @@ export class Config {
   }
 
   private get keys(): readonly string[] {
-    this.listedKeys ??= this.inputs.keys();
+    this.listedKeys ??= this.inputs.keys().list();
     return this.listedKeys;
   }
 

@@ -1,3 +1,4 @@
+import { KnownKeys } from "./config-keys.ts";
 import { allSpellings, type Feature } from "./definitions.ts";
 
 /** What a feature answers to: its commands' first words, its directives with their `@`, its events, and its keys after `=`. */
@@ -18,12 +19,8 @@ export function featuresFor(name: string, features: readonly Feature[]): Feature
 }
 
 /** Every spelling of every config key. The built binary loads no feature for it. */
-export function settingKeys(features: readonly Feature[]): string[] {
-  const names = features.map((feature) => feature.names ?? namesOf(feature)).join("");
-  return names
-    .split(" =")
-    .slice(1)
-    .map((rest) => rest.split(" ", 1)[0] ?? "");
+export function settingKeys(features: readonly Feature[]): KnownKeys {
+  return new KnownKeys(features.map((feature) => feature.names ?? namesOf(feature)).join(""));
 }
 
 /** A feature whose declarations load on first use. All of them together cost a tenth of a render's time. */

@@ -146,18 +146,18 @@ test("the built binary knows every key without loading a feature", () => {
   const declared = FEATURES.flatMap(({ settings = [] }) =>
     settings.flatMap(({ key, aliases = [] }) => [key, ...aliases]),
   );
-  expect(new Set(settingKeys(unloadable))).toEqual(new Set(declared));
+  expect(new Set(settingKeys(unloadable).list())).toEqual(new Set(declared.map((key) => key.toLowerCase())));
 });
 
 test("every value of a file is found under its key, in order, however the keys are split or repeated", () => {
-  const keys = settingKeys(FEATURES);
+  const keys = settingKeys(FEATURES).list();
   const line = fc.tuple(fc.constantFrom(...keys.slice(0, 12), ...keys.filter((key) => /\..*\./.test(key))), fc.nat(3));
   const property = fc.property(fc.array(line, { minLength: 1, maxLength: 12 }), (lines) => {
     const written = lines.map(([key, splits], index) => {
       let depth = 0;
       return `${key.replace(/\./g, (dot, at) => ((splits >> (at % 2)) & 1 ? `:\n${"  ".repeat(++depth)}` : dot))}: v${index}\n`;
     });
-    const { known, unknown } = sortKeys(parseKeepingRepeats(written.join(""), { file: "" }), keys);
+    const { known, unknown } = sortKeys(parseKeepingRepeats(written.join(""), { file: "" }), settingKeys(FEATURES));
     expect(unknown).toEqual([]);
     for (const [key] of lines) {
       const values = lines.flatMap(([other], index) => (other === key ? [`v${index}`] : []));
