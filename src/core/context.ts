@@ -9,6 +9,7 @@ import { parseTimestamp, type Zone, zoneFor } from "../text/time.ts";
 import { Config } from "./config.ts";
 import { allSettings, type EventName, type Feature } from "./definitions.ts";
 import { featuresFor, settingKeys } from "./lazy-feature.ts";
+import { Identity } from "./identity.ts";
 import { configuredRedactor } from "./secrets.ts";
 import type { Setting } from "./settings.ts";
 import { baseOfSource, expandPath, findWorkspace, PERSEUS_FOLDER } from "./workspace.ts";
@@ -28,6 +29,7 @@ export class Context {
   /** Set for a mere look, such as a GET: a render then moves no baseline and captures no note. */
   isReadOnly = false;
   private foundWorkspace: string | undefined;
+  private foundIdentity: Identity | undefined;
   private loadedConfig: Config | undefined;
   private redactor: Redactor | undefined;
   private redactorsByFolder: Map<string, Redactor> | undefined;
@@ -47,6 +49,13 @@ export class Context {
   get workspace(): string {
     this.foundWorkspace ??= this.namedWorkspace ?? findWorkspace(this.host.cwd, this.home, this.stateDir);
     return this.foundWorkspace;
+  }
+
+  /** Which stored data is this workspace's own. */
+  get identity(): Identity {
+    const { workspace, stateDir, home } = this;
+    this.foundIdentity ??= new Identity({ workspace, stateDir, home, env: this.host.env });
+    return this.foundIdentity;
   }
 
   get config(): Config {

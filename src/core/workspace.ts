@@ -51,15 +51,9 @@ export function baseOfSource(source: string): string {
   return realPath(basename(folder) === PERSEUS_FOLDER ? dirname(folder) : folder);
 }
 
-/** The name of a workspace in the state folder. */
+/** A short name for a path. Data that must follow a project goes under `ctx.identity.key` instead. */
 export function workspaceHash(workspace: string): string {
   return sha256(workspace).slice(0, 16);
-}
-
-/** Every name that a workspace's state may be under, newest first: the Python Perseus 1.0.5 used 12 digits. */
-export function workspaceHashes(workspace: string): string[] {
-  const hash = workspaceHash(workspace);
-  return [hash, hash.slice(0, 12)];
 }
 
 /** Relative with forward slashes when inside `folder`, so that output is the same on every machine. */

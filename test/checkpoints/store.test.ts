@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { Context } from "../../src/core/context.ts";
 import { workspaceHash } from "../../src/core/workspace.ts";
-import { nextId } from "../../src/features/checkpoints/ids.ts";
+import { isSurelyBefore, nextStem } from "../../src/features/checkpoints/ids.ts";
 import { formatRecord, glanceAtWorkspace } from "../../src/features/checkpoints/record.ts";
 import {
   compareIds,
@@ -30,6 +30,7 @@ function contextOf(box, features = [], warnings = []) {
 /** Moves a fixture's workspace to the sandbox, and nothing else. */
 function withFixture(name) {
   const box = sandbox();
+  box.env.PERSEUS_NOW = "2027-06-01T00:00:00Z";
   const [from, to] = [workspaceHash(FIXTURE_WORKSPACE), workspaceHash(box.ws)];
   for (const file of readdirSync(join(FIXTURES, name))) {
     const text = readFileSync(join(FIXTURES, name, file), "utf8").replace(FIXTURE_WORKSPACE, box.ws);
@@ -69,14 +70,17 @@ test("version 1 opens, and is what gets written, for the owner alone", async () 
   expect(statSync(path).mode & 0o777).toBe(0o600);
 });
 
-test("ids only rise, whatever the clock does", () => {
+test("ids rise within a minute, and a name never passes for older than its time, in any zone", () => {
   const start = Date.parse(NOW);
-  const rises = fc.property(fc.array(fc.integer({ min: -3, max: 3 }), { minLength: 30 }), (minutes) => {
-    const ids = [];
-    for (const minute of minutes) ids.push(nextId(start + minute * 60_000, UTC, ids.at(-1)));
-    expect([...new Set(ids)].reverse().sort(compareIds)).toEqual(ids);
+  const ids = [];
+  for (const digit of "fedcba987654") ids.push(`${nextStem(start, UTC, ids)}-${digit.repeat(8)}`);
+  expect(ids.toReversed().sort(compareIds)).toEqual(ids);
+  const holds = fc.property(fc.integer({ min: -720, max: 840 }), fc.nat(1e9), (offset, elapsed) => {
+    const id = nextStem(start + elapsed, { offsetMinutes: () => offset });
+    expect(isSurelyBefore(id, start + elapsed)).toBe(false);
+    expect(isSurelyBefore(id, start + elapsed + 2 * 86_400_000)).toBe(true);
   });
-  fc.assert(rises, { seed: 1 });
+  fc.assert(holds, { seed: 1 });
 });
 
 test("a glance at the workspace is right or declines", () => {
@@ -93,17 +97,18 @@ test("neither pruning nor deleting frees an id", async () => {
   const ctx = contextOf(sandbox(keeping(2)));
   for (let index = 0; index < 12; index++) await writeCheckpoint({ task: `t${index}` }, ctx);
   expect(tasks(listCheckpoints(ctx))).toEqual(["t10", "t11"]);
-  rmSync(latestCheckpoint(ctx).path);
-  expect((await writeCheckpoint({ task: "after" }, ctx)).id).toBe("2026-05-18T0930_12");
+  const { id, path } = latestCheckpoint(ctx);
+  rmSync(path);
+  expect((await writeCheckpoint({ task: "after" }, ctx)).id).not.toBe(id);
 });
 
-test("listing after an id leaves older files unread", async () => {
+test("listing from a time leaves older files unread", async () => {
   const box = sandbox({ [`${STORE}/2026-01-01T0000.yaml`]: "task: 'cut" });
   const warnings = [];
   const ctx = contextOf(box, [], warnings);
-  const { id } = await writeCheckpoint({ task: "one" }, ctx);
+  await writeCheckpoint({ task: "one" }, ctx);
   await writeCheckpoint({ task: "two" }, ctx);
-  expect(tasks(listCheckpoints(ctx, { after: id }))).toEqual(["two"]);
+  expect(tasks(listCheckpoints(ctx, { since: Date.parse(NOW) }))).toEqual(["one", "two"]);
   expect(warnings).toEqual([]);
   expect(tasks(listCheckpoints(ctx))).toEqual(["one", "two"]);
   expect(warnings).toHaveLength(1);

@@ -3,7 +3,6 @@ import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { readRecords } from "../../core/records.ts";
 import { readText } from "../../core/text-files.ts";
-import { workspaceHash } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { writeFile } from "../../system/writes.ts";
@@ -18,12 +17,12 @@ export interface Snapshot {
   /** Each task's status by its id. */
   tasks: Record<string, string>;
   inbox: string[];
-  checkpoints: { count: number; latest?: string | null };
+  checkpoints: { count: number; latest?: string | null; ids?: string[] };
   vault: string[];
 }
 
 function snapshotPath(ctx: Context): string {
-  return join(ctx.setting(CORE.cacheDir), `context-diff-${workspaceHash(ctx.workspace)}.json`);
+  return join(ctx.setting(CORE.cacheDir), `context-diff-${ctx.identity.key}.json`);
 }
 
 function isSnapshot(value: Partial<Snapshot> | null): value is Snapshot {
@@ -59,5 +58,6 @@ export function readBaseline(ctx: Context): Snapshot | undefined {
 }
 
 export function writeBaseline(snapshot: Snapshot, ctx: Context): void {
+  ctx.identity.settle();
   writeFile(snapshotPath(ctx), `${JSON.stringify(snapshot)}\n`, { private: true, disposable: true });
 }

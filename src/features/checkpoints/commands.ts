@@ -49,7 +49,7 @@ export async function recover(args: ArgsOf<typeof recoverCommand>, ctx: Context)
     since: isOurs ? await movementSince(record, ctx) : undefined,
     version: FORMAT_VERSION,
   };
-  const others = Object.entries(record.fields).filter(([key]) => !Object.hasOwn(known, key));
+  const others = Object.entries(record.fields).filter(([key]) => !Object.hasOwn(known, key) && key !== "worktree");
   const data = masked({ ...known, ...Object.fromEntries(others) }, ctx);
   return { data, text: () => formatYaml(data), verbatim: true };
 }

@@ -10,7 +10,7 @@ import type { diffCommand } from "./feature.ts";
 import { MAX_RECORD_BYTES } from "./folder.ts";
 import { type Checkpoint, parseCheckpoint } from "./record.ts";
 import { CHECKPOINTS } from "./settings.ts";
-import { listCheckpoints } from "./store.ts";
+import { listCheckpoints, stemOf } from "./store.ts";
 
 const COMPARED = ["task", "status", "next", "notes", "workspace", "branch", "commit"] as const;
 
@@ -29,6 +29,9 @@ function select(selector: string, newestFirst: readonly Checkpoint[], ctx: Conte
   const stored = join(ctx.setting(CHECKPOINTS.store), selector);
   const path = [ctx.path(selector), stored, `${stored}.yaml`].find(exists);
   if (path) return parseCheckpoint(readText(path, MAX_RECORD_BYTES), basename(path, ".yaml"), path, ctx.zone);
+  // An id may be given without its random digits.
+  const [only, second] = listCheckpoints(ctx, { scope: "all", isWanted: (id) => stemOf(id) === basename(selector, ".yaml") });
+  if (only && !second) return only;
   throw new Failure(`there is no checkpoint ${selector}`, {
     hint: "Give a number (0 is the newest), an id or a file.",
   });

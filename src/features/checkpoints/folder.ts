@@ -1,15 +1,19 @@
 import { isAbsolute, join, sep } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { readText } from "../../core/text-files.ts";
-import { expandPath, workspaceHashes } from "../../core/workspace.ts";
+import { expandPath } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { isMissing, listNames, realPath } from "../../system/files.ts";
-import { compareIds, idOfFile, nextId } from "./ids.ts";
+import { exists, isMissing, listNames, realPath } from "../../system/files.ts";
+import { compareIds, idOfFile, nextStem } from "./ids.ts";
 import { type Checkpoint, glanceAtWorkspace, isSameRecord, parseCheckpoint } from "./record.ts";
 import { CHECKPOINTS } from "./settings.ts";
+import { shortlistedNames } from "./shortlist.ts";
 
 export const MAX_RECORD_BYTES = 1024 * 1024;
 export const GLOBAL_POINTER = "latest.yaml";
+
+/** `all` takes in every workspace. */
+export type Scope = "workspace" | "all";
 
 const MAX_DAMAGE_WARNINGS = 5;
 
@@ -17,17 +21,19 @@ const MAX_DAMAGE_WARNINGS = 5;
 export class CheckpointFolder {
   readonly path: string;
   readonly names: string[];
-  /** Of every workspace, newest first. */
+  /** Those that may be in scope, the highest first. */
   readonly ids: string[];
+  private readonly scope: Scope;
   private readonly ctx: Context;
   private readonly verdicts = new Map<string, boolean | undefined>();
   private pointed: Checkpoint[] | undefined;
   private damaged = 0;
 
-  constructor(ctx: Context) {
+  constructor(ctx: Context, scope: Scope = "workspace") {
+    this.scope = scope;
     this.ctx = ctx;
     this.path = ctx.setting(CHECKPOINTS.store);
-    this.names = listNames(this.path);
+    this.names = scope === "all" ? listNames(this.path) : shortlistedNames(this.path, (id) => this.isForeign(id), ctx);
     this.ids = this.names.flatMap((name) => idOfFile(name) ?? []).sort((a, b) => compareIds(b, a));
   }
 
@@ -37,7 +43,7 @@ export class CheckpointFolder {
 
   /** This workspace's pointer files, the current name first. */
   pointerNames(): string[] {
-    return workspaceHashes(this.ctx.workspace).map((hash) => `latest-${hash}.yaml`);
+    return this.ctx.identity.storedNames.map((hash) => `latest-${hash}.yaml`);
   }
 
   /** The copies that this workspace's pointer files hold. */
@@ -47,11 +53,11 @@ export class CheckpointFolder {
   }
 
   readPointer(name: string): Checkpoint | undefined {
-    if (!this.names.includes(name)) return undefined;
     const path = join(this.path, name);
+    if (!exists(path)) return undefined;
     try {
       const record = parseCheckpoint(readText(path, MAX_RECORD_BYTES), "", path, this.ctx.zone);
-      return { ...record, id: nextId(record.written, this.ctx.zone) };
+      return { ...record, id: nextStem(record.written, this.ctx.zone) };
     } catch (error) {
       // A pointer is only a copy, and the next checkpoint replaces it.
       if (error instanceof Failure) return undefined;
@@ -62,23 +68,25 @@ export class CheckpointFolder {
   /** Whether a stored `workspace` names this one. Undefined when it is relative or absent, and so cannot say. */
   namesThisWorkspace(stored: string | undefined): boolean | undefined {
     if (stored === undefined) return undefined;
-    const { workspace, home } = this.ctx;
-    if (stored === workspace) return true;
+    const { identity, home } = this.ctx;
+    if (stored === identity.keyPath) return true;
     if (!this.verdicts.has(stored)) {
       const isAnchored = isAbsolute(stored) || stored.startsWith("~/");
-      this.verdicts.set(stored, isAnchored ? realPath(expandPath(stored, home, home)) === workspace : undefined);
+      this.verdicts.set(stored, isAnchored ? realPath(expandPath(stored, home, home)) === identity.keyPath : undefined);
     }
     return this.verdicts.get(stored);
   }
 
   owns(record: Checkpoint): boolean {
+    if (record.worktree !== undefined) return this.ctx.identity.owns(record);
     return (
       this.namesThisWorkspace(record.workspace) ?? this.pointerRecords().some((copy) => isSameRecord(copy, record))
     );
   }
 
   /** Undefined for a file that is out of scope, was pruned meanwhile, or is damaged. */
-  read(id: string, scope: "workspace" | "all"): Checkpoint | undefined {
+  read(id: string): Checkpoint | undefined {
+    const { scope } = this;
     const path = this.pathOf(id);
     try {
       const text = readText(path, MAX_RECORD_BYTES);
@@ -89,6 +97,21 @@ export class CheckpointFolder {
       if (!(error instanceof Failure)) throw error;
       if (!isMissing(error)) this.reportDamage(error);
       return undefined;
+    }
+  }
+
+  /** False in any doubt, so that a damaged file is still reported. */
+  private isForeign(id: string): boolean {
+    const path = this.pathOf(id);
+    try {
+      const text = readText(path, MAX_RECORD_BYTES);
+      const glanced = glanceAtWorkspace(text);
+      const record = glanced === undefined ? parseCheckpoint(text, id, path, this.ctx.zone) : undefined;
+      if (record?.worktree !== undefined) return !this.owns(record);
+      return this.namesThisWorkspace(glanced ?? record?.workspace) === false;
+    } catch (error) {
+      if (error instanceof Failure) return false;
+      throw error;
     }
   }
 

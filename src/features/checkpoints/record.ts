@@ -23,6 +23,8 @@ export interface Checkpoint extends Draft {
   written: number;
   /** As stored: the Python Perseus kept what was typed, which may be relative. */
   workspace?: string;
+  /** The key of its workspace, where the path does not give it. */
+  worktree?: string;
   branch?: string;
   commit?: string;
   /** Every stored field, unknown ones included. */
@@ -57,6 +59,7 @@ export function parseCheckpoint(text: string, id: string, path: string, zone: Zo
     notes: prose(fields.notes),
     automatic: parseBoolean(textOf(fields.automatic) ?? "") ?? false,
     workspace: textOf(fields.workspace),
+    worktree: textOf(fields.worktree),
     branch: textOf(fields.branch),
     commit: textOf(fields.commit),
     fields,

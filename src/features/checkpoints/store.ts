@@ -1,48 +1,42 @@
 import type { Context } from "../../core/context.ts";
-import { CheckpointFolder, GLOBAL_POINTER } from "./folder.ts";
-import { compareIds } from "./ids.ts";
+import { CheckpointFolder, GLOBAL_POINTER, type Scope } from "./folder.ts";
+import { byTime, isSurelyBefore } from "./ids.ts";
 import type { Checkpoint, Draft } from "./record.ts";
 
-export { compareIds } from "./ids.ts";
+export { byTime, compareIds, ID_PATTERN, stemOf } from "./ids.ts";
 export type { Checkpoint, Draft } from "./record.ts";
 
 export interface Selection {
-  /** `all` takes in every workspace. */
-  scope?: "workspace" | "all";
-  /** Only ids above this one. Older files are not read. */
-  after?: string;
+  scope?: Scope;
+  /** Only those written at or after this time. Files that are plainly older are not read. */
+  since?: number;
+  /** Files with other ids are not read. */
+  isWanted?: (id: string) => boolean;
 }
 
 /** Oldest first, automatic ones included. */
-export function listCheckpoints(ctx: Context, { scope = "workspace", after }: Selection = {}): Checkpoint[] {
-  const folder = new CheckpointFolder(ctx);
+export function listCheckpoints(ctx: Context, { scope, since, isWanted }: Selection = {}): Checkpoint[] {
+  const folder = new CheckpointFolder(ctx, scope);
   return folder.ids
-    .filter((id) => after === undefined || compareIds(id, after) > 0)
-    .flatMap((id) => folder.read(id, scope) ?? [])
-    .reverse();
-}
-
-/** This workspace's newest written checkpoints above an id, oldest first. The others are not read. */
-export function lastWritten(count: number, after: string, ctx: Context): Checkpoint[] {
-  const folder = new CheckpointFolder(ctx);
-  const records: Checkpoint[] = [];
-  for (const id of folder.ids) {
-    if (records.length === count || compareIds(id, after) <= 0) break;
-    const record = folder.read(id, "workspace");
-    if (record && !record.automatic) records.unshift(record);
-  }
-  return records;
+    .filter((id) => (isWanted?.(id) ?? true) && (since === undefined || !isSurelyBefore(id, since)))
+    .flatMap((id) => folder.read(id) ?? [])
+    .filter(({ written }) => since === undefined || written >= since)
+    .sort(byTime);
 }
 
 /** The newest written checkpoint, or the newest automatic one when none was written. */
-export function latestCheckpoint(ctx: Context, scope: Selection["scope"] = "workspace"): Checkpoint | undefined {
-  const folder = new CheckpointFolder(ctx);
+export function latestCheckpoint(ctx: Context, scope: Scope = "workspace"): Checkpoint | undefined {
+  const folder = new CheckpointFolder(ctx, scope);
+  const later = (a: Checkpoint | undefined, b: Checkpoint): Checkpoint => (a && byTime(a, b) > 0 ? a : b);
+  let chosen: Checkpoint | undefined;
   let automatic: Checkpoint | undefined;
   for (const id of folder.ids) {
-    const record = folder.read(id, scope);
-    if (record && !record.automatic) return record;
-    automatic ??= record;
+    if (chosen && isSurelyBefore(id, chosen.written)) break;
+    const record = folder.read(id);
+    if (record?.automatic) automatic = later(automatic, record);
+    else if (record) chosen = later(chosen, record);
   }
+  if (chosen) return chosen;
   // With the dated files lost or damaged, a pointer may hold the last copy.
   const global = folder.readPointer(GLOBAL_POINTER);
   if (scope === "all") return global ?? automatic;

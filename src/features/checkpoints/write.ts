@@ -1,14 +1,15 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { editText } from "../../core/text-files.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { realPath } from "../../system/files.ts";
+import { exists, realPath } from "../../system/files.ts";
 import { createFile, removeFile, replaceLink, sweepTemporaries, writeFile } from "../../system/writes.ts";
+import { randomHex } from "../../text/scalars.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import { setYamlFields } from "../../text/yaml-write.ts";
 import { findRepository, readHead } from "../git/store.ts";
 import { CheckpointFolder, GLOBAL_POINTER } from "./folder.ts";
-import { compareIds, idOfFile, nextId } from "./ids.ts";
+import { byTime, nextStem } from "./ids.ts";
 import { type Checkpoint, type Draft, FORMAT_VERSION, formatRecord, isSameRecord, parseCheckpoint } from "./record.ts";
 import { CHECKPOINTS } from "./settings.ts";
 
@@ -37,17 +38,10 @@ async function recordText(draft: Draft, now: number, ctx: Context): Promise<stri
     status: storedText(draft, "status", ctx),
     next: storedText(draft, "next", ctx),
     notes: storedText(draft, "notes", ctx),
-    workspace: ctx.workspace,
+    ...ctx.identity.ownership,
     automatic: draft.automatic || undefined,
     ...(repository && (await readHead(repository, ctx))),
   });
-}
-
-/** The link still names the last id after that file has been deleted. */
-function highestId(folder: CheckpointFolder): string | undefined {
-  const [listed] = folder.ids;
-  const linked = idOfFile(basename(realPath(join(folder.path, GLOBAL_POINTER))));
-  return linked && (!listed || compareIds(linked, listed) > 0) ? linked : listed;
 }
 
 /** Only its pointer ties a record with a relative `workspace` to this one, so the path goes in before that is replaced. */
@@ -55,9 +49,9 @@ function anchorRelativeRecords(folder: CheckpointFolder, ctx: Context): void {
   for (const copy of folder.pointerRecords()) {
     if (folder.namesThisWorkspace(copy.workspace) !== undefined) continue;
     for (const id of folder.ids) {
-      const record = folder.read(id, "workspace");
+      const record = folder.read(id);
       if (!record || !isSameRecord(record, copy)) continue;
-      const anchor = (text: string): string => setYamlFields(text, { workspace: ctx.workspace }, { file: record.path });
+      const anchor = (text: string): string => setYamlFields(text, { ...ctx.identity.ownership }, { file: record.path });
       editText(record.path, anchor, { private: true });
       break;
     }
@@ -66,20 +60,18 @@ function anchorRelativeRecords(folder: CheckpointFolder, ctx: Context): void {
 
 function updatePointers(folder: CheckpointFolder, id: string, text: string): void {
   for (const [index, name] of folder.pointerNames().entries()) {
-    if (index === 0 || folder.names.includes(name)) writeFile(join(folder.path, name), text, POINTER);
+    if (index === 0 || exists(join(folder.path, name))) writeFile(join(folder.path, name), text, POINTER);
   }
   const global = join(folder.path, GLOBAL_POINTER);
   if (!replaceLink(global, `${id}.yaml`)) writeFile(global, text, POINTER);
 }
 
-/** Written and automatic checkpoints are counted apart. Later ids are left to their own writers. */
+/** Written and automatic checkpoints are counted apart. Those that came after the listing are left to their own writers. */
 function prune(folder: CheckpointFolder, newest: Checkpoint, ctx: Context): void {
-  let room = ctx.setting(CHECKPOINTS.maxKeep) - 1;
+  const room = ctx.setting(CHECKPOINTS.maxKeep) - 1;
   if (folder.ids.length <= room) return;
-  for (const id of folder.ids) {
-    const record = folder.read(id, "workspace");
-    if (record && record.automatic === newest.automatic && room-- <= 0) removeFile(record.path);
-  }
+  const alike = folder.ids.flatMap((id) => folder.read(id) ?? []).filter(({ automatic }) => automatic === newest.automatic);
+  for (const { path } of alike.sort(byTime).reverse().slice(room)) removeFile(path);
 }
 
 /** Once the record is on disk, nothing may report it as lost. */
@@ -95,12 +87,13 @@ function afterSaving(ctx: Context, work: () => void): void {
 export async function write(draft: Draft, ctx: Context): Promise<Checkpoint> {
   const now = ctx.now();
   const text = await recordText(draft, now, ctx);
+  ctx.identity.settle();
   const { folder, id } = ctx.locked(realPath(ctx.setting(CHECKPOINTS.store)), () => {
     const folder = new CheckpointFolder(ctx);
     sweepTemporaries(folder.path, folder.names);
-    let id = nextId(now, ctx.zone, highestId(folder));
-    // The Python Perseus does not take our lock, so a name can still be gone.
-    while (!createFile(folder.pathOf(id), text, { private: true })) id = nextId(now, ctx.zone, id);
+    const newId = (): string => `${nextStem(now, ctx.zone, folder.ids)}-${randomHex(4)}`;
+    let id = newId();
+    while (!createFile(folder.pathOf(id), text, { private: true })) id = newId();
     if (!draft.automatic) {
       afterSaving(ctx, () => {
         anchorRelativeRecords(folder, ctx);

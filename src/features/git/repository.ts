@@ -1,15 +1,9 @@
-import { delimiter, dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { exists, fileFacts, readBytes, realPath } from "../../system/files.ts";
+import { type Repository, readGitFile, repositoryAround } from "../../core/repository.ts";
+import { exists } from "../../system/files.ts";
 
-/** All paths are absolute. */
-export interface Repository {
-  workTree: string;
-  /** Holds HEAD and the index of this work tree. */
-  gitDir: string;
-  /** Holds the refs, objects and config that all worktrees share. */
-  commonDir: string;
-}
+export { MAX_GIT_FILE_BYTES, type Repository, readGitFile, repositoryAt } from "../../core/repository.ts";
 
 /** No branch means a detached head, and no commit a branch that has none yet. */
 export interface Head {
@@ -17,49 +11,14 @@ export interface Head {
   commit?: string;
 }
 
-export const MAX_GIT_FILE_BYTES = 16 * 1024 * 1024;
 const BRANCH_PREFIX = "ref: refs/heads/";
 
 export function isCommitId(text: string): boolean {
   return /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/.test(text);
 }
 
-/** Empty when it is absent, and undefined when it is there but cannot be read. */
-export function readGitFile(path: string): string | undefined {
-  try {
-    // Not `readText`: git takes these files as bytes, and a guess at their encoding could hide a line from us.
-    return exists(path) ? Buffer.from(readBytes(path, MAX_GIT_FILE_BYTES)).toString().trimEnd() : "";
-  } catch {
-    return undefined;
-  }
-}
-
-export function repositoryAt(workTree: string): Repository | undefined {
-  let gitDir = join(workTree, ".git");
-  const facts = fileFacts(gitDir);
-  if (!facts) return undefined;
-  if (facts.isFile()) {
-    const link = readGitFile(gitDir);
-    if (!link?.startsWith("gitdir: ")) return undefined;
-    gitDir = realPath(resolve(workTree, link.slice("gitdir: ".length)));
-  }
-  if (!exists(join(gitDir, "HEAD"))) return undefined;
-  const common = readGitFile(join(gitDir, "commondir"));
-  return { workTree, gitDir, commonDir: common ? realPath(resolve(gitDir, common)) : gitDir };
-}
-
-/** The repository around a real path. As with workspaces, one in the home folder does not claim what is below it. */
 export function findRepository(ctx: Context, start: string = ctx.workspace): Repository | undefined {
-  const here = repositoryAt(start);
-  if (here) return here;
-  const ceilings = [realPath(ctx.home), ...(ctx.host.env.GIT_CEILING_DIRECTORIES?.split(delimiter) ?? [])];
-  for (let folder = start; dirname(folder) !== folder && !exists(join(folder, ".git")); ) {
-    folder = dirname(folder);
-    if (ceilings.includes(folder)) return undefined;
-    const found = repositoryAt(folder);
-    if (found) return found;
-  }
-  return undefined;
+  return repositoryAround(start, ctx.home, ctx.host.env);
 }
 
 /** Undefined when only git can tell: reftable, a chain of symbolic refs, or a damaged file. */

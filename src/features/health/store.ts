@@ -6,7 +6,7 @@ import { DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { plural, withoutFinalNewlines } from "../../text/markdown.ts";
 import { DAY_MS, formatDay, parseTimestamp } from "../../text/time.ts";
-import { type Checkpoint, listCheckpoints } from "../checkpoints/store.ts";
+import { type Checkpoint, listCheckpoints, stemOf } from "../checkpoints/store.ts";
 import { listTasks } from "../tasks/store.ts";
 import { lastingNotes, memoryBanks } from "../vault/store.ts";
 import { HEALTH } from "./settings.ts";
@@ -37,7 +37,7 @@ const staleCheckpoints: Heuristic = ({ ctx, checkpoints }) => {
   const stale = checkpoints().filter(({ written }) => written < cutoff);
   return {
     title: `Stale checkpoints (over ${plural(days, "day")} old)`,
-    items: stale.map(({ id, task }) => `${id}: ${task}`),
+    items: stale.map(({ id, task }) => `${stemOf(id)}: ${task}`),
   };
 };
 

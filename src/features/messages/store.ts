@@ -2,7 +2,6 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { readRecords } from "../../core/records.ts";
 import { readText } from "../../core/text-files.ts";
-import { workspaceHashes } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, listNames } from "../../system/files.ts";
 import { capLines } from "../../text/markdown.ts";
@@ -22,7 +21,7 @@ export interface Selection {
 
 /** The folder that is written to, and then the one that the Python Perseus 1.0.5 used. */
 export function inboxFolders(ctx: Context): string[] {
-  return workspaceHashes(ctx.workspace).map((hash) => join(ctx.setting(INBOX.store), hash));
+  return ctx.identity.storedNames.map((hash) => join(ctx.setting(INBOX.store), hash));
 }
 
 /** Newest first. */
@@ -47,7 +46,10 @@ export function findMessage(typed: string, ctx: Context): Message {
   const name = typed.trim().toLowerCase();
   const messages = listMessages(ctx, { all: name !== "latest" });
   const exact = name === "latest" ? messages[0] : messages.find(({ id }) => id === typed);
-  const found = exact ? [exact] : messages.filter(({ id }) => name !== "" && id.toLowerCase().startsWith(name));
+  // An id may be given without its random digits, though that is also how the next one of its second starts.
+  const byStem = messages.filter(({ id }) => id.replace(/-[0-9a-f]{8}$/, "") === typed);
+  const byStart = messages.filter(({ id }) => name !== "" && id.toLowerCase().startsWith(name));
+  const found = exact ? [exact] : byStem.length > 0 ? byStem : byStart;
   const [message, second] = found;
   if (!message) throw new Failure(`no message "${typed}"`, { hint: "`perseus inbox list --all` shows the ids." });
   if (!second) return message;

@@ -2,8 +2,9 @@ import { dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { storableLine, storableText } from "../../core/records.ts";
 import { editText } from "../../core/text-files.ts";
-import { exists } from "../../system/files.ts";
+import { listNames } from "../../system/files.ts";
 import { createFile, sweepTemporaries } from "../../system/writes.ts";
+import { randomHex } from "../../text/scalars.ts";
 import { formatTimestamp, wallClock } from "../../text/time.ts";
 import { formatYaml, setYamlFields } from "../../text/yaml-write.ts";
 import { FORMAT_VERSION, type Message, parseMessage } from "./record.ts";
@@ -42,15 +43,18 @@ export function sendMessage(draft: MessageDraft, ctx: Context): Message {
     read_at: null,
     dismissed_at: null,
   });
+  ctx.identity.settle();
   const [folder = ""] = inboxFolders(ctx);
   const name = sender.replace(/[^\w.@-]/gu, "_").slice(0, MAX_NAME_IN_ID);
   const stem = `${wallClock(now, ctx.zone).replaceAll(":", "")}-${name}`;
-  // Exclusive creation alone keeps ids unique. The lock spares a crowd of senders a flush for each name they lose.
+  // The serial number orders the messages of one instant, and the random digits keep two machines apart.
   return ctx.locked(folder, () => {
-    sweepTemporaries(folder);
-    for (let serial = 1; ; serial++) {
-      const path = join(folder, `${stem}${serial > 1 ? `_${serial}` : ""}.yaml`);
-      if (!exists(path) && createFile(path, text, { private: true })) return parseMessage(text, path, ctx.zone);
+    const names = listNames(folder);
+    sweepTemporaries(folder, names);
+    const earlier = names.filter((taken) => taken.startsWith(stem)).length;
+    for (;;) {
+      const path = join(folder, `${stem}${earlier > 0 ? `_${earlier + 1}` : ""}-${randomHex(4)}.yaml`);
+      if (createFile(path, text, { private: true })) return parseMessage(text, path, ctx.zone);
     }
   });
 }

@@ -9,7 +9,8 @@ import type { compactCommand, showCommand, updateCommand } from "./feature.ts";
 import { narrativeModel, summarise } from "./model-mode.ts";
 import { revise, type Summary } from "./revise.ts";
 import { NARRATIVE } from "./settings.ts";
-import { narrativePath, readNarrative } from "./store.ts";
+import { shownNarrative } from "./shared-decisions.ts";
+import { narrativePath } from "./store.ts";
 import { countLines } from "./story.ts";
 import { saveNarrative } from "./update.ts";
 
@@ -58,7 +59,7 @@ export function compact(args: ArgsOf<typeof compactCommand>, ctx: Context): Prom
 }
 
 export function show(_args: ArgsOf<typeof showCommand>, ctx: Context): Report {
-  const narrative = readNarrative(ctx);
+  const narrative = shownNarrative(ctx);
   if (!narrative) ctx.requireWorkspace();
   return {
     data: narrative ? { path: narrative.path, text: narrative.text } : null,

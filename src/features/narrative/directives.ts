@@ -17,7 +17,8 @@ import {
   parseOutline,
 } from "./outline.ts";
 import { NARRATIVE } from "./settings.ts";
-import { isStale, type Narrative, narrativePath, readNarrative } from "./store.ts";
+import { otherNarrativePaths, shownNarrative } from "./shared-decisions.ts";
+import { isStale, type Narrative, narrativePath } from "./store.ts";
 
 type MemoryArgs = ArgsOf<typeof memoryDirective>;
 
@@ -42,9 +43,8 @@ function dated(text: string | undefined, narrative: Narrative, ctx: Context): st
 
 function ownNarrative({ focus, workspace, quiet }: MemoryArgs, ctx: Context, call: Call): string {
   const owner = workspace === undefined ? ctx : ctx.inWorkspace(confinedPath(workspace, call.base, ctx));
-  const path = narrativePath(owner);
-  call.dependOn("file", path);
-  const narrative = readNarrative(owner, path);
+  for (const path of [narrativePath(owner), ...otherNarrativePaths(owner)]) call.dependOn("file", path);
+  const narrative = shownNarrative(owner);
   if (!narrative && quiet) return "";
   if (!narrative)
     return noteLine(`No narrative in ${workspace === undefined ? "this workspace" : codeSpan(workspace)}.`);

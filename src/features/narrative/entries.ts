@@ -1,5 +1,5 @@
 import { capLines, codeSpan, oneLine, plural, tableCell } from "../../text/markdown.ts";
-import type { Checkpoint } from "../checkpoints/store.ts";
+import { type Checkpoint, stemOf } from "../checkpoints/store.ts";
 import type { Suggestion } from "../suggestion-log/store.ts";
 
 // How each kind of entry is written, and recognised again. Users' text is folded onto one line behind a marker of
@@ -54,7 +54,7 @@ export function taskRow({ task, status }: Checkpoint, day: string, earlier: stri
 export function recentEntry({ id, task, status, next, notes, automatic }: Checkpoint): string[] {
   const fields = Object.entries({ Status: status, Next: next, Notes: notes });
   return [
-    `### ${id} ${automatic ? "(automatic) " : ""}— ${shortTask(task)}`,
+    `### ${stemOf(id)} ${automatic ? "(automatic) " : ""}— ${shortTask(task)}`,
     ...fields.flatMap(([label, text]) => (text ? [`- **${label}:** ${oneLine(text, MAX_TEXT_LENGTH)}`] : [])),
   ];
 }

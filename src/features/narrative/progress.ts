@@ -1,17 +1,17 @@
-import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, fileFacts } from "../../system/files.ts";
 import { parseFrontmatter } from "../../text/frontmatter.ts";
 import { parseTimestamp } from "../../text/time.ts";
 import { textOf, type YamlMap } from "../../text/yaml.ts";
-import { CHECKPOINTS } from "../checkpoints/settings.ts";
-import { type Checkpoint, listCheckpoints } from "../checkpoints/store.ts";
+import { byTime, type Checkpoint, compareIds, ID_PATTERN, listCheckpoints } from "../checkpoints/store.ts";
 import { isOwn, readLabelled, type Suggestion } from "../suggestion-log/store.ts";
 
 const NEWEST_SCHEMA = 2;
 
-const CHECKPOINT_ID = /^\d{4}-\d\d-\d\dT\d{4}(?:_\d+)?$/;
+/** How many checkpoints that are not stored here stay known: they are pruned, or still on their way from another machine. */
+const MAX_ABSENT_SEEN = 30;
+
+const CHECKPOINT_ID = new RegExp(`^${ID_PATTERN}$`);
 const LOG_COUNT_KEYS = ["guide_entries_processed", "pythia_entries_processed", "oracle_entries_processed"];
 
 /** A narrative file with its frontmatter parsed. A missing file has no fields and no body. */
@@ -49,24 +49,56 @@ export function ownLabelled(ctx: Context): Suggestion[] {
   return readLabelled(ctx).filter((entry) => isOwn(entry, ctx));
 }
 
-/** The Python Perseus kept only a count, which pruning made meaningless. Its `updated` time says what it had seen. */
-function wasSeen({ written, task }: Checkpoint, stored: Stored, ctx: Context): boolean {
-  if (countIn(stored, "checkpoints_processed") === 0) return false;
+/**
+ * For a narrative without `checkpoints_seen`. An earlier release kept the highest id. The Python Perseus kept only a count, which
+ * pruning made meaningless, so its `updated` time says what it had seen.
+ */
+function wasSeen({ id, written, task }: Checkpoint, stored: Stored, ctx: Context): boolean {
+  const mark = markIn(stored, "last_checkpoint");
   const updated = parseTimestamp(textOf(stored.fields.updated) ?? "", ctx.zone);
+  if (mark) return id === mark || (compareIds(id, mark) < 0 && written <= (updated ?? written));
+  if (countIn(stored, "checkpoints_processed") === 0) return false;
   if (updated !== undefined && Math.abs(written - updated) >= 1000) return written < updated;
   return stored.body.includes(task);
 }
 
-/** The checkpoints that the narrative has not taken in, oldest first, and the mark to store once it has. */
-export function findPending(stored: Stored, ctx: Context): { pending: Checkpoint[]; mark: string | undefined } {
-  const mark = markIn(stored, "last_checkpoint");
-  const listed = listCheckpoints(ctx, { after: mark });
-  if (!mark) return { pending: listed.filter((record) => !wasSeen(record, stored, ctx)), mark: listed.at(-1)?.id };
-  let pending = listed;
-  if (listed.length === 0 && !exists(join(ctx.setting(CHECKPOINTS.store), `${mark}.yaml`))) {
-    // An emptied checkpoint folder starts its ids again, possibly below the mark.
-    const modified = (path: string): number => fileFacts(path)?.mtimeMs ?? 0;
-    pending = listCheckpoints(ctx).filter(({ path }) => modified(path) > modified(stored.path));
-  }
-  return { pending, mark: pending.at(-1)?.id ?? mark };
+export interface Progress {
+  /** The checkpoints that the narrative has not taken in, oldest first. */
+  pending: Checkpoint[];
+  /** Those that it has taken in, but that were written after a pending one, which arrived late. */
+  overtaking: Checkpoint[];
+  /** The values of `last_checkpoint` and `checkpoints_seen` once the pending ones are in. */
+  mark: string | undefined;
+  seen: string;
+}
+
+function shortName(id: string): string {
+  return Bun.hash.crc32(id).toString(36);
+}
+
+/** Each checkpoint is known by name, since one from another machine can arrive after later ones. */
+export function findPending(stored: Stored, ctx: Context): Progress {
+  const listed = textOf(stored.fields.checkpoints_seen);
+  const seen = new Set(listed?.match(/\w+/g));
+  const present = new Set<string>();
+  const isWanted = (id: string): boolean => {
+    if (!seen.has(shortName(id))) return true;
+    present.add(shortName(id));
+    return false;
+  };
+  const unlisted = listCheckpoints(ctx, { isWanted });
+  const pending = listed === undefined ? unlisted.filter((record) => !wasSeen(record, stored, ctx)) : unlisted;
+  const [oldest] = pending;
+  const isNew = new Set(pending.map(({ id }) => id));
+  const others = oldest ? listCheckpoints(ctx, { since: oldest.written, isWanted: (id) => !isNew.has(id) }) : [];
+  const overtaking = others.filter((record) => oldest && byTime(record, oldest) > 0);
+  const newest = [...pending, ...overtaking].sort(byTime).at(-1);
+  const absent = [...seen].filter((name) => !present.has(name)).slice(-MAX_ABSENT_SEEN);
+  const kept = [...seen].filter((name) => present.has(name) || absent.includes(name));
+  return {
+    pending,
+    overtaking,
+    mark: newest?.id ?? markIn(stored, "last_checkpoint") ?? unlisted.at(-1)?.id,
+    seen: [...kept, ...unlisted.map(({ id }) => shortName(id))].join("."),
+  };
 }

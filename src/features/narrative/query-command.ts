@@ -8,6 +8,7 @@ import type { queryCommand } from "./feature.ts";
 import { bestMatches, entriesOf } from "./matching.ts";
 import { answer, narrativeModel } from "./model-mode.ts";
 import { HEADINGS, parseOutline } from "./outline.ts";
+import { sharedDecisions } from "./shared-decisions.ts";
 import { narrativePath, readNarrative } from "./store.ts";
 import type { Entry } from "./story.ts";
 
@@ -31,6 +32,7 @@ export async function query(args: ArgsOf<typeof queryCommand>, ctx: Context): Pr
   const body = readNarrative(ctx, path)?.body ?? "";
   const entries: Found[] = [
     ...entriesOf(parseOutline(body)).map((entry) => ({ ...entry, archived: false })),
+    ...sharedDecisions(body, true, ctx).decisions.map((text) => ({ section: HEADINGS.decisions, text, archived: false })),
     ...readArchive(path, ctx)
       .reverse()
       .map((entry) => ({ ...entry, archived: true })),
@@ -43,7 +45,7 @@ export async function query(args: ArgsOf<typeof queryCommand>, ctx: Context): Pr
     return { data, text: () => NO_NARRATIVE };
   }
   if (choice) {
-    const older = formatFound(results.filter(({ archived }) => archived));
+    const older = formatFound(results.filter(({ archived, text }) => archived || !body.includes(text)));
     const reply = await answer(question, `${body}\n${older}`, choice, ctx);
     return { data: { ...data, answer: reply }, text: () => reply };
   }

@@ -1,11 +1,10 @@
 import { basename } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { workspaceHash } from "../../core/workspace.ts";
 import { setFrontmatterFields } from "../../text/frontmatter.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { formatDay, formatTimestamp } from "../../text/time.ts";
 import type { WritableMap } from "../../text/yaml-write.ts";
-import { type Checkpoint, compareIds, listCheckpoints } from "../checkpoints/store.ts";
+import { byTime, type Checkpoint, compareIds, listCheckpoints } from "../checkpoints/store.ts";
 import { logState, NO_LABELS } from "../suggestion-log/store.ts";
 import { readArchive } from "./archive.ts";
 import { decisionKey, patternLines, taskOfRow } from "./entries.ts";
@@ -74,13 +73,13 @@ function isOutdated({ mark }: Summary, stored: Stored): boolean {
 
 function identity({ fields }: Stored, ctx: Context): WritableMap {
   if (fields.schema !== undefined) return {};
-  return { schema: 1, type: "narrative", workspace: ctx.workspace, workspace_hash: workspaceHash(ctx.workspace) };
+  return { schema: 1, type: "narrative", workspace: ctx.workspace, workspace_hash: ctx.identity.key };
 }
 
 /** The next text of a narrative. Nothing is written. */
 export function revise(text: string, path: string, { compact, summary }: Change, ctx: Context): Revision {
   const stored = parseStored(text, path);
-  const { pending, mark } = findPending(stored, ctx);
+  const { pending, overtaking, mark, seen } = findPending(stored, ctx);
   const added = pending.map((record) => masked(record, ctx));
   const { labels: logStamp, ownCount: logCount } = logState(ctx);
   const hasNewLabels = logStamp !== NO_LABELS && (compact || logStamp !== stored.fields.log_stamp);
@@ -93,8 +92,12 @@ export function revise(text: string, path: string, { compact, summary }: Change,
 
   const story = openStory(stored, ctx);
   const refilled = compact ? replay(story, stored, added, ctx) : [];
-  for (const record of added) story.record(record, formatDay(record.written, ctx.zone));
-  story.addRecent([...refilled, ...added], ctx.setting(NARRATIVE.recentKeep));
+  // What was written after a late checkpoint still has the last word, but brings back no decision that was deleted.
+  const again = overtaking.map((record) => masked(record, ctx));
+  for (const record of [...added, ...again.map((later) => ({ ...later, notes: undefined }))].sort(byTime)) {
+    story.record(record, formatDay(record.written, ctx.zone));
+  }
+  story.addRecent([...(refilled.length > 0 ? refilled : again), ...added].sort(byTime), ctx.setting(NARRATIVE.recentKeep), again);
   const patterns = hasNewLabels ? patternLines(ownLabelled(ctx)).map((line) => ctx.redact(line)) : undefined;
   if (patterns) story.setPatterns(patterns);
   if (text === "" && !mark && !patterns?.length) return unchanged;
@@ -108,6 +111,7 @@ export function revise(text: string, path: string, { compact, summary }: Change,
     updated: formatTimestamp(ctx.now(), ctx.zone),
     checkpoints_processed: count,
     last_checkpoint: mark,
+    checkpoints_seen: seen || undefined,
     [logCountKey(stored)]: logCount,
     log_stamp: logStamp === NO_LABELS ? undefined : logStamp,
     compaction_count: countIn(stored, "compaction_count") + (compact ? 1 : 0),

@@ -3,7 +3,6 @@ import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { suppliedPath } from "../../core/gates.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
-import { workspaceHashes } from "../../core/workspace.ts";
 import { exists, fileFacts, isInside } from "../../system/files.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { parseTimestamp } from "../../text/time.ts";
@@ -26,9 +25,9 @@ export function checkedPath(path: string, ctx: Context): string {
 /** The file that exists under any name that a Python release gave it, else where a new one goes. */
 export function narrativePath(ctx: Context): string {
   const pathOf = (hash: string): string => join(ctx.setting(CORE.memoryStore), `${hash}.md`);
-  const paths = workspaceHashes(ctx.workspace).map(pathOf);
-  const oldest = (): string => pathOf(Bun.MD5.hash(ctx.workspace, "hex").slice(0, 16));
-  return checkedPath(paths.find(exists) ?? [oldest()].find(exists) ?? (paths[0] as string), ctx);
+  const { key, keyPath, storedNames } = ctx.identity;
+  const names = keyPath ? [...storedNames, Bun.MD5.hash(keyPath, "hex").slice(0, 16)] : storedNames;
+  return checkedPath(names.map(pathOf).find(exists) ?? pathOf(key), ctx);
 }
 
 /** For showing: the frontmatter is not parsed, so a mistake in it hides nothing. */

@@ -83,11 +83,20 @@ export class Story {
       rows.push(taskRow(checkpoint, day, index < 0 ? "" : rows.splice(index, 1)[0]));
   }
 
-  /** An automatic checkpoint shows only while it is the newest, and takes no written one's place. */
-  addRecent(checkpoints: readonly Checkpoint[], keep: number): void {
-    const added = checkpoints.map((checkpoint) => recentEntry(checkpoint).join("\n")).reverse();
+  /**
+   * An automatic checkpoint shows only while it is the newest, and takes no written one's place. The entries of those in
+   * `shown` only move, with whatever was written in them.
+   */
+  addRecent(checkpoints: readonly Checkpoint[], keep: number, shown: readonly Checkpoint[] = []): void {
+    const rest = [...this.recent.entries];
+    const added = checkpoints.toReversed().flatMap((checkpoint) => {
+      const lines = recentEntry(checkpoint);
+      if (!shown.includes(checkpoint)) return lines.join("\n");
+      const index = rest.findIndex((entry) => entry.split("\n", 1)[0] === lines[0]);
+      return index < 0 ? [] : rest.splice(index, 1);
+    });
     let room = keep;
-    this.keepRecent([...added, ...this.recent.entries], (entry, index) =>
+    this.keepRecent([...added, ...rest], (entry, index) =>
       isAutomatic(entry) ? index === 0 && keep > 0 : room-- > 0,
     );
   }

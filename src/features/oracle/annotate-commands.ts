@@ -5,6 +5,7 @@ import { realPath } from "../../system/files.ts";
 import { plural } from "../../text/markdown.ts";
 import { parseTimestamp } from "../../text/time.ts";
 import { textsOf } from "../../text/yaml.ts";
+import { keyOf } from "../../core/identity.ts";
 import { listCheckpoints } from "../checkpoints/store.ts";
 import { type Amend, isPositive, readSuggestions, rewriteEntries, type Suggestion } from "../suggestion-log/store.ts";
 import {
@@ -29,19 +30,19 @@ type EvidenceFinder = (entry: Suggestion) => { time: number; evidence: Evidence[
 function evidenceFinder(window: Window, ctx: Context): EvidenceFinder {
   const all = listCheckpoints(ctx, { scope: "all" })
     .filter(({ automatic }) => !automatic)
-    .map(({ written, task, status = "", next, notes, workspace, fields }) => ({
+    .map(({ written, task, status = "", next, notes, workspace, worktree, fields }) => ({
       written,
       status: status.toLowerCase(),
       text: [task, status, next, notes, ...textsOf(fields.summary), ...textsOf(fields.blockers)]
         .join("\n")
         .toLowerCase(),
-      workspace: workspace && isAbsolute(workspace) ? realPath(workspace) : undefined,
+      key: keyOf({ worktree, workspace: workspace && isAbsolute(workspace) ? realPath(workspace) : undefined }),
     }))
     .sort((a, b) => a.written - b.written);
-  const byWorkspace = Map.groupBy(all, ({ workspace }) => workspace);
-  return ({ timestamp, workspace }) => {
+  const byWorkspace = Map.groupBy(all, ({ key }) => key);
+  return ({ timestamp, workspace, worktree }) => {
     const time = parseTimestamp(timestamp, ctx.zone) ?? Number.NaN;
-    const own = workspace === undefined ? all : (byWorkspace.get(workspace) ?? []);
+    const own = workspace === undefined ? all : (byWorkspace.get(keyOf({ workspace, worktree })) ?? []);
     return { time, evidence: evidenceAfter(time, own, window) };
   };
 }

@@ -2,12 +2,11 @@ import { dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { VERSION } from "../../core/version.ts";
-import { workspaceHash } from "../../core/workspace.ts";
 import { type Example, type Field, prepareCatalogue, teach } from "../../search/ranker-catalogue.ts";
 import { exists, fileFacts, listNames, readBytes } from "../../system/files.ts";
 import { removeFile, sweepTemporaries, writeFile } from "../../system/writes.ts";
 import { type Entry, surveyCatalogue } from "../skills/store.ts";
-import { labelsSignature, readLabelled } from "../suggestion-log/store.ts";
+import { isOwn, labelsSignature, readLabelled } from "../suggestion-log/store.ts";
 import { EntryList } from "./entry-list.ts";
 import { type Index, packIndex, type Taught, unpackIndex } from "./index-file.ts";
 import { lessonsFrom } from "./lessons.ts";
@@ -55,7 +54,7 @@ function keep(index: Index, path: string): void {
 }
 
 function indexPath(ctx: Context): string {
-  return join(ctx.setting(CORE.cacheDir), "suggest", workspaceHash(ctx.workspace) + SUFFIX);
+  return join(ctx.setting(CORE.cacheDir), "suggest", ctx.identity.key + SUFFIX);
 }
 
 function masked(entry: Entry, ctx: Context): Entry {
@@ -79,7 +78,7 @@ export function currentIndex(ctx: Context): Index {
   const entries = list.all();
   const documents = entries.map(documentOf);
   const labelled = optionally("nothing is learnt from the log", ctx, () => readLabelled(ctx));
-  const lessons = lessonsFrom(labelled ?? [], entries, ctx.workspace);
+  const lessons = lessonsFrom(labelled ?? [], entries, (entry) => isOwn(entry, ctx));
   const firm = lessons.filter((lesson) => lesson.firm);
   const courses = firm.length < lessons.length ? [firm, lessons] : [firm];
   const taught = courses.map((course) => taughtWith(documents, course, stored?.taught ?? []));

@@ -46,7 +46,7 @@ function firstMention(response: string, spellings: Map<string, number>): number 
 }
 
 /** Oldest first, like `labelled`. */
-export function lessonsFrom(labelled: readonly Suggestion[], entries: readonly Entry[], workspace: string): Lesson[] {
+export function lessonsFrom(labelled: readonly Suggestion[], entries: readonly Entry[], isOwn: (entry: Suggestion) => boolean): Lesson[] {
   const spellings = spellingsOf(entries);
   const lessons: Lesson[] = [];
   for (const suggestion of labelled) {
@@ -57,7 +57,7 @@ export function lessonsFrom(labelled: readonly Suggestion[], entries: readonly E
     const learn = (document: number | undefined, isRight: boolean, firm: boolean): void => {
       if (document === undefined) return;
       // Another project's `test` script is not this one's.
-      if (entries[document]?.scope === "project" && (suggestion.workspace ?? workspace) !== workspace) return;
+      if (entries[document]?.scope === "project" && !isOwn(suggestion)) return;
       lessons.push({ document, text, accepted: isRight, firm });
     };
     const isGiven = accepted !== undefined;

@@ -1,8 +1,8 @@
 import type { Context } from "../../core/context.ts";
 import { type Match, rank } from "../../search/ranker.ts";
 import { findProgram } from "../../system/processes.ts";
-import { DAY_MS, formatDay } from "../../text/time.ts";
-import { type Checkpoint, lastWritten } from "../checkpoints/store.ts";
+import { DAY_MS } from "../../text/time.ts";
+import { type Checkpoint, listCheckpoints } from "../checkpoints/store.ts";
 import { currentHints, type Hint } from "../oracle/store.ts";
 import type { ServiceHealth } from "../probes/services.ts";
 import { SKILLS } from "../skills/settings.ts";
@@ -66,8 +66,9 @@ function machineOf({ host: { env } }: Context): Machine {
 }
 
 function recentCheckpoints(ctx: Context): Checkpoint[] {
-  const after = `${formatDay(Math.max(0, ctx.now() - RECENT_DAYS * DAY_MS), ctx.zone)}T0000`;
-  return optionally("checkpoints do not count", ctx, () => lastWritten(RECENT_CHECKPOINTS, after, ctx)) ?? [];
+  const since = ctx.now() - RECENT_DAYS * DAY_MS;
+  const recent = optionally("checkpoints do not count", ctx, () => listCheckpoints(ctx, { since })) ?? [];
+  return recent.filter(({ automatic }) => !automatic).slice(-RECENT_CHECKPOINTS);
 }
 
 /** One shared word scores high in a prompt as short as "continue", so alone it must be the approach's name. */

@@ -28,6 +28,7 @@ export interface Candidate {
   tokens: number;
   /** The project that it was mined in. Without one it belongs to all. */
   workspace: string | undefined;
+  worktree?: string;
   /** The whole record, unknown keys included. */
   fields: Record<string, unknown>;
 }
@@ -75,6 +76,7 @@ function readCandidate(name: string, ctx: Context): Candidate {
     occurrences: Number(fields.occurrences) || 0,
     tokens: Number(fields.tokens) || 0,
     workspace: text(fields.workspace) || undefined,
+    worktree: text(fields.worktree) || undefined,
     fields,
   };
 }
@@ -100,7 +102,7 @@ export function listCandidates(
   };
   return readRecords(candidateNames(ctx), "skill candidate", read, ctx)
     .filter((candidate) => status === "all" || candidate.status === status)
-    .filter(({ workspace }) => everywhere || (workspace ?? ctx.workspace) === ctx.workspace);
+    .filter((candidate) => everywhere || !candidate.workspace || ctx.identity.owns(candidate));
 }
 
 export function requireCandidate(typed: string, ctx: Context): Candidate {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import type { Ownership } from "../../core/identity.ts";
 import { MAX_TEXT_BYTES, readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, readBytes } from "../../system/files.ts";
@@ -51,6 +52,8 @@ export function stageProcedures(
   ctx: Context,
 ): Staging {
   const skills = new Set(listSkills(ctx).map(({ name }) => name.toLowerCase()));
+  const owner = workspace ? ctx.identity.ownership : {};
+  if (workspace && !dryRun) ctx.identity.settle();
   const stage = (): Staging => {
     const known = listCandidates(ctx, { status: "all", everywhere: true });
     const taken = new Set(candidateNames(ctx));
@@ -58,11 +61,11 @@ export function stageProcedures(
     for (const procedure of procedures) {
       const { kind, description, trigger, sessions } = procedure;
       const fingerprint = sha256(procedure.identity).slice(0, 16);
-      const isOurs = (other: string | undefined): boolean => !other || !workspace || other === workspace;
+      const isOurs = (old: Ownership): boolean => !old.workspace || !workspace || ctx.identity.owns(old);
       const before =
         known.find(({ name, status }) => name === procedure.name && status === "rejected") ??
-        known.find((old) => old.fields.fingerprint === fingerprint && isOurs(old.workspace)) ??
-        known.find((old) => old.name === procedure.name && isOurs(old.workspace));
+        known.find((old) => old.fields.fingerprint === fingerprint && isOurs(old)) ??
+        known.find((old) => old.name === procedure.name && isOurs(old));
       const occurrences = sessions.length;
       const evidence = sessions.slice(0, MAX_EVIDENCE).map((id) => ({ session_id: id }));
       if (before ? before.status !== "pending" : skills.has(procedure.name)) result.settled++;
@@ -84,7 +87,7 @@ export function stageProcedures(
         createFile(candidatePath(name, ".md", ctx), draft, { private: true });
         const summary = { schema: SCHEMA, name, status: "pending", kind, description, trigger, occurrences, tokens };
         const minedAt = formatTimestamp(ctx.now(), ctx.zone);
-        writeRecord(name, { ...summary, evidence, mined_at: minedAt, fingerprint, workspace }, ctx);
+        writeRecord(name, { ...summary, evidence, mined_at: minedAt, fingerprint, ...owner }, ctx);
       }
     }
     return result;

@@ -4,6 +4,7 @@ export const FORMAT_VERSION = 1;
 
 // A quote inside a JSON string is escaped, so these match keys and never users' text.
 const LABEL = /"accepted"\s*:\s*(?:true|false)|"inferred_label"\s*:\s*"inferred_(?:accept|reject)"/;
+const WORKTREE = /"worktree"\s*:\s*("[0-9a-f]+")/;
 const WORKSPACE = /"workspace"\s*:\s*("[^"\\]*(?:\\.[^"\\]*)*")/;
 
 export type Fields = Record<string, unknown>;
@@ -25,6 +26,8 @@ export interface Suggestion {
   choice?: string;
   /** Absent from the Python Perseus's entries. */
   workspace?: string;
+  /** The key of its workspace, where the path does not give it. */
+  worktree?: string;
   /** Every stored field, unknown ones included. */
   fields: Fields;
 }
@@ -45,6 +48,7 @@ export function toSuggestion(fields: Fields): Suggestion {
     approaches: Array.isArray(fields.approaches) ? fields.approaches.filter((name) => typeof name === "string") : [],
     choice: textIn(fields.choice),
     workspace: textIn(fields.workspace),
+    worktree: textIn(fields.worktree),
     fields,
   };
 }
@@ -67,7 +71,8 @@ export function looksWhole(line: string): boolean {
   return line.trimStart().startsWith("{") && line.trimEnd().endsWith("}");
 }
 
-/** Still in its JSON quotes, or empty. */
+/** The key or else the path, still in its JSON quotes, or empty. */
 export function quotedWorkspace(line: string): string {
-  return (line.includes('"workspace"') && WORKSPACE.exec(line)?.[1]) || "";
+  const key = line.includes('"worktree"') && WORKTREE.exec(line)?.[1];
+  return key || (line.includes('"workspace"') && WORKSPACE.exec(line)?.[1]) || "";
 }

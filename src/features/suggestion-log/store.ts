@@ -54,12 +54,14 @@ export function labelsSignature(ctx: Context): string {
 }
 
 /** The Python Perseus left no workspace on its entries, so those count everywhere. */
-export function isOwn({ workspace }: Suggestion, ctx: Context): boolean {
-  return workspace === undefined || workspace === ctx.workspace;
+export function isOwn(entry: Suggestion, ctx: Context): boolean {
+  return entry.workspace === undefined || ctx.identity.owns(entry);
 }
 
 /** `labelsSignature`, and how many entries count in this workspace. */
 export function logState(ctx: Context): { labels: string; ownCount: number } {
   const { labels, counts } = currentTally(suggestionLogPath(ctx), ctx);
-  return { labels, ownCount: (counts[""] ?? 0) + (counts[JSON.stringify(ctx.workspace)] ?? 0) };
+  const { key, keyPath } = ctx.identity;
+  const countOf = (name: string | undefined): number => (name && counts[JSON.stringify(name)]) || 0;
+  return { labels, ownCount: (counts[""] ?? 0) + countOf(key) + countOf(keyPath) };
 }

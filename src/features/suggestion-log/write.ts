@@ -71,11 +71,12 @@ export function appendEntry(draft: Draft, ctx: Context): string {
     JSON.stringify(fields, (_, value) => (typeof value === "string" ? ctx.redactForStore(value) : value)),
   );
   const maxEntries = ctx.setting(SUGGESTION_LOG.maxEntries);
+  ctx.identity.settle();
   return lockLog(ctx, (path) => {
     if (isUtf16(path)) replaceLog(path, [...logLines(path)], ctx);
     const tally = currentTally(path, ctx);
     const timestamp = nextId(path, tally, ctx);
-    const line = JSON.stringify({ version: FORMAT_VERSION, timestamp, ...masked, workspace: ctx.workspace });
+    const line = JSON.stringify({ version: FORMAT_VERSION, timestamp, ...masked, ...ctx.identity.ownership });
     // Nobody has judged the entry yet, so a power cut that takes it costs nothing; a label flushes the whole log.
     appendLines(path, [line], { flush: false });
     const total = Object.values(countEntries([line], tally.counts)).reduce((sum, count) => sum + count, 0);

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
+import { isOwnerTag } from "../../core/identity-files.ts";
 import { describeError } from "../../system/failure.ts";
 import { parseFrontmatter } from "../../text/frontmatter.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { parseTimestamp, UTC } from "../../text/time.ts";
 import { textOf, textsOf, type YamlMap } from "../../text/yaml.ts";
-import { isOwnerTag, narrativeOwner } from "./owners.ts";
+import { narrativeOwner } from "./owners.ts";
 
 export const NOTE_SCHEMA = 2;
 export const MAX_NOTE_BYTES = 4 * 1024 * 1024;
