@@ -51,7 +51,11 @@ function snapshotOf({ head, tasks, messages, checkpoints, notes }: Present, ctx:
     git: { branch: head.branch, head: head.commit },
     tasks: Object.fromEntries(tasks.map(({ id, status }) => [id, status])),
     inbox: messages.map(({ id }) => id),
-    checkpoints: { count: checkpoints.length, latest: checkpoints.at(-1)?.id ?? null, ids: checkpoints.map(({ id }) => id) },
+    checkpoints: {
+      count: checkpoints.length,
+      latest: checkpoints.at(-1)?.id ?? null,
+      ids: checkpoints.map(({ id }) => id),
+    },
     vault: notes,
   };
 }
@@ -85,7 +89,8 @@ async function sections(baseline: Snapshot, present: Present, ctx: Context): Pro
   const [seenMessages, seenNotes] = [new Set(baseline.inbox), new Set(baseline.vault)];
   const { latest, ids } = baseline.checkpoints;
   // Baselines of earlier releases name only the latest.
-  const isNew = (id: string): boolean => (Array.isArray(ids) ? !ids.includes(id) : !latest || compareIds(id, latest) > 0);
+  const isNew = (id: string): boolean =>
+    Array.isArray(ids) ? !ids.includes(id) : !latest || compareIds(id, latest) > 0;
   const added = (label: string, noun: string, items: string[]): Section => ({
     label,
     summary: items.length > 0 ? plural(items.length, `new ${noun}`) : undefined,

@@ -58,6 +58,7 @@ export function readBaseline(ctx: Context): Snapshot | undefined {
 }
 
 export function writeBaseline(snapshot: Snapshot, ctx: Context): void {
-  ctx.identity.settle();
+  // Data from an earlier release follows a move from now on. With none at stake, a hook leaves git's folder alone.
+  if (snapshot.checkpoints.count > 0 || snapshot.inbox.length > 0) ctx.identity.settle();
   writeFile(snapshotPath(ctx), `${JSON.stringify(snapshot)}\n`, { private: true, disposable: true });
 }

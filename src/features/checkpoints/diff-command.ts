@@ -30,7 +30,10 @@ function select(selector: string, newestFirst: readonly Checkpoint[], ctx: Conte
   const path = [ctx.path(selector), stored, `${stored}.yaml`].find(exists);
   if (path) return parseCheckpoint(readText(path, MAX_RECORD_BYTES), basename(path, ".yaml"), path, ctx.zone);
   // An id may be given without its random digits.
-  const [only, second] = listCheckpoints(ctx, { scope: "all", isWanted: (id) => stemOf(id) === basename(selector, ".yaml") });
+  const [only, second] = listCheckpoints(ctx, {
+    scope: "all",
+    isWanted: (id) => stemOf(id) === basename(selector, ".yaml"),
+  });
   if (only && !second) return only;
   throw new Failure(`there is no checkpoint ${selector}`, {
     hint: "Give a number (0 is the newest), an id or a file.",

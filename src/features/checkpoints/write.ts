@@ -51,7 +51,8 @@ function anchorRelativeRecords(folder: CheckpointFolder, ctx: Context): void {
     for (const id of folder.ids) {
       const record = folder.read(id);
       if (!record || !isSameRecord(record, copy)) continue;
-      const anchor = (text: string): string => setYamlFields(text, { ...ctx.identity.ownership }, { file: record.path });
+      const anchor = (text: string): string =>
+        setYamlFields(text, { ...ctx.identity.ownership }, { file: record.path });
       editText(record.path, anchor, { private: true });
       break;
     }
@@ -70,7 +71,9 @@ function updatePointers(folder: CheckpointFolder, id: string, text: string): voi
 function prune(folder: CheckpointFolder, newest: Checkpoint, ctx: Context): void {
   const room = ctx.setting(CHECKPOINTS.maxKeep) - 1;
   if (folder.ids.length <= room) return;
-  const alike = folder.ids.flatMap((id) => folder.read(id) ?? []).filter(({ automatic }) => automatic === newest.automatic);
+  const alike = folder.ids
+    .flatMap((id) => folder.read(id) ?? [])
+    .filter(({ automatic }) => automatic === newest.automatic);
   for (const { path } of alike.sort(byTime).reverse().slice(room)) removeFile(path);
 }
 

@@ -32,7 +32,11 @@ export async function query(args: ArgsOf<typeof queryCommand>, ctx: Context): Pr
   const body = readNarrative(ctx, path)?.body ?? "";
   const entries: Found[] = [
     ...entriesOf(parseOutline(body)).map((entry) => ({ ...entry, archived: false })),
-    ...sharedDecisions(body, true, ctx).decisions.map((text) => ({ section: HEADINGS.decisions, text, archived: false })),
+    ...sharedDecisions(body, true, ctx).decisions.map((text) => ({
+      section: HEADINGS.decisions,
+      text,
+      archived: false,
+    })),
     ...readArchive(path, ctx)
       .reverse()
       .map((entry) => ({ ...entry, archived: true })),

@@ -97,7 +97,11 @@ export function revise(text: string, path: string, { compact, summary }: Change,
   for (const record of [...added, ...again.map((later) => ({ ...later, notes: undefined }))].sort(byTime)) {
     story.record(record, formatDay(record.written, ctx.zone));
   }
-  story.addRecent([...(refilled.length > 0 ? refilled : again), ...added].sort(byTime), ctx.setting(NARRATIVE.recentKeep), again);
+  story.addRecent(
+    [...(refilled.length > 0 ? refilled : again), ...added].sort(byTime),
+    ctx.setting(NARRATIVE.recentKeep),
+    again,
+  );
   const patterns = hasNewLabels ? patternLines(ownLabelled(ctx)).map((line) => ctx.redact(line)) : undefined;
   if (patterns) story.setPatterns(patterns);
   if (text === "" && !mark && !patterns?.length) return unchanged;

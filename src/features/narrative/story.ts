@@ -96,9 +96,7 @@ export class Story {
       return index < 0 ? [] : rest.splice(index, 1);
     });
     let room = keep;
-    this.keepRecent([...added, ...rest], (entry, index) =>
-      isAutomatic(entry) ? index === 0 && keep > 0 : room-- > 0,
-    );
+    this.keepRecent([...added, ...rest], (entry, index) => (isAutomatic(entry) ? index === 0 && keep > 0 : room-- > 0));
   }
 
   /** For a compaction. Recent Activity is left alone when the stored checkpoints could not fill it again. */

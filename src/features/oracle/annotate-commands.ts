@@ -1,11 +1,11 @@
 import { isAbsolute } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { keyOf } from "../../core/identity.ts";
 import { realPath } from "../../system/files.ts";
 import { plural } from "../../text/markdown.ts";
 import { parseTimestamp } from "../../text/time.ts";
 import { textsOf } from "../../text/yaml.ts";
-import { keyOf } from "../../core/identity.ts";
 import { listCheckpoints } from "../checkpoints/store.ts";
 import { type Amend, isPositive, readSuggestions, rewriteEntries, type Suggestion } from "../suggestion-log/store.ts";
 import {

@@ -46,7 +46,11 @@ function firstMention(response: string, spellings: Map<string, number>): number 
 }
 
 /** Oldest first, like `labelled`. */
-export function lessonsFrom(labelled: readonly Suggestion[], entries: readonly Entry[], isOwn: (entry: Suggestion) => boolean): Lesson[] {
+export function lessonsFrom(
+  labelled: readonly Suggestion[],
+  entries: readonly Entry[],
+  isOwn: (entry: Suggestion) => boolean,
+): Lesson[] {
   const spellings = spellingsOf(entries);
   const lessons: Lesson[] = [];
   for (const suggestion of labelled) {
