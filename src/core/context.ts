@@ -1,7 +1,7 @@
 import { isAbsolute, join, resolve } from "node:path";
 import { describeError, Failure } from "../system/failure.ts";
 import { isFolder, realPath } from "../system/files.ts";
-import { type Host, homeFolder } from "../system/host.ts";
+import { type Environment, type Host, homeFolder } from "../system/host.ts";
 import { withLock } from "../system/locks.ts";
 import { type Redactor, redactBuiltIn } from "../text/redaction.ts";
 import { sha256 } from "../text/scalars.ts";
@@ -51,10 +51,13 @@ export class Context {
     return this.foundWorkspace;
   }
 
+  get env(): Environment {
+    return this.host.env;
+  }
+
   /** Which stored data is this workspace's own. */
   get identity(): Identity {
-    const { workspace, stateDir, home } = this;
-    this.foundIdentity ??= new Identity({ workspace, stateDir, home, env: this.host.env });
+    this.foundIdentity ??= new Identity(this);
     return this.foundIdentity;
   }
 

@@ -19,7 +19,7 @@ export interface Site {
   workspace: string;
   stateDir: string;
   home: string;
-  env?: Environment;
+  env: Environment;
 }
 
 /** How a stored record says whose it is. `worktree` is a key, and is left out where the path's hash is that key. */

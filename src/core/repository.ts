@@ -38,7 +38,7 @@ export function repositoryAt(workTree: string): Repository | undefined {
 }
 
 /** The repository around a real path. As with workspaces, one in the home folder does not claim what is below it. */
-export function repositoryAround(start: string, home: string, env: Environment = {}): Repository | undefined {
+export function repositoryAround(start: string, home: string, env: Environment): Repository | undefined {
   const here = repositoryAt(start);
   if (here) return here;
   const ceilings = [realPath(home), ...(env.GIT_CEILING_DIRECTORIES?.split(delimiter) ?? [])];
@@ -51,7 +51,7 @@ export function repositoryAround(start: string, home: string, env: Environment =
   return undefined;
 }
 
-const ORIGIN_SECTION = /^[ \t]*\[remote[ \t]+"origin"\]([^]*?)(?=^[ \t]*\[|(?![^]))/m;
+const ORIGIN_SECTION = /^[ \t]*\[remote[ \t]+"origin"\]([\s\S]*?)(?=^[ \t]*\[|(?![\s\S]))/m;
 const ADDRESS = /^(?:(\w[\w+]*):\/\/(?:[^/]*@)?([^/]+)|(?:[^/@:]+@)?([^/\\:]{2,}):)(.*)$/;
 
 /** One spelling for the addresses of a repository, whatever the protocol, the user and the `.git` at the end. */

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { isInside, realPath } from "../system/files.ts";
+import { fileFacts, isInside, realPath } from "../system/files.ts";
 import { removeFile, writeFile } from "../system/writes.ts";
 import { sha256 } from "../text/scalars.ts";
 import type { YamlValue } from "../text/yaml.ts";
+import { Identity, type Site } from "./identity.ts";
 import { type Locations, readsEnvironment, resolveSettingPath } from "./setting-paths.ts";
 import type { Setting } from "./settings.ts";
 import { readTextIfPresent } from "./text-files.ts";
-import { workspaceHash } from "./workspace.ts";
 
 const TRUST_FORMAT = 1;
 
@@ -44,8 +44,15 @@ export function requestFor(
   return guard === "always" || guard?.(value) ? value : undefined;
 }
 
-function approvalPath({ workspace, stateDir }: Locations): string {
-  return join(stateDir, "trust", `${workspaceHash(workspace)}.json`);
+function approvalPath(name: string, { stateDir }: Site): string {
+  return join(stateDir, "trust", `${name}.json`);
+}
+
+/** A folder that was made after the approval is not the one that was approved. Some disks keep no time of birth. */
+function predatesFolder(path: string, { workspace }: Site): boolean {
+  const [folder, approval] = [fileFacts(workspace), fileFacts(path)];
+  if (!folder || !approval) return false;
+  return folder.birthtimeMs !== folder.ctimeMs && folder.birthtimeMs > approval.mtimeMs;
 }
 
 // Only digests are kept, since a value may be a credential.
@@ -53,17 +60,22 @@ function digestsOf(request: TrustRequest): Record<string, string> {
   return Object.fromEntries(Object.entries(request).map(([key, value]) => [key, sha256(JSON.stringify(value))]));
 }
 
-function readApproved(at: Locations): Record<string, unknown> | undefined {
+/** In git an approval is named by the worktree's id. Elsewhere, and from earlier releases, it is named by the key. */
+function readApproved(at: Site): Record<string, unknown> | undefined {
   try {
-    const approval = JSON.parse(readTextIfPresent(approvalPath(at)) ?? "{}");
-    return approval.version === TRUST_FORMAT && approval.workspace === at.workspace ? approval.keys : undefined;
+    const identity = new Identity(at);
+    const [{ id }, byKey] = [identity, approvalPath(identity.key, at)];
+    const own = id && readTextIfPresent(approvalPath(id, at));
+    const approval = JSON.parse(own ?? readTextIfPresent(byKey) ?? "{}");
+    const isOurs = own !== undefined || (identity.owns(approval) && !predatesFolder(byKey, at));
+    return approval.version === TRUST_FORMAT && isOurs ? approval.keys : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** Dropping a key only tightens, so it keeps the approval; adding or changing one ends it for all. */
-export function trustState(request: TrustRequest, at: Locations): TrustState {
+export function trustState(request: TrustRequest, at: Site): TrustState {
   const approved = readApproved(at);
   if (!approved) return "unapproved";
   return Object.entries(digestsOf(request)).every(([key, digest]) => approved[key] === digest) ? "approved" : "lapsed";
@@ -73,7 +85,7 @@ export function trustState(request: TrustRequest, at: Locations): TrustState {
 export function keyStanding(
   key: string,
   request: TrustRequest,
-  at: Locations,
+  at: Site,
 ): { state: "approved" | "lapsed" | "waiting"; changed: boolean } {
   const digest = readApproved(at)?.[key];
   if (digest === undefined) return { state: "waiting", changed: false };
@@ -81,12 +93,16 @@ export function keyStanding(
   return { state, changed: digest !== digestsOf(request)[key] };
 }
 
-export function approve(request: TrustRequest, at: Locations): void {
-  const approval = { version: TRUST_FORMAT, workspace: at.workspace, keys: digestsOf(request) };
-  writeFile(approvalPath(at), `${JSON.stringify(approval, null, 2)}\n`, { private: true });
+export function approve(request: TrustRequest, at: Site): void {
+  const identity = new Identity(at);
+  identity.settle();
+  const approval = { version: TRUST_FORMAT, ...identity.ownership, keys: digestsOf(request) };
+  writeFile(approvalPath(identity.id ?? identity.key, at), `${JSON.stringify(approval, null, 2)}\n`, { private: true });
+  if (identity.id) removeFile(approvalPath(identity.key, at));
 }
 
 /** False when there was no approval. */
-export function withdrawApproval(at: Locations): boolean {
-  return removeFile(approvalPath(at));
+export function withdrawApproval(at: Site): boolean {
+  const { id, key } = new Identity(at);
+  return [id, key].filter((name) => name && removeFile(approvalPath(name, at))).length > 0;
 }

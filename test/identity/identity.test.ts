@@ -125,6 +125,32 @@ test("committed copies of the id files claim nothing", async () => {
   expect(await found(inFolder(box, "clone"))).toEqual([]);
 });
 
+const GATE = { ".perseus/config.yaml": "render:\n  allow_query_shell: true\n" };
+const isApproved = async (box, name) =>
+  JSON.parse(await inFolder(box, name)("trust", "--json")).requests[0].state === "approved";
+
+test("an approval follows a rename, and passes to no copy or clone", async () => {
+  const box = sandbox(GATE);
+  const create = `${INIT} && git remote add origin https://example.invalid/shop`;
+  await shell(box, `cd ws && ${create}`);
+  await inFolder(box, "ws")("trust", "allow");
+  await shell(box, `mv ws moved && mkdir ws && cp -R moved/.perseus ws && cd ws && ${create}`);
+  expect([await isApproved(box, "moved"), await isApproved(box, "ws")]).toEqual([true, false]);
+  await inFolder(box, "moved")("inbox", "send", "Hello");
+  await shell(box, "cp -R moved copy");
+  expect(await isApproved(box, "copy")).toBe(false);
+  await inFolder(box, "moved")("trust", "deny");
+  expect(await isApproved(box, "moved")).toBe(false);
+});
+
+test("an approval that is known by its path ends with its folder", async () => {
+  const box = sandbox(GATE);
+  await inFolder(box, "ws")("trust", "allow");
+  expect(await isApproved(box, "ws")).toBe(true);
+  await shell(box, "mv ws old && sleep 0.05 && mkdir ws && sleep 0.05 && cp -R old/.perseus ws");
+  expect(await isApproved(box, "ws")).toBe(false);
+});
+
 test("a damaged record of the workspace costs nothing", async () => {
   const box = await filledRepository();
   const folder = join(box.state, "projects/workspaces");
