@@ -1,7 +1,7 @@
-import { appendFileSync, closeSync, cpSync, openSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { appendFileSync, closeSync, cpSync, openSync, readFileSync, renameSync, rmSync, statfsSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { linuxFunctions } from "./c-library.ts";
-import { errorCode, systemFailure } from "./failure.ts";
+import { errorCode, Failure, systemFailure } from "./failure.ts";
 import { fileFacts, isMissing } from "./files.ts";
 import { discard, makeFolder, moveFile, stage, type WriteOptions } from "./writes.ts";
 
@@ -13,6 +13,8 @@ export type Replacement = "replaced" | "refused" | { late: Uint8Array };
 
 const WRITER_WAIT_MS = 1000;
 const [F_SETSIG, F_SETLEASE, F_RDLCK, F_UNLCK, SIGURG, EAGAIN] = [10, 1024, 0, 2, 23, 11];
+// NFS, CIFS and SMB2 refuse a lease whenever their server has granted none.
+const NETWORK_DISKS = [0x6969, 0xff534d42, 0xfe534d42];
 const [AT_FDCWD, RENAME_EXCHANGE] = [-100, 2];
 // Called by number, because musl has no function for it.
 const RENAMEAT2: Partial<Record<string, number>> = { x64: 316, arm64: 276 };
@@ -43,11 +45,15 @@ function hasWriter(descriptor: number): boolean {
   return false;
 }
 
-/** Reads and closes a file that has lost its name, once the programs that were writing to it are done. */
-function readDisplaced(descriptor: number): Buffer {
+/** Reads and closes a file in `folder`, after a wait for the programs that are writing to it. */
+function readSettled(descriptor: number, folder: string): { bytes: Buffer; isStillOpen: boolean } {
   try {
-    for (let waited = 0; waited < WRITER_WAIT_MS && hasWriter(descriptor); waited++) Bun.sleepSync(1);
-    return readFileSync(descriptor);
+    let isStillOpen = hasWriter(descriptor) && !NETWORK_DISKS.includes(statfsSync(folder).type >>> 0);
+    for (let waited = 0; isStillOpen && waited < WRITER_WAIT_MS; waited++) {
+      Bun.sleepSync(1);
+      isStillOpen = hasWriter(descriptor);
+    }
+    return { bytes: readFileSync(descriptor), isStillOpen };
   } finally {
     closeSync(descriptor);
   }
@@ -61,7 +67,7 @@ function exchange(first: string, second: string): boolean {
 
 /** Gives what the displaced file finally held. Windows cannot say, but refuses the rename while it is open. */
 function swapIn(temporary: string, path: string): Buffer | undefined {
-  if (exchange(temporary, path)) return readDisplaced(openSync(temporary, "r"));
+  if (exchange(temporary, path)) return readSettled(openSync(temporary, "r"), dirname(path)).bytes;
   const descriptor = process.platform === "win32" ? undefined : openSync(path, "r");
   try {
     moveFile(temporary, path);
@@ -69,7 +75,7 @@ function swapIn(temporary: string, path: string): Buffer | undefined {
     if (descriptor !== undefined) closeSync(descriptor);
     throw error;
   }
-  return descriptor === undefined ? undefined : readDisplaced(descriptor);
+  return descriptor === undefined ? undefined : readSettled(descriptor, dirname(path)).bytes;
 }
 
 /** What was added at the end, which may be nothing. Undefined when it changed in any other way. */
@@ -86,7 +92,12 @@ export function replaceUnlessChanged(
 ): Replacement {
   const temporary = stage(path, content, options);
   try {
-    const seen = readFileSync(path);
+    const { bytes: seen, isStillOpen } = readSettled(openSync(path, "r"), dirname(path));
+    if (isStillOpen) {
+      throw new Failure(`another program has ${path} open for writing, so it was left alone`, {
+        hint: "Try again when that program is done.",
+      });
+    }
     const early = appendedTo(expected, seen);
     // A file that was empty was caught in the middle of being saved.
     if (!early || (expected.length === 0 && early.length > 0)) return "refused";

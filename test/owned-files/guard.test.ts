@@ -62,6 +62,12 @@ test.each([
   expect(box.read(output)).toBe("mine\n");
 });
 
+test("a pack cannot replace tracked code", async () => {
+  const box = await clone({ ".perseus/pack.yaml": pack("main.ts"), "main.ts": "run();\n" });
+  expect((await box.perseus(["render"])).code).toBe(1);
+  expect(box.read("main.ts")).toBe("run();\n");
+});
+
 test("a pack cannot create a file that is not a document, nor can an adapter add to one", async () => {
   const box = await clone({ ".perseus/pack.yaml": pack(".envrc"), "instructions/x.instructions.md": "Rule.\n" });
   expect((await box.perseus(["render"])).code).toBe(1);

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
-import { appendFileSync, closeSync, openSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, renameSync, writeFileSync } from "node:fs";
 import { Context } from "../../src/core/context.ts";
 import { applyPlan } from "../../src/features/owned-files/apply.ts";
 import { editFile } from "../../src/features/owned-files/edit.ts";
 import { FEATURES } from "../../src/registry.ts";
-import { useSandboxes } from "../support/sandbox.ts";
+import { eventually, useSandboxes } from "../support/sandbox.ts";
 
 const sandbox = useSandboxes();
 const contextOf = (box) => new Context({ cwd: box.ws, env: box.env }, FEATURES);
@@ -70,24 +70,26 @@ test.each([
   expect(box.read("notes.md")).toBe(expected);
 });
 
-test.if(isLinux).each([
-  ["a", "echo two", "ONE\ntwo\n"],
-  ["r+", "printf 'zero\\none\\n'", "zero\nONE\n"],
-])(
-  "a writer that opened the file (%s) before the rename and writes after it loses nothing",
-  async (flag, write, expected) => {
-    const box = sandbox({ "notes.md": "one\n" });
-    const descriptor = openSync(box.path("notes.md"), flag);
-    const writer = Bun.spawn(["sh", "-c", `until grep -q ONE notes.md; do :; done; ${write}`], {
-      cwd: box.ws,
-      stdout: descriptor,
-    });
-    closeSync(descriptor);
-    editFile(box.path("notes.md"), (text) => text.replace("one", "ONE"), contextOf(box));
-    await writer.exited;
-    expect(box.read("notes.md")).toBe(expected);
-  },
-);
+test.if(isLinux)("a file that a program holds open for appending is left to it", async () => {
+  const box = sandbox(SOURCES);
+  const { stderr } = await box.sh(`{ "$PERSEUS" render a.md -o AGENTS.md --block; echo later; } >> AGENTS.md`);
+  expect(stderr).toContain("open for writing");
+  expect(box.read("AGENTS.md")).toBe("# Mine\nlater\n");
+});
+
+test.if(isLinux)("no line is lost from a writer that never pauses, even in the instant of the rename", async () => {
+  const box = sandbox({ "notes.md": "edit 0\n" });
+  const writer = box.sh("i=0; until test -e stop; do echo $i >> notes.md; i=$((i+1)); done; echo $i");
+  await eventually(() => box.read("notes.md").includes("\n0\n"), "the writer");
+  for (let round = 1; round <= 50; round++) {
+    const edit = (text) => text.replace(/edit \d+/, `edit ${round}`);
+    editFile(box.path("notes.md"), edit, contextOf(box), { savesCopy: false });
+  }
+  box.write({ stop: "" });
+  const count = Number((await writer).stdout);
+  const [first, ...lines] = box.read("notes.md").trimEnd().split("\n");
+  expect([first, lines.length, new Set(lines).size]).toEqual(["edit 50", count, count]);
+});
 
 test("a file that never stops changing is left to its writer, with a message", () => {
   const box = sandbox({ "notes.md": "0\n" });

@@ -55,9 +55,12 @@ export function resolveOutput(path: string, source: string, ctx: Context, target
   const real = guardedPath(path, "person", ctx);
   if (target?.name !== undefined && isForeignFile(real, { keepsText: target.block }, ctx)) {
     const [from, to] = [source, real].map((each) => shellWord(displayPath(each, ctx.host.cwd)));
-    throw new Failure(`the pack's output ${shown} is not a file that Perseus made, git tracks or assistants read`, {
-      hint: `It was left alone. To make it an output, run \`perseus render ${from} -o ${to}${target.block ? " --block" : ""}\` once.`,
-    });
+    throw new Failure(
+      `the pack's output ${shown} is not a context file, a tracked document or a file that Perseus made`,
+      {
+        hint: `It was left alone. To make it an output, run \`perseus render ${from} -o ${to}${target.block ? " --block" : ""}\` once.`,
+      },
+    );
   }
   return real;
 }

@@ -8,7 +8,7 @@ import { trackedTest } from "../git/tracked.ts";
 import { actualBytes } from "./apply.ts";
 import { lastWritten, wasWrittenByPerseus } from "./store.ts";
 
-const DOCUMENT = /\.(?:md|mdc|markdown|txt|html)$|^\.\w+(?:rules|hints)$/i;
+const DOCUMENT = /\.(?:md|mdc|markdown|txt|rst|adoc|html)$|^\.\w+(?:rules|hints)$/i;
 /** The files that assistants read, which people expect Perseus to write. */
 const CONTEXT_FILE =
   /^(?:(?:agents?|claude|gemini|\.?hermes|copilot-instructions|live-context|perseus)(?:\.local|\.override)?\.md|\.\w+(?:rules|hints))$/i;
@@ -17,7 +17,7 @@ const OUR_BLOCK = /^\s*<!-- perseus(?:-agents)?:begin /m;
 
 /**
  * Whether a file that a workspace points at, by its pack or by a link, is none of its business. A clone may have
- * what git tracks, what Perseus made, and the files that assistants read. `keepsText` is for a managed block.
+ * the documents that git tracks, what Perseus made, and the files that assistants read. `keepsText` is for a managed block.
  */
 export function isForeignFile(real: string, { keepsText }: { keepsText: boolean }, ctx: Context): boolean {
   const name = basename(real);
@@ -26,8 +26,9 @@ export function isForeignFile(real: string, { keepsText }: { keepsText: boolean 
   if (record?.chosen || (!content?.length && isDocument)) return false;
   if (record && (isDocument || !content || wasWrittenByPerseus(real, content, ctx))) return false;
   if (content && OUR_BLOCK.test(decodeText(content))) return false;
+  if (!isDocument) return true;
   const repository = findRepository(ctx);
   // Without git, nothing tells a project's documents from a person's.
-  if (!repository) return !isDocument;
+  if (!repository) return false;
   return !isInside(repository.workTree, real) || !trackedTest(repository)(displayPath(real, repository.workTree));
 }
