@@ -1,5 +1,5 @@
 import { Failure } from "../system/failure.ts";
-import { createRedactor, isSecretName, type Redactor, redactBuiltIn, redactionMark } from "../text/redaction.ts";
+import { createRedactor, findMatches, isSecretName, type Redactor, redactBuiltIn, redactionMark } from "../text/redaction.ts";
 import { textOf, type YamlMap } from "../text/yaml.ts";
 import type { Context } from "./context.ts";
 import { CORE } from "./core-settings.ts";
@@ -18,7 +18,7 @@ function userRedactor(entry: YamlMap, ctx: Context): Redactor {
       hint: "Correct it in `redaction.patterns`. Until then, nothing that it might mask is stored or shown.",
     });
   }
-  const redact = createRedactor([{ name, pattern: () => pattern, replacement: textOf(entry.replacement) }]);
+  const redact = createRedactor(findMatches(pattern, name), textOf(entry.replacement));
   return (text, counts) => {
     try {
       return redact(text, counts);

@@ -5,7 +5,7 @@ import { confinedPath, environmentRefusal, gateRefusal, shellRefusal } from "../
 import type { AnyArgs } from "../core/params.ts";
 import { describeError, Failure } from "../system/failure.ts";
 import { exists } from "../system/files.ts";
-import { TOKEN_RULES } from "../text/redaction.ts";
+import { findTokens } from "../text/redaction.ts";
 import { lineEnd } from "../text/splice.ts";
 import { bindArguments, bindCache, unknownOptionFailure, unknownOptions } from "./bind.ts";
 import { parseCondition } from "./conditions.ts";
@@ -149,10 +149,8 @@ class Linter {
 
 /** Prose is never rewritten, so a secret pasted into it would be passed on. */
 function pastedSecrets(text: string): Finding[] {
-  const lower = text.toLowerCase();
   // The whole text is searched at once, since a private key runs over many lines.
-  const starts = TOKEN_RULES.filter(({ clues = [""] }) => clues.some((clue) => lower.includes(clue)))
-    .flatMap((rule) => Array.from(text.matchAll(rule.pattern()), (at) => at.index + (at.groups?.keep?.length ?? 0)))
+  const starts = findTokens(text).map(({ start }) => start)
     .sort((a, b) => a - b);
   const findings: Finding[] = [];
   let line = 1;

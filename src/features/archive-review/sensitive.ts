@@ -12,15 +12,6 @@ export interface Secret {
   hasValue: boolean;
 }
 
-const VALUES: readonly [category: string, pattern: RegExp][] = [
-  ["private_key", /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/],
-  ["ssh_key", /ssh-(?:rsa|ed25519)\s+[A-Za-z0-9+/=]{20,}/],
-  ["bearer_token", /bearer\s+(?=[a-z._-]{0,64}\d)[\w.-]{10,}/i],
-  ["token", /\btoken\b.{0,20}[:=]\s*[\w.-]{16,}/i],
-  ["jwt", /(?<![\w-])[\w-]{24,}\.[\w-]{6,}\.[\w-]{20,}/],
-  ["password", /\b(?:pass(?:word|phrase|code)|pin)\b[^.:=]{0,40}?(?: is |[:=])\s*(?=\S{0,64}[\d!@#$%^&*])\S{4,}/i],
-  ["key", /\b(?:key|token|secret)\b[^.:=]{0,40}?(?: is |[:=])\s*["'`]?(?=[\w+/-]{0,64}\d)[\w+/=-]{16,}/i],
-];
 const WORDS: readonly [category: string, pattern: RegExp][] = [
   ["api_key", /(?:api|secret)[ _-]?key/i],
   ["password", /\bpass(?:word|phrase)\b/i],
@@ -47,7 +38,6 @@ export function findSecret(text: string, redact: (text: string) => string): Secr
   const masked = redactBuiltIn(text);
   const value =
     /\[REDACTED(?::([\w-]+))?\]/.exec(masked)?.[1] ??
-    VALUES.find(([, pattern]) => pattern.test(text))?.[0] ??
     (text.includes("[REDACTED") || redact(text) !== text ? "secret" : undefined);
   const category = value ?? WORDS.find(([, pattern]) => pattern.test(text))?.[0];
   return category === undefined ? undefined : { category, excerpt: excerptOf(text), hasValue: value !== undefined };

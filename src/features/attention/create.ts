@@ -1,7 +1,7 @@
 import { isInsideWorker } from "../../core/person.ts";
 import { Failure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
-import { createRedactor, isSecretName, redactionMark, TOKEN_RULES } from "../../text/redaction.ts";
+import { createRedactor, isSecretName, redactionMark, findTokens } from "../../text/redaction.ts";
 import { sha256 } from "../../text/scalars.ts";
 import type { Task } from "./board.ts";
 import type { Decision } from "./disposition.ts";
@@ -38,7 +38,7 @@ function masked(card: Card, redact: (text: string) => string): Card {
         names.includes(name) && typeof value === "string" ? redact(value) || "…" : value,
       ]),
     ) as T;
-  const key = createRedactor(TOKEN_RULES)(card.idempotency_key);
+  const key = createRedactor(findTokens)(card.idempotency_key);
   return {
     ...mask(card, CARD_PROSE),
     // Keys that differ only in their secret stay different.
