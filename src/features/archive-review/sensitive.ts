@@ -39,6 +39,7 @@ export function findSecret(text: string, redact: (text: string) => string): Secr
   const value =
     /\[REDACTED(?::([\w-]+))?\]/.exec(masked)?.[1] ??
     (text.includes("[REDACTED") || redact(text) !== text ? "secret" : undefined);
-  const category = value ?? WORDS.find(([, pattern]) => pattern.test(text))?.[0];
+  const named = WORDS.find(([, pattern]) => pattern.test(text))?.[0];
+  const category = value === "secret" ? (named ?? value) : (value ?? named);
   return category === undefined ? undefined : { category, excerpt: excerptOf(text), hasValue: value !== undefined };
 }

@@ -1,5 +1,5 @@
 import { isVariableName, kindOfName, type NameKind } from "./names.ts";
-import { matchAt, type Span } from "./rule.ts";
+import { matchAt, type Span, wordBefore } from "./rule.ts";
 import { isSecretLiteral, JUDGED_LENGTH, looksLikeCode, looksMadeUp, looksRandom } from "./values.ts";
 
 const MAX_NAME_LENGTH = 100;
@@ -71,6 +71,8 @@ function isSecretBare(value: string, named: Named, endsLine: boolean): boolean {
 
 function secretAt(text: string, start: number, named: Named): Span | undefined {
   const { name, kind, joint, lead } = named;
+  // A signature is public, unless it is what opens a link.
+  if (name === "sig" && joint !== "tight") return undefined;
   const quoted = matchAt(QUOTED, text, start);
   if (quoted) {
     const opening = (/^[bru@]?(?:"""|\\?.)/.exec(quoted) as RegExpExecArray)[0];
@@ -113,8 +115,9 @@ export function findAssigned(text: string): Span[] {
     // The `n` of a written line break is no part of the name.
     if (text[start - 1] === "\\" && text[start] === "n") start++;
     const name = text.slice(start, end);
-    if (!kinds.has(name)) kinds.set(name, name.endsWith(".") ? undefined : kindOfName(name));
-    const kind = kinds.get(name);
+    const phrase = /^(?:key|token)$/i.test(name) ? wordBefore(text, start) + name : name;
+    if (!kinds.has(phrase)) kinds.set(phrase, name.endsWith(".") ? undefined : kindOfName(phrase));
+    const kind = kinds.get(phrase);
     const [joint, pattern] = (kind && JOINTS.find(([, one]) => matchAt(one, text, end) !== undefined)) || [];
     if (!kind || !joint || !pattern) continue;
     const valueStart = pattern.lastIndex;

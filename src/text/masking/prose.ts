@@ -1,5 +1,5 @@
 import { kindOfName } from "./names.ts";
-import { matchAt, type Span } from "./rule.ts";
+import { matchAt, type Span, wordBefore } from "./rule.ts";
 import { isSecretLiteral, looksLikeCode, looksMadeUp } from "./values.ts";
 
 const NOUN = /\b(?:pass(?:word|phrase|code|wd)|pwd?|pin|secret|token|key|cred(?:ential)?s|log ?in|sign in)\b/gi;
@@ -59,7 +59,7 @@ export function findSpoken(text: string): Span[] {
     if (!/[ :']/.test(text[end] ?? " ") && !noun.startsWith("pass")) continue;
     const before = text.slice(Math.max(0, match.index - 80), match.index);
     // A cache key or a page token is no secret.
-    if (/^(?:key|token)$/.test(noun) && !kindOfName(`${/\w*[ _-]?$/.exec(before.slice(-16))?.[0]}${noun}`)) continue;
+    if (/^(?:key|token)$/.test(noun) && !kindOfName(wordBefore(text, match.index) + noun)) continue;
     const span = valueAfter(text, noun, end);
     if (span) spans.push(span);
     const first = /^pass/.test(noun) && / (?:is|as) /.test(before) ? VALUE_FIRST.exec(before) : null;

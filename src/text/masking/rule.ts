@@ -44,3 +44,8 @@ export function matchAt(pattern: RegExp, text: string, position: number): string
   pattern.lastIndex = position;
   return pattern.test(text) ? text.slice(position, pattern.lastIndex) : undefined;
 }
+
+/** The word that ends just before a position, with what joins it on. It tells an API key from a cache key. */
+export function wordBefore(text: string, position: number): string {
+  return /[A-Za-z]+[ _-]$/.exec(text.slice(Math.max(0, position - 16), position))?.[0] ?? "";
+}

@@ -5,7 +5,7 @@ export const JUDGED_LENGTH = 200;
 
 /** Variables, templates and masks: text that stands for a secret which is kept elsewhere. */
 const REFERENCE =
-  /^(?:\[REDACTED|\\?\$[({]|\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*\d?|\d|env:\w+)(?:$|[/:.[\\]|->)|[#%]?\{[{%\s]|[#%]?\{[\w.:!()[\]'" -]*\}|%\w+%$|%[sdvqr]\b|%\(\w+\)|<[%?|]|<\/?[\w .,:/'|-]+>|<[A-Za-z_-]+$|\[[A-Za-z _-]*\]$|@[\w.]+@$|__\w+__$|(?:ENC|DEC)[[(]|!(?:secret|vault|ref|sub|getatt|env)\b|(?:env|vault|file|arn|sha256|secretsmanager|ssm):)|\$\{[\w{ ]|\{\{ ?[.\w]+ ?[|}]/i;
+  /^(?:\[REDACTED|\\?\$[({]|\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*\d?|\d|env:\w+)(?:$|[/:.[\\]|->)|[#%]?\{[{%\s]|[#%]?\{[\w.:!()[\]'" -]*\}|%\w+%$|%[sdvqr]\b|%\(\w+\)|<[%?|]|<\/?[\w .,:/'|-]+>|<[A-Za-z_-]+$|\[[A-Za-z _-]*\]$|@[\w.]+@$|__\w+__$|(?:ENC|DEC)[[(]|!(?:secret|vault|ref|sub|getatt|env)\b|(?:env|vault|file|arn|sha256|secretsmanager|ssm):)|^\{[\w.]+$|^--[a-z]+[-=]|%\[\d\]|[$#]\{[\w{ @]|\{\{ ?[.\w]+ ?[|}]/i;
 const PLACEHOLDER =
   /^(?:[\w-]{0,16}[_.-])?(?:x{3,}[x_.-]*|[*•#]{3,})$|x{8}|\*{4}|\.\.\.$|…|^\W+$|^0+$|(?:^|[\W_])(?:your|placeholder|redacted|example|changeme|change[_ -](?:me|this)|replace[_ -]?(?:me|with|this)|todo|tbd)(?:$|[\W_])|[_ -]here$|^your[a-z]+$/i;
 const KEYWORD =
@@ -47,7 +47,7 @@ export function standsForNothing(value: string): boolean {
 export function looksMadeUp(value: string): boolean {
   if (value.length < 6 || /\s/.test(value) || standsForNothing(value)) return false;
   if (looksRandom(value)) return true;
-  if (TERM.test(value) || /^[a-z]+(?:[-_:./][a-z]+)*[-_:./]v?\d{1,2}$|^[A-Z]+(?:_[A-Z\d]+)+$/.test(value)) return false;
+  if (TERM.test(value) || /^[a-z]+(?:[-_:./][a-z]+)*[-_:./]v?\d{1,2}$|^(?:\w+\/)?[A-Z]+(?:_[A-Z\d]+)+$/.test(value)) return false;
   return /[A-Za-z]/.test(value) && /\d|\w[!@#$%^&*]/.test(value);
 }
 
@@ -82,5 +82,5 @@ export function isSecretLiteral(whole: string, kind: NameKind, name: string = ""
 
 /** A cache key or a path may have one random part among its words. */
 function isMostlyRandom(value: string): boolean {
-  return looksRandom(value) && !/^(?:[a-z]{3,}[-:/]){2}/.test(value);
+  return looksRandom(value) && !/^(?:[A-Za-z][a-z]{2,}\d{0,3}[-:/]){2}/.test(value);
 }
