@@ -1,5 +1,12 @@
 import { Failure } from "../system/failure.ts";
-import { createRedactor, findMatches, isSecretName, type Redactor, redactBuiltIn, redactionMark } from "../text/redaction.ts";
+import {
+  createRedactor,
+  findMatches,
+  isSecretName,
+  type Redactor,
+  redactBuiltIn,
+  redactionMark,
+} from "../text/redaction.ts";
 import { textOf, type YamlMap } from "../text/yaml.ts";
 import type { Context } from "./context.ts";
 import { CORE } from "./core-settings.ts";

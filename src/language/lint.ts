@@ -150,7 +150,8 @@ class Linter {
 /** Prose is never rewritten, so a secret pasted into it would be passed on. */
 function pastedSecrets(text: string): Finding[] {
   // The whole text is searched at once, since a private key runs over many lines.
-  const starts = findTokens(text).map(({ start }) => start)
+  const starts = findTokens(text)
+    .map(({ start }) => start)
     .sort((a, b) => a - b);
   const findings: Finding[] = [];
   let line = 1;

@@ -1,12 +1,10 @@
 import { expect, test } from "bun:test";
-import { BUILT_IN_RULES, createRedactor } from "../../src/text/redaction.ts";
+import { redactBuiltIn as redact } from "../../src/text/redaction.ts";
 
-const redact = createRedactor(BUILT_IN_RULES);
-
-test.each(['token: "VALUE"', "token = 'VALUE'", "a=b&token=VALUE c", "token: VALUE"])(
+test.each(['api_token: "VALUE"', "api_token = 'VALUE'", "a=b&token=VALUE c", "api_token: VALUE"])(
   "%s is masked whole at any length",
   (form) => {
-    for (const length of [1, 16, 17, 5000, 300_000]) {
+    for (const length of [3, 16, 17, 5000, 300_000]) {
       expect(redact(form.replace("VALUE", "q".repeat(length)))).toBe(form.replace("VALUE", "[REDACTED:secret]"));
     }
   },

@@ -1,7 +1,11 @@
 // Model-written. `«»` stands for a password that a person made up, and `«N»` for N random letters and digits;
 // `«Nx»` is hexadecimal, `«NU»` upper case and `«Nb»` Base64. They are filled at run time, so no scanner trips here.
 
-const lines = (text) => text.trim().split(/\n+/).map((line) => line.replaceAll("⏎", "\n").replaceAll("´", "`").replaceAll("§", "$"));
+const lines = (text) =>
+  text
+    .trim()
+    .split(/\n+/)
+    .map((line) => line.replaceAll("⏎", "\n").replaceAll("´", "`").replaceAll("§", "$"));
 
 export const SECRETS = lines(String.raw`
 sk-ant-api03-«90»
@@ -156,6 +160,19 @@ credentials: admin:«»
 Here is my API key: «32»
 The token for CI is «40x».
 pw: «»
+my pass is «»
+ssh in as root with «»
+the test account is qa@example.test / «»
+NEO4J_AUTH=neo4j/«»
+let password = String::from("«»");
+api_keys:⏎  - «32»
+jwt.sign(payload, "«32»")
+new PDO($dsn, 'root', '«»');
+page.getByLabel("Password").fill("«»")
+<password>⏎  «»⏎</password>
+<meta-data android:name="API_KEY" android:value="«32»"/>
+vault login «32»
+https://example.test/a?X-Amz-Signature=«64x»
 `);
 
 export const LOOK_ALIKES = lines(String.raw`
@@ -274,4 +291,17 @@ hf_hub_download_with_retry_and_backoff
 npm_config_registry_timeout_in_milliseconds
 ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
 pk_live_«24»
+cache key: linux-«40x»
+var accessToken OAuth2AccessToken
+password = raw
+"apiKey": "API Key"
+const SET_TOKEN = 'auth/SET_TOKEN';
+INVALID_PASSWORD = 1003
+password: 'required|min:8'
+puts "PRIVATE_KEY=#{pair.private_key}"
+KMS_KEY=alias/app-prod-2024
+{"sig": "«64b»"}
+session «32x» ended
+Pass ´--disable-warning=ABCWRN003´ to silence it
+The password reset ticket is PAY-2291
 `);

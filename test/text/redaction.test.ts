@@ -12,7 +12,9 @@ const PASSWORDS = ["Tulipfield42", "hunter2000", "Tr0ub4dor&3", "Summer-Rain-203
 function filled(template, seed) {
   const parts = [];
   const text = template.replace(/«(\d*)(\w?)»/g, (_, length, alphabet) => {
-    const bytes = createHash("shake256", { outputLength: Number(length) }).update(`${seed} ${parts.length} ${template}`);
+    const bytes = createHash("shake256", { outputLength: Number(length) }).update(
+      `${seed} ${parts.length} ${template}`,
+    );
     const letters = ALPHABETS[alphabet];
     const drawn = Array.from(bytes.digest(), (byte) => letters[byte % letters.length]).join("");
     parts.push(drawn || PASSWORDS[seed % PASSWORDS.length]);
@@ -61,7 +63,9 @@ test.each([
 });
 
 test("names are read as words", () => {
-  expect(["OPENAI_KEY", "dbPassword", "JWT_SECRET_PROD", "x-api-key", "PGPASSWORD"].filter((name) => !isSecretName(name))).toEqual([]);
+  expect(
+    ["OPENAI_KEY", "dbPassword", "JWT_SECRET_PROD", "x-api-key", "PGPASSWORD"].filter((name) => !isSecretName(name)),
+  ).toEqual([]);
   expect(["jsonwebtoken", "max_tokens", "PUBLIC_KEY", "token_url", "bypass", "key"].filter(isSecretName)).toEqual([]);
   expect(isSecretEntry("registry-auth-token", "^5.0.1")).toBe(false);
   expect(isSecretEntry("password", "abc")).toBe(true);

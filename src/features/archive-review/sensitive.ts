@@ -12,10 +12,14 @@ export interface Secret {
   hasValue: boolean;
 }
 
+/** Texts that speak of a secret, or resemble one, without giving one that the masking rules know. */
 const WORDS: readonly [category: string, pattern: RegExp][] = [
   ["api_key", /(?:api|secret)[ _-]?key/i],
   ["password", /\bpass(?:word|phrase)\b/i],
   ["bearer_token", /bearer\s+[\w.-]{10,}/i],
+  ["private_key", /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/],
+  ["ssh_key", /ssh-(?:rsa|ed25519)\s+[A-Za-z0-9+/=]{20,}/],
+  ["jwt", /(?<![\w-])[\w-]{24,}\.[\w-]{6,}\.[\w-]{20,}/],
 ];
 
 // Prose can put a password anywhere, so an excerpt keeps known words and hides the rest.

@@ -1,7 +1,7 @@
 import { isInsideWorker } from "../../core/person.ts";
 import { Failure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
-import { createRedactor, isSecretName, redactionMark, findTokens } from "../../text/redaction.ts";
+import { createRedactor, findTokens, isSecretName, redactionMark } from "../../text/redaction.ts";
 import { sha256 } from "../../text/scalars.ts";
 import type { Task } from "./board.ts";
 import type { Decision } from "./disposition.ts";

@@ -1,10 +1,14 @@
 import { kindOfName } from "./names.ts";
 import { matchAt, type Span, wordBefore } from "./rule.ts";
-import { isSecretLiteral, looksLikeCode, looksMadeUp } from "./values.ts";
+import { isSecretLiteral, isSlug, looksLikeCode, looksMadeUp, UUID } from "./values.ts";
 
-const NOUN = /\b(?:pass(?:word|phrase|code|wd)|pwd?|pin|secret|token|key|cred(?:ential)?s|log ?in|sign in)\b/gi;
+const NOUN = /\b(?:pass(?:word|phrase|code|wd)?|pwd?|pin|secret|token|key|cred(?:ential)?s|log ?in|sign in|in as)\b/gi;
 /** Leads from the noun, over a few words of the same sentence, to where its value would stand. */
-const LINK = /(?:'s|(?: [\w'()@/-]{1,30}(?:\.\w{1,20}){0,3}){0,7}?(?: (?:is|was|are|to|be|now|as|with|it's|use|try)\b:?|[:,]| [=–—-]))(?: (?:now|still|just|set to))?\s{1,4}/iy;
+const LINK =
+  /(?:'s|(?: [\w'()@/-]{1,30}(?:\.\w{1,20}){0,3}){0,7}?(?: (?:is|was|are|to|be|now|as|with|it's|use|try)\b:?|[:,]| [=–—-])| for(?: [a-z]{1,20}){1,4}(?= \S{0,12}\d))(?: (?:now|still|just|set to))?\s{1,4}/iy;
+/** With one of these on the way, the value belongs to that word. */
+const OTHER_SUBJECT =
+  /\b(?:commit|hash|id|sha|fingerprint|checksum|version|file|name|field|ticket|issue|policy|page|branch)\b/i;
 const MAX_LINKS = 3;
 const VALUE = /"[^"\n]{1,100}"|'[^'\n]{1,100}'|`[^`\n]{1,200}`|“[^”\n]{1,100}”|\S{1,400}/y;
 const USER = /[\w.@-]{1,60}(?: ?\/ ?|:| and )/y;
@@ -23,16 +27,20 @@ function isPassword(value: string, link: string, isQuoted: boolean, endsSentence
 
 function isGiven(noun: string, value: string, link: string, quote: string, endsSentence: boolean): boolean {
   if (noun === "pin") return /^\d{4,8}$/.test(value) && /(?:is|:)\s+$/.test(link);
+  if (noun === "pass") return link === " is " && isPassword(value, "", false, false);
   if (/^p/.test(noun)) return isPassword(value, link, quote !== "" && quote !== "`", endsSentence);
-  if (noun === "secret" && link === " is ") return looksMadeUp(value) && !looksLikeCode(value);
-  return !looksLikeCode(value) && (isSecretLiteral(value, "hint") || (/^[\da-f]{8}-[\da-f-]{27}$/.test(value) && noun !== "key"));
+  if (looksLikeCode(value) || isSlug(value)) return false;
+  if (UUID.test(value)) return link === " is " || noun !== "key";
+  const isPlainlySaid =
+    noun === "secret" ? link === " is " : value.length >= 16 && /^\w+$/.test(value) && /(?:is|:) $/.test(link);
+  return isPlainlySaid ? looksMadeUp(value) : isSecretLiteral(value, "hint");
 }
 
 function valueAfter(text: string, noun: string, from: number): Span | undefined {
-  const isLogin = /^(?:cred|log|sign)/.test(noun);
+  const isLogin = /^(?:cred|log|sign|in )/.test(noun);
   for (let tried = 0, start = from; tried < MAX_LINKS; tried++) {
     const link = matchAt(LINK, text, start);
-    if (link === undefined || /\b(?:commit|hash|id|sha|fingerprint|checksum|version|file|name)\b/i.test(link)) break;
+    if (link === undefined || OTHER_SUBJECT.test(link)) break;
     start += link.length;
     const user = isLogin ? matchAt(USER, text, start) : "";
     const at = start + (user?.length ?? 0);
@@ -41,7 +49,9 @@ function valueAfter(text: string, noun: string, from: number): Span | undefined 
     const value = quote ? word.slice(1, -1) : word.replace(/[.,;:)"'`]{1,4}$/, "");
     const endsSentence = /^[.,]|^\r?\n|^$/.test(text.slice(at + value.length, at + value.length + 2));
     const isSecret = isLogin
-      ? user !== undefined && !value.includes("/") && isPassword(value, "", false, false)
+      ? (user !== undefined || / \S+ with $/.test(link)) &&
+        !/^[a-z]+\/|^\/|:\/\//.test(value) &&
+        isPassword(value, "", false, false)
       : isGiven(noun, value, link, quote, endsSentence);
     if (isSecret) return { start: at + quote.length, end: at + quote.length + value.length, name: "secret" };
     if (link.includes("\n")) break;

@@ -20,7 +20,12 @@ const VENDORS: readonly Vendor[] = [
   ["model_api_key", "gsk_ xai- pplx- r8_ nvapi- csk- fw_ tvly- pcsk_ lsv2_ jina_ tgp_v1_", URL_SAFE, 20],
   ["huggingface_token", "hf_ api_org_", ALNUM, 30],
   ["github_token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", DOTTED, 20],
-  ["gitlab_token", "glpat- gldt- glrt- glptt- glcbt- glft- glffct- glimt- glagent- gloas- glsoat- GR1348941", DOTTED, 16],
+  [
+    "gitlab_token",
+    "glpat- gldt- glrt- glptt- glcbt- glft- glffct- glimt- glagent- gloas- glsoat- GR1348941",
+    DOTTED,
+    16,
+  ],
   ["atlassian_token", "ATATT ATCTT ATBB", BASE64, 21],
   ["aws_access_key_id", "AKIA ASIA ABIA ACCA", UPPER, 16],
   ["aws_bedrock_key", "ABSK bedrock-api-key-", BASE64, 60],
@@ -81,7 +86,8 @@ function tokenAt(text: string, start: number): Span | undefined {
     if (!text.startsWith(prefix, start)) continue;
     const before = text.slice(Math.max(0, start - 3), start);
     // A prefix of letters alone turns up by chance in Base64.
-    if (!MAY_PRECEDE.test(before) || (/^[A-Za-z\d]+$/.test(prefix) && /\w[+/]$/.test(before) && prefix.length < 4)) continue;
+    if (!MAY_PRECEDE.test(before) || (/^[A-Za-z\d]+$/.test(prefix) && /\w[+/]$/.test(before) && prefix.length < 4))
+      continue;
     const [name, , body, minLength] = vendor;
     const from = start + prefix.length;
     const opening = matchAt(body, text.slice(from, from + JUDGED_LENGTH), 0) ?? "";
