@@ -4,7 +4,7 @@ import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkS
 import { dirname, join } from "node:path";
 import { ROOT, Sandbox } from "../support/sandbox.ts";
 
-const FIXTURES = join(ROOT, "test/surface/release");
+const FIXTURES = join(ROOT, "test/fixtures/release");
 const NOT_KEPT = /\/\.git\/(?!perseus-id)|\/\.perseus\/(locks|cache)\/|\.index|-(wal|shm)$/;
 const GIT = 'git init -qb main && echo "# Shop" > README.md && git add README.md && git commit -qm Start';
 
