@@ -16,6 +16,7 @@ function startedAtHome() {
     "note.txt": "of the project",
     "src/a.txt": "",
     "~/note.txt": "of home",
+    "~/.client/plugin/note.txt": "of a plugin",
     "~/.git/HEAD": "ref: refs/heads/dotfiles\n",
     "~/plain folder/note.txt": "of a plain folder",
   });
@@ -23,9 +24,9 @@ function startedAtHome() {
   return box;
 }
 
-test("in home, above it or in a folder that is no project, a call fails with the remedy and writes nothing", async () => {
+test("in home, above it or in a client's own folder, a call fails with the remedy and writes nothing", async () => {
   const box = startedAtHome();
-  for (const folder of [box.home, box.root, box.path("~/plain folder")]) {
+  for (const folder of [box.home, box.root, box.path("~/.client/plugin")]) {
     box.cwd = folder;
     const client = await connect(box, {
       roots: [uri(box.home), "file://elsewhere/share"],
@@ -36,6 +37,12 @@ test("in home, above it or in a folder that is no project, a call fails with the
     expect((await client.call("agora_add", { title: "Dredge" })).isError).toBe(true);
     expect(existsSync(box.path("tasks"))).toBe(false);
   }
+});
+
+test("a plain folder is served when nothing names another", async () => {
+  const box = startedAtHome();
+  box.cwd = box.path("~/plain folder");
+  expect(await note(await connect(box))).toContain("of a plain folder");
 });
 
 test("in home, an HTTP server does not start and no entry is printed", async () => {

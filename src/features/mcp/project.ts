@@ -1,5 +1,5 @@
 // Which project a server works for. Some clients start their servers in the home folder, or in a folder of their own.
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Context } from "../../core/context.ts";
 import { findWorkspace, PERSEUS_FOLDER } from "../../core/workspace.ts";
@@ -43,10 +43,14 @@ export function projectOfRoots(roots: readonly { uri: string }[], ctx: Context):
   return firstProject(folders, ctx);
 }
 
-export function projectOfVariables(ctx: Context): string | undefined {
+/** The project that the host's variables name, else the plain folder that the server was started in. */
+export function lastResortProject(ctx: Context): string | undefined {
   const { CLAUDE_PROJECT_DIR = "", GEMINI_PROJECT_DIR = "", WORKSPACE_FOLDER_PATHS: cursorFolders = "" } = ctx.host.env;
   const listed = cursorFolders.split(new RegExp(`[,${delimiter}]`));
-  return firstProject([CLAUDE_PROJECT_DIR, GEMINI_PROJECT_DIR, cursorFolders, ...listed], ctx);
+  const named = firstProject([CLAUDE_PROJECT_DIR, GEMINI_PROJECT_DIR, cursorFolders, ...listed], ctx);
+  // A hidden folder of home is a client's own, such as the one that holds its plugins.
+  const isClientsOwn = ctx.workspace.startsWith(`${realPath(ctx.home)}${sep}.`);
+  return named ?? (couldBeProject(ctx.workspace, ctx) && !isClientsOwn ? ctx.workspace : undefined);
 }
 
 export function noProject(ctx: Context): Failure {

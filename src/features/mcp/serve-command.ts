@@ -3,7 +3,7 @@ import type { ArgsOf } from "../../core/definitions.ts";
 import { inputLines } from "../../system/streams.ts";
 import { Channel, MAX_MESSAGE_BYTES } from "./channel.ts";
 import type { serveCommand } from "./feature.ts";
-import { noProject, projectOfVariables, startingProject } from "./project.ts";
+import { lastResortProject, noProject, startingProject } from "./project.ts";
 import { serverFactory } from "./server.ts";
 
 async function serveStandardStreams(ctx: Context): Promise<void> {
@@ -20,7 +20,7 @@ export async function serve({ transport, port }: ArgsOf<typeof serveCommand>, ct
   ctx.requireWorkspace();
   if (transport === "stdio") return void (await serveStandardStreams(ctx));
   // Any program may reach a port, so there a client's roots must not choose the folder.
-  const project = startingProject(ctx) ?? projectOfVariables(ctx);
+  const project = startingProject(ctx) ?? lastResortProject(ctx);
   if (!project) throw noProject(ctx);
   const { serveHttp } = await import("./http.ts");
   await serveHttp(port, transport === "sse" ? "/sse" : "/mcp", ctx.inWorkspace(project));

@@ -17,7 +17,7 @@ import { commandTools } from "./command-tools.ts";
 import { directiveTool } from "./directive-tools.ts";
 import { OVERVIEW_TOOLS } from "./overview-tools.ts";
 import { allowlists, refusal } from "./policy.ts";
-import { noProject, projectOfRoots, projectOfVariables, startingProject } from "./project.ts";
+import { lastResortProject, noProject, projectOfRoots, startingProject } from "./project.ts";
 import { type Given, knownArguments, listing, type Tool } from "./tool.ts";
 
 /** No person is asked for the roots, so a client that has not answered by then never will. */
@@ -101,7 +101,7 @@ export function serverFactory(ctx: Context): () => Server {
     const server = new Server({ name: "perseus", version: VERSION }, options);
     server.setRequestHandler("tools/list", () => {
       // A list cannot ask for roots, but a call is held to its project's policy whatever was listed.
-      const project = startingProject(ctx) ?? projectOfVariables(ctx);
+      const project = startingProject(ctx) ?? lastResortProject(ctx);
       return { tools: listTools(tools, requestContext(project ? ctx.inWorkspace(project) : ctx)) };
     });
     server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
@@ -112,7 +112,7 @@ export function serverFactory(ctx: Context): () => Server {
         const answer = inputResponse(mcpReq.inputResponses, "roots");
         project = projectOfRoots(answer.kind === "roots" ? answer.roots : [], ctx);
       }
-      project ??= projectOfVariables(ctx);
+      project ??= lastResortProject(ctx);
       if (!project) return failure(describeError(noProject(ctx)));
       return callTool(tools, params.name, params.arguments ?? {}, ctx.inWorkspace(project));
     });
