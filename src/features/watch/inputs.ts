@@ -7,6 +7,7 @@ export class Inputs {
   private readonly files = new Map<string, string>();
   private readonly listings = new Map<string, string>();
   private readonly outputs = new Set<string>();
+  private readonly delivered = new Set<string>();
 
   get size(): number {
     return this.files.size + this.listings.size;
@@ -34,12 +35,17 @@ export class Inputs {
     for (const path of paths) this.outputs.add(path);
   }
 
+  /** Call once an output holds its render, so that a deletion before the pass ends is still noticed. */
+  markDelivered(path: string): void {
+    this.delivered.add(path);
+  }
+
   /** Drops what the render itself writes. An output that is there stays followed, for its deletion only. */
   settle(isOwn: (path: string) => boolean): void {
     for (const stamps of [this.files, this.listings]) {
       for (const path of stamps.keys()) if (this.outputs.has(path) || isOwn(path)) stamps.delete(path);
     }
-    for (const path of this.outputs) if (fileFacts(path)) this.files.set(path, PRESENT);
+    for (const path of this.outputs) if (this.delivered.has(path) || fileFacts(path)) this.files.set(path, PRESENT);
   }
 
   firstChanged(): string | undefined {

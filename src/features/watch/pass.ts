@@ -54,6 +54,7 @@ async function deliver(target: WatchTarget, { text, directives }: Rendering, pas
   reportWarnings(directives, ctx);
   const shown = (path: string): string => displayPath(path, ctx.workspace);
   const { changed } = await writeFitted(text, target, ctx);
+  pass.inputs.markDelivered(target.output);
   if (changed) pass.written.push(`${shown(target.source)} -> ${shown(target.output)}`);
 }
 
