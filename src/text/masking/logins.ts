@@ -18,7 +18,7 @@ export const findLogins: Finder = byShape([
   ),
   password(["curl"], () => / (?:-u|--user) ["']?(?<value>[\w-]{16,200})(?=:(?:["'\s]|$))/g, looksMadeUp),
   password(
-    ["mysql", "mariadb", "7z"],
+    ["mysql", "mariadb", "7z ", "7za "],
     () => /\b(?:mysql\w{0,8}|mariadb(?:-dump)?|7za?) (?:[^\n|;]{0,200}? )??-p(?<value>"[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
   ),
   password(
@@ -45,7 +45,7 @@ export const findLogins: Finder = byShape([
   ),
   password(["identified "], () => /\bidentified (?:with \w{1,40} )?by (?<value>'[^'\n]+'|"[^"\n]+")/gi),
   password(
-    ["auth", "login(", "credential", "connection("],
+    ["auth(", "auth=(", "auth = (", "auth: (", "login(", "credential(", "credentials(", "connection("],
     () =>
       /(?:[aA]uth ?[=:] ?|Auth|\.auth|[lL]ogin|Credentials?|getConnection)\((?:[^(),\n]{1,200}, ?){1,2}(?<value>'[^'\n]{1,200}'|"[^"\n]{1,200}")(?=\))/g,
     looksMadeUp,

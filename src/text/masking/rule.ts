@@ -10,7 +10,7 @@ export type Finder = (text: string) => Span[];
 
 export interface Shape {
   name: string;
-  /** Lower-case fragments, one of which every match contains. They spare most texts the pattern altogether. */
+  /** Lower-case fragments of three or more characters, one of which every match contains. Most texts have none. */
   clues: readonly string[];
   /**
    * Global. The secret is the group `value`, which ends the match, or else the whole match. A literal is
@@ -20,13 +20,37 @@ export interface Shape {
   applies?(value: string): boolean;
 }
 
+/** Adds a character to a hash of the last three. Five bits of each count, so letter case does not. */
+function rolled(hash: number, code: number): number {
+  return ((hash << 5) | (code & 31)) & 0x7fff;
+}
+
+/** Gives a function that tells which clues a text holds. One pass over it is far quicker than a search for each. */
+function clueFinder(clues: readonly string[]): (text: string) => Set<string> {
+  const byOpening = Map.groupBy(clues, (clue) => [0, 1, 2].reduce((hash, at) => rolled(hash, clue.charCodeAt(at)), 0));
+  const isOpening = new Uint8Array(0x8000);
+  for (const hash of byOpening.keys()) isOpening[hash] = 1;
+  return (text) => {
+    const found = new Set<string>();
+    for (let at = 0, hash = 0; at < text.length; at++) {
+      hash = rolled(hash, text.charCodeAt(at));
+      if (isOpening[hash] === 0) continue;
+      for (const clue of byOpening.get(hash) ?? []) {
+        if (!found.has(clue) && text.slice(at - 2, at - 2 + clue.length).toLowerCase() === clue) found.add(clue);
+      }
+    }
+    return found;
+  };
+}
+
 /** A finder for secrets that a pattern describes. */
 export function byShape(shapes: readonly Shape[]): Finder {
+  const cluesIn = clueFinder(shapes.flatMap(({ clues }) => clues));
   return (text) => {
-    const lower = text.toLowerCase();
+    const found = cluesIn(text);
     const spans: Span[] = [];
-    for (const { name, clues, pattern, applies } of shapes) {
-      if (!clues.some((clue) => lower.includes(clue))) continue;
+    for (const { name, clues, pattern, applies } of found.size > 0 ? shapes : []) {
+      if (!clues.some((clue) => found.has(clue))) continue;
       for (const match of text.matchAll(pattern())) {
         const value = match.groups?.value ?? match[0];
         const end = match.index + match[0].length;

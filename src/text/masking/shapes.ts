@@ -39,13 +39,9 @@ export const findShaped: Finder = byShape([
   ),
   shape("discord_token", ["discord", "bot "], () => /\b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}/g),
   shape("telegram_token", [":aa"], () => /\d{8,10}:AA[\w-]{30,}/g),
-  shape("azure_client_secret", ["q~"], () => /[\w~.-]{3}\dQ~[\w~.-]{31,}/g),
+  shape("azure_client_secret", ["7q~", "8q~"], () => /[\w~.-]{3}[78]Q~[\w~.-]{31,}/g),
   shape("terraform_token", [".atlasv1."], () => /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{40,}/g),
-  shape(
-    "mailchimp_key",
-    ["-us1", "-us2", "-us3", "-us4", "-us5", "-us6", "-us7", "-us8", "-us9"],
-    () => /\b[\da-f]{32}-us\d{1,2}\b/g,
-  ),
+  shape("mailchimp_key", ["-us"], () => /\b[\da-f]{32}-us\d{1,2}\b/g),
   shape(
     "password_hash",
     ["$2a$", "$2b$", "$2y$", "$6$", "$apr1$", "$argon2"],
