@@ -35,7 +35,9 @@ export const GROWTH: readonly Growth[] = [
   ...["@date x x x x x x x x x ", "@a "].map((piece) => longLine(piece, check, "check")),
   ...["a", "aB", "[[", "# a\n"].map((piece) => longLine(piece, note, "note")),
   longLine(`${"a".repeat(30)} `, ownPattern("(a+)+b"), "own pattern"),
-  ...["a.*b", "(?<!b)a(?!b)"].map((pattern) => longLine("a", ownPattern(pattern), `pattern ${pattern}`)),
+  ...["a.*b", "(?<!a)a(?!b)"].map((pattern) =>
+    longLine(`${"a".repeat(19)} `, ownPattern(pattern), `pattern ${pattern}`),
+  ),
   {
     name: "an @else branch",
     count: 50_000,

@@ -12,7 +12,7 @@ import {
 const MAX_PATTERN_LENGTH = 20_000;
 const MAX_PROGRAM_SIZE = 50_000;
 /** Of processor time, so that a busy or sleeping machine changes no answer. Each million characters add as much again. */
-const SEARCH_TIMEOUT_MS = 2000;
+const SEARCH_TIMEOUT_MS = 4000;
 /** Characters read, times the size of the pattern, between two looks at the clock. */
 const STEPS_BETWEEN_CHECKS = 2_000_000;
 
@@ -121,7 +121,9 @@ class LinearPattern extends RegExp {
     if (from === 0 || this.search?.input.text !== text) this.search = this.begin(text);
     const { input, matcher } = this.search;
     this.lastIndex = 0;
-    if (from > text.length || !matcher.find(from) || !this.opensRightly(input)) {
+    // Most texts hold no match, and the engine says whether there is one much sooner than where.
+    const mayMatch = from === 0 ? this.program.test(input as unknown as string) : from <= text.length;
+    if (!mayMatch || !matcher.find(from) || !this.opensRightly(input)) {
       this.search = undefined;
       return null;
     }

@@ -1,4 +1,4 @@
-import { expect, test } from "bun:test";
+import { expect, spyOn, test } from "bun:test";
 import { compileUserPattern } from "../../src/text/user-pattern.ts";
 import { forAll, textFrom } from "../support/properties.ts";
 
@@ -57,7 +57,7 @@ test.each(["a.*b", "(a+)+b", "(?<![b])a(?!b)"])("the steps of %s grow no faster 
     let count = 0;
     matches(
       compileUserPattern(source, "g", () => count++),
-      `b${"a".repeat(length)}`,
+      `${"a".repeat(length)}\nab`,
     );
     return count;
   };
@@ -69,4 +69,10 @@ test("a long search can be interrupted", () => {
     throw new Error("late");
   });
   expect(() => matches(pattern, "a".repeat(100_000))).toThrow("late");
+});
+
+test("a search that passes its processor time fails, and does not report that nothing matched", () => {
+  let seconds = 0;
+  using _clock = spyOn(process, "cpuUsage").mockImplementation(() => ({ user: ++seconds * 1e6, system: 0 }));
+  expect(() => matches(compileUserPattern("a.*b|a", "g"), "a".repeat(100_000))).toThrow("takes too many steps");
 });
