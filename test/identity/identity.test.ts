@@ -125,6 +125,15 @@ test("committed copies of the id files claim nothing", async () => {
   expect(await found(inFolder(box, "clone"))).toEqual([]);
 });
 
+test("a sync can be undone after a rename", async () => {
+  const box = sandbox({ "agents/pilot.agent.md": "---\nname: pilot\ndescription: Steers\n---\nSteer.\n" });
+  await shell(box, `cd ws && ${INIT}`);
+  await inFolder(box, "ws")("agents", "sync", "--target", "claude-code");
+  await shell(box, "mv ws moved && test -f moved/.claude/agents/pilot.md");
+  await inFolder(box, "moved")("agents", "sync", "--undo");
+  await shell(box, "test ! -e moved/.claude/agents/pilot.md");
+});
+
 const GATE = { ".perseus/config.yaml": "render:\n  allow_query_shell: true\n" };
 const isApproved = async (box, name) =>
   JSON.parse(await inFolder(box, name)("trust", "--json")).requests[0].state === "approved";

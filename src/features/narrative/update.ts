@@ -15,7 +15,7 @@ export function saveNarrative(change: Change, ctx: Context): Revision & { path: 
     let revision!: Revision;
     const edit = (text: string): string => {
       revision = revise(text, path, change, ctx);
-      if (revision.isChanged) ctx.identity.settle();
+      if (revision.text !== "") ctx.identity.settle();
       // The archive comes first, so a kill between the two writes repeats an entry and loses none.
       addToArchive(path, revision.departed, ctx);
       return revision.text;

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
-import { workspaceHash } from "../../core/workspace.ts";
 import { moveFile, removeFile, writeFile } from "../../system/writes.ts";
 import { MAX_OWNED_BYTES } from "./store.ts";
 
@@ -26,7 +25,7 @@ export interface Journal {
 }
 
 export function journalPath(name: "pending" | "last", ctx: Context): string {
-  return join(ctx.stateDir, "agent-sync", workspaceHash(ctx.workspace), `${name}.json`);
+  return join(ctx.stateDir, "agent-sync", ctx.identity.key, `${name}.json`);
 }
 
 export function readJournal(name: "pending" | "last", ctx: Context): Journal | undefined {
@@ -44,6 +43,7 @@ export function readJournal(name: "pending" | "last", ctx: Context): Journal | u
 }
 
 export function openJournal(journal: Journal, mustLast: boolean, ctx: Context): void {
+  ctx.identity.settle();
   const text = JSON.stringify({ version: VERSION, ...journal });
   writeFile(journalPath("pending", ctx), text, { private: true, disposable: !mustLast });
 }
