@@ -61,3 +61,17 @@ test("restore finds the copies that earlier releases kept in other places", asyn
   expect(await restored(box, ".mcp.json")).toBe("{ }\n");
   expect((await box.perseus(["restore", "notes.md"])).code).toBe(1);
 });
+
+test("copies, outputs and the last sync follow a repository through a move, and no stranger gets them", async () => {
+  const box = sandbox({ ...RULE, "notes.md": "mine\n" });
+  await box.sh("git init -q");
+  for (const line of ["init --output live.md", "render", "render .perseus/context.md -o notes.md"])
+    await box.perseus(line.split(" "));
+  await box.perseus(["agents", "sync", "--target", "claude-code"]);
+  await box.sh("cd .. && mv ws moved && git init -q ws");
+  expect((await box.perseus(["restore", "notes.md"])).stderr).toContain("no saved copy");
+  box.cwd = join(box.root, "moved");
+  expect(await box.perseus(["render"])).toMatchObject({ code: 0, stderr: "" });
+  expect(await restored(box, "notes.md")).toBe("mine\n");
+  expect((await box.perseus(["agents", "sync", "--undo"])).stdout).toContain("Removed .claude/rules/x.md");
+});

@@ -4,7 +4,7 @@ import { parseRecord } from "../../core/json-lines.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { removeFile, writeFile } from "../../system/writes.ts";
 import { oldInstallRecord, readOldOriginal } from "./old-formats.ts";
-import { copyAt, folderOf } from "./store.ts";
+import { copyAt, folderOf, tieToProject } from "./store.ts";
 
 // What a file was before `install` changed it. It lies beside the numbered copies until `uninstall` puts it back.
 
@@ -39,6 +39,7 @@ export function readOriginal(file: string, ctx: Context): Original | undefined {
 }
 
 export function saveOriginal(file: string, { bytes, written, folder }: Original, ctx: Context): void {
+  tieToProject(file, ctx);
   if (bytes) writeFile(originalPath(file, ctx), bytes, { private: true });
   const record = { version: RECORD_FORMAT, path: file, existed: bytes !== undefined, written, folder };
   writeFile(recordPath(file, ctx), `${JSON.stringify(record)}\n`, { private: true });

@@ -1,7 +1,9 @@
-import { basename, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { Identity } from "../../core/identity.ts";
 import { parseRecord } from "../../core/json-lines.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
+import { findWorkspace } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
 import { fileFacts, isFolder, isLink, listNames, readBytes } from "../../system/files.ts";
 import { moveAnywhere } from "../../system/replace.ts";
@@ -33,8 +35,24 @@ export interface LastWritten {
   chosen?: true;
 }
 
+/** The project that a file lies in, which need not be the one that the command runs in. */
+function projectOf(file: string, ctx: Context): { workspace: string; identity: Identity } {
+  const { home, stateDir, host } = ctx;
+  const workspace = findWorkspace(dirname(file), home, stateDir);
+  const isHere = workspace === ctx.workspace;
+  return { workspace, identity: isHere ? ctx.identity : new Identity({ workspace, home, stateDir, env: host.env }) };
+}
+
+/** Named for the path that the file had where its project was first seen, so that it follows a move. */
 export function folderOf(file: string, ctx: Context): string {
-  return join(ctx.stateDir, "outputs", sha256(file).slice(0, 16));
+  const { workspace, identity } = projectOf(file, ctx);
+  const firstPath = join(identity.keyPath ?? identity.key, relative(workspace, file));
+  return join(ctx.stateDir, "outputs", sha256(firstPath).slice(0, 16));
+}
+
+/** Call before storing anything for a file, which then does not pass to another project at the same path. */
+export function tieToProject(file: string, ctx: Context): void {
+  projectOf(file, ctx).identity.settle();
 }
 
 /** Without a readable record the file counts as somebody's own, which errs on the side of a copy. */
@@ -52,6 +70,7 @@ export function lastWritten(file: string, ctx: Context): LastWritten | undefined
 
 function updateRecord(file: string, fields: Partial<LastWritten>, ctx: Context): void {
   const record = { version: RECORD_FORMAT, path: file, digests: [], ...lastWritten(file, ctx), ...fields };
+  tieToProject(file, ctx);
   writeFile(join(folderOf(file, ctx), "written.json"), `${JSON.stringify(record)}\n`, {
     private: true,
     disposable: true,
@@ -89,7 +108,8 @@ export function savedCopies(file: string, ctx: Context): NumberedCopy[] {
     .sort((a, b) => a.number - b.number);
 }
 
-function copyPath(file: string, number: number, ctx: Context): string {
+function newCopyPath(file: string, number: number, ctx: Context): string {
+  tieToProject(file, ctx);
   return join(folderOf(file, ctx), `${number}-${basename(file)}`);
 }
 
@@ -99,7 +119,7 @@ export function saveCopy(file: string, content: Uint8Array, ctx: Context): strin
   const newest = copies.at(-1);
   if (newest?.read && Buffer.compare(newest.read(), content) === 0) return newest.path;
   for (let number = (newest?.number ?? 0) + 1; ; number++) {
-    const path = copyPath(file, number, ctx);
+    const path = newCopyPath(file, number, ctx);
     if (!createFile(path, content, { private: true })) continue;
     for (const old of copies.slice(1, Math.max(1, copies.length + 2 - MAX_COPIES))) if (old.read) removeFile(old.path);
     return path;
@@ -108,7 +128,7 @@ export function saveCopy(file: string, content: Uint8Array, ctx: Context): strin
 
 /** Moves a folder or a link that is in the way into the store, and gives its new path. Call it under the lock. */
 export function setAside(path: string, ctx: Context): string {
-  const to = copyPath(path, (savedCopies(path, ctx).at(-1)?.number ?? 0) + 1, ctx);
+  const to = newCopyPath(path, (savedCopies(path, ctx).at(-1)?.number ?? 0) + 1, ctx);
   moveAnywhere(path, to, { private: true });
   return to;
 }
