@@ -269,6 +269,8 @@ ssh -i ~/.ssh/id_ed25519 --key deploy2.pem
 Rotate the password: it is too old.
 The password is stored in 1Password.
 The password is required.
+It checks that the password is *present*.
+SECRET_KEY=changethis
 If the password is wrong, show an error.
 The password is hashed with argon2id.
 The password is base64-encoded.

@@ -9,7 +9,7 @@ export const UUID = /^[\da-f]{8}-[\da-f-]{27}$/;
 const REFERENCE =
   /^(?:\[REDACTED|\\?\$[({]|\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*\d?|\d|env:\w+)(?:$|[/:.[\\]|->)|[#%]?\{[{%\s]|[#%]?\{[\w.:!()[\]'" -]*\}|%\w+%$|%[sdvqr]\b|%\(\w+\)|<[%?|]|<\/?[\w .,:/'|-]+>|<[A-Za-z_-]+$|\[[A-Za-z _-]*\]$|@[\w.]+@$|__\w+__$|(?:ENC|DEC)[[(]|!(?:secret|vault|ref|sub|getatt|env)\b|(?:env|vault|file|arn|sha256|secretsmanager|ssm):)|^\{[\w.]+$|^--[a-z]+[-=]|[_-]<[\w -]+>$|^\([a-z]+\)?$|%\[\d\]|[$#]\{[\w{ @]|\{\{ ?[.\w]+ ?[|}]/i;
 const PLACEHOLDER =
-  /^(?:[\w-]{0,16}[_.-])?(?:x{3,}[x_.-]*|[*•#]{3,})$|x{8}|\*{4}|\.\.\.$|…|^\W+$|^0+$|(?:^|[\W_])(?:your|placeholder|redacted|example|changeme|change[_ -](?:me|this)|replace[_ -]?(?:me|with|this)|todo|tbd)(?:$|[\W_])|[_ -]here$|^your[a-z]+$/i;
+  /^(?:[\w-]{0,16}[_.-])?(?:x{3,}[x_.-]*|[*•#]{3,})$|x{8}|\*{4}|\.\.\.$|…|^\W+$|^0+$|(?:^|[\W_])(?:your|placeholder|redacted|example|change[_ -]?(?:me|this)|replace[_ -]?(?:me|with|this)|todo|tbd)(?:$|[\W_])|[_ -]here$|^your[a-z]+$/i;
 const KEYWORD =
   /^(?:true|false|null|none|nil|undefined|yes|no|on|off|n\/a|string|str|text|bytes|number|int|integer|boolean|bool|any|unknown|object|required|optional|read|write|inherit|include|omit|same-origin|auto|default|empty|unset|hidden|masked|enabled|disabled|latest|missing|invalid|bearer|basic|await|new|function|lambda|pass|value|hashed|encrypted)$|^(?:required|nullable|sometimes)\|/i;
 const VERSION =
@@ -58,7 +58,8 @@ export function looksMadeUp(value: string): boolean {
   if (value.length < 6 || /\s/.test(value) || standsForNothing(value)) return false;
   if (looksRandom(value)) return true;
   if (TERM.test(value) || NUMBERED_NAME.test(value)) return false;
-  return /[A-Za-z]/.test(value) && /\d|\w[!@#$%^&*]/.test(value);
+  const isEmphasised = /^\*+[a-z]+\*+$/i.test(value);
+  return !isEmphasised && /[A-Za-z]/.test(value) && /\d|\w[!@#$%^&*]/.test(value);
 }
 
 /** Whether, without quotes, it reads as an expression or a variable of some program. */
