@@ -6,6 +6,7 @@ import { Context } from "../../src/core/context.ts";
 import { workspaceHash } from "../../src/core/workspace.ts";
 import { isSurelyBefore, nextStem } from "../../src/features/checkpoints/ids.ts";
 import { formatRecord, glanceAtWorkspace } from "../../src/features/checkpoints/record.ts";
+import { CHECKPOINTS } from "../../src/features/checkpoints/settings.ts";
 import {
   compareIds,
   latestCheckpoint,
@@ -24,7 +25,10 @@ const keeping = (count) => ({ "~/.perseus/config.yaml": `checkpoints:\n  max_kee
 const tasks = (records) => records.map(({ task }) => task);
 
 function contextOf(box, features = [], warnings = []) {
-  return new Context({ cwd: box.ws, env: box.env, stderr: (line) => warnings.push(line) }, features);
+  return new Context({ cwd: box.ws, env: box.env, stderr: (line) => warnings.push(line) }, [
+    { title: "", settings: Object.values(CHECKPOINTS) },
+    ...features,
+  ]);
 }
 
 /** Moves a fixture's workspace to the sandbox, and nothing else. */

@@ -11,8 +11,10 @@ function reportHealth(ctx: Context): Report {
   const healthy = health.state === "healthy";
   return {
     data: { workspace: ctx.workspace, healthy, ...health },
-    text: () => (healthy ? "healthy" : `unhealthy: ${health.cause}. ${health.remedy}`),
+    text: () => (healthy ? "healthy\n" : `unhealthy: ${health.cause}. ${health.remedy}\n`),
     exitCode: healthy ? 0 : 1,
+    // The watcher masked the cause, which may be that the config with its masking rules cannot be read.
+    verbatim: true,
   };
 }
 

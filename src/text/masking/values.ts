@@ -76,7 +76,9 @@ export function looksLikeCode(value: string): boolean {
 /** Whether it names or describes a secret, as a constant or a form's label does. */
 function isLabel(value: string, name: string): boolean {
   if (/\s/.test(value))
-    return /\b(?:pass[wp]|secret\b|token|key\b)/i.test(value) || /^\p{Lu}\p{Ll}*(?:,? [\p{L}']+)+[.:?…]?$/u.test(value);
+    return (
+      /\b(?:pass[wp]|secret\b|token|key\b)/i.test(value) || /^\p{Lu}\p{Ll}*(?:,? \p{Ll}[\p{L}']*)+[.:?…]?$/u.test(value)
+    );
   if (/^Passw[a-z]+$/.test(value)) return true;
   if (!/^[A-Za-z_.:/-]+$/.test(value) || looksRandom(value)) return false;
   if (isVariableName(value) && value.includes("_")) return true;
