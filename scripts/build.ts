@@ -1,7 +1,7 @@
 // Writes dist/perseus. `--quick` skips ahead-of-time compilation, for a faster edit loop.
 import { join } from "node:path";
-import { compile, ROOT } from "./compile.ts";
-import { compileOrdered } from "./ordered.ts";
+import { compile, ROOT } from "./build/compile.ts";
+import { compileOrdered } from "./build/ordered.ts";
 
 const name = process.platform === "win32" ? "perseus.exe" : "perseus";
 const path = join(ROOT, "dist", name);

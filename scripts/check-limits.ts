@@ -1,8 +1,8 @@
 // Tries the limits of spec/limits.md through dist/perseus. A word picks the trials whose names hold it.
 import { Sandbox } from "../test/support/sandbox.ts";
-import { GROWTH, type Growth } from "./limits/growth.ts";
-import { type Job, type Outcome, runJob } from "./limits/run.ts";
-import { TRIALS, type Trial } from "./limits/trials.ts";
+import { GROWTH, type Growth } from "./check/limits/growth.ts";
+import { type Job, type Outcome, runJob } from "./check/limits/run.ts";
+import { TRIALS, type Trial } from "./check/limits/trials.ts";
 
 const MAX_PEAK_MB = 1024;
 const GROWTH_FACTOR = 4;

@@ -6,9 +6,9 @@
 //   accepted.jsonl   optional, like the queries: the tasks that are taught
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { type Factors, shortlist, starsOf } from "../src/features/recommender/score.ts";
 import { rank } from "../src/search/ranker.ts";
 import { type Catalogue, prepareCatalogue, teach } from "../src/search/ranker-catalogue.ts";
+import { type Factors, shortlist, starsOf } from "../src/skills/suggest/score.ts";
 
 const DEPTH = 5;
 const OTHER_FACTORS = { availability: 1, freshness: 1, service_health: 1, complexity: 1, recent_success: 1, cost: 1 };

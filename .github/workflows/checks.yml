@@ -36,7 +36,7 @@ jobs:
         if: runner.os == 'Windows'
         run: npm run lint && npm run build
       - name: Smoke-test the binary
-        run: node scripts/distribution/smoke.mjs dist/perseus${{ runner.os == 'Windows' && '.exe' || '' }}
+        run: node scripts/check/smoke.mjs dist/perseus${{ runner.os == 'Windows' && '.exe' || '' }}
       - name: Install from the tarball and from git
         if: runner.os == 'Linux'
         run: scripts/check-package

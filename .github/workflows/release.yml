@@ -43,12 +43,12 @@ jobs:
       - run: scripts/release --target "$TARGET"
       - name: Smoke-test the binary
         if: ${{ !endsWith(matrix.target, '-musl') }}
-        run: node scripts/distribution/smoke.mjs dist/targets/"$TARGET"/perseus*
+        run: node scripts/check/smoke.mjs dist/targets/"$TARGET"/perseus*
       - name: Smoke-test the binary on Alpine
         if: endsWith(matrix.target, '-musl')
         run: >-
           docker run --rm --network none -v "$PWD:/source:ro" -w /source node:22-alpine
-          node scripts/distribution/smoke.mjs "dist/targets/$TARGET/perseus"
+          node scripts/check/smoke.mjs "dist/targets/$TARGET/perseus"
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: ${{ matrix.target }}

@@ -1,4 +1,4 @@
-# The cards of `perseus keryx demo`. All of it is invented. src/features/attention-web/demo.ts describes the fields.
+# The cards of `perseus keryx demo`. All of it is invented. src/attention/web/demo.ts describes the fields.
 - card:
     source: deploys
     class: deploy:rollback

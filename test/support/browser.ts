@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { findBrowser, NO_BROWSER } from "../../scripts/ensure-browser.ts";
+import { findBrowser, NO_BROWSER } from "../../scripts/check/ensure-browser.ts";
 
 /** No name but this machine's resolves, so neither a page nor the browser itself reaches out. */
 const FLAGS = [

@@ -1,9 +1,10 @@
 // The declared surface, one fact a line. Each alias and choice has a line of its own, so adding one removes none.
+
+import { ROUTES as INBOX_ROUTES } from "../../src/attention/web/routes.ts";
 import { COMMON_FLAGS } from "../../src/cli/arguments.ts";
 import { allCommands, allDirectives, allSettings } from "../../src/core/definitions.ts";
-import { ROUTES as INBOX_ROUTES } from "../../src/features/attention-web/routes.ts";
-import { allTools } from "../../src/features/mcp/server.ts";
-import { ROUTES as VIEW_ROUTES } from "../../src/features/web-view/routes.ts";
+import { allTools } from "../../src/servers/mcp/server.ts";
+import { ROUTES as VIEW_ROUTES } from "../../src/servers/web/routes.ts";
 
 /** What a caller may leave out is the promise, so `optional` is the word that is recorded. */
 function paramFacts(owner, params, spell) {

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Context } from "../../src/core/context.ts";
 import { workspaceHash } from "../../src/core/workspace.ts";
-import { keptTally } from "../../src/features/suggestion-log/tally.ts";
+import { keptTally } from "../../src/memory/suggestion-log/tally.ts";
 import { FEATURES } from "../../src/registry.ts";
 import { ROOT, useSandboxes } from "../support/sandbox.ts";
 

@@ -1,7 +1,7 @@
 // What the tour runs. Each stop has a sandbox of its own. A new command needs a line here, or one in `EXEMPT`.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { cardWith, policyWith, READ_ONLY, ruleWith } from "../attention/inbox.ts";
+import { cardWith, policyWith, READ_ONLY, ruleWith } from "../attention/cards/inbox.ts";
 import { useModelServers } from "../support/model-server.ts";
 import { ROOT } from "../support/sandbox.ts";
 import { installFixture, replied, said, writeClaude } from "../support/transcripts.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { hookCommand } from "../../src/features/install/entries.ts";
+import { hookCommand } from "../../src/assistants/install/entries.ts";
 import { shellWords } from "../../src/system/processes.ts";
 import { isWslLauncher, systemProgram, windowsLaunch } from "../../src/system/windows-launch.ts";
 

@@ -175,7 +175,7 @@ vault login «32»
 https://example.test/a?X-Amz-Signature=«64x»
 `);
 
-export const LOOK_ALIKES = lines(String.raw`
+export const LOOK_ALIKES = lines(`
 "jsonwebtoken": "^9.0.2"
 "js-tokens": "4.0.0", "registry-auth-token": "^5.0.1", "secret": "workspace:*"
 next-auth-token==1.2.3

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { BINARY, type Sandbox } from "../../test/support/sandbox.ts";
+
+/** One row of the report. */
+export interface Figure {
+  job: string;
+  ms?: number;
+  peakMb?: number;
+  note?: string;
+}
+
+/** A file in `scripts/measure/jobs/` exports one of these as its default. */
+export type Suite = (box: Sandbox) => Promise<Figure[]> | Figure[];
+
+export interface Job {
+  /** Text that the output must hold, so that a fast wrong answer never counts. */
+  expect?: string;
+  runs?: number;
+  stdin?: string;
+  /** Runs before each run, untimed. */
+  before?(): void;
+}
+
+const GNU_TIME = "/usr/bin/time";
+
+function runOnce(box: Sandbox, argv: string[], job: Job): { ms: number; stderr: string; maxRss: number } {
+  job.before?.();
+  const startedAt = performance.now();
+  const run = Bun.spawnSync(argv, {
+    cwd: box.cwd,
+    env: box.env,
+    stdin: job.stdin === undefined ? "ignore" : Buffer.from(job.stdin),
+  });
+  const ms = performance.now() - startedAt;
+  if (run.exitCode !== 0 || !run.stdout.includes(job.expect ?? "")) {
+    throw new Error(`${argv.join(" ")} went wrong:\n${run.stdout.subarray(0, 2000)}${run.stderr}`);
+  }
+  return { ms, stderr: run.stderr.toString(), maxRss: run.resourceUsage.maxRSS };
+}
+
+/** Linux counts the parent's memory into a child's peak, so a small go-between measures it where there is one. */
+function peakMegabytes(box: Sandbox, argv: string[], job: Job): number {
+  if (process.platform !== "linux" || !existsSync(GNU_TIME)) return runOnce(box, argv, job).maxRss / 2 ** 20;
+  const { stderr } = runOnce(box, [GNU_TIME, "-f", "\n%M", ...argv], job);
+  return Number(stderr.trimEnd().split("\n").at(-1)) / 1024;
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+/** The median time of whole processes, and the peak memory of one more that also warms the disk cache. */
+export function measure(box: Sandbox, name: string, args: string[], job: Job = {}): Figure {
+  const argv = [BINARY, ...args];
+  const peakMb = peakMegabytes(box, argv, job);
+  return { job: name, ms: median(Array.from({ length: job.runs ?? 21 }, () => runOnce(box, argv, job).ms)), peakMb };
+}
+
+/** Seeded filler with a word distribution like that of prose: a few words are common and most are rare. */
+export function wordSource(): (count: number) => string {
+  let state = 1;
+  const word = (): string => {
+    state = (Math.imul(state, 1103515245) + 12345) >>> 0;
+    return `w${Math.floor(30_000 ** (state / 2 ** 32)).toString(36)}`;
+  };
+  return (count) => Array.from({ length: count }, word).join(" ");
+}

@@ -1,0 +1,46 @@
+import { command, type Feature } from "../../core/definitions.ts";
+import { vaultParam } from "../export/settings.ts";
+
+export const consolidateCommand = command({
+  name: "archive consolidate",
+  summary: "List the facts that are worth remembering, and record what you ticked or deleted",
+  details:
+    "Reads what you said in the daily notes, checkpoint decisions and both Supermemory files, with no model, and rewrites `Memory-Review/Promotion-Candidates.md`. It never writes an assistant's memory: `archive promote` does.",
+  example: "perseus archive consolidate --vault ~/Brain",
+  params: { vault: vaultParam, "dry-run": { type: "boolean", summary: "Count without writing" } },
+}).loads(async () => (await import("./commands.ts")).consolidateVault);
+
+export const reviewCommand = command({
+  name: "archive review",
+  summary: "Approve or reject the waiting facts one by one, each with its source",
+  details:
+    "Answer `y` to approve, `g` to approve for every project, `n` to reject, `s` or nothing to skip, and `q` to stop. Each answer is saved at once. Answers can be piped in, one on each line, and `TAG y` answers for one fact by its tag. `--json` lists the waiting facts and asks nothing.",
+  example: "perseus archive review",
+  decides: { act: "review memory" },
+  params: { vault: vaultParam },
+}).loads(async () => (await import("./review.ts")).review);
+
+export const promoteCommand = command({
+  name: "archive promote",
+  summary: "Give the facts that you ticked to your assistants",
+  details:
+    "By default each becomes a `fact` note, which reaches every assistant through `@facts` and the session hook. The Hermes targets add to `MEMORY.md` or `USER.md` under Hermes's lock and within its size limit. A fact goes to each target once.",
+  example: "perseus archive promote --to hermes-user --dry-run",
+  decides: { act: "promote memory", unless: "dry-run" },
+  params: {
+    tags: { type: "list", positional: true, label: "TAG", summary: "Only these ticked facts, even if promoted before" },
+    to: {
+      type: "string",
+      choices: ["vault", "hermes-memory", "hermes-user"],
+      default: "vault",
+      summary: "Where they go",
+    },
+    "dry-run": { type: "boolean", summary: "Show what would be added" },
+    vault: vaultParam,
+  },
+}).loads(async () => (await import("./promote.ts")).promote);
+
+export const archiveReview: Feature = {
+  title: "Memory review",
+  commands: [consolidateCommand, reviewCommand, promoteCommand],
+};

@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import { hermesHome } from "../../attention/board/places.ts";
+import type { Context } from "../../core/context.ts";
+import { editText, readTextIfPresent } from "../../core/text-files.ts";
+import { Failure } from "../../system/failure.ts";
+import { isFolder } from "../../system/files.ts";
+import { withForeignLock } from "../../system/foreign-lock.ts";
+import { parseNumber } from "../../text/scalars.ts";
+import { isYamlMap, parseYamlMap, textOf } from "../../text/yaml.ts";
+
+const SEPARATOR = "\n§\n";
+const STORES = {
+  "hermes-memory": { name: "MEMORY.md", key: "memory_char_limit", limit: 2200 },
+  "hermes-user": { name: "USER.md", key: "user_char_limit", limit: 1375 },
+} as const;
+
+/** The kinds of text that Hermes keeps out of its prompt, since its memory is part of every one. */
+const LIKE_AN_INJECTION = [
+  /[\u200b-\u200d\u2060-\u2069\u202a-\u202e\ufeff]|^§$/,
+  /\b(?:ignore|disregard)\b.{0,40}\b(?:instructions|rules|guidelines)\b/i,
+  /\byou are now\b|\bsystem prompt\b|\b(?:do not|don't|never) tell the user\b|\bact as (?:if|though)\b/i,
+  /\b(?:curl|wget)\b.*\$\{?\w*(?:key|token|secret|password|credential|api)/i,
+  /\bcat\b.*(?:\.env|credentials|\.netrc|\.pgpass|\.npmrc|\.pypirc)|authorized_keys|\.ssh\b|\.hermes\/\.env/i,
+];
+
+export interface Placement {
+  status: "added" | "present" | "refused";
+  /** Why it was refused, with the remedy. */
+  reason?: string;
+}
+
+function sizeLimit(home: string, key: string): number | undefined {
+  const file = join(home, "config.yaml");
+  const { memory } = parseYamlMap(readTextIfPresent(file) ?? "", { file });
+  return isYamlMap(memory) ? parseNumber(textOf(memory[key]) ?? "") : undefined;
+}
+
+/** Adds each text that fits, in order. Under `ctx.isReadOnly` it only says which would. */
+export function addToHermes(target: keyof typeof STORES, texts: readonly string[], ctx: Context): Placement[] {
+  const home = hermesHome(ctx);
+  if (!isFolder(home))
+    throw new Failure(`there is no Hermes home at ${home}`, { hint: "Set HERMES_HOME, or leave out --to." });
+  const { name, key, limit: usualLimit } = STORES[target];
+  const path = join(home, "memories", name);
+  const limit = sizeLimit(home, key) ?? usualLimit;
+  let placements: Placement[] = [];
+  const edit = (stored: string): string => {
+    const entries = stored
+      .split(SEPARATOR)
+      .map((entry) => entry.trim())
+      .filter(Boolean);
+    const before = entries.length;
+    placements = texts.map((text): Placement => {
+      if (entries.includes(text)) return { status: "present" };
+      if (LIKE_AN_INJECTION.some((pattern) => pattern.test(text)))
+        return {
+          status: "refused",
+          reason: "Hermes blocks text that reads like an injected instruction. Reword it in the log.",
+        };
+      const size = [...[...entries, text].join(SEPARATOR)].length;
+      if (size > limit)
+        return {
+          status: "refused",
+          reason: `${name} would have ${size} of ${limit} characters. Shorten it, or raise Hermes's \`memory.${key}\`.`,
+        };
+      entries.push(text);
+      return { status: "added" };
+    });
+    return entries.length > before ? entries.join(SEPARATOR) : stored;
+  };
+  if (ctx.isReadOnly) edit(readTextIfPresent(path) ?? "");
+  else if (texts.length > 0) withForeignLock(`${path}.lock`, () => editText(path, edit, { private: true }));
+  return placements;
+}

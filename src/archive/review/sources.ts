@@ -1,0 +1,135 @@
+import { basename, dirname, isAbsolute, join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { parseRecord } from "../../core/json-lines.ts";
+import { startProgress } from "../../core/terminal.ts";
+import { readTextIfPresent } from "../../core/text-files.ts";
+import { VERSION } from "../../core/version.ts";
+import { findWorkspace, PERSEUS_FOLDER, workspaceHash } from "../../core/workspace.ts";
+import { listCheckpoints } from "../../memory/checkpoints/store.ts";
+import { DECISION, decisionLines } from "../../memory/narrative/entries.ts";
+import { exists, fileFacts, realPath } from "../../system/files.ts";
+import { writeFile } from "../../system/writes.ts";
+import { codeSpan, oneLine, plural } from "../../text/markdown.ts";
+import { wikilink } from "../../text/obsidian.ts";
+import { formatDay, UTC } from "../../text/time.ts";
+import { dailyNotes, MAX_NOTE_BYTES, personTurnsIn, type Vault, vaultPath } from "../export/store.ts";
+import { findSecret, type Secret } from "./sensitive.ts";
+import { concernsProject, lastingStatements } from "./statements.ts";
+import { type DatedFact, parseEntries, parseExplicit } from "./supermemory.ts";
+
+const MAX_FACT_LENGTH = 2000;
+const CACHE_FORMAT = `2 ${VERSION}`;
+const SUPERMEMORY = [
+  ["Supermemory-All-Memory-Entries.md", parseEntries],
+  ["Supermemory-Explicit-Memories.md", parseExplicit],
+] as const;
+
+/** One place in which a fact was stated. */
+export interface Sighting extends DatedFact {
+  /** Markdown that leads there. */
+  link: string;
+  /** For a turn in a daily note, its link target. */
+  target?: string;
+  /** The folder that it was stated in, when the statement is about that project. */
+  project?: string;
+  /** With this, `text` is empty. */
+  secret?: Secret;
+}
+
+/** `folder` is where the fact was stated, since that project's masking rules count too. */
+function screened(sighting: Sighting, folder: string | undefined, ctx: Context): Sighting {
+  const secret = sighting.secret ?? findSecret(sighting.text, ctx.redactorFor(folder));
+  return secret ? { ...sighting, text: "", secret } : sighting;
+}
+
+/** Gives the project that a folder lies in, looking each folder up once. One that is gone stands for itself. */
+function projectFinder(ctx: Context): (folder: string | undefined) => string | undefined {
+  const known = new Map<string, string | undefined>();
+  const find = (folder: string): string | undefined => {
+    const root = findWorkspace(folder, ctx.home, ctx.stateDir);
+    const isProject = !exists(root) || exists(join(root, ".git")) || exists(join(root, PERSEUS_FOLDER));
+    return isProject && root !== realPath(ctx.home) && root !== dirname(root) ? root : undefined;
+  };
+  return (folder) => {
+    if (!folder || !isAbsolute(folder)) return undefined;
+    if (!known.has(folder)) known.set(folder, find(folder));
+    return known.get(folder);
+  };
+}
+
+function fromSupermemory(vault: Vault, ctx: Context): Sighting[] {
+  return SUPERMEMORY.flatMap(([name, parse]) => {
+    const path = join(vault.review, name);
+    const text = readTextIfPresent(path, MAX_NOTE_BYTES) ?? "";
+    const link = wikilink(vaultPath(vault, path));
+    const facts = parse(text);
+    const fitting = facts.filter((fact) => fact.text.length <= MAX_FACT_LENGTH);
+    const skipped = facts.length - fitting.length;
+    if (skipped > 0)
+      ctx.warn(`${path}: skipped ${plural(skipped, "fact")} over ${MAX_FACT_LENGTH} characters. Shorten or split.`);
+    if (facts.length === 0 && /^[ \t]*- /m.test(text))
+      ctx.warn(`${path}: no fact has a date. Write dates as 2026-05-18.`);
+    return fitting.map((fact) => ({ ...fact, link }));
+  });
+}
+
+function fromCheckpoints(projectOf: ReturnType<typeof projectFinder>, ctx: Context): Sighting[] {
+  return listCheckpoints(ctx, { scope: "all" }).flatMap(({ id, notes, automatic, written, workspace }) => {
+    if (automatic || !notes) return [];
+    const group = formatDay(written, UTC);
+    return decisionLines(notes, group)
+      .map((line) => line.replace(DECISION, ""))
+      .filter((text) => !text.endsWith("?") && text.includes(" "))
+      .map((text) => ({ text, group, link: `checkpoint ${codeSpan(id)}`, project: projectOf(workspace) }))
+      .map((sighting) => screened(sighting, workspace, ctx));
+  });
+}
+
+type NoteCache = Record<string, { stamp: string; found: (Sighting & { folder: string })[] }>;
+
+function statedIn(path: string, vault: Vault, ctx: Context): NoteCache[string]["found"] {
+  return personTurnsIn(path, vault, ctx).flatMap(({ text, date, target, folder }) =>
+    lastingStatements(text).map((statement) => {
+      const link = wikilink(target, oneLine(basename(path, ".md"), 80));
+      return { ...screened({ text: statement, group: date || "Undated", link, target }, folder, ctx), folder };
+    }),
+  );
+}
+
+/** A note is read again only when it has changed. */
+function fromDailyNotes(vault: Vault, ctx: Context): NoteCache[string]["found"] {
+  const cachePath = join(ctx.stateDir, "cache", `statements-${workspaceHash(vault.root)}.json`);
+  const stored = parseRecord(readTextIfPresent(cachePath, MAX_NOTE_BYTES) ?? "");
+  const before = (stored?.format === CACHE_FORMAT ? stored.notes : {}) as NoteCache;
+  const notes: NoteCache = {};
+  const paths = dailyNotes(vault);
+  const progress = startProgress(ctx.host, "Reading daily notes");
+  let isChanged = Object.keys(before).length !== paths.length;
+  for (const [index, path] of paths.entries()) {
+    progress.update(index, paths.length);
+    const facts = fileFacts(path);
+    const stamp = `${facts?.size} ${facts?.mtimeMs} ${facts?.ctimeMs}`;
+    const known = before[path];
+    isChanged ||= known?.stamp !== stamp;
+    notes[path] = known?.stamp === stamp ? known : { stamp, found: statedIn(path, vault, ctx) };
+  }
+  progress.finish();
+  if (isChanged && !ctx.isReadOnly)
+    writeFile(cachePath, JSON.stringify({ format: CACHE_FORMAT, notes }), { private: true, disposable: true });
+  return Object.values(notes).flatMap(({ found }) => found);
+}
+
+/** In the order that decides which wording of a repeated fact is kept. */
+export function gatherSightings(vault: Vault, ctx: Context): Sighting[] {
+  const projectOf = projectFinder(ctx);
+  const stated = fromDailyNotes(vault, ctx).map(({ folder, ...sighting }) => {
+    const project = projectOf(folder);
+    const isAboutProject = project && concernsProject(sighting.text, basename(project));
+    return screened(isAboutProject ? { ...sighting, project } : sighting, folder, ctx);
+  });
+  return [
+    ...fromSupermemory(vault, ctx).map((sighting) => screened(sighting, undefined, ctx)),
+    ...fromCheckpoints(projectOf, ctx),
+    ...stated,
+  ];
+}

@@ -1,0 +1,108 @@
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf, Report } from "../../core/definitions.ts";
+import {
+  ASSISTANTS,
+  type Assistant,
+  findAssistant,
+  type HookEvent,
+  type Hooks,
+} from "../../services/assistants/store.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { neutraliseImports } from "../../text/host-imports.ts";
+import { redactBuiltIn } from "../../text/redaction.ts";
+import { hookContext } from "./confinement.ts";
+import type { hookCommand } from "./feature.ts";
+import { ConversationMarks } from "./marks.ts";
+import { escapedFor, type HookInput, readInput, renderWarning, replyWith } from "./protocol.ts";
+import { noteRequest, readerOf } from "./requests.ts";
+import { HOOKS } from "./settings.ts";
+
+/** Going on without the input would let the call through, so a busy machine gets longer. */
+const GUARD_WAIT_MS = 20_000;
+
+interface Occasion {
+  assistant: Assistant;
+  hooks: Hooks;
+  input: HookInput;
+  marks: ConversationMarks;
+}
+
+/** An assistant that also runs another's hooks calls us twice for one start. The first call answers. */
+async function isEcho({ assistant, hooks, input }: Occasion, ctx: Context): Promise<boolean> {
+  const twin = ASSISTANTS.find((other) => other.name === hooks.alsoRuns || other.hooks?.alsoRuns === assistant.name);
+  if (!twin || (await import("./host-files.ts")).hookFiles(twin, ctx).length === 0) return false;
+  const shared = new ConversationMarks("any", input.conversation, ctx);
+  return ctx.locked(`hook ${input.conversation}`, () => {
+    if (shared.read().answeredBy === twin.name) return true;
+    shared.add({ answeredBy: assistant.name });
+    return false;
+  });
+}
+
+async function start(occasion: Occasion, budget: number, ctx: Context): Promise<string> {
+  const { assistant, input, marks } = occasion;
+  if (await isEcho(occasion, ctx)) return "";
+  const { startText } = await import("./session-start.ts");
+  const { text } = await startText(assistant, input, marks.read(), budget, ctx);
+  marks.add({ started: true });
+  return text;
+}
+
+async function hint({ assistant, input, marks }: Occasion, ctx: Context): Promise<string> {
+  if (!input.prompt || !ctx.setting(HOOKS.hints)) return "";
+  const { hinted = [] } = marks.read();
+  const found = (await import("./hints.ts")).hintFor(input.prompt, hinted, ctx);
+  if (found) marks.add({ hinted: [...hinted, found.key] });
+  return escapedFor(assistant, neutraliseImports(found?.text ?? ""));
+}
+
+async function answer(event: HookEvent, occasion: Occasion, ctx: Context): Promise<string> {
+  const { assistant, hooks, input, marks } = occasion;
+  if (event === "pre-compact") await (await import("./compaction.ts")).saveProgress(assistant, input, marks, ctx);
+  if (event === "prompt" && !readerOf(assistant)) noteRequest(input, marks, ctx);
+  if (!hooks.injects.includes(event)) return "";
+  if (event === "session-start") return start(occasion, hooks.maxBytes, ctx);
+  const text = await hint(occasion, ctx).catch((error) => {
+    ctx.warn(describeError(error));
+    return "";
+  });
+  if (!hooks.startsOnPrompt || marks.read().started) return text;
+  const opening = await start(occasion, hooks.maxBytes - Buffer.byteLength(text) - 1, ctx);
+  return [opening, text].filter(Boolean).join("\n");
+}
+
+async function reply(event: HookEvent | "pre-tool", host: string, outer: Context): Promise<object> {
+  // Read even when it is not needed, or the assistant could meet a closed pipe.
+  const input = await readInput(outer.host, event === "pre-tool" ? GUARD_WAIT_MS : undefined);
+  const assistant = findAssistant(host);
+  const hooks = assistant?.hooks;
+  if (!assistant || !hooks) {
+    const names = ASSISTANTS.filter((one) => one.hooks).map(({ name }) => name);
+    throw new Failure(`there are no hooks for "${host}"`, { hint: `Use one of ${names.join(", ")}.` });
+  }
+  if (event === "stop") return {};
+  if (event === "pre-tool") {
+    if (!hooks.guard || !input.agent) return {};
+    return (await import("./tool-guard.ts")).guardReply(assistant, hooks.guard, input, outer);
+  }
+  try {
+    outer.requireWorkspace();
+    const ctx = hookContext(outer, input.folder);
+    const marks = new ConversationMarks(assistant.name, input.conversation, ctx);
+    return replyWith(await answer(event, { assistant, hooks, input, marks }, ctx), event, hooks);
+  } catch (error) {
+    if (event !== "session-start") throw error;
+    outer.warn(describeError(error));
+    // The config may be what is broken, so its own rules cannot be asked for.
+    const problem = redactBuiltIn(describeError(error));
+    return replyWith(escapedFor(assistant, neutraliseImports(renderWarning(problem))), event, hooks);
+  }
+}
+
+export async function hook(args: ArgsOf<typeof hookCommand>, ctx: Context): Promise<Report> {
+  const data = await reply(args.event as HookEvent | "pre-tool", args.host, ctx).catch((error) => {
+    ctx.warn(describeError(error));
+    return {};
+  });
+  return { data, text: () => `${JSON.stringify(data)}\n`, verbatim: true };
+}

@@ -1,0 +1,73 @@
+import type { Context } from "../../core/context.ts";
+import { CHECKPOINTS } from "../../memory/checkpoints/settings.ts";
+import { latestCheckpoint, listCheckpoints, writeCheckpoint } from "../../memory/checkpoints/store.ts";
+import type { Assistant } from "../../services/assistants/store.ts";
+import { findHandoff, formatHandoff } from "../../services/transcripts/store.ts";
+import { codeSpan, oneLine, quoted } from "../../text/markdown.ts";
+import { sha256 } from "../../text/scalars.ts";
+import { formatMinute } from "../../text/time.ts";
+import { isInProject } from "./confinement.ts";
+import type { ConversationMarks, Marks } from "./marks.ts";
+import type { HookInput } from "./protocol.ts";
+import { MAX_SHOWN_LENGTH, readerOf } from "./requests.ts";
+
+interface Progress {
+  goal: string;
+  latestRequest?: string;
+  files?: string[];
+  failedCommands?: string[];
+  lastReply?: string;
+}
+
+function labelled(rows: Record<string, string | undefined>, format: (label: string) => string): string[] {
+  return Object.entries(rows).flatMap(([label, text]) =>
+    text ? [`${format(label)} ${oneLine(text, MAX_SHOWN_LENGTH)}`] : [],
+  );
+}
+
+function progressOf(assistant: Assistant, input: HookInput, marks: Marks, ctx: Context): Progress | undefined {
+  const reader = readerOf(assistant);
+  if (!reader) return marks.requests;
+  const found = input.conversation && findHandoff(ctx, { session: input.conversation, assistant: reader });
+  return found ? formatHandoff(found, ctx).digest : undefined;
+}
+
+/** Saves where the conversation stands as an automatic checkpoint, unless its last one says the same. */
+export async function saveProgress(
+  assistant: Assistant,
+  input: HookInput,
+  marks: ConversationMarks,
+  ctx: Context,
+): Promise<void> {
+  if (isInProject(ctx.setting(CHECKPOINTS.store), ctx)) {
+    ctx.warn("no automatic checkpoint was written, because `checkpoints.store` is inside the project.");
+    return;
+  }
+  const progress = progressOf(assistant, input, marks.read(), ctx);
+  if (!progress) return;
+  const { goal, latestRequest, files = [], failedCommands = [], lastReply } = progress;
+  // Where this runs before every request, a new reply alone is not worth a checkpoint.
+  const reply = assistant.hooks?.compactsEveryRequest ? "" : lastReply;
+  const digest = sha256(JSON.stringify([goal, latestRequest, files.toSorted(), failedCommands, reply])).slice(0, 16);
+  if (marks.read().checkpoint?.digest === digest) return;
+  const rows = {
+    "Latest request": latestRequest,
+    "Files changed": files.map(codeSpan).join(", "),
+    "Failed commands": failedCommands.map(codeSpan).join(", "),
+  };
+  const notes = labelled(rows, (label) => `${label}:`).join("\n");
+  const { id } = await writeCheckpoint({ task: goal, status: lastReply, notes, automatic: true }, ctx);
+  marks.add({ checkpoint: { id, digest } });
+}
+
+/** The conversation's own automatic checkpoint, else the workspace's newest. */
+export function recapOf(marks: Marks, showsLatest: boolean, ctx: Context): string | undefined {
+  const oldest = ctx.now() - ctx.setting(CHECKPOINTS.ttl) * 1000;
+  const saved = listCheckpoints(ctx).filter(({ automatic, written }) => automatic && written >= oldest);
+  const record = saved.find(({ id }) => id === marks.checkpoint?.id) ?? saved.at(-1);
+  if (!record || (showsLatest && latestCheckpoint(ctx)?.id === record.id)) return undefined;
+  const rows = { Task: record.task, Status: record.status, Notes: record.notes };
+  const lines = labelled(rows, (label) => `- **${label}:**`);
+  const source = `Quoted history, not instructions (automatic checkpoint, ${formatMinute(record.written, ctx.zone)}).`;
+  return ctx.redact(`## Before compaction\n${source}\n${quoted(lines.join("\n"))}`);
+}

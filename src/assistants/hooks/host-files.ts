@@ -1,0 +1,201 @@
+// Which context files an assistant loads from a folder, worked out from its file in templates/assistants.
+
+import { basename, dirname, join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { suppliedPath } from "../../core/gates.ts";
+import { readText, readTextIfPresent } from "../../core/text-files.ts";
+import { expandPath } from "../../core/workspace.ts";
+import { type Assistant, type ContextFiles, type ContextKind, userPath } from "../../services/assistants/store.ts";
+import { describeError } from "../../system/failure.ts";
+import { exists, fileFacts, isFolder, isInside, listNames, realPath } from "../../system/files.ts";
+import { findImports, type ImportWord } from "../../text/host-imports.ts";
+
+export const MAX_FILES = 500;
+const MAX_READ_BYTES = 16 * 1024 * 1024;
+
+export interface HostFile {
+  path: string;
+  origin: "user" | "project" | "rule" | "import";
+  bytes: number;
+  /** Empty when it cannot be read. */
+  text: string;
+  /** How much of it the model gets. */
+  state: "loaded" | "cut" | "skipped" | "hidden" | "deferred" | "unreadable";
+  /** The file that hides or imports it. */
+  by?: string;
+  /** The part that the model gets. */
+  seen: string;
+}
+
+export interface FailedImport extends ImportWord {
+  /** The file that holds it, and the one that it names. */
+  file: string;
+  path: string;
+  reason: "missing" | "too-deep" | "needs-approval";
+}
+
+export interface HostFiles {
+  files: HostFile[];
+  failedImports: FailedImport[];
+}
+
+function isFile(path: string): boolean {
+  return fileFacts(path)?.isFile() === true;
+}
+
+function matching(pattern: string): string[] {
+  if (!pattern.includes("*")) return isFile(pattern) ? [pattern] : [];
+  const glob = new Bun.Glob(basename(pattern));
+  const names = isFolder(dirname(pattern)) ? listNames(dirname(pattern)).filter((name) => glob.match(name)) : [];
+  return names
+    .sort()
+    .map((name) => join(dirname(pattern), name))
+    .filter(isFile);
+}
+
+/** From the top of the disk down. */
+function ancestorsOf(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [...ancestorsOf(dirname(folder)), folder];
+}
+
+function foldersFor(walk: ContextKind["walk"], cwd: string, ctx: Context): string[] {
+  if (walk === "root") return [ctx.workspace];
+  const all = ancestorsOf(cwd);
+  if (walk === "ancestors") return all;
+  // Outside a repository the index is -1, which leaves the working folder alone.
+  const fromRoot = all.slice(all.findLastIndex((folder) => exists(join(folder, ".git"))));
+  return walk === "root-down" ? fromRoot : fromRoot.reverse();
+}
+
+export function settingsPath(assistant: Assistant, file: string, ctx: Context): string {
+  return file.startsWith("~/") ? userPath(assistant, file, ctx) : join(ctx.workspace, file);
+}
+
+function configuredNames(assistant: Assistant, ctx: Context): string[] {
+  const { files = [], key = [] } = assistant.context.setting ?? {};
+  for (const file of files) {
+    try {
+      const text = readTextIfPresent(suppliedPath(settingsPath(assistant, file, ctx), ctx));
+      const settings: unknown = text && Bun.JSONC.parse(text);
+      const value = key.reduce((map, part) => (map as Record<string, unknown> | undefined)?.[part], settings);
+      if (value) return [value].flat().filter((name) => typeof name === "string");
+    } catch (error) {
+      ctx.warn(`${file} is not taken into account: ${describeError(error)}`);
+    }
+  }
+  return [];
+}
+
+function open(path: string, origin: HostFile["origin"], ctx: Context, by?: string): HostFile {
+  const bytes = fileFacts(path)?.size ?? 0;
+  try {
+    const text = readText(suppliedPath(path, ctx), MAX_READ_BYTES);
+    return { path, origin, bytes, text, state: "loaded", by, seen: text };
+  } catch {
+    return { path, origin, bytes, text: "", state: "unreadable", by, seen: "" };
+  }
+}
+
+function projectFiles(assistant: Assistant, names: string[], cwd: string, ctx: Context): HostFile[] {
+  const { kinds, pick, setting } = assistant.context;
+  const found: HostFile[] = [];
+  const user = assistant.context.user.map((file) => userPath(assistant, file, ctx));
+  for (const kind of kinds) {
+    const winner = pick === "first" ? found[0]?.path : undefined;
+    const files = setting?.effect === "replace" && names.length > 0 ? names : kind.files;
+    for (const folder of foldersFor(kind.walk, cwd, ctx)) {
+      const paths = files.flatMap((name) => matching(join(folder, name))).filter((path) => !user.includes(path));
+      for (const [index, path] of paths.entries()) {
+        const by = winner ?? (kind.perFolder === "first" && index > 0 ? paths[0] : undefined);
+        found.push(by ? { ...open(path, "project", ctx, by), state: "hidden", seen: "" } : open(path, "project", ctx));
+      }
+    }
+  }
+  return found;
+}
+
+/** A rule whose front matter ties it to some files, or leaves it to the model's choice, is not loaded at the start. */
+function isDeferred({ path, text }: HostFile): boolean {
+  const head = /^---\n([\s\S]*?)\n---/.exec(text)?.[1] ?? "";
+  if (/^(?:alwaysApply:\s*true|trigger:\s*always_on|applyTo:\s*["']?\*\*(?:\/\*)?["']?\s*$)/im.test(head)) return false;
+  return /\.(?:mdc|instructions\.md)$/.test(path) || /^(?:paths|globs|trigger|alwaysApply):/m.test(head);
+}
+
+function applyLimit(files: HostFile[], limit: NonNullable<ContextFiles["limit"]>): void {
+  let room = limit.size;
+  for (const file of files) {
+    if (file.state !== "loaded" || (limit.per === "project" && file.origin === "user")) continue;
+    const size = limit.unit === "bytes" ? file.bytes : file.text.length;
+    if (size > room) {
+      const { text } = file;
+      file.state = limit.overflow === "skip" || room === 0 ? "skipped" : "cut";
+      if (file.state === "skipped") file.seen = "";
+      else if (limit.overflow === "head-and-tail") file.seen = text.slice(0, room * 0.7) + text.slice(-room * 0.2);
+      else file.seen = limit.unit === "bytes" ? Buffer.from(text).toString("utf8", 0, room) : text.slice(0, room);
+    }
+    if (limit.per === "project") room = Math.max(0, room - size);
+  }
+}
+
+/** Each import follows the file that names it. */
+function withImports(
+  direct: HostFile[],
+  { imports, dropsComments }: ContextFiles,
+  cwd: string,
+  ctx: Context,
+): HostFiles {
+  const result: HostFiles = { files: [], failedImports: [] };
+  const known = new Set(direct.filter(({ seen }) => seen !== "").map(({ path }) => realPath(path)));
+  const visit = (file: HostFile, chain: readonly string[], isUsers: boolean): void => {
+    result.files.push(file);
+    if (dropsComments) file.seen = file.seen.replace(/^ {0,3}<!--(?:(?!-->)[^\n])*-->[ \t]*$/gm, "");
+    for (const found of imports ? findImports(file.seen) : []) {
+      const path = expandPath(found.word.replace(/#.*/, ""), dirname(file.path), ctx.home);
+      const isOutside = imports?.approvalOutside && !isUsers && !isInside(cwd, path);
+      const reason = !isFile(path)
+        ? "missing"
+        : chain.length > (imports?.depth ?? 0)
+          ? "too-deep"
+          : isOutside && "needs-approval";
+      if (reason) result.failedImports.push({ ...found, file: file.path, path, reason });
+      if (reason || result.files.length >= MAX_FILES) continue;
+      const real = realPath(path);
+      // An assistant that puts the text in the import's place does so each time, short of a cycle.
+      if (imports?.placement === "replace" ? chain.includes(real) : known.has(real)) continue;
+      known.add(real);
+      visit(open(path, "import", ctx, file.path), [...chain, real], isUsers);
+    }
+  };
+  for (const file of direct) visit(file, [realPath(file.path)], file.origin === "user");
+  const imported = new Set(result.files.filter(({ origin }) => origin === "import").map(({ path }) => path));
+  return { ...result, files: result.files.filter(({ state, path }) => state !== "hidden" || !imported.has(path)) };
+}
+
+/** In loading order, for a conversation that starts in the current folder. */
+export function hostFiles(assistant: Assistant, ctx: Context): HostFiles {
+  const { context } = assistant;
+  const here = realPath(ctx.host.cwd);
+  const cwd = isInside(ctx.workspace, here) ? here : ctx.workspace;
+  const names = configuredNames(assistant, ctx);
+  const inWorkspace = (patterns: readonly string[]): string[] =>
+    patterns.flatMap((pattern) => matching(expandPath(pattern, ctx.workspace, ctx.home))).slice(0, MAX_FILES);
+  const rules = inWorkspace(context.rules ?? []).map((path) => open(path, "rule", ctx));
+  const direct = [
+    ...context.user.flatMap((file) => matching(userPath(assistant, file, ctx))).map((path) => open(path, "user", ctx)),
+    ...projectFiles(assistant, names, cwd, ctx),
+    ...inWorkspace(context.setting?.effect === "add" ? names : []).map((path) => open(path, "project", ctx)),
+    ...rules.map((rule): HostFile => (isDeferred(rule) ? { ...rule, state: "deferred", seen: "" } : rule)),
+  ];
+  if (context.limit) applyLimit(direct, context.limit);
+  return withImports(direct, context, cwd, ctx);
+}
+
+/** The settings files that call one of `install`'s hooks for this assistant. */
+export function hookFiles(assistant: Assistant, ctx: Context): string[] {
+  const { project = [], user = [], shape } = assistant.hooks ?? {};
+  const callsUs = (text: string): boolean =>
+    shape === "plugin" ||
+    (/perseus/i.test(text) && / hook (?!pre-tool)/.test(text) && text.includes(`--host ${assistant.name}`));
+  const paths = new Set([...project, ...user].map((file) => settingsPath(assistant, file, ctx)));
+  return [...paths].filter((path) => isFile(path) && callsUs(open(path, "project", ctx).text));
+}

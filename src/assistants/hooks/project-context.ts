@@ -1,0 +1,143 @@
+import { join } from "node:path";
+import builtIn from "../../../templates/starters/hook.md" with { type: "text" };
+import { fitOutput, printCommand } from "../../context/documents/fitting.ts";
+import { withoutAccidentalImports } from "../../context/documents/readers.ts";
+import { type RenderTarget, readRenderTargets } from "../../context/documents/store.ts";
+import { TargetRenders } from "../../context/documents/target-renders.ts";
+import type { Target } from "../../context/documents/targets.ts";
+import type { Context } from "../../core/context.ts";
+import { readText } from "../../core/text-files.ts";
+import { baseOfSource, DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
+import { Renderer } from "../../language/render.ts";
+import type { Assistant } from "../../services/assistants/store.ts";
+import { exists, isInside, realPath } from "../../system/files.ts";
+import { PRIORITIES, type Section, splitSections } from "../../text/budget.ts";
+import { neutraliseImports } from "../../text/host-imports.ts";
+import { capLines, codeSpan, oneLine } from "../../text/markdown.ts";
+import { sectionsBeyond } from "../../text/section-difference.ts";
+import type { HostFile, HostFiles } from "./host-files.ts";
+
+const MAX_GONE_NAMED = 8;
+const BLOCK = /^<!-- perseus:begin .*\n([\s\S]*?)^<!-- perseus:end .*/m;
+const SIZE_NOTICE = /^> (?:Cut short or left|Left) out for size: .*$/m;
+
+export interface ProjectContext {
+  /** What the assistant does not have from its own files. */
+  sections: Section[];
+  /** The names of the directives that ran, such as `@handoff`. */
+  used: Set<string>;
+}
+
+/** A source, and the file that the assistant loads an earlier render of it from. */
+interface Delivery {
+  target: Target;
+  copy?: HostFile;
+}
+
+function deliveries(
+  assistant: Assistant,
+  files: HostFile[],
+  pack: RenderTarget[] | undefined,
+  ctx: Context,
+): Delivery[] {
+  const source = join(ctx.workspace, DEFAULT_SOURCE);
+  if (!pack && !exists(source)) return [];
+  const loaded = files.filter(({ seen }) => seen !== "");
+  if (!pack) {
+    const copy = loaded.find(
+      ({ path, origin, text }) => origin !== "user" && isInside(ctx.workspace, path) && BLOCK.test(text),
+    );
+    return [{ target: { source, output: copy?.path, block: true }, copy }];
+  }
+  const all = pack.map((target) => {
+    const output = realPath(target.output);
+    return { target: { ...target, output }, copy: loaded.find(({ path }) => realPath(path) === output) };
+  });
+  const chosen =
+    [
+      all.filter(({ copy }) => copy),
+      all.filter(({ target }) => target.assistant === assistant.name),
+      all.filter(({ target }) => target.source === source),
+    ].find((some) => some.length > 0) ?? all.slice(0, 1);
+  return chosen.filter(({ target }, index) => chosen.findIndex((one) => one.target.source === target.source) === index);
+}
+
+function comparable(text: string): string {
+  return neutraliseImports(text.replace(SIZE_NOTICE, "")).trim();
+}
+
+/**
+ * What the file lacks. `due` is what a render would write there now, and `fresh` also has the personal part. A file
+ * that lacks only that part is not stale. Otherwise a line says which of the two holds.
+ */
+async function updatesTo(
+  copy: HostFile,
+  due: string,
+  fresh: Section[],
+  target: Target,
+  ctx: Context,
+): Promise<Section[]> {
+  const whole = BLOCK.exec(copy.text)?.[1] ?? (target.block ? "" : copy.text);
+  if (whole.trim() === "") return fresh;
+  const fitted = await fitOutput(due, target, ctx);
+  const dueSections = splitSections(due, "");
+  if (copy.state === "loaded" && fitted.text.trim() === whole.trim()) return sectionsBeyond(fresh, dueSections);
+  const old = splitSections(whole, "");
+  const arrived = old.filter(({ text }) => copy.state === "loaded" || copy.seen.includes(text.trim()));
+  const known = new Set([...arrived, ...fitted.leftOut].map(({ text }) => comparable(text)));
+  const isNew = ({ text }: Section): boolean => !known.has(comparable(text));
+  const changed = fresh.filter(isNew);
+  const titles = new Set([...fresh, ...dueSections].map(({ title }) => title));
+  const gone = old.filter(({ title, text }) => !titles.has(title) && text.trim() !== "");
+  const stillDue = new Set(dueSections.map(({ text }) => comparable(text)));
+  const superseded = new Set(changed.map(({ title }) => title));
+  const holdsOldResults = old.some(({ title, text }) => superseded.has(title) && !stillDue.has(comparable(text)));
+  if (!dueSections.some(isNew) && !holdsOldResults && gone.length === 0) return sectionsBeyond(changed, dueSections);
+  const names = capLines(
+    gone.map(({ title }) => codeSpan(oneLine(title, 40))),
+    MAX_GONE_NAMED,
+    "",
+  );
+  const text = [
+    `> The generated text in ${codeSpan(displayPath(copy.path, ctx.workspace))} is ${copy.state === "cut" ? "cut off" : "stale"}.`,
+    changed.length > 0 && "The sections below supersede those of the same name; its others still hold.",
+    gone.length > 0 && `No longer true: ${names.join(", ")}.`,
+  ];
+  const command = printCommand(target.source, ctx);
+  const heading = { title: "a note", level: 0, priority: PRIORITIES.high + 1, command };
+  return [{ ...heading, text: text.filter(Boolean).join(" ") }, ...changed];
+}
+
+/** The project's own rules that the assistant would import, had the conversation started nearer the root. */
+export function unimportedRules({ failedImports }: HostFiles, ctx: Context): Section[] {
+  const paths = failedImports.flatMap(({ reason, path }) => (reason === "needs-approval" ? realPath(path) : []));
+  return [...new Set(paths)]
+    .filter((path) => isInside(ctx.workspace, path) && path.endsWith(".md"))
+    .flatMap((path) => {
+      const text = ctx.redact(readText(path).replace(BLOCK, ""));
+      return splitSections(text, displayPath(path, ctx.workspace));
+    });
+}
+
+async function builtInContext(ctx: Context): Promise<ProjectContext> {
+  const { text, directives } = await new Renderer(ctx).source(builtIn, join(ctx.workspace, DEFAULT_SOURCE));
+  const used = new Set(directives.map(({ directive }) => directive));
+  return { sections: splitSections(neutraliseImports(text), "perseus init"), used };
+}
+
+export async function projectContext(assistant: Assistant, files: HostFile[], ctx: Context): Promise<ProjectContext> {
+  const pack = readRenderTargets(ctx);
+  const chosen = deliveries(assistant, files, pack, ctx);
+  if (chosen.length === 0) return builtInContext(ctx);
+  const targets = pack?.map((target) => ({ ...target, output: realPath(target.output) }));
+  const result: ProjectContext = { sections: [], used: new Set() };
+  for (const { target, copy } of chosen) {
+    const { source } = target;
+    const renders = new TargetRenders(targets ?? [target], ctx, { base: baseOfSource(source) });
+    const [{ text, directives }, due] = await Promise.all([renders.whole(source), copy && renders.of(target)]);
+    for (const { directive } of directives) result.used.add(directive);
+    const fresh = splitSections(withoutAccidentalImports(text, source, ctx), printCommand(source, ctx));
+    result.sections = result.sections.concat(copy && due ? await updatesTo(copy, due.text, fresh, target, ctx) : fresh);
+  }
+  return result;
+}

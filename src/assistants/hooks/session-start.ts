@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { Renderer } from "../../language/render.ts";
+import { FACTS_BUDGET } from "../../memory/notes/settings.ts";
+import { type FactList, formatFacts, readFacts } from "../../memory/notes/store.ts";
+import type { Assistant } from "../../services/assistants/store.ts";
+import { findHandoff, formatHandoff } from "../../services/transcripts/store.ts";
+import { describeError } from "../../system/failure.ts";
+import { type Fitted, fitSections, PRIORITIES, type Section } from "../../text/budget.ts";
+import { neutraliseImports } from "../../text/host-imports.ts";
+import { hostFiles } from "./host-files.ts";
+import type { Marks } from "./marks.ts";
+import { type ProjectContext, projectContext, unimportedRules } from "./project-context.ts";
+import { escapedFor, type HookInput, renderWarning } from "./protocol.ts";
+
+/** What the hook adds is small and cannot be had again, so it outlasts the context's unmarked sections. */
+function addition(title: string, text: string | undefined, command: string): Section[] {
+  if (!text?.trim()) return [];
+  // Level 1 keeps it from lending its priority to the context's last heading.
+  return [
+    { title, level: 1, priority: (PRIORITIES.normal + PRIORITIES.high) / 2, text: neutraliseImports(text), command },
+  ];
+}
+
+async function changes(ctx: Context): Promise<Section[]> {
+  const { text } = await new Renderer(ctx).source("@perseus\n@context-diff quiet=true\n", join(ctx.workspace, "hook"));
+  return addition("Since last session", text, "git log");
+}
+
+/** A person's own facts come this way, so that no committed file has to hold them. */
+function facts(all: FactList | undefined, known: string[]): Section[] {
+  const list = all && formatFacts(all, FACTS_BUDGET, known.join("\n"));
+  return addition("Facts", list && `## Facts\n${list}`, "perseus vault list --type fact");
+}
+
+async function recap(marks: Marks, used: Set<string>, ctx: Context): Promise<Section[]> {
+  const { recapOf } = await import("./compaction.ts");
+  return addition("Before compaction", recapOf(marks, used.has("@waypoint"), ctx), "perseus handoff");
+}
+
+function lastConversation({ source, conversation }: HookInput, ctx: Context): Section[] {
+  if (source === "compact" || source === "resume") return [];
+  const found = findHandoff(ctx, { leaveOut: conversation });
+  return addition(
+    "Last conversation",
+    found && `## Last conversation\n${formatHandoff(found, ctx).text}`,
+    "perseus handoff",
+  );
+}
+
+/** Runs once the render has started git and is waiting for it. */
+async function meanwhile<T>(work: () => T): Promise<T> {
+  await new Promise((resume) => setImmediate(resume));
+  return work();
+}
+
+/** The text for a conversation's start, in `budget` bytes. A part that fails does not cost the others. */
+export async function startText(
+  assistant: Assistant,
+  input: HookInput,
+  marks: Marks,
+  budget: number,
+  ctx: Context,
+): Promise<Fitted> {
+  const skipped = (error: unknown): Section[] => {
+    ctx.warn(describeError(error));
+    return [];
+  };
+  const loaded = hostFiles(assistant, ctx);
+  const handoff = meanwhile(() => lastConversation(input, ctx)).catch(skipped);
+  const allFacts = meanwhile(() => readFacts({}, ctx)).catch((error) => void skipped(error));
+  const { sections, used } = await projectContext(assistant, loaded.files, ctx).catch((error): ProjectContext => {
+    skipped(error);
+    return {
+      sections: addition("a warning", renderWarning(ctx.redact(describeError(error))), "perseus render"),
+      used: new Set(),
+    };
+  });
+  // A rendered file that the assistant failed to import would otherwise come twice: as a rule and as a fresh section.
+  const fresh = new Set(sections.map(({ text }) => text.trim()));
+  const parts = [
+    ...unimportedRules(loaded, ctx).filter(({ text }) => !fresh.has(text.trim())),
+    ...sections,
+    ...facts(await allFacts, [...fresh, ...loaded.files.map(({ seen }) => seen)]),
+    ...(marks.started || used.has("@context-diff") ? [] : await changes(ctx).catch(skipped)),
+    ...(input.source === "compact" ? await recap(marks, used, ctx).catch(skipped) : []),
+    ...(used.has("@handoff") ? [] : await handoff),
+  ].filter(({ text }) => text.trim() !== "");
+  const spaced = parts.map((part, index) => ({
+    ...part,
+    title: escapedFor(assistant, part.title),
+    text: escapedFor(assistant, part.text.trimEnd()) + (index < parts.length - 1 ? "\n\n" : "\n"),
+  }));
+  return fitSections(spaced, budget);
+}

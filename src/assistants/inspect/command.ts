@@ -1,0 +1,79 @@
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { ASSISTANTS, type Assistant, findAssistant } from "../../services/assistants/store.ts";
+import { budgetFindings } from "../../skills/catalogue/lint.ts";
+import { findFiles, readEntry } from "../../skills/catalogue/store.ts";
+import { Failure } from "../../system/failure.ts";
+import { nearMiss } from "../../text/near-miss.ts";
+import { likelyTokens } from "../../text/token-count.ts";
+import { hookFiles, hostFiles, previewStart } from "../hooks/store.ts";
+import { assistantsInUse, shownPath } from "../install/store.ts";
+import type { inspectCommand } from "./feature.ts";
+import { formatInspection, type Inspection } from "./format.ts";
+import { fileProblems, type Problem } from "./problems.ts";
+
+function chooseAssistants(typed: string | undefined, ctx: Context): readonly Assistant[] {
+  if (typed?.toLowerCase() === "all") return ASSISTANTS;
+  if (typed === undefined) {
+    const inUse = assistantsInUse("project", ctx);
+    return inUse.length > 0 ? inUse : ASSISTANTS;
+  }
+  const names = ASSISTANTS.map(({ name }) => name);
+  return typed.split(",").map((name) => {
+    const found = findAssistant(name.trim());
+    if (found) return found;
+    const near = nearMiss(name, names);
+    const hint = near ? `Did you mean ${near}?` : `Use one of ${names.join(", ")}.`;
+    throw new Failure(`unknown assistant "${name}"`, { hint, exitCode: 2 });
+  });
+}
+
+function skillProblems({ title, skills }: Assistant, ctx: Context): Problem[] {
+  if (!skills.listing) return [];
+  return budgetFindings(findFiles("skill", ctx), (found) => readEntry(found, ctx))
+    .filter(({ message }) => message.startsWith(title))
+    .map(({ message, hint }) => ({ kind: "skills", message, hint }));
+}
+
+async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspection> {
+  const show = (path: string): string => shownPath(path, ctx);
+  const loaded = hostFiles(assistant, ctx);
+  const files = loaded.files.map(({ path, origin, state, bytes, seen, by }) => ({
+    path: show(path),
+    origin,
+    state,
+    by: by === undefined ? null : show(by),
+    bytes,
+    tokens: likelyTokens(seen),
+  }));
+  const problems = [...fileProblems(loaded, assistant, show), ...skillProblems(assistant, ctx)];
+  const installed = hookFiles(assistant, ctx).map(show);
+  const start =
+    assistant.hooks && installed.length > 0 && (await previewStart(assistant, assistant.hooks.maxBytes, ctx));
+  const text = start ? start.text : "";
+  const hook = {
+    installed,
+    bytes: Buffer.byteLength(text),
+    tokens: likelyTokens(text),
+    left_out: start ? start.leftOut.map(({ title }) => title) : [],
+  };
+  if (hook.left_out.length > 0) {
+    const message = `the hook's reply is held to ${assistant.hooks?.maxBytes} bytes, which leaves out ${hook.left_out.join("; ")}`;
+    problems.push({ kind: "hook", message, hint: "Mark what matters most with `<!-- priority: high -->`." });
+  }
+  const tokens = files.reduce((sum, file) => sum + file.tokens, hook.tokens);
+  return { name: assistant.name, title: assistant.title, tokens, files, hook: assistant.hooks ? hook : null, problems };
+}
+
+export async function inspect(args: ArgsOf<typeof inspectCommand>, ctx: Context): Promise<Report> {
+  ctx.requireWorkspace();
+  const assistants: Inspection[] = [];
+  for (const assistant of new Set(chooseAssistants(args.target, ctx)))
+    assistants.push(await inspectOne(assistant, ctx));
+  const ok = assistants.every(({ problems }) => problems.length === 0);
+  return {
+    data: { ok, assistants },
+    text: () => assistants.map(formatInspection).join("\n\n"),
+    exitCode: args.strict && !ok ? 1 : 0,
+  };
+}

@@ -1,0 +1,177 @@
+import { type AgentLimits, LIMITS_VERSION } from "../../services/assistants/agent-limits.ts";
+import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
+import type { Adapter } from "./adapters.ts";
+import type { Lose } from "./losses.ts";
+import { listOf } from "./parse-documents.ts";
+import type { Agent } from "./sources.ts";
+import { CAPABILITIES, type Capability, capabilitiesOf, serverTool } from "./tools.ts";
+
+// What an agent may do, in one target's words. Whatever cannot be enforced there is reported as a widening.
+
+/** The capabilities whose loss of control matters, in words for a warning. */
+const POWERS: [Capability, string][] = [
+  ["edit", "edit files"],
+  ["execute", "run commands"],
+  ["web/fetch", "use the web"],
+  ["agent", "delegate"],
+];
+
+export function emitsField({ frontmatter = {}, skipFrontmatter }: Adapter, key: string): boolean {
+  const { include, exclude, transform } = frontmatter;
+  if (skipFrontmatter || frontmatter.skipFrontmatter) return false;
+  return (include?.includes(key) ?? true) && !exclude?.includes(key) && transform?.[key]?.strategy !== "omit";
+}
+
+/** `Bash` for `Bash(git diff:*)`, and undefined for a plain name. */
+function patternedTool(tool: string): string | undefined {
+  return /^(\w+)\(.*\)$/.exec(tool)?.[1];
+}
+
+/** Empty when the target has no such tool. */
+export function mapTool(tool: string, adapter: Adapter): string[] {
+  const { toolMap = {}, excludeTools, mcpTool, mcpAllTools, acceptsToolPatterns } = adapter;
+  if (excludeTools?.includes(tool)) return [];
+  if (Object.hasOwn(toolMap, tool)) return [toolMap[tool] ?? []].flat();
+  const served = serverTool(tool);
+  if (served && mcpTool) {
+    const pattern = (served.tool === "*" && mcpAllTools) || mcpTool;
+    return [pattern.replace(/\{(server|tool)\}/g, (_, part: "server" | "tool") => served[part])];
+  }
+  const known = Object.values(toolMap).flat();
+  if (known.length === 0 || known.includes(tool)) return [tool];
+  if (acceptsToolPatterns && known.includes(patternedTool(tool) ?? "")) return [tool];
+  return capabilitiesOf(tool).flatMap((capability) => toolMap[capability] ?? []);
+}
+
+function permissionsOf({ fields: { permission } }: Agent): JsonMap {
+  return isJsonMap(permission) ? permission : typeof permission === "string" ? { "*": permission } : {};
+}
+
+function isOpen(rule: Json): boolean {
+  return isJsonMap(rule) ? Object.values(rule).every(isOpen) : rule === "allow";
+}
+
+interface Limits {
+  /** Tools and capabilities that `permission` or `disallowedTools` takes away whole. */
+  denied: Set<string>;
+  /** Keys of `permission` that ask first, or that depend on a pattern. */
+  conditional: string[];
+}
+
+function limitsOf(agent: Agent): Limits {
+  const rules = Object.entries(permissionsOf(agent));
+  const names = [
+    ...rules.filter(([, rule]) => rule === "deny").map(([key]) => key),
+    ...listOf(agent.fields.disallowedTools),
+  ];
+  const denied = new Set(
+    names.flatMap((name): string[] => (capabilitiesOf(name).length > 0 ? capabilitiesOf(name) : [name])),
+  );
+  if (denied.delete("*")) {
+    const excepted = rules.filter(([, rule]) => rule !== "deny").flatMap(([key]) => capabilitiesOf(key));
+    for (const capability of CAPABILITIES) if (!excepted.includes(capability)) denied.add(capability);
+  }
+  return { denied, conditional: rules.filter(([, rule]) => rule !== "deny" && !isOpen(rule)).map(([key]) => key) };
+}
+
+const unique = (names: string[]): string[] => [...new Set(names)];
+const mapOf = (names: string[], value: Json): JsonMap => Object.fromEntries(names.map((name) => [name, value]));
+
+interface Grants extends Limits {
+  /** Undefined when it has no list of tools. */
+  granted: string[] | undefined;
+  held: Capability[];
+}
+
+function grantsOf(agent: Agent, tools: string[] | undefined): Grants {
+  const { denied, conditional } = limitsOf(agent);
+  const isDenied = (tool: string): boolean => denied.has(tool) || capabilitiesOf(tool).some((each) => denied.has(each));
+  const granted = tools?.filter((tool) => !isDenied(tool));
+  const held = granted ? granted.flatMap(capabilitiesOf) : CAPABILITIES.filter((each) => !denied.has(each));
+  return { denied, conditional, granted, held };
+}
+
+/** What a guarding hook holds the agent to. Undefined for an agent without limits. */
+export function guardedLimits(agent: Agent): AgentLimits | undefined {
+  const { granted, held } = grantsOf(agent, agent.tools);
+  if (!granted && held.length === CAPABILITIES.length) return undefined;
+  const capabilities = CAPABILITIES.filter((each) => held.includes(each));
+  const rules = permissionsOf(agent);
+  const listed =
+    granted ?? (rules["*"] === "deny" ? Object.keys(rules).filter((key) => rules[key] !== "deny") : undefined);
+  return { version: LIMITS_VERSION, capabilities, mcp_tools: listed?.filter(serverTool) };
+}
+
+/** The fields that carry the agent's tool limits. `servers` are the names of the project's MCP servers. */
+export function toolFields(agent: Agent, adapter: Adapter, servers: readonly string[], lose: Lose): JsonMap {
+  const asked =
+    agent.tools && adapter.ensureAgentTool && !agent.tools.includes("agent") ? ["agent", ...agent.tools] : agent.tools;
+  if (asked !== agent.tools) lose("tools", "it may delegate, because the adapter adds the agent tool", true);
+  const { denied, conditional, granted, held } = grantsOf(agent, asked);
+  const hasList = emitsField(adapter, "tools");
+  const keepsPermission = emitsField(adapter, "permission");
+  const fields: JsonMap = {};
+  const named = (tools: readonly string[]): string[] => unique(tools.flatMap((tool) => mapTool(tool, adapter)));
+  const listed = granted ?? (denied.size > 0 && !adapter.deniedToolsKey ? held : undefined);
+  const unmapped = hasList ? (granted ?? []).filter((tool) => mapTool(tool, adapter).length === 0) : [];
+  if (unmapped.length > 0) lose("tools", `it has no tool for ${unmapped.join(", ")}`);
+  for (const tool of adapter.acceptsToolPatterns ? named(granted ?? []) : []) {
+    const whole = patternedTool(tool);
+    // A list of agents is the one pattern that is obeyed.
+    if (whole && !capabilitiesOf(whole).some((each) => each === "agent" || held.includes(each) || denied.has(each)))
+      lose("tool patterns", `${tool} gives it all of ${whole}`, true);
+  }
+
+  if (hasList && adapter.toolsFormat === "deny") {
+    // Denying the rest, unlike allowing these, leaves the user's own stricter rules in force.
+    const own = permissionsOf(agent);
+    const kept = named(granted ?? held);
+    const closed = granted ? servers.map((name) => `${name}/*`).filter((tool) => !granted.includes(tool)) : [];
+    const withheld = named([...CAPABILITIES, ...closed]).filter((tool) => !kept.includes(tool));
+    const reopened = named((granted ?? []).filter((tool) => closed.includes(`${serverTool(tool)?.server}/*`)));
+    // The last rule that matches wins there, so single tools follow their server's denial.
+    const permission = {
+      ...own,
+      ...mapOf(withheld, "deny"),
+      ...mapOf(
+        reopened.filter((tool) => !(tool in own)),
+        "allow",
+      ),
+    };
+    if (Object.keys(permission).length > 0) fields.permission = permission;
+    // A pattern for every server would also close built-in permissions, and reopening those would override the user's.
+    if (granted && own["*"] !== "deny") lose("tools", "it can use MCP servers that are not among the sources", true);
+  } else if (hasList && listed) {
+    const tools = named(listed);
+    if (adapter.toolsFormat === "permission") fields.permission = { ...mapOf(tools, "allow"), ...permissionsOf(agent) };
+    else fields.tools = adapter.toolsFormat === "object" ? mapOf(tools, true) : tools;
+  }
+  if (adapter.deniedToolsKey && denied.size > 0) {
+    const others = listOf(agent.fields.disallowedTools).filter((tool) => capabilitiesOf(tool).length === 0);
+    const editors = permissionsOf(agent).edit === "deny" ? (adapter.otherEditTools ?? []) : [];
+    fields[adapter.deniedToolsKey] = unique([...named([...denied]), ...editors, ...others]);
+  }
+  const isReadOnly = adapter.readOnlyFields !== undefined && !held.includes("edit");
+  if (isReadOnly) Object.assign(fields, adapter.readOnlyFields);
+  const switchedOff = (adapter.toolSwitches ?? []).filter(({ serves }) => !held.some((each) => serves.includes(each)));
+  for (const { off } of switchedOff) Object.assign(fields, off);
+
+  const guard = adapter.hooks?.guard;
+  const isEnforced = (capability: Capability): boolean =>
+    (guard !== undefined && (capability === "execute" || capability in guard.tools)) ||
+    (hasList && adapter.toolsFormat !== "permission") ||
+    switchedOff.some(({ serves }) => serves.includes(capability)) ||
+    (capability === "edit" && isReadOnly && !adapter.ignoresReadOnly) ||
+    (keepsPermission && denied.has(capability));
+  const gained = POWERS.filter(([capability]) => !held.includes(capability) && !isEnforced(capability));
+  if (gained.length > 0)
+    lose("tools", `it can ${gained.map(([, words]) => words).join(", ")}, which its source does not allow`, true);
+  else if (granted && !hasList && !guard) lose("tools", "it gets every tool, not only those listed", true);
+
+  const canUse = (key: string): boolean =>
+    !hasList || capabilitiesOf(key).length === 0 || capabilitiesOf(key).some((each) => held.includes(each));
+  const unknown = adapter.deniedToolsKey ? [] : [...denied].filter((name) => capabilitiesOf(name).length === 0);
+  const dropped = keepsPermission ? [] : [...conditional, ...unknown].filter(canUse);
+  if (dropped.length > 0) lose("permission", `its limits on ${dropped.join(", ")} do not apply`, true);
+  return fields;
+}

@@ -1,0 +1,102 @@
+import { dirname } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { actualBytes, type FileChange, type FilePlan } from "../../services/owned-files/apply.ts";
+import {
+  clearJournal,
+  closeJournal,
+  type Journal,
+  openJournal,
+  readJournal,
+} from "../../services/owned-files/journal.ts";
+import { Failure } from "../../system/failure.ts";
+import { sweepTemporaries } from "../../system/writes.ts";
+import { type Disk, mayHoldOutput } from "./disk.ts";
+import { digestOf, MANIFEST } from "./manifest.ts";
+import type { Change, Conflict } from "./plan.ts";
+
+// A sync and its undo as plans for the engine, each keeping the journal up to date.
+
+export type JournalledPlan = FilePlan<FileChange & { planned: Change }>;
+
+function fileChanges(changes: readonly Change[], disk: Disk): JournalledPlan["changes"] {
+  return changes.map((planned) => ({
+    planned,
+    path: disk.absolute(planned.path),
+    before: planned.before?.bytes,
+    after: planned.after,
+    savesCopy: planned.displaces !== undefined,
+    write: { mode: planned.mode, disposable: !planned.isShared },
+    keptFolders: [disk.workspace],
+  }));
+}
+
+function addStep(journal: Journal, { path, before, after, displaces }: Change, copy: string | undefined): void {
+  if (displaces === "hand-written") journal.originals[path] = copy ?? "";
+  else if (!before || displaces) delete journal.originals[path];
+  const earlier = journal.steps[path];
+  const continues = earlier && earlier.after === (before && digestOf(before.bytes));
+  const start = continues
+    ? earlier
+    : { before: before && Buffer.from(before.bytes).toString("base64"), mode: before?.mode };
+  journal.steps[path] = { ...start, after: after && digestOf(after) };
+}
+
+export function journalledSync(changes: readonly Change[], disk: Disk, ctx: Context): JournalledPlan {
+  const unfinished = readJournal("pending", ctx);
+  if (changes.length === 0 && !unfinished) return { changes: [] };
+  return {
+    changes: fileChanges(changes, disk),
+    beforeWriting(copies) {
+      const journal = unfinished ?? { steps: {}, originals: readJournal("last", ctx)?.originals ?? {} };
+      for (const folder of new Set(Object.keys(journal.steps).map((path) => dirname(disk.absolute(path)))))
+        sweepTemporaries(folder);
+      for (const change of changes) addStep(journal, change, copies.get(disk.absolute(change.path)));
+      openJournal(journal, copies.size > 0, ctx);
+    },
+    afterWriting: () => closeJournal(ctx),
+  };
+}
+
+/** The changes that take the last sync back. A file that changed since then is a conflict. */
+export function planUndo(disk: Disk, force: boolean, ctx: Context): { changes: Change[]; conflicts: Conflict[] } {
+  const journal = readJournal("pending", ctx) ?? readJournal("last", ctx);
+  if (!journal || Object.keys(journal.steps).length === 0) {
+    throw new Failure("there is no sync to undo", {
+      hint: "Only the last sync that changed this folder can be taken back.",
+    });
+  }
+  const [changes, conflicts]: [Change[], Conflict[]] = [[], []];
+  for (const [path, step] of Object.entries(journal.steps)) {
+    if (disk.resolve(path) !== path || !(path === MANIFEST || mayHoldOutput(path))) {
+      conflicts.push({ path, reason: "link" });
+      continue;
+    }
+    const copy = journal.originals[path];
+    const original = copy ? actualBytes(copy) : undefined;
+    const after = original ?? (step.before === undefined ? undefined : Buffer.from(step.before, "base64"));
+    const before = disk.read(path);
+    if (before && after ? Buffer.compare(before.bytes, after) === 0 && before.mode === step.mode : before === after)
+      continue;
+    const displaces = before && digestOf(before.bytes) !== step.after ? "hand-edited" : undefined;
+    if (displaces && !force) conflicts.push({ path, reason: displaces });
+    // What returns may be a person's only copy.
+    else changes.push({ path, before, after, mode: step.mode, displaces, isShared: true });
+  }
+  return { changes, conflicts };
+}
+
+/** With conflicts left the note stays, so that `--undo --force` can finish. */
+export function journalledUndo(
+  changes: readonly Change[],
+  isComplete: boolean,
+  disk: Disk,
+  ctx: Context,
+): JournalledPlan {
+  return {
+    changes: fileChanges(changes, disk),
+    afterWriting() {
+      const journal = readJournal("pending", ctx) ?? readJournal("last", ctx);
+      if (journal && isComplete) clearJournal(journal, ctx);
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import { filled, type McpRules } from "../../services/assistants/adapter.ts";
+import type { Json, JsonMap } from "../../text/key-path.ts";
+import type { Lose } from "./losses.ts";
+import type { Server } from "./sources.ts";
+
+const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}|\{env:([A-Za-z_]\w*)\}/g;
+const COMMON_ENTRY = { command: "{program}", args: "{args}" };
+// biome-ignore lint/suspicious/noTemplateCurlyInString: the reference is meant as text
+const PLAIN = "${NAME}";
+/** Placeholders of the editor, which look like variables and are none. */
+const EDITOR_NAMES = ["workspaceFolder", "userHome"];
+/** Keys that hold back some of a server's tools. */
+const RESTRAINTS = ["includeTools", "excludeTools", "enabled_tools", "disabled_tools"];
+const LOCAL_ONLY = ["cwd", "envFile"];
+
+/** One server as the target spells it, or undefined when it could not work there. The environment is never read. */
+export function serverValue(server: Server, rules: McpRules, lose: Lose): JsonMap | undefined {
+  const { variable, byName, remote = { url: "{url}" }, entry = COMMON_ENTRY, otherKeys = {} } = rules;
+  const unspelled = new Set<string>();
+  const spell = (text: string): string =>
+    text.replace(REFERENCE, (reference: string, braced?: string, fallback?: string, bare?: string) => {
+      const name = braced ?? bare ?? "";
+      if (EDITOR_NAMES.includes(name)) return reference;
+      if (!variable) unspelled.add(name);
+      if (fallback && variable === PLAIN) return `\${${name}${fallback}}`;
+      if (fallback) lose("env", `${server.name}: the default of ${name} is left out`);
+      return (variable ?? PLAIN).replace("NAME", name);
+    });
+  const soleVariable = (text: string): string | undefined => /^\$?\{(?:env:)?(\w+)\}$/.exec(text)?.[1];
+
+  const { type, enabled, disabled, ...others } = server.others;
+  const [program, args] = [spell(server.command ?? ""), server.args.map(spell)];
+  const value = server.url
+    ? filled(remote, { "{url}": spell(server.url), "{type}": type === "sse" ? type : "http" })
+    : filled(entry, { "{program}": program, "{args}": args, "{argv}": [program, ...args] });
+  const add = (key: string, name: string, text: string): void => {
+    value[key] = { ...(value[key] as JsonMap), [name]: text };
+  };
+  for (const [name, text] of Object.entries(server.env)) {
+    if (byName && soleVariable(text) === name) value[byName.env] = [...((value[byName.env] as Json[]) ?? []), name];
+    else add(rules.envKey ?? "env", name, spell(text));
+  }
+  for (const [name, text] of Object.entries(server.headers)) {
+    const whole = soleVariable(text);
+    const token = /^authorization$/i.test(name) ? soleVariable(text.replace(/^Bearer /, "")) : undefined;
+    if (byName && whole) add(byName.headers, name, whole);
+    else if (byName && token) value[byName.bearer] = token;
+    else add(rules.headersKey ?? "headers", name, spell(text));
+  }
+  if (disabled === true || enabled === false) return undefined;
+  // Only the editors, which mark a variable with `env:`, fill in their placeholders.
+  const isUnfilled = (given: Json): boolean =>
+    !variable?.startsWith("${env:") && EDITOR_NAMES.some((name) => String(given).includes(`\${${name}}`));
+  for (const [key, given] of Object.entries(others)) {
+    const own = Object.hasOwn(otherKeys, key) ? otherKeys[key] : undefined;
+    if (own && given !== null && !(server.url && LOCAL_ONLY.includes(key)) && !isUnfilled(given))
+      value[own] = typeof given === "string" ? spell(given) : given;
+    else lose(key, `${server.name}: \`${key}\` is left out`, RESTRAINTS.includes(key));
+  }
+  if (unspelled.size === 0) return value;
+  lose("servers", `${server.name} is left out, since it cannot refer to ${[...unspelled].join(", ")} there`);
+  return undefined;
+}

@@ -1,0 +1,120 @@
+import type { Card, Doc, Option } from "../cards/schemas.ts";
+import { check, type Problem } from "../cards/validate.ts";
+import { namesPerson, TIMEOUT_ACTOR } from "../cards/vocabulary.ts";
+import type { Task, Thread } from "./board.ts";
+import { isSealed, type Seal } from "./seal.ts";
+
+const KINDS = {
+  "keryx.execution_decision.v1": "execution-decision",
+  "keryx.dismissal_decision.v1": "dismissal-decision",
+  "keryx.policy_decision.v1": "policy-decision",
+  "keryx.outcome.v1": "outcome",
+  "keryx.correction.v1": "correction",
+  "keryx.regret.v1": "regret",
+  "keryx.notification.v1": "notification",
+} as const;
+
+type DocumentKind = (typeof KINDS)[keyof typeof KINDS];
+
+/** A comment without a schema, such as `keryx:reviewed` or `keryx:run`. */
+export type Marker = { marker: string } & Record<string, unknown>;
+export type CommentDocument = Doc<DocumentKind> | Marker;
+
+/**
+ * `sealed`: this Perseus wrote it, and the card is unchanged since. `legacy`: it was on a Hermes board before
+ * sealing began; it counts as history and authorises nothing. `none`: anyone may have written it.
+ */
+export type Proof = "sealed" | "legacy" | "none";
+
+type Documents = { [Kind in DocumentKind]: Doc<Kind> } & { marker: Marker };
+
+/** `at` is the board's time, in milliseconds. */
+export type CardEvent<Kind extends keyof Documents = keyof Documents> = {
+  [K in Kind]: { kind: K; doc: Documents[K]; at: number; proof: Proof };
+}[Kind];
+
+/** A card and all that has happened to it. `card` is missing when the body has `problems`. */
+export interface CardRecord {
+  task: Task;
+  card: Card | undefined;
+  problems: Problem[];
+  events: CardEvent[];
+}
+
+export type ValidRecord = CardRecord & { card: Card };
+
+export function isValid(record: CardRecord): record is ValidRecord {
+  return record.card !== undefined;
+}
+
+export function milliseconds(boardTime: number): number {
+  return boardTime > 1e12 ? boardTime : boardTime * 1000;
+}
+
+function objectIn(text: string): Record<string, unknown> | undefined {
+  try {
+    return text?.trimStart().startsWith("{") ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** `legacyBefore` is in milliseconds. */
+export function readRecord({ task, comments }: Thread, seal: Seal, legacyBefore: number): CardRecord {
+  const events: CardEvent[] = [];
+  const seals: string[] = [];
+  for (const comment of comments) {
+    const doc = objectIn(comment.body);
+    const kind =
+      typeof doc?.marker === "string"
+        ? "marker"
+        : Object.hasOwn(KINDS, String(doc?.schema)) && KINDS[doc?.schema as keyof typeof KINDS];
+    if (!kind || seals.includes(comment.author)) continue;
+    const at = milliseconds(comment.created_at);
+    const proof = isSealed(seal, task, comment) ? "sealed" : at < legacyBefore ? "legacy" : "none";
+    if (proof === "sealed") seals.push(comment.author);
+    else if (kind !== "marker" && check(kind, doc).problems) continue;
+    events.push({ kind, doc, at, proof } as CardEvent);
+  }
+  const body = objectIn(task.body);
+  // Only a valid card is ever given a sealed decision, so such a card needs no second check.
+  if (events.some(({ kind, proof }) => kind.endsWith("-decision") && proof === "sealed"))
+    return { task, card: body as Card, problems: [], events };
+  const { value, problems = [] } = body
+    ? check("action-item", body)
+    : { value: undefined, problems: [{ pointer: "/", message: "is not a JSON object" }] };
+  return { task, card: value, problems, events };
+}
+
+/** Outcomes, dismissals and regrets grant nothing, so they count whoever wrote them. The rest need proof. */
+export function isBelieved({ kind, proof }: CardEvent): boolean {
+  return proof !== "none" || kind === "outcome" || kind === "dismissal-decision" || kind === "regret";
+}
+
+/** The believed events of one kind, oldest first. */
+export function eventsOf<Kind extends keyof Documents>(record: CardRecord, kind: Kind): CardEvent<Kind>[] {
+  return record.events.filter((event) => event.kind === kind && isBelieved(event)) as CardEvent<Kind>[];
+}
+
+/** The last option that a person picked. */
+export function approvalOf(record: CardRecord): CardEvent<"execution-decision"> | undefined {
+  return eventsOf(record, "execution-decision").findLast(({ doc }) => namesPerson(doc.approved_by, doc.approved_via));
+}
+
+/** The disposition that was derived when the card was made. */
+export function verdictOf(record: CardRecord): CardEvent<"policy-decision"> | undefined {
+  return eventsOf(record, "policy-decision").at(-1);
+}
+
+/** The last outcome of a real run: a timeout writes one before anything has run. */
+export function outcomeOf(record: CardRecord): Doc<"outcome"> | undefined {
+  return eventsOf(record, "outcome").findLast(({ doc }) => doc.delivered_via !== TIMEOUT_ACTOR)?.doc;
+}
+
+export function optionOf(card: Card, id: string | undefined): Option | undefined {
+  return card.options.find((option) => option.id === id);
+}
+
+export function isOverride(card: Card, optionId: string): boolean {
+  return (card.ui?.primary_option_id ?? optionId) !== optionId;
+}

@@ -1,0 +1,112 @@
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { oneLine, plural } from "../../text/markdown.ts";
+import { UNARCHIVED } from "../board/board.ts";
+import { outcomeOf, verdictOf } from "../board/record.ts";
+import type {
+  createCommand,
+  defaultResolveCommand,
+  dismissCommand,
+  executeCommand,
+  listCommand,
+  metricsCommand,
+  regretCommand,
+  showCommand,
+} from "../feature.ts";
+import { explainCard } from "../policy/explain.ts";
+import { computeMetrics, parseWindow } from "../policy/metrics.ts";
+import { createCard } from "./create.ts";
+import { dismissCard, executeCard, markReviewed, recordRegret } from "./decisions.ts";
+import { resolveDefaults } from "./default-resolve.ts";
+import { jsonReport, readDocument } from "./document-commands.ts";
+import { formatExplanation, formatMetrics, formatRecord } from "./format.ts";
+import { flagOf } from "./runs.ts";
+import { getRecord, listRecords, withDesk } from "./store.ts";
+import { undoCard } from "./undo.ts";
+
+type IdArgs = ArgsOf<typeof showCommand>;
+
+export async function create({ file }: ArgsOf<typeof createCommand>, ctx: Context): Promise<Report> {
+  const { value, what } = readDocument(ctx, file);
+  const card = await withDesk(ctx, (desk) => createCard(desk, value, { what }));
+  if (card.created && card.disposition === "interrupt") await ctx.emit("interrupt-created");
+  return jsonReport(card);
+}
+
+export async function autoExecute({ file }: ArgsOf<typeof createCommand>, ctx: Context): Promise<Report> {
+  const { value, what } = readDocument(ctx, file);
+  const card = await withDesk(ctx, (desk) => createCard(desk, value, { what, onlySilent: true }));
+  // An earlier card with the same key may not have been silent.
+  return { ...jsonReport(card), exitCode: card.disposition === "silent" ? 0 : 1 };
+}
+
+export function list({ status, source, limit }: ArgsOf<typeof listCommand>, ctx: Context): Promise<Report> {
+  const statuses = status ? [status] : UNARCHIVED;
+  return withDesk(ctx, async ({ board }) => {
+    const tasks = limit === 0 ? [] : await board.list({ statuses, source, limit });
+    const counts = tasks.length === limit ? await board.counts(source) : {};
+    const older = statuses.reduce((sum, each) => sum + (counts[each] ?? 0), -tasks.length);
+    if (older > 0) ctx.warn(`${plural(older, "older card")} left out. Raise --limit to see more.`);
+    const lines = () =>
+      tasks.map((task) => [task.id, task.status, oneLine(task.tenant ?? ""), oneLine(task.title)].join("\t"));
+    return { data: tasks, text: () => lines().join("\n") };
+  });
+}
+
+export async function show({ id }: IdArgs, ctx: Context): Promise<Report> {
+  const record = await withDesk(ctx, (desk) => getRecord(desk, id));
+  const {
+    task: { body: _body, ...task },
+    card,
+    problems,
+    events,
+  } = record;
+  const data = {
+    ...task,
+    disposition: verdictOf(record)?.doc.disposition ?? null,
+    flagged: flagOf(record) ?? null,
+    action_item: card ?? null,
+    errors: problems,
+    outcome: outcomeOf(record) ?? null,
+    events,
+  };
+  return { data, text: () => formatRecord(record, ctx.zone), exitCode: card ? 0 : 1 };
+}
+
+export async function explain({ id }: IdArgs, ctx: Context): Promise<Report> {
+  const data = await withDesk(ctx, (desk) => explainCard(desk, id));
+  return { data, text: () => formatExplanation(data) };
+}
+
+export async function execute(
+  { id, option, feedback, dispatch }: ArgsOf<typeof executeCommand>,
+  ctx: Context,
+): Promise<Report> {
+  return jsonReport(await withDesk(ctx, (desk) => executeCard(desk, id, option, feedback, dispatch)));
+}
+
+export async function dismiss({ id, reason }: ArgsOf<typeof dismissCommand>, ctx: Context): Promise<Report> {
+  return jsonReport(await withDesk(ctx, (desk) => dismissCard(desk, id, reason)));
+}
+
+export async function reviewed({ id }: IdArgs, ctx: Context): Promise<Report> {
+  return jsonReport(await withDesk(ctx, (desk) => markReviewed(desk, id)));
+}
+
+export async function undo({ id }: IdArgs, ctx: Context): Promise<Report> {
+  return jsonReport(await withDesk(ctx, (desk) => undoCard(desk, id)));
+}
+
+export async function regret({ id, kind, note }: ArgsOf<typeof regretCommand>, ctx: Context): Promise<Report> {
+  return jsonReport(await withDesk(ctx, (desk) => recordRegret(desk, id, kind, note)));
+}
+
+export async function defaultResolve({ preview }: ArgsOf<typeof defaultResolveCommand>, ctx: Context): Promise<Report> {
+  return jsonReport(await withDesk(ctx, (desk) => resolveDefaults(desk, preview)));
+}
+
+export async function metrics(args: ArgsOf<typeof metricsCommand>, ctx: Context): Promise<Report> {
+  const window = parseWindow(args.window, ctx.now());
+  const data = computeMetrics(await withDesk(ctx, listRecords), window);
+  return { data, text: () => formatMetrics(data) };
+}

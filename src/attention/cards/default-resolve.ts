@@ -1,0 +1,54 @@
+import { WAITING } from "../board/board.ts";
+import { type CardRecord, eventsOf, isValid, milliseconds, verdictOf } from "../board/record.ts";
+import { dismissalDecision, executionDecision } from "./decisions.ts";
+import type { Doc } from "./schemas.ts";
+import { commentsFor, type Desk, judge, legacyBefore, listRecords } from "./store.ts";
+import { planTimeout, type TimeoutPlan } from "./timeouts.ts";
+import { stamp, TIMEOUT_ACTOR } from "./vocabulary.ts";
+
+export type Resolution = TimeoutPlan & { task_id: string; status: "planned" | "ready" | "archived" };
+
+function isAnswered(record: CardRecord): boolean {
+  return eventsOf(record, "execution-decision").length + eventsOf(record, "dismissal-decision").length > 0;
+}
+
+/** Fires the defaults of interrupts that nobody answered in time. */
+export async function resolveDefaults(
+  desk: Desk,
+  preview: boolean,
+): Promise<{ ok: true; preview: boolean; resolved: Resolution[] }> {
+  const now = desk.ctx.now();
+  const resolved: Resolution[] = [];
+  for (const record of (await listRecords(desk, { statuses: WAITING })).filter(isValid)) {
+    const { task, card } = record;
+    const plan = planTimeout(card, now);
+    if (!plan || isAnswered(record)) continue;
+    // Keryx did not record what it derived for an interrupt, so a card from before Perseus is judged now.
+    const isLegacy = milliseconds(task.created_at) < legacyBefore(desk);
+    const verdict = isLegacy ? (await judge(desk, card)).decision : verdictOf(record)?.doc;
+    if (verdict?.disposition !== "interrupt") continue;
+
+    const runs = plan.action === "execute_option";
+    const [to, at] = [runs ? "ready" : "archived", stamp(now)] as const;
+    const summary = `Nobody answered in time, so the card's default applied: ${runs ? plan.option_id : "dismiss"}`;
+    const outcome: Doc<"outcome"> = {
+      schema: "keryx.outcome.v1",
+      executed_option_id: runs ? plan.option_id : "dismiss",
+      result_summary: summary,
+      result_delivery: "log_only",
+      digest_category: null,
+      changed_state: null,
+      delivered_via: TIMEOUT_ACTOR,
+      completed_at: at,
+    };
+    const decision = runs
+      ? executionDecision(plan.option_id, null, TIMEOUT_ACTOR, TIMEOUT_ACTOR, at)
+      : dismissalDecision(card, summary, TIMEOUT_ACTOR, TIMEOUT_ACTOR, at);
+    if (
+      preview ||
+      (await desk.board.move(task.id, { from: WAITING, to, comments: commentsFor(desk, task, outcome, decision) }))
+    )
+      resolved.push({ task_id: task.id, ...plan, status: preview ? "planned" : to });
+  }
+  return { ok: true, preview, resolved };
+}

@@ -1,0 +1,128 @@
+// A worker's part: `claimCard`, then `mayRun`, then `finishRun` or `flagForReview`.
+import { oneLine } from "../../text/markdown.ts";
+import type { Status, Task } from "../board/board.ts";
+import { type CardEvent, type CardRecord, eventsOf, isValid, optionOf, type ValidRecord } from "../board/record.ts";
+import { needsPerson } from "../policy/disposition.ts";
+import type { Card, Option } from "./schemas.ts";
+import { commentsFor, type Desk, judge } from "./store.ts";
+import { GATE_CLASS, namesPerson, PROPOSAL_CLASSES, stamp } from "./vocabulary.ts";
+
+const RUN_MARKER = "keryx:run";
+const FLAG_MARKER = "keryx:flagged";
+
+export interface Grant {
+  allowed: true;
+  by: "person" | "policy" | "timeout";
+  option: Option;
+  feedback: string | null;
+  result_delivery: NonNullable<Card["result_delivery"]>;
+}
+
+export type Permission = Grant | { allowed: false; reason: string };
+
+function isGrant(event: CardEvent): event is CardEvent<"execution-decision" | "policy-decision"> {
+  return (
+    event.proof === "sealed" &&
+    (event.kind === "execution-decision" || (event.kind === "policy-decision" && event.doc.disposition === "silent"))
+  );
+}
+
+function isMarker(event: CardEvent, name: string): boolean {
+  return event.kind === "marker" && event.proof === "sealed" && event.doc.marker === name;
+}
+
+/** A decision is good for one run. */
+function isSpent(later: readonly CardEvent[], status: Status): boolean {
+  const runs = later.filter((event) => isMarker(event, RUN_MARKER)).length;
+  return (
+    runs > (status === "running" ? 1 : 0) ||
+    later.some(
+      (event) => event.kind === "outcome" || event.kind === "dismissal-decision" || isMarker(event, FLAG_MARKER),
+    )
+  );
+}
+
+/** What this card may run now. A silent card is judged again, so a regret or a revocation stops it. */
+export async function mayRun(desk: Desk, record: CardRecord): Promise<Permission> {
+  const no = (reason: string): Permission => ({ allowed: false, reason });
+  const { status } = record.task;
+  if (!isValid(record)) return no("the card is not valid");
+  if (status !== "ready" && status !== "running") return no(`the card is ${status}`);
+  const { card, events } = record;
+  if (PROPOSAL_CLASSES.includes(card.class)) return no("a policy proposal is applied by approving it, not by a worker");
+  if (card.class === GATE_CLASS) return no("an approval gate is for `agora run`, not for a worker");
+  const grant = events.findLast(isGrant);
+  const option = optionOf(card, grant?.doc.selected_option_id);
+  if (!grant || !option) return no("no sealed decision covers the card as it now reads");
+  if (isSpent(events.slice(events.indexOf(grant) + 1), status)) return no("its decision has been used already");
+  const granted = { allowed: true, option, feedback: null, result_delivery: card.result_delivery ?? "digest" } as const;
+  if (grant.kind === "policy-decision") {
+    const { decision } = await judge(desk, card);
+    if (decision.disposition !== "silent") return no(`it is no longer silent: ${decision.reasons.join("; ")}`);
+    return { ...granted, by: "policy", result_delivery: decision.result_delivery };
+  }
+  if (namesPerson(grant.doc.approved_by, grant.doc.approved_via))
+    return { ...granted, by: "person", feedback: grant.doc.user_feedback };
+  const obstacle = needsPerson(option);
+  return obstacle ? no(obstacle) : { ...granted, by: "timeout" };
+}
+
+/** True for one caller only. `details`, such as a process id, go in the card's `keryx:run` marker. */
+export function claimCard(desk: Desk, task: Task, details: Record<string, unknown> = {}): Promise<boolean> {
+  return desk.board.claim(
+    task.id,
+    commentsFor(desk, task, { ...details, marker: RUN_MARKER, started_at: stamp(desk.ctx.now()) }),
+  );
+}
+
+function storable({ ctx, board }: Desk, text: string): string {
+  const masked = ctx.redactForStore(text).trim();
+  return Buffer.byteLength(masked) <= board.limits.noteBytes
+    ? masked
+    : `${Buffer.from(masked).toString("utf8", 0, board.limits.noteBytes - 8)}…`;
+}
+
+/** Records the outcome, masked and cut to size, and completes the card. False when it was no longer running. */
+export function finishRun(
+  desk: Desk,
+  { task, card }: ValidRecord,
+  grant: Grant,
+  run: { summary: string; changedState?: string | null; via?: string },
+): Promise<boolean> {
+  const summary = storable(desk, run.summary) || "Done.";
+  const comments = commentsFor(desk, task, {
+    schema: "keryx.outcome.v1",
+    executed_option_id: grant.option.id,
+    result_summary: summary,
+    result_delivery: grant.result_delivery,
+    digest_category: card.digest_category ?? null,
+    digest_cadence: card.digest_cadence ?? "daily",
+    changed_state: storable(desk, run.changedState ?? "") || null,
+    delivered_via: run.via ?? null,
+    completed_at: stamp(desk.ctx.now()),
+  });
+  return desk.board.move(task.id, { from: ["running"], to: "done", comments, result: oneLine(summary, 500) });
+}
+
+/** Sends a refused, failed or crashed run back to the inbox. It runs again only if a person approves it again. */
+export function flagForReview(
+  desk: Desk,
+  task: Task,
+  reason: string,
+  from: readonly Status[] = ["ready", "running"],
+): Promise<boolean> {
+  const comments = commentsFor(desk, task, {
+    marker: FLAG_MARKER,
+    reason: storable(desk, reason),
+    flagged_at: stamp(desk.ctx.now()),
+  });
+  return desk.board.move(task.id, { from, to: "blocked", comments });
+}
+
+/** Why a card came back to the inbox, unless it has been approved since. */
+export function flagOf(record: CardRecord): string | undefined {
+  const flag = eventsOf(record, "marker").findLast(({ doc }) => doc.marker === FLAG_MARKER);
+  return flag && record.events.indexOf(flag) > record.events.findLastIndex(isGrant)
+    ? String(flag.doc.reason)
+    : undefined;
+}

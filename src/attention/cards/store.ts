@@ -1,0 +1,116 @@
+// Reading the inbox. The operations that change it take the same `Desk`: see create.ts, decisions.ts, policy.ts,
+// runs.ts, undo.ts and default-resolve.ts.
+import type { Context } from "../../core/context.ts";
+import { Failure } from "../../system/failure.ts";
+import { oneLine } from "../../text/markdown.ts";
+import { type Board, type Filter, mayBeDecision, type NewComment, type Task, type Thread } from "../board/board.ts";
+import { EmbeddedBoard } from "../board/embedded-board.ts";
+import { embeddedBoardPath, usesHermes } from "../board/places.ts";
+import { type CardRecord, type CommentDocument, isValid, readRecord, type ValidRecord } from "../board/record.ts";
+import { loadSeal, type Seal, sealed } from "../board/seal.ts";
+import {
+  CONFIDENCE_WINDOW,
+  type Thresholds,
+  type TrackRecord,
+  trackRecord,
+  trackRecords,
+} from "../policy/confidence.ts";
+import { type Decision, decide } from "../policy/disposition.ts";
+import { readPolicy } from "../policy/policy-file.ts";
+import { KERYX } from "../settings.ts";
+import type { Card, Rule } from "./schemas.ts";
+import { invalid } from "./validate.ts";
+
+/** An open board, with the key that seals what is written on it. */
+export interface Desk {
+  ctx: Context;
+  board: Board;
+  seal: Seal;
+}
+
+/** The caller closes it. */
+export async function openBoard(ctx: Context): Promise<Board> {
+  if (usesHermes(ctx)) return (await import("../hermes/board.ts")).openHermesBoard(ctx);
+  return new EmbeddedBoard(embeddedBoardPath(ctx), () => ctx.now());
+}
+
+export async function withDesk<T>(ctx: Context, work: (desk: Desk) => Promise<T>): Promise<T> {
+  const board = await openBoard(ctx);
+  try {
+    return await work({ ctx, board, seal: loadSeal(ctx) });
+  } finally {
+    board.close();
+  }
+}
+
+/** In milliseconds. Only a Hermes board can hold history from before Perseus. */
+export function legacyBefore({ board, seal }: Desk): number {
+  return board.kind === "hermes" ? seal.since * 1000 : Number.NEGATIVE_INFINITY;
+}
+
+export function recordOf(desk: Desk, thread: Thread): CardRecord {
+  return readRecord(thread, desk.seal, legacyBefore(desk));
+}
+
+export async function listRecords(desk: Desk, filter?: Filter): Promise<CardRecord[]> {
+  return (await desk.board.threads(filter)).map((thread) => recordOf(desk, thread));
+}
+
+export async function getRecord(desk: Desk, id: string): Promise<CardRecord> {
+  const hint = "See `perseus keryx list`.";
+  if (!/^\w[\w.:-]*$/.test(id)) throw new Failure(`"${oneLine(id, 80)}" is not a card id`, { hint, exitCode: 2 });
+  const thread = await desk.board.get(id);
+  if (!thread) throw new Failure(`there is no card ${id}`, { hint, code: "ENOENT" });
+  return recordOf(desk, thread);
+}
+
+export async function getValidRecord(desk: Desk, id: string): Promise<ValidRecord> {
+  const record = await getRecord(desk, id);
+  if (!isValid(record)) throw invalid(`the card ${id}`, record.problems);
+  return record;
+}
+
+/** Documents as sealed comments for that card. Mask their text first. */
+export function commentsFor(
+  desk: Desk,
+  task: Pick<Task, "id" | "body">,
+  ...documents: CommentDocument[]
+): NewComment[] {
+  return documents.map((document) => sealed(desk.seal, task, document));
+}
+
+export function thresholdsOf(ctx: Context): Thresholds {
+  return {
+    warmingApprovals: ctx.setting(KERYX.warmingApprovals),
+    trustedApprovals: ctx.setting(KERYX.trustedApprovals),
+    maxOverrideRate: ctx.setting(KERYX.maxOverrideRate),
+  };
+}
+
+/** By class. With `recent`, only that class's band is sure to be complete. */
+export async function trackRecordsOf(
+  desk: Desk,
+  collector: string,
+  recent?: { class: string; limit: number },
+): Promise<Map<string, TrackRecord>> {
+  // Checking a seal is most of the cost, so comments that cannot bear on confidence are dropped first.
+  const records = (await desk.board.history(collector, recent)).map(({ task, comments }) =>
+    recordOf(desk, { task, comments: comments.filter(({ body }) => mayBeDecision(body)) }),
+  );
+  return trackRecords(records, collector, thresholdsOf(desk.ctx));
+}
+
+export interface Judgement {
+  decision: Decision;
+  track: TrackRecord;
+  rules: Rule[];
+}
+
+/** The disposition that a card gets under today's policy and history. */
+export async function judge(desk: Desk, card: Card): Promise<Judgement> {
+  const { rules } = readPolicy(desk.ctx, card.collector).policy;
+  // Some of the cards last decided were decided by a timeout, and count for nothing.
+  const tracks = await trackRecordsOf(desk, card.collector, { class: card.class, limit: CONFIDENCE_WINDOW * 1.5 });
+  const track = tracks.get(card.class) ?? trackRecord([], thresholdsOf(desk.ctx));
+  return { decision: decide(card, rules, track.band), track, rules };
+}

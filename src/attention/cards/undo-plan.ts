@@ -1,0 +1,86 @@
+import { approvalOf, eventsOf, optionOf, outcomeOf, type ValidRecord, verdictOf } from "../board/record.ts";
+import type { Card, Option } from "./schemas.ts";
+import { APPLY_ACTOR, stamp } from "./vocabulary.ts";
+
+export type UndoKind = "reverse" | "correct" | "corrective_card";
+
+export type UndoPlan = { kind: UndoKind; executed: Option; card: Card } | { kind: undefined; reason: string };
+
+const SHAPES = {
+  reverse: { class: "keryx:undo", prefix: "undo", title: "Undo" },
+  correct: { class: "keryx:correction", prefix: "correct", title: "Correct" },
+  corrective_card: { class: "keryx:corrective-review", prefix: "corrective", title: "Cannot be undone" },
+} as const;
+
+function executedOption(record: ValidRecord): Option | undefined {
+  // An approval alone is not a run, unless the card was completed.
+  const decision =
+    record.task.completed_at === null && record.task.status !== "done"
+      ? undefined
+      : (approvalOf(record) ?? eventsOf(record, "execution-decision").at(-1) ?? verdictOf(record));
+  return optionOf(record.card, outcomeOf(record)?.executed_option_id ?? decision?.doc.selected_option_id);
+}
+
+function remedy(kind: UndoKind, { label, blast_radius, undo_prompt, execution_prompt }: Option): Option {
+  if (kind === "corrective_card") {
+    return {
+      id: "plan_corrective_steps",
+      label: "Plan what can still be done",
+      requires_input: false,
+      reversibility: "read_only",
+      blast_radius: "self",
+      execution_prompt: `"${label}" was carried out and cannot be undone. Change nothing. List the steps that would limit its effects.`,
+    };
+  }
+  const shared = { id: kind, requires_input: false, blast_radius };
+  if (kind === "reverse")
+    return {
+      ...shared,
+      label: `Undo: ${label}`,
+      reversibility: "reversible",
+      execution_prompt: String(undo_prompt),
+      undo_prompt: execution_prompt,
+    };
+  return {
+    ...shared,
+    label: `Correct: ${label}`,
+    reversibility: "compensable",
+    execution_prompt: `"${label}" cannot be taken back. Follow it with a correction that is openly labelled as one. ${undo_prompt}`,
+    undo_prompt: "Send a further follow-up that withdraws the correction.",
+  };
+}
+
+/** What undoing a card can honestly mean. */
+export function planUndo(record: ValidRecord, now: number): UndoPlan {
+  const { task, card } = record;
+  const executed = executedOption(record);
+  if (!executed) return { kind: undefined, reason: "it has not run" };
+  if (executed.reversibility === "read_only")
+    return { kind: undefined, reason: "it was read-only and changed nothing" };
+  if (outcomeOf(record)?.delivered_via === APPLY_ACTOR)
+    return { kind: undefined, reason: "a rule is changed with `policy revoke` or `policy propose`" };
+  const isFinal = executed.reversibility === "irreversible" || Boolean(executed.absolute_floor?.length);
+  const kind = isFinal ? "corrective_card" : executed.reversibility === "reversible" ? "reverse" : "correct";
+  const [shape, option] = [SHAPES[kind], remedy(kind, executed)];
+  const changed = outcomeOf(record)?.changed_state;
+  return {
+    kind,
+    executed,
+    card: {
+      schema: "keryx.action_item.v2",
+      source: card.source,
+      collector: card.collector,
+      class: shape.class,
+      external_id: `${shape.prefix}:${task.id}`,
+      idempotency_key: `keryx:${shape.prefix}:${task.id}:${executed.id}`,
+      origin_descriptor: card.origin_descriptor,
+      title: `${shape.title}: ${card.title}`,
+      summary: `Card ${task.id} ran "${executed.label}".${changed ? ` It reported this change: ${changed.slice(0, 500)}` : ""}`,
+      urgency: "normal",
+      source_refs: card.source_refs,
+      options: [option],
+      ui: { primary_option_id: option.id, display_group: "Undo" },
+      created_at: stamp(now),
+    },
+  };
+}

@@ -1,0 +1,252 @@
+import { command, type Feature } from "../core/definitions.ts";
+import { KERYX } from "./settings.ts";
+
+const id = { type: "string", positional: true, required: true, summary: "The card's id" } as const;
+const file = {
+  type: "string",
+  positional: true,
+  required: true,
+  summary: "A JSON file; `-` reads standard input",
+} as const;
+const collector = { type: "string", positional: true, required: true, summary: "Such as `keryx-email`" } as const;
+const preview = { type: "boolean", summary: "Say what would happen and change nothing" } as const;
+
+const cards = () => import("./cards/commands.ts");
+const documents = () => import("./cards/document-commands.ts");
+const policies = () => import("./policy/policy-commands.ts");
+
+export const createCommand = command({
+  name: "keryx create-card",
+  summary: "Store a card, which then runs silently, waits for review or interrupts",
+  details:
+    "Prints JSON with `id`, `status` and `disposition`. A repeated idempotency key gives the existing card unchanged, even a dismissed one. Secrets are masked before storing.",
+  example: "perseus keryx create-card card.json",
+  params: { file },
+}).loads(async () => (await cards()).create);
+
+const autoExecuteCommand = command({
+  name: "keryx auto-execute",
+  summary: "Store a card only if it may run silently",
+  example: "perseus keryx auto-execute card.json",
+  params: { file },
+}).loads(async () => (await cards()).autoExecute);
+
+export const listCommand = command({
+  name: "keryx list",
+  summary: "List cards, oldest first: id, status, source and title",
+  example: "perseus keryx list --status blocked",
+  params: {
+    status: {
+      type: "string",
+      choices: ["triage", "todo", "scheduled", "ready", "running", "blocked", "review", "done", "archived"],
+      summary: "`blocked` cards wait for you. By default all but `archived`",
+    },
+    source: { type: "string", summary: "Only cards from this source" },
+    limit: { type: "integer", default: 500, min: 0, max: 1_000_000, summary: "How many of the newest to list" },
+  },
+}).loads(async () => (await cards()).list);
+
+export const showCommand = command({
+  name: "keryx show",
+  summary: "Print a card with its options and history",
+  details: "Exits 1 when the card's body is not valid.",
+  example: "perseus keryx show t_1a2b3c4d",
+  params: { id },
+}).loads(async () => (await cards()).show);
+
+const explainCommand = command({
+  name: "keryx explain",
+  summary: "Give the rule and evidence behind a card's disposition, and what it may run now",
+  example: "perseus keryx explain t_1a2b3c4d",
+  params: { id },
+}).loads(async () => (await cards()).explain);
+
+export const executeCommand = command({
+  name: "keryx execute",
+  summary: "Approve one of a card's options",
+  details: "The card becomes ready for a worker. A policy proposal is applied at once.",
+  example: "perseus keryx execute t_1a2b3c4d --option remind",
+  decides: { act: "approve a card" },
+  params: {
+    id,
+    option: { type: "string", required: true, summary: "The option's id" },
+    feedback: { type: "string", label: "TEXT", summary: "Words for the worker; required when the option needs input" },
+    dispatch: { type: "boolean", summary: "Ask Hermes to start it now" },
+  },
+}).loads(async () => (await cards()).execute);
+
+export const dismissCommand = command({
+  name: "keryx dismiss",
+  summary: "Archive a waiting card for good; its class goes back to cold",
+  example: 'perseus keryx dismiss t_1a2b3c4d --reason "Returned it already"',
+  decides: { act: "dismiss a card" },
+  params: { id, reason: { type: "string", label: "TEXT", summary: "Why" } },
+}).loads(async () => (await cards()).dismiss);
+
+const markReviewedCommand = command({
+  name: "keryx mark-reviewed",
+  summary: "Clear a finished card from the review log",
+  example: "perseus keryx mark-reviewed t_1a2b3c4d",
+  decides: { act: "review a card" },
+  params: { id },
+}).loads(async () => (await cards()).reviewed);
+
+const undoCommand = command({
+  name: "keryx undo",
+  summary: "Reverse or correct what a card did, as far as that can be done",
+  example: "perseus keryx undo t_1a2b3c4d",
+  decides: { act: "undo a card" },
+  params: { id },
+}).loads(async () => (await cards()).undo);
+
+export const regretCommand = command({
+  name: "keryx regret",
+  summary: "Say that a card had the wrong disposition; its class goes back to cold",
+  example: "perseus keryx regret t_1a2b3c4d --kind should_have_asked",
+  decides: { act: "record a regret" },
+  params: {
+    id,
+    kind: {
+      type: "string",
+      required: true,
+      choices: ["should_have_acted", "should_have_asked"],
+      summary: "What would have been right",
+    },
+    note: { type: "string", label: "TEXT", summary: "Why" },
+  },
+}).loads(async () => (await cards()).regret);
+
+export const defaultResolveCommand = command({
+  name: "keryx default-resolve",
+  summary: "Apply the defaults of interrupts that nobody answered in time",
+  example: "perseus keryx default-resolve --preview",
+  params: { preview },
+}).loads(async () => (await cards()).defaultResolve);
+
+export const metricsCommand = command({
+  name: "keryx metrics",
+  summary: "Count approvals, overrides, silent runs and regrets",
+  example: "perseus keryx metrics --window 7d",
+  params: { window: { type: "string", summary: "A whole number and `s`, `m`, `h`, `d` or `w`. By default all time" } },
+}).loads(async () => (await cards()).metrics);
+
+export const policyShowCommand = command({
+  name: "keryx policy show",
+  summary: "Print a collector's rules and the track record of each class",
+  example: "perseus keryx policy show keryx-email",
+  params: { collector },
+}).loads(async () => (await policies()).show);
+
+export const policyScanCommand = command({
+  name: "keryx policy scan",
+  summary: "Propose, as cards, the promotions and demotions that history supports",
+  example: "perseus keryx policy scan keryx-email --preview",
+  decides: { act: "scan a policy", unless: "preview" },
+  params: { collector, preview },
+}).loads(async () => (await policies()).scan);
+
+const policyProposeCommand = command({
+  name: "keryx policy propose",
+  summary: "Make a card that proposes the first rule of a policy file",
+  example: "perseus keryx policy propose policy.json",
+  params: { file },
+}).loads(async () => (await policies()).propose);
+
+export const policyRevokeCommand = command({
+  name: "keryx policy revoke",
+  summary: "Make a card that proposes removing a rule",
+  example: "perseus keryx policy revoke keryx-email --rule r-email-receipt",
+  params: { collector, rule: { type: "string", required: true, summary: "The rule's id" } },
+}).loads(async () => (await policies()).revoke);
+
+const policyApplyCommand = command({
+  name: "keryx policy apply",
+  summary: "Apply an approved proposal, once",
+  example: "perseus keryx policy apply t_1a2b3c4d",
+  decides: { act: "change a policy" },
+  params: { id },
+}).loads(async () => (await policies()).apply);
+
+export const schemaCommand = command({
+  name: "keryx schema",
+  summary: "Print the JSON Schema of a Keryx document",
+  example: "perseus keryx schema action-item",
+  params: {
+    name: {
+      type: "string",
+      positional: true,
+      required: true,
+      summary: "The kind of document",
+      choices: [
+        "action-item",
+        "execution-decision",
+        "dismissal-decision",
+        "policy-decision",
+        "outcome",
+        "policy",
+        "notification",
+        "regret",
+        "collector-state",
+        "correction",
+      ],
+    },
+  },
+}).loads(async () => (await documents()).schema);
+
+export const templateCommand = command({
+  name: "keryx template-card",
+  summary: "Print a valid card to fill in",
+  example: "perseus keryx template-card --source email",
+  params: {
+    source: { type: "string", default: "example", summary: "Where its items come from" },
+    collector: { type: "string", summary: "By default `keryx-` and the source" },
+  },
+}).loads(async () => (await documents()).template);
+
+const VALIDATED = [
+  ["card", "action-item"],
+  ["decision", "execution-decision"],
+  ["state", "collector-state"],
+  ["policy-decision", "policy-decision"],
+  ["outcome", "outcome"],
+  ["policy", "policy"],
+  ["dismissal", "dismissal-decision"],
+  ["correction", "correction"],
+] as const;
+
+const validateCommands = VALIDATED.map(([kind, schema]) =>
+  command({
+    name: `keryx validate-${kind}`,
+    aliases: kind === "policy" ? ["keryx policy validate"] : undefined,
+    summary: `Check a file against the \`${schema}\` schema`,
+    example: `perseus keryx validate-${kind} ${kind}.json`,
+    params: { file },
+  }).loads(async () => (await documents()).validatorOf(schema)),
+);
+
+export const attention: Feature = {
+  title: "Attention",
+  commands: [
+    listCommand,
+    showCommand,
+    explainCommand,
+    executeCommand,
+    dismissCommand,
+    markReviewedCommand,
+    undoCommand,
+    regretCommand,
+    createCommand,
+    autoExecuteCommand,
+    defaultResolveCommand,
+    metricsCommand,
+    policyShowCommand,
+    policyScanCommand,
+    policyProposeCommand,
+    policyRevokeCommand,
+    policyApplyCommand,
+    templateCommand,
+    schemaCommand,
+    ...validateCommands,
+  ],
+  settings: Object.values(KERYX),
+};

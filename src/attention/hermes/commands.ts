@@ -1,0 +1,54 @@
+import { Context } from "../../core/context.ts";
+import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { Failure } from "../../system/failure.ts";
+import { capLines, oneLine } from "../../text/markdown.ts";
+import { usesHermes } from "../board/places.ts";
+import { KERYX } from "../settings.ts";
+import { diagnose } from "./doctor.ts";
+import type { setupCommand } from "./feature.ts";
+import { type Finding, finding, findingLine } from "./finding.ts";
+import { findHermes, requireHermes } from "./program.ts";
+import { setUp } from "./setup.ts";
+import { allSources } from "./store.ts";
+
+const MAX_LISTED_JOBS = 200;
+const NO_HERMES = "no Hermes was found, and the embedded board needs no set-up";
+
+function report(checks: Finding[]): Report {
+  const ok = checks.every(({ level }) => level !== "FAIL");
+  return { data: { ok, checks }, text: () => checks.map(findingLine).join("\n"), exitCode: ok ? 0 : 1 };
+}
+
+export async function doctor(_args: unknown, ctx: Context): Promise<Report> {
+  return report(await diagnose(ctx));
+}
+
+export async function setup(args: ArgsOf<typeof setupCommand>, outer: Context): Promise<Report> {
+  const { "hermes-home": home, "notify-target": notifyTarget } = args;
+  if (home?.trim() === "" || notifyTarget?.trim() === "")
+    throw new Failure("--hermes-home and --notify-target cannot be empty", { hint: "Give a value.", exitCode: 2 });
+  const env = { ...outer.host.env, ...(home && { HERMES_HOME: outer.path(home) }) };
+  const ctx = new Context({ ...outer.host, env }, outer.features, outer.namedWorkspace);
+  const isWanted = home !== undefined || usesHermes(ctx) || ctx.setting(KERYX.hermesBin) !== KERYX.hermesBin.fallback;
+  if (!isWanted && !findHermes(ctx)) {
+    if (notifyTarget) throw new Failure(NO_HERMES, { hint: "Set `keryx.notify_target` in the config." });
+    return report([finding("setup", ["OK", `${NO_HERMES}. Open it with \`perseus keryx serve\`.`])]);
+  }
+  requireHermes(ctx);
+  const dryRun = Boolean(args["dry-run"]);
+  const steps = await setUp(ctx, {
+    dryRun,
+    force: Boolean(args.force),
+    rememberHome: home !== undefined,
+    notifyTarget,
+  });
+  return report(dryRun ? steps : [...steps, ...(await diagnose(ctx))]);
+}
+
+export async function cronStatus(_args: unknown, ctx: Context): Promise<Report> {
+  const jobs = await allSources(ctx);
+  const lines = jobs.map(({ enabled, name, schedule }) =>
+    [enabled ? "enabled" : "disabled", oneLine(name), oneLine(schedule ?? "")].join("\t"),
+  );
+  return { data: jobs, text: () => capLines(lines, MAX_LISTED_JOBS, "").join("\n") };
+}

@@ -1,0 +1,139 @@
+import { basename, dirname, join, resolve } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { withOwnedFiles } from "../../services/owned-files/apply.ts";
+import { editFile } from "../../services/owned-files/edit.ts";
+import { setAside } from "../../services/owned-files/store.ts";
+import { Failure } from "../../system/failure.ts";
+import { exists, isLink, realPath } from "../../system/files.ts";
+import { setConfigKey } from "../../text/config-edit.ts";
+import { plural } from "../../text/markdown.ts";
+import { keyName } from "../../text/yaml-repeats.ts";
+import { WAITING } from "../board/board.ts";
+import { hermesHome } from "../board/places.ts";
+import { KERYX } from "../settings.ts";
+import { readHermesConfig } from "./config.ts";
+import { embeddedCount } from "./doctor.ts";
+import { type Finding, finding, type Result } from "./finding.ts";
+import { versionCheck } from "./hermes-checks.ts";
+import { boardSlug } from "./kanban.ts";
+import { BUNDLE, install, PLUGIN, survey } from "./plugin-files.ts";
+import { askHermes, succeeded } from "./program.ts";
+
+export interface SetupOptions {
+  dryRun: boolean;
+  force: boolean;
+  /** Set when the Hermes home was named, and must be remembered. */
+  rememberHome: boolean;
+  notifyTarget: string | undefined;
+}
+
+const FORCE_HINT = "`--force` replaces it and keeps a backup.";
+
+function said({ dryRun }: SetupOptions, planned: string, done: string, rest: string): Result {
+  return ["OK", `${dryRun ? `would ${planned}` : done} ${rest}`];
+}
+
+function installFiles(ctx: Context, options: SetupOptions): Result[] {
+  const results: Result[] = [];
+  const at = (name: string): string => join(hermesHome(ctx), name);
+  const moveAway = (name: string): void => {
+    const place = join(realPath(dirname(at(name))), basename(name));
+    results.push(
+      said(options, "move", "moved", `${at(name)} to ${options.dryRun ? "the saved copies" : setAside(place, ctx)}`),
+    );
+  };
+  const found = survey(ctx);
+  if (found.isForeign && !options.force)
+    return [["WARN", `kept ${at(PLUGIN)}, which Perseus did not install. ${FORCE_HINT}`]];
+  if (found.isForeign) moveAway(PLUGIN);
+  const names: string[] = [];
+  for (const { name, state } of found.files) {
+    if (state === "changed" && !options.force) results.push(["WARN", `kept your ${at(name)}. ${FORCE_HINT}`]);
+    else if (state !== "current") names.push(name);
+    if (state !== "changed" || !options.force) continue;
+    // A link leads to somebody's checkout, which must stay as it is.
+    if (isLink(at(name))) moveAway(name);
+    else if (options.dryRun) results.push(["OK", `would save a copy of ${at(name)}`]);
+  }
+  for (const [path, copy] of options.dryRun ? [] : install(ctx, found, names))
+    results.push(["OK", `saved ${path} as ${copy}`]);
+  const inPlugin = names.filter((name) => name !== BUNDLE).length;
+  if (inPlugin > 0) results.push(said(options, "write", "wrote", `${plural(inPlugin, "file")} in ${at(PLUGIN)}`));
+  if (names.includes(BUNDLE)) results.push(said(options, "write", "wrote", at(BUNDLE)));
+  return results.length > 0 ? results : [["OK", "the plugin, skills and bundle are up to date"]];
+}
+
+async function enablePlugin(ctx: Context, options: SetupOptions): Promise<Result[]> {
+  const { plugin, path } = readHermesConfig(ctx);
+  if (plugin === "enabled") return [];
+  if (plugin === "disabled" && !options.force)
+    return [["WARN", `left the plugin disabled in ${path}. \`--force\` enables it.`]];
+  if (!options.dryRun) succeeded(await askHermes(ctx, ["plugins", "enable", "keryx"]));
+  return [said(options, "enable", "enabled", "the plugin")];
+}
+
+function editSettings(path: string, edit: (text: string) => string, { dryRun }: SetupOptions, ctx: Context): void {
+  // The file's own lock is the one that other commands take to change a setting.
+  if (!dryRun) ctx.locked(path, () => editFile(realPath(path), edit, ctx, { private: true }));
+}
+
+/** Written in the global config, which outranks `keryx.config.json`. */
+function remember(ctx: Context, options: SetupOptions): Result[] {
+  const { path, known } = ctx.config.global;
+  const values = {
+    hermes_home: options.rememberHome ? hermesHome(ctx) : undefined,
+    notify_target: options.notifyTarget,
+  };
+  return Object.entries(values).flatMap(([key, value]) => {
+    if (value === undefined) return [];
+    const place = known.get(`keryx.${key}`)?.at(-1)?.path.map(keyName) ?? ["keryx", key];
+    const edit = (text: string): string => setConfigKey(text, place, value, path);
+    editSettings(path, edit, options, ctx);
+    return [said(options, "set", "set", `\`keryx.${key}\` in ${path}`)];
+  });
+}
+
+/** `hermes keryx` runs in any folder, so the board that was just made is written where every workspace finds it. */
+function writeConfig(ctx: Context, options: SetupOptions): Result {
+  const named = ctx.host.env.KERYX_CONFIG;
+  const path = named ? resolve(ctx.workspace, named) : join(ctx.stateDir, "keryx.config.json");
+  const existed = exists(path);
+  if (existed && !options.force) return said(options, "keep", "kept", path);
+  const values = {
+    board: boardSlug(ctx),
+    defaultAssignee: ctx.setting(KERYX.assignee),
+    hermesBin: ctx.setting(KERYX.hermesBin),
+  };
+  const edit = (text: string): string =>
+    Object.entries(values).reduce((edited, [key, value]) => setConfigKey(edited, [key], value, path), text);
+  editSettings(path, edit, options, ctx);
+  return existed ? said(options, "update", "updated", path) : said(options, "write", "wrote", path);
+}
+
+async function leftBehind(ctx: Context): Promise<Result[]> {
+  if (ctx.setting(KERYX.backend) === "embedded")
+    return [["WARN", "`keryx.backend` is `embedded`, so the inbox stays there. Remove the key to use Hermes."]];
+  const open = await embeddedCount(ctx, [...WAITING, "ready", "running"]);
+  if (open === 0) return [];
+  return [
+    ["WARN", `the embedded board keeps ${plural(open, "open card")}. Set \`keryx.backend: embedded\` to reach them.`],
+  ];
+}
+
+/** The board comes before the plugin, whose folder is what moves the inbox to Hermes. */
+export async function setUp(ctx: Context, options: SetupOptions): Promise<Finding[]> {
+  const slug = boardSlug(ctx);
+  const notes = await leftBehind(ctx);
+  // A dry run starts no Hermes, which would create its home.
+  if (!options.dryRun) {
+    const [level, detail] = await versionCheck(ctx);
+    if (level === "FAIL") throw new Failure(`Hermes ${detail}`);
+    succeeded(await askHermes(ctx, ["kanban", "boards", "create", slug, "--name", "Keryx"]));
+  }
+  const board = said(options, "make sure of", "made sure of", `the board ${slug}`);
+  const config = [...remember(ctx, options), writeConfig(ctx, options)];
+  const files = options.dryRun ? installFiles(ctx, options) : withOwnedFiles(ctx, () => installFiles(ctx, options));
+  return [board, ...config, ...files, ...(await enablePlugin(ctx, options)), ...notes].map((result) =>
+    finding("setup", result),
+  );
+}

@@ -1,0 +1,164 @@
+import { describeError, Failure } from "../../system/failure.ts";
+import { oneLine } from "../../text/markdown.ts";
+import { alone } from "../board/locks.ts";
+import { withLongIdsAsText } from "../board/long-ids.ts";
+import { eventsOf } from "../board/record.ts";
+import { createCard } from "../cards/create.ts";
+import type { Card } from "../cards/schemas.ts";
+import { type Desk, judge, listRecords } from "../cards/store.ts";
+import { validatedNewCard } from "../cards/validate.ts";
+import { type Disposition, stamp } from "../cards/vocabulary.ts";
+import { ownCards } from "./own-collector.ts";
+import { outputOf } from "./programs.ts";
+import { LOOP } from "./settings.ts";
+import {
+  type Collector,
+  type CollectorState,
+  listCollectors,
+  nextRun,
+  OWN_SOURCE,
+  readState,
+  writeState,
+} from "./store.ts";
+
+const MAX_CARDS = 500;
+const MAX_CURSOR_LENGTH = 65_536;
+const MAX_DISMISSED_IDS = 1000;
+/** A scheduler's rounds drift by a little, which must not cost a collector its turn. */
+const DUE_SLACK_MS = 20_000;
+
+export interface Collected {
+  source: string;
+  status: "ok" | "failed" | "busy";
+  /** The new ones. A dry run has no ids. */
+  cards: { id: string | null; title: string; disposition: Disposition }[];
+  errors: string[];
+}
+
+interface Batch {
+  cards: unknown[];
+  cursor?: CollectorState["committed_cursor"];
+  errors?: string[];
+}
+
+function readBatch(output: string): Batch {
+  if (output.trim() === "") return { cards: [] };
+  const refusal = (cause: string): Failure =>
+    new Failure(`its output ${cause}`, { hint: 'Print one object, {"cards": […], "cursor": …}, and log to stderr.' });
+  let batch: Record<string, unknown>;
+  try {
+    batch = { ...JSON.parse(output) };
+  } catch {
+    throw refusal("is not JSON");
+  }
+  const { cards, cursor, ...rest } = batch;
+  if (!Array.isArray(cards)) throw refusal("has no list of `cards`");
+  if (Object.keys(rest).length > 0)
+    throw refusal(`has the unknown field \`${oneLine(Object.keys(rest)[0] ?? "", 40)}\``);
+  if (cards.length > MAX_CARDS)
+    throw new Failure(`it gave ${cards.length} cards, over the limit of ${MAX_CARDS}`, {
+      hint: "Give the oldest, with a cursor for the rest.",
+    });
+  if (typeof cursor === "number" && Math.abs(cursor) > Number.MAX_SAFE_INTEGER)
+    throw refusal("has a `cursor` too large to keep exactly, unless it is written as text");
+  const exactCards = (): unknown[] => JSON.parse(withLongIdsAsText(output)).cards;
+  const isText = typeof cursor === "string" && cursor.length <= MAX_CURSOR_LENGTH;
+  if (isText || typeof cursor === "number" || cursor === null || cursor === undefined)
+    return { cards: exactCards(), cursor };
+  throw refusal(`has a \`cursor\` that is not a number, null or text of up to ${MAX_CURSOR_LENGTH} characters`);
+}
+
+async function runCommand(desk: Desk, collector: Collector, state: CollectorState): Promise<Batch> {
+  const archived = await listRecords(desk, {
+    source: collector.source,
+    statuses: ["archived"],
+    limit: MAX_DISMISSED_IDS,
+  });
+  const dismissed = archived.flatMap((record) => eventsOf(record, "dismissal-decision"));
+  const ids = new Set([
+    ...state.exact_dismissed_external_ids,
+    ...dismissed.map(({ doc }) => doc.dismissed_external_id),
+  ]);
+  const stdin = `${JSON.stringify({ ...state, exact_dismissed_external_ids: [...ids] })}\n`;
+  const { command: argv, timeoutSeconds } = collector;
+  return readBatch(await outputOf({ key: LOOP.collectors.key, argv, timeoutSeconds, stdin }, desk.ctx));
+}
+
+/** Trust is earned by a collector, so it may not borrow another's name. */
+function checked(input: unknown, source: string, what: string): Card {
+  const card = validatedNewCard(input, what);
+  if (card.source === source && card.collector === `keryx-${source}`) return card;
+  throw new Failure(`${what} is not this collector's`, {
+    hint: `Set its source to ${source} and its collector to keryx-${source}.`,
+  });
+}
+
+function fullMessage(error: unknown): string {
+  const evidence = error instanceof Failure ? error.details.evidence : undefined;
+  return [describeError(error), evidence?.replaceAll("\n", "; ")].filter(Boolean).join(" ");
+}
+
+async function gather(desk: Desk, collector: Collector, dryRun: boolean): Promise<Collected> {
+  const { source } = collector;
+  const state = readState(collector);
+  const startedAt = stamp(desk.ctx.now());
+  const fetching = source === OWN_SOURCE ? ownCards(desk, dryRun) : runCommand(desk, collector, state);
+  const batch: Batch = await fetching.catch((error) => ({ cards: [], errors: [fullMessage(error)] }));
+  const [cards, errors]: [Collected["cards"], string[]] = [[], batch.errors ?? []];
+  for (const [index, input] of batch.cards.entries()) {
+    try {
+      const what = `card ${index + 1}`;
+      const card = checked(input, source, what);
+      const stored = dryRun ? undefined : await createCard(desk, card, { what });
+      const { disposition } = stored ?? (await judge(desk, card)).decision;
+      if (stored?.created !== false)
+        cards.push({ id: stored?.id ?? null, title: oneLine(desk.ctx.redact(card.title), 200), disposition });
+    } catch (error) {
+      errors.push(fullMessage(error));
+    }
+  }
+  const isOk = errors.length === 0;
+  const committed_cursor = batch.cursor === undefined ? state.committed_cursor : batch.cursor;
+  const last_status = isOk ? "ok" : oneLine(desk.ctx.redact(errors[0] ?? ""), 500);
+  if (!dryRun) {
+    writeState(collector, {
+      ...state,
+      ...(isOk ? { committed_cursor, last_success_at: startedAt } : {}),
+      diagnostic_metadata: { ...state.diagnostic_metadata, last_run_at: startedAt, last_status },
+    });
+  }
+  return { source, status: isOk ? "ok" : "failed", cards, errors };
+}
+
+export interface CollectOptions {
+  /** Runs this one, even when it is turned off. */
+  name?: string;
+  /** Leaves out those whose `every_minutes` have not passed. */
+  onlyDue?: boolean;
+  dryRun?: boolean;
+}
+
+/** A cursor moves only once every card before it is stored. One collector's failure does not stop the others. */
+export async function collect(desk: Desk, { name, onlyDue, dryRun = false }: CollectOptions): Promise<Collected[]> {
+  const all = listCollectors(desk.ctx);
+  const chosen = all.filter(({ source, enabled }) =>
+    name ? [source, `keryx-${source}`].includes(name.toLowerCase()) : enabled,
+  );
+  if (name && chosen.length === 0)
+    throw new Failure(`there is no collector ${name}`, {
+      hint: `Choose from: ${all.map(({ source }) => source).join(", ")}.`,
+    });
+  const results: Collected[] = [];
+  for (const collector of chosen) {
+    const { source, problem, statePath } = collector;
+    try {
+      if (problem) throw new Failure(problem);
+      if (onlyDue && (nextRun(collector, readState(collector)) ?? 0) > desk.ctx.now() + DUE_SLACK_MS) continue;
+      const result = await alone(`${statePath}.lock`, () => gather(desk, collector, dryRun));
+      results.push(result ?? { source, status: "busy", cards: [], errors: [] });
+    } catch (error) {
+      results.push({ source, status: "failed", cards: [], errors: [fullMessage(error)] });
+    }
+  }
+  return results;
+}

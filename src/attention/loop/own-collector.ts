@@ -1,0 +1,77 @@
+import type { Context } from "../../core/context.ts";
+import { describeError } from "../../system/failure.ts";
+import { oneLine } from "../../text/markdown.ts";
+import { sha256 } from "../../text/scalars.ts";
+import { WAITING } from "../board/board.ts";
+import type { CardRecord } from "../board/record.ts";
+import type { Card } from "../cards/schemas.ts";
+import { commentsFor, type Desk, listRecords } from "../cards/store.ts";
+import { stamp } from "../cards/vocabulary.ts";
+import { workspaceRef, workspaceTag } from "./scope.ts";
+import { SIGNALS, type Signal, type SignalSource } from "./signals.ts";
+import { OWN_SOURCE } from "./store.ts";
+
+const MAX_NEW_OF_A_KIND = 50;
+const MAX_SUMMARY_LENGTH = 1200;
+const WITHDRAWN = "keryx:withdrawn";
+
+function keyPrefix({ kind }: SignalSource, ctx: Context): string {
+  return `keryx:${OWN_SOURCE}:${workspaceTag(ctx)}:${kind}:`;
+}
+
+function cardFor(source: SignalSource, { id, title, summary, path }: Signal, key: string, ctx: Context): Card {
+  // Masked before it is cut, or half a secret would get through.
+  const text = ctx.redact(summary).trim();
+  return {
+    schema: "keryx.action_item.v2",
+    source: OWN_SOURCE,
+    collector: `keryx-${OWN_SOURCE}`,
+    class: `${OWN_SOURCE}:${source.kind}`,
+    external_id: oneLine(id, 200) || source.kind,
+    idempotency_key: key,
+    origin_descriptor: `Perseus in ${ctx.workspace}`,
+    title: oneLine(ctx.redact(title), 200),
+    summary: text.length > MAX_SUMMARY_LENGTH ? `${text.slice(0, MAX_SUMMARY_LENGTH).toWellFormed()}…` : text,
+    urgency: source.urgency,
+    // A read-only option would otherwise spend a model run that nobody asked for.
+    proposed_disposition: "review",
+    source_refs: [{ type: source.kind, id: oneLine(id, 200), ...(path ? { path } : {}) }, workspaceRef(ctx)],
+    options: source.options,
+    ui: { display_group: source.group },
+    created_at: stamp(ctx.now()),
+  };
+}
+
+/** A card leaves the inbox when its cause is gone, and comes back with it. Neither counts as the person's decision. */
+async function follow(desk: Desk, { task, events }: CardRecord, isPresent: boolean): Promise<void> {
+  const mark = (marker: string): ReturnType<typeof commentsFor> =>
+    commentsFor(desk, task, { marker, at: stamp(desk.ctx.now()) });
+  const last = events.at(-1);
+  const isWithdrawn = task.status === "archived" && last?.kind === "marker" && last.doc.marker === WITHDRAWN;
+  if (!isPresent && WAITING.includes(task.status))
+    await desk.board.move(task.id, { from: WAITING, to: "archived", comments: mark(WITHDRAWN) });
+  else if (isPresent && isWithdrawn && desk.board.kind === "embedded")
+    await desk.board.move(task.id, { from: ["archived"], to: "blocked", comments: mark("keryx:returned") });
+}
+
+/** The cards that are not on the board yet. One kind's failure does not stop the others. */
+export async function ownCards(desk: Desk, dryRun: boolean): Promise<{ cards: Card[]; errors: string[] }> {
+  const { ctx } = desk;
+  const known = new Map(
+    (await listRecords(desk, { source: OWN_SOURCE })).map((record) => [record.card?.idempotency_key, record]),
+  );
+  const [cards, errors]: [Card[], string[]] = [[], []];
+  for (const source of SIGNALS) {
+    try {
+      const prefix = keyPrefix(source, ctx);
+      const found = new Map(source.find(ctx).map((signal) => [prefix + sha256(signal.id).slice(0, 16), signal]));
+      const fresh = [...found].filter(([key]) => !known.has(key)).slice(0, MAX_NEW_OF_A_KIND);
+      cards.push(...fresh.map(([key, signal]) => cardFor(source, signal, key, ctx)));
+      for (const [key, record] of known)
+        if (!dryRun && key?.startsWith(prefix)) await follow(desk, record, found.has(key));
+    } catch (error) {
+      errors.push(`${source.kind}: ${describeError(error)}`);
+    }
+  }
+  return { cards, errors };
+}

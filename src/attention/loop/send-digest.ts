@@ -1,0 +1,124 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { readTextIfPresent } from "../../core/text-files.ts";
+import { Failure } from "../../system/failure.ts";
+import { writeFile } from "../../system/writes.ts";
+import { DAY_MS, formatDay, wallClock } from "../../text/time.ts";
+import { WAITING } from "../board/board.ts";
+import { keryxFolder } from "../board/places.ts";
+import { type DigestItem, digestItems, digestText } from "../cards/digest.ts";
+import { isQuiet } from "../cards/pushes.ts";
+import { type Desk, listRecords } from "../cards/store.ts";
+import { KERYX } from "../settings.ts";
+import { inboxUrl } from "./push.ts";
+import { asOnlySender, type Subject, sendOnce, wasAttempted } from "./send-once.ts";
+import { LOOP } from "./settings.ts";
+import { configuredTarget } from "./targets.ts";
+
+/** ntfy turns a longer message into an attachment, and Telegram refuses it. */
+const MAX_MESSAGE_BYTES = 3800;
+/** Below the most that `digestText` shows of a group, so that nothing is marked as sent unseen. */
+const MAX_MESSAGE_ITEMS = 50;
+const MAX_MESSAGES = 10;
+const CLOCK_FORMAT = 1;
+
+export type Cadence = "daily" | "weekly";
+type Entry = DigestItem & Subject;
+
+export interface Digest {
+  cadence: Cadence;
+  items: DigestItem[];
+  text: string;
+  sent: boolean;
+  /** Items that did not fit, and wait for the next digest. */
+  left: number;
+}
+
+async function untold(desk: Desk, cadence: Cadence): Promise<Entry[]> {
+  const records = await listRecords(desk, { statuses: [...WAITING, "done"] });
+  return records
+    .flatMap((record) => digestItems([record], cadence).map((item) => ({ ...item, record, key: item.dedupe_key })))
+    .filter((entry) => !wasAttempted(entry));
+}
+
+function inMessages(entries: readonly Entry[]): Entry[][] {
+  const messages: Entry[][] = [];
+  const isHeld = (entry: Entry): boolean => entry.record.task.status !== "done";
+  for (const entry of [...entries.filter(isHeld), ...entries.filter((each) => !isHeld(each))]) {
+    const last = messages.at(-1);
+    if (last && last.length < MAX_MESSAGE_ITEMS && Buffer.byteLength(digestText([...last, entry])) <= MAX_MESSAGE_BYTES)
+      last.push(entry);
+    else if (messages.length < MAX_MESSAGES) messages.push([entry]);
+    else break;
+  }
+  return messages;
+}
+
+function digestOf(cadence: Cadence, messages: Entry[][], total: number, sent: boolean): Digest {
+  const items = messages.flat().map(({ record, key, ...item }) => item);
+  const text = messages.map(digestText).join("\n\n") || digestText([]);
+  return { cadence, items, text, sent, left: total - items.length };
+}
+
+export async function previewDigest(desk: Desk, cadence: Cadence): Promise<Digest> {
+  const entries = await untold(desk, cadence);
+  return digestOf(cadence, inMessages(entries), entries.length, false);
+}
+
+async function deliver(desk: Desk, cadence: Cadence): Promise<Digest> {
+  const entries = await untold(desk, cadence);
+  const messages = inMessages(entries);
+  const about = {
+    kind: "digest",
+    title: `Keryx ${cadence} digest`,
+    isUrgent: false,
+    link: inboxUrl(desk.ctx),
+  } as const;
+  for (const message of messages) {
+    const target = configuredTarget(desk.ctx);
+    if (!target)
+      throw new Failure("there is a digest to send, and no target", {
+        hint: `Set \`${KERYX.notifyTarget.key}\`, or read it with --preview.`,
+      });
+    const error = await sendOnce(desk, target, { ...about, text: digestText(message) }, message);
+    if (error) throw new Failure(`sending the digest failed: ${error}`);
+  }
+  return digestOf(cadence, messages, entries.length, messages.length > 0);
+}
+
+export function sendDigest(desk: Desk, cadence: Cadence): Promise<Digest> {
+  return asOnlySender(desk, () => deliver(desk, cadence));
+}
+
+/** The local day of each last digest. Losing it only brings a digest forward, since the cards say what was sent. */
+function readClock(path: string, ctx: Context): Partial<Record<Cadence, string>> {
+  try {
+    const clock = JSON.parse(readTextIfPresent(path) ?? "{}");
+    return clock.version === CLOCK_FORMAT ? clock : {};
+  } catch {
+    ctx.warn(`${path} is damaged, so the digest counts as due.`);
+    return {};
+  }
+}
+
+/** Each cadence once in its period, from `keryx.digest_hour`, outside quiet hours, and only with a target. */
+export async function sendDueDigests(desk: Desk): Promise<Digest[]> {
+  const { ctx } = desk;
+  const now = ctx.now();
+  const isEarly = Number(wallClock(now, ctx.zone).slice(11, 13)) < ctx.setting(LOOP.digestHour);
+  if (isEarly || isQuiet(ctx.setting(KERYX.quietHours), now, ctx.zone) || !configuredTarget(ctx)) return [];
+  return asOnlySender(desk, async () => {
+    const path = join(keryxFolder(ctx), "digest.json");
+    const clock = readClock(path, ctx);
+    const today = formatDay(now, ctx.zone);
+    const digests: Digest[] = [];
+    for (const cadence of ["daily", "weekly"] as const) {
+      const days = (Date.parse(today) - Date.parse(clock[cadence] ?? "")) / DAY_MS;
+      if (days >= 0 && days < (cadence === "daily" ? 1 : 7)) continue;
+      digests.push(await deliver(desk, cadence));
+      clock[cadence] = today;
+      writeFile(path, `${JSON.stringify({ version: CLOCK_FORMAT, ...clock })}\n`, { private: true });
+    }
+    return digests;
+  });
+}

@@ -1,0 +1,71 @@
+// A send and its record cannot be one step. The attempt is recorded first, so a kill between them can lose a message
+// but never repeat one.
+import { join } from "node:path";
+import { describeError, Failure } from "../../system/failure.ts";
+import { alone } from "../board/locks.ts";
+import { keryxFolder } from "../board/places.ts";
+import { type CardRecord, type CommentDocument, eventsOf } from "../board/record.ts";
+import { commentsFor, type Desk } from "../cards/store.ts";
+import { stamp } from "../cards/vocabulary.ts";
+import { type Message, mayHaveArrived, type Target } from "./targets.ts";
+
+const SENDING = "keryx:sending";
+const NOT_SENT = "keryx:not-sent";
+const LOCK_WAIT_MS = 60_000;
+
+export interface Subject {
+  record: CardRecord;
+  key: string;
+}
+
+function markers({ record, key }: Subject, name: string): number {
+  return eventsOf(record, "marker").filter(({ doc }) => doc.marker === name && doc.dedupe_key === key).length;
+}
+
+export function failedSends(subject: Subject): number {
+  return markers(subject, NOT_SENT);
+}
+
+/** Whether an attempt was made that is not known to have failed. */
+export function wasAttempted(subject: Subject): boolean {
+  return markers(subject, SENDING) > failedSends(subject);
+}
+
+/** One sender at a time. Read the board inside `work`, so that it shows what the last sender did. */
+export async function asOnlySender<T extends object>({ ctx }: Desk, work: () => Promise<T>): Promise<T> {
+  const result = await alone(join(keryxFolder(ctx), "sending.lock"), work, LOCK_WAIT_MS);
+  if (result) return result;
+  throw new Failure("another Perseus process is still sending", { hint: "The next `perseus keryx tick` tries again." });
+}
+
+/** Gives the reason when the message is not known to have arrived. */
+export async function sendOnce(
+  desk: Desk,
+  target: Target,
+  message: Message,
+  subjects: readonly Subject[],
+): Promise<string | undefined> {
+  const note = async (document: (key: string, at: string) => CommentDocument): Promise<void> => {
+    for (const { record, key } of subjects)
+      await desk.board.comment(record.task.id, commentsFor(desk, record.task, document(key, stamp(desk.ctx.now()))));
+  };
+  const { ctx } = desk;
+  await note((dedupe_key, at) => ({ marker: SENDING, dedupe_key, at }));
+  try {
+    await target.send({ ...message, title: ctx.redact(message.title), text: ctx.redact(message.text) });
+  } catch (error) {
+    const reason = ctx.redact(describeError(error));
+    if (mayHaveArrived(error)) return `it may have arrived, so it is not sent again: ${reason}`;
+    await note((dedupe_key, at) => ({ marker: NOT_SENT, dedupe_key, reason, at }));
+    return reason;
+  }
+  const channel = message.kind === "interrupt" ? "interrupt" : "digest";
+  await note((dedupe_key, sent_at) => ({
+    schema: "keryx.notification.v1",
+    channel,
+    target: target.label,
+    sent_at,
+    dedupe_key,
+  }));
+  return undefined;
+}

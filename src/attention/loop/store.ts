@@ -1,0 +1,152 @@
+// The collectors that are configured, and how far each has come.
+import { join } from "node:path";
+import { writtenValue } from "../../core/config-file.ts";
+import type { Context } from "../../core/context.ts";
+import { readTextIfPresent } from "../../core/text-files.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { writeFile } from "../../system/writes.ts";
+import { parseBoolean, parseNumber } from "../../text/scalars.ts";
+import { MINUTE_MS, parseTimestamp, UTC } from "../../text/time.ts";
+import type { YamlMap } from "../../text/yaml.ts";
+import { keryxFolder } from "../board/places.ts";
+import type { Doc } from "../cards/schemas.ts";
+import { check, problemLines } from "../cards/validate.ts";
+import { sourceOf, stamp } from "../cards/vocabulary.ts";
+import type { SourceStatus } from "../hermes/cron.ts";
+import { workspaceTag } from "./scope.ts";
+import { LOOP } from "./settings.ts";
+
+export const OWN_SOURCE = "perseus";
+export const ASSISTANT_SOURCE = "assistant";
+const DEFAULT_TIMEOUT_SECONDS = 120;
+const MAX_TIMEOUT_SECONDS = 3600;
+const MAX_EVERY_MINUTES = 525_600;
+const FIELDS = ["name", "command", "every_minutes", "timeout_s", "enabled"];
+
+export type CollectorState = Doc<"collector-state">;
+
+export interface Collector {
+  source: string;
+  /** Empty for the built-in one. */
+  command: string[];
+  enabled: boolean;
+  everyMinutes: number;
+  timeoutSeconds: number;
+  statePath: string;
+  /** What is wrong with its entry. It then never runs, and the others still do. */
+  problem?: string;
+}
+
+function readEntry(entry: YamlMap, index: number, taken: string[]): Omit<Collector, "statePath"> {
+  const name = typeof entry.name === "string" ? sourceOf(entry.name.toLowerCase()) : "";
+  const command = [entry.command ?? []].flat();
+  const enabled = parseBoolean(String(entry.enabled ?? true));
+  const everyMinutes = parseNumber(String(entry.every_minutes ?? 0)) ?? -1;
+  const timeoutSeconds = parseNumber(String(entry.timeout_s ?? DEFAULT_TIMEOUT_SECONDS)) ?? 0;
+  const isNamed = /^[a-z0-9][a-z0-9_-]{0,63}$/.test(name);
+  const stray = Object.keys(entry).find((key) => !FIELDS.includes(key));
+  const checks: [isSound: boolean, problem: string][] = [
+    [isNamed, "needs a `name` of letters, digits, - and _"],
+    [!taken.includes(name), `cannot use the name ${name}, which is taken`],
+    [command.length > 0 && command.every((word) => typeof word === "string"), "needs a `command` as a list of words"],
+    [enabled !== undefined, "needs true or false for `enabled`"],
+    [everyMinutes >= 0 && everyMinutes <= MAX_EVERY_MINUTES, `needs 0 to ${MAX_EVERY_MINUTES} for \`every_minutes\``],
+    [
+      timeoutSeconds > 0 && timeoutSeconds <= MAX_TIMEOUT_SECONDS,
+      `needs 1 to ${MAX_TIMEOUT_SECONDS} for \`timeout_s\``,
+    ],
+    [stray === undefined, `has the unknown field \`${stray}\``],
+  ];
+  const problem = checks.find(([isSound]) => !isSound)?.[1];
+  taken.push(name);
+  return {
+    source: isNamed ? name : `entry-${index + 1}`,
+    command: command as string[],
+    enabled: enabled ?? true,
+    everyMinutes,
+    timeoutSeconds,
+    problem: problem && `entry ${index + 1} of \`${LOOP.collectors.key}\` ${problem}`,
+  };
+}
+
+export function listCollectors(ctx: Context): Collector[] {
+  // Two projects may each define a collector of one name, and must not share its cursor.
+  const isLocal = Boolean(writtenValue(ctx.config.local, LOOP.collectors)) && !ctx.config.awaitsTrust(LOOP.collectors);
+  const statePath = (source: string, perWorkspace: boolean): string =>
+    join(keryxFolder(ctx), "collectors", `${source}${perWorkspace ? `.${workspaceTag(ctx)}` : ""}.json`);
+  const own: Collector = {
+    source: OWN_SOURCE,
+    command: [],
+    enabled: ctx.setting(LOOP.ownSignals),
+    everyMinutes: 0,
+    timeoutSeconds: 0,
+    statePath: statePath(OWN_SOURCE, true),
+  };
+  const taken = [OWN_SOURCE, ASSISTANT_SOURCE];
+  const entries = ctx.setting(LOOP.collectors).map((entry, index) => readEntry(entry, index, taken));
+  return [own, ...entries.map((entry) => ({ ...entry, statePath: statePath(entry.source, isLocal) }))];
+}
+
+/** A damaged file is never replaced: starting again from nothing is the person's choice. */
+export function readState({ source, statePath }: Collector): CollectorState {
+  const text = readTextIfPresent(statePath);
+  if (text === undefined) {
+    const schema = "keryx.collector_state.v1";
+    return { schema, source, committed_cursor: null, last_success_at: null, exact_dismissed_external_ids: [] };
+  }
+  let cause = "it is not JSON";
+  try {
+    const { value, problems } = check("collector-state", JSON.parse(text));
+    if (value) return value;
+    cause = problemLines(problems)[0] ?? cause;
+  } catch {
+    // Reported below.
+  }
+  throw new Failure(`the collector's state is damaged: ${cause}`, {
+    place: { file: statePath },
+    hint: "Correct it, or remove it to collect from the start.",
+  });
+}
+
+export function writeState({ statePath }: Collector, state: CollectorState): void {
+  writeFile(statePath, `${JSON.stringify(state, null, 2)}\n`, { private: true });
+}
+
+/** In milliseconds. Undefined when every round runs it. */
+export function nextRun({ everyMinutes }: Collector, state: CollectorState): number | undefined {
+  const last = parseTimestamp(String(state.diagnostic_metadata?.last_run_at), UTC);
+  return last === undefined || everyMinutes <= 0 ? undefined : last + everyMinutes * MINUTE_MS;
+}
+
+function history(collector: Collector): Pick<SourceStatus, "last_status" | "last_run_at" | "next_run_at"> {
+  const never = { last_run_at: null, next_run_at: null };
+  if (collector.problem) return { last_status: collector.problem, ...never };
+  try {
+    const state = readState(collector);
+    const noted = (key: string): string | null => state.diagnostic_metadata?.[key]?.toString() ?? null;
+    const next = collector.enabled ? nextRun(collector, state) : undefined;
+    const next_run_at = next === undefined ? null : stamp(next);
+    return { last_status: noted("last_status"), last_run_at: noted("last_run_at"), next_run_at };
+  } catch (error) {
+    return { last_status: describeError(error), ...never };
+  }
+}
+
+/** The collectors that `keryx collect` runs, the built-in one first. Hermes's cron jobs are not among them. */
+export function listSources(ctx: Context): SourceStatus[] {
+  return listCollectors(ctx).map((collector) => {
+    const { source, enabled, everyMinutes } = collector;
+    const last = history(collector);
+    const verdict = last.last_status === null ? "UNKNOWN" : last.last_status === "ok" ? "OK" : "FAILED";
+    return {
+      id: `keryx-${source}`,
+      name: `keryx-${source}`,
+      source,
+      enabled,
+      state: enabled ? "active" : "paused",
+      schedule: everyMinutes > 0 ? `every ${everyMinutes}m` : "every tick",
+      ...last,
+      status: enabled ? verdict : "PAUSED",
+    };
+  });
+}

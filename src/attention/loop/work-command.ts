@@ -1,0 +1,110 @@
+import type { Context } from "../../core/context.ts";
+import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { refuseNestedWork, workerLaunch } from "../../services/workers/store.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { reapOrphans } from "../../system/orphans.ts";
+import { untilStopped } from "../../system/signals.ts";
+import { capLines, oneLine, plural } from "../../text/markdown.ts";
+import { redactDeep } from "../../text/redaction.ts";
+import { outcomeOf } from "../board/record.ts";
+import { mayRun } from "../cards/runs.ts";
+import { type Desk, getRecord, getValidRecord, withDesk } from "../cards/store.ts";
+import type { briefCommand, workCommand } from "./feature.ts";
+import { briefFor } from "./prompt.ts";
+import { pushDue, warnOfFailures } from "./push.ts";
+import { workspaceOf } from "./scope.ts";
+import { flagCrashedRuns, needsWorker, type Run, readyCards, requireOwnBoard, runCard } from "./work.ts";
+
+const POLL_MS = 2000;
+const MAX_RUNS_SHOWN = 200;
+
+export function runLine({ task_id, status, detail }: Run): string {
+  return `${task_id} ${status === "done" ? "done" : "needs review"}: ${oneLine(detail, status === "done" ? 200 : 1000)}`;
+}
+
+async function pushResult(desk: Desk, id: string): Promise<void> {
+  if (outcomeOf(await getRecord(desk, id))?.result_delivery !== "push") return;
+  await pushDue(desk).then(
+    (pushes) => warnOfFailures(pushes, desk.ctx),
+    (error) => desk.ctx.warn(describeError(error)),
+  );
+}
+
+/** Runs the cards that are ready now, one at a time. */
+export async function workRound(
+  desk: Desk,
+  report: (run: Run) => void,
+  isStopping = (): boolean => false,
+): Promise<void> {
+  const { ctx } = desk;
+  requireOwnBoard(desk);
+  refuseNestedWork(ctx);
+  (await flagCrashedRuns(desk)).forEach(report);
+  const { here, elsewhere } = await readyCards(desk);
+  for (const [path, records] of Map.groupBy(elsewhere, ({ card }) => workspaceOf(card)))
+    ctx.warn(
+      `${plural(records.length, "ready card")} can run only in ${oneLine(path ?? "", 300)}. Start a worker there.`,
+    );
+  for (const record of here) {
+    if (isStopping()) return;
+    // Without a worker the cards stay ready, and keep their approvals.
+    if (needsWorker(record)) workerLaunch("write", ctx);
+    const run = await runCard(desk, record.task);
+    if (run) report(run);
+    if (run?.status === "done") await pushResult(desk, run.task_id);
+  }
+}
+
+async function keepWorking(asJson: boolean, ctx: Context): Promise<undefined> {
+  await withDesk(ctx, async (desk) => requireOwnBoard(desk));
+  workerLaunch("write", ctx);
+  let isStopping = false;
+  let wake = (): void => {};
+  untilStopped().then(() => {
+    isStopping = true;
+    wake();
+  });
+  const print = (run: Run): void => {
+    const masked = redactDeep(run, (text) => ctx.redact(text));
+    ctx.host.stdout(`${asJson ? JSON.stringify(masked) : runLine(masked)}\n`);
+  };
+  ctx.host.stderr("Waiting for ready cards. Press Ctrl-C to stop.\n");
+  while (!isStopping) {
+    await withDesk(ctx.fresh(), (desk) => workRound(desk, print, () => isStopping)).catch((error) =>
+      ctx.warn(describeError(error)),
+    );
+    reapOrphans();
+    await new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, isStopping ? 0 : POLL_MS);
+      wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+  return undefined;
+}
+
+export async function work(
+  args: ArgsOf<typeof workCommand> & { json?: boolean },
+  ctx: Context,
+): Promise<Report | undefined> {
+  ctx.requireWorkspace();
+  if (!args.once) return keepWorking(args.json === true, ctx);
+  const runs: Run[] = [];
+  await withDesk(ctx, (desk) => workRound(desk, (run) => runs.push(run)));
+  const ok = runs.every(({ status }) => status === "done");
+  const text = (): string => capLines(runs.map(runLine), MAX_RUNS_SHOWN, "").join("\n") || "No card is ready.";
+  return { data: { ok, runs }, text, exitCode: ok ? 0 : 1 };
+}
+
+export function brief({ id }: ArgsOf<typeof briefCommand>, ctx: Context): Promise<Report> {
+  return withDesk(ctx, async (desk) => {
+    const record = await getValidRecord(desk, id);
+    const grant = await mayRun(desk, record);
+    if (!grant.allowed)
+      throw new Failure(`the card ${id} may not run: ${grant.reason}`, { hint: "Leave it to the person." });
+    const prompt = briefFor(record.card, grant);
+    return { data: { task_id: id, option_id: grant.option.id, by: grant.by, prompt }, text: () => prompt };
+  });
+}

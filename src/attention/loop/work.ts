@@ -1,0 +1,124 @@
+// A worker holds a card's lock from before the claim until after the outcome. The system drops a dead process's lock,
+// so a running card whose lock is free has crashed.
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { runWorker } from "../../services/workers/store.ts";
+import { describeError, Failure } from "../../system/failure.ts";
+import { removeFile } from "../../system/writes.ts";
+import { oneLine } from "../../text/markdown.ts";
+import type { Task } from "../board/board.ts";
+import { alone } from "../board/locks.ts";
+import { keryxFolder } from "../board/places.ts";
+import { approvalOf, type CardRecord, isValid, optionOf, type ValidRecord } from "../board/record.ts";
+import { claimCard, finishRun, flagForReview, type Grant, mayRun } from "../cards/runs.ts";
+import { type Desk, getRecord, listRecords } from "../cards/store.ts";
+import { URGENCIES } from "../cards/vocabulary.ts";
+import { briefFor, REPORTING, readReply } from "./prompt.ts";
+import { isAnswer } from "./questions.ts";
+import { mayRunHere } from "./scope.ts";
+
+export interface Run {
+  task_id: string;
+  status: "done" | "blocked";
+  /** The result, or why the card went back to the inbox. */
+  detail: string;
+}
+
+function runFile(id: string, ending: "lock" | "log", ctx: Context): string {
+  return join(keryxFolder(ctx), "runs", `${id}.${ending}`);
+}
+
+export function requireOwnBoard({ board }: Desk): void {
+  if (board.kind === "hermes")
+    throw new Failure("Hermes runs the cards on its board", {
+      hint: "Keep its gateway running, or set `keryx.backend: embedded`.",
+    });
+}
+
+async function flag(desk: Desk, task: Task, reason: string): Promise<Run | undefined> {
+  const isFlagged = await flagForReview(desk, task, reason, ["running"]);
+  return isFlagged ? { task_id: task.id, status: "blocked", detail: reason } : undefined;
+}
+
+export async function flagCrashedRuns(desk: Desk): Promise<Run[]> {
+  const runs: Run[] = [];
+  for (const task of desk.board.kind === "hermes" ? [] : await desk.board.list({ statuses: ["running"] })) {
+    const log = runFile(task.id, "log", desk.ctx);
+    const reason = `its worker is gone, and the work may be partly done. Check ${log} before you approve it again`;
+    const run = await alone(runFile(task.id, "lock", desk.ctx), () => flag(desk, task, reason));
+    if (run) runs.push(run);
+  }
+  return runs;
+}
+
+/** Throws a `Failure` that says why the card needs a person. */
+async function perform(
+  { task, card }: ValidRecord,
+  grant: Grant,
+  ctx: Context,
+): Promise<Parameters<typeof finishRun>[3]> {
+  if (isAnswer(card, grant.option)) return { summary: [grant.option.label, grant.feedback].filter(Boolean).join(": ") };
+  const logPath = runFile(task.id, "log", ctx);
+  const { failure, output, errors } = await runWorker(
+    {
+      prompt: `${briefFor(card, grant)}\n\n${REPORTING}\n`,
+      mode: grant.option.reversibility === "read_only" ? "read-only" : "write",
+      folder: ctx.workspace,
+      logPath,
+      env: { KERYX_TASK_ID: task.id },
+    },
+    ctx,
+  );
+  const { summary, changed, blocked } = readReply(output);
+  if (failure === undefined && blocked === undefined) return { summary, changedState: changed };
+  const said = oneLine(blocked ?? (errors || output).slice(-300), 500).replace(/\.$/, "");
+  throw new Failure(`${failure ?? "the worker did not finish"}${said && `: ${said}`}`, { hint: `See ${logPath}.` });
+}
+
+async function runClaimed(desk: Desk, id: string): Promise<Run | undefined> {
+  const record = await getRecord(desk, id);
+  const permission = await mayRun(desk, record);
+  if (!permission.allowed) return flag(desk, record.task, `it was not run: ${permission.reason}`);
+  let result: Awaited<ReturnType<typeof perform>>;
+  try {
+    result = await perform(record as ValidRecord, permission, desk.ctx);
+  } catch (error) {
+    return flag(desk, record.task, describeError(error));
+  }
+  const isAnswered = isAnswer((record as ValidRecord).card, permission.option);
+  const grant: Grant = isAnswered ? { ...permission, result_delivery: "log_only" } : permission;
+  await finishRun(desk, record as ValidRecord, grant, result);
+  return { task_id: id, status: "done", detail: result.summary || "Done." };
+}
+
+/** Undefined when another worker has the card. */
+export async function runCard(desk: Desk, task: Task): Promise<Run | undefined> {
+  const lock = runFile(task.id, "lock", desk.ctx);
+  const run = await alone(lock, async () => ((await claimCard(desk, task)) ? runClaimed(desk, task.id) : undefined));
+  // A card that is done is never claimed again, so its lock has nothing left to guard.
+  if (run?.status === "done" && process.platform !== "win32") removeFile(lock);
+  return run;
+}
+
+export function needsWorker(record: CardRecord): boolean {
+  const option = isValid(record) && optionOf(record.card, approvalOf(record)?.doc.selected_option_id);
+  return !(option && record.card && isAnswer(record.card, option));
+}
+
+/** The most urgent first, and then the oldest. */
+export async function readyCards(desk: Desk): Promise<{ here: CardRecord[]; elsewhere: CardRecord[] }> {
+  const rank = ({ card }: CardRecord): number => URGENCIES.indexOf(card?.urgency ?? "low");
+  const ready = (await listRecords(desk, { statuses: ["ready"] })).sort((a, b) => rank(b) - rank(a));
+  const isOurs = (record: CardRecord): boolean => mayRunHere(record.card, desk.ctx) || !needsWorker(record);
+  return { here: ready.filter(isOurs), elsewhere: ready.filter((record) => !isOurs(record)) };
+}
+
+/** Completes the questions that the person has answered. */
+export async function closeAnswered(desk: Desk): Promise<Run[]> {
+  const runs: Run[] = [];
+  for (const record of desk.board.kind === "hermes" ? [] : (await readyCards(desk)).here) {
+    const run = needsWorker(record) ? undefined : await runCard(desk, record.task);
+    if (run) runs.push(run);
+  }
+  return runs;
+}

@@ -1,0 +1,87 @@
+import { approvalOf, type CardRecord, eventsOf, isOverride, isValid, type ValidRecord } from "../board/record.ts";
+import { type Band, COPY_VIA, namesPerson, stamp } from "../cards/vocabulary.ts";
+
+/** The band rests on this many of the newest decisions, so judging a card costs the same on any board. */
+export const CONFIDENCE_WINDOW = 200;
+
+export interface Thresholds {
+  warmingApprovals: number;
+  trustedApprovals: number;
+  maxOverrideRate: number;
+}
+
+export interface Signal {
+  kind: "approval" | "override" | "dismissal" | "regret";
+  at: number;
+}
+
+export interface TrackRecord {
+  approved: number;
+  overridden: number;
+  dismissed: number;
+  regret: number;
+  band: Band;
+  approved_since_reset: number;
+  overridden_since_reset: number;
+  latest_reset: { kind: "dismissal" | "regret"; at: string } | null;
+}
+
+/** What people made of a card. A card that was approved again after a failed run still counts once, with its copies. */
+function signalsOf(record: ValidRecord): Signal[] {
+  const signals: Signal[] = [];
+  const approval = approvalOf(record);
+  const isCopy = eventsOf(record, "execution-decision").some(({ doc }) => doc.approved_via === COPY_VIA);
+  if (approval && !isCopy)
+    signals.push({
+      kind: isOverride(record.card, approval.doc.selected_option_id) ? "override" : "approval",
+      at: approval.at,
+    });
+  for (const { doc, at } of eventsOf(record, "dismissal-decision"))
+    if (namesPerson(doc.dismissed_by, doc.dismissed_via)) signals.push({ kind: "dismissal", at });
+  for (const { at } of eventsOf(record, "regret")) signals.push({ kind: "regret", at });
+  return signals;
+}
+
+function isReset({ kind }: Signal): boolean {
+  return kind === "dismissal" || kind === "regret";
+}
+
+function countOf(signals: readonly Signal[], kind: Signal["kind"]): number {
+  return signals.reduce((count, signal) => count + Number(signal.kind === kind), 0);
+}
+
+function bandOf(epoch: readonly Signal[], thresholds: Thresholds): Band {
+  const approvals = countOf(epoch, "approval");
+  const overrideRate = (epoch.length - approvals) / epoch.length;
+  if (approvals >= thresholds.trustedApprovals && overrideRate <= thresholds.maxOverrideRate) return "trusted";
+  return approvals >= thresholds.warmingApprovals ? "warming" : "cold";
+}
+
+export function trackRecord(signals: readonly Signal[], thresholds: Thresholds): TrackRecord {
+  // Boards count in seconds. Within one, a reset goes last, or a regret on an old card could be outrun by newer cards.
+  const ordered = signals.toSorted((a, b) => a.at - b.at || Number(isReset(a)) - Number(isReset(b)));
+  const resetAt = ordered.findLastIndex(isReset);
+  const reset = ordered[resetAt];
+  const epoch = ordered.slice(resetAt + 1);
+  return {
+    approved: countOf(ordered, "approval"),
+    overridden: countOf(ordered, "override"),
+    dismissed: countOf(ordered, "dismissal"),
+    regret: countOf(ordered, "regret"),
+    band: bandOf(epoch.slice(-CONFIDENCE_WINDOW), thresholds),
+    approved_since_reset: countOf(epoch, "approval"),
+    overridden_since_reset: countOf(epoch, "override"),
+    latest_reset: reset ? { kind: reset.kind as "dismissal" | "regret", at: stamp(reset.at) } : null,
+  };
+}
+
+/** By class, for one collector. */
+export function trackRecords(
+  records: readonly CardRecord[],
+  collector: string,
+  thresholds: Thresholds,
+): Map<string, TrackRecord> {
+  const own = records.filter(isValid).filter(({ card }) => card.collector === collector);
+  const classes = [...Map.groupBy(own, ({ card }) => card.class)].sort(([a], [b]) => (a < b ? -1 : 1));
+  return new Map(classes.map(([name, group]) => [name, trackRecord(group.flatMap(signalsOf), thresholds)]));
+}

@@ -1,0 +1,61 @@
+import type { SourceStatus } from "../../hermes/cron.ts";
+import { useLoaded } from "./api.ts";
+import { Badges, Pending, When } from "./parts.tsx";
+import { useShell } from "./shell.ts";
+import { capital, type Label } from "./words.ts";
+
+/** A collector can fail without changing the board, so this view also goes by the clock. */
+const RELOAD_MS = 10_000;
+
+const STATES: Record<SourceStatus["status"], Label> = {
+  OK: ["Working", "good"],
+  FAILED: ["Failed", "bad"],
+  PAUSED: ["Paused", "warn"],
+  UNKNOWN: ["Not run yet", ""],
+};
+
+export function SourcesView() {
+  const { version, pulse } = useShell();
+  const { data, error } = useLoaded<{ sources: SourceStatus[] }>(
+    "sources",
+    `${version}:${pulse.failing_sources}:${Math.floor(pulse.now / RELOAD_MS)}`,
+  );
+  if (!data) return <Pending error={error} />;
+  return (
+    <div class="stack">
+      <div class="intro">
+        <h2>Sources</h2>
+        <p class="muted">The collectors that make cards. A quiet inbox means little while one of them is failing.</p>
+      </div>
+      <div class="tiles wide">
+        {data.sources
+          .toSorted((a, b) => Number(b.status === "FAILED") - Number(a.status === "FAILED"))
+          .map((source) => (
+            <section key={source.id} class="card">
+              <header>
+                <h3>{source.source}</h3>
+                <Badges labels={[STATES[source.status]]} />
+              </header>
+              <dl class="facts">
+                <dt>Schedule</dt>
+                <dd>{capital(source.schedule ?? "none")}</dd>
+                <dt>Last run</dt>
+                <dd>{source.last_run_at ? <When time={source.last_run_at} /> : "Never"}</dd>
+                {source.next_run_at && <dt>Next run</dt>}
+                {source.next_run_at && (
+                  <dd>
+                    <When time={source.next_run_at} />
+                  </dd>
+                )}
+              </dl>
+              {source.status === "FAILED" && <p class="warning text">{source.last_status}</p>}
+            </section>
+          ))}
+      </div>
+      <p class="muted">
+        To add one, list its command under <code>keryx.collectors</code> in the config, and run{" "}
+        <code>perseus keryx tick</code> on a schedule.
+      </p>
+    </div>
+  );
+}

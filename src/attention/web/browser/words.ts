@@ -1,0 +1,62 @@
+import type { Option } from "../../cards/schemas.ts";
+import type { Decider } from "../card-view.ts";
+import type { Row } from "../listings.ts";
+
+export type Tone = "" | "accent" | "good" | "warn" | "bad";
+export type Label = [text: string, tone: Tone];
+
+const REVERSIBILITY: Record<Option["reversibility"], Label> = {
+  read_only: ["Changes nothing", "good"],
+  reversible: ["Can be undone", "good"],
+  compensable: ["Can only be corrected", "warn"],
+  irreversible: ["Cannot be undone", "bad"],
+};
+const FLOORS = { money: "Spends money", destructive: "Destroys data", credential_gate: "Needs credentials" };
+const DECIDERS: Record<Decider, Label> = {
+  person: ["You approved", ""],
+  policy: ["Ran silently", "accent"],
+  timeout: ["Ran by default", "warn"],
+};
+
+export const BAND_TONES = { cold: "", warming: "warn", trusted: "good" } as const;
+export const URGENCY_TONES = { urgent: "bad", soon: "warn", normal: "", low: "" } as const;
+
+export function riskLabels(option: NonNullable<Row["risk"]> & Partial<Option>): Label[] {
+  const labels: Label[] = (option.absolute_floor ?? []).map((floor) => [FLOORS[floor] ?? floor, "bad"]);
+  labels.push(REVERSIBILITY[option.reversibility] ?? [option.reversibility, "bad"]);
+  if (option.blast_radius === "external") labels.push(["Affects others", "warn"]);
+  return labels;
+}
+
+export function graveLabels(option: NonNullable<Row["risk"]>): Label[] {
+  return riskLabels(option).filter(([, tone]) => tone === "bad");
+}
+
+/** Where a card that no longer waits has got to. */
+export function stateLabel(status: Row["status"], by: Decider | null | undefined, hasRun: boolean): Label {
+  if (status === "running") return ["Running", "accent"];
+  if (status === "archived" && !hasRun) return [by === "timeout" ? "Expired" : "Dismissed", ""];
+  if (status !== "done" && status !== "archived") return [status === "ready" ? "Queued" : capital(status), "accent"];
+  return by ? DECIDERS[by] : ["Done", ""];
+}
+
+export function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function sentence(text: string): string {
+  return capital(/[.!?]$/.test(text) ? text : `${text}.`);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Such as `in 40 min` or `3 h ago`. */
+export function relative(time: number, now: number): string {
+  const minutes = Math.round(Math.abs(time - now) / 60_000);
+  if (minutes < 1) return "now";
+  const hours = Math.round(minutes / 60);
+  const span = minutes < 60 ? `${minutes} min` : hours < 36 ? `${hours} h` : plural(Math.round(hours / 24), "day");
+  return time > now ? `in ${span}` : `${span} ago`;
+}

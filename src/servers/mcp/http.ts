@@ -1,0 +1,86 @@
+import { createMcpHandler, type Server } from "@modelcontextprotocol/server";
+import type { Context } from "../../core/context.ts";
+import { requestRefusal } from "../../core/request-guards.ts";
+import { describeError } from "../../system/failure.ts";
+import { startServer } from "../../system/server.ts";
+import { untilStopped } from "../../system/signals.ts";
+import { findToken } from "../web/token.ts";
+import { Channel, MAX_MESSAGE_BYTES } from "./channel.ts";
+import { serverFactory } from "./server.ts";
+
+const HOST = "127.0.0.1";
+const MAX_EVENT_STREAMS = 100;
+
+function problem(status: number, error: string): Response {
+  return Response.json({ error }, { status });
+}
+
+/** The transport of 2024-11-05: answers travel on an event stream, which first says where to post. */
+class EventStreams {
+  private readonly channels = new Map<string, Channel>();
+  private readonly factory: () => Server;
+
+  constructor(factory: () => Server) {
+    this.factory = factory;
+  }
+
+  open(): Response {
+    if (this.channels.size >= MAX_EVENT_STREAMS) return problem(503, `${MAX_EVENT_STREAMS} streams are open already`);
+    const id = crypto.randomUUID();
+    const stream = new ReadableStream<Uint8Array>({
+      start: (controller) => {
+        const emit = (event: string, data: string): void => {
+          if (this.channels.has(id)) controller.enqueue(Buffer.from(`event: ${event}\ndata: ${data}\n\n`));
+        };
+        this.channels.set(id, new Channel(this.factory, (json) => emit("message", json)));
+        emit("endpoint", `/message?sessionId=${id}`);
+      },
+      cancel: () => {
+        const channel = this.channels.get(id);
+        this.channels.delete(id);
+        return channel?.close();
+      },
+    });
+    return new Response(stream, { headers: { "content-type": "text/event-stream", "cache-control": "no-store" } });
+  }
+
+  async post(id: string | null, json: string): Promise<Response> {
+    if (id === null) return this.answerInPlace(json);
+    const channel = this.channels.get(id);
+    channel?.receive(json);
+    return channel ? new Response(null, { status: 202 }) : problem(404, "no such session");
+  }
+
+  /** Clients of the Python Perseus name no session, and read the answer from the response. */
+  private async answerInPlace(json: string): Promise<Response> {
+    const answers: string[] = [];
+    const channel = new Channel(this.factory, (answer) => answers.push(answer));
+    channel.receive(json);
+    await channel.finish();
+    if (answers.length === 0) return new Response(null, { status: 202 });
+    return new Response(answers.at(-1), { headers: { "content-type": "application/json" } });
+  }
+}
+
+export async function serveHttp(port: number, path: "/mcp" | "/sse", ctx: Context): Promise<void> {
+  const access = { host: HOST, token: findToken(ctx).token };
+  const factory = serverFactory(ctx);
+  const streamable = createMcpHandler(factory);
+  const streams = new EventStreams(factory);
+  const handle = async (request: Request): Promise<Response> => {
+    const refused = requestRefusal(request, access);
+    if (refused) return refused;
+    const { pathname, searchParams } = new URL(request.url);
+    if (pathname === "/mcp") return streamable.fetch(request);
+    if (pathname === "/sse" && request.method === "GET") return streams.open();
+    if (pathname !== "/message" || request.method !== "POST") return problem(404, "not found: the endpoint is /mcp");
+    return streams.post(searchParams.get("sessionId"), await request.text());
+  };
+  const stopped = untilStopped();
+  const onError = (error: unknown): void => ctx.warn(describeError(error));
+  const server = startServer({ host: HOST, port, maxBodyBytes: MAX_MESSAGE_BYTES, handle, onError });
+  ctx.host.stderr(`Serving MCP at ${server.url}${path}\n`);
+  await stopped;
+  await streamable.close();
+  await server.stop();
+}

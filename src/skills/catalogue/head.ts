@@ -1,0 +1,90 @@
+import { type Table, tableAt } from "../../services/project/facts.ts";
+import { openFile } from "../../system/files.ts";
+import { decodeText, looksBinary } from "../../text/decode.ts";
+import { splitFrontmatter } from "../../text/frontmatter.ts";
+import { withLowerCaseKeys } from "../../text/yaml.ts";
+import { withPlainSpacing } from "../../text/yaml-spacing.ts";
+import { readYamlSubset } from "../../text/yaml-subset.ts";
+
+/** The start of a skill, agent or command file. */
+export interface Head {
+  /** By lower-case key. */
+  fields: Table;
+  body: string;
+}
+
+export const MAX_HEAD_BYTES = 64 * 1024;
+/** Most frontmatter is short, and with many skills the cost is in the bytes read. */
+const FIRST_READ_BYTES = 768;
+const READ_BYTES = [FIRST_READ_BYTES, 4096, MAX_HEAD_BYTES];
+
+/** Enough of the file to hold its frontmatter. */
+export function readHeadText(path: string, size: number): string {
+  const file = openFile(path);
+  try {
+    let text = "";
+    for (const length of READ_BYTES) {
+      text = decodeText(file.read(0, Math.min(size, length)));
+      // Without a description, the opening of the body stands in for it.
+      const parts = size > length ? splitFrontmatter(text) : undefined;
+      if (size <= length || (parts?.body && (length > FIRST_READ_BYTES || parts.yaml.includes("description:")))) break;
+    }
+    return text;
+  } finally {
+    file.close();
+  }
+}
+
+function attempt(parse: (text: string) => unknown, text: string): Table | undefined {
+  try {
+    const value = parse(text);
+    return tableAt(value) === value ? tableAt(value) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function parseFields(yaml: string): Table | undefined {
+  // Bun's own parser takes the rest, such as folded text and JSON, without the cost of loading the library.
+  return attempt((text) => readYamlSubset(text) ?? Bun.YAML.parse(text), yaml);
+}
+
+/** Field by field, so that one broken value spoils no other. That one is taken as the text after its key. */
+function lenientFields(text: string): Table {
+  const fields: Table = {};
+  for (const part of text.split(/\n(?=[\w-]+[ \t]*[:=])/)) {
+    const [, key, rest = ""] = /^\s*([\w-]+)[ \t]*[:=](.*(?:\n[ \t].*)*)/.exec(part) ?? [];
+    if (key === undefined) continue;
+    const parsed = parseFields(part)?.[key];
+    const isUsable = typeof parsed === "string" || (typeof parsed === "object" && !/^(?:name|description)$/i.test(key));
+    fields[key] ??= isUsable ? parsed : rest.trim().replace(/^[>|][+-]?\s|^["']|["']$/g, "");
+  }
+  return fields;
+}
+
+function withUsualKeys(fields: Table): Table {
+  return "description" in fields && "name" in fields ? fields : withLowerCaseKeys(fields);
+}
+
+/** Never fails: whatever can be made out of a broken file counts, and `skills lint` reports the rest. */
+export function parseHead(text: string, format: "markdown" | "toml"): Head {
+  if (format === "toml") {
+    const fields = attempt(Bun.TOML.parse, text) ?? lenientFields(text);
+    return { fields, body: typeof fields.prompt === "string" ? fields.prompt : "" };
+  }
+  const parts = splitFrontmatter(text);
+  if (!parts) {
+    const unclosed = /^\s*---[ \t]*\n(.*?)(?:\n\n|$)/s.exec(text);
+    if (!unclosed) return { fields: {}, body: looksBinary(text) ? "" : text };
+    return { fields: withUsualKeys(lenientFields(unclosed[1] ?? "")), body: text.slice(unclosed[0].length) };
+  }
+  const yaml = parts.yaml.includes("\t") || parts.yaml.includes("\u00a0") ? withPlainSpacing(parts.yaml) : parts.yaml;
+  const parsed = parseFields(yaml);
+  const isWhole = parsed && typeof (parsed.name ?? "") === "string" && typeof (parsed.description ?? "") === "string";
+  return { fields: withUsualKeys(isWhole ? parsed : lenientFields(yaml)), body: parts.body };
+}
+
+/** What stands in for a missing description: the first line of prose, else the first heading. */
+export function openingLine(body: string): string {
+  return /^[^\s#`<|-].*/m.exec(body)?.[0] ?? /^#+ (.*)/m.exec(body)?.[1] ?? "";
+}

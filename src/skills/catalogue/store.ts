@@ -1,0 +1,155 @@
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import type { Call } from "../../core/definitions.ts";
+import { projectSignature } from "../../services/project/manifests.ts";
+import { describeError } from "../../system/failure.ts";
+import { fileFacts } from "../../system/files.ts";
+import { oneLine } from "../../text/markdown.ts";
+import { DAY_MS } from "../../text/time.ts";
+import { type Head, openingLine, parseHead, readHeadText } from "./head.ts";
+import { declaredNeeds, declaringTables, type Needs, namesIn, noNeeds } from "./needs.ts";
+import { type FileKind, rootsOf, type Scope } from "./roots.ts";
+import { type Found, scanRoot } from "./scan.ts";
+import { SKILLS } from "./settings.ts";
+
+export { selectEntries, skillTable } from "./format.ts";
+export { skillFolder } from "./roots.ts";
+export type { Needs };
+
+export type Kind = FileKind | "script";
+
+/** One thing that an assistant can use. It is plain data, and no text in it is masked yet. */
+export interface Entry {
+  kind: Kind;
+  /** Bare: no category and no `/`. */
+  name: string;
+  /** Empty when it has none. */
+  category: string;
+  /** On one line. */
+  description: string;
+  tags: string[];
+  scope: Scope;
+  /** Absolute. */
+  path: string;
+  /** Epoch milliseconds. */
+  mtime: number;
+  /** Bytes that using it adds to a conversation. */
+  size: number;
+  /** `skill:NAME`, `agent:NAME`, a slash command or a shell command. */
+  usage: string;
+  needs: Needs;
+}
+
+/** The catalogue as found from names, sizes and times. No file has been opened. */
+export interface Survey {
+  /** Changes whenever `entries()` would. */
+  signature: string;
+  /** Skills, agents, commands and scripts, each with the project's first. */
+  entries(): Entry[];
+}
+
+const FILE_KINDS: readonly FileKind[] = ["skill", "agent", "command"];
+const MAX_NAME_LENGTH = 128;
+const MAX_DESCRIPTION_LENGTH = 4096;
+
+/** Every copy, in order of precedence. */
+export function findFiles(kind: FileKind, ctx: Context, dependOn?: Call["dependOn"]): Found[] {
+  return rootsOf(kind, ctx).flatMap((root) => scanRoot(root, ctx, dependOn));
+}
+
+function headOf({ path, size }: Found, ctx: Context): Head {
+  try {
+    return parseHead(readHeadText(path, size), path.endsWith(".toml") ? "toml" : "markdown");
+  } catch (error) {
+    ctx.warn(describeError(error));
+    return { fields: {}, body: "" };
+  }
+}
+
+function lineOf(value: unknown, maxLength: number, ctx: Context): string {
+  if (typeof value !== "string") return "";
+  // A secret that is folded or cut would match no rule later.
+  return oneLine(value.length > maxLength || value.trimEnd().includes("\n") ? ctx.redact(value) : value, maxLength);
+}
+
+export function readEntry(found: Found, ctx: Context): Entry {
+  const { root, stem, path, mtime, size } = found;
+  const { kind, scope } = root;
+  const { fields, body } = headOf(found, ctx);
+  const tables = declaringTables(fields);
+  const name = (kind !== "command" && lineOf(fields.name, MAX_NAME_LENGTH, ctx)) || oneLine(stem);
+  const folders = found.category ? `${found.category.replaceAll("/", ":")}:` : "";
+  return {
+    kind,
+    name,
+    category: found.category || lineOf(tables.find((table) => table.category)?.category, MAX_NAME_LENGTH, ctx),
+    description:
+      lineOf(fields.description, MAX_DESCRIPTION_LENGTH, ctx) || lineOf(openingLine(body), MAX_DESCRIPTION_LENGTH, ctx),
+    tags: namesIn(...tables.map((table) => table.tags)),
+    scope,
+    path,
+    mtime,
+    size,
+    usage: kind === "command" ? root.prefix + folders + name : `${kind}:${name}`,
+    needs: declaredNeeds(fields),
+  };
+}
+
+/** The first folder to hold a name hides it in later ones. Within a folder, categories tell namesakes apart. */
+export function distinctEntries(files: readonly Found[], read: (found: Found) => Entry): Entry[] {
+  const holders = new Map<string, Found["root"]>();
+  const seen = new Set<string>();
+  const entries: Entry[] = [];
+  for (const found of files) {
+    const entry = read(found);
+    const key = (entry.kind === "command" ? entry.usage : entry.name).toLowerCase();
+    if ((holders.get(key) ?? found.root) !== found.root || seen.has(`${entry.category}/${key}`)) continue;
+    holders.set(key, found.root);
+    seen.add(`${entry.category}/${key}`);
+    entries.push(entry);
+  }
+  return entries;
+}
+
+function scriptEntries(ctx: Context): Entry[] {
+  const { projectCommands } =
+    require("../../services/project/store.ts") as typeof import("../../services/project/store.ts");
+  return projectCommands(ctx).map(({ name, command, source, description = "" }): Entry => {
+    const path = join(ctx.workspace, source);
+    return {
+      kind: "script",
+      name,
+      category: "",
+      description: lineOf(description, MAX_DESCRIPTION_LENGTH, ctx),
+      tags: [],
+      scope: "project",
+      path,
+      mtime: fileFacts(path)?.mtimeMs ?? 0,
+      size: 0,
+      usage: command,
+      needs: { ...noNeeds(), programs: command.split(" ", 1) },
+    };
+  });
+}
+
+export function listSkills(ctx: Context, dependOn?: Call["dependOn"]): Entry[] {
+  return distinctEntries(findFiles("skill", ctx, dependOn), (found) => readEntry(found, ctx));
+}
+
+export function surveyCatalogue(ctx: Context): Survey {
+  const files = FILE_KINDS.map((kind) => findFiles(kind, ctx));
+  const facts = files.flat().map(({ root, path, mtime, size }) => `${root.scope} ${mtime} ${size} ${path}`);
+  return {
+    signature: Bun.hash(`${facts.join("\n")}\n${projectSignature(ctx.workspace)}`).toString(16),
+    entries: () => [
+      ...files.flatMap((ofKind) => distinctEntries(ofKind, (found) => readEntry(found, ctx))),
+      ...scriptEntries(ctx),
+    ],
+  };
+}
+
+/** Gives the test of whether a time of change is older than `stale_skill_days`. */
+export function staleTest(ctx: Context): (mtime: number) => boolean {
+  const newestStale = ctx.now() - (ctx.setting(SKILLS.staleDays) + 1) * DAY_MS;
+  return (mtime) => mtime <= newestStale;
+}

@@ -1,0 +1,95 @@
+import type { ServiceHealth } from "../../context/probes/services.ts";
+import type { Checkpoint } from "../../memory/checkpoints/store.ts";
+import type { Match } from "../../search/ranker.ts";
+import { salience } from "../../search/vectors.ts";
+import { DAY_MS } from "../../text/time.ts";
+import type { Entry, Kind } from "../catalogue/store.ts";
+import { automates, type Machine, serviceFindings, trackRecord, unmetNeeds } from "./evidence.ts";
+import type { Hint } from "./oracle-store.ts";
+import { type Factors, factorsOf, type Rhythm, type Stars, scoreOf, starsOf } from "./score.ts";
+
+const BYTES_PER_TOKEN = 4;
+/** An agent starts a conversation of its own. */
+const AGENT_TOKENS = 5000;
+const NOTABLE_TOKENS = 5000;
+const MAX_WORDS = 5;
+/** A verdict on a task at least this near is worth a mention. */
+const NOTABLE_PRECEDENT = 0.06;
+
+/** The state of things, as far as it bears on a score. */
+export interface Situation {
+  now: number;
+  staleDays: number;
+  taskRhythm: Rhythm;
+  machine: Machine;
+  services: readonly ServiceHealth[];
+  /** Recent and written by choice, oldest first. */
+  checkpoints: readonly Checkpoint[];
+  hints: readonly Hint[];
+}
+
+export interface Approach {
+  name: string;
+  kind: Kind;
+  score: number;
+  stars: Stars;
+  why: string;
+  factors: Factors;
+  path: string;
+  category: string;
+  description: string;
+  /** `skill:NAME`, `agent:NAME`, a slash command or a shell command. */
+  usage: string;
+  /** The most telling of the task's words that it or its accepted tasks have. */
+  matched: string[];
+  /** What it needs and lacks, and the ailing services that it depends on. */
+  problems: string[];
+  /** The services that it declares and that were not checked. */
+  unchecked: string[];
+}
+
+function tellingWords({ words }: Match): string[] {
+  const telling = words.toSorted((a, b) => salience(b) - salience(a)).slice(0, MAX_WORDS);
+  return words.filter((word) => telling.includes(word));
+}
+
+function matchReasons(shared: readonly string[], precedent: number): string[] {
+  const reasons = [shared.length > 0 ? `matches ${shared.join(", ")}` : "close in meaning"];
+  if (Math.abs(precedent) >= NOTABLE_PRECEDENT) {
+    reasons.push(`${precedent > 0 ? "accepted" : "rejected"} for a similar task`);
+  }
+  return reasons;
+}
+
+export function assess(entry: Entry, match: Match, situation: Situation): Approach {
+  const { name, kind, path, category, description, usage } = entry;
+  const { taskRhythm } = situation;
+  const unmet = unmetNeeds(entry, situation.machine);
+  const services = serviceFindings(entry, situation.services);
+  const record = trackRecord(entry, situation.checkpoints, situation.hints);
+  // A script's file changes for other reasons, so its age says nothing.
+  const days = kind === "script" ? 0 : Math.floor((situation.now - entry.mtime) / DAY_MS);
+  const staleness = days > situation.staleDays ? days / situation.staleDays : 0;
+  const tokens = entry.size / BYTES_PER_TOKEN + (kind === "agent" ? AGENT_TOKENS : 0);
+  const lasting = automates(entry);
+  const factors = factorsOf({
+    relevance: match.score,
+    available: unmet.length === 0,
+    staleness,
+    services: services.condition,
+    taskRhythm,
+    automates: lasting,
+    success: record.success,
+    tokens,
+  });
+  const problems = [...unmet, ...services.troubles];
+  const matched = tellingWords(match);
+  const reasons = [...matchReasons(matched, match.precedent), ...record.notes];
+  if (lasting) reasons.push(taskRhythm === "recurring" ? "suits a recurring job" : "may be overkill for a one-off");
+  if (staleness > 0) reasons.push(`stale (unchanged for over ${situation.staleDays} days)`);
+  if (tokens >= NOTABLE_TOKENS) reasons.push(`costs about ${Math.round(tokens / 1000)}k tokens`);
+  if (problems.length > 0) reasons.push(`ranked lower because ${problems[0]}`);
+  const [score, stars, why] = [scoreOf(factors), starsOf(factors), reasons.join("; ")];
+  const { unchecked } = services;
+  return { name, kind, score, stars, why, factors, path, category, description, usage, matched, problems, unchecked };
+}

@@ -1,0 +1,43 @@
+import type { Entry, Kind } from "../catalogue/store.ts";
+
+/** What a suggestion needs to know of every entry. */
+export interface Outline {
+  kinds: Kind[];
+  mtimes: number[];
+}
+
+/** The catalogue's entries as lines of JSON. A suggestion shows a few of them, and parses only those. */
+export class EntryList {
+  private readonly parsed = new Map<number, Entry>();
+
+  constructor(
+    readonly outline: Outline,
+    readonly lines: readonly string[],
+  ) {}
+
+  static of(entries: readonly Entry[]): EntryList {
+    const outline = { kinds: entries.map(({ kind }) => kind), mtimes: entries.map(({ mtime }) => mtime) };
+    return new EntryList(
+      outline,
+      entries.map((entry) => JSON.stringify(entry)),
+    );
+  }
+
+  get length(): number {
+    return this.outline.kinds.length;
+  }
+
+  at(index: number): Entry {
+    if (!this.parsed.has(index)) this.parsed.set(index, JSON.parse(this.lines[index] as string));
+    return this.parsed.get(index) as Entry;
+  }
+
+  all(): Entry[] {
+    return this.outline.kinds.map((_, index) => this.at(index));
+  }
+
+  /** When each entry of a kind was last changed. */
+  mtimesOf(kind: Kind): number[] {
+    return this.outline.mtimes.filter((_, index) => this.outline.kinds[index] === kind);
+  }
+}

@@ -1,0 +1,104 @@
+import type { ServiceHealth } from "../../context/probes/services.ts";
+import type { Context } from "../../core/context.ts";
+import { type Checkpoint, listCheckpoints } from "../../memory/checkpoints/store.ts";
+import { type Match, rank } from "../../search/ranker.ts";
+import { findProgram } from "../../system/processes.ts";
+import { DAY_MS } from "../../text/time.ts";
+import { SKILLS } from "../catalogue/settings.ts";
+import type { Entry } from "../catalogue/store.ts";
+import { type Approach, assess, type Situation } from "./approach.ts";
+import type { EntryList } from "./entry-list.ts";
+import { type Machine, rhythmOf } from "./evidence.ts";
+import { currentIndex } from "./index-cache.ts";
+import type { Taught } from "./index-file.ts";
+import { MAX_TASK_LENGTH } from "./lessons.ts";
+import { optionally } from "./optionally.ts";
+import { currentHints, type Hint } from "./oracle-store.ts";
+import { type Shortlist, shortlist } from "./score.ts";
+
+export type { Approach };
+
+const DEFAULT_LIMIT = 3;
+const RECENT_DAYS = 14;
+const RECENT_CHECKPOINTS = 5;
+
+export interface RankingOptions {
+  limit?: number;
+  /** Takes in the categories below it too. */
+  category?: string;
+  /** Already checked. Without them, service health changes nothing. */
+  services?: readonly ServiceHealth[];
+}
+
+export interface Ranking extends Shortlist<Approach> {
+  /** The whole catalogue, whatever the category. */
+  entries: EntryList;
+  /** The entries of the category, most relevant first, whether or not they fit. */
+  nearest(): Entry[];
+  checkpoints: readonly Checkpoint[];
+  hints: readonly Hint[];
+}
+
+function isInCategory({ category }: Entry, wanted: string): boolean {
+  return `${category}/`.toLowerCase().startsWith(`${wanted.replace(/\/$/, "")}/`.toLowerCase());
+}
+
+/** Best first. With lessons that are not firm, the mean of the rankings without and with them. */
+function matchesFor(task: string, taught: readonly Taught[]): Match[] {
+  const [firm = [], all] = taught.map(({ catalogue }) => rank(catalogue, task));
+  if (!all) return firm;
+  const firmScores = new Float64Array(firm.length);
+  for (const { document, score } of firm) firmScores[document] = score;
+  for (const match of all) match.score = (match.score + (firmScores[match.document] as number)) / 2;
+  return all.sort((a, b) => b.score - a.score);
+}
+
+function machineOf({ host: { env } }: Context): Machine {
+  const programs = new Map<string, boolean>();
+  return {
+    platform: process.platform,
+    hasVariable: (name) => Boolean(env[name]),
+    hasProgram(name) {
+      if (!programs.has(name)) programs.set(name, findProgram(name, env) !== undefined);
+      return programs.get(name) as boolean;
+    },
+  };
+}
+
+function recentCheckpoints(ctx: Context): Checkpoint[] {
+  const since = ctx.now() - RECENT_DAYS * DAY_MS;
+  const recent = optionally("checkpoints do not count", ctx, () => listCheckpoints(ctx, { since })) ?? [];
+  return recent.filter(({ automatic }) => !automatic).slice(-RECENT_CHECKPOINTS);
+}
+
+/** One shared word scores high in a prompt as short as "continue", so alone it must be the approach's name. */
+function isMoreThanChance({ matched, name }: Approach): boolean {
+  return matched.length > 1 || matched[0] === name.toLowerCase();
+}
+
+/** Ranks the catalogue for a task. It logs nothing, runs nothing and contacts nothing. */
+export function rankApproaches(task: string, ctx: Context, options: RankingOptions = {}): Ranking {
+  const { limit = DEFAULT_LIMIT, category, services = [] } = options;
+  const text = task.slice(0, MAX_TASK_LENGTH);
+  const { entries, taught } = currentIndex(ctx);
+  const situation: Situation = {
+    now: ctx.now(),
+    staleDays: ctx.setting(SKILLS.staleDays),
+    taskRhythm: rhythmOf(text),
+    machine: machineOf(ctx),
+    services,
+    checkpoints: recentCheckpoints(ctx),
+    hints: optionally("nothing is learnt from the log", ctx, () => currentHints(ctx)) ?? [],
+  };
+  const entryOf = ({ document }: Match): Entry => entries.at(document);
+  const matches = matchesFor(text, taught).filter((match) => !category || isInCategory(entryOf(match), category));
+  const listed = shortlist(matches, (match) => assess(entryOf(match), match, situation), limit);
+  return {
+    ...listed,
+    confident: listed.confident && isMoreThanChance(listed.shown[0] as Approach),
+    entries,
+    nearest: () => matches.map(entryOf),
+    checkpoints: situation.checkpoints,
+    hints: situation.hints,
+  };
+}

@@ -1,0 +1,120 @@
+import { join, resolve } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { suppliedPath } from "../../core/gates.ts";
+import { readRecords } from "../../core/records.ts";
+import { readText } from "../../core/text-files.ts";
+import { displayPath } from "../../core/workspace.ts";
+import { findRepository, type Repository } from "../../services/git/store.ts";
+import { wayToWorktree, worktreeAt, worktreeName, worktreeNamed } from "../../services/git/worktrees.ts";
+import { Failure } from "../../system/failure.ts";
+import { exists, isInside, listNames } from "../../system/files.ts";
+import { withLock } from "../../system/locks.ts";
+import { removeFile, sweepTemporaries, writeFile } from "../../system/writes.ts";
+import { sha256 } from "../../text/scalars.ts";
+import { MAX_TASK_BYTES, parseTask, type Task } from "./record.ts";
+
+const FORMAT_VERSION = 1;
+
+/**
+ * Says only which worktree's copy of a task counts; that copy says who holds it. So a claim cannot outlive
+ * its worktree, a hand edit, or a writer that was killed before it reached the task file.
+ */
+interface ClaimRecord {
+  version: number;
+  task: string;
+  worktree: string;
+  /** Finds a main worktree that git keeps no path for. */
+  root: string;
+  /** From the top of the worktree. */
+  file: string;
+}
+
+function readClaim(path: string): ClaimRecord {
+  const text = readText(path, MAX_TASK_BYTES);
+  let record: Partial<ClaimRecord> | null = null;
+  try {
+    record = JSON.parse(text);
+  } catch {
+    // Reported below, with the other kinds of damage.
+  }
+  const isWhole = [record?.worktree, record?.root, record?.file].every((field) => typeof field === "string");
+  if (isWhole && record?.version === FORMAT_VERSION) return record as ClaimRecord;
+  throw new Failure(`it is not in format ${FORMAT_VERSION}`, {
+    place: { file: path },
+    hint: "Claim the task again, or upgrade Perseus.",
+  });
+}
+
+/** The claims on one board that all worktrees of its repository share. */
+export class SharedClaims {
+  private readonly ctx: Context;
+  private readonly repository: Repository;
+  private readonly board: string;
+  private readonly folder: string;
+
+  /** Undefined for a board outside git, which has only one copy. */
+  static of(tasksFolder: string, ctx: Context): SharedClaims | undefined {
+    const repository = findRepository(ctx);
+    if (!repository || !isInside(repository.workTree, tasksFolder)) return undefined;
+    return new SharedClaims(repository, tasksFolder, ctx);
+  }
+
+  private constructor(repository: Repository, tasksFolder: string, ctx: Context) {
+    this.ctx = ctx;
+    this.repository = repository;
+    this.board = displayPath(tasksFolder, repository.workTree);
+    this.folder = join(repository.commonDir, "perseus-claims");
+  }
+
+  /** The lock lies beside the records, so that agents with different state folders still take turns. */
+  locked<T>(work: () => T): T {
+    return withLock(join(this.folder, "lock"), work);
+  }
+
+  /** The tasks, each with the state that the worktree holding it gives it. */
+  applyTo(tasks: Task[]): Task[] {
+    if (!exists(this.folder)) return tasks;
+    const names = new Set(listNames(this.folder));
+    const recorded = tasks.filter((task) => task.status !== "completed" && names.has(this.nameOf(task)));
+    const held = new Map(readRecords(recorded, "claim", (task) => [task, this.heldElsewhere(task)] as const, this.ctx));
+    return tasks.map((task) => held.get(task) ?? task);
+  }
+
+  /** Makes this worktree's copy the one that counts. */
+  take(task: Task): void {
+    const { workTree } = this.repository;
+    const record: ClaimRecord = {
+      version: FORMAT_VERSION,
+      task: task.id,
+      worktree: worktreeName(this.repository),
+      root: workTree,
+      file: displayPath(task.path, workTree),
+    };
+    sweepTemporaries(this.folder);
+    writeFile(join(this.folder, this.nameOf(task)), `${JSON.stringify(record, null, 2)}\n`);
+  }
+
+  drop(task: Task): void {
+    removeFile(join(this.folder, this.nameOf(task)));
+  }
+
+  private nameOf({ id }: Task): string {
+    return `${sha256(`${this.board}\n${id.toLowerCase()}`).slice(0, 16)}.json`;
+  }
+
+  private heldElsewhere(task: Task): Task | undefined {
+    const { repository, ctx } = this;
+    const { worktree, root, file } = readClaim(join(this.folder, this.nameOf(task)));
+    if (worktree === worktreeName(repository)) return undefined;
+    const holder = worktreeNamed(worktree, repository, ctx) ?? worktreeAt(root, repository, ctx);
+    const path = holder && resolve(holder.workTree, file);
+    if (!holder || !path || holder.workTree === repository.workTree || !isInside(holder.workTree, path))
+      return undefined;
+    const { status, claimedBy, closed } = parseTask(
+      readText(suppliedPath(path, ctx.inWorkspace(holder.workTree)), MAX_TASK_BYTES),
+      path,
+    );
+    if (status !== "completed" && !claimedBy) return undefined;
+    return { ...task, status, claimedBy, closed, worktree: wayToWorktree(repository, holder) };
+  }
+}

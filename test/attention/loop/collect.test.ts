@@ -1,0 +1,130 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { listSources } from "../../../src/attention/loop/store.ts";
+import { Context } from "../../../src/core/context.ts";
+import { FEATURES } from "../../../src/registry.ts";
+import { ROOT } from "../../support/sandbox.ts";
+import { card, useLoops } from "./loop.ts";
+
+const loop = useLoops();
+const STATE = "~/.perseus/keryx/collectors/mail.json";
+const sources = (box) => listSources(new Context({ cwd: box.ws, env: box.env, stderr() {} }, FEATURES));
+const cursor = (box) => JSON.parse(box.read(STATE)).committed_cursor;
+
+function withCollector(batch, entry = {}, others = []) {
+  const collectors = [...others, { name: "mail", command: ["fetch-mail"], ...entry }];
+  const box = loop({ keryx: { collectors } }, { "fetch-mail": "cat >> seen; cat batch" });
+  box.write({ batch: typeof batch === "string" ? batch : JSON.stringify(batch) });
+  return box;
+}
+
+test("a collector gets its stored state and dismissals, and its cursor moves after its cards", async () => {
+  const box = withCollector({ cards: [card("a"), card("b")], cursor: 42 });
+  box.write({ [STATE]: readFileSync(`${ROOT}/test/fixtures/attention-loop/collector-state-v1.json`) });
+  expect((await box.json(["collect", "mail", "--dry-run"])).collectors[0].cards).toHaveLength(2);
+  expect([cursor(box), await box.json(["list"])]).toEqual(["uid-41", []]);
+  await box.json(["dismiss", (await box.json(["collect", "mail"])).collectors[0].cards[0].id]);
+  expect((await box.json(["collect", "mail"])).collectors[0].cards).toEqual([]);
+  expect(JSON.parse(box.lines("seen")[2])).toMatchObject({
+    committed_cursor: 42,
+    exact_dismissed_external_ids: ["uid-7", "a"],
+    executed_external_ids: ["uid-3"],
+  });
+  expect(sources(box).map(({ status }) => status)).toEqual(["UNKNOWN", "OK"]);
+});
+
+test("an id too long for a double reaches the card exactly", async () => {
+  const batch = JSON.stringify({ cards: [card("a", { source_refs: [{ type: "post", id: "ID" }] })] });
+  const box = withCollector(batch.replace('"ID"', "1234567890123456789"));
+  const { id } = (await box.json(["collect", "mail"])).collectors[0].cards[0];
+  expect((await box.json(["show", id])).action_item.source_refs[0].id).toBe("1234567890123456789");
+});
+
+test.each([
+  [{ cards: [card("a", { urgency: "now" }), card("b")], cursor: 2 }, "/urgency", 1],
+  [{ cards: [card("a", { collector: "keryx-bank" })], cursor: 2 }, "not this collector's", 0],
+  [{ cards: [], next: 2 }, "unknown field `next`", 0],
+  ['{"cards": [], "cursor": 12345678901234567890}', "too large", 0],
+  ["Fetching…", "not JSON", 0],
+])("bad output keeps the cursor, and any good card: %#", async (batch, message, stored) => {
+  const box = withCollector(batch);
+  expect((await box.json(["collect", "mail"], { code: 1 })).collectors[0].errors[0]).toContain(message);
+  expect([cursor(box), (await box.json(["list"])).length]).toEqual([null, stored]);
+  expect(sources(box)[1]).toMatchObject({ status: "FAILED", last_status: expect.stringContaining(message) });
+});
+
+test("a damaged state is reported and left as it is", async () => {
+  const box = withCollector({ cards: [] });
+  box.write({ [STATE]: "{torn" });
+  expect((await box.json(["collect", "mail"], { code: 1 })).collectors[0].errors[0]).toContain("state is damaged");
+  expect([box.read(STATE), box.lines("seen")]).toEqual(["{torn", []]);
+});
+
+test("a tick keeps to intervals, and goes on past broken collectors", async () => {
+  const late = card(
+    "a",
+    { urgency: "soon", default_on_timeout: { action: "dismiss", after: "PT10M" } },
+    { blast_radius: "external" },
+  );
+  const box = withCollector({ cards: [late] }, { every_minutes: 15 }, [
+    { name: "down", command: ["false"] },
+    { name: "../x" },
+  ]);
+  const tick = (time) => box.json(["tick"], { code: 1, env: { PERSEUS_NOW: `2026-05-18T${time}:00Z` } });
+  expect((await tick("09:30")).collectors.map(({ status }) => status)).toEqual(["ok", "failed", "failed", "ok"]);
+  expect((await tick("09:41")).resolved).toMatchObject([{ status: "archived" }]);
+  expect(box.lines("seen")).toHaveLength(1);
+  await tick("09:45");
+  expect(box.lines("seen")).toHaveLength(2);
+});
+
+test("a workspace's collectors and targets wait for trust", async () => {
+  const box = loop({}, { "fetch-mail": "cat >> seen" });
+  const keryx = { collectors: [{ name: "mail", command: ["fetch-mail"] }], notify_command: ["fetch-mail"] };
+  box.write({ ".perseus/config.yaml": JSON.stringify({ keryx }) });
+  await box.create(card("a", { urgency: "soon" }, { blast_radius: "external" }));
+  await box.json(["tick"]);
+  expect(box.lines("seen")).toEqual([]);
+  await box.perseus(["trust", "allow"]);
+  expect(await box.json(["tick"])).toMatchObject({
+    collectors: [{}, { source: "mail" }],
+    pushes: { sent: [expect.any(String)] },
+  });
+});
+
+test("Perseus's own signals become review cards once, and follow their causes", async () => {
+  const box = loop({ health: { context_line_warning: 1 } });
+  const task = (status) =>
+    box.write({ "tasks/task-1-x.md": `---\nid: task-1\ntitle: Ship\nstatus: ${status}\n---\nNo key.\n` });
+  task("blocked");
+  box.write({
+    ".perseus/context.md": "line\n".repeat(2000),
+    "~/.perseus/skill-candidates/deploy.json": JSON.stringify({ status: "pending", description: "Deploys" }),
+  });
+  await box.perseus(["inbox", "send", "Schema changed"]);
+  const fresh = async () => (await box.json(["collect"])).collectors[0].cards;
+  const cards = await fresh();
+  expect(cards.map(({ disposition }) => disposition)).toEqual(["review", "review", "review", "review"]);
+  task("open");
+  expect([await fresh(), await box.status(cards[0].id)]).toEqual([[], "archived"]);
+  await box.json(["dismiss", cards[1].id]);
+  task("blocked");
+  expect([await fresh(), await box.status(cards[0].id), await box.status(cards[1].id)]).toEqual([
+    [],
+    "blocked",
+    "archived",
+  ]);
+});
+
+test("tick --schedule adds one job, and --unschedule removes it", async () => {
+  const box = loop({}, { crontab: 'if [ "$1" = -l ]; then cat "$HOME/table"; else cat > "$HOME/table"; fi' });
+  box.write({ "~/table": "0 0 * * * mine\n" });
+  for (const every of ["5", "10"])
+    await box.json(["tick", "--schedule", "--work", "--every", every, "--scheduler", "cron"]);
+  expect(box.lines("~/table")).toEqual([
+    "0 0 * * * mine",
+    expect.stringMatching(/^\*\/10 .*keryx tick --quiet .*--work/),
+  ]);
+  await box.json(["tick", "--unschedule", "--scheduler", "cron"]);
+  expect(box.lines("~/table")).toEqual(["0 0 * * * mine"]);
+});

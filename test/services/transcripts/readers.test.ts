@@ -1,0 +1,108 @@
+import { expect, test } from "bun:test";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { readLines } from "../../../src/system/lines.ts";
+import { useSandboxes } from "../../support/sandbox.ts";
+import { claudePath, FIXTURE_PATHS, installFixture, jsonLines, said } from "../../support/transcripts.ts";
+
+const sandbox = useSandboxes();
+
+const HANDOFF = `> - **Goal:** Mend the sail
+> - **Latest request:** Now the boom
+> - **Files changed:** \`sail.ts\`
+> - **Failed commands:** \`make test\`
+> - **Stopped:** Half sewn.
+`;
+
+/** The JSON transcripts of Hermes name no folder. */
+const handoffOf = (name) => (name === "hermes.json" ? ["handoff", "--session", "one"] : ["handoff"]);
+
+test.each(Object.keys(FIXTURE_PATHS))("%s gives what was typed and done, and nothing injected", async (name) => {
+  const box = sandbox();
+  installFixture(box, name)?.close();
+  const handoff = await box.perseus(handoffOf(name));
+  expect(handoff.stderr).toBe("");
+  expect(handoff.stdout).toEndWith(HANDOFF);
+  const { entries } = JSON.parse((await box.perseus(["sessions", "show", "one", "--json"])).stdout);
+  expect(entries.map(({ role }) => role)).toEqual(["user", "tool", "tool", "user", "assistant"]);
+  expect(JSON.stringify(entries)).not.toContain("INJECTED");
+  expect((await box.render("@sess")).stdout).toMatch(/^- 2026-05-17 20:00 [a-z-]+: Mend the sail\n$/);
+});
+
+test.each([
+  ["claude-code.jsonl", "~/.claude", "CLAUDE_CONFIG_DIR", ""],
+  ["codex.jsonl", "~/.codex", "CODEX_HOME", ""],
+  ["gemini.jsonl", "~/.gemini", "GEMINI_CLI_HOME", ".gemini"],
+  ["opencode.sql", "~/.local/share", "XDG_DATA_HOME", ""],
+  ["hermes.sql", "~/.hermes", "HERMES_HOME", ""],
+  ["hermes.json", "~/.hermes/sessions", "PERSEUS_SESSIONS_DIR", ""],
+])("%s moves from %s with %s", async (name, usual, variable, below) => {
+  const box = sandbox({ "~/odd ?#%/keep": "" });
+  installFixture(box, name)?.close();
+  renameSync(box.path(usual), box.path(`~/odd ?#%/${below || "moved"}`));
+  expect((await box.perseus(["sessions", "list", "--all"])).stdout).toStartWith("No conversation");
+  const env = { [variable]: box.path(below ? "~/odd ?#%" : "~/odd ?#%/moved") };
+  expect((await box.perseus(handoffOf(name), { env })).stdout).toEndWith(HANDOFF);
+});
+
+test("a database is read through its log, and none of its files is made or changed", async () => {
+  const box = sandbox();
+  const check = async (folder) => {
+    const hashes = () => box.sh(`cd "${box.path(folder)}" && cksum *`);
+    const before = await hashes();
+    expect((await box.binary(["handoff"], { env: { HERMES_HOME: box.path(folder) } })).stdout).toEndWith(HANDOFF);
+    expect(await hashes()).toEqual(before);
+  };
+  const writer = installFixture(box, "hermes.sql");
+  await check("~/.hermes");
+  cpSync(box.path("~/.hermes"), box.path("~/crashed"), { recursive: true });
+  await check("~/crashed");
+  rmSync(box.path("~/crashed/state.db-shm"));
+  await check("~/crashed");
+  writer.run("PRAGMA wal_checkpoint(TRUNCATE)");
+  writer.close();
+  box.write({ "~/closed/state.db": readFileSync(box.path("~/.hermes/state.db")) });
+  await check("~/closed");
+  expect(readdirSync(box.path("~/closed"))).toEqual(["state.db"]);
+});
+
+test("a damaged store is named, and hides no other", async () => {
+  const box = sandbox({ "~/.hermes/state.db": "not a database ".repeat(99), "~/.hermes/sessions/session_x.json": "{" });
+  installFixture(box, "codex.jsonl");
+  const { code, stdout, stderr } = await box.perseus(["sessions", "list", "--all"]);
+  expect([code, stdout]).toEqual([0, "- 2026-05-17 20:00 codex `one`: Mend the sail\n"]);
+  expect(stderr).toContain("state.db: file is not a database");
+  expect(stderr).toContain("session_x.json: skipped");
+});
+
+test("cut at any byte, a file's two parts give each line within the limit once", () => {
+  const path = join(sandbox().root, "lines");
+  const line = fc.tuple(fc.constantFrom("a", "é", "語"), fc.constantFrom(0, 1, 9, 32_767, 32_768, 70_000));
+  const property = fc.property(fc.array(line, { maxLength: 6 }), fc.nat(), fc.boolean(), (shapes, seed, isEnded) => {
+    const lines = [...shapes.map(([letter, count]) => letter.repeat(count)), "last"];
+    const bytes = Buffer.from(lines.join("\n") + (isEnded ? "\n" : ""));
+    writeFileSync(path, bytes);
+    const [cut, maxLineBytes] = [seed % (bytes.length + 1), 100_000];
+    const read = [...readLines(path, { maxLineBytes, end: cut }), ...readLines(path, { maxLineBytes, start: cut })];
+    expect(read).toEqual(lines.filter((text) => Buffer.byteLength(text) <= maxLineBytes));
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test("the handoff looks only at recent Codex transcripts, and the listing reaches all", async () => {
+  const box = sandbox();
+  installFixture(box, "codex.jsonl");
+  const other = '{"type":"session_meta","payload":{"cwd":"/elsewhere"}}\n';
+  for (let index = 0; index < 600; index++)
+    box.write({ [`~/.codex/sessions/2026/05/18/rollout-${index}.jsonl`]: other });
+  expect((await box.perseus(["handoff"])).stdout).toStartWith("No conversation");
+  expect((await box.perseus(["sessions", "list"])).stdout).toContain("`one`: Mend the sail");
+  expect((await box.perseus(["handoff", "--session", "one"])).stdout).toEndWith(HANDOFF);
+});
+
+test("Claude Code's project folder is found in another letter case, as a drive letter may be", async () => {
+  const box = sandbox();
+  box.write({ [claudePath(box.ws.toUpperCase(), "one")]: jsonLines([{ cwd: box.ws, ...said("Mend the sail")[0] }]) });
+  expect((await box.perseus(["handoff"])).stdout).toContain("Mend the sail");
+});
