@@ -3,7 +3,7 @@ import { parseDotenv } from "./dotenv.ts";
 import { parseJson } from "./exact-json.ts";
 import { parseToml } from "./exact-toml.ts";
 import { isDataMap, WrittenNumber } from "./written-number.ts";
-import { asMeant, parseYaml, parseYamlDocument, valueOfDocument, type YamlOrigin, yamlLibrary } from "./yaml.ts";
+import { mendSpacing, parseYaml, parseYamlDocument, valueOfDocument, type YamlOrigin, yamlLibrary } from "./yaml.ts";
 
 export type DataFormat = "json" | "yaml" | "toml" | "dotenv";
 
@@ -30,7 +30,7 @@ export function formatOfFile(file: string): DataFormat | undefined {
 }
 
 function exactYaml(text: string, origin: YamlOrigin): unknown {
-  const document = parseYamlDocument(asMeant(text), origin, "typed");
+  const document = parseYamlDocument(mendSpacing(text), origin, "typed");
   yamlLibrary().visit(document, {
     Scalar(role, node) {
       const { value, source = String(value) } = node;

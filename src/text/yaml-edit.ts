@@ -9,7 +9,7 @@ import { formatYaml } from "./yaml-write.ts";
 type Collection = YAMLMap | YAMLSeq;
 
 /** A key with its value, or an item of a list. */
-interface Entry {
+interface YamlMember {
   step: string | number;
   start: number;
   end: number;
@@ -27,7 +27,7 @@ function endOf(node: Node | undefined): number {
   return start === end ? 0 : end;
 }
 
-function entriesOf(node: Collection): Entry[] {
+function entriesOf(node: Collection): YamlMember[] {
   const { isPair, isScalar } = yamlLibrary();
   return node.items.map((item, index) => {
     const head = (isPair(item) ? item.key : item) as Node;
@@ -49,10 +49,10 @@ function linesOf(value: Json, column: number): string[] {
 }
 
 /** Follows `path` as far as it leads through collections. */
-function descend(text: string, path: KeyPath): { parent: Collection; entry?: Entry; depth: number } | undefined {
+function descend(text: string, path: KeyPath): { parent: Collection; entry?: YamlMember; depth: number } | undefined {
   let parent: unknown = parseYamlDocument(text, { file: "" }).contents;
   for (let depth = 0; isCollection(parent); depth++) {
-    const entry: Entry | undefined = entriesOf(parent).findLast(({ step }) => step === path[depth]);
+    const entry: YamlMember | undefined = entriesOf(parent).findLast(({ step }) => step === path[depth]);
     if (depth === path.length - 1 || !isCollection(entry?.value)) return { parent, entry, depth };
     parent = entry.value;
   }

@@ -1,7 +1,7 @@
 import type { Document } from "yaml";
 import {
-  asMeant,
   isYamlMap,
+  mendSpacing,
   parseYamlDocument,
   parseYamlMap,
   valueOfDocument,
@@ -34,7 +34,7 @@ function documentWithRepeats(text: string, origin: YamlOrigin): Document {
 /** Like `parseYamlMap`, and keeps every repeated key. `keyName` gives such a key's name. */
 export function parseKeepingRepeats(text: string, origin: YamlOrigin): YamlMap {
   const quick = readYamlSubset(text, "give up");
-  const value = quick === undefined ? valueOfDocument(documentWithRepeats(asMeant(text), origin), origin) : quick;
+  const value = quick === undefined ? valueOfDocument(documentWithRepeats(mendSpacing(text), origin), origin) : quick;
   return isYamlMap(value) ? value : parseYamlMap(text, origin);
 }
 
@@ -58,8 +58,8 @@ export function withLastRepeats(value: YamlValue, repeated: string[]): YamlValue
 /** Finds the line of a path of keys from `parseKeepingRepeats`, or of as much of it as is written in place. */
 export function lineFinder(text: string): (path: readonly string[]) => number | undefined {
   const { isMap, isScalar } = yamlLibrary();
-  const meant = asMeant(text);
-  const { contents } = documentWithRepeats(meant, { file: "" });
+  const mended = mendSpacing(text);
+  const { contents } = documentWithRepeats(mended, { file: "" });
   return (path) => {
     let node: unknown = contents;
     let offset: number | undefined;
@@ -68,6 +68,6 @@ export function lineFinder(text: string): (path: readonly string[]) => number | 
       if (isScalar(pair?.key)) offset = pair.key.range?.[0];
       node = pair?.value;
     }
-    return offset === undefined ? undefined : meant.slice(0, offset).split("\n").length;
+    return offset === undefined ? undefined : mended.slice(0, offset).split("\n").length;
   };
 }

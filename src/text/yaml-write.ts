@@ -1,7 +1,7 @@
 import { Failure } from "../system/failure.ts";
 import {
-  asMeant,
   isYamlMap,
+  mendSpacing,
   parseYamlDocument,
   parseYamlMap,
   type YamlMap,
@@ -113,13 +113,13 @@ function readsAs(text: string, expected: YamlMap, origin: YamlOrigin): boolean {
   }
 }
 
-/** Sets top-level fields and leaves every other character, comments included, as it was, but for what `asMeant` mends. */
+/** Sets top-level fields and leaves every other character, comments included, as it was, except for wrong spacing. */
 export function setYamlFields(text: string, fields: WritableMap, origin: YamlOrigin): string {
   const quick = setPlainFields(text, fields);
   if (quick !== undefined) return quick;
   const edited = definedEntries(fields).reduce(
     (soFar, [key, value]) => setField(soFar, key, value, origin),
-    asMeant(text),
+    mendSpacing(text),
   );
   const expected = { ...parseYamlMap(text, origin), ...parseYamlMap(formatYaml(fields), origin) };
   if (readsAs(edited, expected, origin)) return edited;

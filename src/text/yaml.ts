@@ -112,7 +112,7 @@ export function parseYamlDocument(text: string, origin: YamlOrigin, scalars: Sca
   throw invalid(cause ?? "", "Check the indentation and quotes there.", text, error.pos[0], origin);
 }
 
-/** Whether a no-break space that was meant as a gap became part of an unquoted key or value. */
+/** Whether a no-break space that was mended as a gap became part of an unquoted key or value. */
 function swallowsGap(document: Document, text: string): boolean {
   let found = false;
   yamlLibrary().visit(document, {
@@ -134,7 +134,7 @@ function onlyReading(text: string, tabWidths: readonly number[]): string | undef
 }
 
 /** The text itself, unless it has tabs or no-break spaces where YAML needs spaces. Lines keep their numbers. */
-export function asMeant(text: string): string {
+export function mendSpacing(text: string): string {
   if ((!text.includes("\t") && !text.includes("\u00a0")) || hasTooManyEntries(text)) return text;
   const plain = withPlainSpacing(text);
   if (plain === text) return text;
@@ -158,7 +158,7 @@ export function valueOfDocument(document: Document, origin: YamlOrigin): unknown
 }
 
 export function parseYamlWithLibrary(text: string, origin: YamlOrigin): YamlValue {
-  return (valueOfDocument(parseYamlDocument(asMeant(text), origin), origin) ?? null) as YamlValue;
+  return (valueOfDocument(parseYamlDocument(mendSpacing(text), origin), origin) ?? null) as YamlValue;
 }
 
 export function parseYaml(text: string, origin: YamlOrigin): YamlValue {
@@ -193,13 +193,13 @@ export function parseYamlMap(text: string, origin: YamlOrigin): YamlMap {
 /** The line that holds a nested key, for messages. */
 export function lineOfKey(text: string, keys: readonly (string | number)[]): number | undefined {
   const { isMap, isNode, isScalar } = yamlLibrary();
-  const meant = asMeant(text);
-  const document = parseYamlDocument(meant, { file: "" });
+  const mended = mendSpacing(text);
+  const document = parseYamlDocument(mended, { file: "" });
   const parent = keys.length > 1 ? document.getIn(keys.slice(0, -1), true) : document.contents;
   const node = isMap(parent)
     ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1))?.key
     : document.getIn(keys, true);
-  return isNode(node) && node.range ? lineAt(meant, node.range[0]) : undefined;
+  return isNode(node) && node.range ? lineAt(mended, node.range[0]) : undefined;
 }
 
 /** A field that should be text. Anything else counts as absent. */

@@ -5,7 +5,7 @@ import { asciiHash, factHash, tagOf } from "./identity.ts";
 
 export type Verdict = "pending" | "approved" | "rejected";
 
-export interface Entry {
+export interface ChecklistLine {
   verdict: Verdict;
   text: string;
   /** Missing on a line that was added by hand. */
@@ -21,7 +21,7 @@ export interface Entry {
 }
 
 export interface Checklist {
-  entries: Entry[];
+  entries: ChecklistLine[];
   /** The person's other lines, by the heading that they are under: "" above the first. */
   prose: Map<string, string[]>;
   /** The tags that the file held when it was written. Those that are now missing were deleted. */
@@ -50,7 +50,7 @@ export function formatFooter(tags: readonly string[]): string {
   return `<!-- perseus:listed 1 ${Uint8Array.fromHex(tags.join("")).toBase64()} -->`;
 }
 
-export function parseEntry(line: string, index: number = 0, group: string = ""): Entry | undefined {
+export function parseEntry(line: string, index: number = 0, group: string = ""): ChecklistLine | undefined {
   const [, box = "", rest] = CHECKBOX.exec(line.trimEnd()) ?? [];
   if (rest === undefined) return undefined;
   const [, before = rest, written, after = ""] = TAGGED.exec(rest) ?? [];
@@ -66,7 +66,7 @@ export function parseEntry(line: string, index: number = 0, group: string = ""):
 export function parseChecklist(text: string): Checklist {
   const list: Checklist = { entries: [], prose: new Map(), listed: undefined };
   let group = "";
-  let open: Entry | undefined;
+  let open: ChecklistLine | undefined;
   for (const [index, line] of text.split("\n").entries()) {
     const entry = parseEntry(line, index, group);
     if (entry) {
@@ -97,7 +97,7 @@ export function parseChecklist(text: string): Checklist {
 }
 
 /** The folder that an entry's sources tie it to. */
-export function projectOf({ seen = "" }: Pick<Entry, "seen">): string | undefined {
+export function projectOf({ seen = "" }: Pick<ChecklistLine, "seen">): string | undefined {
   const written = FOR_PROJECT.exec(seen)?.[2];
   return written && fromInert(written);
 }

@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { wikilink } from "../../text/obsidian.ts";
 import { DAY_MS, formatDay, parseTimestamp, UTC } from "../../text/time.ts";
 import { editNote, lockVault, type Vault, vaultPath } from "../export/store.ts";
-import { type Checklist, type Entry, INSTRUCTIONS, parseChecklist } from "./checklist.ts";
+import { type Checklist, type ChecklistLine, INSTRUCTIONS, parseChecklist } from "./checklist.ts";
 import { decide } from "./decide.ts";
 import { EXCLUDED, type Exclusion, recordExclusions } from "./excluded.ts";
 import {
@@ -95,7 +95,7 @@ function flagsOf(fact: Fact, pool: FactPool, state: State, now: number): string[
   return [...(isTransient(fact.text) ? ["transient"] : []), ...(days >= STALE_DAYS ? [`stale ${days}d`] : [])];
 }
 
-function recordDecisions(lines: ReadonlyMap<string, Entry>, state: State, now: number): void {
+function recordDecisions(lines: ReadonlyMap<string, ChecklistLine>, state: State, now: number): void {
   for (const [tag, { verdict, line, seen }] of lines) {
     const stored = state.decided_hashes[tag];
     if (verdict === "pending") delete state.decided_hashes[tag];
@@ -138,7 +138,7 @@ function plan(text: string, vault: Vault, found: readonly Sighting[], ctx: Conte
 
   const decided = facts.filter(({ tag }) => logged.has(tag));
   const logLines = decided.flatMap((fact) => {
-    const entry = fact.entry as Entry;
+    const entry = fact.entry as ChecklistLine;
     entry.seen ??= fact.sightings.length > 0 ? seenLine(fact) : undefined;
     return [entry.line.trimStart(), ...(entry.seen ? [entry.seen] : []), ...entry.notes];
   });

@@ -1,6 +1,6 @@
 // Works out what the person decided, from the list as they left it.
 import { inertLine } from "../../text/obsidian.ts";
-import { type Checklist, type Entry, parseEntry } from "./checklist.ts";
+import { type Checklist, type ChecklistLine, parseEntry } from "./checklist.ts";
 import { factHash, hashAmong, tagOf } from "./identity.ts";
 import type { Sighting } from "./sources.ts";
 
@@ -9,7 +9,7 @@ export interface Evidence {
   /** Sync-conflict copies of the list. */
   copies: readonly Checklist[];
   /** From earlier runs, by tag. A pending one was reopened in the log. */
-  decisions: ReadonlyMap<string, Entry>;
+  decisions: ReadonlyMap<string, ChecklistLine>;
   /** The text of each fact that the last run listed, by tag. */
   listedTexts: Readonly<Record<string, string>>;
   sightings: readonly Sighting[];
@@ -17,20 +17,20 @@ export interface Evidence {
 
 export interface Outcome {
   /** The line that now stands for each tag, decided or not. */
-  lines: Map<string, Entry>;
+  lines: Map<string, ChecklistLine>;
   /** The tags whose lines go to the log in this run. */
   logged: Set<string>;
 }
 
 /** Whether a line says something new about its fact. A tick always wins; an empty box from an old copy never does. */
-function overrules(entry: Entry, earlier: Entry, isCurrent: boolean): boolean {
+function overrules(entry: ChecklistLine, earlier: ChecklistLine, isCurrent: boolean): boolean {
   if (entry.verdict === "approved") return earlier.verdict !== "approved" || (isCurrent && entry.text !== earlier.text);
   if (entry.verdict === "rejected") return earlier.verdict === "pending";
   return isCurrent && entry.tag === undefined && earlier.verdict === "rejected";
 }
 
 /** Two undecided lines for one fact become one, with nothing that was written lost. */
-function mergeInto(kept: Entry, other: Entry): void {
+function mergeInto(kept: ChecklistLine, other: ChecklistLine): void {
   const wording = factHash(other.text) === factHash(kept.text) ? [] : [`  - Also worded: ${inertLine(other.text)}`];
   kept.notes = [...new Set([...kept.notes, ...wording, ...other.notes])];
 }
@@ -63,7 +63,7 @@ export function decide({ list, copies, decisions, listedTexts, sightings }: Evid
     const earlier = lines.get(tag);
     if (earlier && earlier.verdict !== "pending") continue;
     const text = earlier?.text ?? listedTexts[tag] ?? textOf(tag);
-    lines.set(tag, parseEntry(`- [-] ${inertLine(text)} \`#${tag}\``) as Entry);
+    lines.set(tag, parseEntry(`- [-] ${inertLine(text)} \`#${tag}\``) as ChecklistLine);
     logged.add(tag);
   }
   for (const [tag, entry] of decisions) if (!lines.has(tag)) lines.set(tag, { ...entry, group: "", notes: [] });

@@ -9,7 +9,7 @@ import { createFile } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { isDataMap } from "../../text/written-number.ts";
 import { conflictCopies, editNote, MAX_NOTE_BYTES, type Vault } from "../export/store.ts";
-import { type Entry, parseChecklist, parseEntry } from "./checklist.ts";
+import { type ChecklistLine, parseChecklist, parseEntry } from "./checklist.ts";
 
 export const LIST = "Promotion-Candidates.md";
 export const LOG = "Consolidation-Log.md";
@@ -97,10 +97,10 @@ export function writeState(vault: Vault, state: State): void {
 }
 
 /** By tag. The log's last line for a tag wins, so a person can change a decision there. */
-export function readDecisions(vault: Vault, state: State, ctx: Context): Map<string, Entry> {
-  const decisions = new Map<string, Entry>();
+export function readDecisions(vault: Vault, state: State, ctx: Context): Map<string, ChecklistLine> {
+  const decisions = new Map<string, ChecklistLine>();
   for (const [tag, { line = "", seen }] of Object.entries(state.decided_hashes)) {
-    const blank: Entry = { verdict: "approved", text: "", tag, group: "", line, index: 0, notes: [] };
+    const blank: ChecklistLine = { verdict: "approved", text: "", tag, group: "", line, index: 0, notes: [] };
     const entry = parseEntry(line) ?? blank;
     decisions.set(entry.tag ?? tag, { ...entry, seen });
   }

@@ -1,4 +1,4 @@
-import type { Entry, Verdict } from "./checklist.ts";
+import type { ChecklistLine, Verdict } from "./checklist.ts";
 import { hashAmong, tagOf } from "./identity.ts";
 import { DuplicateIndex, type Wording, wordingOf } from "./likeness.ts";
 import type { Sighting } from "./sources.ts";
@@ -11,7 +11,7 @@ export interface Fact {
   wording: Wording;
   sightings: Sighting[];
   /** Its line in the list or the log. A new fact has none. */
-  entry: Entry | undefined;
+  entry: ChecklistLine | undefined;
 }
 
 /** Every fact that is known, decided or not, each once. */
@@ -22,7 +22,7 @@ export class FactPool {
   add(
     tag: string,
     { text, group }: Pick<Fact, "text" | "group">,
-    entry?: Entry,
+    entry?: ChecklistLine,
     wording: Wording = wordingOf(text),
   ): Fact {
     const fact: Fact = { tag, text, group, verdict: entry?.verdict ?? "pending", wording, sightings: [], entry };

@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
-import { asMeant, parseTypedYaml, parseYamlMap, type YamlValue } from "../../text/yaml.ts";
+import { mendSpacing, parseTypedYaml, parseYamlMap, type YamlValue } from "../../text/yaml.ts";
 import type { Agent, Handoff, Rule, Skill, SkillFile, Source } from "./sources.ts";
 
 // The Markdown sources, as pure functions of their text.
@@ -41,7 +41,7 @@ export function parseSource(text: string, file: string, name: string): Source {
   const written = parts ? parseYamlMap(parts.yaml, origin) : {};
   // Only the library tells `"1"` from `1`, and it is slow to load.
   const fields = (
-    parts && QUOTED_SCALAR.test(parts.yaml) ? parseTypedYaml(asMeant(parts.yaml), origin) : typed(written)
+    parts && QUOTED_SCALAR.test(parts.yaml) ? parseTypedYaml(mendSpacing(parts.yaml), origin) : typed(written)
   ) as JsonMap;
   for (const key of TEXT_FIELDS) if (typeof written[key] === "string") fields[key] = written[key];
   const description = fields.description ?? "";

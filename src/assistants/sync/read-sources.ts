@@ -32,7 +32,7 @@ interface Named {
   file: string;
 }
 
-interface Entry extends Named {
+interface SourceEntry extends Named {
   isFolder: boolean;
 }
 
@@ -45,7 +45,7 @@ function requireInside(file: string, workspace: string): void {
   });
 }
 
-function entriesOf(folder: string, workspace: string, wanted: (entry: FolderEntry) => boolean): Entry[] {
+function entriesOf(folder: string, workspace: string, wanted: (entry: FolderEntry) => boolean): SourceEntry[] {
   const entries = listFolder(join(workspace, folder)).filter(wanted);
   return entries
     .sort((a, b) => (a.name < b.name ? -1 : 1))
@@ -96,7 +96,7 @@ function mayHoldDocument(entry: FolderEntry, suffix: RegExp): boolean {
 }
 
 /** Not every assistant reads subfolders, so `git/fix.md` is named `git-fix.md`. */
-function documentsAt({ name, file, isFolder }: Entry, suffix: RegExp, workspace: string, depth = 1): Named[] {
+function documentsAt({ name, file, isFolder }: SourceEntry, suffix: RegExp, workspace: string, depth = 1): Named[] {
   if (!isFolder) return suffix.test(name) ? [{ name, file }] : [];
   if (depth > MAX_DEPTH) {
     throw new Failure(`sources may lie ${MAX_DEPTH} folders deep`, { place: { file }, hint: "Move them up." });
@@ -127,7 +127,7 @@ export function scanSources(
     if (!isLocal(file) || /\.md$/i.test(realPath(join(workspace, file)))) return text(file);
     throw new Failure("it is a link to a file that git ignores", { place: { file }, hint: "Replace it with a copy." });
   };
-  const listed = (kind: string, wanted: (entry: FolderEntry) => boolean): Entry[] =>
+  const listed = (kind: string, wanted: (entry: FolderEntry) => boolean): SourceEntry[] =>
     ROOTS.filter((root) => exists(join(workspace, root + kind))).flatMap((root) =>
       attempt(() => {
         requireInside(root + kind, workspace);
@@ -142,7 +142,7 @@ export function scanSources(
     listed(kind, (entry) => mayHoldDocument(entry, suffix))
       .flatMap((entry) => attempt(() => documentsAt(entry, suffix, workspace)))
       .flatMap(({ name, file }) => attempt(() => [parse(markdown(file), file, name.replace(suffix, ""))]));
-  const skill = ({ name, file: folder }: Entry): Skill[] => {
+  const skill = ({ name, file: folder }: SourceEntry): Skill[] => {
     const file = `${folder}/SKILL.md`;
     if (!exists(join(workspace, file))) return [];
     const files = skillFiles(folder, workspace, isLocal);

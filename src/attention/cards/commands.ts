@@ -21,28 +21,28 @@ import { resolveDefaults } from "./default-resolve.ts";
 import { jsonReport, readDocument } from "./document-commands.ts";
 import { formatExplanation, formatMetrics, formatRecord } from "./format.ts";
 import { flagOf } from "./runs.ts";
-import { getRecord, listRecords, withDesk } from "./store.ts";
+import { getRecord, listRecords, withInbox } from "./store.ts";
 import { undoCard } from "./undo.ts";
 
 type IdArgs = ArgsOf<typeof showCommand>;
 
 export async function create({ file }: ArgsOf<typeof createCommand>, ctx: Context): Promise<Report> {
   const { value, what } = readDocument(ctx, file);
-  const card = await withDesk(ctx, (desk) => createCard(desk, value, { what }));
+  const card = await withInbox(ctx, (inbox) => createCard(inbox, value, { what }));
   if (card.created && card.disposition === "interrupt") await ctx.emit("interrupt-created");
   return jsonReport(card);
 }
 
 export async function autoExecute({ file }: ArgsOf<typeof createCommand>, ctx: Context): Promise<Report> {
   const { value, what } = readDocument(ctx, file);
-  const card = await withDesk(ctx, (desk) => createCard(desk, value, { what, onlySilent: true }));
+  const card = await withInbox(ctx, (inbox) => createCard(inbox, value, { what, onlySilent: true }));
   // An earlier card with the same key may not have been silent.
   return { ...jsonReport(card), exitCode: card.disposition === "silent" ? 0 : 1 };
 }
 
 export function list({ status, source, limit }: ArgsOf<typeof listCommand>, ctx: Context): Promise<Report> {
   const statuses = status ? [status] : UNARCHIVED;
-  return withDesk(ctx, async ({ board }) => {
+  return withInbox(ctx, async ({ board }) => {
     const tasks = limit === 0 ? [] : await board.list({ statuses, source, limit });
     const counts = tasks.length === limit ? await board.counts(source) : {};
     const older = statuses.reduce((sum, each) => sum + (counts[each] ?? 0), -tasks.length);
@@ -54,7 +54,7 @@ export function list({ status, source, limit }: ArgsOf<typeof listCommand>, ctx:
 }
 
 export async function show({ id }: IdArgs, ctx: Context): Promise<Report> {
-  const record = await withDesk(ctx, (desk) => getRecord(desk, id));
+  const record = await withInbox(ctx, (inbox) => getRecord(inbox, id));
   const {
     task: { body: _body, ...task },
     card,
@@ -74,7 +74,7 @@ export async function show({ id }: IdArgs, ctx: Context): Promise<Report> {
 }
 
 export async function explain({ id }: IdArgs, ctx: Context): Promise<Report> {
-  const data = await withDesk(ctx, (desk) => explainCard(desk, id));
+  const data = await withInbox(ctx, (inbox) => explainCard(inbox, id));
   return { data, text: () => formatExplanation(data) };
 }
 
@@ -82,31 +82,31 @@ export async function execute(
   { id, option, feedback, dispatch }: ArgsOf<typeof executeCommand>,
   ctx: Context,
 ): Promise<Report> {
-  return jsonReport(await withDesk(ctx, (desk) => executeCard(desk, id, option, feedback, dispatch)));
+  return jsonReport(await withInbox(ctx, (inbox) => executeCard(inbox, id, option, feedback, dispatch)));
 }
 
 export async function dismiss({ id, reason }: ArgsOf<typeof dismissCommand>, ctx: Context): Promise<Report> {
-  return jsonReport(await withDesk(ctx, (desk) => dismissCard(desk, id, reason)));
+  return jsonReport(await withInbox(ctx, (inbox) => dismissCard(inbox, id, reason)));
 }
 
 export async function reviewed({ id }: IdArgs, ctx: Context): Promise<Report> {
-  return jsonReport(await withDesk(ctx, (desk) => markReviewed(desk, id)));
+  return jsonReport(await withInbox(ctx, (inbox) => markReviewed(inbox, id)));
 }
 
 export async function undo({ id }: IdArgs, ctx: Context): Promise<Report> {
-  return jsonReport(await withDesk(ctx, (desk) => undoCard(desk, id)));
+  return jsonReport(await withInbox(ctx, (inbox) => undoCard(inbox, id)));
 }
 
 export async function regret({ id, kind, note }: ArgsOf<typeof regretCommand>, ctx: Context): Promise<Report> {
-  return jsonReport(await withDesk(ctx, (desk) => recordRegret(desk, id, kind, note)));
+  return jsonReport(await withInbox(ctx, (inbox) => recordRegret(inbox, id, kind, note)));
 }
 
 export async function defaultResolve({ preview }: ArgsOf<typeof defaultResolveCommand>, ctx: Context): Promise<Report> {
-  return jsonReport(await withDesk(ctx, (desk) => resolveDefaults(desk, preview)));
+  return jsonReport(await withInbox(ctx, (inbox) => resolveDefaults(inbox, preview)));
 }
 
 export async function metrics(args: ArgsOf<typeof metricsCommand>, ctx: Context): Promise<Report> {
   const window = parseWindow(args.window, ctx.now());
-  const data = computeMetrics(await withDesk(ctx, listRecords), window);
+  const data = computeMetrics(await withInbox(ctx, listRecords), window);
   return { data, text: () => formatMetrics(data) };
 }

@@ -7,7 +7,7 @@ import type { Task } from "../board/board.ts";
 import { verdictOf } from "../board/record.ts";
 import type { Decision } from "../policy/disposition.ts";
 import type { Card, Doc } from "./schemas.ts";
-import { commentsFor, type Desk, getRecord, judge } from "./store.ts";
+import { commentsFor, getRecord, type Inbox, judge } from "./store.ts";
 import { cardWarnings, problemLines, validatedNewCard } from "./validate.ts";
 import { type Disposition, stamp } from "./vocabulary.ts";
 
@@ -65,14 +65,14 @@ function policyDecision(decision: Decision, now: number): Doc<"policy-decision">
 
 /** Stores a card that is known to be valid. With an `approval` it starts ready. */
 export async function storeCard(
-  desk: Desk,
+  inbox: Inbox,
   card: Card,
   decision: Decision,
   approval?: Doc<"execution-decision">,
 ): Promise<Created> {
   const body = JSON.stringify(card);
-  const documents = [policyDecision(decision, desk.ctx.now()), ...(approval ? [approval] : [])];
-  const { task, created } = await desk.board.create({
+  const documents = [policyDecision(decision, inbox.ctx.now()), ...(approval ? [approval] : [])];
+  const { task, created } = await inbox.board.create({
     key: card.idempotency_key,
     title: oneLine(card.title, MAX_TITLE_LENGTH) || "Untitled",
     body,
@@ -80,9 +80,9 @@ export async function storeCard(
     collector: card.collector,
     class: card.class,
     status: approval || decision.disposition === "silent" ? "ready" : "blocked",
-    comments: (id) => commentsFor(desk, { id, body }, ...documents),
+    comments: (id) => commentsFor(inbox, { id, body }, ...documents),
   });
-  const verdict = created ? decision : verdictOf(await getRecord(desk, task.id))?.doc;
+  const verdict = created ? decision : verdictOf(await getRecord(inbox, task.id))?.doc;
   return { ...task, disposition: verdict?.disposition ?? "review", reasons: verdict?.reasons ?? [], created };
 }
 
@@ -95,28 +95,28 @@ export interface CreateOptions {
 
 /** Checks, masks, judges and stores a card from outside. */
 export async function createCard(
-  desk: Desk,
+  inbox: Inbox,
   input: unknown,
   { what = "the card", onlySilent }: CreateOptions = {},
 ): Promise<Created> {
   const refuseIfLarge = (value: unknown): void => {
-    const [size, limit] = [Buffer.byteLength(JSON.stringify(value) ?? ""), desk.board.limits.cardBytes];
+    const [size, limit] = [Buffer.byteLength(JSON.stringify(value) ?? ""), inbox.board.limits.cardBytes];
     if (size > limit)
       throw new Failure(`${what} has ${size} bytes, over the limit of ${limit}`, {
         hint: "Summarise, and point to the rest in `source_refs`.",
       });
   };
   refuseIfLarge(input);
-  const card = masked(validatedNewCard(input, what), (text) => desk.ctx.redactForStore(text));
+  const card = masked(validatedNewCard(input, what), (text) => inbox.ctx.redactForStore(text));
   // Or a worker could queue itself more work, unseen and without end.
-  if (isInsideWorker(desk.ctx.host.env) && card.proposed_disposition !== "interrupt")
+  if (isInsideWorker(inbox.ctx.host.env) && card.proposed_disposition !== "interrupt")
     card.proposed_disposition = "review";
   refuseIfLarge(card);
-  for (const line of problemLines(cardWarnings(card))) desk.ctx.warn(`${what}: ${line}.`);
-  const { decision } = await judge(desk, card);
+  for (const line of problemLines(cardWarnings(card))) inbox.ctx.warn(`${what}: ${line}.`);
+  const { decision } = await judge(inbox, card);
   if (onlySilent && decision.disposition !== "silent")
     throw new Failure(`${what} is not silent but ${decision.disposition}: ${decision.reasons.join("; ")}`, {
       hint: "Use `perseus keryx create-card`.",
     });
-  return storeCard(desk, card, decision);
+  return storeCard(inbox, card, decision);
 }

@@ -6,7 +6,7 @@ import { approvalOf, verdictOf } from "../board/record.ts";
 import { applyProposal } from "../policy/policy.ts";
 import { changeIn } from "../policy/proposals.ts";
 import type { Card, Doc } from "./schemas.ts";
-import { commentsFor, type Desk, getRecord, getValidRecord } from "./store.ts";
+import { commentsFor, getRecord, getValidRecord, type Inbox } from "./store.ts";
 import { COPY_VIA, GATE_CLASS, PERSON, PERSON_VIA, PROPOSAL_CLASSES, REPLACED_MARKER, stamp } from "./vocabulary.ts";
 
 export interface Acted {
@@ -26,7 +26,7 @@ function wrongStatus({ id, status }: Task, verb: string): Failure {
   });
 }
 
-function noteFrom({ ctx, board }: Desk, text: string | null | undefined): string | null {
+function noteFrom({ ctx, board }: Inbox, text: string | null | undefined): string | null {
   const size = Buffer.byteLength(text ?? "");
   if (size > board.limits.noteBytes)
     throw new Failure(`the note has ${size} bytes, over the limit of ${board.limits.noteBytes}`, {
@@ -97,13 +97,13 @@ export interface Executed extends Acted {
 
 /** Approves an option. A policy proposal that this Perseus made is applied at once, with the action `applied`. */
 export async function executeCard(
-  desk: Desk,
+  inbox: Inbox,
   id: string,
   optionId: string,
   feedback?: string | null,
   dispatch: boolean = false,
 ): Promise<Executed> {
-  const record = await getValidRecord(desk, id);
+  const record = await getValidRecord(inbox, id);
   const { task, card } = record;
   const [option, twin] = card.options.filter((candidate) => candidate.id === optionId);
   if (!option)
@@ -116,14 +116,14 @@ export async function executeCard(
     return { ...acted(id, task.status), selected_option_id: chosen ?? optionId, dispatched: false };
   }
   if (!WAITING.includes(task.status)) throw wrongStatus(task, "approved");
-  const note = noteFrom(desk, feedback);
+  const note = noteFrom(inbox, feedback);
   if (option.requires_input && note === null)
     throw new Failure(`the option "${optionId}" needs your input`, { hint: "Give it as feedback (`--feedback`)." });
 
-  const at = stamp(desk.ctx.now());
+  const at = stamp(inbox.ctx.now());
   const approvalOn = (cardId: string, via: string): NewComment[] =>
     commentsFor(
-      desk,
+      inbox,
       { id: cardId, body: task.body },
       executionDecision(optionId, note, PERSON, via, at),
       ...correction(card, "approval_feedback", note, at),
@@ -136,28 +136,28 @@ export async function executeCard(
   const to = isProposal ? undefined : approved;
   const copy =
     task.status === "triage" && to === "ready"
-      ? await desk.board.replaceIfStuck?.(id, (task_id) => ({
+      ? await inbox.board.replaceIfStuck?.(id, (task_id) => ({
           onCopy: approvalOn(task_id, COPY_VIA),
-          onOriginal: commentsFor(desk, task, { marker: REPLACED_MARKER, task_id, reason: `see ${task_id}` }),
+          onOriginal: commentsFor(inbox, task, { marker: REPLACED_MARKER, task_id, reason: `see ${task_id}` }),
         }))
       : undefined;
-  if (!copy && !(await desk.board.move(id, { from: WAITING, to, comments: approvalOn(id, PERSON_VIA) })))
-    return executeCard(desk, id, optionId, feedback, dispatch);
+  if (!copy && !(await inbox.board.move(id, { from: WAITING, to, comments: approvalOn(id, PERSON_VIA) })))
+    return executeCard(inbox, id, optionId, feedback, dispatch);
   const done = (status: Status, action: string, dispatched = false): Executed => ({
     ...acted(copy ?? id, status, action),
     selected_option_id: optionId,
     dispatched,
   });
   if (isGate) return done("done", "approved");
-  if (!isProposal) return done("ready", "promoted", dispatch && ((await desk.board.dispatch?.()) ?? false));
+  if (!isProposal) return done("ready", "promoted", dispatch && ((await inbox.board.dispatch?.()) ?? false));
   // Anyone can put a card on Hermes whose words say one thing and whose rule another.
   if (verdictOf(record)?.proof !== "sealed") {
-    desk.ctx.warn(
+    inbox.ctx.warn(
       `this Perseus did not make ${id}. Check the rule in its \`source_refs\`, then run \`perseus keryx policy apply ${id}\`.`,
     );
     return done(task.status, "approved");
   }
-  await applyProposal(desk, id);
+  await applyProposal(inbox, id);
   return done("done", "applied");
 }
 
@@ -168,8 +168,8 @@ export interface Dismissed extends Acted {
 }
 
 /** A malformed card can be dismissed too, though nothing is learnt from it. */
-export async function dismissCard(desk: Desk, id: string, reason?: string | null): Promise<Dismissed> {
-  const { task, card } = await getRecord(desk, id);
+export async function dismissCard(inbox: Inbox, id: string, reason?: string | null): Promise<Dismissed> {
+  const { task, card } = await getRecord(inbox, id);
   const item = {
     dismissal_scope: "exact_item",
     external_id: card?.external_id ?? null,
@@ -177,46 +177,46 @@ export async function dismissCard(desk: Desk, id: string, reason?: string | null
   } as const;
   if (task.status === "done" || task.status === "archived") return { ...acted(id, task.status), ...item };
   if (!WAITING.includes(task.status)) throw wrongStatus(task, "dismissed");
-  const [note, at] = [noteFrom(desk, reason), stamp(desk.ctx.now())];
+  const [note, at] = [noteFrom(inbox, reason), stamp(inbox.ctx.now())];
   const kind = PROPOSAL_CLASSES.includes(card?.class ?? "") ? "policy_rejection_feedback" : "rejection_feedback";
   const documents = card
     ? [dismissalDecision(card, note, PERSON, PERSON_VIA, at), ...correction(card, kind, note, at)]
     : [];
-  const moved = await desk.board.move(id, {
+  const moved = await inbox.board.move(id, {
     from: WAITING,
     to: "archived",
-    comments: commentsFor(desk, task, ...documents),
+    comments: commentsFor(inbox, task, ...documents),
   });
-  return moved ? { ...acted(id, "archived", "archived"), ...item } : dismissCard(desk, id, reason);
+  return moved ? { ...acted(id, "archived", "archived"), ...item } : dismissCard(inbox, id, reason);
 }
 
-export async function markReviewed(desk: Desk, id: string): Promise<Acted> {
-  const { task } = await getRecord(desk, id);
+export async function markReviewed(inbox: Inbox, id: string): Promise<Acted> {
+  const { task } = await getRecord(inbox, id);
   if (task.status === "archived") return acted(id, "archived");
   if (task.status !== "done") throw wrongStatus(task, "marked as reviewed");
-  const comments = commentsFor(desk, task, {
+  const comments = commentsFor(inbox, task, {
     marker: "keryx:reviewed",
     reviewed_by: PERSON,
-    reviewed_at: stamp(desk.ctx.now()),
+    reviewed_at: stamp(inbox.ctx.now()),
   });
-  const moved = await desk.board.move(id, { from: ["done"], to: "archived", comments });
-  return moved ? acted(id, "archived", "reviewed") : markReviewed(desk, id);
+  const moved = await inbox.board.move(id, { from: ["done"], to: "archived", comments });
+  return moved ? acted(id, "archived", "reviewed") : markReviewed(inbox, id);
 }
 
 export type RegretKind = Doc<"regret">["kind"];
 
 export async function recordRegret(
-  desk: Desk,
+  inbox: Inbox,
   id: string,
   kind: RegretKind,
   text?: string | null,
 ): Promise<{ ok: true; task_id: string; kind: RegretKind; action: "recorded" }> {
-  const { task, card } = await getValidRecord(desk, id);
-  const [note, at] = [noteFrom(desk, text), stamp(desk.ctx.now())];
+  const { task, card } = await getValidRecord(inbox, id);
+  const [note, at] = [noteFrom(inbox, text), stamp(inbox.ctx.now())];
   const regret: Doc<"regret"> = { schema: "keryx.regret.v1", kind, note, recorded_by: PERSON, recorded_at: at };
-  await desk.board.comment(
+  await inbox.board.comment(
     id,
-    commentsFor(desk, task, regret, ...correction(card, "silent_regret_feedback", note, at)),
+    commentsFor(inbox, task, regret, ...correction(card, "silent_regret_feedback", note, at)),
   );
   return { ok: true, task_id: id, kind, action: "recorded" };
 }

@@ -2,7 +2,7 @@ import { WAITING } from "../board/board.ts";
 import { type CardRecord, eventsOf, isValid, milliseconds, verdictOf } from "../board/record.ts";
 import { dismissalDecision, executionDecision } from "./decisions.ts";
 import type { Doc } from "./schemas.ts";
-import { commentsFor, type Desk, judge, legacyBefore, listRecords } from "./store.ts";
+import { commentsFor, type Inbox, judge, legacyBefore, listRecords } from "./store.ts";
 import { planTimeout, type TimeoutPlan } from "./timeouts.ts";
 import { stamp, TIMEOUT_ACTOR } from "./vocabulary.ts";
 
@@ -14,18 +14,18 @@ function isAnswered(record: CardRecord): boolean {
 
 /** Fires the defaults of interrupts that nobody answered in time. */
 export async function resolveDefaults(
-  desk: Desk,
+  inbox: Inbox,
   preview: boolean,
 ): Promise<{ ok: true; preview: boolean; resolved: Resolution[] }> {
-  const now = desk.ctx.now();
+  const now = inbox.ctx.now();
   const resolved: Resolution[] = [];
-  for (const record of (await listRecords(desk, { statuses: WAITING })).filter(isValid)) {
+  for (const record of (await listRecords(inbox, { statuses: WAITING })).filter(isValid)) {
     const { task, card } = record;
     const plan = planTimeout(card, now);
     if (!plan || isAnswered(record)) continue;
     // Keryx did not record what it derived for an interrupt, so a card from before Perseus is judged now.
-    const isLegacy = milliseconds(task.created_at) < legacyBefore(desk);
-    const verdict = isLegacy ? (await judge(desk, card)).decision : verdictOf(record)?.doc;
+    const isLegacy = milliseconds(task.created_at) < legacyBefore(inbox);
+    const verdict = isLegacy ? (await judge(inbox, card)).decision : verdictOf(record)?.doc;
     if (verdict?.disposition !== "interrupt") continue;
 
     const runs = plan.action === "execute_option";
@@ -46,7 +46,7 @@ export async function resolveDefaults(
       : dismissalDecision(card, summary, TIMEOUT_ACTOR, TIMEOUT_ACTOR, at);
     if (
       preview ||
-      (await desk.board.move(task.id, { from: WAITING, to, comments: commentsFor(desk, task, outcome, decision) }))
+      (await inbox.board.move(task.id, { from: WAITING, to, comments: commentsFor(inbox, task, outcome, decision) }))
     )
       resolved.push({ task_id: task.id, ...plan, status: preview ? "planned" : to });
   }

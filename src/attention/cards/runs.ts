@@ -4,7 +4,7 @@ import type { Status, Task } from "../board/board.ts";
 import { type CardEvent, type CardRecord, eventsOf, isValid, optionOf, type ValidRecord } from "../board/record.ts";
 import { needsPerson } from "../policy/disposition.ts";
 import type { Card, Option } from "./schemas.ts";
-import { commentsFor, type Desk, judge } from "./store.ts";
+import { commentsFor, type Inbox, judge } from "./store.ts";
 import { GATE_CLASS, namesPerson, PROPOSAL_CLASSES, stamp } from "./vocabulary.ts";
 
 const RUN_MARKER = "keryx:run";
@@ -43,7 +43,7 @@ function isSpent(later: readonly CardEvent[], status: Status): boolean {
 }
 
 /** What this card may run now. A silent card is judged again, so a regret or a revocation stops it. */
-export async function mayRun(desk: Desk, record: CardRecord): Promise<Permission> {
+export async function mayRun(inbox: Inbox, record: CardRecord): Promise<Permission> {
   const no = (reason: string): Permission => ({ allowed: false, reason });
   const { status } = record.task;
   if (!isValid(record)) return no("the card is not valid");
@@ -57,7 +57,7 @@ export async function mayRun(desk: Desk, record: CardRecord): Promise<Permission
   if (isSpent(events.slice(events.indexOf(grant) + 1), status)) return no("its decision has been used already");
   const granted = { allowed: true, option, feedback: null, result_delivery: card.result_delivery ?? "digest" } as const;
   if (grant.kind === "policy-decision") {
-    const { decision } = await judge(desk, card);
+    const { decision } = await judge(inbox, card);
     if (decision.disposition !== "silent") return no(`it is no longer silent: ${decision.reasons.join("; ")}`);
     return { ...granted, by: "policy", result_delivery: decision.result_delivery };
   }
@@ -68,14 +68,14 @@ export async function mayRun(desk: Desk, record: CardRecord): Promise<Permission
 }
 
 /** True for one caller only. `details`, such as a process id, go in the card's `keryx:run` marker. */
-export function claimCard(desk: Desk, task: Task, details: Record<string, unknown> = {}): Promise<boolean> {
-  return desk.board.claim(
+export function claimCard(inbox: Inbox, task: Task, details: Record<string, unknown> = {}): Promise<boolean> {
+  return inbox.board.claim(
     task.id,
-    commentsFor(desk, task, { ...details, marker: RUN_MARKER, started_at: stamp(desk.ctx.now()) }),
+    commentsFor(inbox, task, { ...details, marker: RUN_MARKER, started_at: stamp(inbox.ctx.now()) }),
   );
 }
 
-function storable({ ctx, board }: Desk, text: string): string {
+function storable({ ctx, board }: Inbox, text: string): string {
   const masked = ctx.redactForStore(text).trim();
   return Buffer.byteLength(masked) <= board.limits.noteBytes
     ? masked
@@ -84,39 +84,39 @@ function storable({ ctx, board }: Desk, text: string): string {
 
 /** Records the outcome, masked and cut to size, and completes the card. False when it was no longer running. */
 export function finishRun(
-  desk: Desk,
+  inbox: Inbox,
   { task, card }: ValidRecord,
   grant: Grant,
   run: { summary: string; changedState?: string | null; via?: string },
 ): Promise<boolean> {
-  const summary = storable(desk, run.summary) || "Done.";
-  const comments = commentsFor(desk, task, {
+  const summary = storable(inbox, run.summary) || "Done.";
+  const comments = commentsFor(inbox, task, {
     schema: "keryx.outcome.v1",
     executed_option_id: grant.option.id,
     result_summary: summary,
     result_delivery: grant.result_delivery,
     digest_category: card.digest_category ?? null,
     digest_cadence: card.digest_cadence ?? "daily",
-    changed_state: storable(desk, run.changedState ?? "") || null,
+    changed_state: storable(inbox, run.changedState ?? "") || null,
     delivered_via: run.via ?? null,
-    completed_at: stamp(desk.ctx.now()),
+    completed_at: stamp(inbox.ctx.now()),
   });
-  return desk.board.move(task.id, { from: ["running"], to: "done", comments, result: oneLine(summary, 500) });
+  return inbox.board.move(task.id, { from: ["running"], to: "done", comments, result: oneLine(summary, 500) });
 }
 
 /** Sends a refused, failed or crashed run back to the inbox. It runs again only if a person approves it again. */
 export function flagForReview(
-  desk: Desk,
+  inbox: Inbox,
   task: Task,
   reason: string,
   from: readonly Status[] = ["ready", "running"],
 ): Promise<boolean> {
-  const comments = commentsFor(desk, task, {
+  const comments = commentsFor(inbox, task, {
     marker: FLAG_MARKER,
-    reason: storable(desk, reason),
-    flagged_at: stamp(desk.ctx.now()),
+    reason: storable(inbox, reason),
+    flagged_at: stamp(inbox.ctx.now()),
   });
-  return desk.board.move(task.id, { from, to: "blocked", comments });
+  return inbox.board.move(task.id, { from, to: "blocked", comments });
 }
 
 /** Why a card came back to the inbox, unless it has been approved since. */

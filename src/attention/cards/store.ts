@@ -1,4 +1,4 @@
-// Reading the inbox. The operations that change it take the same `Desk`: see create.ts, decisions.ts, policy.ts,
+// Reading the inbox. The operations that change it take the same `Inbox`: see create.ts, decisions.ts, policy.ts,
 // runs.ts, undo.ts and default-resolve.ts.
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
@@ -22,7 +22,7 @@ import type { Card, Rule } from "./schemas.ts";
 import { invalid } from "./validate.ts";
 
 /** An open board, with the key that seals what is written on it. */
-export interface Desk {
+export interface Inbox {
   ctx: Context;
   board: Board;
   seal: Seal;
@@ -34,7 +34,7 @@ export async function openBoard(ctx: Context): Promise<Board> {
   return new EmbeddedBoard(embeddedBoardPath(ctx), () => ctx.now());
 }
 
-export async function withDesk<T>(ctx: Context, work: (desk: Desk) => Promise<T>): Promise<T> {
+export async function withInbox<T>(ctx: Context, work: (inbox: Inbox) => Promise<T>): Promise<T> {
   const board = await openBoard(ctx);
   try {
     return await work({ ctx, board, seal: loadSeal(ctx) });
@@ -44,39 +44,39 @@ export async function withDesk<T>(ctx: Context, work: (desk: Desk) => Promise<T>
 }
 
 /** In milliseconds. Only a Hermes board can hold history from before Perseus. */
-export function legacyBefore({ board, seal }: Desk): number {
+export function legacyBefore({ board, seal }: Inbox): number {
   return board.kind === "hermes" ? seal.since * 1000 : Number.NEGATIVE_INFINITY;
 }
 
-export function recordOf(desk: Desk, thread: Thread): CardRecord {
-  return readRecord(thread, desk.seal, legacyBefore(desk));
+export function recordOf(inbox: Inbox, thread: Thread): CardRecord {
+  return readRecord(thread, inbox.seal, legacyBefore(inbox));
 }
 
-export async function listRecords(desk: Desk, filter?: Filter): Promise<CardRecord[]> {
-  return (await desk.board.threads(filter)).map((thread) => recordOf(desk, thread));
+export async function listRecords(inbox: Inbox, filter?: Filter): Promise<CardRecord[]> {
+  return (await inbox.board.threads(filter)).map((thread) => recordOf(inbox, thread));
 }
 
-export async function getRecord(desk: Desk, id: string): Promise<CardRecord> {
+export async function getRecord(inbox: Inbox, id: string): Promise<CardRecord> {
   const hint = "See `perseus keryx list`.";
   if (!/^\w[\w.:-]*$/.test(id)) throw new Failure(`"${oneLine(id, 80)}" is not a card id`, { hint, exitCode: 2 });
-  const thread = await desk.board.get(id);
+  const thread = await inbox.board.get(id);
   if (!thread) throw new Failure(`there is no card ${id}`, { hint, code: "ENOENT" });
-  return recordOf(desk, thread);
+  return recordOf(inbox, thread);
 }
 
-export async function getValidRecord(desk: Desk, id: string): Promise<ValidRecord> {
-  const record = await getRecord(desk, id);
+export async function getValidRecord(inbox: Inbox, id: string): Promise<ValidRecord> {
+  const record = await getRecord(inbox, id);
   if (!isValid(record)) throw invalid(`the card ${id}`, record.problems);
   return record;
 }
 
 /** Documents as sealed comments for that card. Mask their text first. */
 export function commentsFor(
-  desk: Desk,
+  inbox: Inbox,
   task: Pick<Task, "id" | "body">,
   ...documents: CommentDocument[]
 ): NewComment[] {
-  return documents.map((document) => sealed(desk.seal, task, document));
+  return documents.map((document) => sealed(inbox.seal, task, document));
 }
 
 export function thresholdsOf(ctx: Context): Thresholds {
@@ -89,15 +89,15 @@ export function thresholdsOf(ctx: Context): Thresholds {
 
 /** By class. With `recent`, only that class's band is sure to be complete. */
 export async function trackRecordsOf(
-  desk: Desk,
+  inbox: Inbox,
   collector: string,
   recent?: { class: string; limit: number },
 ): Promise<Map<string, TrackRecord>> {
   // Checking a seal is most of the cost, so comments that cannot bear on confidence are dropped first.
-  const records = (await desk.board.history(collector, recent)).map(({ task, comments }) =>
-    recordOf(desk, { task, comments: comments.filter(({ body }) => mayBeDecision(body)) }),
+  const records = (await inbox.board.history(collector, recent)).map(({ task, comments }) =>
+    recordOf(inbox, { task, comments: comments.filter(({ body }) => mayBeDecision(body)) }),
   );
-  return trackRecords(records, collector, thresholdsOf(desk.ctx));
+  return trackRecords(records, collector, thresholdsOf(inbox.ctx));
 }
 
 export interface Judgement {
@@ -107,10 +107,10 @@ export interface Judgement {
 }
 
 /** The disposition that a card gets under today's policy and history. */
-export async function judge(desk: Desk, card: Card): Promise<Judgement> {
-  const { rules } = readPolicy(desk.ctx, card.collector).policy;
+export async function judge(inbox: Inbox, card: Card): Promise<Judgement> {
+  const { rules } = readPolicy(inbox.ctx, card.collector).policy;
   // Some of the cards last decided were decided by a timeout, and count for nothing.
-  const tracks = await trackRecordsOf(desk, card.collector, { class: card.class, limit: CONFIDENCE_WINDOW * 1.5 });
-  const track = tracks.get(card.class) ?? trackRecord([], thresholdsOf(desk.ctx));
+  const tracks = await trackRecordsOf(inbox, card.collector, { class: card.class, limit: CONFIDENCE_WINDOW * 1.5 });
+  const track = tracks.get(card.class) ?? trackRecord([], thresholdsOf(inbox.ctx));
   return { decision: decide(card, rules, track.band), track, rules };
 }

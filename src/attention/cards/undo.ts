@@ -4,7 +4,7 @@ import { decide } from "../policy/disposition.ts";
 import { storeCard } from "./create.ts";
 import { executionDecision } from "./decisions.ts";
 import type { Option } from "./schemas.ts";
-import { type Desk, getValidRecord } from "./store.ts";
+import { getValidRecord, type Inbox } from "./store.ts";
 import { planUndo, type UndoKind } from "./undo-plan.ts";
 import { PERSON, stamp } from "./vocabulary.ts";
 
@@ -20,8 +20,8 @@ export interface Undone {
 }
 
 /** Makes the card that reverses or corrects a run, as the person's own decision. The first card stays as it is. */
-export async function undoCard(desk: Desk, id: string): Promise<Undone> {
-  const [record, now] = [await getValidRecord(desk, id), desk.ctx.now()];
+export async function undoCard(inbox: Inbox, id: string): Promise<Undone> {
+  const [record, now] = [await getValidRecord(inbox, id), inbox.ctx.now()];
   const plan = planUndo(record, now);
   if (!plan.kind) throw new Failure(`the card ${id} cannot be undone: ${plan.reason}`);
   const decision = decide(plan.card, [], "cold");
@@ -33,7 +33,7 @@ export async function undoCard(desk: Desk, id: string): Promise<Undone> {
     plan.kind !== "corrective_card" && isIntact
       ? executionDecision(decision.option_id, null, PERSON, "keryx-undo", stamp(now))
       : undefined;
-  const made = await storeCard(desk, plan.card, decision, approval);
+  const made = await storeCard(inbox, plan.card, decision, approval);
   return {
     ok: true,
     task_id: id,

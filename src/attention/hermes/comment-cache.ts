@@ -5,7 +5,7 @@ import type { Comment } from "../board/board.ts";
 const SCHEMA = `CREATE TABLE cards (
   id TEXT PRIMARY KEY, revision INTEGER NOT NULL, fingerprint TEXT, read_at INTEGER, comments TEXT)`;
 
-export interface Entry {
+export interface CachedComments {
   id: string;
   /** Counts our own writes to the card. */
   revision: number;
@@ -26,8 +26,8 @@ export class CommentCache {
     this.path = path;
   }
 
-  entries(): Map<string, Entry> {
-    const all = this.use((database) => database.query<Entry, []>("SELECT * FROM cards").all());
+  entries(): Map<string, CachedComments> {
+    const all = this.use((database) => database.query<CachedComments, []>("SELECT * FROM cards").all());
     return new Map(all.map((entry) => [entry.id, entry]));
   }
 

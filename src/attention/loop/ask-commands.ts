@@ -5,7 +5,7 @@ import { WAITING } from "../board/board.ts";
 import { approvalOf, type CardRecord, eventsOf, optionOf, outcomeOf } from "../board/record.ts";
 import { createCard } from "../cards/create.ts";
 import { flagOf } from "../cards/runs.ts";
-import { type Desk, getRecord, withDesk } from "../cards/store.ts";
+import { getRecord, type Inbox, withInbox } from "../cards/store.ts";
 import { REPLACED_MARKER } from "../cards/vocabulary.ts";
 import type { askCommand, resultCommand } from "./feature.ts";
 import { isAnswer, questionCard } from "./questions.ts";
@@ -13,10 +13,10 @@ import { belongsHere } from "./scope.ts";
 import { ASSISTANT_SOURCE } from "./store.ts";
 
 /** The card, or the copy that has taken its place. */
-async function currentRecord(desk: Desk, id: string): Promise<CardRecord> {
-  const record = await getRecord(desk, id);
+async function currentRecord(inbox: Inbox, id: string): Promise<CardRecord> {
+  const record = await getRecord(inbox, id);
   const copy = eventsOf(record, "marker").findLast(({ doc }) => doc.marker === REPLACED_MARKER);
-  return copy?.proof === "sealed" ? currentRecord(desk, String(copy.doc.task_id)) : record;
+  return copy?.proof === "sealed" ? currentRecord(inbox, String(copy.doc.task_id)) : record;
 }
 
 function stateOf(record: CardRecord): string {
@@ -45,15 +45,15 @@ function resultReport(record: CardRecord, more: object = {}): Report {
 export function ask(question: ArgsOf<typeof askCommand>, ctx: Context): Promise<Report> {
   if ([question.title, ...question.choice].some((text) => text.trim() === ""))
     throw new Failure("the title or a choice is empty", { hint: "Give it some words.", exitCode: 2 });
-  return withDesk(ctx, async (desk) => {
-    const { id, created, disposition } = await createCard(desk, questionCard(question, ctx), { what: "the question" });
+  return withInbox(ctx, async (inbox) => {
+    const { id, created, disposition } = await createCard(inbox, questionCard(question, ctx), { what: "the question" });
     if (created && disposition === "interrupt") await ctx.emit("interrupt-created");
-    return resultReport(await currentRecord(desk, id), { disposition, created });
+    return resultReport(await currentRecord(inbox, id), { disposition, created });
   });
 }
 
 export async function result({ id }: ArgsOf<typeof resultCommand>, ctx: Context): Promise<Report> {
-  const record = await withDesk(ctx, (desk) => currentRecord(desk, id));
+  const record = await withInbox(ctx, (inbox) => currentRecord(inbox, id));
   // The rest of the board may hold the person's mail.
   if (record.card?.source === ASSISTANT_SOURCE && belongsHere(record.card, ctx)) return resultReport(record);
   throw new Failure(`${id} was not asked by an assistant in this workspace`, {

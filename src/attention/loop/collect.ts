@@ -5,7 +5,7 @@ import { withLongIdsAsText } from "../board/long-ids.ts";
 import { eventsOf } from "../board/record.ts";
 import { createCard } from "../cards/create.ts";
 import type { Card } from "../cards/schemas.ts";
-import { type Desk, judge, listRecords } from "../cards/store.ts";
+import { type Inbox, judge, listRecords } from "../cards/store.ts";
 import { validatedNewCard } from "../cards/validate.ts";
 import { type Disposition, stamp } from "../cards/vocabulary.ts";
 import { ownCards } from "./own-collector.ts";
@@ -68,8 +68,8 @@ function readBatch(output: string): Batch {
   throw refusal(`has a \`cursor\` that is not a number, null or text of up to ${MAX_CURSOR_LENGTH} characters`);
 }
 
-async function runCommand(desk: Desk, collector: Collector, state: CollectorState): Promise<Batch> {
-  const archived = await listRecords(desk, {
+async function runCommand(inbox: Inbox, collector: Collector, state: CollectorState): Promise<Batch> {
+  const archived = await listRecords(inbox, {
     source: collector.source,
     statuses: ["archived"],
     limit: MAX_DISMISSED_IDS,
@@ -81,7 +81,7 @@ async function runCommand(desk: Desk, collector: Collector, state: CollectorStat
   ]);
   const stdin = `${JSON.stringify({ ...state, exact_dismissed_external_ids: [...ids] })}\n`;
   const { command: argv, timeoutSeconds } = collector;
-  return readBatch(await outputOf({ key: LOOP.collectors.key, argv, timeoutSeconds, stdin }, desk.ctx));
+  return readBatch(await outputOf({ key: LOOP.collectors.key, argv, timeoutSeconds, stdin }, inbox.ctx));
 }
 
 /** Trust is earned by a collector, so it may not borrow another's name. */
@@ -98,28 +98,28 @@ function fullMessage(error: unknown): string {
   return [describeError(error), evidence?.replaceAll("\n", "; ")].filter(Boolean).join(" ");
 }
 
-async function gather(desk: Desk, collector: Collector, dryRun: boolean): Promise<Collected> {
+async function gather(inbox: Inbox, collector: Collector, dryRun: boolean): Promise<Collected> {
   const { source } = collector;
   const state = readState(collector);
-  const startedAt = stamp(desk.ctx.now());
-  const fetching = source === OWN_SOURCE ? ownCards(desk, dryRun) : runCommand(desk, collector, state);
+  const startedAt = stamp(inbox.ctx.now());
+  const fetching = source === OWN_SOURCE ? ownCards(inbox, dryRun) : runCommand(inbox, collector, state);
   const batch: Batch = await fetching.catch((error) => ({ cards: [], errors: [fullMessage(error)] }));
   const [cards, errors]: [Collected["cards"], string[]] = [[], batch.errors ?? []];
   for (const [index, input] of batch.cards.entries()) {
     try {
       const what = `card ${index + 1}`;
       const card = checked(input, source, what);
-      const stored = dryRun ? undefined : await createCard(desk, card, { what });
-      const { disposition } = stored ?? (await judge(desk, card)).decision;
+      const stored = dryRun ? undefined : await createCard(inbox, card, { what });
+      const { disposition } = stored ?? (await judge(inbox, card)).decision;
       if (stored?.created !== false)
-        cards.push({ id: stored?.id ?? null, title: oneLine(desk.ctx.redact(card.title), 200), disposition });
+        cards.push({ id: stored?.id ?? null, title: oneLine(inbox.ctx.redact(card.title), 200), disposition });
     } catch (error) {
       errors.push(fullMessage(error));
     }
   }
   const isOk = errors.length === 0;
   const committed_cursor = batch.cursor === undefined ? state.committed_cursor : batch.cursor;
-  const last_status = isOk ? "ok" : oneLine(desk.ctx.redact(errors[0] ?? ""), 500);
+  const last_status = isOk ? "ok" : oneLine(inbox.ctx.redact(errors[0] ?? ""), 500);
   if (!dryRun) {
     writeState(collector, {
       ...state,
@@ -139,8 +139,8 @@ export interface CollectOptions {
 }
 
 /** A cursor moves only once every card before it is stored. One collector's failure does not stop the others. */
-export async function collect(desk: Desk, { name, onlyDue, dryRun = false }: CollectOptions): Promise<Collected[]> {
-  const all = listCollectors(desk.ctx);
+export async function collect(inbox: Inbox, { name, onlyDue, dryRun = false }: CollectOptions): Promise<Collected[]> {
+  const all = listCollectors(inbox.ctx);
   const chosen = all.filter(({ source, enabled }) =>
     name ? [source, `keryx-${source}`].includes(name.toLowerCase()) : enabled,
   );
@@ -153,8 +153,8 @@ export async function collect(desk: Desk, { name, onlyDue, dryRun = false }: Col
     const { source, problem, statePath } = collector;
     try {
       if (problem) throw new Failure(problem);
-      if (onlyDue && (nextRun(collector, readState(collector)) ?? 0) > desk.ctx.now() + DUE_SLACK_MS) continue;
-      const result = await alone(`${statePath}.lock`, () => gather(desk, collector, dryRun));
+      if (onlyDue && (nextRun(collector, readState(collector)) ?? 0) > inbox.ctx.now() + DUE_SLACK_MS) continue;
+      const result = await alone(`${statePath}.lock`, () => gather(inbox, collector, dryRun));
       results.push(result ?? { source, status: "busy", cards: [], errors: [] });
     } catch (error) {
       results.push({ source, status: "failed", cards: [], errors: [fullMessage(error)] });

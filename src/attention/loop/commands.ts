@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { Failure } from "../../system/failure.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
-import { withDesk } from "../cards/store.ts";
+import { withInbox } from "../cards/store.ts";
 import { askHermes, findHermes, jsonIn } from "../hermes/program.ts";
 import { KERYX } from "../settings.ts";
 import { type Collected, collect as runCollectors } from "./collect.ts";
@@ -24,7 +24,9 @@ export function collectedLines({ source, status, cards, errors }: Collected): st
 
 export async function collect(args: ArgsOf<typeof collectCommand>, ctx: Context): Promise<Report> {
   ctx.requireWorkspace();
-  const collectors = await withDesk(ctx, (desk) => runCollectors(desk, { name: args.name, dryRun: args["dry-run"] }));
+  const collectors = await withInbox(ctx, (inbox) =>
+    runCollectors(inbox, { name: args.name, dryRun: args["dry-run"] }),
+  );
   if (collectors.some(({ cards }) => cards.some(({ id, disposition }) => id && disposition === "interrupt")))
     await ctx.emit("interrupt-created");
   const ok = collectors.every(({ status }) => status !== "failed");
@@ -33,7 +35,7 @@ export async function collect(args: ArgsOf<typeof collectCommand>, ctx: Context)
 }
 
 export async function digest({ preview, cadence }: ArgsOf<typeof digestCommand>, ctx: Context): Promise<Report> {
-  const result = await withDesk(ctx, (desk) => (preview ? previewDigest : sendDigest)(desk, cadence));
+  const result = await withInbox(ctx, (inbox) => (preview ? previewDigest : sendDigest)(inbox, cadence));
   if (result.left > 0) ctx.warn(`${plural(result.left, "more item")} will be in the next digest.`);
   return { data: { ok: true, preview, ...result }, text: () => result.text };
 }

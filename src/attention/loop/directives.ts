@@ -12,10 +12,10 @@ import { belongsHere } from "./scope.ts";
 const MAX_TITLE_LENGTH = 120;
 
 async function waitingLines(ctx: Context): Promise<string[]> {
-  const { listRecords, withDesk } = await import("../cards/store.ts");
+  const { listRecords, withInbox } = await import("../cards/store.ts");
   const { flagOf } = await import("../cards/runs.ts");
   const rank = ({ card }: CardRecord): number => URGENCIES.indexOf(card?.urgency ?? "normal");
-  const records = await withDesk(ctx, (desk) => listRecords(desk, { statuses: WAITING }));
+  const records = await withInbox(ctx, (inbox) => listRecords(inbox, { statuses: WAITING }));
   return records
     .filter(({ card }) => belongsHere(card, ctx))
     .sort((a, b) => rank(b) - rank(a))

@@ -5,7 +5,7 @@ import { sha256 } from "../../text/scalars.ts";
 import { WAITING } from "../board/board.ts";
 import type { CardRecord } from "../board/record.ts";
 import type { Card } from "../cards/schemas.ts";
-import { commentsFor, type Desk, listRecords } from "../cards/store.ts";
+import { commentsFor, type Inbox, listRecords } from "../cards/store.ts";
 import { stamp } from "../cards/vocabulary.ts";
 import { workspaceRef, workspaceTag } from "./scope.ts";
 import { SIGNALS, type Signal, type SignalSource } from "./signals.ts";
@@ -43,22 +43,22 @@ function cardFor(source: SignalSource, { id, title, summary, path }: Signal, key
 }
 
 /** A card leaves the inbox when its cause is gone, and comes back with it. Neither counts as the person's decision. */
-async function follow(desk: Desk, { task, events }: CardRecord, isPresent: boolean): Promise<void> {
+async function follow(inbox: Inbox, { task, events }: CardRecord, isPresent: boolean): Promise<void> {
   const mark = (marker: string): ReturnType<typeof commentsFor> =>
-    commentsFor(desk, task, { marker, at: stamp(desk.ctx.now()) });
+    commentsFor(inbox, task, { marker, at: stamp(inbox.ctx.now()) });
   const last = events.at(-1);
   const isWithdrawn = task.status === "archived" && last?.kind === "marker" && last.doc.marker === WITHDRAWN;
   if (!isPresent && WAITING.includes(task.status))
-    await desk.board.move(task.id, { from: WAITING, to: "archived", comments: mark(WITHDRAWN) });
-  else if (isPresent && isWithdrawn && desk.board.kind === "embedded")
-    await desk.board.move(task.id, { from: ["archived"], to: "blocked", comments: mark("keryx:returned") });
+    await inbox.board.move(task.id, { from: WAITING, to: "archived", comments: mark(WITHDRAWN) });
+  else if (isPresent && isWithdrawn && inbox.board.kind === "embedded")
+    await inbox.board.move(task.id, { from: ["archived"], to: "blocked", comments: mark("keryx:returned") });
 }
 
 /** The cards that are not on the board yet. One kind's failure does not stop the others. */
-export async function ownCards(desk: Desk, dryRun: boolean): Promise<{ cards: Card[]; errors: string[] }> {
-  const { ctx } = desk;
+export async function ownCards(inbox: Inbox, dryRun: boolean): Promise<{ cards: Card[]; errors: string[] }> {
+  const { ctx } = inbox;
   const known = new Map(
-    (await listRecords(desk, { source: OWN_SOURCE })).map((record) => [record.card?.idempotency_key, record]),
+    (await listRecords(inbox, { source: OWN_SOURCE })).map((record) => [record.card?.idempotency_key, record]),
   );
   const [cards, errors]: [Card[], string[]] = [[], []];
   for (const source of SIGNALS) {
@@ -68,7 +68,7 @@ export async function ownCards(desk: Desk, dryRun: boolean): Promise<{ cards: Ca
       const fresh = [...found].filter(([key]) => !known.has(key)).slice(0, MAX_NEW_OF_A_KIND);
       cards.push(...fresh.map(([key, signal]) => cardFor(source, signal, key, ctx)));
       for (const [key, record] of known)
-        if (!dryRun && key?.startsWith(prefix)) await follow(desk, record, found.has(key));
+        if (!dryRun && key?.startsWith(prefix)) await follow(inbox, record, found.has(key));
     } catch (error) {
       errors.push(`${source.kind}: ${describeError(error)}`);
     }

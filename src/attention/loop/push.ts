@@ -12,7 +12,7 @@ import {
   pushesToday,
   pushGate,
 } from "../cards/pushes.ts";
-import { type Desk, listRecords, withDesk } from "../cards/store.ts";
+import { type Inbox, listRecords, withInbox } from "../cards/store.ts";
 import { KERYX } from "../settings.ts";
 import { asOnlySender, failedSends, type Subject, sendOnce, wasAttempted } from "./send-once.ts";
 import { LOOP } from "./settings.ts";
@@ -55,10 +55,10 @@ function messageFor(record: ValidRecord, ctx: Context): Message {
   return { kind: "result", title, link, isUrgent: false, text: `${title}\nDone: ${result}\n${link}` };
 }
 
-async function pushRound(desk: Desk, target: Target, withResults: boolean): Promise<Pushes> {
-  const { ctx } = desk;
+async function pushRound(inbox: Inbox, target: Target, withResults: boolean): Promise<Pushes> {
+  const { ctx } = inbox;
   const pushes: Pushes = { sent: [], held: [], failed: [] };
-  const records = await listRecords(desk, { statuses: withResults ? [...WAITING, "done"] : WAITING });
+  const records = await listRecords(inbox, { statuses: withResults ? [...WAITING, "done"] : WAITING });
   const rank = (subject: Subject): number =>
     failedSends(subject) * 2 + (subject.record.card?.urgency === "urgent" ? 0 : 1);
   const due = records
@@ -67,7 +67,7 @@ async function pushRound(desk: Desk, target: Target, withResults: boolean): Prom
     .sort((a, b) => rank(a) - rank(b));
   const [now, budget, quietHours] = [ctx.now(), ctx.setting(KERYX.budget), ctx.setting(KERYX.quietHours)];
   const needsCount = due.length > 0 && Object.keys(budget).length > 0;
-  const sent = pushesToday(needsCount ? await listRecords(desk) : [], now, ctx.zone);
+  const sent = pushesToday(needsCount ? await listRecords(inbox) : [], now, ctx.zone);
   const rules = { quietHours, budget, sent, now, zone: ctx.zone };
   for (const subject of due) {
     const { record } = subject;
@@ -79,7 +79,7 @@ async function pushRound(desk: Desk, target: Target, withResults: boolean): Prom
       pushes.held.push({ task_id, reason: gate === "send" ? "next-round" : gate });
       continue;
     }
-    const error = await sendOnce(desk, target, message, [subject]);
+    const error = await sendOnce(inbox, target, message, [subject]);
     if (error) pushes.failed.push({ task_id, error });
     else pushes.sent.push(task_id);
     if (!error && message.kind === "interrupt") sent[budgetTier(record.card)]++;
@@ -88,10 +88,10 @@ async function pushRound(desk: Desk, target: Target, withResults: boolean): Prom
 }
 
 /** Sends the interrupts, and results that asked for a push, which the quiet hours and the budget let through. */
-export async function pushDue(desk: Desk, withResults: boolean = true): Promise<Pushes> {
-  const target = configuredTarget(desk.ctx);
+export async function pushDue(inbox: Inbox, withResults: boolean = true): Promise<Pushes> {
+  const target = configuredTarget(inbox.ctx);
   if (!target) return { sent: [], held: [], failed: [] };
-  return asOnlySender(desk, () => pushRound(desk, target, withResults));
+  return asOnlySender(inbox, () => pushRound(inbox, target, withResults));
 }
 
 export function warnOfFailures({ failed }: Pushes, ctx: Context): void {
@@ -99,5 +99,5 @@ export function warnOfFailures({ failed }: Pushes, ctx: Context): void {
 }
 
 export async function pushInterrupts(ctx: Context): Promise<void> {
-  warnOfFailures(await withDesk(ctx, (desk) => pushDue(desk, false)), ctx);
+  warnOfFailures(await withInbox(ctx, (inbox) => pushDue(inbox, false)), ctx);
 }

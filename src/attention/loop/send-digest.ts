@@ -8,7 +8,7 @@ import { WAITING } from "../board/board.ts";
 import { keryxFolder } from "../board/places.ts";
 import { type DigestItem, digestItems, digestText } from "../cards/digest.ts";
 import { isQuiet } from "../cards/pushes.ts";
-import { type Desk, listRecords } from "../cards/store.ts";
+import { type Inbox, listRecords } from "../cards/store.ts";
 import { KERYX } from "../settings.ts";
 import { inboxUrl } from "./push.ts";
 import { asOnlySender, type Subject, sendOnce, wasAttempted } from "./send-once.ts";
@@ -23,7 +23,7 @@ const MAX_MESSAGES = 10;
 const CLOCK_FORMAT = 1;
 
 export type Cadence = "daily" | "weekly";
-type Entry = DigestItem & Subject;
+type UnsentItem = DigestItem & Subject;
 
 export interface Digest {
   cadence: Cadence;
@@ -34,16 +34,16 @@ export interface Digest {
   left: number;
 }
 
-async function untold(desk: Desk, cadence: Cadence): Promise<Entry[]> {
-  const records = await listRecords(desk, { statuses: [...WAITING, "done"] });
+async function untold(inbox: Inbox, cadence: Cadence): Promise<UnsentItem[]> {
+  const records = await listRecords(inbox, { statuses: [...WAITING, "done"] });
   return records
     .flatMap((record) => digestItems([record], cadence).map((item) => ({ ...item, record, key: item.dedupe_key })))
     .filter((entry) => !wasAttempted(entry));
 }
 
-function inMessages(entries: readonly Entry[]): Entry[][] {
-  const messages: Entry[][] = [];
-  const isHeld = (entry: Entry): boolean => entry.record.task.status !== "done";
+function inMessages(entries: readonly UnsentItem[]): UnsentItem[][] {
+  const messages: UnsentItem[][] = [];
+  const isHeld = (entry: UnsentItem): boolean => entry.record.task.status !== "done";
   for (const entry of [...entries.filter(isHeld), ...entries.filter((each) => !isHeld(each))]) {
     const last = messages.at(-1);
     if (last && last.length < MAX_MESSAGE_ITEMS && Buffer.byteLength(digestText([...last, entry])) <= MAX_MESSAGE_BYTES)
@@ -54,40 +54,40 @@ function inMessages(entries: readonly Entry[]): Entry[][] {
   return messages;
 }
 
-function digestOf(cadence: Cadence, messages: Entry[][], total: number, sent: boolean): Digest {
+function digestOf(cadence: Cadence, messages: UnsentItem[][], total: number, sent: boolean): Digest {
   const items = messages.flat().map(({ record, key, ...item }) => item);
   const text = messages.map(digestText).join("\n\n") || digestText([]);
   return { cadence, items, text, sent, left: total - items.length };
 }
 
-export async function previewDigest(desk: Desk, cadence: Cadence): Promise<Digest> {
-  const entries = await untold(desk, cadence);
+export async function previewDigest(inbox: Inbox, cadence: Cadence): Promise<Digest> {
+  const entries = await untold(inbox, cadence);
   return digestOf(cadence, inMessages(entries), entries.length, false);
 }
 
-async function deliver(desk: Desk, cadence: Cadence): Promise<Digest> {
-  const entries = await untold(desk, cadence);
+async function deliver(inbox: Inbox, cadence: Cadence): Promise<Digest> {
+  const entries = await untold(inbox, cadence);
   const messages = inMessages(entries);
   const about = {
     kind: "digest",
     title: `Keryx ${cadence} digest`,
     isUrgent: false,
-    link: inboxUrl(desk.ctx),
+    link: inboxUrl(inbox.ctx),
   } as const;
   for (const message of messages) {
-    const target = configuredTarget(desk.ctx);
+    const target = configuredTarget(inbox.ctx);
     if (!target)
       throw new Failure("there is a digest to send, and no target", {
         hint: `Set \`${KERYX.notifyTarget.key}\`, or read it with --preview.`,
       });
-    const error = await sendOnce(desk, target, { ...about, text: digestText(message) }, message);
+    const error = await sendOnce(inbox, target, { ...about, text: digestText(message) }, message);
     if (error) throw new Failure(`sending the digest failed: ${error}`);
   }
   return digestOf(cadence, messages, entries.length, messages.length > 0);
 }
 
-export function sendDigest(desk: Desk, cadence: Cadence): Promise<Digest> {
-  return asOnlySender(desk, () => deliver(desk, cadence));
+export function sendDigest(inbox: Inbox, cadence: Cadence): Promise<Digest> {
+  return asOnlySender(inbox, () => deliver(inbox, cadence));
 }
 
 /** The local day of each last digest. Losing it only brings a digest forward, since the cards say what was sent. */
@@ -102,12 +102,12 @@ function readClock(path: string, ctx: Context): Partial<Record<Cadence, string>>
 }
 
 /** Each cadence once in its period, from `keryx.digest_hour`, outside quiet hours, and only with a target. */
-export async function sendDueDigests(desk: Desk): Promise<Digest[]> {
-  const { ctx } = desk;
+export async function sendDueDigests(inbox: Inbox): Promise<Digest[]> {
+  const { ctx } = inbox;
   const now = ctx.now();
   const isEarly = Number(wallClock(now, ctx.zone).slice(11, 13)) < ctx.setting(LOOP.digestHour);
   if (isEarly || isQuiet(ctx.setting(KERYX.quietHours), now, ctx.zone) || !configuredTarget(ctx)) return [];
-  return asOnlySender(desk, async () => {
+  return asOnlySender(inbox, async () => {
     const path = join(keryxFolder(ctx), "digest.json");
     const clock = readClock(path, ctx);
     const today = formatDay(now, ctx.zone);
@@ -115,7 +115,7 @@ export async function sendDueDigests(desk: Desk): Promise<Digest[]> {
     for (const cadence of ["daily", "weekly"] as const) {
       const days = (Date.parse(today) - Date.parse(clock[cadence] ?? "")) / DAY_MS;
       if (days >= 0 && days < (cadence === "daily" ? 1 : 7)) continue;
-      digests.push(await deliver(desk, cadence));
+      digests.push(await deliver(inbox, cadence));
       clock[cadence] = today;
       writeFile(path, `${JSON.stringify({ version: CLOCK_FORMAT, ...clock })}\n`, { private: true });
     }

@@ -5,7 +5,7 @@ import { describeError, Failure } from "../../system/failure.ts";
 import { alone } from "../board/locks.ts";
 import { keryxFolder } from "../board/places.ts";
 import { type CardRecord, type CommentDocument, eventsOf } from "../board/record.ts";
-import { commentsFor, type Desk } from "../cards/store.ts";
+import { commentsFor, type Inbox } from "../cards/store.ts";
 import { stamp } from "../cards/vocabulary.ts";
 import { type Message, mayHaveArrived, type Target } from "./targets.ts";
 
@@ -32,7 +32,7 @@ export function wasAttempted(subject: Subject): boolean {
 }
 
 /** One sender at a time. Read the board inside `work`, so that it shows what the last sender did. */
-export async function asOnlySender<T extends object>({ ctx }: Desk, work: () => Promise<T>): Promise<T> {
+export async function asOnlySender<T extends object>({ ctx }: Inbox, work: () => Promise<T>): Promise<T> {
   const result = await alone(join(keryxFolder(ctx), "sending.lock"), work, LOCK_WAIT_MS);
   if (result) return result;
   throw new Failure("another Perseus process is still sending", { hint: "The next `perseus keryx tick` tries again." });
@@ -40,16 +40,16 @@ export async function asOnlySender<T extends object>({ ctx }: Desk, work: () => 
 
 /** Gives the reason when the message is not known to have arrived. */
 export async function sendOnce(
-  desk: Desk,
+  inbox: Inbox,
   target: Target,
   message: Message,
   subjects: readonly Subject[],
 ): Promise<string | undefined> {
   const note = async (document: (key: string, at: string) => CommentDocument): Promise<void> => {
     for (const { record, key } of subjects)
-      await desk.board.comment(record.task.id, commentsFor(desk, record.task, document(key, stamp(desk.ctx.now()))));
+      await inbox.board.comment(record.task.id, commentsFor(inbox, record.task, document(key, stamp(inbox.ctx.now()))));
   };
-  const { ctx } = desk;
+  const { ctx } = inbox;
   await note((dedupe_key, at) => ({ marker: SENDING, dedupe_key, at }));
   try {
     await target.send({ ...message, title: ctx.redact(message.title), text: ctx.redact(message.text) });

@@ -4,7 +4,7 @@ import { nativeScheduler, perseusJob, SCHEDULERS } from "../../services/schedule
 import { describeError } from "../../system/failure.ts";
 import { capLines, plural } from "../../text/markdown.ts";
 import { resolveDefaults } from "../cards/default-resolve.ts";
-import { withDesk } from "../cards/store.ts";
+import { withInbox } from "../cards/store.ts";
 import { collect } from "./collect.ts";
 import { collectedLines } from "./commands.ts";
 import type { tickCommand } from "./feature.ts";
@@ -45,20 +45,20 @@ export async function tick(args: TickArgs, ctx: Context): Promise<Report> {
   function step<T>(name: string, work: Promise<T>): Promise<T | undefined> {
     return work.catch((error) => void errors.push({ step: name, error: describeError(error) }));
   }
-  const data = await withDesk(ctx, async (desk) => {
-    const collectors = (await step("collect", collect(desk, { onlyDue: true }))) ?? [];
-    const resolved = (await step("timeouts", resolveDefaults(desk, false)))?.resolved ?? [];
+  const data = await withInbox(ctx, async (inbox) => {
+    const collectors = (await step("collect", collect(inbox, { onlyDue: true }))) ?? [];
+    const resolved = (await step("timeouts", resolveDefaults(inbox, false)))?.resolved ?? [];
     const runs: Run[] = [
-      ...((await step("crashed runs", flagCrashedRuns(desk))) ?? []),
-      ...((await step("answers", closeAnswered(desk))) ?? []),
+      ...((await step("crashed runs", flagCrashedRuns(inbox))) ?? []),
+      ...((await step("answers", closeAnswered(inbox))) ?? []),
     ];
-    const pushes = (await step("pushes", pushDue(desk))) ?? { sent: [], held: [], failed: [] };
-    const digests = (await step("digest", sendDueDigests(desk))) ?? [];
+    const pushes = (await step("pushes", pushDue(inbox))) ?? { sent: [], held: [], failed: [] };
+    const digests = (await step("digest", sendDueDigests(inbox))) ?? [];
     // Last, because it can take long, and an interrupt must not wait for it.
     if (args.work)
       await step(
         "work",
-        workRound(desk, (run) => runs.push(run)),
+        workRound(inbox, (run) => runs.push(run)),
       );
     return { collectors, resolved, runs, pushes, digests };
   });

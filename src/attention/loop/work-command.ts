@@ -8,7 +8,7 @@ import { capLines, oneLine, plural } from "../../text/markdown.ts";
 import { redactDeep } from "../../text/redaction.ts";
 import { outcomeOf } from "../board/record.ts";
 import { mayRun } from "../cards/runs.ts";
-import { type Desk, getRecord, getValidRecord, withDesk } from "../cards/store.ts";
+import { getRecord, getValidRecord, type Inbox, withInbox } from "../cards/store.ts";
 import type { briefCommand, workCommand } from "./feature.ts";
 import { briefFor } from "./prompt.ts";
 import { pushDue, warnOfFailures } from "./push.ts";
@@ -22,25 +22,25 @@ export function runLine({ task_id, status, detail }: Run): string {
   return `${task_id} ${status === "done" ? "done" : "needs review"}: ${oneLine(detail, status === "done" ? 200 : 1000)}`;
 }
 
-async function pushResult(desk: Desk, id: string): Promise<void> {
-  if (outcomeOf(await getRecord(desk, id))?.result_delivery !== "push") return;
-  await pushDue(desk).then(
-    (pushes) => warnOfFailures(pushes, desk.ctx),
-    (error) => desk.ctx.warn(describeError(error)),
+async function pushResult(inbox: Inbox, id: string): Promise<void> {
+  if (outcomeOf(await getRecord(inbox, id))?.result_delivery !== "push") return;
+  await pushDue(inbox).then(
+    (pushes) => warnOfFailures(pushes, inbox.ctx),
+    (error) => inbox.ctx.warn(describeError(error)),
   );
 }
 
 /** Runs the cards that are ready now, one at a time. */
 export async function workRound(
-  desk: Desk,
+  inbox: Inbox,
   report: (run: Run) => void,
   isStopping = (): boolean => false,
 ): Promise<void> {
-  const { ctx } = desk;
-  requireOwnBoard(desk);
+  const { ctx } = inbox;
+  requireOwnBoard(inbox);
   refuseNestedWork(ctx);
-  (await flagCrashedRuns(desk)).forEach(report);
-  const { here, elsewhere } = await readyCards(desk);
+  (await flagCrashedRuns(inbox)).forEach(report);
+  const { here, elsewhere } = await readyCards(inbox);
   for (const [path, records] of Map.groupBy(elsewhere, ({ card }) => workspaceOf(card)))
     ctx.warn(
       `${plural(records.length, "ready card")} can run only in ${oneLine(path ?? "", 300)}. Start a worker there.`,
@@ -49,14 +49,14 @@ export async function workRound(
     if (isStopping()) return;
     // Without a worker the cards stay ready, and keep their approvals.
     if (needsWorker(record)) workerLaunch("write", ctx);
-    const run = await runCard(desk, record.task);
+    const run = await runCard(inbox, record.task);
     if (run) report(run);
-    if (run?.status === "done") await pushResult(desk, run.task_id);
+    if (run?.status === "done") await pushResult(inbox, run.task_id);
   }
 }
 
 async function keepWorking(asJson: boolean, ctx: Context): Promise<undefined> {
-  await withDesk(ctx, async (desk) => requireOwnBoard(desk));
+  await withInbox(ctx, async (inbox) => requireOwnBoard(inbox));
   workerLaunch("write", ctx);
   let isStopping = false;
   let wake = (): void => {};
@@ -70,7 +70,7 @@ async function keepWorking(asJson: boolean, ctx: Context): Promise<undefined> {
   };
   ctx.host.stderr("Waiting for ready cards. Press Ctrl-C to stop.\n");
   while (!isStopping) {
-    await withDesk(ctx.fresh(), (desk) => workRound(desk, print, () => isStopping)).catch((error) =>
+    await withInbox(ctx.fresh(), (inbox) => workRound(inbox, print, () => isStopping)).catch((error) =>
       ctx.warn(describeError(error)),
     );
     reapOrphans();
@@ -92,16 +92,16 @@ export async function work(
   ctx.requireWorkspace();
   if (!args.once) return keepWorking(args.json === true, ctx);
   const runs: Run[] = [];
-  await withDesk(ctx, (desk) => workRound(desk, (run) => runs.push(run)));
+  await withInbox(ctx, (inbox) => workRound(inbox, (run) => runs.push(run)));
   const ok = runs.every(({ status }) => status === "done");
   const text = (): string => capLines(runs.map(runLine), MAX_RUNS_SHOWN, "").join("\n") || "No card is ready.";
   return { data: { ok, runs }, text, exitCode: ok ? 0 : 1 };
 }
 
 export function brief({ id }: ArgsOf<typeof briefCommand>, ctx: Context): Promise<Report> {
-  return withDesk(ctx, async (desk) => {
-    const record = await getValidRecord(desk, id);
-    const grant = await mayRun(desk, record);
+  return withInbox(ctx, async (inbox) => {
+    const record = await getValidRecord(inbox, id);
+    const grant = await mayRun(inbox, record);
     if (!grant.allowed)
       throw new Failure(`the card ${id} may not run: ${grant.reason}`, { hint: "Leave it to the person." });
     const prompt = briefFor(record.card, grant);

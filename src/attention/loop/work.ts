@@ -11,7 +11,7 @@ import { alone } from "../board/locks.ts";
 import { keryxFolder } from "../board/places.ts";
 import { approvalOf, type CardRecord, isValid, optionOf, type ValidRecord } from "../board/record.ts";
 import { claimCard, finishRun, flagForReview, type Grant, mayRun } from "../cards/runs.ts";
-import { type Desk, getRecord, listRecords } from "../cards/store.ts";
+import { getRecord, type Inbox, listRecords } from "../cards/store.ts";
 import { URGENCIES } from "../cards/vocabulary.ts";
 import { briefFor, REPORTING, readReply } from "./prompt.ts";
 import { isAnswer } from "./questions.ts";
@@ -28,24 +28,24 @@ function runFile(id: string, ending: "lock" | "log", ctx: Context): string {
   return join(keryxFolder(ctx), "runs", `${id}.${ending}`);
 }
 
-export function requireOwnBoard({ board }: Desk): void {
+export function requireOwnBoard({ board }: Inbox): void {
   if (board.kind === "hermes")
     throw new Failure("Hermes runs the cards on its board", {
       hint: "Keep its gateway running, or set `keryx.backend: embedded`.",
     });
 }
 
-async function flag(desk: Desk, task: Task, reason: string): Promise<Run | undefined> {
-  const isFlagged = await flagForReview(desk, task, reason, ["running"]);
+async function flag(inbox: Inbox, task: Task, reason: string): Promise<Run | undefined> {
+  const isFlagged = await flagForReview(inbox, task, reason, ["running"]);
   return isFlagged ? { task_id: task.id, status: "blocked", detail: reason } : undefined;
 }
 
-export async function flagCrashedRuns(desk: Desk): Promise<Run[]> {
+export async function flagCrashedRuns(inbox: Inbox): Promise<Run[]> {
   const runs: Run[] = [];
-  for (const task of desk.board.kind === "hermes" ? [] : await desk.board.list({ statuses: ["running"] })) {
-    const log = runFile(task.id, "log", desk.ctx);
+  for (const task of inbox.board.kind === "hermes" ? [] : await inbox.board.list({ statuses: ["running"] })) {
+    const log = runFile(task.id, "log", inbox.ctx);
     const reason = `its worker is gone, and the work may be partly done. Check ${log} before you approve it again`;
-    const run = await alone(runFile(task.id, "lock", desk.ctx), () => flag(desk, task, reason));
+    const run = await alone(runFile(task.id, "lock", inbox.ctx), () => flag(inbox, task, reason));
     if (run) runs.push(run);
   }
   return runs;
@@ -75,26 +75,26 @@ async function perform(
   throw new Failure(`${failure ?? "the worker did not finish"}${said && `: ${said}`}`, { hint: `See ${logPath}.` });
 }
 
-async function runClaimed(desk: Desk, id: string): Promise<Run | undefined> {
-  const record = await getRecord(desk, id);
-  const permission = await mayRun(desk, record);
-  if (!permission.allowed) return flag(desk, record.task, `it was not run: ${permission.reason}`);
+async function runClaimed(inbox: Inbox, id: string): Promise<Run | undefined> {
+  const record = await getRecord(inbox, id);
+  const permission = await mayRun(inbox, record);
+  if (!permission.allowed) return flag(inbox, record.task, `it was not run: ${permission.reason}`);
   let result: Awaited<ReturnType<typeof perform>>;
   try {
-    result = await perform(record as ValidRecord, permission, desk.ctx);
+    result = await perform(record as ValidRecord, permission, inbox.ctx);
   } catch (error) {
-    return flag(desk, record.task, describeError(error));
+    return flag(inbox, record.task, describeError(error));
   }
   const isAnswered = isAnswer((record as ValidRecord).card, permission.option);
   const grant: Grant = isAnswered ? { ...permission, result_delivery: "log_only" } : permission;
-  await finishRun(desk, record as ValidRecord, grant, result);
+  await finishRun(inbox, record as ValidRecord, grant, result);
   return { task_id: id, status: "done", detail: result.summary || "Done." };
 }
 
 /** Undefined when another worker has the card. */
-export async function runCard(desk: Desk, task: Task): Promise<Run | undefined> {
-  const lock = runFile(task.id, "lock", desk.ctx);
-  const run = await alone(lock, async () => ((await claimCard(desk, task)) ? runClaimed(desk, task.id) : undefined));
+export async function runCard(inbox: Inbox, task: Task): Promise<Run | undefined> {
+  const lock = runFile(task.id, "lock", inbox.ctx);
+  const run = await alone(lock, async () => ((await claimCard(inbox, task)) ? runClaimed(inbox, task.id) : undefined));
   // A card that is done is never claimed again, so its lock has nothing left to guard.
   if (run?.status === "done" && process.platform !== "win32") removeFile(lock);
   return run;
@@ -106,18 +106,18 @@ export function needsWorker(record: CardRecord): boolean {
 }
 
 /** The most urgent first, and then the oldest. */
-export async function readyCards(desk: Desk): Promise<{ here: CardRecord[]; elsewhere: CardRecord[] }> {
+export async function readyCards(inbox: Inbox): Promise<{ here: CardRecord[]; elsewhere: CardRecord[] }> {
   const rank = ({ card }: CardRecord): number => URGENCIES.indexOf(card?.urgency ?? "low");
-  const ready = (await listRecords(desk, { statuses: ["ready"] })).sort((a, b) => rank(b) - rank(a));
-  const isOurs = (record: CardRecord): boolean => mayRunHere(record.card, desk.ctx) || !needsWorker(record);
+  const ready = (await listRecords(inbox, { statuses: ["ready"] })).sort((a, b) => rank(b) - rank(a));
+  const isOurs = (record: CardRecord): boolean => mayRunHere(record.card, inbox.ctx) || !needsWorker(record);
   return { here: ready.filter(isOurs), elsewhere: ready.filter((record) => !isOurs(record)) };
 }
 
 /** Completes the questions that the person has answered. */
-export async function closeAnswered(desk: Desk): Promise<Run[]> {
+export async function closeAnswered(inbox: Inbox): Promise<Run[]> {
   const runs: Run[] = [];
-  for (const record of desk.board.kind === "hermes" ? [] : (await readyCards(desk)).here) {
-    const run = needsWorker(record) ? undefined : await runCard(desk, record.task);
+  for (const record of inbox.board.kind === "hermes" ? [] : (await readyCards(inbox)).here) {
+    const run = needsWorker(record) ? undefined : await runCard(inbox, record.task);
     if (run) runs.push(run);
   }
   return runs;

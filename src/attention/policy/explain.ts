@@ -2,7 +2,7 @@ import type { Status } from "../board/board.ts";
 import { isBelieved, verdictOf } from "../board/record.ts";
 import { flagOf, mayRun, type Permission } from "../cards/runs.ts";
 import type { Doc, Rule } from "../cards/schemas.ts";
-import { type Desk, getValidRecord, judge, trackRecordsOf } from "../cards/store.ts";
+import { getValidRecord, type Inbox, judge, trackRecordsOf } from "../cards/store.ts";
 import type { TrackRecord } from "./confidence.ts";
 import type { Decision } from "./disposition.ts";
 
@@ -24,10 +24,10 @@ export interface Explanation {
   unbelieved: number;
 }
 
-export async function explainCard(desk: Desk, id: string): Promise<Explanation> {
-  const record = await getValidRecord(desk, id);
+export async function explainCard(inbox: Inbox, id: string): Promise<Explanation> {
+  const record = await getValidRecord(inbox, id);
   const { task, card } = record;
-  const { decision, track, rules } = await judge(desk, card);
+  const { decision, track, rules } = await judge(inbox, card);
   const recorded = verdictOf(record)?.doc ?? null;
   return {
     task_id: id,
@@ -38,8 +38,8 @@ export async function explainCard(desk: Desk, id: string): Promise<Explanation> 
     recorded,
     current: decision,
     rule: rules.find((rule) => rule.id === (decision.rule_id ?? recorded?.rule_id)) ?? null,
-    track_record: (await trackRecordsOf(desk, card.collector)).get(card.class) ?? track,
-    may_run: await mayRun(desk, record),
+    track_record: (await trackRecordsOf(inbox, card.collector)).get(card.class) ?? track,
+    may_run: await mayRun(inbox, record),
     flagged: flagOf(record) ?? null,
     unbelieved: record.events.filter((event) => event.kind.endsWith("-decision") && !isBelieved(event)).length,
   };

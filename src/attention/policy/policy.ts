@@ -5,7 +5,7 @@ import { WAITING } from "../board/board.ts";
 import { approvalOf } from "../board/record.ts";
 import { type Created, storeCard } from "../cards/create.ts";
 import type { Policy, Rule } from "../cards/schemas.ts";
-import { commentsFor, type Desk, getValidRecord, trackRecordsOf } from "../cards/store.ts";
+import { commentsFor, getValidRecord, type Inbox, trackRecordsOf } from "../cards/store.ts";
 import { APPLY_ACTOR, PROPOSAL_CLASSES, sourceOf, stamp } from "../cards/vocabulary.ts";
 import type { TrackRecord } from "./confidence.ts";
 import { decide, primaryOption } from "./disposition.ts";
@@ -22,23 +22,23 @@ export interface PolicyView {
   track_record: Record<string, TrackRecord>;
 }
 
-export async function showPolicy(desk: Desk, name: string): Promise<PolicyView> {
+export async function showPolicy(inbox: Inbox, name: string): Promise<PolicyView> {
   const collector = collectorNamed(name);
-  const { exists, path, policy } = readPolicy(desk.ctx, collector);
-  const track_record = Object.fromEntries(await trackRecordsOf(desk, collector));
+  const { exists, path, policy } = readPolicy(inbox.ctx, collector);
+  const track_record = Object.fromEntries(await trackRecordsOf(inbox, collector));
   return { collector, exists, path, version: policy.version, rules: policy.rules, track_record };
 }
 
-async function propose(desk: Desk, spec: ProposalSpec): Promise<Created> {
-  const fresh = proposalCard(spec, readPolicy(desk.ctx, spec.collector).policy.version, desk.ctx.now());
+async function propose(inbox: Inbox, spec: ProposalSpec): Promise<Created> {
+  const fresh = proposalCard(spec, readPolicy(inbox.ctx, spec.collector).policy.version, inbox.ctx.now());
   // The same proposal may still wait under an earlier version of the policy.
   const start = `"idempotency_key":${JSON.stringify(`${spec.key}:v`).slice(0, -1)}`;
-  const waiting = await desk.board.list({ statuses: WAITING, source: sourceOf(spec.collector) });
+  const waiting = await inbox.board.list({ statuses: WAITING, source: sourceOf(spec.collector) });
   const earlier = waiting.find(({ body }) => body?.includes(start));
   const card = earlier
-    ? { ...fresh, idempotency_key: (await getValidRecord(desk, earlier.id)).card.idempotency_key }
+    ? { ...fresh, idempotency_key: (await getValidRecord(inbox, earlier.id)).card.idempotency_key }
     : fresh;
-  return storeCard(desk, card, decide(card, [], "cold"));
+  return storeCard(inbox, card, decide(card, [], "cold"));
 }
 
 export interface Scan {
@@ -57,23 +57,23 @@ function evidenceOf(track: TrackRecord | undefined): string {
   return `${since}: ${plural(track.approved_since_reset, "approval")} and ${plural(track.overridden_since_reset, "override")}.`;
 }
 
-export async function scanPolicy(desk: Desk, name: string, preview: boolean): Promise<Scan> {
+export async function scanPolicy(inbox: Inbox, name: string, preview: boolean): Promise<Scan> {
   const collector = collectorNamed(name);
   const {
     exists,
     policy: { rules },
     problem,
-  } = readPolicy(desk.ctx, collector);
-  const tracks = await trackRecordsOf(desk, collector);
+  } = readPolicy(inbox.ctx, collector);
+  const tracks = await trackRecordsOf(inbox, collector);
   // On Hermes a collector opts in by having a policy file. Nothing would ever make one for the embedded board.
-  const mayPropose = !problem && (exists || desk.board.kind === "embedded");
+  const mayPropose = !problem && (exists || inbox.board.kind === "embedded");
   const proposals = mayPropose ? proposalsFor(rules, new Map([...tracks].map(([each, { band }]) => [each, band]))) : [];
   const scan = { collector, preview, policy_exists: exists, proposals };
   if (preview) return scan;
   const created: Created[] = [];
   for (const intent of proposals) {
     created.push(
-      await propose(desk, {
+      await propose(inbox, {
         collector,
         key: `keryx:policy-scan:${collector}:${intent.class}:${intent.target_state}`,
         optionId: "apply_scan_proposal",
@@ -88,14 +88,14 @@ export async function scanPolicy(desk: Desk, name: string, preview: boolean): Pr
 }
 
 /** Makes a card from the first rule of a policy document. */
-export function proposeRule(desk: Desk, { collector, rules: [first] }: Policy): Promise<Created> {
+export function proposeRule(inbox: Inbox, { collector, rules: [first] }: Policy): Promise<Created> {
   if (!first) throw new Failure("the policy has no rule to propose", { hint: "Add one to `rules`." });
-  const rule = { ...first, scope_note: (first.scope_note && desk.ctx.redactForStore(first.scope_note)) || null };
+  const rule = { ...first, scope_note: (first.scope_note && inbox.ctx.redactForStore(first.scope_note)) || null };
   // A changed rule is another proposal, or approving would apply the older wording.
   const wording = sha256(
     JSON.stringify([rule.class, rule.gate, rule.disposition, rule.state, rule.result_delivery, rule.scope_note]),
   ).slice(0, 8);
-  return propose(desk, {
+  return propose(inbox, {
     collector,
     key: `keryx:policy-proposal:${collector}:${rule.id}:${wording}`,
     optionId: "approve_rule",
@@ -105,14 +105,14 @@ export function proposeRule(desk: Desk, { collector, rules: [first] }: Policy): 
 }
 
 /** Makes a card; the rule goes when a person approves it. */
-export function proposeRevocation(desk: Desk, name: string, ruleId: string): Promise<Created> {
+export function proposeRevocation(inbox: Inbox, name: string, ruleId: string): Promise<Created> {
   const collector = collectorNamed(name);
-  const rule = readPolicy(desk.ctx, collector).policy.rules.find(({ id }) => id === ruleId);
+  const rule = readPolicy(inbox.ctx, collector).policy.rules.find(({ id }) => id === ruleId);
   if (!rule)
     throw new Failure(`${collector} has no rule "${ruleId}"`, {
       hint: `See \`perseus keryx policy show ${collector}\`.`,
     });
-  return propose(desk, {
+  return propose(inbox, {
     collector,
     key: `keryx:policy-revocation:${collector}:${ruleId}`,
     optionId: "revoke_rule",
@@ -131,8 +131,8 @@ export interface Applied {
 }
 
 /** Applies an approved proposal, once. Safe to repeat after a kill. */
-export async function applyProposal(desk: Desk, id: string): Promise<Applied> {
-  const record = await getValidRecord(desk, id);
+export async function applyProposal(inbox: Inbox, id: string): Promise<Applied> {
+  const record = await getValidRecord(inbox, id);
   const { task, card } = record;
   if (!PROPOSAL_CLASSES.includes(card.class)) throw new Failure(`the card ${id} is not a policy proposal`);
   const change = changeIn(card);
@@ -143,7 +143,7 @@ export async function applyProposal(desk: Desk, id: string): Promise<Applied> {
       (event) => event.kind === "outcome" && event.proof !== "none" && event.doc.delivered_via === APPLY_ACTOR,
     )
   ) {
-    const { policy, path } = readPolicy(desk.ctx, change.collector);
+    const { policy, path } = readPolicy(inbox.ctx, change.collector);
     return { ...about, version: policy.version, path, action: "already-applied" };
   }
   const approval = approvalOf(record);
@@ -154,14 +154,14 @@ export async function applyProposal(desk: Desk, id: string): Promise<Applied> {
       hint: `Run \`perseus keryx execute ${id} --option ${optionId}\`.`,
     });
   const { approved_by, approved_at } = approval.doc;
-  const { policy, path } = changeRules(desk.ctx, change.collector, (rules) => {
+  const { policy, path } = changeRules(inbox.ctx, change.collector, (rules) => {
     if ("revoke" in change) return rules.filter((rule) => rule.id !== change.revoke);
     return rules.some((rule) => rule.source_card_id === id)
       ? rules
       : withRule(rules, { ...change.rule, approved_by, approved_at, source_card_id: id });
   });
   const result = `${"revoke" in change ? `Revoked rule ${change.revoke}` : `Rule ${change.rule.id} is ${change.rule.state}`} (policy version ${policy.version})`;
-  const comments = commentsFor(desk, task, {
+  const comments = commentsFor(inbox, task, {
     schema: "keryx.outcome.v1",
     executed_option_id: optionId,
     result_summary: result,
@@ -169,8 +169,8 @@ export async function applyProposal(desk: Desk, id: string): Promise<Applied> {
     digest_category: null,
     changed_state: path,
     delivered_via: APPLY_ACTOR,
-    completed_at: stamp(desk.ctx.now()),
+    completed_at: stamp(inbox.ctx.now()),
   });
-  await desk.board.move(id, { from: [...WAITING, "ready", "running"], to: "done", comments, result });
+  await inbox.board.move(id, { from: [...WAITING, "ready", "running"], to: "done", comments, result });
   return { ...about, version: policy.version, path, action: "applied" };
 }

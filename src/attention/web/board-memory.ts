@@ -4,7 +4,7 @@ import { redactionSettings } from "../../core/secrets.ts";
 import { redactDeep } from "../../text/redaction.ts";
 import { type Status, type Task, type Thread, UNARCHIVED } from "../board/board.ts";
 import { type CardRecord, readRecord } from "../board/record.ts";
-import { type Desk, listRecords, recordOf } from "../cards/store.ts";
+import { type Inbox, listRecords, recordOf } from "../cards/store.ts";
 import { problemLines } from "../cards/validate.ts";
 
 /** Past this many changed cards, reading them all at once is quicker. */
@@ -23,7 +23,7 @@ class PerCard<T extends { task: Pick<Task, "id"> }> {
   private basis = "";
   private kept = new Map<string, { version: string; value: T }>();
 
-  async current({ board }: Desk, { statuses, basis, one, all }: Derivation<T>): Promise<T[]> {
+  async current({ board }: Inbox, { statuses, basis, one, all }: Derivation<T>): Promise<T[]> {
     // The versions are read first, so a card that changes meanwhile is read again next time.
     const versions = await board.versions?.(statuses);
     if (!versions) return all();
@@ -50,7 +50,7 @@ interface TaskItem {
   json: string;
 }
 
-function taskItem({ ctx, seal }: Desk, task: Task): TaskItem {
+function taskItem({ ctx, seal }: Inbox, task: Task): TaskItem {
   const { id, title, status, tenant, created_by } = task;
   const { card, problems } = readRecord({ task, comments: [] }, seal, 0);
   const item = card
@@ -68,26 +68,26 @@ export class BoardMemory {
   private readonly keptItems = new PerCard<TaskItem>();
   private lastTasks: { state: string; reply: Uint8Array } | undefined;
 
-  records(desk: Desk): Promise<CardRecord[]> {
-    return this.keptRecords.current(desk, {
-      basis: desk.seal.key,
-      one: (thread) => recordOf(desk, thread),
-      all: () => listRecords(desk),
+  records(inbox: Inbox): Promise<CardRecord[]> {
+    return this.keptRecords.current(inbox, {
+      basis: inbox.seal.key,
+      one: (thread) => recordOf(inbox, thread),
+      all: () => listRecords(inbox),
     });
   }
 
   /** The reply of `/api/tasks`, masked and encoded: every card that is not archived, whole. */
-  async tasks(desk: Desk): Promise<Uint8Array> {
-    const { board, ctx } = desk;
+  async tasks(inbox: Inbox): Promise<Uint8Array> {
+    const { board, ctx } = inbox;
     const masking = JSON.stringify(redactionSettings(ctx));
     // Hermes is polled, so its signature may lag behind a change.
     const state = board.kind === "hermes" ? undefined : `${await board.signature()} ${masking}`;
     if (state && this.lastTasks?.state === state) return this.lastTasks.reply;
-    const items = await this.keptItems.current(desk, {
+    const items = await this.keptItems.current(inbox, {
       statuses: UNARCHIVED,
       basis: masking,
-      one: ({ task }) => taskItem(desk, task),
-      all: async () => (await board.list({ statuses: UNARCHIVED })).map((task) => taskItem(desk, task)),
+      one: ({ task }) => taskItem(inbox, task),
+      all: async () => (await board.list({ statuses: UNARCHIVED })).map((task) => taskItem(inbox, task)),
     });
     const listed = (isValid: boolean): string =>
       items

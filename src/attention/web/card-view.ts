@@ -10,7 +10,7 @@ import {
 } from "../board/record.ts";
 import { flagOf } from "../cards/runs.ts";
 import type { Card, Doc } from "../cards/schemas.ts";
-import { type Desk, getRecord, judge, thresholdsOf } from "../cards/store.ts";
+import { getRecord, type Inbox, judge, thresholdsOf } from "../cards/store.ts";
 import { timeoutMoment, timeoutRefusal } from "../cards/timeouts.ts";
 import { planUndo, type UndoKind } from "../cards/undo-plan.ts";
 import { problemLines } from "../cards/validate.ts";
@@ -59,18 +59,18 @@ export function deciderOf({ events }: CardRecord): Decider | null {
   return null;
 }
 
-async function undoOf(desk: Desk, record: ValidRecord): Promise<Judged["undo"]> {
-  const plan = planUndo(record, desk.ctx.now());
+async function undoOf(inbox: Inbox, record: ValidRecord): Promise<Judged["undo"]> {
+  const plan = planUndo(record, inbox.ctx.now());
   if (!plan.kind) return { kind: null, reason: plan.reason };
   const key = `"idempotency_key":${JSON.stringify(plan.card.idempotency_key)}`;
-  const made = (await desk.board.list({ source: plan.card.source })).findLast(({ body }) => body?.includes(key));
+  const made = (await inbox.board.list({ source: plan.card.source })).findLast(({ body }) => body?.includes(key));
   return { kind: plan.kind, prompt: plan.executed.undo_prompt ?? null, task_id: made?.id ?? null };
 }
 
 /** The grounds that `explain` gives, without its lifetime totals, whose cost grows with the board. */
-async function judged(desk: Desk, record: ValidRecord): Promise<Judged> {
+async function judged(inbox: Inbox, record: ValidRecord): Promise<Judged> {
   const { card } = record;
-  const { decision, track } = await judge(desk, card);
+  const { decision, track } = await judge(inbox, card);
   const { disposition, reasons } = verdictOf(record)?.doc ?? decision;
   const mayFire = disposition === "interrupt" && deciderOf(record) === null && !timeoutRefusal(card);
   return {
@@ -79,14 +79,14 @@ async function judged(desk: Desk, record: ValidRecord): Promise<Judged> {
     reasons,
     track,
     is_track_partial: !track.latest_reset && track.approved + track.overridden >= CONFIDENCE_WINDOW,
-    thresholds: thresholdsOf(desk.ctx),
+    thresholds: thresholdsOf(inbox.ctx),
     default_at: (mayFire ? timeoutMoment(card) : undefined) ?? null,
-    undo: await undoOf(desk, record),
+    undo: await undoOf(inbox, record),
   };
 }
 
-export async function cardView(desk: Desk, id: string): Promise<CardView> {
-  const record = await getRecord(desk, id);
+export async function cardView(inbox: Inbox, id: string): Promise<CardView> {
+  const record = await getRecord(inbox, id);
   const { task, events } = record;
   return {
     ok: true,
@@ -94,7 +94,7 @@ export async function cardView(desk: Desk, id: string): Promise<CardView> {
     title: task.title,
     status: task.status,
     is_waiting: WAITING.includes(task.status),
-    judged: isValid(record) ? await judged(desk, record) : null,
+    judged: isValid(record) ? await judged(inbox, record) : null,
     problems: problemLines(record.problems),
     flagged: flagOf(record) ?? null,
     decided_by: deciderOf(record),

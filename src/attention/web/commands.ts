@@ -6,7 +6,7 @@ import { isLoopbackHost } from "../../system/http.ts";
 import { withScratchFolder } from "../../system/scratch-folder.ts";
 import { startServer } from "../../system/server.ts";
 import { untilStopped } from "../../system/signals.ts";
-import { withDesk } from "../cards/store.ts";
+import { withInbox } from "../cards/store.ts";
 import { LOOP } from "../loop/settings.ts";
 import type { demoCommand, serveCommand } from "./feature.ts";
 import { createHandler } from "./handler.ts";
@@ -44,7 +44,7 @@ function greeting(url: string, board: string, link: string | undefined): string 
 
 async function listen(ctx: Context, { host, port, isDemo, json }: Listening, stopped: Promise<void>): Promise<void> {
   // A board that cannot be opened is better reported now than on the page.
-  const board = await withDesk(ctx, async (desk) => desk.board.kind);
+  const board = await withInbox(ctx, async (inbox) => inbox.board.kind);
   const server = startServer({
     host,
     port,
@@ -86,7 +86,7 @@ export async function demo(args: ArgsOf<typeof demoCommand> & { json?: boolean }
   await withScratchFolder("perseus-demo-", async (folder) => {
     const sandbox = await openDemo(ctx, folder);
     const worker = setInterval(
-      () => withDesk(sandbox, pretendToWork).catch((error) => ctx.warn(describeError(error))),
+      () => withInbox(sandbox, pretendToWork).catch((error) => ctx.warn(describeError(error))),
       PRETEND_WORK_MS,
     );
     try {

@@ -9,7 +9,7 @@ import { createCard } from "../cards/create.ts";
 import { dismissCard, executeCard, markReviewed, recordRegret } from "../cards/decisions.ts";
 import { claimCard, finishRun, flagForReview, mayRun } from "../cards/runs.ts";
 import type { Card } from "../cards/schemas.ts";
-import { type Desk, getRecord, withDesk } from "../cards/store.ts";
+import { getRecord, type Inbox, withInbox } from "../cards/store.ts";
 import { stamp } from "../cards/vocabulary.ts";
 import { listCollectors, readState, writeState } from "../loop/store.ts";
 import { scanPolicy } from "../policy/policy.ts";
@@ -26,20 +26,20 @@ interface Sample {
   waiting?: { subject: string; minutes_ago: number; due_in_hours?: number; failed?: string }[];
 }
 
-async function runCard(desk: Desk, id: string, summary: string): Promise<void> {
-  const record = await getRecord(desk, id);
-  const grant = await mayRun(desk, record);
-  if (!grant.allowed) await flagForReview(desk, record.task, grant.reason);
-  else if (isValid(record) && (await claimCard(desk, record.task))) await finishRun(desk, record, grant, { summary });
+async function runCard(inbox: Inbox, id: string, summary: string): Promise<void> {
+  const record = await getRecord(inbox, id);
+  const grant = await mayRun(inbox, record);
+  if (!grant.allowed) await flagForReview(inbox, record.task, grant.reason);
+  else if (isValid(record) && (await claimCard(inbox, record.task))) await finishRun(inbox, record, grant, { summary });
 }
 
 /** Stands in for a worker, so that an approval can be followed to its outcome. */
-export async function pretendToWork(desk: Desk): Promise<void> {
-  for (const { id } of await desk.board.list({ statuses: ["ready"] }))
-    await runCard(desk, id, "The demo marked this as done, and ran nothing. A real worker reports here what it did.");
+export async function pretendToWork(inbox: Inbox): Promise<void> {
+  for (const { id } of await inbox.board.list({ statuses: ["ready"] }))
+    await runCard(inbox, id, "The demo marked this as done, and ran nothing. A real worker reports here what it did.");
 }
 
-function addCard(desk: Desk, { card }: Sample, subject: string, deadline?: string): ReturnType<typeof createCard> {
+function addCard(inbox: Inbox, { card }: Sample, subject: string, deadline?: string): ReturnType<typeof createCard> {
   const id = `${card.class}:${subject}`;
   const whole = {
     schema: "keryx.action_item.v2",
@@ -48,35 +48,35 @@ function addCard(desk: Desk, { card }: Sample, subject: string, deadline?: strin
     idempotency_key: `keryx:${card.source}:${id}`,
     urgency: "normal",
     ui: { primary_option_id: card.options[0]?.id },
-    created_at: stamp(desk.ctx.now()),
+    created_at: stamp(inbox.ctx.now()),
     ...card,
     options: card.options.map((option) => ({ ...option, requires_input: Boolean(option.input_hint) })),
     deadline,
   };
-  return createCard(desk, JSON.parse(JSON.stringify(whole).replaceAll("{}", subject)));
+  return createCard(inbox, JSON.parse(JSON.stringify(whole).replaceAll("{}", subject)));
 }
 
-async function playOut(desk: Desk, sample: Sample, subject: string, act: string): Promise<void> {
-  const { id, status, created_by } = await addCard(desk, sample, subject);
-  if (act === "dismiss") return void (await dismissCard(desk, id, "Not worth a card."));
-  if (status !== "ready") await executeCard(desk, id, sample.card.options[act === "override" ? 1 : 0]?.id ?? "");
-  await runCard(desk, id, (sample.result ?? "").replaceAll("{}", subject));
-  if (act === "regret") await recordRegret(desk, id, "should_have_asked", "That one was still in use.");
-  if (act !== "unreviewed") await markReviewed(desk, id);
+async function playOut(inbox: Inbox, sample: Sample, subject: string, act: string): Promise<void> {
+  const { id, status, created_by } = await addCard(inbox, sample, subject);
+  if (act === "dismiss") return void (await dismissCard(inbox, id, "Not worth a card."));
+  if (status !== "ready") await executeCard(inbox, id, sample.card.options[act === "override" ? 1 : 0]?.id ?? "");
+  await runCard(inbox, id, (sample.result ?? "").replaceAll("{}", subject));
+  if (act === "regret") await recordRegret(inbox, id, "should_have_asked", "That one was still in use.");
+  if (act !== "unreviewed") await markReviewed(inbox, id);
   if (act !== "promote") return;
-  for (const proposal of (await scanPolicy(desk, created_by ?? "", false)).created ?? []) {
-    await executeCard(desk, proposal.id, "apply_scan_proposal");
-    await markReviewed(desk, proposal.id);
+  for (const proposal of (await scanPolicy(inbox, created_by ?? "", false)).created ?? []) {
+    await executeCard(inbox, proposal.id, "apply_scan_proposal");
+    await markReviewed(inbox, proposal.id);
   }
 }
 
-async function leaveWaiting(desk: Desk, sample: Sample, card: NonNullable<Sample["waiting"]>[number]): Promise<void> {
-  const deadline = card.due_in_hours ? stamp(desk.ctx.now() + Number(card.due_in_hours) * HOUR_MS) : undefined;
-  const task = await addCard(desk, sample, card.subject, deadline);
+async function leaveWaiting(inbox: Inbox, sample: Sample, card: NonNullable<Sample["waiting"]>[number]): Promise<void> {
+  const deadline = card.due_in_hours ? stamp(inbox.ctx.now() + Number(card.due_in_hours) * HOUR_MS) : undefined;
+  const task = await addCard(inbox, sample, card.subject, deadline);
   if (!card.failed) return;
-  await executeCard(desk, task.id, sample.card.options[0]?.id ?? "");
-  await claimCard(desk, task);
-  await flagForReview(desk, task, card.failed);
+  await executeCard(inbox, task.id, sample.card.options[0]?.id ?? "");
+  await claimCard(inbox, task);
+  await flagForReview(inbox, task, card.failed);
 }
 
 /** Only their status is shown: nothing in the demo runs a collector. */
@@ -108,21 +108,21 @@ export async function openDemo(real: Context, folder: string): Promise<Context> 
     ...(sample.past ?? []).flatMap((entry, index, all) =>
       Object.entries(entry).map(([subject, act]) => ({
         at: now - HISTORY_DAYS * DAY_MS * (1 - (index + 1) / all.length) - (offset + 1) * 2 * HOUR_MS,
-        play: (desk: Desk) => playOut(desk, sample, subject, act),
+        play: (inbox: Inbox) => playOut(inbox, sample, subject, act),
       })),
     ),
     ...(sample.waiting ?? []).map((card) => ({
       at: now - Number(card.minutes_ago) * MINUTE_MS,
-      play: (desk: Desk) => leaveWaiting(desk, sample, card),
+      play: (inbox: Inbox) => leaveWaiting(inbox, sample, card),
     })),
   ]);
-  await withDesk(ctx, async (desk) => {
+  await withInbox(ctx, async (inbox) => {
     for (const { at, play } of steps.sort((a, b) => a.at - b.at)) {
       env.PERSEUS_NOW = stamp(at);
-      await play(desk);
+      await play(inbox);
     }
     env.PERSEUS_NOW = PERSEUS_NOW;
-    await scanPolicy(desk, "keryx-mail", false);
+    await scanPolicy(inbox, "keryx-mail", false);
   });
   return ctx;
 }

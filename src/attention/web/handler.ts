@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { redactDeep } from "../../text/redaction.ts";
 import { usesHermes } from "../board/places.ts";
-import { withDesk } from "../cards/store.ts";
+import { withInbox } from "../cards/store.ts";
 import { checkSite, cookieForLink, hostName, isLoggedIn } from "./access.ts";
 import { BoardMemory } from "./board-memory.ts";
 import { ApiError, badInput, readBody } from "./input.ts";
@@ -68,7 +68,7 @@ async function answer(request: Request, ctx: Context, isDemo: boolean, memory: B
   const [route, name] = findRoute(method, pathname);
   const input = method === "POST" ? await readBody(request) : Object.fromEntries(searchParams);
   try {
-    const data = await withDesk(ctx, (desk) => route.run({ desk, name, input, isDemo, memory }));
+    const data = await withInbox(ctx, (inbox) => route.run({ inbox, name, input, isDemo, memory }));
     const body = data instanceof Uint8Array ? data : JSON.stringify(redactDeep(data, (text) => ctx.redact(text)));
     return new Response(body, { headers: { ...HEADERS, "content-type": "application/json;charset=utf-8" } });
   } catch (error) {

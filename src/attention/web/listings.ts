@@ -1,7 +1,7 @@
 import { type Status, type Task, WAITING } from "../board/board.ts";
 import { eventsOf, milliseconds, readRecord } from "../board/record.ts";
 import type { Card, Option } from "../cards/schemas.ts";
-import { type Desk, getRecord } from "../cards/store.ts";
+import { getRecord, type Inbox } from "../cards/store.ts";
 import { listSources } from "../loop/store.ts";
 import { primaryOption } from "../policy/disposition.ts";
 import { type Decider, deciderOf } from "./card-view.ts";
@@ -62,8 +62,8 @@ export interface Pulse {
 }
 
 /** Checks the body alone, which needs no second trip to the board. */
-function bodyOf(desk: Desk, task: Task): ReturnType<typeof readRecord> {
-  return readRecord({ task, comments: [] }, desk.seal, 0);
+function bodyOf(inbox: Inbox, task: Task): ReturnType<typeof readRecord> {
+  return readRecord({ task, comments: [] }, inbox.seal, 0);
 }
 
 /** Only the rows that are shown get checked, so this takes a body of any shape. */
@@ -113,11 +113,11 @@ function rowOf(task: Task, card: Card | undefined): Row {
   };
 }
 
-async function decidedRows(desk: Desk, tasks: readonly Task[]): Promise<Row[]> {
+async function decidedRows(inbox: Inbox, tasks: readonly Task[]): Promise<Row[]> {
   const rows: Row[] = [];
   for (let start = 0; start < tasks.length; start += RECORDS_AT_ONCE) {
     const batch = tasks.slice(start, start + RECORDS_AT_ONCE);
-    for (const record of await Promise.all(batch.map(({ id }) => getRecord(desk, id))))
+    for (const record of await Promise.all(batch.map(({ id }) => getRecord(inbox, id))))
       rows.push({
         ...rowOf(record.task, record.card),
         decided_by: deciderOf(record),
@@ -128,7 +128,7 @@ async function decidedRows(desk: Desk, tasks: readonly Task[]): Promise<Row[]> {
 }
 
 /** The first `limit` cards of a list that hold every word of `query`. */
-export async function listing(desk: Desk, list: ListName, query: string, limit: number): Promise<Listing> {
+export async function listing(inbox: Inbox, list: ListName, query: string, limit: number): Promise<Listing> {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = ({ id, title, result, body }: Task): boolean => {
     const { summary, source, origin_descriptor, class: kind } = glance(body);
@@ -138,15 +138,15 @@ export async function listing(desk: Desk, list: ListName, query: string, limit: 
       .toLowerCase();
     return words.every((word) => text.includes(word));
   };
-  const all = await desk.board.list({ statuses: STATUSES[list] });
+  const all = await inbox.board.list({ statuses: STATUSES[list] });
   const tasks = words.length > 0 ? all.filter(matches) : all;
   const shown = (list === "inbox" ? byUrgency(tasks) : byRecency(tasks)).slice(0, limit);
   const rows =
-    list === "inbox" ? shown.map((task) => rowOf(task, bodyOf(desk, task).card)) : await decidedRows(desk, shown);
+    list === "inbox" ? shown.map((task) => rowOf(task, bodyOf(inbox, task).card)) : await decidedRows(inbox, shown);
   return { ok: true, total: tasks.length, rows };
 }
 
-export async function pulse({ board, ctx }: Desk, demo: boolean): Promise<Pulse> {
+export async function pulse({ board, ctx }: Inbox, demo: boolean): Promise<Pulse> {
   const signature = await board.signature();
   const counts = await board.counts();
   const waiting = WAITING.reduce((sum, status) => sum + (counts[status] ?? 0), 0);

@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import { DAY_MS, formatDay } from "../../text/time.ts";
 import { WAITING } from "../board/board.ts";
 import { type CardRecord, milliseconds, verdictOf } from "../board/record.ts";
-import { type Desk, thresholdsOf } from "../cards/store.ts";
+import { type Inbox, thresholdsOf } from "../cards/store.ts";
 import { type Disposition, isOwnClass } from "../cards/vocabulary.ts";
 import type { SourceStatus } from "../hermes/cron.ts";
 import { allSources } from "../hermes/store.ts";
@@ -32,22 +32,22 @@ export interface Activity {
   days: ({ day: string } & Record<Disposition, number>)[];
 }
 
-export async function sources({ ctx }: Desk): Promise<{ ok: true; sources: SourceStatus[] }> {
+export async function sources({ ctx }: Inbox): Promise<{ ok: true; sources: SourceStatus[] }> {
   return { ok: true, sources: await allSources(ctx) };
 }
 
-export async function policies(desk: Desk): Promise<Policies> {
-  const tasks = await desk.board.list();
-  const names = new Set([...collectorsWithPolicy(desk.ctx), ...tasks.map((task) => task.created_by ?? "")]);
+export async function policies(inbox: Inbox): Promise<Policies> {
+  const tasks = await inbox.board.list();
+  const names = new Set([...collectorsWithPolicy(inbox.ctx), ...tasks.map((task) => task.created_by ?? "")]);
   const proposed = tasks.filter(
     ({ status, body }) => WAITING.includes(status) && body?.includes('"class":"policy:rule-'),
   );
   const collectors: CollectorPolicy[] = [];
   for (const name of [...names].filter((each) => /^keryx-[\w.:-]+$/.test(each)).sort()) {
-    const view = await showPolicy(desk, name);
+    const view = await showPolicy(inbox, name);
     const tracks = Object.entries(view.track_record).filter(([each]) => !isOwnClass(each));
     const waiting = proposed.filter((task) => task.created_by === name).map(({ id, title }) => ({ id, title }));
-    const problem = readPolicy(desk.ctx, name).problem ?? null;
+    const problem = readPolicy(inbox.ctx, name).problem ?? null;
     if (tracks.length + view.rules.length + waiting.length === 0 && !problem) continue;
     const proposals = proposalsFor(view.rules, new Map(tracks.map(([each, { band }]) => [each, band])));
     collectors.push({ ...view, track_record: Object.fromEntries(tracks), problem, proposals, waiting });
@@ -56,7 +56,7 @@ export async function policies(desk: Desk): Promise<Policies> {
   const weight = ({ problem, waiting, proposals, rules }: CollectorPolicy): number =>
     problem || waiting.length + proposals.length > 0 ? 2 : Number(rules.length > 0);
   collectors.sort((a, b) => weight(b) - weight(a));
-  return { ok: true, thresholds: thresholdsOf(desk.ctx), collectors };
+  return { ok: true, thresholds: thresholdsOf(inbox.ctx), collectors };
 }
 
 /** The metrics of the last `count` local days, and how each day's new cards were disposed of. */

@@ -1,5 +1,5 @@
 import { dismissCard, executeCard, markReviewed, recordRegret } from "../cards/decisions.ts";
-import type { Desk } from "../cards/store.ts";
+import type { Inbox } from "../cards/store.ts";
 import { undoCard } from "../cards/undo.ts";
 import { computeMetrics, parseWindow } from "../policy/metrics.ts";
 import { proposeRevocation, scanPolicy, showPolicy } from "../policy/policy.ts";
@@ -14,7 +14,7 @@ const MAX_ROWS = 1000;
 const MAX_DAYS = 90;
 
 interface Call {
-  desk: Desk;
+  inbox: Inbox;
   /** The card or collector in the path. */
   name: string;
   input: Input;
@@ -30,60 +30,60 @@ export interface Route {
 }
 
 export const ROUTES: Readonly<Record<string, Route>> = {
-  "GET /api/tasks": { run: ({ desk, memory }) => memory.tasks(desk), isListing: true },
-  "GET /api/sources": { run: ({ desk }) => sources(desk), isListing: true },
+  "GET /api/tasks": { run: ({ inbox, memory }) => memory.tasks(inbox), isListing: true },
+  "GET /api/sources": { run: ({ inbox }) => sources(inbox), isListing: true },
   "POST /api/tasks/:name/execute": {
-    run: ({ desk, name, input }) =>
-      executeCard(desk, name, requiredText(input, "option_id", "selected_option_id"), optionalText(input, "feedback")),
+    run: ({ inbox, name, input }) =>
+      executeCard(inbox, name, requiredText(input, "option_id", "selected_option_id"), optionalText(input, "feedback")),
   },
   "POST /api/tasks/:name/dismiss": {
-    run: ({ desk, name, input }) => dismissCard(desk, name, optionalText(input, "reason")),
+    run: ({ inbox, name, input }) => dismissCard(inbox, name, optionalText(input, "reason")),
   },
   "POST /api/tasks/:name/regret": {
-    run: ({ desk, name, input }) =>
+    run: ({ inbox, name, input }) =>
       recordRegret(
-        desk,
+        inbox,
         name,
         choice(input, "kind", ["should_have_acted", "should_have_asked"]),
         optionalText(input, "note"),
       ),
   },
-  "POST /api/tasks/:name/undo": { run: ({ desk, name }) => undoCard(desk, name) },
-  "POST /api/tasks/:name/mark-reviewed": { run: ({ desk, name }) => markReviewed(desk, name) },
-  "GET /api/policy/:name": { run: ({ desk, name }) => showPolicy(desk, name) },
+  "POST /api/tasks/:name/undo": { run: ({ inbox, name }) => undoCard(inbox, name) },
+  "POST /api/tasks/:name/mark-reviewed": { run: ({ inbox, name }) => markReviewed(inbox, name) },
+  "GET /api/policy/:name": { run: ({ inbox, name }) => showPolicy(inbox, name) },
   "POST /api/policy/:name/revoke": {
-    run: ({ desk, name, input }) => proposeRevocation(desk, name, requiredText(input, "rule_id", "rule")),
+    run: ({ inbox, name, input }) => proposeRevocation(inbox, name, requiredText(input, "rule_id", "rule")),
   },
   "POST /api/policy/:name/scan": {
-    run({ desk, name, input }) {
+    run({ inbox, name, input }) {
       if (typeof input.preview !== "boolean") throw badInput("preview must be true or false");
-      return scanPolicy(desk, name, input.preview);
+      return scanPolicy(inbox, name, input.preview);
     },
   },
   "GET /api/metrics": {
-    async run({ desk, input, memory }) {
-      const window = parseWindow(optionalText(input, "window") || undefined, desk.ctx.now());
-      return computeMetrics(await memory.records(desk), window);
+    async run({ inbox, input, memory }) {
+      const window = parseWindow(optionalText(input, "window") || undefined, inbox.ctx.now());
+      return computeMetrics(await memory.records(inbox), window);
     },
   },
 
   // The rest serve the page.
-  "GET /api/pulse": { run: ({ desk, isDemo }) => pulse(desk, isDemo), isListing: true },
+  "GET /api/pulse": { run: ({ inbox, isDemo }) => pulse(inbox, isDemo), isListing: true },
   "GET /api/cards": {
-    run: ({ desk, input }) =>
+    run: ({ inbox, input }) =>
       listing(
-        desk,
+        inbox,
         choice({ list: "inbox", ...input }, "list", ["inbox", "log", "archive"]),
         optionalText(input, "q") ?? "",
         count(input, "limit", PAGE_ROWS, MAX_ROWS),
       ),
     isListing: true,
   },
-  "GET /api/cards/:name": { run: ({ desk, name }) => cardView(desk, name) },
-  "GET /api/policies": { run: ({ desk }) => policies(desk), isListing: true },
+  "GET /api/cards/:name": { run: ({ inbox, name }) => cardView(inbox, name) },
+  "GET /api/policies": { run: ({ inbox }) => policies(inbox), isListing: true },
   "GET /api/activity": {
-    run: async ({ desk, input, memory }) =>
-      activity(await memory.records(desk), count(input, "days", 14, MAX_DAYS), desk.ctx),
+    run: async ({ inbox, input, memory }) =>
+      activity(await memory.records(inbox), count(input, "days", 14, MAX_DAYS), inbox.ctx),
     isListing: true,
   },
 };

@@ -1,34 +1,34 @@
 import { capLines, codeSpan, oneLine, table } from "../../text/markdown.ts";
 import { isDataMap } from "../../text/written-number.ts";
-import { type Entry, inOrder } from "./scan.ts";
+import { inOrder, type TreeEntry } from "./scan.ts";
 import { valueText } from "./values.ts";
 
 export const MAX_CELL_LENGTH = 1000;
 const MAX_COLUMNS = 50;
 
 /** Spends the limit a level at a time, one entry per folder in turn, so that no large folder crowds out the rest. */
-function chooseShown(entries: readonly Entry[], limit: number): Set<Entry> {
-  const shown = new Set<Entry>();
+function chooseShown(entries: readonly TreeEntry[], limit: number): Set<TreeEntry> {
+  const shown = new Set<TreeEntry>();
   for (let level = [entries]; level.length > 0; level = level.flat().map(({ children }) => children)) {
     for (let turn = 0, groups = level; groups.length > 0; turn++) {
       groups = groups.filter((group) => turn < group.length);
       for (const group of groups) {
         if (shown.size === limit) return shown;
-        shown.add(group[turn] as Entry);
+        shown.add(group[turn] as TreeEntry);
       }
     }
   }
   return shown;
 }
 
-function countAll(entries: readonly Entry[]): number {
+function countAll(entries: readonly TreeEntry[]): number {
   return entries.reduce((count, { children }) => count + 1 + countAll(children), 0);
 }
 
-function outline(entries: readonly Entry[], limit: number, lead: string, spell: (name: string) => string): string {
+function outline(entries: readonly TreeEntry[], limit: number, lead: string, spell: (name: string) => string): string {
   const shown = chooseShown(entries, limit);
   const lines: string[] = [];
-  const add = (group: readonly Entry[], indent: string): void => {
+  const add = (group: readonly TreeEntry[], indent: string): void => {
     for (const entry of group) {
       if (!shown.has(entry)) continue;
       const [first] = entry.children;
@@ -44,7 +44,7 @@ function outline(entries: readonly Entry[], limit: number, lead: string, spell: 
   return lines.join("\n");
 }
 
-export function treeLines(rootName: string, entries: readonly Entry[], limit: number): string {
+export function treeLines(rootName: string, entries: readonly TreeEntry[], limit: number): string {
   return `${oneLine(rootName)}/\n${outline(entries, limit, "  ", oneLine)}`;
 }
 
@@ -53,13 +53,13 @@ function bulletName(name: string): string {
   return /[*`<>[\]\\]|^[#+~-]|(?:^|\/)_|^\d+[.)] /.test(name) ? codeSpan(name) : oneLine(name);
 }
 
-export function folderBullets(entries: readonly Entry[], limit: number): string {
+export function folderBullets(entries: readonly TreeEntry[], limit: number): string {
   return outline(entries, limit, "- ", bulletName);
 }
 
 /** Without their folders on show, files are named by path. */
-export function filesOnly(entries: readonly Entry[]): Entry[] {
-  const below = (group: readonly Entry[], way: string): Entry[] =>
+export function filesOnly(entries: readonly TreeEntry[]): TreeEntry[] {
+  const below = (group: readonly TreeEntry[], way: string): TreeEntry[] =>
     group.flatMap((entry) =>
       entry.isFolder
         ? below(entry.children, `${way}${entry.name}/`)

@@ -15,12 +15,12 @@ import {
 
 const MAX_SCANNED_ENTRIES = 200_000;
 
-export interface Entry {
+export interface TreeEntry {
   name: string;
   lowerName: string;
   isFolder: boolean;
   /** Folders first, then in the order asked for. */
-  children: Entry[];
+  children: TreeEntry[];
   /** Lower comes first; names settle ties. */
   rank: number;
   isUnreadable?: true;
@@ -51,7 +51,7 @@ function globTest(pattern: string | undefined): ((way: string, name: string) => 
   return trimmed.includes("/") ? (way, name) => glob.match(way + name) : (_, name) => glob.match(name);
 }
 
-export function inOrder(a: Entry, b: Entry): number {
+export function inOrder(a: TreeEntry, b: TreeEntry): number {
   if (a.isFolder !== b.isFolder) return a.isFolder ? -1 : 1;
   if (a.rank !== b.rank) return a.rank - b.rank;
   if (a.lowerName < b.lowerName) return -1;
@@ -62,7 +62,7 @@ export function inOrder(a: Entry, b: Entry): number {
  * What a folder holds, down to a depth. A link is an entry like a file, and is never followed. For a file that git
  * would commit, only what git tracks is listed.
  */
-export async function scanFolder(root: string, options: ScanOptions, ctx: Context, call: Call): Promise<Entry[]> {
+export async function scanFolder(root: string, options: ScanOptions, ctx: Context, call: Call): Promise<TreeEntry[]> {
   const { depth, type, sort = "name" } = options;
   const trackedOnly = call.isCommitted !== undefined;
   const gitignore = options.gitignore && !trackedOnly;
@@ -81,7 +81,7 @@ export async function scanFolder(root: string, options: ScanOptions, ctx: Contex
     return { rules, isAllIgnored: trackedOnly, isTracked: trackedIn(folder, ctx, call.dependOn) };
   }
 
-  function scan(folder: string, way: string, level: number, above: Inherited): Entry[] {
+  function scan(folder: string, way: string, level: number, above: Inherited): TreeEntry[] {
     call.dependOn("directory", folder);
     const found = listFolder(folder);
     scanned += found.length;
@@ -95,7 +95,7 @@ export async function scanFolder(root: string, options: ScanOptions, ctx: Contex
     if (trackedOnly && level > 1 && holds(".git")) return [];
     const rules = gitignore ? withOwnRules(above.rules, folder, holds, global, call.dependOn) : above.rules;
     const { isAllIgnored, isTracked } = level > 1 && holds(".git") ? startingAt(folder, rules) : above;
-    const entries: Entry[] = [];
+    const entries: TreeEntry[] = [];
     const prefix = folder.endsWith(sep) ? folder : folder + sep;
     for (const item of found) {
       ctx.host.checkDeadline?.();
@@ -108,7 +108,7 @@ export async function scanFolder(root: string, options: ScanOptions, ctx: Contex
       const fitsRule = isAllIgnored || isIgnored(rules, name, isFolder);
       if (fitsRule && !isTracked(path)) continue;
       const rank = sort === "name" || item.isSymbolicLink() ? 0 : rankOf(path, isFolder);
-      const entry: Entry = { name, lowerName: name.toLowerCase(), isFolder, children: [], rank };
+      const entry: TreeEntry = { name, lowerName: name.toLowerCase(), isFolder, children: [], rank };
       try {
         if (isFolder && level < depth) {
           const handedOn = { rules: rulesBelow(rules, name), isAllIgnored: fitsRule, isTracked };

@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { appendJsonLines, readJsonLines } from "../../core/json-lines.ts";
 import { checkedPath } from "./store.ts";
-import type { Entry } from "./story.ts";
+import type { NarrativeEntry } from "./story.ts";
 
 const FORMAT_VERSION = 1;
 const MAX_READ_BYTES = 64 * 1024 * 1024;
@@ -11,14 +11,14 @@ function archivePath(narrativePath: string, ctx: Context): string {
   return checkedPath(narrativePath.replace(/\.md$/, ".archive.jsonl"), ctx);
 }
 
-export function addToArchive(narrativePath: string, entries: readonly Entry[], ctx: Context): void {
+export function addToArchive(narrativePath: string, entries: readonly NarrativeEntry[], ctx: Context): void {
   if (entries.length === 0) return;
   const records = entries.map(({ section, text }) => ({ version: FORMAT_VERSION, section, text: ctx.redact(text) }));
   appendJsonLines(archivePath(narrativePath, ctx), records);
 }
 
 /** Oldest first. A writer that was killed before it saved the narrative may have left an entry twice. */
-export function readArchive(narrativePath: string, ctx: Context): Entry[] {
+export function readArchive(narrativePath: string, ctx: Context): NarrativeEntry[] {
   return readJsonLines(archivePath(narrativePath, ctx), MAX_READ_BYTES, ctx).flatMap(({ section, text }) =>
     typeof section === "string" && typeof text === "string" ? { section, text } : [],
   );

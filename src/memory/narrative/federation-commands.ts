@@ -6,7 +6,7 @@ import { Failure } from "../../system/failure.ts";
 import { isFolder, realPath } from "../../system/files.ts";
 import { capLines, table } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
-import { asMeant, parseYamlDocument, yamlLibrary } from "../../text/yaml.ts";
+import { mendSpacing, parseYamlDocument, yamlLibrary } from "../../text/yaml.ts";
 import { formatYaml, isOnlyComments } from "../../text/yaml-write.ts";
 import type { listCommand, pullCommand, subscribeCommand, unsubscribeCommand } from "./feature.ts";
 import {
@@ -57,7 +57,7 @@ function editManifest(ctx: Context, change: (entries: YAMLSeq, present: Subscrip
   const edit = (text: string): string => {
     const present = parseManifest(text, file, ctx);
     const isBlank = isOnlyComments(text);
-    const source = isBlank ? `${text.trim()}\nversion: ${MANIFEST_VERSION}\n`.trimStart() : asMeant(text);
+    const source = isBlank ? `${text.trim()}\nversion: ${MANIFEST_VERSION}\n`.trimStart() : mendSpacing(text);
     const document: Document = parseYamlDocument(source, { file });
     const { isSeq, isNode, YAMLSeq } = yamlLibrary();
     const written = document.get("subscriptions", true);

@@ -1,18 +1,18 @@
 import { TABLE_HEAD } from "./entries.ts";
 import { PLACEHOLDER } from "./listing.ts";
 import type { Outline } from "./outline.ts";
-import type { Entry } from "./story.ts";
+import type { NarrativeEntry } from "./story.ts";
 
 const MAX_WORDS = 32;
 const QUESTION_WORD =
   /^(?:a|about|an|and|are|at|be|by|did|do|does|for|from|how|i|in|is|it|of|on|or|our|that|the|this|to|was|we|were|what|when|where|which|who|why|with)$/;
 
 /** Each bullet, row and paragraph; a `###` heading takes the lines right below it. */
-export function entriesOf({ preamble, sections }: Outline): Entry[] {
-  const entries: Entry[] = [];
+export function entriesOf({ preamble, sections }: Outline): NarrativeEntry[] {
+  const entries: NarrativeEntry[] = [];
   const intro = { heading: "Introduction", lines: preamble.filter((line) => !line.startsWith("# ")) };
   for (const { heading, lines } of [intro, ...sections]) {
-    let open: Entry | undefined;
+    let open: NarrativeEntry | undefined;
     for (const line of lines) {
       if (line.trim() === "" || TABLE_HEAD.includes(line) || PLACEHOLDER.test(line)) open = undefined;
       else if (open && (open.text.startsWith("#") || !/^(?:[-*] |\|)/.test(line))) open.text += `\n${line}`;
@@ -43,7 +43,7 @@ function finderOf(word: string): RegExp {
 }
 
 /** The entries that hold every word. When none does, those that hold any, with rarer words counting for more. */
-export function bestMatches<T extends Entry>(entries: readonly T[], question: string): T[] {
+export function bestMatches<T extends NarrativeEntry>(entries: readonly T[], question: string): T[] {
   const words = wordsOf(question).map(finderOf);
   const seen = new Set<string>();
   const holders = new Map<RegExp, number>();

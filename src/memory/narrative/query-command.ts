@@ -10,9 +10,9 @@ import { answer, narrativeModel } from "./model-mode.ts";
 import { HEADINGS, parseOutline } from "./outline.ts";
 import { sharedDecisions } from "./shared-decisions.ts";
 import { narrativePath, readNarrative } from "./store.ts";
-import type { Entry } from "./story.ts";
+import type { NarrativeEntry } from "./story.ts";
 
-interface Found extends Entry {
+interface Found extends NarrativeEntry {
   archived: boolean;
 }
 

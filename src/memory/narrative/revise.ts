@@ -11,7 +11,7 @@ import { decisionKey, patternLines, taskOfRow } from "./entries.ts";
 import { parseOutline } from "./outline.ts";
 import { countIn, findPending, logCountKey, markIn, ownLabelled, parseStored, type Stored } from "./progress.ts";
 import { NARRATIVE } from "./settings.ts";
-import { countLines, type Entry, Story } from "./story.ts";
+import { countLines, type NarrativeEntry, Story } from "./story.ts";
 
 /** Freed beyond need when the limit is reached, so that the archive is written only now and then. */
 const SLACK = 0.1;
@@ -35,7 +35,7 @@ export interface Revision {
   text: string;
   isChanged: boolean;
   added: Checkpoint[];
-  departed: Entry[];
+  departed: NarrativeEntry[];
   mark: string | undefined;
   /** Whether a model's summary already covers every checkpoint. */
   isSummarised: boolean;

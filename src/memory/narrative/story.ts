@@ -22,7 +22,7 @@ const ARCHIVE_NOTE = /^\d+ older entr(?:y is|ies are) in the archive/;
 const SUMMARY_HEADING = "### Summary by a model";
 
 /** Something in a narrative or its archive, with the heading that it stood under. */
-export interface Entry {
+export interface NarrativeEntry {
   section: string;
   text: string;
 }
@@ -38,7 +38,7 @@ export function countLines(text: string): number {
 /** A narrative's body while it is being changed. It is edited in place, never rebuilt, so it needs no old checkpoint. */
 export class Story {
   /** What has to go to the archive before this story is saved. */
-  readonly departed: Entry[] = [];
+  readonly departed: NarrativeEntry[] = [];
   private readonly outline: Outline;
   private readonly arc: Section;
   private readonly decisions: Listing;
@@ -134,7 +134,7 @@ export class Story {
     const [decisions, tasks, recent] = [this.decisions.entries, this.tasks.entries, this.recent.entries];
     for (let freed = 0; freed < lines; ) {
       const longest = Math.max(decisions.length, tasks.length);
-      let entry: Entry;
+      let entry: NarrativeEntry;
       if (recent.length > Math.max(1, longest / 2)) entry = { section: HEADINGS.recent, text: `${recent.pop()}` };
       else if (longest <= 1) return;
       else if (tasks.length === longest) entry = { section: HEADINGS.history, text: `${tasks.shift()}` };

@@ -48,14 +48,14 @@ export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
   };
 }
 
-interface Entry {
+interface ShownMessage {
   role: "user" | "assistant" | "tool";
   time: number | undefined;
   text: string;
   failed?: true;
 }
 
-function shownText({ role, text }: Entry, conversation: Conversation): string {
+function shownText({ role, text }: ShownMessage, conversation: Conversation): string {
   const masked = conversation.redact(text);
   if (role === "tool") return oneLine(masked, MAX_COMMAND_LENGTH);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they must not reach a terminal
@@ -65,7 +65,7 @@ function shownText({ role, text }: Entry, conversation: Conversation): string {
 
 export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   const conversation = requireConversation(ctx, args.id, args.from);
-  const kept: (Entry & { id?: string })[] = [];
+  const kept: (ShownMessage & { id?: string })[] = [];
   let total = 0;
   for (const event of readEvents(conversation.transcript, ctx)) {
     if (event.kind === "gap") continue;

@@ -2,16 +2,16 @@ import type { Context } from "../../core/context.ts";
 import { shownLine } from "../../core/records.ts";
 import { table } from "../../text/markdown.ts";
 import { formatDay } from "../../text/time.ts";
-import type { Entry } from "./store.ts";
+import type { CatalogueEntry } from "./store.ts";
 
 const SHOWN_DESCRIPTION_LENGTH = 60;
 
-export function qualifiedName({ category, name }: Entry): string {
+export function qualifiedName({ category, name }: CatalogueEntry): string {
   return category ? `${category}/${name}` : name;
 }
 
 /** Those under any of the comma-separated categories, the project's first and then by name. */
-export function selectEntries(entries: readonly Entry[], categories: string = ""): Entry[] {
+export function selectEntries(entries: readonly CatalogueEntry[], categories: string = ""): CatalogueEntry[] {
   const wanted = categories.split(",").flatMap((name) => (name.trim() ? [`${name.trim().toLowerCase()}/`] : []));
   return entries
     .map((entry) => ({ entry, key: qualifiedName(entry).toLowerCase() }))
@@ -20,7 +20,11 @@ export function selectEntries(entries: readonly Entry[], categories: string = ""
     .map(({ entry }) => entry);
 }
 
-export function skillTable(entries: readonly Entry[], isStale: (mtime: number) => boolean, ctx: Context): string {
+export function skillTable(
+  entries: readonly CatalogueEntry[],
+  isStale: (mtime: number) => boolean,
+  ctx: Context,
+): string {
   const rows = entries.map((entry) => [
     entry.kind === "skill" ? qualifiedName(entry) : entry.usage,
     shownLine(entry.description, SHOWN_DESCRIPTION_LENGTH, ctx),

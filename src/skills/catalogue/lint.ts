@@ -8,7 +8,7 @@ import { qualifiedName } from "./format.ts";
 import { MAX_HEAD_BYTES, readHeadText } from "./head.ts";
 import { alikePairs } from "./likeness.ts";
 import type { Found } from "./scan.ts";
-import { distinctEntries, type Entry, readEntry } from "./store.ts";
+import { type CatalogueEntry, distinctEntries, readEntry } from "./store.ts";
 
 export interface Finding {
   severity: "error" | "warning";
@@ -66,7 +66,11 @@ function fileFindings(found: Found): Finding[] {
   return findings;
 }
 
-function copyFindings(all: readonly Entry[], used: readonly Entry[], show: (path: string) => string): Finding[] {
+function copyFindings(
+  all: readonly CatalogueEntry[],
+  used: readonly CatalogueEntry[],
+  show: (path: string) => string,
+): Finding[] {
   const inUse = new Set(used);
   const winners = new Map(used.map((entry) => [entry.name.toLowerCase(), entry]));
   return all.flatMap((entry): Finding[] => {
@@ -79,7 +83,7 @@ function copyFindings(all: readonly Entry[], used: readonly Entry[], show: (path
   });
 }
 
-export function budgetFindings(files: readonly Found[], entryOf: (found: Found) => Entry): Finding[] {
+export function budgetFindings(files: readonly Found[], entryOf: (found: Found) => CatalogueEntry): Finding[] {
   return ASSISTANTS.flatMap(({ name, title, skills: { listing } }): Finding[] => {
     if (!listing) return [];
     const seen = files.filter(({ root }) => root.assistants.includes(name));
@@ -95,9 +99,9 @@ export function budgetFindings(files: readonly Found[], entryOf: (found: Found) 
   });
 }
 
-function alikeFindings(entries: readonly Entry[]): Finding[] {
+function alikeFindings(entries: readonly CatalogueEntry[]): Finding[] {
   return alikePairs(entries.map(({ description }) => description)).map(({ earlier, later, shared }) => {
-    const [first, second] = [entries[earlier], entries[later]] as [Entry, Entry];
+    const [first, second] = [entries[earlier], entries[later]] as [CatalogueEntry, CatalogueEntry];
     const names = `${qualifiedName(second)} and ${qualifiedName(first)}`;
     const message = `${names} are too alike: their descriptions share ${Math.round(shared * 100)}% of their words`;
     return {
@@ -113,7 +117,7 @@ function alikeFindings(entries: readonly Entry[]): Finding[] {
 /** Errors first. `show` writes a path for a message. */
 export function lintSkills(files: readonly Found[], show: (path: string) => string, ctx: Context): Finding[] {
   const entries = new Map(files.map((found) => [found, readEntry(found, ctx)]));
-  const entryOf = (found: Found): Entry => entries.get(found) as Entry;
+  const entryOf = (found: Found): CatalogueEntry => entries.get(found) as CatalogueEntry;
   const used = distinctEntries(files, entryOf);
   const inFiles = files.flatMap(fileFindings);
   return [

@@ -19,7 +19,7 @@ export type { Needs };
 export type Kind = FileKind | "script";
 
 /** One thing that an assistant can use. It is plain data, and no text in it is masked yet. */
-export interface Entry {
+export interface CatalogueEntry {
   kind: Kind;
   /** Bare: no category and no `/`. */
   name: string;
@@ -45,7 +45,7 @@ export interface Survey {
   /** Changes whenever `entries()` would. */
   signature: string;
   /** Skills, agents, commands and scripts, each with the project's first. */
-  entries(): Entry[];
+  entries(): CatalogueEntry[];
 }
 
 const FILE_KINDS: readonly FileKind[] = ["skill", "agent", "command"];
@@ -72,7 +72,7 @@ function lineOf(value: unknown, maxLength: number, ctx: Context): string {
   return oneLine(value.length > maxLength || value.trimEnd().includes("\n") ? ctx.redact(value) : value, maxLength);
 }
 
-export function readEntry(found: Found, ctx: Context): Entry {
+export function readEntry(found: Found, ctx: Context): CatalogueEntry {
   const { root, stem, path, mtime, size } = found;
   const { kind, scope } = root;
   const { fields, body } = headOf(found, ctx);
@@ -96,10 +96,10 @@ export function readEntry(found: Found, ctx: Context): Entry {
 }
 
 /** The first folder to hold a name hides it in later ones. Within a folder, categories tell namesakes apart. */
-export function distinctEntries(files: readonly Found[], read: (found: Found) => Entry): Entry[] {
+export function distinctEntries(files: readonly Found[], read: (found: Found) => CatalogueEntry): CatalogueEntry[] {
   const holders = new Map<string, Found["root"]>();
   const seen = new Set<string>();
-  const entries: Entry[] = [];
+  const entries: CatalogueEntry[] = [];
   for (const found of files) {
     const entry = read(found);
     const key = (entry.kind === "command" ? entry.usage : entry.name).toLowerCase();
@@ -111,10 +111,10 @@ export function distinctEntries(files: readonly Found[], read: (found: Found) =>
   return entries;
 }
 
-function scriptEntries(ctx: Context): Entry[] {
+function scriptEntries(ctx: Context): CatalogueEntry[] {
   const { projectCommands } =
     require("../../services/project/store.ts") as typeof import("../../services/project/store.ts");
-  return projectCommands(ctx).map(({ name, command, source, description = "" }): Entry => {
+  return projectCommands(ctx).map(({ name, command, source, description = "" }): CatalogueEntry => {
     const path = join(ctx.workspace, source);
     return {
       kind: "script",
@@ -132,7 +132,7 @@ function scriptEntries(ctx: Context): Entry[] {
   });
 }
 
-export function listSkills(ctx: Context, dependOn?: Call["dependOn"]): Entry[] {
+export function listSkills(ctx: Context, dependOn?: Call["dependOn"]): CatalogueEntry[] {
   return distinctEntries(findFiles("skill", ctx, dependOn), (found) => readEntry(found, ctx));
 }
 

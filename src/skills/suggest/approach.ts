@@ -3,7 +3,7 @@ import type { Checkpoint } from "../../memory/checkpoints/store.ts";
 import type { Match } from "../../search/ranker.ts";
 import { salience } from "../../search/vectors.ts";
 import { DAY_MS } from "../../text/time.ts";
-import type { Entry, Kind } from "../catalogue/store.ts";
+import type { CatalogueEntry, Kind } from "../catalogue/store.ts";
 import { automates, type Machine, serviceFindings, trackRecord, unmetNeeds } from "./evidence.ts";
 import type { Hint } from "./oracle-store.ts";
 import { type Factors, factorsOf, type Rhythm, type Stars, scoreOf, starsOf } from "./score.ts";
@@ -61,7 +61,7 @@ function matchReasons(shared: readonly string[], precedent: number): string[] {
   return reasons;
 }
 
-export function assess(entry: Entry, match: Match, situation: Situation): Approach {
+export function assess(entry: CatalogueEntry, match: Match, situation: Situation): Approach {
   const { name, kind, path, category, description, usage } = entry;
   const { taskRhythm } = situation;
   const unmet = unmetNeeds(entry, situation.machine);

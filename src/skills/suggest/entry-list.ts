@@ -1,4 +1,4 @@
-import type { Entry, Kind } from "../catalogue/store.ts";
+import type { CatalogueEntry, Kind } from "../catalogue/store.ts";
 
 /** What a suggestion needs to know of every entry. */
 export interface Outline {
@@ -8,14 +8,14 @@ export interface Outline {
 
 /** The catalogue's entries as lines of JSON. A suggestion shows a few of them, and parses only those. */
 export class EntryList {
-  private readonly parsed = new Map<number, Entry>();
+  private readonly parsed = new Map<number, CatalogueEntry>();
 
   constructor(
     readonly outline: Outline,
     readonly lines: readonly string[],
   ) {}
 
-  static of(entries: readonly Entry[]): EntryList {
+  static of(entries: readonly CatalogueEntry[]): EntryList {
     const outline = { kinds: entries.map(({ kind }) => kind), mtimes: entries.map(({ mtime }) => mtime) };
     return new EntryList(
       outline,
@@ -27,12 +27,12 @@ export class EntryList {
     return this.outline.kinds.length;
   }
 
-  at(index: number): Entry {
+  at(index: number): CatalogueEntry {
     if (!this.parsed.has(index)) this.parsed.set(index, JSON.parse(this.lines[index] as string));
-    return this.parsed.get(index) as Entry;
+    return this.parsed.get(index) as CatalogueEntry;
   }
 
-  all(): Entry[] {
+  all(): CatalogueEntry[] {
     return this.outline.kinds.map((_, index) => this.at(index));
   }
 

@@ -2,7 +2,7 @@
 
 import type { ServiceHealth } from "../../context/probes/services.ts";
 import type { Checkpoint } from "../../memory/checkpoints/store.ts";
-import type { Entry } from "../catalogue/store.ts";
+import type { CatalogueEntry } from "../catalogue/store.ts";
 import type { Hint } from "./oracle-store.ts";
 import type { Rhythm, ServiceCondition } from "./score.ts";
 
@@ -23,7 +23,7 @@ export function rhythmOf(task: string): Rhythm {
   return RECURRING.test(task) ? "recurring" : "one-off";
 }
 
-export function automates({ name, description }: Entry): boolean {
+export function automates({ name, description }: CatalogueEntry): boolean {
   return AUTOMATING.test(`${name} ${description}`);
 }
 
@@ -37,7 +37,7 @@ export function mentions(text: string, name: string): boolean {
 }
 
 /** One phrase for each need that is not met. */
-export function unmetNeeds({ needs }: Entry, machine: Machine): string[] {
+export function unmetNeeds({ needs }: CatalogueEntry, machine: Machine): string[] {
   const { programs, anyProgram, variables, platforms } = needs;
   const unmet = [
     ...programs.filter((name) => !machine.hasProgram(name)).map((name) => `program ${name} is not installed`),
@@ -59,7 +59,7 @@ export interface ServiceFindings {
 }
 
 /** A service that is only mentioned may be what the skill repairs, so it never makes the skill unusable. */
-export function serviceFindings(entry: Entry, services: readonly ServiceHealth[]): ServiceFindings {
+export function serviceFindings(entry: CatalogueEntry, services: readonly ServiceHealth[]): ServiceFindings {
   const known = services.filter(({ state }) => state !== "blocked" && state !== "invalid");
   const isDeclared = ({ name }: ServiceHealth): boolean => entry.needs.services.some((need) => mentions(name, need));
   const about = `${entry.name.replaceAll("-", " ")} ${entry.name} ${entry.description}`;
@@ -72,7 +72,7 @@ export function serviceFindings(entry: Entry, services: readonly ServiceHealth[]
   };
 }
 
-export function isNamedBy({ name, category, usage }: Entry, token: string): boolean {
+export function isNamedBy({ name, category, usage }: CatalogueEntry, token: string): boolean {
   return [name, `${category}/${name}`, usage].some((spelling) => spelling.toLowerCase() === token);
 }
 
@@ -83,7 +83,11 @@ export interface TrackRecord {
 }
 
 /** `checkpoints` are oldest first, and the newest that names the entry speaks for them. */
-export function trackRecord(entry: Entry, checkpoints: readonly Checkpoint[], hints: readonly Hint[]): TrackRecord {
+export function trackRecord(
+  entry: CatalogueEntry,
+  checkpoints: readonly Checkpoint[],
+  hints: readonly Hint[],
+): TrackRecord {
   // A script's bare name, such as `test`, is in half of all checkpoints.
   const called = entry.kind === "skill" || entry.kind === "agent" ? entry.name : entry.usage;
   const latest = checkpoints.findLast(({ task, status, notes }) => mentions([task, status, notes].join("\n"), called));

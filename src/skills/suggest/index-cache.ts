@@ -6,7 +6,7 @@ import { isOwn, labelsSignature, readLabelled } from "../../memory/suggestion-lo
 import { type Example, type Field, prepareCatalogue, teach } from "../../search/ranker-catalogue.ts";
 import { exists, fileFacts, listNames, readBytes } from "../../system/files.ts";
 import { removeFile, sweepTemporaries, writeFile } from "../../system/writes.ts";
-import { type Entry, surveyCatalogue } from "../catalogue/store.ts";
+import { type CatalogueEntry, surveyCatalogue } from "../catalogue/store.ts";
 import { EntryList } from "./entry-list.ts";
 import { type Index, packIndex, type Taught, unpackIndex } from "./index-file.ts";
 import { lessonsFrom } from "./lessons.ts";
@@ -18,7 +18,7 @@ const SUFFIX = ".index";
 const EXAMPLES_PER_STEP = 2500;
 const CATEGORY_WEIGHT = 0.5;
 
-function documentOf({ name, description, tags, category }: Entry): Field[] {
+function documentOf({ name, description, tags, category }: CatalogueEntry): Field[] {
   return [
     { text: [name, description, ...tags].join(" "), weight: 1 },
     { text: category, weight: CATEGORY_WEIGHT },
@@ -57,7 +57,7 @@ function indexPath(ctx: Context): string {
   return join(ctx.setting(CORE.cacheDir), "suggest", ctx.identity.key + SUFFIX);
 }
 
-function masked(entry: Entry, ctx: Context): Entry {
+function masked(entry: CatalogueEntry, ctx: Context): CatalogueEntry {
   return { ...entry, description: ctx.redact(entry.description), tags: entry.tags.map((tag) => ctx.redact(tag)) };
 }
 
@@ -80,8 +80,8 @@ export function currentIndex(ctx: Context): Index {
   const labelled = optionally("nothing is learnt from the log", ctx, () => readLabelled(ctx));
   const lessons = lessonsFrom(labelled ?? [], entries, (entry) => isOwn(entry, ctx));
   const firm = lessons.filter((lesson) => lesson.firm);
-  const courses = firm.length < lessons.length ? [firm, lessons] : [firm];
-  const taught = courses.map((course) => taughtWith(documents, course, stored?.taught ?? []));
+  const lessonSets = firm.length < lessons.length ? [firm, lessons] : [firm];
+  const taught = lessonSets.map((set) => taughtWith(documents, set, stored?.taught ?? []));
   const index = { signature, entries: list, taught };
   if (labelled && entries.length > 0) optionally("the index is not kept", ctx, () => keep(index, path));
   return index;

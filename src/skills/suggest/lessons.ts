@@ -2,7 +2,7 @@
 
 import type { Suggestion } from "../../memory/suggestion-log/store.ts";
 import type { Example } from "../../search/ranker-catalogue.ts";
-import type { Entry } from "../catalogue/store.ts";
+import type { CatalogueEntry } from "../catalogue/store.ts";
 import { outcomeWeight } from "./oracle-store.ts";
 
 /** Ranking reads no more of a task than this. */
@@ -18,12 +18,12 @@ export interface Lesson extends Example {
 }
 
 /** How the log names an approach. */
-export function labelOf({ kind, name }: Pick<Entry, "kind" | "name">): string {
+export function labelOf({ kind, name }: Pick<CatalogueEntry, "kind" | "name">): string {
   return `${kind}:${name}`;
 }
 
 /** Every lower-case spelling of each entry, with its index. Of namesakes, the first keeps the bare name. */
-export function spellingsOf(entries: readonly Entry[]): Map<string, number> {
+export function spellingsOf(entries: readonly CatalogueEntry[]): Map<string, number> {
   const spellings = new Map<string, number>();
   entries.forEach((entry, index) => {
     const { kind, name, category, usage } = entry;
@@ -49,7 +49,7 @@ function firstMention(response: string, spellings: Map<string, number>): number 
 /** Oldest first, like `labelled`. */
 export function lessonsFrom(
   labelled: readonly Suggestion[],
-  entries: readonly Entry[],
+  entries: readonly CatalogueEntry[],
   isOwn: (entry: Suggestion) => boolean,
 ): Lesson[] {
   const spellings = spellingsOf(entries);

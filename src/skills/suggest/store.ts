@@ -5,7 +5,7 @@ import { type Match, rank } from "../../search/ranker.ts";
 import { findProgram } from "../../system/processes.ts";
 import { DAY_MS } from "../../text/time.ts";
 import { SKILLS } from "../catalogue/settings.ts";
-import type { Entry } from "../catalogue/store.ts";
+import type { CatalogueEntry } from "../catalogue/store.ts";
 import { type Approach, assess, type Situation } from "./approach.ts";
 import type { EntryList } from "./entry-list.ts";
 import { type Machine, rhythmOf } from "./evidence.ts";
@@ -34,12 +34,12 @@ export interface Ranking extends Shortlist<Approach> {
   /** The whole catalogue, whatever the category. */
   entries: EntryList;
   /** The entries of the category, most relevant first, whether or not they fit. */
-  nearest(): Entry[];
+  nearest(): CatalogueEntry[];
   checkpoints: readonly Checkpoint[];
   hints: readonly Hint[];
 }
 
-function isInCategory({ category }: Entry, wanted: string): boolean {
+function isInCategory({ category }: CatalogueEntry, wanted: string): boolean {
   return `${category}/`.toLowerCase().startsWith(`${wanted.replace(/\/$/, "")}/`.toLowerCase());
 }
 
@@ -90,7 +90,7 @@ export function rankApproaches(task: string, ctx: Context, options: RankingOptio
     checkpoints: recentCheckpoints(ctx),
     hints: optionally("nothing is learnt from the log", ctx, () => currentHints(ctx)) ?? [],
   };
-  const entryOf = ({ document }: Match): Entry => entries.at(document);
+  const entryOf = ({ document }: Match): CatalogueEntry => entries.at(document);
   const matches = matchesFor(text, taught).filter((match) => !category || isInCategory(entryOf(match), category));
   const listed = shortlist(matches, (match) => assess(entryOf(match), match, situation), limit);
   return {

@@ -2,7 +2,7 @@ import { WAITING } from "../../attention/board/board.ts";
 import { approvalOf } from "../../attention/board/record.ts";
 import { storeCard } from "../../attention/cards/create.ts";
 import type { Card } from "../../attention/cards/schemas.ts";
-import { getRecord, judge, withDesk } from "../../attention/cards/store.ts";
+import { getRecord, judge, withInbox } from "../../attention/cards/store.ts";
 import { GATE_CLASS, stamp } from "../../attention/cards/vocabulary.ts";
 import type { Context } from "../../core/context.ts";
 import { oneLine } from "../../text/markdown.ts";
@@ -70,10 +70,10 @@ export function askGate(
   site: Site,
   ctx: Context,
 ): Promise<Gate> {
-  return withDesk(ctx, async (desk) => {
+  return withInbox(ctx, async (inbox) => {
     const card = gateCard(task, inputs, round, site, ctx);
-    const { id } = await storeCard(desk, card, (await judge(desk, card)).decision);
-    const record = await getRecord(desk, id);
+    const { id } = await storeCard(inbox, card, (await judge(inbox, card)).decision);
+    const record = await getRecord(inbox, id);
     const approval = approvalOf(record);
     // Anyone can make a card under a key, so the one approved must also say what ours says.
     const isOurs =

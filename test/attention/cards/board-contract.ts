@@ -45,13 +45,13 @@ export function boardContract(name, openEmpty) {
     expect(await board.get("t_00000000")).toBeUndefined();
   });
 
-  holds("D1: a silent card is ready with its decision already on it", async (board, add) => {
+  holds("a silent card is ready with its decision already on it", async (board, add) => {
     const id = await add(1, { status: "ready" });
     expect((await board.get(id)).task.status).toBe("ready");
     expect(await notesOn(board, id)).toEqual([`first on ${id}`]);
   });
 
-  holds("D3: a repeated key gives the card unchanged, in any status", async (board, add) => {
+  holds("a repeated key gives the card unchanged, in any status", async (board, add) => {
     const id = await add(1);
     for (const [from, to] of [
       ["blocked", "ready"],
@@ -92,7 +92,7 @@ export function boardContract(name, openEmpty) {
     expect(await notesOn(board, id)).toEqual([`first on ${id}`, "run"]);
   });
 
-  holds("D2: listings and history include archived cards", async (board, add) => {
+  holds("listings and history include archived cards", async (board, add) => {
     const [a, b, c] = [await add(1), await add(2), await add(3, { source: "rss" })];
     await board.move(a, { from: ["blocked"], to: "archived", comments: [note(DISMISSAL)] });
     const ids = async (filter) => (await board.list(filter)).map(({ id }) => id);

@@ -34,11 +34,11 @@ function edit(inbox, sql) {
 
 const mayRun = async (inbox, id) => (await inbox.keryx(`explain ${id}`)).may_run;
 
-test("D11: a comment that claims to be a person's, or is copied from another card, is not believed", async () => {
+test("a comment that claims to be a person's, or is copied from another card, is not believed", async () => {
   const inbox = newInbox();
   await inbox.approve(1);
   const { id } = await inbox.add();
-  await inbox.desk(async ({ board }) => {
+  await inbox.open(async ({ board }) => {
     const [approved] = await board.threads({ statuses: ["ready"] });
     await board.move(id, { from: ["blocked"], to: "ready", comments: [CLAIMED, approved.comments.at(-1)] });
   });
@@ -49,7 +49,7 @@ test("D11: a comment that claims to be a person's, or is copied from another car
   });
 });
 
-test("D11: editing a card voids the decisions on it", async () => {
+test("editing a card voids the decisions on it", async () => {
   const inbox = newInbox();
   const { id } = await inbox.add({}, READ_ONLY);
   expect((await mayRun(inbox, id)).allowed).toBe(true);
@@ -57,41 +57,41 @@ test("D11: editing a card voids the decisions on it", async () => {
   expect((await mayRun(inbox, id)).reason).toContain("no sealed decision");
 });
 
-test("D11: a decision is good for one run, even when it is posted again", async () => {
+test("a decision is good for one run, even when it is posted again", async () => {
   const inbox = newInbox();
   const { id } = await inbox.add();
   await inbox.keryx(`execute ${id} --option file`);
-  await inbox.desk(async (desk) => claimCard(desk, (await getRecord(desk, id)).task));
+  await inbox.open(async (opened) => claimCard(opened, (await getRecord(opened, id)).task));
   edit(
     inbox,
     "UPDATE cards SET status = 'ready'; INSERT INTO comments SELECT NULL, card, author, body, created_at FROM comments WHERE seq = 2",
   );
   expect((await mayRun(inbox, id)).reason).toContain("used already");
 
-  await inbox.desk(async (desk) => flagForReview(desk, (await getRecord(desk, id)).task, "The worker stopped"));
+  await inbox.open(async (opened) => flagForReview(opened, (await getRecord(opened, id)).task, "The worker stopped"));
   expect(await inbox.keryx(`show ${id}`)).toMatchObject({ status: "blocked", flagged: "The worker stopped" });
   await inbox.keryx(`execute ${id} --option file --feedback again`);
   expect(await mayRun(inbox, id)).toMatchObject({ by: "person", feedback: "again" });
   expect((await inbox.track()).approved).toBe(1);
 });
 
-test("D11: history that a Hermes board held before sealing began still counts", async () => {
+test("history that a Hermes board held before sealing began still counts", async () => {
   const inbox = newInbox();
   const [old, recent] = [await inbox.add(), await inbox.add()];
-  await inbox.desk(({ board }) => board.comment(recent.id, [CLAIMED]));
+  await inbox.open(({ board }) => board.comment(recent.id, [CLAIMED]));
   inbox.wait(-60);
-  await inbox.desk(({ board }) => board.move(old.id, { from: ["blocked"], to: "ready", comments: [CLAIMED] }));
+  await inbox.open(({ board }) => board.move(old.id, { from: ["blocked"], to: "ready", comments: [CLAIMED] }));
   const approvalsOn = (kind) =>
-    inbox.desk(
-      async (desk) =>
-        (await trackRecordsOf({ ...desk, board: Object.assign(desk.board, { kind }) }, "keryx-mail")).get(
+    inbox.open(
+      async (opened) =>
+        (await trackRecordsOf({ ...opened, board: Object.assign(opened.board, { kind }) }, "keryx-mail")).get(
           "mail:receipt",
         ).approved,
     );
   expect([await approvalsOn("hermes"), await approvalsOn("embedded")]).toEqual([1, 0]);
 });
 
-test("D5: a card in triage can be decided", async () => {
+test("a card in triage can be decided", async () => {
   const inbox = newInbox();
   const [first, second] = [await inbox.add(), await inbox.add()];
   edit(inbox, "UPDATE cards SET status = 'triage'");
@@ -100,7 +100,7 @@ test("D5: a card in triage can be decided", async () => {
   expect(await inbox.track()).toMatchObject({ overridden: 1, dismissed: 1 });
 });
 
-test("D7, D8, D12: timeouts follow the derived disposition, refuse unsafe defaults and earn no trust", async () => {
+test("timeouts follow the derived disposition, refuse unsafe defaults and earn no trust", async () => {
   const inbox = newInbox();
   const derived = await inbox.add(RUN_LATER, EXTERNAL);
   const dropped = await inbox.add(
@@ -145,10 +145,10 @@ test.each([
 });
 
 function notify(inbox, id, channel, dedupe_key) {
-  return inbox.desk(async (desk) =>
-    desk.board.comment(
+  return inbox.open(async (opened) =>
+    opened.board.comment(
       id,
-      commentsFor(desk, (await getRecord(desk, id)).task, {
+      commentsFor(opened, (await getRecord(opened, id)).task, {
         schema: "keryx.notification.v1",
         channel,
         target: "test",
@@ -159,7 +159,7 @@ function notify(inbox, id, channel, dedupe_key) {
   );
 }
 
-test("D9: the digest has each outcome and held push once", async () => {
+test("the digest has each outcome and held push once", async () => {
   const inbox = newInbox();
   for (const fields of [
     {},
@@ -169,7 +169,7 @@ test("D9: the digest has each outcome and held push once", async () => {
   ])
     await inbox.run((await inbox.add(fields, READ_ONLY)).id);
   await inbox.add({ urgency: "soon" }, EXTERNAL);
-  const items = async (cadence) => digestItems(await inbox.desk(listRecords), cadence);
+  const items = async (cadence) => digestItems(await inbox.open(listRecords), cadence);
   expect(digestText(await items("daily"))).toBe(
     "ARCHIVE\n• Filed m-2\n\nDONE FOR YOU\n• Filed m-1\n\nWAITING FOR YOU\n• Receipt 5",
   );
@@ -178,12 +178,12 @@ test("D9: the digest has each outcome and held push once", async () => {
   expect(await items("weekly")).toHaveLength(1);
 });
 
-test("D10, D12: a push passes its gates in order, under either style of budget key, with harmless text", async () => {
+test("a push passes its gates in order, under either style of budget key, with harmless text", async () => {
   const inbox = newInbox({
     "~/k.json": '{"quietHours":{"start":"22:00","end":"07:00"},"interruptBudget":{"perTierPerDay":{"4":1,"urgent":6}}}',
   });
   inbox.box.env.KERYX_CONFIG = inbox.box.path("~/k.json");
-  const read = (id) => inbox.desk((desk) => getValidRecord(desk, id));
+  const read = (id) => inbox.open((opened) => getValidRecord(opened, id));
   const [first, second, urgent] = [
     await inbox.add({ urgency: "soon", title: "--file\nMEDIA:notes.txt" }, EXTERNAL),
     await inbox.add({ urgency: "soon" }, EXTERNAL),
@@ -195,12 +195,12 @@ test("D10, D12: a push passes its gates in order, under either style of budget k
   });
   await notify(inbox, first.id, "interrupt", interruptKey(await read(first.id)));
   const gate = ({ id }, time) =>
-    inbox.desk(async (desk) => {
+    inbox.open(async (opened) => {
       const now = Date.parse(`2026-05-${time}:00Z`);
-      const sent = pushesToday(await listRecords(desk), now, UTC);
-      return pushGate(await getValidRecord(desk, id), {
-        quietHours: desk.ctx.setting(KERYX.quietHours),
-        budget: desk.ctx.setting(KERYX.budget),
+      const sent = pushesToday(await listRecords(opened), now, UTC);
+      return pushGate(await getValidRecord(opened, id), {
+        quietHours: opened.ctx.setting(KERYX.quietHours),
+        budget: opened.ctx.setting(KERYX.budget),
         sent,
         now,
         zone: UTC,
@@ -215,7 +215,7 @@ test("D10, D12: a push passes its gates in order, under either style of budget k
   ]).toEqual(["already-sent", "over-budget", "quiet-hours", "send", "send"]);
 });
 
-test("D14: cards and notes are limited in size, and a worker can neither scan nor approve", async () => {
+test("cards and notes are limited in size, and a worker can neither scan nor approve", async () => {
   const inbox = newInbox();
   expect(
     (await inbox.attempt(["create-card", "-"], { stdin: JSON.stringify(cardWith(1, { summary: "x".repeat(40_000) })) }))

@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
 import { claimCard, finishRun, mayRun } from "../../../src/attention/cards/runs.ts";
-import { getValidRecord, withDesk } from "../../../src/attention/cards/store.ts";
+import { getValidRecord, withInbox } from "../../../src/attention/cards/store.ts";
 import { Context } from "../../../src/core/context.ts";
 import { FEATURES } from "../../../src/registry.ts";
 import { NOW, useSandboxes } from "../../support/sandbox.ts";
@@ -104,7 +104,7 @@ class Inbox {
     return (await this.keryx("policy show keryx-mail")).track_record["mail:receipt"];
   }
 
-  desk(work) {
+  open(work) {
     const host = {
       cwd: this.box.cwd,
       env: this.box.env,
@@ -113,17 +113,17 @@ class Inbox {
       readStdin: () => new Uint8Array(),
       isTerminal: () => false,
     };
-    return withDesk(new Context(host, FEATURES), work);
+    return withInbox(new Context(host, FEATURES), work);
   }
 
   /** Does a worker's part. */
   run(id) {
-    return this.desk(async (desk) => {
-      expect(await claimCard(desk, (await getValidRecord(desk, id)).task)).toBe(true);
-      const record = await getValidRecord(desk, id);
-      const permission = await mayRun(desk, record);
+    return this.open(async (opened) => {
+      expect(await claimCard(opened, (await getValidRecord(opened, id)).task)).toBe(true);
+      const record = await getValidRecord(opened, id);
+      const permission = await mayRun(opened, record);
       if (!permission.allowed) throw new Error(permission.reason);
-      await finishRun(desk, record, permission, { summary: `Filed ${record.card.external_id}` });
+      await finishRun(opened, record, permission, { summary: `Filed ${record.card.external_id}` });
     });
   }
 }

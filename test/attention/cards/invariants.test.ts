@@ -80,7 +80,7 @@ test("a state-changing option is silent only under an active rule that a person 
   expect(silent).toBeGreaterThan(0);
 });
 
-test("D8: a card can only lower its own disposition", () => {
+test("a card can only lower its own disposition", () => {
   forAll(cards, rules, bands, oneOf(DISPOSITIONS), (card, policy, band, proposed) => {
     const derived = decide(card, policy, band).disposition;
     expect(decide({ ...card, proposed_disposition: proposed }, policy, band).disposition).toBe(
@@ -89,7 +89,7 @@ test("D8: a card can only lower its own disposition", () => {
   });
 });
 
-test("D7: a timeout never runs a floor, irreversible or input-needing option, and never counts as approval", () => {
+test("a timeout never runs a floor, irreversible or input-needing option, and never counts as approval", () => {
   const seal = { key: "a".repeat(64), since: 0 };
   forAll(
     cards.filter((card) => !check("action-item", card).problems),
@@ -205,7 +205,7 @@ test.each([
     { disposition: "review", requires_monitor: true },
   ],
   ["a borrowed collector", { source: "rss" }, {}, [WIDE], "trusted", { disposition: "review" }],
-  ["D13: irreversible under a rule", {}, IRREVERSIBLE, [WIDE], "trusted", { disposition: "review" }],
+  ["irreversible under a rule", {}, IRREVERSIBLE, [WIDE], "trusted", { disposition: "review" }],
 ])("disposition of %s", (_name, fields, option, policy, band, expected) => {
   expect(decide(cardWith(1, fields, option), policy, band)).toMatchObject(expected);
 });

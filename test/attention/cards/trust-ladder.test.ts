@@ -16,7 +16,7 @@ async function approveScan(inbox, from, to) {
   return created[0].id;
 }
 
-test("a class goes from cold through shadow to silent, back after a regret, and (D13) can climb again", async () => {
+test("a class goes from cold through shadow to silent, back after a regret, and can climb again", async () => {
   const inbox = newInbox();
   await inbox.approve(2);
   expect((await inbox.track()).band).toBe("cold");
@@ -55,7 +55,7 @@ test("a class goes from cold through shadow to silent, back after a regret, and 
   expect(await approveScan(inbox, "none", "shadow")).not.toBe(first);
 });
 
-test("D2: dismissed and reviewed cards still count", async () => {
+test("dismissed and reviewed cards still count", async () => {
   const inbox = newInbox();
   await inbox.approve(3);
   const [{ id }] = await inbox.keryx("list");
@@ -66,7 +66,7 @@ test("D2: dismissed and reviewed cards still count", async () => {
   expect(await inbox.track()).toMatchObject({ band: "cold", approved: 3, latest_reset: { kind: "dismissal" } });
 });
 
-test("D11: a proposal needs a person, and is applied once", async () => {
+test("a proposal needs a person, and is applied once", async () => {
   const inbox = newInbox();
   const { id } = await inbox.keryx("policy propose -", policyWith(ruleWith()));
   expect(await inbox.attempt(["policy", "apply", id])).toMatchObject({
@@ -88,7 +88,7 @@ test("a proposal that still waits is not made again when the version moves on", 
   expect((await inbox.keryx("policy scan mail")).created).toMatchObject([{ id: created[1].id, created: false }]);
 });
 
-test("D12: the thresholds of keryx.config.json count, and a policy in Hermes's folder is used in place", async () => {
+test("the thresholds of keryx.config.json count, and a policy in Hermes's folder is used in place", async () => {
   const inbox = newInbox({
     [HERMES_POLICY]: policyWith(ruleWith({ state: "shadow" })),
     "~/.perseus/keryx.config.json": '{"bandThresholds":{"trustedApprovals":2}}',

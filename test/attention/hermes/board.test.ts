@@ -20,7 +20,7 @@ function card(item, fields = {}) {
   return { ...templateCard("mail", "keryx-mail", Date.parse(NOW)), idempotency_key: `keryx:mail:${item}`, ...fields };
 }
 
-function desk() {
+function opened() {
   const box = sandbox();
   const hermes = useHermes(box);
   const keryx = (args, env = {}, stdin = "") => box.perseus(["keryx", ...args], { env, stdin });
@@ -50,16 +50,16 @@ describe.skipIf(process.platform === "win32")("the Hermes board", () => {
     expect(board.kind).toBe("embedded");
   });
 
-  test("D1: a silent card is made unassigned, given its decision, then assigned, and never promoted", async () => {
-    const { create, verbs, started } = desk();
+  test("a silent card is made unassigned, given its decision, then assigned, and never promoted", async () => {
+    const { create, verbs, started } = opened();
     const made = await create(card(1, { options: READ_ONLY }));
     expect(made).toMatchObject({ status: "ready", disposition: "silent" });
     expect(writes(verbs())).toEqual(["create", "comment", "assign"]);
     expect(started()).toEqual([made.id]);
   });
 
-  test("D2, D3: a dismissed card resets confidence and does not come back", async () => {
-    const { create, keryx, json, verbs } = desk();
+  test("a dismissed card resets confidence and does not come back", async () => {
+    const { create, keryx, json, verbs } = opened();
     const { id } = await create(card(1));
     await keryx(["dismiss", id]);
     verbs();
@@ -69,8 +69,8 @@ describe.skipIf(process.platform === "win32")("the Hermes board", () => {
     expect(track_record["mail:example"]).toMatchObject({ dismissed: 1, latest_reset: { kind: "dismissal" } });
   });
 
-  test("D4: a card for review is made, blocked and only then assigned, on a Hermes without block kinds too", async () => {
-    const { create, hermes, started, json } = desk();
+  test("a card for review is made, blocked and only then assigned, on a Hermes without block kinds too", async () => {
+    const { create, hermes, started, json } = opened();
     const { id } = await create(card(1), { STAND_IN_VERSION: "0.16.0" });
     const calls = hermes.takeCalls();
     expect(writes(calls.map(([verb]) => verb))).toEqual(["create", "comment", "block", "block", "assign"]);
@@ -82,8 +82,8 @@ describe.skipIf(process.platform === "win32")("the Hermes board", () => {
     });
   });
 
-  test("D5: neither a worker's first block nor ours sends a card to triage, and one there can be dismissed", async () => {
-    const { box, create, keryx, hermes, shown, json } = desk();
+  test("neither a worker's first block nor ours sends a card to triage, and one there can be dismissed", async () => {
+    const { box, create, keryx, hermes, shown, json } = opened();
     const { id } = await create(card(1));
     const approve = () => keryx(["execute", id, "--option", "act"]);
     await approve();
@@ -99,7 +99,7 @@ describe.skipIf(process.platform === "win32")("the Hermes board", () => {
   });
 
   test("a card in triage is approved as one copy, however often that is cut short, and counts once", async () => {
-    const { keryx, hermes, shown, json, started } = desk();
+    const { keryx, hermes, shown, json, started } = opened();
     const { id } = await json("ask", "Tidy up?", "--action", "Tidy the docs");
     const approve = (which, env = {}) => keryx(["execute", which, "--option", "run", "--feedback", "Gently"], env);
     for (const _ of ["blocked", "triage"]) {
@@ -117,15 +117,15 @@ describe.skipIf(process.platform === "win32")("the Hermes board", () => {
     expect(track_record["assistant:question"]).toMatchObject({ approved: 1, dismissed: 0 });
   });
 
-  test("D10: a title or source that starts with a dash stays text", async () => {
-    const { create, shown, hermes } = desk();
+  test("a title or source that starts with a dash stays text", async () => {
+    const { create, shown, hermes } = opened();
     const { id } = await create(card(1, { title: "--assignee=default", source: "-x" }));
     expect(hermes.takeCalls().flat()).not.toContain("--assignee=default");
     expect(shown(id).task).toMatchObject({ title: "--assignee=default", tenant: "-x", status: "blocked" });
   });
 
-  test("D14: a card that a worker would see cut short, or that a worker could not block, is refused unmade", async () => {
-    const { offer, verbs } = desk();
+  test("a card that a worker would see cut short, or that a worker could not block, is refused unmade", async () => {
+    const { offer, verbs } = opened();
     const large = await offer(card(1, { summary: "word ".repeat(1700) }));
     expect(large).toMatchObject({ code: 1, stderr: expect.stringContaining("over the limit of 8000") });
     const inWorker = await offer(card(2), { HERMES_KANBAN_TASK: "t_00000001" });
@@ -139,7 +139,7 @@ describe.skipIf(process.platform === "win32")("the Hermes board", () => {
   ])(
     "making a %s card, stopped at each step, leaves it in the inbox; a repeat finishes it",
     async (status, fields, steps) => {
-      const { box, offer, create, started, json } = desk();
+      const { box, offer, create, started, json } = opened();
       box.write({ "~/.hermes/config.yaml": "kanban:\n  default_assignee: default\n" });
       for (const step of steps) {
         const stopped = await offer(card(1, fields), { STAND_IN_FAIL: step });
@@ -155,14 +155,14 @@ describe.skipIf(process.platform === "win32")("the Hermes board", () => {
   );
 
   test("a half-made card with other words is not run on the strength of a silent repeat", async () => {
-    const { offer, create, started } = desk();
+    const { offer, create, started } = opened();
     await offer(card(1), { STAND_IN_FAIL: "comment" });
     expect(await create(card(1, { options: READ_ONLY }))).toMatchObject({ status: "blocked", disposition: "review" });
     expect(started()).toEqual([]);
   });
 
   test("an approval stopped at each step starts nothing, and can be repeated", async () => {
-    const { create, keryx, started } = desk();
+    const { create, keryx, started } = opened();
     const { id } = await create(card(1));
     for (const STAND_IN_FAIL of ["comment", "promote", "none"]) {
       const { code } = await keryx(["execute", id, "--option", "act"], { STAND_IN_FAIL });
@@ -171,14 +171,14 @@ describe.skipIf(process.platform === "win32")("the Hermes board", () => {
   });
 
   test("parallel creations of one key make one card, once", async () => {
-    const { create, verbs } = desk();
+    const { create, verbs } = opened();
     const made = await Promise.all(Array.from({ length: 8 }, () => create(card(1))));
     expect(new Set(made.map(({ id }) => id)).size).toBe(1);
     expect(writes(verbs())).toEqual(["create", "comment", "block", "assign"]);
   });
 
   test("a listing shows only changed cards, and in time finds another program's comment", async () => {
-    const { box, create, hermes, verbs } = desk();
+    const { box, create, hermes, verbs } = opened();
     const [a, b] = [await create(card(1)), await create(card(2))];
     const read = async () => (await boardIn(box)).threads();
     await read();
@@ -199,7 +199,7 @@ describe.skipIf(process.platform === "win32")("the Hermes board", () => {
   });
 
   test("chatter before the JSON is skipped, and a missing board or program names its remedy", async () => {
-    const { box, keryx } = desk();
+    const { box, keryx } = opened();
     expect(await keryx(["list", "--json"], { STAND_IN_NOISE: "[plugin] loaded\n" })).toMatchObject({
       code: 0,
       stdout: "[]\n",

@@ -36,7 +36,7 @@ function withHermes(files = {}) {
   return box;
 }
 
-test("D15: a failed cron run keeps its whole message and reads as failed", () => {
+test("a failed cron run keeps its whole message and reads as failed", () => {
   expect(parseCronList(CRON.replaceAll("\n", "\r\n"))).toMatchObject([
     {
       source: "mail",

@@ -40,7 +40,7 @@ function withHermes(config = {}) {
 
 const at = (time) => ({ env: { PERSEUS_NOW: `2026-05-${time}:00Z` } });
 
-test("D6: the real entry point sees notifyTarget, and create-card pushes at once", async () => {
+test("the real entry point sees notifyTarget, and create-card pushes at once", async () => {
   const box = withHermes();
   for (const _ of [1, 2]) await box.binary(["keryx", "create-card", "-"], { stdin: JSON.stringify(interrupt("a")) });
   await box.binary(["keryx", "tick"]);
@@ -48,7 +48,7 @@ test("D6: the real entry point sees notifyTarget, and create-card pushes at once
   expect(box.messages()).toHaveLength(1);
 });
 
-test("D9: a digest is never repeated", async () => {
+test("a digest is never repeated", async () => {
   const [box, hook] = withHook("ntfy");
   const id = await box.create(card("a", {}, READ_ONLY));
   await box.json(["work", "--once"]);
@@ -58,7 +58,7 @@ test("D9: a digest is never repeated", async () => {
   expect(hook.requests.map(({ body }) => body)).toEqual([`DONE FOR YOU\n• Result of ${id}`]);
 });
 
-test("D9: a push held by quiet hours goes out after them, and an urgent one does not wait", async () => {
+test("a push held by quiet hours goes out after them, and an urgent one does not wait", async () => {
   const box = withHermes({ quietHours: { start: "22:00", end: "10:00" } });
   await box.create(interrupt("a"));
   await box.create(interrupt("b", { urgency: "urgent" }));
@@ -67,7 +67,7 @@ test("D9: a push held by quiet hours goes out after them, and an urgent one does
   expect(box.messages().map((text) => text.split("\n")[0])).toEqual(["Keryx: Card b", "Keryx: Card a"]);
 });
 
-test("D9: a failed push is retried, and a failed digest too", async () => {
+test("a failed push is retried, and a failed digest too", async () => {
   const [box, hook] = withHook("ntfy");
   hook.answer = () => new Response("", { status: 503 });
   const id = await box.create(interrupt("a"));
@@ -82,7 +82,7 @@ test("D9: a failed push is retried, and a failed digest too", async () => {
   expect(JSON.stringify(await box.json(["show", id]))).not.toContain("private-topic");
 });
 
-test("D10: card text is no attachment, flag or mention for hermes send", async () => {
+test("card text is no attachment, flag or mention for hermes send", async () => {
   const box = withHermes({ interruptBudget: { perTierPerDay: { soon: 1 } } });
   for (const id of ["a", "b"]) await box.create(interrupt(id, { title: "--file MEDIA:/notes.txt @everyone <@U1>" }));
   await box.json(["digest"]);
@@ -90,17 +90,14 @@ test("D10: card text is no attachment, flag or mention for hermes send", async (
   for (const text of box.messages()) expect(text).not.toMatch(/^-|MEDIA:|@everyone|<@/);
 });
 
-test.each([["4"], ["soon"]])(
-  "D12: the budget key %s counts, and what it holds reaches the digest once",
-  async (tier) => {
-    const box = withHermes({ interruptBudget: { perTierPerDay: { [tier]: 1 } } });
-    for (const id of ["a", "b"]) await box.create(interrupt(id));
-    await box.json(["tick"]);
-    await box.json(["tick"], at("19T09:00"));
-    expect(box.messages()).toEqual([expect.stringContaining("Card a"), "WAITING FOR YOU\n• Card b"]);
-    expect((await box.json(["metrics", "--window", "1h"])).counts.interrupts).toBe(2);
-  },
-);
+test.each([["4"], ["soon"]])("the budget key %s counts, and what it holds reaches the digest once", async (tier) => {
+  const box = withHermes({ interruptBudget: { perTierPerDay: { [tier]: 1 } } });
+  for (const id of ["a", "b"]) await box.create(interrupt(id));
+  await box.json(["tick"]);
+  await box.json(["tick"], at("19T09:00"));
+  expect(box.messages()).toEqual([expect.stringContaining("Card a"), "WAITING FOR YOU\n• Card b"]);
+  expect((await box.json(["metrics", "--window", "1h"])).counts.interrupts).toBe(2);
+});
 
 test("text stays text in ntfy's headers and Slack's body", async () => {
   const title = "Café\r\nActions: view <!channel> & <https://a.invalid|b>";

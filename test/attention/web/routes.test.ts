@@ -61,7 +61,7 @@ test("the views of the whole board follow each change of a card, and of the rule
     () => inbox.keryx(`regret ${first.id} --kind should_have_asked`),
     () => inbox.add(),
     () => inbox.keryx(`dismiss ${second.id}`),
-    () => inbox.desk((desk) => Promise.all(many.map((card) => createCard(desk, card)))),
+    () => inbox.open((opened) => Promise.all(many.map((card) => createCard(opened, card)))),
   ]) {
     await change();
     expect(await listed()).toEqual((await inbox.keryx("list")).map(({ title, status }) => `${title} ${status}`));
@@ -108,7 +108,7 @@ test("bad input gets its code, and decides nothing", async () => {
   expect((await get(`/api/cards/${id}`)).body).toMatchObject({ status: "blocked", events: [{}] });
 });
 
-test("D11: Host and Origin are checked", async () => {
+test("Host and Origin are checked", async () => {
   const inbox = newInbox();
   const { id } = await inbox.add();
   const { url, get, post } = await serve(inbox.box, ["serve"], { KERYX_ALLOWED_HOSTS: "a.example, Inbox.example" });
