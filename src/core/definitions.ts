@@ -1,4 +1,5 @@
 import type { Failure, Place } from "../system/failure.ts";
+import type { Check } from "./checks.ts";
 import type { Context } from "./context.ts";
 import type { AnyArgs, Args, Params } from "./params.ts";
 import { requirePerson } from "./person.ts";
@@ -127,6 +128,13 @@ export interface CommandSpec<P extends Params = Params> {
   name: string;
   aliases?: readonly string[];
   summary: string;
+  /**
+   * Puts its first word in the short help, with this line on what it is for, plain word first. One member of a group
+   * declares it for them all. Any other command is listed only by `perseus help all`.
+   */
+  purpose?: string;
+  /** Names that people try for this job, each perhaps with the flags that do it. They are refused with a pointer here. */
+  insteadOf?: readonly (string | readonly [name: string, flags: string])[];
   /** It exits 0 even on a usage error, because its caller takes any other code for a veto. */
   neverFails?: true;
   /** More for `--help` and the manual. */
@@ -164,8 +172,10 @@ export interface Listener {
 }
 
 export interface Feature {
-  /** The heading of its commands in help and the manual. */
+  /** The area under which help and the manual list its commands. */
   title: string;
+  /** Loads what `perseus doctor` checks of it. */
+  checks?: () => Promise<readonly Check[]>;
   commands?: readonly Command[];
   directives?: readonly Directive[];
   settings?: readonly Setting<unknown>[];

@@ -41,6 +41,10 @@ export class LazyFeature implements Feature {
     return this.declared.title;
   }
 
+  get checks(): Feature["checks"] {
+    return this.declared.checks;
+  }
+
   get commands(): Feature["commands"] {
     return this.declared.commands;
   }
@@ -61,8 +65,8 @@ export class LazyFeature implements Feature {
 /** A feature with some parts replaced, under the same names, which is no more loaded than it was. */
 export function alteredFeature(feature: Feature, change: (feature: Feature) => Partial<Feature>): Feature {
   const load = (): Feature => {
-    const { title, commands, directives, settings, listeners } = feature;
-    return { title, commands, directives, settings, listeners, ...change(feature) };
+    const { title, checks, commands, directives, settings, listeners } = feature;
+    return { title, checks, commands, directives, settings, listeners, ...change(feature) };
   };
   return new LazyFeature(load, feature.names);
 }
