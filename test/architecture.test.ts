@@ -3,7 +3,25 @@ import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { ROOT } from "./support/sandbox.ts";
 
-const LAYERS = ["main.ts", "registry.ts", "cli", "features", "language", "search", "core", "text", "system"];
+const LAYERS = [
+  "main.ts",
+  "registry.ts",
+  "cli",
+  "servers",
+  "assistants",
+  "team",
+  "attention",
+  "archive",
+  "skills",
+  "memory",
+  "context",
+  "services",
+  "language",
+  "search",
+  "core",
+  "text",
+  "system",
+];
 const OUTSIDE_WORLD =
   /"node:(?:fs|child_process|net|https?|os|tty)|"bun:sqlite"|\bBun\.(?:spawn|file|write|serve|connect|listen|which|\$)|(?<![.\w])fetch\(|\bprocess\.(?:env|cwd|std(?:in|out|err)|kill)|\.scanSync\(/;
 
@@ -28,7 +46,12 @@ const sources = [...new Bun.Glob("**/*.{ts,tsx}").scanSync(join(ROOT, "src"))].m
 });
 
 const layerOf = (path) => LAYERS.indexOf(path.split("/")[0]);
-const featureOf = (path) => (path.startsWith("features/") ? path.split("/")[1] : undefined);
+const featureOf = (path) =>
+  path.startsWith("attention/")
+    ? "attention"
+    : layerOf(path) < LAYERS.indexOf("language") && path.split("/").length > 2
+      ? path.split("/").slice(0, 2).join("/")
+      : undefined;
 
 test("every file is in a layer, and imports point down the layers", () => {
   expect(sources.filter(({ path }) => layerOf(path) < 0).map(({ path }) => path)).toEqual([]);
@@ -73,5 +96,7 @@ test("start-up loads declarations only: no library, and no feature's code", () =
     for (const name of source?.eager ?? []) if (!/^(?:\.|node:|bun:)/.test(name)) libraries.add(name);
   }
   expect([...libraries]).toEqual([]);
-  expect([...loaded].filter((path) => featureOf(path) && !/[/-](?:feature|settings)\.ts$/.test(path))).toEqual([]);
+  expect(
+    [...loaded].filter((path) => featureOf(path) && !/[/-](?:feature|declarations|settings)\.ts$/.test(path)),
+  ).toEqual([]);
 });

@@ -1,5 +1,9 @@
 import { command, type Feature } from "../core/definitions.ts";
+import { HERMES_COMMANDS } from "./hermes/declarations.ts";
+import { attentionDirective, LOOP_COMMANDS, pushListener } from "./loop/declarations.ts";
+import { LOOP } from "./loop/settings.ts";
 import { KERYX } from "./settings.ts";
+import { WEB_COMMANDS } from "./web/declarations.ts";
 
 const id = { type: "string", positional: true, required: true, summary: "The card's id" } as const;
 const file = {
@@ -247,6 +251,11 @@ export const attention: Feature = {
     templateCommand,
     schemaCommand,
     ...validateCommands,
+    ...LOOP_COMMANDS,
+    ...HERMES_COMMANDS,
+    ...WEB_COMMANDS,
   ],
-  settings: Object.values(KERYX),
+  directives: [attentionDirective],
+  settings: [...Object.values(KERYX), ...Object.values(LOOP)],
+  listeners: [pushListener],
 };

@@ -1,5 +1,52 @@
 import { command, type Feature } from "../../core/definitions.ts";
 
+export const initCommand = command({
+  name: "agents init",
+  summary: "Write a starter team of ten agents, with skills, commands and a memory bank",
+  details: "The files go into `.perseus/`. Nothing is replaced, and a name that a source already has is left to it.",
+  example: "perseus agents init",
+  params: { "dry-run": { type: "boolean", summary: "List the files, and write none" } },
+}).loads(async () => (await import("./init.ts")).init);
+
+export const importCommand = command({
+  name: "agents import",
+  summary: "Turn the project's existing agents, rules, commands, skills and MCP servers into sources",
+  details:
+    "No source is replaced and no original is changed. A secret in an MCP server's settings becomes a variable " +
+    "reference. The next `agents sync` may rewrite the originals that were imported, unless you edit them first.",
+  example: "perseus agents import --from claude-code",
+  params: {
+    from: {
+      type: "list",
+      label: "NAME",
+      summary: "claude-code, codex, gemini-cli, opencode, copilot or cursor. By default all of them",
+    },
+    "dry-run": { type: "boolean", summary: "List the sources, and write none" },
+  },
+}).loads(async () => (await import("./import/command.ts")).importSources);
+
+const listCommand = command({
+  name: "agents list",
+  summary: "List the agents, skills, rules, commands and MCP servers that are synced",
+  example: "perseus agents list",
+  params: {},
+}).loads(async () => (await import("./report-commands.ts")).list);
+
+const validateCommand = command({
+  name: "agents validate",
+  summary: "Find invalid sources, stale tool references, missing skills and handoffs to nobody",
+  details: "Names the file and line of each, and exits 1 when there is any.",
+  example: "perseus agents validate",
+  params: {},
+}).loads(async () => (await import("./report-commands.ts")).validate);
+
+const matrixCommand = command({
+  name: "agents matrix",
+  summary: "Show what each assistant gets from a sync",
+  example: "perseus agents matrix",
+  params: {},
+}).loads(async () => (await import("./report-commands.ts")).matrix);
+
 export const syncCommand = command({
   name: "agents sync",
   summary: "Write each assistant's own form of the agents, skills, rules, commands and MCP servers",
@@ -31,4 +78,7 @@ export const adapterCommand = command({
   params: { name: { type: "string", positional: true, required: true, summary: "Its name for `--target`" } },
 }).loads(async () => (await import("./commands.ts")).newAdapter);
 
-export const agentSync: Feature = { title: "Agent sync", commands: [syncCommand, adapterCommand] };
+export const agents: Feature = {
+  title: "Agents",
+  commands: [syncCommand, adapterCommand, initCommand, importCommand, listCommand, validateCommand, matrixCommand],
+};

@@ -3,9 +3,9 @@ import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { displayPath, PERSEUS_FOLDER } from "../../core/workspace.ts";
 import { memoryBanks } from "../../memory/notes/store.ts";
 import { plural } from "../../text/markdown.ts";
+import type { initCommand } from "./feature.ts";
 import { createInside, SourceNames } from "./new-sources.ts";
 import { BANK_PAGES, TEAM_FILES } from "./starter.ts";
-import type { initCommand } from "./team-feature.ts";
 
 export function init({ "dry-run": dryRun }: ArgsOf<typeof initCommand>, ctx: Context): Report {
   ctx.requireWorkspace();

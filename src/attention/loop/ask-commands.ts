@@ -7,7 +7,7 @@ import { createCard } from "../cards/create.ts";
 import { flagOf } from "../cards/runs.ts";
 import { getRecord, type Inbox, withInbox } from "../cards/store.ts";
 import { REPLACED_MARKER } from "../cards/vocabulary.ts";
-import type { askCommand, resultCommand } from "./feature.ts";
+import type { askCommand, resultCommand } from "./declarations.ts";
 import { isAnswer, questionCard } from "./questions.ts";
 import { belongsHere } from "./scope.ts";
 import { ASSISTANT_SOURCE } from "./store.ts";

@@ -6,7 +6,7 @@ import { withInbox } from "../cards/store.ts";
 import { askHermes, findHermes, jsonIn } from "../hermes/program.ts";
 import { KERYX } from "../settings.ts";
 import { type Collected, collect as runCollectors } from "./collect.ts";
-import type { collectCommand, digestCommand, targetsCommand } from "./feature.ts";
+import type { collectCommand, digestCommand, targetsCommand } from "./declarations.ts";
 import { previewDigest, sendDigest } from "./send-digest.ts";
 import { configuredTarget } from "./targets.ts";
 

@@ -6,7 +6,7 @@ import { WAITING } from "../board/board.ts";
 import { embeddedBoardPath, usesHermes } from "../board/places.ts";
 import type { CardRecord } from "../board/record.ts";
 import { URGENCIES } from "../cards/vocabulary.ts";
-import type { attentionDirective } from "./feature.ts";
+import type { attentionDirective } from "./declarations.ts";
 import { belongsHere } from "./scope.ts";
 
 const MAX_TITLE_LENGTH = 120;

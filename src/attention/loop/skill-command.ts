@@ -2,7 +2,7 @@ import collector from "../../../templates/skills/keryx-collector/SKILL.md" with 
 import creator from "../../../templates/skills/keryx-collector-creator/SKILL.md" with { type: "text" };
 import worker from "../../../templates/skills/keryx-worker/SKILL.md" with { type: "text" };
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import type { skillCommand } from "./feature.ts";
+import type { skillCommand } from "./declarations.ts";
 
 export function skill({ name }: ArgsOf<typeof skillCommand>): Report {
   const text = { "collector-creator": creator, collector, worker }[name];

@@ -7,7 +7,7 @@ import { resolveDefaults } from "../cards/default-resolve.ts";
 import { withInbox } from "../cards/store.ts";
 import { collect } from "./collect.ts";
 import { collectedLines } from "./commands.ts";
-import type { tickCommand } from "./feature.ts";
+import type { tickCommand } from "./declarations.ts";
 import { pushDue } from "./push.ts";
 import { sendDueDigests } from "./send-digest.ts";
 import { LOOP } from "./settings.ts";

@@ -9,7 +9,7 @@ import { redactDeep } from "../../text/redaction.ts";
 import { outcomeOf } from "../board/record.ts";
 import { mayRun } from "../cards/runs.ts";
 import { getRecord, getValidRecord, type Inbox, withInbox } from "../cards/store.ts";
-import type { briefCommand, workCommand } from "./feature.ts";
+import type { briefCommand, workCommand } from "./declarations.ts";
 import { briefFor } from "./prompt.ts";
 import { pushDue, warnOfFailures } from "./push.ts";
 import { workspaceOf } from "./scope.ts";

@@ -8,7 +8,7 @@ import { startServer } from "../../system/server.ts";
 import { untilStopped } from "../../system/signals.ts";
 import { withInbox } from "../cards/store.ts";
 import { LOOP } from "../loop/settings.ts";
-import type { demoCommand, serveCommand } from "./feature.ts";
+import type { demoCommand, serveCommand } from "./declarations.ts";
 import { createHandler } from "./handler.ts";
 import { makeLoginLink } from "./logins.ts";
 

@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { plural } from "../../text/markdown.ts";
 import { LOOP } from "../loop/settings.ts";
-import type { loginCommand } from "./feature.ts";
+import type { loginCommand } from "./declarations.ts";
 import { makeLoginLink, makeSecret, revokeAll } from "./logins.ts";
 
 /** Unmasked, since the secret is the result. */

@@ -6,9 +6,9 @@ import { realPath } from "../../system/files.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import { shellWord } from "../../text/shell-word.ts";
 import { defaultOutputs } from "./default-outputs.ts";
+import type { initCommand } from "./feature.ts";
 import { DEFAULT_TRUST_PROFILE, PROFILE_OUTPUTS, TRUST_PROFILES } from "./profiles.ts";
 import { type Output, type Scaffold, writeScaffold } from "./scaffold.ts";
-import type { initCommand } from "./setup-feature.ts";
 import { builtInStarter, findTemplates } from "./templates.ts";
 
 type InitArgs = ArgsOf<typeof initCommand>;

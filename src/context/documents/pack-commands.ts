@@ -4,8 +4,8 @@ import { displayPath } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
+import type { packShowCommand, packValidateCommand } from "./feature.ts";
 import { type Pack, readPack } from "./pack.ts";
-import type { packShowCommand, packValidateCommand } from "./setup-feature.ts";
 import { packPath } from "./store.ts";
 
 const MAX_LISTED_PROBLEMS = 20;

@@ -1,14 +1,14 @@
 import type { Context } from "../../core/context.ts";
 import { confinedPath, suppliedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
-import { displayPath } from "../../core/workspace.ts";
+import { displayPath, expandPath } from "../../core/workspace.ts";
+import { guardedPath } from "../../services/owned-files/guard.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, fileFacts } from "../../system/files.ts";
+import { exists, fileFacts, isFolder } from "../../system/files.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import { parseBoolean, parseNumber } from "../../text/scalars.ts";
 import { isYamlMap, lineOfKey, parseYamlMap, textOf, type YamlMap, type YamlValue } from "../../text/yaml.ts";
 import { DEFAULT_TRUST_PROFILE, PROFILE_OUTPUTS, TRUST_PROFILES } from "./profiles.ts";
-import { checkedOutput } from "./setup-outputs.ts";
 
 export const PACK_VERSION = 1;
 const MAX_PACK_BYTES = 256 * 1024;
@@ -200,4 +200,13 @@ export function readPack(path: string, ctx: Context): Pack {
     errors: placed(check.errors),
     warnings: () => placed(check.warnings),
   };
+}
+
+/** The real path of an output that a pack may name. */
+export function checkedOutput(typed: string, ctx: Context): string {
+  const real = guardedPath(expandPath(typed, ctx.workspace, ctx.home), "pack", ctx);
+  if (!isFolder(real)) return real;
+  throw new Failure(`the output ${typed} is a folder`, {
+    hint: "Name a file that an assistant reads, such as AGENTS.md.",
+  });
 }

@@ -10,8 +10,7 @@ import { Failure } from "../../system/failure.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
 import { formatYaml } from "../../text/yaml-write.ts";
 import { ignoreLine, withIgnoreLines } from "./ignore-file.ts";
-import { PACK_VERSION } from "./pack.ts";
-import { checkedOutput } from "./setup-outputs.ts";
+import { checkedOutput, PACK_VERSION } from "./pack.ts";
 import { DEFAULT_PACK } from "./store.ts";
 
 /** People write in these and commit them, so they are never replaced or ignored. */

@@ -23,7 +23,7 @@ import {
   supersedes,
   type Window,
 } from "./correlation.ts";
-import type { inferCommand, outcomesCommand } from "./oracle-feature.ts";
+import type { inferCommand, outcomesCommand } from "./feature.ts";
 import { ORACLE } from "./settings.ts";
 import { entryTokens } from "./tokens.ts";
 

@@ -5,7 +5,7 @@ import { salience } from "../../search/vectors.ts";
 import { DAY_MS } from "../../text/time.ts";
 import type { CatalogueEntry, Kind } from "../catalogue/store.ts";
 import { automates, type Machine, serviceFindings, trackRecord, unmetNeeds } from "./evidence.ts";
-import type { Hint } from "./oracle-store.ts";
+import type { Hint } from "./hints.ts";
 import { type Factors, factorsOf, type Rhythm, type Stars, scoreOf, starsOf } from "./score.ts";
 
 const BYTES_PER_TOKEN = 4;

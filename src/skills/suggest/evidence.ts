@@ -3,7 +3,7 @@
 import type { ServiceHealth } from "../../context/probes/services.ts";
 import type { Checkpoint } from "../../memory/checkpoints/store.ts";
 import type { CatalogueEntry } from "../catalogue/store.ts";
-import type { Hint } from "./oracle-store.ts";
+import type { Hint } from "./hints.ts";
 import type { Rhythm, ServiceCondition } from "./score.ts";
 
 const RECURRING =

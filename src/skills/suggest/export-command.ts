@@ -7,7 +7,7 @@ import { Failure } from "../../system/failure.ts";
 import { realPath } from "../../system/files.ts";
 import { writeFile } from "../../system/writes.ts";
 import { plural } from "../../text/markdown.ts";
-import type { exportCommand } from "./oracle-feature.ts";
+import type { exportCommand } from "./feature.ts";
 import { followed } from "./tokens.ts";
 
 type Args = ArgsOf<typeof exportCommand>;

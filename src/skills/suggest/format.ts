@@ -2,8 +2,8 @@ import type { ServiceHealth } from "../../context/probes/services.ts";
 import { codeSpan, oneLine, plural, quoted } from "../../text/markdown.ts";
 import type { Kind } from "../catalogue/store.ts";
 import { isNamedBy } from "./evidence.ts";
+import type { AbTest } from "./hints.ts";
 import { labelOf } from "./lessons.ts";
-import type { AbTest } from "./oracle-store.ts";
 import type { Approach, Ranking } from "./store.ts";
 
 const MAX_TITLE_LENGTH = 200;

@@ -1,5 +1,7 @@
-import { isPositive, type Suggestion } from "../../memory/suggestion-log/store.ts";
+import type { Context } from "../../core/context.ts";
+import { isPositive, readRecentLabelled, type Suggestion } from "../../memory/suggestion-log/store.ts";
 import { sha256 } from "../../text/scalars.ts";
+import { ORACLE } from "./settings.ts";
 import { entryTokens, rounded } from "./tokens.ts";
 
 const TOKENS_PER_ENTRY = 12;
@@ -92,4 +94,20 @@ export function abTest(task: string, hints: readonly Hint[], { abEnabled, abRate
   const [primary, alternate] = [ranked[0], ranked.at(-1)] as [Candidate, Candidate];
   const id = digits(`${task}|${primary.token}|${alternate.token}`);
   return { ...idle, active: true, id, primary, alternate, bucket, reason: "sampled" };
+}
+
+export function hintSettings(ctx: Context): HintSettings {
+  return {
+    enabled: ctx.setting(ORACLE.hintsEnabled),
+    recentEntries: ctx.setting(ORACLE.hintEntries),
+    minWeight: ctx.setting(ORACLE.hintMinWeight),
+    abEnabled: ctx.setting(ORACLE.abEnabled),
+    abRate: ctx.setting(ORACLE.abRate),
+  };
+}
+
+/** The hints that the end of the log gives now. */
+export function currentHints(ctx: Context): Hint[] {
+  const settings = hintSettings(ctx);
+  return settings.enabled ? outcomeHints(readRecentLabelled(settings.recentEntries, ctx), settings) : [];
 }

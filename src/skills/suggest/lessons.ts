@@ -3,7 +3,7 @@
 import type { Suggestion } from "../../memory/suggestion-log/store.ts";
 import type { Example } from "../../search/ranker-catalogue.ts";
 import type { CatalogueEntry } from "../catalogue/store.ts";
-import { outcomeWeight } from "./oracle-store.ts";
+import { outcomeWeight } from "./hints.ts";
 
 /** Ranking reads no more of a task than this. */
 export const MAX_TASK_LENGTH = 20_000;

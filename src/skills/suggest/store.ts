@@ -9,11 +9,11 @@ import type { CatalogueEntry } from "../catalogue/store.ts";
 import { type Approach, assess, type Situation } from "./approach.ts";
 import type { EntryList } from "./entry-list.ts";
 import { type Machine, rhythmOf } from "./evidence.ts";
+import { currentHints, type Hint } from "./hints.ts";
 import { currentIndex } from "./index-cache.ts";
 import type { Taught } from "./index-file.ts";
 import { MAX_TASK_LENGTH } from "./lessons.ts";
 import { optionally } from "./optionally.ts";
-import { currentHints, type Hint } from "./oracle-store.ts";
 import { type Shortlist, shortlist } from "./score.ts";
 
 export type { Approach };

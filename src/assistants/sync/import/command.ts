@@ -9,10 +9,10 @@ import { setConfigKey } from "../../../text/config-edit.ts";
 import { capLines } from "../../../text/markdown.ts";
 import { requireProject } from "../../install/store.ts";
 import { type Adapter, BUILT_IN_ADAPTERS } from "../adapters.ts";
+import type { importCommand } from "../feature.ts";
 import { Handover } from "../handover.ts";
 import { localTest } from "../local-files.ts";
 import { createInside } from "../new-sources.ts";
-import type { importCommand } from "../team-feature.ts";
 import { ImportPlan } from "./plan.ts";
 
 const IMPORTABLE = ["claude-code", "codex", "gemini-cli", "opencode", "copilot", "cursor"];

@@ -1,4 +1,4 @@
-import { command, type Feature } from "../../core/definitions.ts";
+import { type Command, command } from "../../core/definitions.ts";
 
 export const setupCommand = command({
   name: "keryx setup",
@@ -31,7 +31,4 @@ const cronStatusCommand = command({
   params: {},
 }).loads(async () => (await import("./commands.ts")).cronStatus);
 
-export const attentionHermes: Feature = {
-  title: "Attention",
-  commands: [setupCommand, doctorCommand, cronStatusCommand],
-};
+export const HERMES_COMMANDS: readonly Command[] = [setupCommand, doctorCommand, cronStatusCommand];

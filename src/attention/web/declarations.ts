@@ -1,4 +1,4 @@
-import { command, type Feature } from "../../core/definitions.ts";
+import { type Command, command } from "../../core/definitions.ts";
 
 const PORT = { type: "integer", min: 0, max: 65_535, label: "PORT" } as const;
 
@@ -44,7 +44,4 @@ export const demoCommand = command({
   params: { port: { ...PORT, default: 0, summary: "The port; 0 takes a free one" } },
 }).loads(async () => (await import("./commands.ts")).demo);
 
-export const attentionWeb: Feature = {
-  title: "Attention",
-  commands: [serveCommand, loginCommand, logoutCommand, demoCommand],
-};
+export const WEB_COMMANDS: readonly Command[] = [serveCommand, loginCommand, logoutCommand, demoCommand];

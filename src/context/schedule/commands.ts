@@ -1,16 +1,10 @@
-import { resolveOutput } from "../../context/documents/outputs.ts";
-import { readRenderTargets } from "../../context/documents/store.ts";
-import { defaultSource } from "../../context/documents/targets.ts";
 import type { Context } from "../../core/context.ts";
 import type { Report } from "../../core/definitions.ts";
 import { environmentRefusal } from "../../core/gates.ts";
 import type { Args } from "../../core/params.ts";
-import { Failure } from "../../system/failure.ts";
-import { fileFacts, isFolder, realPath } from "../../system/files.ts";
-import { cronSchedule, cronWord } from "./crontab.ts";
-import type { CREATE_PARAMS, TARGET_PARAMS } from "./feature.ts";
-import { changeCrontab } from "./installers.ts";
-import { everyMinutes, jobName } from "./job.ts";
+import { cronSchedule, cronWord } from "../../services/scheduler/crontab.ts";
+import { changeCrontab } from "../../services/scheduler/installers.ts";
+import { everyMinutes, jobName } from "../../services/scheduler/job.ts";
 import {
   type Job,
   type JobKey,
@@ -19,7 +13,13 @@ import {
   perseusJob,
   SCHEDULERS,
   type SchedulerName,
-} from "./store.ts";
+} from "../../services/scheduler/store.ts";
+import { Failure } from "../../system/failure.ts";
+import { fileFacts, isFolder, realPath } from "../../system/files.ts";
+import { resolveOutput } from "../documents/outputs.ts";
+import { readRenderTargets } from "../documents/store.ts";
+import { defaultSource } from "../documents/targets.ts";
+import type { CREATE_PARAMS, TARGET_PARAMS } from "./feature.ts";
 
 type TargetArgs = Args<typeof TARGET_PARAMS> & Options;
 type CreateArgs = Args<typeof CREATE_PARAMS> & Options & { interval?: string; force?: boolean };

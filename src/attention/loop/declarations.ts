@@ -1,4 +1,4 @@
-import { command, directive, type Feature } from "../../core/definitions.ts";
+import { type Command, command, directive, type Listener } from "../../core/definitions.ts";
 import { KERYX } from "../settings.ts";
 import { LOOP } from "./settings.ts";
 
@@ -122,27 +122,21 @@ export const attentionDirective = directive({
   personal: true,
 }).loads(async () => (await import("./directives.ts")).attention);
 
-export const attentionLoop: Feature = {
-  title: "Attention",
-  commands: [
-    collectCommand,
-    workCommand,
-    tickCommand,
-    digestCommand,
-    targetsCommand,
-    askCommand,
-    resultCommand,
-    briefCommand,
-    skillCommand,
-  ],
-  directives: [attentionDirective],
-  settings: Object.values(LOOP),
-  listeners: [
-    {
-      event: "interrupt-created",
-      job: "pushing the interrupt",
-      when: (ctx) => Boolean(ctx.setting(KERYX.notifyTarget)) || ctx.setting(LOOP.notifyCommand).length > 0,
-      load: async () => (await import("./push.ts")).pushInterrupts,
-    },
-  ],
+export const LOOP_COMMANDS: readonly Command[] = [
+  collectCommand,
+  workCommand,
+  tickCommand,
+  digestCommand,
+  targetsCommand,
+  askCommand,
+  resultCommand,
+  briefCommand,
+  skillCommand,
+];
+
+export const pushListener: Listener = {
+  event: "interrupt-created",
+  job: "pushing the interrupt",
+  when: (ctx) => Boolean(ctx.setting(KERYX.notifyTarget)) || ctx.setting(LOOP.notifyCommand).length > 0,
+  load: async () => (await import("./push.ts")).pushInterrupts,
 };

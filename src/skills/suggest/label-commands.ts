@@ -3,7 +3,7 @@ import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { isOwn, readSuggestions, rewriteEntries, type Suggestion } from "../../memory/suggestion-log/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
-import type { acceptCommand, logCommand, rejectCommand } from "./oracle-feature.ts";
+import type { acceptCommand, logCommand, rejectCommand } from "./feature.ts";
 import { followed } from "./tokens.ts";
 
 const MAX_SHOWN_LENGTH = 80;
