@@ -1,7 +1,7 @@
 // The engine behind `perseus doctor` and `perseus keryx doctor`.
 import { describeError, Failure, formatPlace } from "../system/failure.ts";
 import { oneLine } from "../text/markdown.ts";
-import { Context } from "./context.ts";
+import type { Context } from "./context.ts";
 
 const MAX_VALUE_LENGTH = 600;
 const MAX_NAMED = 3;
@@ -64,8 +64,7 @@ function verdictOn(thrown: unknown, { optional }: Check): Verdict {
 async function runAlone(check: Check, outer: Context): Promise<{ verdict: Verdict; threw?: true }> {
   const warnings: string[] = [];
   const stderr = (text: string): void => void warnings.push(text.replace(/^perseus: /, "").trim());
-  const ctx = new Context({ ...outer.host, stderr }, outer.features, outer.namedWorkspace);
-  ctx.isReadOnly = true;
+  const ctx = outer.derive({ host: { stderr }, isLook: true });
   try {
     ctx.config.silenceTrustWarnings();
   } catch {

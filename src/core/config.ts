@@ -24,7 +24,7 @@ interface ConfigInputs extends Locations {
   /** Every spelling of every key, which costs less than `declared`. */
   keys(): KnownKeys;
   warn(message: string): void;
-  isReadOnly(): boolean;
+  leavesNoTrace(): boolean;
   locked(subject: string, work: () => void): void;
 }
 

@@ -14,9 +14,18 @@ import { configuredRedactor } from "./secrets.ts";
 import type { Setting } from "./settings.ts";
 import { baseOfSource, expandPath, findWorkspace, PERSEUS_FOLDER } from "./workspace.ts";
 
+/** Where a derived context differs from the one that it comes from. A flag that is on stays on. */
+interface Changes {
+  host?: Partial<Host>;
+  features?: readonly Feature[];
+  workspace?: string;
+  isLook?: boolean;
+  isDryRun?: boolean;
+}
+
 /**
  * What a command or directive works with. Each part is found on first use and then kept, so a long-running
- * command takes a `fresh()` one for each piece of work.
+ * command takes a `fresh()` one for each piece of work. Only the entry point builds one; all others are derived.
  */
 export class Context {
   readonly host: Host;
@@ -26,8 +35,10 @@ export class Context {
   readonly zone: Zone;
   /** The folder that `--workspace` named, if it did. */
   readonly namedWorkspace: string | undefined;
-  /** Set for a mere look, such as a GET: a render then moves no baseline and captures no note. */
-  isReadOnly = false;
+  /** A mere look, such as a GET or a check: a render then moves no baseline and captures no note. */
+  isLook = false;
+  /** A command reports what it would write, and writes none of it. */
+  isDryRun = false;
   private foundWorkspace: string | undefined;
   private foundIdentity: Identity | undefined;
   private loadedConfig: Config | undefined;
@@ -51,6 +62,11 @@ export class Context {
     return this.foundWorkspace;
   }
 
+  /** Whether upkeep that nobody asked for, such as setting a damaged file aside, has to wait. */
+  get leavesNoTrace(): boolean {
+    return this.isLook || this.isDryRun;
+  }
+
   get env(): Environment {
     return this.host.env;
   }
@@ -69,7 +85,7 @@ export class Context {
       env: this.host.env,
       declared: () => allSettings(this.features),
       keys: () => settingKeys(this.features),
-      isReadOnly: () => this.isReadOnly,
+      leavesNoTrace: () => this.leavesNoTrace,
       locked: (subject, work) => this.locked(subject, work),
       warn: (message) => this.warn(message),
     });
@@ -126,7 +142,7 @@ export class Context {
     if (known) return known;
     const workspace = findWorkspace(folder, this.home, this.stateDir);
     // The other project's remaining settings are not in use here, so warnings about them would be noise.
-    const other = new Context({ ...this.host, stderr: () => {} }, this.features, workspace);
+    const other = this.derive({ host: { stderr() {} }, workspace });
     try {
       const redactor = configuredRedactor(this, workspace === this.workspace ? this : other);
       this.redactorsByFolder.set(folder, redactor);
@@ -165,11 +181,17 @@ export class Context {
     return allSucceeded;
   }
 
-  inWorkspace(workspace: string): Context {
-    const other = new Context(this.host, this.features, workspace);
-    other.warned = this.warned;
-    other.isReadOnly = this.isReadOnly;
+  /** Another context, which finds its workspace and reads its config anew. */
+  derive({ host, features = this.features, workspace = this.namedWorkspace, isLook, isDryRun }: Changes): Context {
+    const other = new Context(host ? { ...this.host, ...host } : this.host, features, workspace);
+    if (other.host.stderr === this.host.stderr) other.warned = this.warned;
+    other.isLook = isLook || this.isLook;
+    other.isDryRun = isDryRun || this.isDryRun;
     return other;
+  }
+
+  inWorkspace(workspace: string): Context {
+    return this.derive({ workspace });
   }
 
   /** The context of the workspace that a source file lies in, unless `--workspace` named one. */

@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import { Failure } from "../system/failure.ts";
 import { isInside, realPath } from "../system/files.ts";
 import type { Context } from "./context.ts";
 import { CORE } from "./core-settings.ts";
 import type { Setting } from "./settings.ts";
-import { expandPath, leavesByLink, linkRefusal } from "./workspace.ts";
+import { expandPath, isProjectFile, leavesByLink, linkRefusal } from "./workspace.ts";
 
 /** How to turn a gate on, given what already asks for it. */
 export function gateRemedy(gate: Setting<unknown>, ctx: Context): string {
@@ -41,6 +42,16 @@ export function confinedPath(typed: string, base: string, ctx: Context): string 
 /** False for a path that a link in the workspace leads out of it, while the gate is shut. */
 export function isWithinBoundary(path: string, ctx: Context): boolean {
   return !leavesByLink(path, ctx.workspace, ctx.home) || ctx.setting(CORE.allowOutside);
+}
+
+/** The real path of a workspace's file that is to be copied into others. No gate opens the boundary for a copy. */
+export function pathInside(file: string, { workspace }: Context): string {
+  const path = realPath(join(workspace, file));
+  if (isProjectFile(path, workspace)) return path;
+  throw new Failure("it is a link that leaves the project's files", {
+    place: { file },
+    hint: "Replace it with a copy.",
+  });
 }
 
 /** A source answers to the workspace that the command runs in, and to the one that it lies in. */

@@ -16,7 +16,7 @@ const MAX_FILE_BYTES = 1024 * 1024 * 1024;
 interface Surroundings extends Locations {
   env: Environment;
   warn(message: string): void;
-  isReadOnly(): boolean;
+  leavesNoTrace(): boolean;
   locked(subject: string, work: () => void): void;
 }
 
@@ -74,7 +74,7 @@ export function moveMisreadData(key: string, from: string, to: string, at: Surro
     );
     return;
   }
-  if (at.isReadOnly()) return;
+  if (at.leavesNoTrace()) return;
   // Every project shared the one misread folder, and each takes its own part of it.
   const isSplit = root === at.stateDir && isInside(at.workspace, to) && !isInside(at.stateDir, to);
   const stays = (path: string, bytes: Uint8Array): boolean =>

@@ -12,6 +12,12 @@ export function expandPath(typed: string, base: string, home: string): string {
   return isHome ? join(home, typed.slice(1)) : resolve(base, typed);
 }
 
+/** Whether a folder holds `.git`, or a `.perseus/` that is not the state folder. */
+export function isMarked(folder: string, stateDir: string): boolean {
+  const marker = join(folder, PERSEUS_FOLDER);
+  return exists(join(folder, ".git")) || (isFolder(marker) && realPath(marker) !== realPath(stateDir));
+}
+
 /**
  * The nearest folder from `start` upward that holds `.perseus/` or `.git`, else `start`. The home folder is
  * never reached this way: a repository of dotfiles there must not make everything under it one workspace.
@@ -19,12 +25,16 @@ export function expandPath(typed: string, base: string, home: string): string {
 export function findWorkspace(start: string, home: string, stateDir: string): string {
   const realStart = realPath(start);
   for (let folder = realStart; ; folder = dirname(folder)) {
-    const marker = join(folder, PERSEUS_FOLDER);
-    if (exists(join(folder, ".git")) || (isFolder(marker) && realPath(marker) !== realPath(stateDir))) {
+    if (isMarked(folder, stateDir)) {
       return folder === realStart || folder !== realPath(home) ? folder : realStart;
     }
     if (dirname(folder) === folder) return realStart;
   }
+}
+
+/** The boundary: where a link that a clone supplies may lead. Git's own files lie beyond it, as they can hold tokens. */
+export function isProjectFile(real: string, root: string): boolean {
+  return isInside(root, real) && real !== `${root}${sep}.git` && !real.startsWith(`${root}${sep}.git${sep}`);
 }
 
 /**
@@ -32,7 +42,8 @@ export function findWorkspace(start: string, home: string, stateDir: string): st
  * person's own choice, and so is a link in their home folder.
  */
 export function leavesByLink(path: string, workspace: string, home: string): boolean {
-  if (isInside(workspace, realPath(path)) || workspace === realPath(home)) return false;
+  const real = realPath(path);
+  if (real === path || isProjectFile(real, workspace) || workspace === realPath(home)) return false;
   for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
     if (isInside(workspace, realPath(folder))) return true;
   }

@@ -8,16 +8,16 @@ import { LIST } from "./ledger.ts";
 
 export function consolidateVault(args: ArgsOf<typeof consolidateCommand>, ctx: Context): Report {
   const vault = openVault(args.vault, ctx);
-  ctx.isReadOnly ||= args["dry-run"];
+  ctx.isDryRun ||= args["dry-run"];
   const { counts } = consolidate(vault, ctx);
   const list = join(vault.review, LIST);
   const lines = [
     `Decisions: ${counts.approved} approved, ${counts.rejected} rejected`,
     `Facts: ${counts.new} new, ${counts.deduplicated} deduplicated, ${counts.excluded} excluded as sensitive`,
     `Pending: ${counts.pending}${counts.conflicting > 0 ? `, ${counts.conflicting} in conflict` : ""}`,
-    ctx.isReadOnly && "Nothing was written.",
-    !ctx.isReadOnly && counts.pending > 0 && `Tick them in ${list}, or run \`perseus archive review\`.`,
-    !ctx.isReadOnly && counts.approved > 0 && "`perseus archive promote` gives approved facts to your assistants.",
+    ctx.isDryRun && "Nothing was written.",
+    !ctx.isDryRun && counts.pending > 0 && `Tick them in ${list}, or run \`perseus archive review\`.`,
+    !ctx.isDryRun && counts.approved > 0 && "`perseus archive promote` gives approved facts to your assistants.",
   ];
-  return { data: { ...counts, list, dry_run: ctx.isReadOnly }, text: () => lines.filter(Boolean).join("\n") };
+  return { data: { ...counts, list, dry_run: ctx.isDryRun }, text: () => lines.filter(Boolean).join("\n") };
 }

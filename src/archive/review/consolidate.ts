@@ -157,11 +157,11 @@ function plan(text: string, vault: Vault, found: readonly Sighting[], ctx: Conte
   return { candidates, approved, counts, body: formatListBody(candidates, list.prose), logLines, exclusions, state };
 }
 
-/** Records the person's decisions and lists what waits for one. Under `ctx.isReadOnly` it only reports. */
+/** Records the person's decisions and lists what waits for one. In a dry run it only reports. */
 export function consolidate(vault: Vault, ctx: Context): Consolidation {
   const sightings = gatherSightings(vault, ctx);
   const path = join(vault.review, LIST);
-  if (ctx.isReadOnly) return plan(readReviewFile(path), vault, sightings, ctx);
+  if (ctx.isDryRun) return plan(readReviewFile(path), vault, sightings, ctx);
   return lockVault(vault, ctx, () => {
     const plans: Plan[] = [];
     // Decisions are stored before their lines leave the list, so a run that is killed or repeated loses none.

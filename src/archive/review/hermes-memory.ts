@@ -35,7 +35,7 @@ function sizeLimit(home: string, key: string): number | undefined {
   return isYamlMap(memory) ? parseNumber(textOf(memory[key]) ?? "") : undefined;
 }
 
-/** Adds each text that fits, in order. Under `ctx.isReadOnly` it only says which would. */
+/** Adds each text that fits, in order. In a dry run it only says which would. */
 export function addToHermes(target: keyof typeof STORES, texts: readonly string[], ctx: Context): Placement[] {
   const home = hermesHome(ctx);
   if (!isFolder(home))
@@ -68,7 +68,7 @@ export function addToHermes(target: keyof typeof STORES, texts: readonly string[
     });
     return entries.length > before ? entries.join(SEPARATOR) : stored;
   };
-  if (ctx.isReadOnly) edit(readTextIfPresent(path) ?? "");
+  if (ctx.isDryRun) edit(readTextIfPresent(path) ?? "");
   else if (texts.length > 0) withForeignLock(`${path}.lock`, () => editText(path, edit, { private: true }));
   return placements;
 }

@@ -75,8 +75,8 @@ function stateAt(path: string, ctx: Context): State {
   const whole = wholeState(text, path);
   if (whole) return whole;
   const copy = `${path}.damaged-${sha256(text).slice(0, 8)}`;
-  if (!ctx.isReadOnly) createFile(copy, text);
-  const kept = ctx.isReadOnly ? "" : `, and it is kept as ${basename(copy)}`;
+  if (!ctx.leavesNoTrace) createFile(copy, text);
+  const kept = ctx.leavesNoTrace ? "" : `, and it is kept as ${basename(copy)}`;
   ctx.warn(`${path} is damaged. Decisions are recovered from ${LOG} and from what is left of it${kept}.`);
   return salvagedState(text);
 }

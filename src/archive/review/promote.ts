@@ -37,7 +37,7 @@ async function addToVault(facts: readonly Promotion[], ctx: Context): Promise<Pl
         status: "refused",
         reason: `Its project is not on this machine. Correct or remove the folder under it in ${LOG}.`,
       });
-    } else if (ctx.isReadOnly) placements.push({ status: "added" });
+    } else if (ctx.isDryRun) placements.push({ status: "added" });
     else {
       const draft = { text, type: "fact", reach: project ? "project" : "global" } as const;
       const { duplicate } = await addNote(draft, project ? ctx.inWorkspace(project) : ctx);
@@ -90,7 +90,7 @@ function describe(results: readonly (Promotion & Placement)[], to: Target, dryRu
 export async function promote(args: ArgsOf<typeof promoteCommand>, ctx: Context): Promise<Report> {
   const { to, tags } = args;
   const vault = openVault(args.vault, ctx);
-  ctx.isReadOnly ||= args["dry-run"];
+  ctx.isDryRun ||= args["dry-run"];
   const { approved } = consolidate(vault, ctx);
   // Remembered, so that a note which the person later forgets does not come back.
   const { promoted } = readState(vault, ctx);
@@ -102,7 +102,7 @@ export async function promote(args: ArgsOf<typeof promoteCommand>, ctx: Context)
   }));
   const results = await place(facts, to, ctx);
   const placed = results.filter(({ status }) => status !== "refused");
-  if (!ctx.isReadOnly && placed.length > 0) {
+  if (!ctx.isDryRun && placed.length > 0) {
     lockVault(vault, ctx, () => {
       const state = readState(vault, ctx);
       for (const { tag } of placed) state.promoted[`${tag} ${to}`] = formatRunTime(ctx.now());
@@ -114,8 +114,8 @@ export async function promote(args: ArgsOf<typeof promoteCommand>, ctx: Context)
       ? `Every ticked fact has already gone to ${to}.`
       : "No fact is ticked. Run `perseus archive review`.";
   return {
-    data: { to, dry_run: ctx.isReadOnly, facts: results },
-    text: () => (results.length > 0 ? describe(results, to, ctx.isReadOnly) : nothing),
+    data: { to, dry_run: ctx.isDryRun, facts: results },
+    text: () => (results.length > 0 ? describe(results, to, ctx.isDryRun) : nothing),
     exitCode: placed.length < results.length ? 1 : 0,
   };
 }

@@ -114,7 +114,7 @@ function fromDailyNotes(vault: Vault, ctx: Context): NoteCache[string]["found"] 
     notes[path] = known?.stamp === stamp ? known : { stamp, found: statedIn(path, vault, ctx) };
   }
   progress.finish();
-  if (isChanged && !ctx.isReadOnly)
+  if (isChanged && !ctx.leavesNoTrace)
     writeFile(cachePath, JSON.stringify({ format: CACHE_FORMAT, notes }), { private: true, disposable: true });
   return Object.values(notes).flatMap(({ found }) => found);
 }

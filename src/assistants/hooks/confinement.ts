@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Context } from "../../core/context.ts";
+import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import type { Directive, DirectiveHandler, Feature } from "../../core/definitions.ts";
 import { alteredFeature } from "../../core/lazy-feature.ts";
@@ -60,7 +60,7 @@ export function hookContext(outer: Context, folder: string | undefined): Context
   const checkDeadline = (expectedMs: number = 0): void => {
     if (remainingMs() + COMPUTING_GRACE_MS < expectedMs) throw lateness();
   };
-  const ctx: Context = new Context({ ...outer.host, cwd: realPath(cwd), checkDeadline }, features, workspace);
+  const ctx: Context = outer.derive({ host: { cwd: realPath(cwd), checkDeadline }, features, workspace });
   const cache = join(ctx.stateDir, "cache");
   if (isInProject(ctx.setting(CORE.cacheDir), ctx)) ctx.config.override(CORE.cacheDir, cache);
   if (isInProject(ctx.setting(VAULT.indexPath) ?? ctx.setting(CORE.memoryStore), ctx)) {

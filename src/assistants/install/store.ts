@@ -35,11 +35,6 @@ export interface Installed {
   problems: string[];
 }
 
-/** Whether a path whose links are resolved is in the project, and not one of git's own files. */
-export function isProjectFile(real: string, workspace: string): boolean {
-  return isInside(workspace, real) && !isInside(join(workspace, ".git"), real);
-}
-
 /** In the home folder, a project's files would be the person's own settings. */
 export function requireProject(ctx: Context, hint: string = "Go to a project."): void {
   ctx.requireWorkspace();

@@ -1,4 +1,5 @@
 import type { Context } from "../../core/context.ts";
+import { pathInside } from "../../core/gates.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { editFile } from "../../services/owned-files/edit.ts";
 import { guardedPath } from "../../services/owned-files/guard.ts";
@@ -7,7 +8,6 @@ import type { Json } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import { Disk, mayHoldOutput, outputFolders } from "./disk.ts";
 import { digestOf, digestOfEntry, formatManifest, MANIFEST, type Manifest, parseManifest } from "./manifest.ts";
-import { pathInside } from "./new-sources.ts";
 import { MAX_FILE_BYTES } from "./read-sources.ts";
 import type { Sources } from "./sources.ts";
 import { translate } from "./translate.ts";

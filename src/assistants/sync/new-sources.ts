@@ -3,9 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { PERSEUS_FOLDER } from "../../core/workspace.ts";
 import { addFile } from "../../services/owned-files/edit.ts";
 import { guardedPath } from "../../services/owned-files/guard.ts";
-import { Failure } from "../../system/failure.ts";
-import { exists, realPath } from "../../system/files.ts";
-import { isProjectFile } from "../install/store.ts";
+import { exists } from "../../system/files.ts";
 import { scanSources } from "./read-sources.ts";
 import type { Sources } from "./sources.ts";
 
@@ -40,13 +38,6 @@ export class SourceNames {
     const places = [path, `${PERSEUS_FOLDER}/${path}`];
     return this.holders.get(path.toLowerCase()) ?? places.find((file) => exists(join(this.workspace, file)));
   }
-}
-
-/** The absolute path, refused if a clone's link would lead a read out of the project's files. */
-export function pathInside(file: string, { workspace }: Context): string {
-  const path = realPath(join(workspace, file));
-  if (isProjectFile(path, workspace)) return path;
-  throw new Failure("a link leads it out of the project's files", { place: { file }, hint: "Replace the link." });
 }
 
 /** False when the file exists. */

@@ -1,10 +1,11 @@
 import { join, posix } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { pathInside } from "../../core/gates.ts";
 import { findAssistant } from "../../services/assistants/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, isFolder, listNames } from "../../system/files.ts";
 import type { Adapter } from "./adapters.ts";
-import { type Kind, pathInside } from "./new-sources.ts";
+import type { Kind } from "./new-sources.ts";
 import { isNeverCopied } from "./read-sources.ts";
 
 const MAX_FILES = 2000;

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { pathInside } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, type FolderEntry, fileFacts, listFolder, readBytes, realPath } from "../../system/files.ts";
 import { isTemporaryName } from "../../system/writes.ts";
 import { redactBuiltIn } from "../../text/redaction.ts";
-import { isProjectFile } from "../install/store.ts";
 import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
 import { parseAgent, parseRule, parseSkill, parseSource } from "./parse-documents.ts";
 import { parseServers } from "./parse-servers.ts";
@@ -36,35 +36,28 @@ interface SourceEntry extends Named {
   isFolder: boolean;
 }
 
-/** A link is followed only inside the workspace, or a clone could have a private file copied into its outputs. */
-function requireInside(file: string, workspace: string): void {
-  if (isProjectFile(realPath(join(workspace, file)), workspace)) return;
-  throw new Failure("it is a link that leaves the project's files", {
-    place: { file },
-    hint: "Replace it with a copy.",
-  });
-}
-
-function entriesOf(folder: string, workspace: string, wanted: (entry: FolderEntry) => boolean): SourceEntry[] {
+function entriesOf(folder: string, ctx: Context, wanted: (entry: FolderEntry) => boolean): SourceEntry[] {
+  const { workspace } = ctx;
   const entries = listFolder(join(workspace, folder)).filter(wanted);
   return entries
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .map((entry) => {
       const file = `${folder}/${entry.name}`;
       if (!entry.isSymbolicLink()) return { name: entry.name, file, isFolder: entry.isDirectory() };
-      requireInside(file, workspace);
+      pathInside(file, ctx);
       return { name: entry.name, file, isFolder: fileFacts(join(workspace, file))?.isDirectory() ?? false };
     });
 }
 
 /** What git ignores in a skill is no part of it, unless git ignores the whole skill. */
-function skillFiles(skill: string, workspace: string, isLocal: LocalTest): SkillFile[] {
+function skillFiles(skill: string, ctx: Context, isLocal: LocalTest): SkillFile[] {
+  const { workspace } = ctx;
   const isWhollyLocal = isLocal(`${skill}/SKILL.md`);
   const files: SkillFile[] = [];
   const visit = (folder: string, depth: number): void => {
     for (const { file, isFolder } of entriesOf(
       folder,
-      workspace,
+      ctx,
       ({ name }) => !isNeverCopied(name) && (isWhollyLocal || !isLocal(`${folder}/${name}`)),
     )) {
       if (depth > MAX_DEPTH || files.length >= MAX_SKILL_FILES) {
@@ -96,13 +89,13 @@ function mayHoldDocument(entry: FolderEntry, suffix: RegExp): boolean {
 }
 
 /** Not every assistant reads subfolders, so `git/fix.md` is named `git-fix.md`. */
-function documentsAt({ name, file, isFolder }: SourceEntry, suffix: RegExp, workspace: string, depth = 1): Named[] {
+function documentsAt({ name, file, isFolder }: SourceEntry, suffix: RegExp, ctx: Context, depth = 1): Named[] {
   if (!isFolder) return suffix.test(name) ? [{ name, file }] : [];
   if (depth > MAX_DEPTH) {
     throw new Failure(`sources may lie ${MAX_DEPTH} folders deep`, { place: { file }, hint: "Move them up." });
   }
-  return entriesOf(file, workspace, (entry) => mayHoldDocument(entry, suffix)).flatMap((entry) =>
-    documentsAt({ ...entry, name: `${name}-${entry.name}` }, suffix, workspace, depth + 1),
+  return entriesOf(file, ctx, (entry) => mayHoldDocument(entry, suffix)).flatMap((entry) =>
+    documentsAt({ ...entry, name: `${name}-${entry.name}` }, suffix, ctx, depth + 1),
   );
 }
 
@@ -130,8 +123,8 @@ export function scanSources(
   const listed = (kind: string, wanted: (entry: FolderEntry) => boolean): SourceEntry[] =>
     ROOTS.filter((root) => exists(join(workspace, root + kind))).flatMap((root) =>
       attempt(() => {
-        requireInside(root + kind, workspace);
-        return entriesOf(root + kind, workspace, (entry) => !entry.name.startsWith(".") && wanted(entry));
+        pathInside(root + kind, ctx);
+        return entriesOf(root + kind, ctx, (entry) => !entry.name.startsWith(".") && wanted(entry));
       }),
     );
   const documents = <T extends Named>(
@@ -140,12 +133,12 @@ export function scanSources(
     parse: (text: string, file: string, stem: string) => T,
   ): T[] =>
     listed(kind, (entry) => mayHoldDocument(entry, suffix))
-      .flatMap((entry) => attempt(() => documentsAt(entry, suffix, workspace)))
+      .flatMap((entry) => attempt(() => documentsAt(entry, suffix, ctx)))
       .flatMap(({ name, file }) => attempt(() => [parse(markdown(file), file, name.replace(suffix, ""))]));
   const skill = ({ name, file: folder }: SourceEntry): Skill[] => {
     const file = `${folder}/SKILL.md`;
     if (!exists(join(workspace, file))) return [];
-    const files = skillFiles(folder, workspace, isLocal);
+    const files = skillFiles(folder, ctx, isLocal);
     return [parseSkill(markdown(file), file, name, files)];
   };
   const distinct = <T extends Named>(items: T[]): T[] => {
@@ -160,7 +153,7 @@ export function scanSources(
   };
   const servers = SERVER_FILES.filter((file) => exists(join(workspace, file))).flatMap((file) =>
     attempt(() => {
-      requireInside(file, workspace);
+      pathInside(file, ctx);
       const parsed = parseServers(text(file), file);
       return isLocal(file)
         ? parsed.map((server) => withShareableForm(server, (text) => redactBuiltIn(ctx.redact(text))))

@@ -12,8 +12,7 @@ async function rendered<T extends Source>(source: T, ctx: Context): Promise<T> {
   const { committedInWorkspace } = await import("../../context/files/committed.ts");
   // One body goes to the files of every target, and those are made to be committed.
   const isCommitted = ctx.setting(CORE.commitPersonal) ? undefined : await committedInWorkspace(ctx);
-  const looking = ctx.fresh();
-  looking.isReadOnly = true;
+  const looking = ctx.derive({ workspace: ctx.workspace, isLook: true });
   // The blank lines keep the file's line numbers.
   const padded = "\n".repeat(source.bodyLine - 1) + source.body;
   const renderer = new Renderer(looking, { isCommitted });

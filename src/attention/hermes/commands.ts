@@ -1,4 +1,4 @@
-import { Context } from "../../core/context.ts";
+import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { Failure } from "../../system/failure.ts";
 import { capLines, oneLine } from "../../text/markdown.ts";
@@ -28,7 +28,7 @@ export async function setup(args: ArgsOf<typeof setupCommand>, outer: Context): 
   if (home?.trim() === "" || notifyTarget?.trim() === "")
     throw new Failure("--hermes-home and --notify-target cannot be empty", { hint: "Give a value.", exitCode: 2 });
   const env = { ...outer.host.env, ...(home && { HERMES_HOME: outer.path(home) }) };
-  const ctx = new Context({ ...outer.host, env }, outer.features, outer.namedWorkspace);
+  const ctx = outer.derive({ host: { env } });
   const isWanted = home !== undefined || usesHermes(ctx) || ctx.setting(KERYX.hermesBin) !== KERYX.hermesBin.fallback;
   if (!isWanted && !findHermes(ctx)) {
     if (notifyTarget) throw new Failure(NO_HERMES, { hint: "Set `keryx.notify_target` in the config." });

@@ -1,5 +1,5 @@
 import { firstFew } from "../../cli/doctor/verdict.ts";
-import { Context } from "../../core/context.ts";
+import type { Context } from "../../core/context.ts";
 import { hasWorker, workerLaunch } from "../../services/workers/store.ts";
 import { describeError } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
@@ -23,7 +23,7 @@ const OPTIONAL = ["delivery-targets", "cron"];
 function configCheck(outer: Context): Result {
   const complaints: string[] = [];
   const stderr = (text: string): void => void complaints.push(text.replace(/^perseus: /, "").trim());
-  const ctx = new Context({ ...outer.host, stderr }, outer.features, outer.namedWorkspace);
+  const ctx = outer.derive({ host: { stderr } });
   for (const setting of [...Object.values(KERYX), ...Object.values(LOOP)]) ctx.setting<unknown>(setting);
   if (complaints.length > 0) return ["WARN", firstFew(complaints, " ")];
   return ["OK", usesHermes(ctx) ? `the Hermes board ${ctx.setting(KERYX.board)}` : "the embedded board"];
@@ -97,7 +97,7 @@ const COMMON_CHECKS: Checks = {
 
 /** Changes nothing. Each complaint is a finding, so none goes to stderr too. */
 export async function diagnose(outer: Context): Promise<Finding[]> {
-  const ctx = new Context({ ...outer.host, stderr() {} }, outer.features, outer.namedWorkspace);
+  const ctx = outer.derive({ host: { stderr() {} } });
   const failures = new Map<string, string>();
   const run = async ([name, check]: [string, Checks[string]]): Promise<Finding> => {
     try {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import samples from "../../../templates/web/demo.yaml" with { type: "text" };
-import { Context } from "../../core/context.ts";
+import type { Context } from "../../core/context.ts";
 import { writeFile } from "../../system/writes.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../text/time.ts";
 import { parseYaml } from "../../text/yaml.ts";
@@ -101,7 +101,7 @@ function addSources(ctx: Context, now: number): void {
 export async function openDemo(real: Context, folder: string): Promise<Context> {
   const { TZ, PERSEUS_NOW } = real.host.env;
   const env: Record<string, string | undefined> = { HOME: folder, USERPROFILE: folder, TZ };
-  const ctx = new Context({ ...real.host, cwd: folder, env }, real.features, folder);
+  const ctx = real.derive({ host: { cwd: folder, env }, workspace: folder });
   const now = real.now();
   addSources(ctx, now);
   const steps = (parseYaml(samples, { file: "demo.yaml" }) as unknown as Sample[]).flatMap((sample, offset) => [

@@ -1,4 +1,4 @@
-import { Context } from "../../core/context.ts";
+import type { Context } from "../../core/context.ts";
 import { VERSION } from "../../core/version.ts";
 import { describeError, Failure, formatPlace } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
@@ -28,8 +28,7 @@ function verdictOn(thrown: unknown): Verdict {
 async function runAlone(check: Check, outer: Context): Promise<{ verdict: Verdict; threw?: true }> {
   const warnings: string[] = [];
   const stderr = (text: string): void => void warnings.push(text.replace(/^perseus: /, "").trim());
-  const ctx = new Context({ ...outer.host, stderr }, outer.features, outer.namedWorkspace);
-  ctx.isReadOnly = true;
+  const ctx = outer.derive({ host: { stderr }, isLook: true });
   try {
     ctx.config.silenceTrustWarnings();
   } catch {

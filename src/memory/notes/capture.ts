@@ -34,7 +34,7 @@ function captureLatest(limit: number, ctx: Context): number {
 }
 
 export function capture({ limit }: ArgsOf<typeof captureDirective>, ctx: Context): Resolved {
-  if (ctx.isReadOnly) return { text: "", status: "fallback" };
+  if (ctx.isLook) return { text: "", status: "fallback" };
   const count = captureLatest(limit ?? ctx.setting(VAULT.captureLimit), ctx);
   return noteLine(count === 0 ? "No checkpoints to capture." : `${plural(count, "checkpoint")} captured in the vault.`);
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
-import { PERSEUS_FOLDER } from "../../core/workspace.ts";
+import { isProjectFile, PERSEUS_FOLDER } from "../../core/workspace.ts";
 import { findRepository } from "../../services/git/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { fileFacts, isFolder, isInside, realPath } from "../../system/files.ts";
@@ -53,7 +53,7 @@ export function noteFolders(ctx: Context): NoteFolder[] {
   const shared = REPOSITORY_FOLDERS.map((name) => join(root, name))
     .filter((path) => fileFacts(path)?.isDirectory())
     .map((path) => realPath(path))
-    .filter((path) => isInside(root, path) && !isInside(own, path));
+    .filter((path) => isProjectFile(path, root) && !isInside(own, path));
   return [
     { path: own, shared: false, bound: isInProject ? root : undefined },
     ...shared.map((path) => ({ path, shared: true, bound: root })),

@@ -1,7 +1,8 @@
 import { join, sep } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { isProjectFile } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { isInside, listFolder, listNames, realPath } from "../../system/files.ts";
+import { listFolder, listNames, realPath } from "../../system/files.ts";
 import { type BriefFacts, isDirectory, isFile, visitFacts } from "../../system/folder-facts.ts";
 import type { NoteFolder } from "./folders.ts";
 
@@ -85,7 +86,7 @@ export class Scan {
     try {
       if (bound === undefined) return listNames(path);
       return listFolder(path)
-        .filter((entry) => !entry.isSymbolicLink() || isInside(bound, realPath(join(path, entry.name))))
+        .filter((entry) => !entry.isSymbolicLink() || isProjectFile(realPath(join(path, entry.name)), bound))
         .map((entry) => entry.name);
     } catch (error) {
       this.ctx.warn(`some notes are left out: ${describeError(error)}`);

@@ -8,7 +8,7 @@ import {
   ResponseError,
   TextDocumentSyncKind,
 } from "vscode-languageserver";
-import { Context } from "../../core/context.ts";
+import type { Context } from "../../core/context.ts";
 import { VERSION } from "../../core/version.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { redactBuiltIn } from "../../text/redaction.ts";
@@ -76,8 +76,8 @@ export class Session {
 
   /** A new one for each piece of work, so that config changes count at once. Stdout carries the protocol. */
   private context(): Context {
-    const { host, features, namedWorkspace } = this.outer;
-    return new Context({ ...host, cwd: this.root ?? host.cwd, stdout: host.stderr }, features, namedWorkspace);
+    const { cwd, stderr } = this.outer.host;
+    return this.outer.derive({ host: { cwd: this.root ?? cwd, stdout: stderr } });
   }
 
   private source(uri: string): Source {

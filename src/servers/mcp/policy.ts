@@ -1,5 +1,5 @@
 import { writtenValue } from "../../core/config-file.ts";
-import { Context } from "../../core/context.ts";
+import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { allDirectives, type Directive, type Effect } from "../../core/definitions.ts";
 import { alteredFeature } from "../../core/lazy-feature.ts";
@@ -44,7 +44,7 @@ export function confinedToPolicy(ctx: Context): Context {
   const features = ctx.features.map((feature) =>
     alteredFeature(feature, ({ directives }) => ({ directives: directives?.map(withheld) })),
   );
-  const confined = new Context(ctx.host, features, ctx.workspace);
+  const confined = ctx.derive({ features, workspace: ctx.workspace });
   // `@if query(…)` runs a command without being a directive.
   if (allDirectives(ctx.features).some((directive) => directive.gate === CORE.allowQueryShell && refused(directive))) {
     confined.config.override(CORE.allowQueryShell, false);

@@ -1,20 +1,14 @@
 // Which project a server works for. Some clients start their servers in the home folder, or in a folder of their own.
-import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
+import { delimiter, dirname, isAbsolute, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Context } from "../../core/context.ts";
-import { findWorkspace, PERSEUS_FOLDER } from "../../core/workspace.ts";
+import { findWorkspace, isMarked } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, isFolder, isInside, realPath } from "../../system/files.ts";
+import { isFolder, isInside, realPath } from "../../system/files.ts";
 
 /** The home folder and those above it hold everything that a person has, whatever lies in them. */
 export function couldBeProject(folder: string, ctx: Context): boolean {
   return dirname(folder) !== folder && !isInside(folder, realPath(ctx.home));
-}
-
-function isMarkedProject(folder: string, ctx: Context): boolean {
-  const own = join(folder, PERSEUS_FOLDER);
-  const isMarked = exists(join(folder, ".git")) || (isFolder(own) && realPath(own) !== realPath(ctx.stateDir));
-  return isMarked && couldBeProject(folder, ctx);
 }
 
 /** A folder that the client names is open in it, so it needs no `.git` or `.perseus` to count. */
@@ -23,12 +17,13 @@ function firstProject(folders: readonly string[], ctx: Context): string | undefi
     .filter((folder) => isAbsolute(folder) && isFolder(folder))
     .map((folder) => findWorkspace(folder, ctx.home, ctx.stateDir))
     .filter((workspace) => couldBeProject(workspace, ctx));
-  return workspaces.find((workspace) => isMarkedProject(workspace, ctx)) ?? workspaces[0];
+  return workspaces.find((workspace) => isMarked(workspace, ctx.stateDir)) ?? workspaces[0];
 }
 
 /** The project that `--workspace` names, or that the server was started in. */
 export function startingProject(ctx: Context): string | undefined {
-  return ctx.namedWorkspace ?? (isMarkedProject(ctx.workspace, ctx) ? ctx.workspace : undefined);
+  const { namedWorkspace, workspace, stateDir } = ctx;
+  return namedWorkspace ?? (isMarked(workspace, stateDir) && couldBeProject(workspace, ctx) ? workspace : undefined);
 }
 
 export function projectOfRoots(roots: readonly { uri: string }[], ctx: Context): string | undefined {

@@ -7,7 +7,7 @@ import {
   type Tool as Listing,
   Server,
 } from "@modelcontextprotocol/server";
-import { Context } from "../../core/context.ts";
+import type { Context } from "../../core/context.ts";
 import { allCommands, allDirectives, type Feature } from "../../core/definitions.ts";
 import { VERSION } from "../../core/version.ts";
 import { describeError, Failure } from "../../system/failure.ts";
@@ -32,7 +32,8 @@ export function allTools(features: readonly Feature[]): Tool[] {
 }
 
 /** Config is read again for each request, and no handler can reach the streams that carry the protocol. */
-function requestContext({ host, features, workspace }: Context, warnings: string[] = []): Context {
+function requestContext(ctx: Context, warnings: string[] = []): Context {
+  const { host, workspace } = ctx;
   const stderr = (text: string): void => {
     warnings.push(text);
     host.stderr(text);
@@ -40,8 +41,8 @@ function requestContext({ host, features, workspace }: Context, warnings: string
   const readStdin = (): never => {
     throw new Failure("`-` stands for standard input, which a tool does not have", { hint: "Send the text itself." });
   };
-  const detached = { ...host, cwd: workspace, stdout: stderr, stderr, readStdin, isTerminal: () => false };
-  return new Context(detached, features, workspace);
+  const detached = { cwd: workspace, stdout: stderr, stderr, readStdin, isTerminal: () => false };
+  return ctx.derive({ host: detached, workspace });
 }
 
 function listTools(tools: readonly Tool[], ctx: Context): Listing[] {

@@ -1,4 +1,4 @@
-import { Context } from "../../core/context.ts";
+import type { Context } from "../../core/context.ts";
 import { describeError } from "../../system/failure.ts";
 import { reapOrphans } from "../../system/orphans.ts";
 import { askGit } from "./git-state.ts";
@@ -45,10 +45,9 @@ export class Watcher {
   }
 
   private async render(previous?: Pass): Promise<Pass> {
-    const { host, features, namedWorkspace } = this.ctx;
     const complaints = new Set<string>();
     const stderr = (line: string): void => void complaints.add(line.replace(/^perseus: /, "").trimEnd());
-    const ctx = new Context({ ...host, stderr, isTerminal: () => false }, features, namedWorkspace);
+    const ctx = this.ctx.derive({ host: { stderr, isTerminal: () => false } });
     const pass = await runPass(this.args, ctx, previous);
     reapOrphans();
     this.intervalMs = (this.args.interval ?? pass.intervalSeconds ?? this.intervalMs / 1000) * 1000;

@@ -5,7 +5,7 @@ import { refusalOrLogin } from "./browser-login.ts";
 import { indexPage } from "./page.ts";
 import { ROUTES } from "./routes.ts";
 import { sharedRuns } from "./shared-runs.ts";
-import { maskerFor, NEEDS_TOKEN, readOnly, renderContext, type View, type ViewAccess } from "./view.ts";
+import { looking, maskerFor, NEEDS_TOKEN, renderContext, type View, type ViewAccess } from "./view.ts";
 
 const EVERY_ANSWER = {
   "cache-control": "no-store",
@@ -27,8 +27,8 @@ function statusOf(failure: Failure): number {
 
 export function createHandler(access: ViewAccess, base: Context): (request: Request) => Promise<Response> {
   const renders = {
-    reader: sharedRuns(() => renderContext(readOnly(base))),
-    peer: sharedRuns(() => renderContext(markAnsweringPeer(readOnly(base)))),
+    reader: sharedRuns(() => renderContext(looking(base))),
+    peer: sharedRuns(() => renderContext(markAnsweringPeer(looking(base)))),
   };
 
   async function answer(request: Request): Promise<Response> {
@@ -38,7 +38,7 @@ export function createHandler(access: ViewAccess, base: Context): (request: Requ
     const path = url?.pathname.replace(/\/$/, "");
     const route = path === "" ? indexPage : ROUTES.find(({ paths }) => paths.includes(path ?? ""))?.answer;
     if (!url || !route) return problem(404, "not found");
-    const ctx = readOnly(base);
+    const ctx = looking(base);
     // The rules from start-up stand in while the config cannot be read.
     let mask = maskerFor(access.token, base);
     try {

@@ -35,10 +35,8 @@ export function absent(message: string, hint: string): Failure {
   return new Failure(message, { hint, code: "ENOENT" });
 }
 
-export function readOnly(ctx: Context): Context {
-  const fresh = ctx.fresh();
-  fresh.isReadOnly = true;
-  return fresh;
+export function looking(ctx: Context): Context {
+  return ctx.derive({ workspace: ctx.workspace, isLook: true });
 }
 
 export async function renderContext(ctx: Context): Promise<Rendering> {

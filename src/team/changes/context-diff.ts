@@ -133,14 +133,14 @@ function isDue(baseline: Snapshot, ctx: Context): boolean {
 export async function contextDiff(args: ArgsOf<typeof contextDiffDirective>, ctx: Context): Promise<string> {
   const baseline = args.reset ? undefined : readBaseline(ctx);
   const present = await readPresent(ctx);
-  if (!baseline && ctx.isReadOnly) return args.quiet ? "" : noteLine("No baseline to compare with.");
+  if (!baseline && ctx.isLook) return args.quiet ? "" : noteLine("No baseline to compare with.");
   if (!baseline) {
     writeBaseline(snapshotOf(present, ctx), ctx);
     return args.quiet ? "" : noteLine("Baseline recorded; later sessions show what has changed.");
   }
   const lines = (await sections(baseline, present, ctx)).flatMap((section) => sectionLines(section, ctx));
   try {
-    if (!ctx.isReadOnly && isDue(baseline, ctx)) writeBaseline(snapshotOf(present, ctx), ctx);
+    if (!ctx.isLook && isDue(baseline, ctx)) writeBaseline(snapshotOf(present, ctx), ctx);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     ctx.warn(`@context-diff keeps its old baseline: ${describeError(error)}`);

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Context } from "../../../core/context.ts";
+import { pathInside } from "../../../core/gates.ts";
 import { readText } from "../../../core/text-files.ts";
 import { PERSEUS_FOLDER } from "../../../core/workspace.ts";
 import { LIMITS_SUFFIX, parseLimits } from "../../../services/assistants/agent-limits.ts";
@@ -10,7 +11,7 @@ import { isJsonMap, type Json, type JsonMap, valueAt } from "../../../text/key-p
 import type { Adapter } from "../adapters.ts";
 import type { Handover } from "../handover.ts";
 import type { LocalTest } from "../local-files.ts";
-import { KINDS, pathInside, SOURCE_PATHS, SourceNames } from "../new-sources.ts";
+import { KINDS, SOURCE_PATHS, SourceNames } from "../new-sources.ts";
 import { filesUnder, type Original, originalsOf } from "../originals.ts";
 import { parseAgent, parseRule, parseSkill, parseSource } from "../parse-documents.ts";
 import { parseServers } from "../parse-servers.ts";
