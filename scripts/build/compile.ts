@@ -1,6 +1,7 @@
 // Compiles the binary, for `npm run build`, for releases, and at the first start of an npm install.
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { ASSISTANT_FILES } from "../../src/core/assistant-files.ts";
 import { namesOf } from "../../src/core/lazy-feature.ts";
 import { VERSION } from "../../src/core/version.ts";
 import { FEATURES } from "../../src/registry.ts";
@@ -24,6 +25,7 @@ const NO_AUTOLOAD = { autoloadDotenv: false, autoloadBunfig: false };
 /** What the source works out for itself, more slowly, when it runs uncompiled. */
 export function builtConstants(): Record<string, string> {
   return {
+    BUILT_ASSISTANTS: JSON.stringify(ASSISTANT_FILES),
     BUILT_FEATURE_NAMES: JSON.stringify(FEATURES.map(namesOf).join("\n")),
     BUILT_INBOX_SCRIPT: JSON.stringify(bundleInbox()),
     BUILT_VERSION: JSON.stringify(VERSION),

@@ -10,6 +10,8 @@ export interface Param {
   required?: true;
   default?: string | number | boolean;
   choices?: readonly string[];
+  /** The choices are assistants, so every spelling of each one counts. */
+  namesAssistant?: true;
   min?: number;
   max?: number;
   /** One letter, for commands. */
@@ -62,6 +64,10 @@ export function describeExpected({ type, choices, min, max }: Pick<Param, "type"
 
 /** Undefined when the text is not a value of that kind. */
 export function convertText(param: Omit<Param, "summary">, text: string): string | number | boolean | undefined {
+  if (param.namesAssistant) {
+    const { assistantName } = require("./assistant-files.ts") as typeof import("./assistant-files.ts");
+    return param.choices?.find((choice) => assistantName(choice) === assistantName(text));
+  }
   if (param.choices) return param.choices.find((choice) => choice.toLowerCase() === text.toLowerCase());
   if (param.type === "boolean") return parseBoolean(text);
   if (param.type === "string" || param.type === "list") return text;

@@ -8,32 +8,14 @@ export const WORKER_MODE_VARIABLE = "PERSEUS_WORKER_MODE";
 
 const WORKER_VARIABLES = [WORKER_MODE_VARIABLE, "KERYX_TASK_ID", "HERMES_KANBAN_TASK"];
 
-/**
- * What each assistant sets for the commands that its model runs. A variable that a person's own terminal may have as
- * well, such as `CURSOR_TRACE_ID` or `CODEX_HOME`, does not belong here.
- */
-export const ASSISTANT_VARIABLES: Readonly<Record<string, readonly string[]>> = {
-  "claude-code": ["CLAUDECODE"],
-  cline: ["CLINE_ACTIVE"],
-  codex: ["CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_CI"],
-  continue: [],
-  copilot: ["COPILOT_CLI", "COPILOT_AGENT", "COPILOT_AGENT_SESSION_ID"],
-  cursor: ["CURSOR_AGENT"],
-  "gemini-cli": ["GEMINI_CLI"],
-  hermes: ["HERMES_SESSION_ID"],
-  opencode: ["OPENCODE"],
-  rovodev: ["ROVODEV_CLI"],
-  windsurf: ["WINDSURF_CASCADE_TERMINAL"],
-};
-
 function workerVariable(env: Environment): string | undefined {
   return WORKER_VARIABLES.find((name) => env[name]);
 }
 
 function assistantVariable(env: Environment): string | undefined {
-  const own = Object.values(ASSISTANT_VARIABLES)
-    .flat()
-    .find((name) => env[name]);
+  // Loaded here, since every start loads this module and few commands ask.
+  const { ASSISTANT_FILES } = require("./assistant-files.ts") as typeof import("./assistant-files.ts");
+  const own = ASSISTANT_FILES.flatMap(({ variables }) => variables).find((name) => env[name]);
   // Many assistants set `AI_AGENT`, but Hermes sets it even when a person types `hermes keryx execute`.
   return own ?? (env.AI_AGENT && !env.AI_AGENT.startsWith("hermes") ? "AI_AGENT" : undefined);
 }

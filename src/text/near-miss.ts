@@ -1,3 +1,5 @@
+import { Failure } from "../system/failure.ts";
+
 /** Edits between two words, a swap of neighbours counting as one. */
 function editDistance(a: string, b: string): number {
   let twoBack: number[] = [];
@@ -26,4 +28,10 @@ export function nearMiss(typed: string, candidates: Iterable<string>): string | 
     if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
   }
   return best;
+}
+
+export function unknownChoice(kind: string, typed: string, names: readonly string[], exitCode: 1 | 2 = 2): Failure {
+  const near = nearMiss(typed, names);
+  const hint = near ? `Did you mean ${near}?` : `Use one of ${names.join(", ")}.`;
+  return new Failure(`unknown ${kind} ${JSON.stringify(typed)}`, { hint, exitCode });
 }

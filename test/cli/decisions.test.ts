@@ -1,10 +1,9 @@
 import { expect, test } from "bun:test";
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { ASSISTANT_FILES } from "../../src/core/assistant-files.ts";
 import { allCommands } from "../../src/core/definitions.ts";
-import { ASSISTANT_VARIABLES } from "../../src/core/person.ts";
 import { FEATURES } from "../../src/registry.ts";
-import { ROOT, useSandboxes } from "../support/sandbox.ts";
+import { useSandboxes } from "../support/sandbox.ts";
 
 const sandbox = useSandboxes();
 const COMMANDS = allCommands(FEATURES);
@@ -20,11 +19,6 @@ test("a command that sounds like a decision declares it, and none that decides i
   expect(undeclared.map(({ name }) => name).sort()).toEqual(OPEN_TO_ASSISTANTS);
   expect(COMMANDS.filter(({ decides, tool }) => decides && tool)).toEqual([]);
   expect(COMMANDS.filter(({ decides, params }) => decides?.unless && !params[decides.unless])).toEqual([]);
-});
-
-test("every assistant has its line among the variables", () => {
-  const names = readdirSync(join(ROOT, "templates/assistants")).map((file) => file.replace(".json", ""));
-  expect(Object.keys(ASSISTANT_VARIABLES).sort()).toEqual(names.sort());
 });
 
 test.each([
@@ -56,7 +50,7 @@ test.each([
 test("each assistant and worker is known by its variable", async () => {
   const box = sandbox(ASKS_FOR_TRUST);
   const others = ["AI_AGENT", "KERYX_TASK_ID", "PERSEUS_WORKER_MODE"];
-  for (const variable of [...Object.values(ASSISTANT_VARIABLES).flat(), ...others])
+  for (const variable of [...ASSISTANT_FILES.flatMap(({ variables }) => variables), ...others])
     expect((await box.perseus(["trust", "allow"], { env: { [variable]: "1" } })).stderr).toContain(variable);
   expect(await trustState(box)).toBe("waiting");
 });

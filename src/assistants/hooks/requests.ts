@@ -1,4 +1,5 @@
 // Some assistants' transcripts have no documented format. Their prompts are what a checkpoint can go by.
+import { assistantName } from "../../core/assistant-files.ts";
 import type { Context } from "../../core/context.ts";
 import type { Assistant } from "../../services/assistants/store.ts";
 import { ASSISTANTS as READABLE } from "../../services/transcripts/settings.ts";
@@ -10,7 +11,7 @@ export const MAX_SHOWN_LENGTH = 1200;
 
 /** The name that its transcripts are read under, if they can be. */
 export function readerOf({ name }: Assistant): (typeof READABLE)[number] | undefined {
-  return READABLE.find((reader) => name.startsWith(reader));
+  return READABLE.find((reader) => assistantName(reader) === name);
 }
 
 export function noteRequest({ prompt }: HookInput, marks: ConversationMarks, ctx: Context): void {

@@ -1,10 +1,8 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import { ASSISTANTS, type Assistant, findAssistant } from "../../services/assistants/store.ts";
+import { ASSISTANTS, type Assistant, requireAssistant } from "../../services/assistants/store.ts";
 import { budgetFindings } from "../../skills/catalogue/lint.ts";
 import { findFiles, readEntry } from "../../skills/catalogue/store.ts";
-import { Failure } from "../../system/failure.ts";
-import { nearMiss } from "../../text/near-miss.ts";
 import { likelyTokens } from "../../text/token-count.ts";
 import { hookFiles, hostFiles, previewStart } from "../hooks/store.ts";
 import { assistantsInUse, shownPath } from "../install/store.ts";
@@ -18,14 +16,7 @@ function chooseAssistants(typed: string | undefined, ctx: Context): readonly Ass
     const inUse = assistantsInUse("project", ctx);
     return inUse.length > 0 ? inUse : ASSISTANTS;
   }
-  const names = ASSISTANTS.map(({ name }) => name);
-  return typed.split(",").map((name) => {
-    const found = findAssistant(name.trim());
-    if (found) return found;
-    const near = nearMiss(name, names);
-    const hint = near ? `Did you mean ${near}?` : `Use one of ${names.join(", ")}.`;
-    throw new Failure(`unknown assistant "${name}"`, { hint, exitCode: 2 });
-  });
+  return typed.split(",").map(requireAssistant);
 }
 
 function skillProblems({ title, skills }: Assistant, ctx: Context): Problem[] {

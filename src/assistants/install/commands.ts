@@ -4,12 +4,11 @@ import { builtInStarter } from "../../context/documents/templates.ts";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { DEFAULT_SOURCE } from "../../core/workspace.ts";
-import { ASSISTANTS, type Assistant, findAssistant } from "../../services/assistants/store.ts";
+import { ASSISTANTS, type Assistant, requireAssistant } from "../../services/assistants/store.ts";
 import { type Applied, applyPlan } from "../../services/owned-files/apply.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { findProgram } from "../../system/processes.ts";
-import { nearMiss } from "../../text/near-miss.ts";
 import { addBlock, fillBlocks, removeBlocks } from "./blocks.ts";
 import type { installCommand } from "./feature.ts";
 import { type InstallPlan, Plan } from "./plan.ts";
@@ -25,12 +24,8 @@ const DONE = { create: "Created", change: "Changed", remove: "Removed" };
 /** In the order of the data files, so that the result does not depend on how they were typed. */
 function namedAssistants({ target }: InstallArgs): Assistant[] | undefined {
   if (target.length === 0) return undefined;
-  const named = target.flatMap((names) => names.split(",")).map((name) => name.trim());
-  const unknown = named.find((name) => !findAssistant(name));
-  if (unknown === undefined) return ASSISTANTS.filter((each) => named.some((name) => findAssistant(name) === each));
-  const near = nearMiss(unknown, NAMES) ?? NAMES.find((name) => name.startsWith(`${unknown}-`));
-  const hint = near ? `Did you mean ${near}?` : `Use one of ${NAMES.join(", ")}.`;
-  throw new Failure(`unknown assistant ${JSON.stringify(unknown)}`, { hint, exitCode: 2 });
+  const named = target.flatMap((names) => names.split(",")).map(requireAssistant);
+  return ASSISTANTS.filter((each) => named.includes(each));
 }
 
 function carryOut(

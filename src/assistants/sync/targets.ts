@@ -1,24 +1,30 @@
 import { join } from "node:path";
+import { assistantName } from "../../core/assistant-files.ts";
 import type { Context } from "../../core/context.ts";
 import { ASSISTANTS } from "../../services/assistants/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
-import { nearMiss } from "../../text/near-miss.ts";
+import { unknownChoice } from "../../text/near-miss.ts";
 import { assistantsInUse } from "../install/store.ts";
 import type { Adapter } from "./adapters.ts";
 import type { Manifest } from "./manifest.ts";
 
 /** In the adapters' order, so that the result does not depend on how they were typed. */
 export function namedTargets(typed: readonly string[], adapters: readonly Adapter[]): Adapter[] {
-  const names = typed.flatMap((list) => list.split(",")).map((name) => name.trim().toLowerCase());
   const answersTo = ({ name }: Adapter, asked: string): boolean =>
     [name, name.replace("platform/", ""), "all"].includes(asked);
+  const words = typed.flatMap((list) => list.split(",")).map((word) => word.trim().toLowerCase());
+  // A repository's own adapter called `gemini` comes before the assistant that is also spelled so.
+  const names = words.map((word) =>
+    adapters.some((adapter) => answersTo(adapter, word)) ? word : assistantName(word),
+  );
   const unknown = names.find((name) => !adapters.some((adapter) => answersTo(adapter, name)));
   if (unknown === undefined) return adapters.filter((adapter) => names.some((name) => answersTo(adapter, name)));
-  const known = adapters.map(({ name }) => name);
-  const near = nearMiss(unknown, known) ?? known.find((name) => name.startsWith(`${unknown}-`));
-  const hint = near ? `Did you mean ${near}?` : `Use one of ${known.join(", ")}.`;
-  throw new Failure(`unknown target ${JSON.stringify(unknown)}`, { hint, exitCode: 2 });
+  throw unknownChoice(
+    "target",
+    unknown,
+    adapters.map(({ name }) => name),
+  );
 }
 
 /**

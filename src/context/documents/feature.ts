@@ -26,13 +26,11 @@ export const initCommand = command({
   params: INIT_PARAMS,
 }).loads(async () => (await import("./init-command.ts")).init);
 
-const IGNORED_FLAG = { type: "boolean", summary: "Accepted for scripts written for the Python Perseus" } as const;
-
 const quickstartCommand = command({
   name: "quickstart",
   summary: "The same as `init`",
   example: "perseus quickstart",
-  params: { ...INIT_PARAMS, "non-interactive": IGNORED_FLAG, "no-llm": IGNORED_FLAG, "with-memory": IGNORED_FLAG },
+  params: INIT_PARAMS,
 }).loads(async () => (await import("./init-command.ts")).init);
 
 const PACK_PARAMS = {

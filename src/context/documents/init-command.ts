@@ -1,9 +1,10 @@
+import { assistantName } from "../../core/assistant-files.ts";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { DEFAULT_SOURCE } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
 import { realPath } from "../../system/files.ts";
-import { nearMiss } from "../../text/near-miss.ts";
+import { unknownChoice } from "../../text/near-miss.ts";
 import { shellWord } from "../../text/shell-word.ts";
 import { defaultOutputs } from "./default-outputs.ts";
 import type { initCommand } from "./feature.ts";
@@ -15,11 +16,9 @@ type InitArgs = ArgsOf<typeof initCommand>;
 
 function choose(kind: string, typed: string | undefined, names: readonly string[]): string | undefined {
   if (typed === undefined || names.includes(typed)) return typed;
-  const found = names.find((name) => name.toLowerCase() === typed.toLowerCase());
+  const found = names.find((name) => assistantName(name) === assistantName(typed));
   if (found) return found;
-  const near = nearMiss(typed, names);
-  const hint = near ? `Did you mean ${near}?` : `Use one of ${names.join(", ")}.`;
-  throw new Failure(`unknown ${kind} ${JSON.stringify(typed)}`, { hint });
+  throw unknownChoice(kind, typed, names, 1);
 }
 
 function listing(args: InitArgs, ctx: Context): Report {

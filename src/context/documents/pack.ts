@@ -1,3 +1,4 @@
+import { assistantName } from "../../core/assistant-files.ts";
 import type { Context } from "../../core/context.ts";
 import { confinedPath, suppliedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
@@ -87,7 +88,7 @@ class Checker {
 
   choice(map: YamlMap, key: string, choices: readonly string[]): string | undefined {
     const value = map[key] ?? undefined;
-    const found = choices.find((choice) => choice === textOf(value)?.toLowerCase());
+    const found = choices.find((choice) => choice === assistantName(textOf(value) ?? ""));
     if (found || value === undefined) return found;
     return this.error([key], `unknown \`${key}\` ${JSON.stringify(value)}`, `Use one of ${choices.join(", ")}.`);
   }

@@ -25,9 +25,9 @@ export function isReadForImports(output: string): boolean {
   );
 }
 
-/** Hermes discards the whole of a context file that holds one invisible character. */
+/** Whether one invisible character would make an assistant discard this file. */
 export function isScanned(output: string): boolean {
-  return ASSISTANTS.some(({ name, context }) => name === "hermes" && namesOf(context).includes(basename(output)));
+  return ASSISTANTS.some(({ context }) => context.refusesInvisible && namesOf(context).includes(basename(output)));
 }
 
 /** The assistant with no hook whose own file this is. */

@@ -31,8 +31,8 @@ export const diffCommand = command({
   details: "A checkpoint is named by its number (0 is the newest), its id, or its file.",
   example: "perseus diff --old 3 --new 0",
   params: {
-    old: { type: "string", aliases: ["a"], label: "CHECKPOINT", default: "1", summary: "The older one; also `--a`" },
-    new: { type: "string", aliases: ["b"], label: "CHECKPOINT", default: "0", summary: "The newer one; also `--b`" },
+    old: { type: "string", aliases: ["a"], label: "CHECKPOINT", default: "1", summary: "The older one" },
+    new: { type: "string", aliases: ["b"], label: "CHECKPOINT", default: "0", summary: "The newer one" },
   },
 }).loads(async () => (await import("./diff-command.ts")).diff);
 

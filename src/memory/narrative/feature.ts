@@ -100,7 +100,6 @@ export const memoryDirective = directive({
     type: { type: "string", summary: "Search: only notes of this type" },
     ttl: { type: "integer", min: 0, summary: "Short for `@cache ttl=N`" },
     quiet: { type: "boolean", summary: "Print nothing when the narrative or the section is absent or empty" },
-    force: { type: "boolean", summary: "Accepted for older sources; the narrative is always shown" },
   },
   effects: ["read"],
   personal: true,

@@ -12,8 +12,6 @@ const RAW: Params = { args: { type: "string", summary: "The arguments as they ar
 const BODY: Params = {
   body: { type: "string", summary: "The lines that would stand before `@end`, taken as they are" },
 };
-/** The Python Perseus advertised these and did nothing with them. */
-const IGNORED: Record<string, Params> = { agent: { prompt: { type: "string", summary: "Ignored" } } };
 
 function bindRaw(directive: Directive, raw: string): AnyArgs {
   const node = parseLineCall(`@${directive.name} ${raw}`, 1, 0, directive);
@@ -44,7 +42,7 @@ export function directiveTool(directive: Directive): Tool {
     summary: spec.summary ?? directive.summary,
     effects,
     listed: directive.tool !== undefined && !spec.unlisted,
-    params: { ...RAW, ...IGNORED[name], ...body, ...outerParams(params, Object.keys(params), spec) },
+    params: { ...RAW, ...body, ...outerParams(params, Object.keys(params), spec) },
     advertised: [...shown, ...Object.keys(body)],
     async run(given, ctx) {
       const { args, body } = bind(directive, given);

@@ -44,21 +44,12 @@ class EventStreams {
     return new Response(stream, { headers: { "content-type": "text/event-stream", "cache-control": "no-store" } });
   }
 
-  async post(id: string | null, json: string): Promise<Response> {
-    if (id === null) return this.answerInPlace(json);
+  post(id: string, json: string): Response {
     const channel = this.channels.get(id);
     channel?.receive(json);
-    return channel ? new Response(null, { status: 202 }) : problem(404, "no such session");
-  }
-
-  /** Clients of the Python Perseus name no session, and read the answer from the response. */
-  private async answerInPlace(json: string): Promise<Response> {
-    const answers: string[] = [];
-    const channel = new Channel(this.factory, (answer) => answers.push(answer));
-    channel.receive(json);
-    await channel.finish();
-    if (answers.length === 0) return new Response(null, { status: 202 });
-    return new Response(answers.at(-1), { headers: { "content-type": "application/json" } });
+    return channel
+      ? new Response(null, { status: 202 })
+      : problem(404, "no such session: open /sse first, or post to /mcp");
   }
 }
 
@@ -74,7 +65,7 @@ export async function serveHttp(port: number, path: "/mcp" | "/sse", ctx: Contex
     if (pathname === "/mcp") return streamable.fetch(request);
     if (pathname === "/sse" && request.method === "GET") return streams.open();
     if (pathname !== "/message" || request.method !== "POST") return problem(404, "not found: the endpoint is /mcp");
-    return streams.post(searchParams.get("sessionId"), await request.text());
+    return streams.post(searchParams.get("sessionId") ?? "", await request.text());
   };
   const stopped = untilStopped();
   const onError = (error: unknown): void => ctx.warn(describeError(error));

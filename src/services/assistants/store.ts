@@ -1,17 +1,8 @@
 import { join } from "node:path";
-import claudeCode from "../../../templates/assistants/claude-code.json";
-import cline from "../../../templates/assistants/cline.json";
-import codex from "../../../templates/assistants/codex.json";
-import continueDev from "../../../templates/assistants/continue.json";
-import copilot from "../../../templates/assistants/copilot.json";
-import cursor from "../../../templates/assistants/cursor.json";
-import geminiCli from "../../../templates/assistants/gemini-cli.json";
-import hermes from "../../../templates/assistants/hermes.json";
-import opencode from "../../../templates/assistants/opencode.json";
-import rovodev from "../../../templates/assistants/rovodev.json";
-import windsurf from "../../../templates/assistants/windsurf.json";
+import { ASSISTANT_FILES, type AssistantNames, assistantName } from "../../core/assistant-files.ts";
 import type { Context } from "../../core/context.ts";
 import type { JsonMap } from "../../text/key-path.ts";
+import { unknownChoice } from "../../text/near-miss.ts";
 import { type AdapterRules, filled } from "./adapter.ts";
 import type { ToolGuard } from "./agent-limits.ts";
 
@@ -74,6 +65,8 @@ export interface ContextFiles {
   };
   /** HTML comments on lines of their own never reach the model. */
   dropsComments?: boolean;
+  /** It discards the whole of a file that holds one invisible character. */
+  refusesInvisible?: boolean;
 }
 
 /** `project` and `user` name files: the first that exists is edited, else the first is created. */
@@ -124,10 +117,15 @@ export interface McpConfig extends Folders {
 }
 
 /** One file of `templates/assistants/`. */
-export interface Assistant {
+export interface Assistant extends AssistantNames {
   version: number;
-  name: string;
   title: string;
+  /** The file that `init --profile` renders into, where that is not AGENTS.md. */
+  profileOutput?: string;
+  /** `agents import` can read its files. */
+  importable?: boolean;
+  /** How it works unattended, from standard input to standard output: the command, and the arguments for each mode. */
+  worker?: Record<"command" | "write" | "read-only", string[]>;
   /** The environment variable that moves its user files, and the start of the paths that it replaces, and any `also` moved. */
   home?: { variable: string; replaces: string; also?: Record<string, string> };
   /** Any of these files, folders or programs shows that it is in use. */
@@ -146,20 +144,8 @@ export interface Assistant {
   adapter: AdapterRules;
 }
 
-// JSON imports widen every word to `string`. A test checks the files against these types' choices.
-export const ASSISTANTS = [
-  claudeCode,
-  codex,
-  geminiCli,
-  opencode,
-  copilot,
-  cursor,
-  windsurf,
-  cline,
-  continueDev,
-  hermes,
-  rovodev,
-] as unknown as readonly Assistant[];
+// A test checks the files against these types' choices.
+export const ASSISTANTS = ASSISTANT_FILES as readonly unknown[] as readonly Assistant[];
 
 /** The absolute form of a `~/…` path from the assistant's file. */
 export function userPath({ home }: Assistant, path: string, ctx: Context): string {
@@ -168,8 +154,19 @@ export function userPath({ home }: Assistant, path: string, ctx: Context): strin
   return moved && rest ? join(ctx.path(moved), rest) : join(ctx.home, path.slice(1));
 }
 
-export function findAssistant(name: string): Assistant | undefined {
-  return ASSISTANTS.find((assistant) => assistant.name === name.toLowerCase());
+export function findAssistant(typed: string): Assistant | undefined {
+  const name = assistantName(typed);
+  return ASSISTANTS.find((assistant) => assistant.name === name);
+}
+
+export function requireAssistant(typed: string): Assistant {
+  const found = findAssistant(typed);
+  if (found) return found;
+  throw unknownChoice(
+    "assistant",
+    typed,
+    ASSISTANTS.map(({ name }) => name),
+  );
 }
 
 /** A stdio server as the assistant's MCP file spells it. */

@@ -4,6 +4,7 @@ import { ASSISTANTS, MAX_LISTED, TRANSCRIPTS } from "./settings.ts";
 const from = {
   type: "string",
   choices: ASSISTANTS,
+  namesAssistant: true,
   label: "ASSISTANT",
   summary: "Only this assistant's conversations",
 } as const;

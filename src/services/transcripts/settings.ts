@@ -1,5 +1,6 @@
 import { integerSetting, pathSetting } from "../../core/settings.ts";
 
+/** The assistants that have a reader, as reports and exported notes spell them. */
 export const ASSISTANTS = ["claude-code", "codex", "gemini", "opencode", "hermes"] as const;
 /** The kinds of Hermes session whose prompts a program wrote. */
 export const UNATTENDED_SOURCES = ["subagent", "cron", "kanban", "tool"];

@@ -3,8 +3,7 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { readRecords } from "../../core/records.ts";
 import { displayPath } from "../../core/workspace.ts";
-import { ASSISTANTS } from "../../services/assistants/store.ts";
-import { Failure } from "../../system/failure.ts";
+import { requireAssistant } from "../../services/assistants/store.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import { SKILLS } from "../catalogue/settings.ts";
 import { listSkills, selectEntries, skillFolder, skillTable, staleTest, surveyCatalogue } from "../catalogue/store.ts";
@@ -43,16 +42,10 @@ export function list({ status, category, all, limit }: ArgsOf<typeof listCommand
   };
 }
 
-function targetFolder(target: string, ctx: Context): string {
-  const folder = ASSISTANTS.find(({ name }) => name === target.toLowerCase())?.skills.project[0];
-  if (folder) return join(ctx.workspace, folder);
-  const hint = `Choose from ${ASSISTANTS.map(({ name }) => name).join(", ")}.`;
-  throw new Failure(`unknown target "${target}"`, { hint, exitCode: 2 });
-}
-
 export function approve({ name, target, force }: ArgsOf<typeof approveCommand>, ctx: Context): Report {
   ctx.requireWorkspace();
-  const folder = target === undefined ? skillFolder(ctx) : targetFolder(target, ctx);
+  const folder =
+    target === undefined ? skillFolder(ctx) : join(ctx.workspace, requireAssistant(target).skills.project[0] ?? "");
   const approval = approveCandidate(name, folder, force, ctx);
   const lines = [
     `${approval.changed ? "Approved" : "Already approved"} ${approval.name}: ${displayPath(approval.path, ctx.workspace)}`,

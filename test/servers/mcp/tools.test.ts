@@ -45,7 +45,7 @@ const CALLS = [
   ["constraint", { id: "friday", body: "No deploys" }, "No deploys"],
   ["validate", { schema: "service", body: "port: 80" }, "port: 80", { schema: "service", body: "port: x" }],
   ["query", { command: "echo ran" }, "ran", { command: "exit 3" }],
-  ["agent", { agent: "echo ran", prompt: "unused" }, /^ran/, {}],
+  ["agent", { agent: "echo ran" }, /^ran/, {}],
   ["tool", { name: "say", args: "hello" }, "hello", { name: "say", args: ["other"] }],
   ["services", { body: "- name: api\n  command: 'true'" }, "api", { body: "- [" }],
   ["git", {}, "main", { commits: -1 }],

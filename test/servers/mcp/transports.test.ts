@@ -46,8 +46,7 @@ test("HTTP asks for the token and refuses other hosts and origins", async () => 
     expect((await post(path, { authorization, origin: "http://site.example" })).status).toBe(403);
   }
   expect((await post("/message?sessionId=gone", { authorization })).status).toBe(404);
-  // As clients of the Python Perseus ask.
-  expect((await (await post("/message", { authorization })).json()).result.tools[0].name).toBe("perseus_get_context");
+  expect((await post("/message", { authorization })).status).toBe(404);
   expect((await (await connect(box, { transport: "http", token: "sesame" })).call("date")).text).toContain("2026");
   const second = await box.binary(["mcp", "serve", "--transport", "http", "--port", url.port]);
   expect(second).toMatchObject({ code: 1, stderr: expect.stringContaining("the port is in use") });

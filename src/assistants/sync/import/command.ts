@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import { assistantName } from "../../../core/assistant-files.ts";
 import type { Context } from "../../../core/context.ts";
 import type { ArgsOf, Report } from "../../../core/definitions.ts";
+import { ASSISTANTS } from "../../../services/assistants/store.ts";
 import { withOwnedFiles } from "../../../services/owned-files/apply.ts";
 import { editFile } from "../../../services/owned-files/edit.ts";
 import { guardedPath } from "../../../services/owned-files/guard.ts";
@@ -15,14 +17,13 @@ import { localTest } from "../local-files.ts";
 import { createInside } from "../new-sources.ts";
 import { ImportPlan } from "./plan.ts";
 
-const IMPORTABLE = ["claude-code", "codex", "gemini-cli", "opencode", "copilot", "cursor"];
+const IMPORTABLE = ASSISTANTS.filter(({ importable }) => importable).map(({ name }) => name);
 const MAX_LISTED = 100;
 
 function chosenAdapters(typed: readonly string[]): Adapter[] {
-  const names = typed.flatMap((list) => list.toLowerCase().split(",")).map((name) => name.trim());
+  const names = typed.flatMap((list) => list.split(",")).map(assistantName);
   return (names.length > 0 ? names : IMPORTABLE).flatMap((name) => {
-    const meant = IMPORTABLE.find((known) => known === name || known.startsWith(`${name}-`));
-    if (meant) return BUILT_IN_ADAPTERS.filter((adapter) => adapter.name === meant);
+    if (IMPORTABLE.includes(name)) return BUILT_IN_ADAPTERS.filter((adapter) => adapter.name === name);
     throw new Failure(`cannot import from ${name}`, { hint: `Name one of ${IMPORTABLE.join(", ")}.`, exitCode: 2 });
   });
 }
