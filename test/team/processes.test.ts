@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { useSandboxes } from "../support/sandbox.ts";
+import { atEachStep, killedAt } from "../support/steps.ts";
 
 const sandbox = useSandboxes();
 const SLOW_MS = 120_000;
@@ -53,28 +54,30 @@ test.each([
 );
 
 test(
-  "writers killed at any moment leave both stores readable and unlocked",
+  "writers killed at each step leave both stores readable and unlocked",
   async () => {
-    const body = "A line of the body.\n".repeat(5000).trim();
+    const body = "A line of the body.\n".repeat(50).trim();
     const box = sandbox({ "tasks/task-01-deck.md": `# Scrub deck\n${body}` });
     await box.sh("git init -q");
-    const writers = [
-      ["inbox", "send", "Whole", "--body", "-"],
-      ["inbox", "read", "latest"],
-      ["agora", "add", "Whole", "--body", "-"],
+    // Each writer follows the command that gives it something to change.
+    const send = ["inbox", "send", "Whole", "--body", body];
+    const [claim, release] = [
       ["agora", "claim", "1", "--agent", "ada"],
       ["agora", "release", "1"],
     ];
-    const started = performance.now();
-    await box.binary(writers[0], { stdin: body });
-    const lifetime = performance.now() - started;
-    for (let round = 0; round < 60; round++) {
-      const child = box.start(writers[round % writers.length], { stdin: body });
-      await Bun.sleep((lifetime * round) / 40);
-      child.kill("SIGKILL");
-      await child.exited;
+    for (const [before, writer] of [
+      [send, send],
+      [send, ["inbox", "read", "latest"]],
+      [release, ["agora", "add", "Whole", "--body", body]],
+      [release, claim],
+      [claim, release],
+    ]) {
+      await atEachStep(async (step) => {
+        await box.perseus(before);
+        return killedAt(box, writer, step);
+      });
     }
-    expect((await box.binary(writers[3])).code).toBe(0);
+    expect((await box.binary(claim)).code).toBe(0);
     const { tasks } = await listed(box, "agora", "list");
     const { messages } = await listed(box, "inbox", "list");
     for (const { path } of tasks) expect(box.read(path).includes(body)).toBe(true);

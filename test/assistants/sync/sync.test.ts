@@ -12,6 +12,7 @@ import { ASSISTANTS } from "../../../src/services/assistants/store.ts";
 import { splitFrontmatter } from "../../../src/text/frontmatter.ts";
 import { forAll, textFrom } from "../../support/properties.ts";
 import { ROOT, useSandboxes } from "../../support/sandbox.ts";
+import { killedAt } from "../../support/steps.ts";
 
 const sandbox = useSandboxes();
 const onPosix = test.skipIf(process.platform === "win32");
@@ -220,17 +221,11 @@ onPosix(
     const names = Array.from({ length: 120 }, (_, index) => `a${String(index).padStart(3, "0")}`);
     const agents = (text) => Object.fromEntries(names.map((name) => [`agents/${name}.agent.md`, described(text)]));
     const mine = { ".claude/agents/a000.md": "first", ".claude/agents/a119.md": "last", "AGENTS.md": "rules\n" };
-    let interrupted = 0;
     for (const killAt of ["a001", "a060", "a118"]) {
       const box = sandbox({ ...agents("Old"), ...mine, "instructions/r.md": "Rule." });
-      const child = box.start(["agents", "sync", "--target", "all", "--force"]);
-      for (
-        const deadline = Date.now() + 20_000;
-        !existsSync(box.path(`.claude/agents/${killAt}.md`)) && Date.now() < deadline;
-      );
-      child.kill("SIGKILL");
-      await child.exited;
-      if (!existsSync(box.path(LOCK))) interrupted++;
+      const args = ["agents", "sync", "--target", "all", "--force"];
+      expect(await killedAt(box, args, 1, `^publish .*/.claude/agents/${killAt}.md$`)).toBe(true);
+      expect(existsSync(box.path(LOCK))).toBe(false);
       box.write(agents("New"));
       const { conflicts } = JSON.parse((await sync(box, "--target", "all", "--dry-run", "--json")).stdout);
       expect(conflicts.filter(({ path }) => !(path in mine))).toEqual([]);
@@ -240,7 +235,6 @@ onPosix(
       await sync(box, "--undo");
       for (const [name, text] of Object.entries(mine)) expect(box.read(name)).toContain(text);
     }
-    expect(interrupted).toBeGreaterThan(0);
   },
   60_000,
 );

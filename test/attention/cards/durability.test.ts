@@ -3,7 +3,8 @@ import { expect, test } from "bun:test";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MIGRATIONS, openBoardFile } from "../../../src/attention/board/board-file.ts";
-import { finished, ROOT } from "../../support/sandbox.ts";
+import { ROOT } from "../../support/sandbox.ts";
+import { atEachStep, killedAt } from "../../support/steps.ts";
 import { cardWith, policyWith, READ_ONLY, ruleWith, useInboxes } from "./inbox.ts";
 
 const newInbox = useInboxes();
@@ -40,22 +41,14 @@ test("of racing approvals and dismissals, one decides", async () => {
 });
 
 /** Kills the command before its first write, then its second, and so on. `verify` sees what each kill left. */
-async function killAtEachWrite(prepare, verify) {
-  for (let step = 1; ; step++) {
+function killAtEachWrite(prepare, verify) {
+  return atEachStep(async (step) => {
     const inbox = newInbox({ "card.json": JSON.stringify(cardWith(1)) });
     const args = await prepare(inbox);
-    const child = inbox.box.spawn([
-      process.execPath,
-      join(import.meta.dir, "die-at-write.ts"),
-      String(step),
-      "keryx",
-      ...args,
-    ]);
-    const { code } = await finished(child);
-    if (code === 0) return expect(step).toBeGreaterThan(3);
-    expect(child.signalCode).toBe("SIGKILL");
-    await verify(inbox, args);
-  }
+    const wasKilled = await killedAt(inbox.box, ["keryx", ...args], step, "^(?:sql|publish)");
+    if (wasKilled) await verify(inbox, args);
+    return wasKilled;
+  });
 }
 
 const killTest = (name, ...steps) =>

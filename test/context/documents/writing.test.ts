@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
-import { chmodSync, cpSync, readdirSync, statSync, watch } from "node:fs";
+import { chmodSync, cpSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../../src/text/scalars.ts";
-import { finished, ROOT, useSandboxes } from "../../support/sandbox.ts";
+import { ROOT, useSandboxes } from "../../support/sandbox.ts";
+import { atEachStep, killedAt } from "../../support/steps.ts";
 
 const sandbox = useSandboxes();
 const big = (word) => `${word} line of prose\n`.repeat(200_000);
@@ -28,16 +29,14 @@ test("a write that the disk refuses gives one line and leaves the old file whole
   expect(readdirSync(box.ws).sort()).toEqual(["big.md", "out.md", "small.md"]);
 });
 
-test("a kill in mid-write leaves the old or the new file, and the next render sweeps up", async () => {
-  const box = sandbox({ "a.md": big("a"), "b.md": big("b"), "out/keep": "" });
-  for (let round = 0; round < 5; round++) {
+test("a kill at each step of a write leaves the old or the new file, and the next render sweeps up", async () => {
+  const box = sandbox({ "a.md": "old text\n", "b.md": "new text\n", "out/keep": "" });
+  await atEachStep(async (step) => {
     await box.perseus(["render", "a.md", "-o", "out/x.md"]);
-    const child = box.start(["render", "b.md", "-o", "out/x.md"]);
-    const watcher = watch(box.path("out"), () => child.kill("SIGKILL"));
-    await finished(child);
-    watcher.close();
-    expect([big("a"), big("b")].includes(box.read("out/x.md"))).toBe(true);
-  }
+    const wasKilled = await killedAt(box, ["render", "b.md", "-o", "out/x.md"], step);
+    expect(["old text\n", "new text\n"]).toContain(box.read("out/x.md"));
+    return wasKilled;
+  });
   const { stderr } = await box.perseus(["render", "a.md", "-o", "out/x.md"]);
   expect(stderr).toBe("");
   expect(readdirSync(box.path("out")).sort()).toEqual(["keep", "x.md"]);

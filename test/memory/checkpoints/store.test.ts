@@ -16,6 +16,7 @@ import {
 import { UTC } from "../../../src/text/time.ts";
 import { parseTypedYaml } from "../../../src/text/yaml.ts";
 import { NOW, ROOT, useSandboxes } from "../../support/sandbox.ts";
+import { atEachStep, killedAt } from "../../support/steps.ts";
 
 const sandbox = useSandboxes();
 const STORE = "~/.perseus/checkpoints";
@@ -171,13 +172,7 @@ test("writers killed as they write leave the store readable", async () => {
   mkdirSync(box.path(STORE), { recursive: true });
   const leftovers = () => readdirSync(box.path(STORE)).filter((name) => name.endsWith(".tmp"));
   const notes = "word ".repeat(6000).trim();
-  for (let round = 0; round < 10; round++) {
-    const child = box.start(["checkpoint", "--task", "killed", "--notes", notes]);
-    const isWriting = () => leftovers().some((name) => name.includes(`-${child.pid}-`));
-    for (const deadline = Date.now() + 200; !isWriting() && Date.now() < deadline; );
-    child.kill("SIGKILL");
-    await child.exited;
-  }
+  await atEachStep((step) => killedAt(box, ["checkpoint", "--task", "killed", "--notes", notes], step));
   expect(await box.binary(["checkpoint", "--task", "last"])).toMatchObject({ code: 0, stderr: "" });
   const warnings = [];
   const stored = listCheckpoints(contextOf(box, [], warnings));

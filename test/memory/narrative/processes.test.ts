@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { useSandboxes } from "../../support/sandbox.ts";
+import { atEachStep, killedAt } from "../../support/steps.ts";
 
 const sandbox = useSandboxes();
 const save = (n) => ["checkpoint", "--task", `Job ${n}`, "--notes", `We chose option ${n}.`];
@@ -33,15 +34,9 @@ test("killed writers leave it readable, with every checkpoint that was stored", 
   const box = sandbox({
     "~/.perseus/config.yaml": "memory:\n  max_narrative_lines: 50\ncheckpoints:\n  max_keep: 99\n",
   });
-  const started = performance.now();
-  await box.binary(save(0));
-  const lifetime = performance.now() - started;
-  for (let n = 1; n <= 40; n++) {
-    const child = box.start(save(n));
-    await Bun.sleep((lifetime * n) / 40);
-    child.kill("SIGKILL");
-    await child.exited;
-  }
+  // Enough to fill the narrative, so that the killed writers move lines to its archive too.
+  for (let n = 100; n < 140; n++) await box.perseus(save(n));
+  await atEachStep((step) => killedAt(box, save(step), step));
   expect((await box.binary(["memory", "update"])).code).toBe(0);
   const stored = [...new Bun.Glob("2*.yaml").scanSync(box.path("~/.perseus/checkpoints"))].length;
   expect((await json(box, "status")).checkpoints_processed).toBe(stored);

@@ -3,7 +3,8 @@ import { expect, test } from "bun:test";
 import { chmodSync, copyFileSync, cpSync, readFileSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { eventually, ROOT, useSandboxes } from "../../support/sandbox.ts";
+import { ROOT, useSandboxes } from "../../support/sandbox.ts";
+import { killedAt } from "../../support/steps.ts";
 
 const sandbox = useSandboxes();
 const VAULT = "~/.perseus/memory/vault";
@@ -144,10 +145,6 @@ test("200 parallel adds all land in one repository, and parallel twins leave one
 test("a process killed while it indexes leaves the vault whole", async () => {
   const notes = Array.from({ length: 900 }, (_, index) => [`${VAULT}/${index}.md`, `otter ${"filler ".repeat(500)}`]);
   const box = sandbox(Object.fromEntries(notes));
-  const child = box.start(["vault", "reindex"]);
-  const size = () => statSync(box.path(INDEX), { throwIfNoEntry: false })?.size;
-  await eventually(size, "the index");
-  child.kill("SIGKILL");
-  await child.exited;
+  expect(await killedAt(box, ["vault", "reindex"], 450, "^sql INSERT")).toBe(true);
   expect(await found(box, "otter")).toHaveLength(900);
 });
