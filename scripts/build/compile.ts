@@ -1,11 +1,11 @@
 // Compiles the binary, for `npm run build`, for releases, and at the first start of an npm install.
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { inboxScript } from "../../src/attention/web/script.ts";
 import { ASSISTANT_FILES } from "../../src/core/assistant-files.ts";
 import { namesOf } from "../../src/core/lazy-feature.ts";
 import { VERSION } from "../../src/core/version.ts";
 import { FEATURES } from "../../src/registry.ts";
-import { bundleInbox } from "./bundle-inbox.ts";
 import { REWRITES } from "./rewrites.ts";
 
 export const ROOT = join(import.meta.dir, "../..");
@@ -27,7 +27,7 @@ export function builtConstants(): Record<string, string> {
   return {
     BUILT_ASSISTANTS: JSON.stringify(ASSISTANT_FILES),
     BUILT_FEATURE_NAMES: JSON.stringify(FEATURES.map(namesOf).join("\n")),
-    BUILT_INBOX_SCRIPT: JSON.stringify(bundleInbox()),
+    BUILT_INBOX_SCRIPT: JSON.stringify(inboxScript()),
     BUILT_VERSION: JSON.stringify(VERSION),
   };
 }

@@ -1,3 +1,4 @@
+import { HERMES_HOME } from "../core/hermes-home.ts";
 import { integerSetting, numberSetting, type Setting, type SettingOptions, textSetting } from "../core/settings.ts";
 import { isYamlMap, type YamlValue } from "../text/yaml.ts";
 
@@ -72,11 +73,7 @@ export const KERYX = {
     guarded("defaultAssignee"),
   ),
   hermesBin: textSetting("keryx.hermes_bin", "hermes", "The Hermes program.", guarded("hermesBin")),
-  hermesHome: textSetting(
-    "keryx.hermes_home",
-    null,
-    "The Hermes home when `HERMES_HOME` is unset; by default `~/.hermes`. It holds policies, so only the global config can set it.",
-  ),
+  hermesHome: HERMES_HOME,
   notifyTarget: textSetting(
     "keryx.notify_target",
     null,

@@ -1,6 +1,7 @@
 import type { Failure, Place } from "../system/failure.ts";
 import type { Check } from "./checks.ts";
 import type { Context } from "./context.ts";
+import type { SignalSource } from "./inbox-signals.ts";
 import type { AnyArgs, Args, Params } from "./params.ts";
 import { requirePerson } from "./person.ts";
 import type { Setting } from "./settings.ts";
@@ -180,6 +181,8 @@ export interface Feature {
   directives?: readonly Directive[];
   settings?: readonly Setting<unknown>[];
   listeners?: readonly Listener[];
+  /** Loads what it brings to the attention inbox. */
+  signals?: () => Promise<readonly SignalSource[]>;
   /** `namesOf` it, when that is known without loading it. The registry sets this. */
   names?: string;
 }

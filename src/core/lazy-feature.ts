@@ -60,13 +60,17 @@ export class LazyFeature implements Feature {
   get listeners(): Feature["listeners"] {
     return this.declared.listeners;
   }
+
+  get signals(): Feature["signals"] {
+    return this.declared.signals;
+  }
 }
 
 /** A feature with some parts replaced, under the same names, which is no more loaded than it was. */
 export function alteredFeature(feature: Feature, change: (feature: Feature) => Partial<Feature>): Feature {
   const load = (): Feature => {
-    const { title, checks, commands, directives, settings, listeners } = feature;
-    return { title, checks, commands, directives, settings, listeners, ...change(feature) };
+    const { title, checks, commands, directives, settings, listeners, signals } = feature;
+    return { title, checks, commands, directives, settings, listeners, signals, ...change(feature) };
   };
   return new LazyFeature(load, feature.names);
 }

@@ -10,3 +10,13 @@ export function openAsset(path: string): Pick<OpenFile, "read"> {
   const file = Bun.file(path);
   return { read: (start, length) => Bun.peek(file.slice(start, start + length).bytes()) as Uint8Array };
 }
+
+/** The folder's `main.tsx` as one script. It needs Bun itself, so only the build and a run from source can call it. */
+export function bundleForBrowser(folder: string): string {
+  const build = Bun.spawnSync([process.execPath, "build", "main.tsx", "--target=browser", "--production"], {
+    cwd: folder,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  if (build.exitCode !== 0) throw new Error(`${folder} does not build:\n${build.stderr}`);
+  return build.stdout.toString();
+}

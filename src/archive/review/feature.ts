@@ -43,4 +43,5 @@ export const promoteCommand = command({
 export const archiveReview: Feature = {
   title: "Memory review",
   commands: [consolidateCommand, reviewCommand, promoteCommand],
+  signals: async () => [(await import("./signal.ts")).SIGNAL],
 };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { hermesHome } from "../../attention/board/places.ts";
 import type { Context } from "../../core/context.ts";
+import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { editText, readTextIfPresent } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { isFolder } from "../../system/files.ts";
@@ -37,7 +37,7 @@ function sizeLimit(home: string, key: string): number | undefined {
 
 /** Adds each text that fits, in order. In a dry run it only says which would. */
 export function addToHermes(target: keyof typeof STORES, texts: readonly string[], ctx: Context): Placement[] {
-  const home = hermesHome(ctx);
+  const home = configuredHermesHome(ctx);
   if (!isFolder(home))
     throw new Failure(`there is no Hermes home at ${home}`, { hint: "Set HERMES_HOME, or leave out --to." });
   const { name, key, limit: usualLimit } = STORES[target];

@@ -1,4 +1,5 @@
 import type { Context } from "../../core/context.ts";
+import type { Signal, SignalSource } from "../../core/inbox-signals.ts";
 import { describeError } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
@@ -8,7 +9,6 @@ import type { Card } from "../cards/schemas.ts";
 import { commentsFor, type Inbox, listRecords } from "../cards/store.ts";
 import { stamp } from "../cards/vocabulary.ts";
 import { workspaceRef, workspaceTag } from "./scope.ts";
-import { SIGNALS, type Signal, type SignalSource } from "./signals.ts";
 import { OWN_SOURCE } from "./store.ts";
 
 const MAX_NEW_OF_A_KIND = 50;
@@ -61,7 +61,8 @@ export async function ownCards(inbox: Inbox, dryRun: boolean): Promise<{ cards: 
     (await listRecords(inbox, { source: OWN_SOURCE })).map((record) => [record.card?.idempotency_key, record]),
   );
   const [cards, errors]: [Card[], string[]] = [[], []];
-  for (const source of SIGNALS) {
+  const sources = await Promise.all(ctx.features.map(({ signals }) => signals?.() ?? []));
+  for (const source of sources.flat()) {
     try {
       const prefix = keyPrefix(source, ctx);
       const found = new Map(source.find(ctx).map((signal) => [prefix + sha256(signal.id).slice(0, 16), signal]));

@@ -1,15 +1,6 @@
 import inboxStyles from "../../../templates/web/inbox.css" with { type: "text" };
-import { STYLESHEET } from "../../servers/web/look.ts";
-
-/** The build defines it. Macros would do, but ahead-of-time compilation does not run them. */
-declare const BUILT_INBOX_SCRIPT: string | undefined;
-
-const SCRIPT =
-  typeof BUILT_INBOX_SCRIPT === "string"
-    ? BUILT_INBOX_SCRIPT
-    : (
-        require("../../../scripts/build/bundle-inbox.ts") as typeof import("../../../scripts/build/bundle-inbox.ts")
-      ).bundleInbox();
+import sharedStyles from "../../../templates/web/perseus.css" with { type: "text" };
+import { inboxScript } from "./script.ts";
 
 /** Our own files only. With no Trusted Types policy, the browser also refuses to parse any string as markup. */
 export const CONTENT_POLICY = [
@@ -50,7 +41,7 @@ export const SHELL: PageFile = { type: "text/html", text: PAGE };
 
 export const FILES: ReadonlyMap<string, PageFile> = new Map([
   ["/", SHELL],
-  ["/assets/inbox.js", { type: "text/javascript", text: SCRIPT }],
-  ["/assets/inbox.css", { type: "text/css", text: STYLESHEET + inboxStyles }],
+  ["/assets/inbox.js", { type: "text/javascript", text: inboxScript() }],
+  ["/assets/inbox.css", { type: "text/css", text: sharedStyles + inboxStyles }],
   ["/assets/icon.svg", { type: "image/svg+xml", text: ICON }],
 ]);

@@ -73,4 +73,5 @@ export const skillMining: Feature = {
   commands: [listCommand, mineCommand, approveCommand, rejectCommand],
   directives: [candidatesDirective],
   settings: Object.values(MINING),
+  signals: async () => [(await import("./signal.ts")).SIGNAL],
 };

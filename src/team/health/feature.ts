@@ -24,4 +24,5 @@ export const health: Feature = {
   commands: [healthCommand],
   directives: [healthDirective],
   settings: Object.values(HEALTH),
+  signals: async () => [(await import("./signal.ts")).SIGNAL],
 };

@@ -79,4 +79,5 @@ export const messages: Feature = {
   commands: [sendCommand, listCommand, readCommand, dismissCommand],
   directives: [inboxDirective],
   settings: Object.values(INBOX),
+  signals: async () => [(await import("./signal.ts")).SIGNAL],
 };

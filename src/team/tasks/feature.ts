@@ -93,4 +93,5 @@ export const tasks: Feature = {
   commands: [addCommand, listCommand, nextCommand, showCommand, claimCommand, releaseCommand, completeCommand],
   directives: [agoraDirective],
   settings: Object.values(TASKS),
+  signals: async () => [(await import("./signal.ts")).SIGNAL],
 };

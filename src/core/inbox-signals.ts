@@ -1,0 +1,40 @@
+// How a feature tells the attention inbox that something in its own records waits for a person.
+
+import type { Context } from "./context.ts";
+
+export interface Signal {
+  /** The same for as long as it is the same thing. */
+  id: string;
+  title: string;
+  summary: string;
+  /** A file that says more. */
+  path?: string;
+}
+
+/** What a card offers to do, with the fields of the card's schema. */
+export interface SignalOption {
+  id: string;
+  label: string;
+  execution_prompt: string;
+  requires_input: boolean;
+  input_hint?: string;
+  reversibility: "read_only" | "reversible";
+  blast_radius: "self";
+  undo_prompt?: string;
+}
+
+export interface SignalSource {
+  /** Ends the card's class. */
+  kind: string;
+  group: string;
+  urgency: "low" | "normal";
+  /** Fixed words: nothing that a record says becomes a prompt. */
+  options: SignalOption[];
+  find(ctx: Context): Signal[];
+}
+
+/** An option that only reads. */
+export function advice(label: string, execution_prompt: string): SignalOption {
+  const risk = { reversibility: "read_only", blast_radius: "self" } as const;
+  return { id: "advise", label, execution_prompt, requires_input: false, ...risk };
+}
