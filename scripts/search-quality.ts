@@ -6,7 +6,7 @@
 import { Database } from "bun:sqlite";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isStopWord } from "../src/search/query.ts";
+import { isStopWord } from "../src/search/words.ts";
 import { Sandbox } from "../test/support/sandbox.ts";
 
 const DEPTH = 10;

@@ -1,8 +1,7 @@
 // What the ranker knows of a set of documents, as typed arrays that can be stored and taught more.
-import { stem } from "./stem.ts";
-import { dot, embed } from "./vectors.ts";
+import { dot, meaningOf } from "./meaning.ts";
 import { DIMENSIONS, hashKey, VECTORS_VERSION } from "./vectors-format.ts";
-import { countWords } from "./word-counts.ts";
+import { countWords, stem } from "./words.ts";
 
 /** Raise it when words are split, stemmed or weighed in another way, so that stored catalogues are made again. */
 const CATALOGUE_VERSION = 2;
@@ -107,7 +106,7 @@ export function prepareCatalogue(documents: readonly (readonly Field[])[]): Cata
     let place = 0;
     for (const [word, count] of words) words.set(word, count * (1 + LEAD / ++place));
     addWords(draft, document, words, 1);
-    addVector(draft, document, embed(words));
+    addVector(draft, document, meaningOf(fields.map(({ text }) => text).join("\n"), words));
   });
   return mergePostings(draft);
 }
@@ -122,7 +121,7 @@ export function teach(known: Catalogue, examples: readonly Example[]): Catalogue
   const draft: Draft = { catalogue: { ...known, ...copies, sketches, verdicts }, added: new Map() };
   examples.forEach(({ document, text, accepted }, index) => {
     const words = countWords(text);
-    const vector = embed(words);
+    const vector = meaningOf(text, words);
     sketches.set(sketch(vector), (known.verdicts.length + index) * SKETCH_LENGTH);
     verdicts[known.verdicts.length + index] = accepted ? document : ~document;
     if (!accepted) return;

@@ -1,9 +1,9 @@
 // Ranks a small catalogue, such as skills, for a query: by words, by meaning, and by earlier verdicts on like queries.
+
+import { dot, lowerBound, meaningOf, salience } from "./meaning.ts";
 import { type Catalogue, MAX_DOCUMENTS, SKETCH_LENGTH, sketch } from "./ranker-catalogue.ts";
-import { stem } from "./stem.ts";
-import { dot, embed, lowerBound, salience } from "./vectors.ts";
 import { DIMENSIONS, hashKey } from "./vectors-format.ts";
-import { countWords } from "./word-counts.ts";
+import { countWords, stem } from "./words.ts";
 
 // spec/search.md gives the rule and the data behind each number here.
 
@@ -32,12 +32,17 @@ export interface Match {
   score: number;
   /** From 0 to 1: BM25, as a share of the most that this query could get. */
   lexical: number;
-  /** From 0 to 1: the cosine of the query and the document with its accepted examples. */
+  /** The cosine of the query and the document with its accepted examples. */
   meaning: number;
   /** From -1 (this very query was rejected) through 0 (nothing like it was judged) to 1 (it was accepted). */
   precedent: number;
   /** The query's words that the document or its accepted examples have, in the query's order. */
   words: string[];
+}
+
+/** The ranking rule, here and in the full-text index: a weighted mean of BM25, scaled from 0 to 1, and a cosine. */
+export function blend(lexical: number, cosine: number, meaningShare: number): number {
+  return (1 - meaningShare) * lexical + meaningShare * Math.max(0, Math.min(1, cosine));
 }
 
 /** Fills in `lexical` and `words`. */
@@ -92,11 +97,10 @@ function matchExamples({ sketches, verdicts }: Catalogue, vector: Float32Array, 
 /** Every document, best first; equal ones keep their order. */
 export function rank(catalogue: Catalogue, query: string): Match[] {
   const words = countWords(query);
-  const vector = embed(words);
+  const vector = meaningOf(query, words);
   const matches: Match[] = [];
   catalogue.norms.forEach((norm, document) => {
-    const cosine = norm > 0 ? dot(vector, catalogue.centroids, document * DIMENSIONS) / norm : 0;
-    const meaning = Math.max(0, Math.min(1, cosine));
+    const meaning = norm > 0 ? dot(vector, catalogue.centroids, document * DIMENSIONS) / norm : 0;
     matches.push({ document, score: 0, lexical: 0, meaning, precedent: 0, words: [] });
   });
   matchWords(catalogue, words.keys(), matches);
@@ -105,7 +109,7 @@ export function rank(catalogue: Catalogue, query: string): Match[] {
   if (understood) matchExamples(catalogue, vector, matches);
   const share = understood ? MEANING_SHARE : 0;
   for (const match of matches) {
-    const fused = (1 - share) * match.lexical + share * match.meaning;
+    const fused = blend(match.lexical, match.meaning, share);
     match.score = fused + PRECEDENT_PULL * match.precedent * (match.precedent > 0 ? 1 - fused : fused);
   }
   return matches.sort((a, b) => b.score - a.score);

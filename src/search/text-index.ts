@@ -1,7 +1,8 @@
-import { type Database, type SqlValue, writeIfPossible } from "../system/database.ts";
+import { type Database, inTransaction, openInMemory, type SqlValue, writeIfPossible } from "../system/database.ts";
 import { excerptOf, MATCH_END, MATCH_START } from "./excerpt.ts";
-import { COMPARED_LENGTH, COMPARED_MATCHES, fuseWithMeaning, meaningOf } from "./fusion.ts";
-import type { Query } from "./query.ts";
+import { dot, meaningOf } from "./meaning.ts";
+import { parseQuery, type Query } from "./query.ts";
+import { blend } from "./ranker.ts";
 import { codeTokens, withoutWordBreaks, withWordBreaks } from "./tokens.ts";
 import { VECTORS_VERSION } from "./vectors-format.ts";
 
@@ -16,6 +17,11 @@ export const TEXT_INDEX_SCHEMA = `/* tokens 1, vectors ${VECTORS_VERSION} */
 const RANK = "bm25(texts, 3, 2, 1, 1)";
 const BODY_COLUMN = 2;
 const MIN_PREFIX_LENGTH = 4;
+/** How many of the best matches by words are compared by meaning. */
+export const COMPARED_MATCHES = 20;
+/** How many characters from the start of a body stand for its meaning. */
+const COMPARED_LENGTH = 500;
+const MEANING_SHARE = 0.6;
 /** A meaning takes longer to work out than the rest of a document to index, so a larger batch is passed over. */
 export const MAX_MEANINGS_AT_ONCE = 2000;
 const MEANINGS_PER_COLLECTION = 100;
@@ -140,7 +146,7 @@ export class TextIndex {
       const found: Hit[] = rows
         .filter(({ id }) => !hits.has(id))
         .map((row) => ({ ...row, match: kind, score: BONUS[kind] + row.bm25 / top }));
-      const ordered = kind === "terms" ? fuseWithMeaning(query.phrase, found, ({ id }) => this.meaning(id)) : found;
+      const ordered = kind === "terms" ? this.withMeaning(query, found) : found;
       for (const hit of ordered) hits.set(hit.id, hit);
       if (kind === "phrase" && options.phraseFirst && hits.size > 0) break;
     }
@@ -161,6 +167,16 @@ export class TextIndex {
   body(id: number): string {
     const row = this.database.query<{ body: string }, [number]>("SELECT body FROM texts WHERE rowid = ?").get(id);
     return withoutWordBreaks(row?.body ?? "");
+  }
+
+  /** Meaning adds no match. Those past `COMPARED_MATCHES` get nothing for it, so they stay behind the others. */
+  private withMeaning({ phrase }: Query, hits: Hit[]): Hit[] {
+    const vector = hits.length > 1 && meaningOf(phrase);
+    if (!vector || dot(vector, vector) === 0) return hits;
+    for (const [place, hit] of hits.entries()) {
+      hit.score = blend(hit.score, place < COMPARED_MATCHES ? dot(vector, this.meaning(hit.id)) : 0, MEANING_SHARE);
+    }
+    return hits.sort((a, b) => b.score - a.score);
   }
 
   private meaning(id: number): Float32Array {
@@ -208,4 +224,13 @@ export class TextIndex {
       )
       .all(expression, ...(where?.values ?? []), limit);
   }
+}
+
+/** Searches items that have no stored index, as one would. Equal scores keep their order. */
+export function searchItems<T>(items: readonly T[], textOf: (item: T) => string, query: string): T[] {
+  using database = openInMemory();
+  database.run(TEXT_INDEX_SCHEMA);
+  const index = new TextIndex(database);
+  inTransaction(database, () => items.map((item, at) => index.add({ key: `${at}`.padStart(9), body: textOf(item) })));
+  return index.search(parseQuery(query), { limit: items.length }).map(({ key }) => items[Number(key)] as T);
 }

@@ -1,4 +1,5 @@
 import { withWordBreaks } from "./tokens.ts";
+import { overlap } from "./words.ts";
 
 // One letter can change a fact, as in `http` and `https`, so a likeness is a hint. Only the same text is a duplicate.
 
@@ -69,7 +70,7 @@ export function compareTexts(a: string, b: string): Likeness {
   if (twinKey(a) === twinKey(b)) return "twin";
   const claim = claimKey(a);
   if (claim !== "" && claim === claimKey(b)) return "conflict";
-  const ours = new Set(meaningfulWords(a));
-  const theirs = new Set(meaningfulWords(b));
-  return ours.intersection(theirs).size / ours.union(theirs).size >= MIN_SHARED_WORDS ? "similar" : "different";
+  return overlap(new Set(meaningfulWords(a)), new Set(meaningfulWords(b))) >= MIN_SHARED_WORDS
+    ? "similar"
+    : "different";
 }

@@ -1,7 +1,14 @@
 import { expect, test } from "bun:test";
 import { withoutMarks } from "../../src/search/excerpt.ts";
 import { parseQuery } from "../../src/search/query.ts";
-import { MANY_DOCUMENTS, MAX_MEANINGS_AT_ONCE, TEXT_INDEX_SCHEMA, TextIndex } from "../../src/search/text-index.ts";
+import {
+  COMPARED_MATCHES,
+  MANY_DOCUMENTS,
+  MAX_MEANINGS_AT_ONCE,
+  searchItems,
+  TEXT_INDEX_SCHEMA,
+  TextIndex,
+} from "../../src/search/text-index.ts";
 import { compareTexts } from "../../src/search/twins.ts";
 import { inTransaction, openInMemory } from "../../src/system/database.ts";
 import { forAll, textFrom } from "../support/properties.ts";
@@ -38,6 +45,18 @@ test("a meaning that was stored and one that is worked out give the same scores"
   const [stored, workedOut] = [indexOf(notes, true), indexOf(notes, false)];
   expect(ranked(stored, "postgres tuning", 5)[0][0]).toStartWith("tuning database");
   expect(ranked(workedOut, "postgres tuning", 5)).toEqual(ranked(stored, "postgres tuning", 5));
+});
+
+test("only the best matches are compared by meaning, and equal ones keep their order", () => {
+  const texts = [...Array(COMPARED_MATCHES).fill("tuning violin"), "tuning database"];
+  const order = (list) => searchItems([...list.keys()], (at) => list[at], "postgres tuning");
+  expect(order(texts)).toEqual([...texts.keys()]);
+  expect(order(texts.slice(1))[0]).toBe(COMPARED_MATCHES - 1);
+});
+
+test("meaning does not outweigh a far better match by words", () => {
+  const texts = ["slow SQL selects need a Postgres index", "queries about a slow violin database", "a", "b", "c", "d"];
+  expect(searchItems(texts, String, "slow database queries")).toEqual([texts[1], texts[0]]);
 });
 
 test("a huge batch stores no meanings but its newest, and what is added after it stores its own", () => {

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { dot } from "../../search/meaning.ts";
 import { FITS, rank } from "../../search/ranker.ts";
 import { prepareCatalogue } from "../../search/ranker-catalogue.ts";
-import { countWords } from "../../search/word-counts.ts";
+import { countWords, findWord } from "../../search/words.ts";
 import { chooseModel, embed } from "../../services/models/store.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { oneLine } from "../../text/markdown.ts";
@@ -45,7 +46,7 @@ function sample(path: string, words: readonly string[], vault: Vault, ctx: Conte
   const body = ctx.redact(fromInert((splitFrontmatter(text)?.body ?? text).replace(SCAFFOLDING, ""))).trim();
   const lower = body.toLowerCase();
   const passages = words
-    .map((word) => lower.indexOf(word))
+    .map((word) => findWord(lower, word))
     .filter((at) => at >= 0)
     .map((at) => {
       const lineStart = body.lastIndexOf("\n", at) + 1;
@@ -77,7 +78,6 @@ function builtInScores(samples: readonly Sample[], query: string): number[] {
 async function modelScores(samples: readonly Sample[], query: string, model: string, ctx: Context): Promise<number[]> {
   const texts = samples.map(({ title, opening }) => `${title}\n${opening}`);
   const [wanted = new Float32Array(), ...vectors] = await embed(chooseModel({ model }, ctx), [query, ...texts], ctx);
-  const dot = (a: Float32Array, b: Float32Array): number => a.reduce((sum, x, i) => sum + x * (b[i] as number), 0);
   const wantedSquare = dot(wanted, wanted);
   return vectors.map((vector) => dot(wanted, vector) / (Math.sqrt(wantedSquare * dot(vector, vector)) || 1));
 }

@@ -1,6 +1,5 @@
-import { stem } from "../../search/stem.ts";
-import { salience } from "../../search/vectors.ts";
-import { countWords } from "../../search/word-counts.ts";
+import { salience } from "../../search/meaning.ts";
+import { countWords, stem } from "../../search/words.ts";
 import { DAY_MS, formatDay, UTC } from "../../text/time.ts";
 
 const EARLIER_WEEKS = 4;

@@ -3,10 +3,8 @@ import { displayPath } from "../../core/workspace.ts";
 import { foundLine } from "../../memory/notes/format.ts";
 import { searchNotes } from "../../memory/notes/store.ts";
 import { withoutMarks } from "../../search/excerpt.ts";
-import { isStopWord } from "../../search/query.ts";
-import { stem } from "../../search/stem.ts";
-import { wordsOf } from "../../search/tokens.ts";
-import { salience } from "../../search/vectors.ts";
+import { salience } from "../../search/meaning.ts";
+import { stemsOf } from "../../search/words.ts";
 import { rankApproaches } from "../../skills/suggest/store.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
 
@@ -25,8 +23,7 @@ export interface Hint {
 }
 
 function tellingWords(text: string): Set<string> {
-  const words = wordsOf(text.toLowerCase()).filter((word) => !isStopWord(word) && salience(word) >= TELLING);
-  return new Set(words.map(stem));
+  return stemsOf(text.toLowerCase(), (word) => salience(word) >= TELLING);
 }
 
 function shares(words: ReadonlySet<string>, others: ReadonlySet<string>): boolean {

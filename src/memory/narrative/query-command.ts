@@ -1,19 +1,38 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { searchItems } from "../../search/text-index.ts";
 import { Failure } from "../../system/failure.ts";
 import { readArchive } from "./archive.ts";
 import { NO_NARRATIVE } from "./commands.ts";
 import { TABLE_HEAD } from "./entries.ts";
 import type { queryCommand } from "./feature.ts";
-import { bestMatches, entriesOf } from "./matching.ts";
+import { PLACEHOLDER } from "./listing.ts";
 import { answer, narrativeModel } from "./model-mode.ts";
-import { HEADINGS, parseOutline } from "./outline.ts";
+import { HEADINGS, type Outline, parseOutline } from "./outline.ts";
 import { sharedDecisions } from "./shared-decisions.ts";
 import { narrativePath, readNarrative } from "./store.ts";
 import type { NarrativeEntry } from "./story.ts";
 
 interface Found extends NarrativeEntry {
   archived: boolean;
+}
+
+/** Each bullet, row and paragraph; a `###` heading takes the lines right below it. */
+function entriesOf({ preamble, sections }: Outline): NarrativeEntry[] {
+  const entries: NarrativeEntry[] = [];
+  const intro = { heading: "Introduction", lines: preamble.filter((line) => !line.startsWith("# ")) };
+  for (const { heading, lines } of [intro, ...sections]) {
+    let open: NarrativeEntry | undefined;
+    for (const line of lines) {
+      if (line.trim() === "" || TABLE_HEAD.includes(line) || PLACEHOLDER.test(line)) open = undefined;
+      else if (open && (open.text.startsWith("#") || !/^(?:[-*] |\|)/.test(line))) open.text += `\n${line}`;
+      else {
+        open = { section: heading, text: line };
+        entries.push(open);
+      }
+    }
+  }
+  return entries;
 }
 
 function formatFound(found: readonly Found[]): string {
@@ -41,7 +60,9 @@ export async function query(args: ArgsOf<typeof queryCommand>, ctx: Context): Pr
       .reverse()
       .map((entry) => ({ ...entry, archived: true })),
   ];
-  const matches = bestMatches(entries, question);
+  const textOf = ({ section, text }: Entry): string => `${text}\n${section}`;
+  const distinct = Array.from(Map.groupBy(entries, textOf).values(), ([first]) => first as Found);
+  const matches = searchItems(distinct, textOf, question);
   const results = matches.slice(0, args.limit);
   const data = { question, results, omitted: matches.length - results.length };
   if (entries.length === 0) {

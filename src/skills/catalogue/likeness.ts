@@ -1,6 +1,4 @@
-import { isStopWord } from "../../search/query.ts";
-import { stem } from "../../search/stem.ts";
-import { wordsOf } from "../../search/tokens.ts";
+import { overlap, stemsOf } from "../../search/words.ts";
 
 export interface Likeness {
   earlier: number;
@@ -13,16 +11,12 @@ export const TOO_ALIKE = 0.75;
 /** Bounds the work when very many texts are made of the same few words. */
 const MAX_COMPARED_PER_WORD = 200;
 
-function termsOf(text: string): Set<string> {
-  return new Set(wordsOf(text.toLowerCase()).flatMap((word) => (isStopWord(word) ? [] : [stem(word)])));
-}
-
 /**
  * For each text, the earlier one that is most like it, if too alike. Two such texts must share one of their
  * rarest words, so only those are looked up.
  */
 export function alikePairs(texts: readonly string[]): Likeness[] {
-  const sets = texts.map(termsOf);
+  const sets = texts.map((text) => stemsOf(text));
   const counts = new Map<string, number>();
   for (const set of sets) for (const term of set) counts.set(term, (counts.get(term) ?? 0) + 1);
   const holders = new Map<string, number[]>();
@@ -38,10 +32,7 @@ export function alikePairs(texts: readonly string[]): Likeness[] {
     }
     let best: Likeness | undefined;
     for (const earlier of rivals) {
-      const other = sets[earlier] as Set<string>;
-      let both = 0;
-      for (const term of terms) if (other.has(term)) both++;
-      const shared = both / (set.size + other.size - both);
+      const shared = overlap(set, sets[earlier] as Set<string>);
       if (shared >= TOO_ALIKE && shared > (best?.shared ?? 0)) best = { earlier, later, shared };
     }
     if (best) pairs.push(best);

@@ -1,4 +1,4 @@
-import { stem } from "../../search/stem.ts";
+import { stem } from "../../search/words.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { nameFrom, type Procedure, topicWords } from "./procedure.ts";
 

@@ -1,4 +1,4 @@
-import { isStopWord } from "../../search/query.ts";
+import { isStopWord } from "../../search/words.ts";
 
 /** Something worth offering as a skill. Its text is masked. */
 export interface Procedure {

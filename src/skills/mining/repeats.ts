@@ -1,4 +1,4 @@
-import { stem } from "../../search/stem.ts";
+import { stem } from "../../search/words.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
 import type { Run } from "./observe.ts";
 import { nameFrom, type Procedure, topicWords } from "./procedure.ts";

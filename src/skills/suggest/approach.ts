@@ -1,7 +1,7 @@
 import type { ServiceHealth } from "../../context/probes/services.ts";
 import type { Checkpoint } from "../../memory/checkpoints/store.ts";
+import { salience } from "../../search/meaning.ts";
 import type { Match } from "../../search/ranker.ts";
-import { salience } from "../../search/vectors.ts";
 import { DAY_MS } from "../../text/time.ts";
 import type { CatalogueEntry, Kind } from "../catalogue/store.ts";
 import { automates, type Machine, serviceFindings, trackRecord, unmetNeeds } from "./evidence.ts";

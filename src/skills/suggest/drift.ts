@@ -1,4 +1,5 @@
 import { isPositive, type Suggestion } from "../../memory/suggestion-log/store.ts";
+import { overlap } from "../../search/words.ts";
 import { responseTokens, rounded } from "./tokens.ts";
 
 export interface Thresholds {
@@ -45,7 +46,7 @@ export function measureDrift(recent: Period, baseline: Period, thresholds: Thres
   const acceptance = change(recent, baseline, (entry) => Number(isPositive(entry)));
   const length = change(recent, baseline, ({ response = "" }) => response.length);
   const [now, before] = [tokensOf(recent), tokensOf(baseline)];
-  const jaccard = rounded(now.intersection(before).size / (now.union(before).size || 1), 4);
+  const jaccard = rounded(overlap(now, before), 4);
   const samples = { recent: recent.length, baseline: baseline.length };
   const warnings = Object.entries(samples)
     .filter(([, count]) => count < thresholds.drift_min_samples)

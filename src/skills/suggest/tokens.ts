@@ -1,9 +1,9 @@
 import type { Suggestion } from "../../memory/suggestion-log/store.ts";
+import { isStopWord } from "../../search/words.ts";
 
-const STOP_WORDS = new Set(
-  `all and any are based but command consider context could first for from has have into next perseus recommend
-  recommended second see should skill step steps task that the this tool use was with would you your`.split(/\s+/),
-);
+/** What any recommendation says, whatever it recommends. */
+const BOILERPLATE =
+  /^(?:all|based|command|consider|context|first|next|perseus|recommend(?:ed)?|second|see|skill|steps?|task|tool|use)$/;
 
 /** What a response recommends, as sorted lower-case words and backticked spans. */
 export function responseTokens(response: string = ""): string[] {
@@ -13,7 +13,7 @@ export function responseTokens(response: string = ""): string[] {
   return [
     ...new Set([
       ...spans.filter(({ length }) => length >= 2 && length <= 60),
-      ...words.filter((word) => word.length >= 3 && word.length <= 39 && !STOP_WORDS.has(word)),
+      ...words.filter((word) => word.length >= 3 && word.length <= 39 && !isStopWord(word) && !BOILERPLATE.test(word)),
     ]),
   ].sort();
 }

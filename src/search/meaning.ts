@@ -1,4 +1,5 @@
-// The meaning of a text, as the weighted sum of its words' vectors. Only the rows of those words are read.
+// The one source of meaning: the rest of search knows only `meaningOf`, `dot` and `salience`, and the vectors' size and
+// version. A text means the weighted sum of its words' vectors. Only the rows of those words are read.
 import path from "../../templates/vectors/words.bin" with { type: "file" };
 import { openAsset } from "../system/assets.ts";
 import {
@@ -10,6 +11,7 @@ import {
   ROW_BYTES,
   WEIGHT_UNIT,
 } from "./vectors-format.ts";
+import { countWords } from "./words.ts";
 
 /** A longer unknown word is a hash or a key, whose pieces mean nothing. */
 const MAX_WORD_LENGTH = 24;
@@ -124,12 +126,12 @@ function addRow(sum: Float32Array, row: Uint8Array, weight: number): void {
 /** The dot product of `vector` with the one that starts at `start` in `others`. */
 export function dot(vector: Float32Array, others: Float32Array, start: number = 0): number {
   let sum = 0;
-  for (let i = 0; i < DIMENSIONS; i++) sum += (vector[i] as number) * (others[start + i] as number);
+  for (let i = 0; i < vector.length; i++) sum += (vector[i] as number) * (others[start + i] as number);
   return sum;
 }
 
-/** A unit vector for lower-case words and how much each counts. All zeros when none of them is known. */
-export function embed(words: ReadonlyMap<string, number>): Float32Array {
+/** A unit vector, or all zeros for a text that is not understood. `words` says how much each of its words counts. */
+export function meaningOf(text: string, words: ReadonlyMap<string, number> = countWords(text)): Float32Array {
   const sum = new Float32Array(DIMENSIONS);
   for (const [word, count] of words) {
     const rows = rowsOf(word);
