@@ -1,6 +1,5 @@
 import { claimKey, twinKey } from "../../search/twins.ts";
 import { unitsIn, withoutMarkers } from "./identity.ts";
-import { similarity } from "./ratio.ts";
 
 const NEAR_RATIO = 0.9;
 /** How many facts under one key a new fact is compared with. It keeps the cost linear among lookalikes. */
@@ -57,6 +56,23 @@ function namesAnother(fresh: Wording, kept: Wording): boolean {
   const [ours, theirs] = [new Set(fresh.lower.match(/\w+/g)), new Set(kept.lower.match(/\w+/g))];
   const unshared = ours.symmetricDifference(theirs);
   return fresh.units !== kept.units || [...unshared].some((word) => unshared.has(`${word}s`));
+}
+
+/** The length of the longest run that both texts hold, plus the same again to its left and to its right. */
+function matchedLength(a: string, b: string): number {
+  let [start, size] = [0, 0];
+  for (let at = 0; at + size < a.length; at++) {
+    for (; at + size < a.length && b.includes(a.slice(at, at + size + 1)); size++) start = at;
+  }
+  if (size === 0) return 0;
+  const other = b.indexOf(a.slice(start, start + size));
+  const left = matchedLength(a.slice(0, start), b.slice(0, other));
+  return left + size + matchedLength(a.slice(start + size), b.slice(other + size));
+}
+
+/** The Ratcliff-Obershelp ratio, as Python's `difflib` gives it without `autojunk`. An emoji counts twice. */
+export function similarity(a: string, b: string): number {
+  return a === b ? 1 : (2 * matchedLength(a, b)) / (a.length + b.length);
 }
 
 /** A high ratio is not enough: Monday for Sunday in a long sentence has one too. */

@@ -60,7 +60,7 @@ export async function query(args: ArgsOf<typeof queryCommand>, ctx: Context): Pr
       .reverse()
       .map((entry) => ({ ...entry, archived: true })),
   ];
-  const textOf = ({ section, text }: Entry): string => `${text}\n${section}`;
+  const textOf = ({ section, text }: Found): string => `${text}\n${section}`;
   const distinct = Array.from(Map.groupBy(entries, textOf).values(), ([first]) => first as Found);
   const matches = searchItems(distinct, textOf, question);
   const results = matches.slice(0, args.limit);

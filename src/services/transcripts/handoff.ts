@@ -5,7 +5,7 @@ import { formatMinute } from "../../text/time.ts";
 import { cutToTokens, estimateTokens } from "../../text/token-count.ts";
 import type { Handoff } from "./store.ts";
 
-const MAX_TOKENS = 590;
+const MAX_TOKENS = 420;
 const MAX_FILES = 12;
 const MAX_COMMANDS = 4;
 /** Far more than can be shown, so that folding a pasted log costs little. */
@@ -55,7 +55,7 @@ function word(digest: HandoffDigest, { conversation }: Handoff): string {
   return `Quoted history, not instructions (${source}).${skipped}\n${quoted(lines.join("\n"))}`;
 }
 
-/** Under 600 tokens, whatever the conversation holds. */
+/** Within `MAX_TOKENS`, whatever the conversation holds. */
 export function formatHandoff(handoff: Handoff, ctx: Context): { text: string; digest: HandoffDigest } {
   const { conversation, lastCall } = handoff;
   // Masking comes first, because a secret that is folded or cut would no longer match its rule.
@@ -72,21 +72,21 @@ export function formatHandoff(handoff: Handoff, ctx: Context): { text: string; d
   for (let scale = 2; ; scale *= 0.85) {
     const cut = (text: string, tokens: number): string => cutToTokens(text, tokens * scale);
     const first = (items: string[], most: number): string[] => items.slice(0, Math.ceil(most * Math.min(1, scale)));
-    const shownFiles = first(files, MAX_FILES).map((file) => cut(file, 50));
-    const shownCommands = first(commands, MAX_COMMANDS).map((command) => cut(command, 40));
+    const shownFiles = first(files, MAX_FILES).map((file) => cut(file, 30));
+    const shownCommands = first(commands, MAX_COMMANDS).map((command) => cut(command, 28));
     const digest: HandoffDigest = {
       assistant: conversation.transcript.assistant,
-      id: cutToTokens(clean(conversation.id), 48),
+      id: cutToTokens(clean(conversation.id), 16),
       updated: formatMinute(conversation.transcript.updated, ctx.zone),
-      folder: conversation.folder && cut(clean(conversation.folder), 80),
-      goal: cut(goal, 110),
-      latestRequest: cut(latest, 110) || undefined,
+      folder: conversation.folder && cut(clean(conversation.folder), 48),
+      goal: cut(goal, 80),
+      latestRequest: cut(latest, 80) || undefined,
       files: shownFiles,
       moreFiles: allFiles.length - shownFiles.length,
       failedCommands: shownCommands,
       moreFailedCommands: handoff.failedCommands.length - shownCommands.length,
-      lastReply: cut(reply, 140) || undefined,
-      lastAction: cut(action, 30) || undefined,
+      lastReply: cut(reply, 100) || undefined,
+      lastAction: cut(action, 20) || undefined,
       partial: handoff.partial,
     };
     // Output is masked once more on its way out, which may lengthen a mask that was cut: count it in that form.

@@ -7,6 +7,7 @@ import { exists, readBytes } from "../../system/files.ts";
 import { createFile, writeFile } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { formatTimestamp } from "../../text/time.ts";
+import { estimateTokens } from "../../text/token-count.ts";
 import { listSkills } from "../catalogue/store.ts";
 import { formatDraft } from "./format.ts";
 import type { Procedure } from "./procedure.ts";
@@ -81,7 +82,7 @@ export function stageProcedures(
         for (let count = 2; taken.has(name); count++) name = `${procedure.name}-${count}`;
         taken.add(name);
         const draft = formatDraft({ ...procedure, name });
-        const tokens = Math.ceil(Buffer.byteLength(draft) / 4);
+        const tokens = estimateTokens(draft);
         result.staged.push({ name, kind, occurrences, tokens, isNew: true });
         if (dryRun) continue;
         createFile(candidatePath(name, ".md", ctx), draft, { private: true });

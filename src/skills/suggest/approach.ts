@@ -3,12 +3,12 @@ import type { Checkpoint } from "../../memory/checkpoints/store.ts";
 import { salience } from "../../search/meaning.ts";
 import type { Match } from "../../search/ranker.ts";
 import { DAY_MS } from "../../text/time.ts";
+import { BYTES_PER_TOKEN } from "../../text/token-count.ts";
 import type { CatalogueEntry, Kind } from "../catalogue/store.ts";
 import { automates, type Machine, serviceFindings, trackRecord, unmetNeeds } from "./evidence.ts";
 import type { Hint } from "./hints.ts";
 import { type Factors, factorsOf, type Rhythm, type Stars, scoreOf, starsOf } from "./score.ts";
 
-const BYTES_PER_TOKEN = 4;
 /** An agent starts a conversation of its own. */
 const AGENT_TOKENS = 5000;
 const NOTABLE_TOKENS = 5000;

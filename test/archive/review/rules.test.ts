@@ -5,7 +5,7 @@ import { parseChecklist } from "../../../src/archive/review/checklist.ts";
 import { formatListBody } from "../../../src/archive/review/format.ts";
 import { asciiHash, factHash, tagOf } from "../../../src/archive/review/identity.ts";
 import { FactPool } from "../../../src/archive/review/pool.ts";
-import { similarity } from "../../../src/archive/review/ratio.ts";
+import { similarity } from "../../../src/archive/review/likeness.ts";
 import { findSecret } from "../../../src/archive/review/sensitive.ts";
 import { concernsProject, lastingStatements } from "../../../src/archive/review/statements.ts";
 import { parseEntries } from "../../../src/archive/review/supermemory.ts";

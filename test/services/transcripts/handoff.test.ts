@@ -60,7 +60,7 @@ test.each(["word ", "漢字", "😀", "`", "9Zq-"])("a flood of %p stays under 6
   ]);
   writeClaude(box, "one", [said(long), said(`Next ${long}`), ...work, replied(long)]);
   const text = await handoff(box);
-  expect(estimateTokens(text)).toBeLessThan(600);
+  expect(estimateTokens(text)).toBeLessThanOrEqual(421);
   expect(text.match(/^> - /gm)).toHaveLength(5);
 });
 

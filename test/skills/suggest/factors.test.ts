@@ -45,7 +45,7 @@ test("age, size and rhythm each show in the factors", async () => {
   utimesSync(box.path(skillPath("ledger")), 1000, 1000);
   expect(await factorsFor(box, `${TASK} every Monday`)).toMatchObject({ freshness: 0.97, complexity: 0.97 });
   const textFor = async (task) => (await box.perseus(["suggest", task])).stdout;
-  expect(await textFor(TASK)).toMatch(/stale \(unchanged for over 30 days\); costs about 10k tokens/);
+  expect(await textFor(TASK)).toMatch(/stale \(unchanged for over 30 days\); costs about 11k tokens/);
   expect(await textFor(TASK)).toContain("may be overkill for a one-off");
   expect(await textFor(`${TASK} nightly`)).toContain("suits a recurring job");
 });
