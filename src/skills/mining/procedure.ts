@@ -1,4 +1,4 @@
-import { isStopWord } from "../../search/words.ts";
+import { countWords } from "../../search/words.ts";
 
 /** Something worth offering as a skill. Its text is masked. */
 export interface Procedure {
@@ -17,13 +17,12 @@ export interface Procedure {
 
 const MAX_NAME_WORDS = 4;
 const FILLER =
-  /^(?:please|pls|let|lets|now|ok|okay|yes|go|ahead|again|thanks|just|need|want|steps?|new|redacted|value|ll)$/;
+  /^(?:please|pls|let|lets|now|ok|okay|yes|go|ahead|again|thanks|just|need|want|steps?|new|redacted|value)$/;
 
 /** The lower-case words that say what a text is about, each once. */
 export function topicWords(text: string): string[] {
-  const plain = text.normalize("NFD").replace(/[\u0300-\u036f]|\[REDACTED[^\]]*\]/g, "");
-  const words = plain.toLowerCase().match(/\b[a-z][a-z0-9]{1,13}\b/g) ?? [];
-  return [...new Set(words.filter((word) => !isStopWord(word) && !FILLER.test(word)))];
+  const words = countWords(text.replace(/\[REDACTED[^\]]*\]/g, "").toLowerCase());
+  return [...words.keys()].filter((word) => /^[a-z][a-z0-9]{1,13}$/.test(word) && !FILLER.test(word));
 }
 
 export function nameFrom(words: readonly string[]): string {

@@ -98,3 +98,9 @@ test("text cut to a number of tokens fits it, and is whole when it already did",
     expect(cut === text).toBe(estimateTokens(text) <= limit);
   });
 });
+
+test("a search finds other forms of its words", async () => {
+  const box = sandbox();
+  writeClaude(box, "one", [said("Deploy the migration")]);
+  expect((await box.perseus(["sessions", "search", "deploying", "migrations"])).stdout).toContain("> Deploy the");
+});
