@@ -102,76 +102,105 @@ export function guardedLimits(agent: Agent): AgentLimits | undefined {
   return { version: LIMITS_VERSION, capabilities, mcp_tools: listed?.filter(serverTool) };
 }
 
-/** The fields that carry the agent's tool limits. `servers` are the names of the project's MCP servers. */
-export function toolFields(agent: Agent, adapter: Adapter, servers: readonly string[], lose: Lose): JsonMap {
-  const asked =
-    agent.tools && adapter.ensureAgentTool && !agent.tools.includes("agent") ? ["agent", ...agent.tools] : agent.tools;
-  if (asked !== agent.tools) lose("tools", "it may delegate, because the adapter adds the agent tool", true);
-  const { denied, conditional, granted, held } = grantsOf(agent, asked);
+function mapTools(tools: readonly string[], adapter: Adapter): string[] {
+  return unique(tools.flatMap((tool) => mapTool(tool, adapter)));
+}
+
+/** Denying the rest, unlike allowing what was granted, leaves the user's own stricter rules in force. */
+function denyingFields(agent: Agent, { granted, held }: Grants, adapter: Adapter, servers: readonly string[]): JsonMap {
+  const own = permissionsOf(agent);
+  const kept = mapTools(granted ?? held, adapter);
+  const closed = granted ? servers.map((name) => `${name}/*`).filter((tool) => !granted.includes(tool)) : [];
+  const withheld = mapTools([...CAPABILITIES, ...closed], adapter).filter((tool) => !kept.includes(tool));
+  const ofClosedServers = (granted ?? []).filter((tool) => closed.includes(`${serverTool(tool)?.server}/*`));
+  const reopened = mapTools(ofClosedServers, adapter).filter((tool) => !(tool in own));
+  // The last rule that matches wins there, so single tools follow their server's denial.
+  const permission = { ...own, ...mapOf(withheld, "deny"), ...mapOf(reopened, "allow") };
+  return Object.keys(permission).length > 0 ? { permission } : {};
+}
+
+/** The list of tools, in the target's format. */
+function listFields(agent: Agent, grants: Grants, adapter: Adapter, servers: readonly string[]): JsonMap {
+  if (!emitsField(adapter, "tools")) return {};
+  if (adapter.toolsFormat === "deny") return denyingFields(agent, grants, adapter, servers);
+  const listed = grants.granted ?? (grants.denied.size > 0 && !adapter.deniedToolsKey ? grants.held : undefined);
+  if (!listed) return {};
+  const tools = mapTools(listed, adapter);
+  if (adapter.toolsFormat === "permission")
+    return { permission: { ...mapOf(tools, "allow"), ...permissionsOf(agent) } };
+  return { tools: adapter.toolsFormat === "object" ? mapOf(tools, true) : tools };
+}
+
+function deniedListFields(agent: Agent, { denied }: Grants, adapter: Adapter): JsonMap {
+  if (!adapter.deniedToolsKey || denied.size === 0) return {};
+  const others = listOf(agent.fields.disallowedTools).filter((tool) => capabilitiesOf(tool).length === 0);
+  const editors = permissionsOf(agent).edit === "deny" ? (adapter.otherEditTools ?? []) : [];
+  return { [adapter.deniedToolsKey]: unique([...mapTools([...denied], adapter), ...editors, ...others]) };
+}
+
+function switchedOff({ held }: Grants, { toolSwitches = [] }: Adapter): NonNullable<Adapter["toolSwitches"]> {
+  return toolSwitches.filter(({ serves }) => !held.some((each) => serves.includes(each)));
+}
+
+/** Where the target's list says less, or allows more, than the source's. */
+function reportListLosses(agent: Agent, { granted, held, denied }: Grants, adapter: Adapter, lose: Lose): void {
+  if (!granted) return;
   const hasList = emitsField(adapter, "tools");
-  const keepsPermission = emitsField(adapter, "permission");
-  const fields: JsonMap = {};
-  const named = (tools: readonly string[]): string[] => unique(tools.flatMap((tool) => mapTool(tool, adapter)));
-  const listed = granted ?? (denied.size > 0 && !adapter.deniedToolsKey ? held : undefined);
-  const unmapped = hasList ? (granted ?? []).filter((tool) => mapTool(tool, adapter).length === 0) : [];
-  if (unmapped.length > 0) lose("tools", `it has no tool for ${unmapped.join(", ")}`);
-  for (const tool of adapter.acceptsToolPatterns ? named(granted ?? []) : []) {
+  const unmapped = granted.filter((tool) => mapTool(tool, adapter).length === 0);
+  if (hasList && unmapped.length > 0) lose("tools", `it has no tool for ${unmapped.join(", ")}`);
+  for (const tool of adapter.acceptsToolPatterns ? mapTools(granted, adapter) : []) {
     const whole = patternedTool(tool);
     // A list of agents is the one pattern that is obeyed.
     if (whole && !capabilitiesOf(whole).some((each) => each === "agent" || held.includes(each) || denied.has(each)))
       lose("tool patterns", `${tool} gives it all of ${whole}`, true);
   }
+  // A pattern for every server would also close built-in permissions, and reopening those would override the user's.
+  if (hasList && adapter.toolsFormat === "deny" && permissionsOf(agent)["*"] !== "deny")
+    lose("tools", "it can use MCP servers that are not among the sources", true);
+}
 
-  if (hasList && adapter.toolsFormat === "deny") {
-    // Denying the rest, unlike allowing these, leaves the user's own stricter rules in force.
-    const own = permissionsOf(agent);
-    const kept = named(granted ?? held);
-    const closed = granted ? servers.map((name) => `${name}/*`).filter((tool) => !granted.includes(tool)) : [];
-    const withheld = named([...CAPABILITIES, ...closed]).filter((tool) => !kept.includes(tool));
-    const reopened = named((granted ?? []).filter((tool) => closed.includes(`${serverTool(tool)?.server}/*`)));
-    // The last rule that matches wins there, so single tools follow their server's denial.
-    const permission = {
-      ...own,
-      ...mapOf(withheld, "deny"),
-      ...mapOf(
-        reopened.filter((tool) => !(tool in own)),
-        "allow",
-      ),
-    };
-    if (Object.keys(permission).length > 0) fields.permission = permission;
-    // A pattern for every server would also close built-in permissions, and reopening those would override the user's.
-    if (granted && own["*"] !== "deny") lose("tools", "it can use MCP servers that are not among the sources", true);
-  } else if (hasList && listed) {
-    const tools = named(listed);
-    if (adapter.toolsFormat === "permission") fields.permission = { ...mapOf(tools, "allow"), ...permissionsOf(agent) };
-    else fields.tools = adapter.toolsFormat === "object" ? mapOf(tools, true) : tools;
-  }
-  if (adapter.deniedToolsKey && denied.size > 0) {
-    const others = listOf(agent.fields.disallowedTools).filter((tool) => capabilitiesOf(tool).length === 0);
-    const editors = permissionsOf(agent).edit === "deny" ? (adapter.otherEditTools ?? []) : [];
-    fields[adapter.deniedToolsKey] = unique([...named([...denied]), ...editors, ...others]);
-  }
-  const isReadOnly = adapter.readOnlyFields !== undefined && !held.includes("edit");
-  if (isReadOnly) Object.assign(fields, adapter.readOnlyFields);
-  const switchedOff = (adapter.toolSwitches ?? []).filter(({ serves }) => !held.some((each) => serves.includes(each)));
-  for (const { off } of switchedOff) Object.assign(fields, off);
-
+/** Whether the target keeps the agent from a capability that it does not hold. */
+function isEnforced(capability: Capability, grants: Grants, adapter: Adapter): boolean {
   const guard = adapter.hooks?.guard;
-  const isEnforced = (capability: Capability): boolean =>
+  return (
     (guard !== undefined && (capability === "execute" || capability in guard.tools)) ||
-    (hasList && adapter.toolsFormat !== "permission") ||
-    switchedOff.some(({ serves }) => serves.includes(capability)) ||
-    (capability === "edit" && isReadOnly && !adapter.ignoresReadOnly) ||
-    (keepsPermission && denied.has(capability));
-  const gained = POWERS.filter(([capability]) => !held.includes(capability) && !isEnforced(capability));
+    (emitsField(adapter, "tools") && adapter.toolsFormat !== "permission") ||
+    switchedOff(grants, adapter).some(({ serves }) => serves.includes(capability)) ||
+    (capability === "edit" && adapter.readOnlyFields !== undefined && !adapter.ignoresReadOnly) ||
+    (emitsField(adapter, "permission") && grants.denied.has(capability))
+  );
+}
+
+function reportUnenforced(grants: Grants, adapter: Adapter, lose: Lose): void {
+  const { granted, held, denied, conditional } = grants;
+  const hasList = emitsField(adapter, "tools");
+  const gained = POWERS.filter(
+    ([capability]) => !held.includes(capability) && !isEnforced(capability, grants, adapter),
+  );
   if (gained.length > 0)
     lose("tools", `it can ${gained.map(([, words]) => words).join(", ")}, which its source does not allow`, true);
-  else if (granted && !hasList && !guard) lose("tools", "it gets every tool, not only those listed", true);
+  else if (granted && !hasList && !adapter.hooks?.guard)
+    lose("tools", "it gets every tool, not only those listed", true);
 
   const canUse = (key: string): boolean =>
     !hasList || capabilitiesOf(key).length === 0 || capabilitiesOf(key).some((each) => held.includes(each));
   const unknown = adapter.deniedToolsKey ? [] : [...denied].filter((name) => capabilitiesOf(name).length === 0);
-  const dropped = keepsPermission ? [] : [...conditional, ...unknown].filter(canUse);
+  const dropped = emitsField(adapter, "permission") ? [] : [...conditional, ...unknown].filter(canUse);
   if (dropped.length > 0) lose("permission", `its limits on ${dropped.join(", ")} do not apply`, true);
-  return fields;
+}
+
+/** The fields that carry the agent's tool limits. `servers` are the names of the project's MCP servers. */
+export function toolFields(agent: Agent, adapter: Adapter, servers: readonly string[], lose: Lose): JsonMap {
+  const asked =
+    agent.tools && adapter.ensureAgentTool && !agent.tools.includes("agent") ? ["agent", ...agent.tools] : agent.tools;
+  if (asked !== agent.tools) lose("tools", "it may delegate, because the adapter adds the agent tool", true);
+  const grants = grantsOf(agent, asked);
+  reportListLosses(agent, grants, adapter, lose);
+  reportUnenforced(grants, adapter, lose);
+  return Object.assign(
+    listFields(agent, grants, adapter, servers),
+    deniedListFields(agent, grants, adapter),
+    grants.held.includes("edit") ? {} : adapter.readOnlyFields,
+    ...switchedOff(grants, adapter).map(({ off }) => off),
+  );
 }
