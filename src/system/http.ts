@@ -22,11 +22,15 @@ export interface HttpResponse {
   body: Uint8Array;
 }
 
-/** Whether a host, with or without brackets or a port, can only be this machine. */
+/** One spelling for a host that may have brackets or a port, or be 127.1, 0x7f000001 or the like. Empty when it is no host. */
+export function hostName(host: string): string {
+  if (!/^[\w.:[\]-]+$/.test(host)) return "";
+  return (URL.parse(`http://${host}`) ?? URL.parse(`http://[${host}]`))?.hostname ?? "";
+}
+
+/** Whether a host can only be this machine. */
 export function isLoopbackHost(host: string): boolean {
-  if (!/^[\w.:[\]-]+$/.test(host)) return false;
-  // The URL parser gives one spelling to 127.1, 0x7f000001, 0:0:0:0:0:0:0:1 and the like.
-  const name = (URL.parse(`http://${host}`) ?? URL.parse(`http://[${host}]`))?.hostname ?? "";
+  const name = hostName(host);
   return /^(?:(?:[\w-]+\.)*localhost\.?|127(?:\.\d+){3}|\[::1\]|\[::ffff:7f[\da-f]{2}:[\da-f]{1,4}\])$/.test(name);
 }
 

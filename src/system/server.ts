@@ -1,6 +1,14 @@
-import { errorCode, Failure, systemFailure } from "./failure.ts";
+import { describeError, errorCode, Failure, systemFailure } from "./failure.ts";
 
 const DEFAULT_MAX_BODY_BYTES = 1024 * 1024;
+
+const SAFE_HEADERS = {
+  "cache-control": "no-store",
+  "content-security-policy": "default-src 'none'; frame-ancestors 'none'",
+  "cross-origin-resource-policy": "same-origin",
+  "referrer-policy": "no-referrer",
+  "x-content-type-options": "nosniff",
+};
 
 export interface ServerOptions {
   host: string;
@@ -9,8 +17,10 @@ export interface ServerOptions {
   /** A longer request gets 413. 1 MiB by default. */
   maxBodyBytes?: number;
   handle(request: Request): Response | Promise<Response>;
+  /** For every answer that does not set them itself, over `SAFE_HEADERS`. */
+  headers?: Readonly<Record<string, string>>;
   /** Hears what `handle` threw. The client gets a bare 500. */
-  onError(error: unknown): void;
+  warn(message: string): void;
 }
 
 export interface RunningServer {
@@ -19,6 +29,10 @@ export interface RunningServer {
   url: string;
   /** Closes open connections too. */
   stop(): Promise<void>;
+}
+
+export function errorResponse(status: number, error: string, headers: Record<string, string> = {}): Response {
+  return Response.json({ error }, { status, headers });
 }
 
 /** Words a failure to listen, for any kind of server. */
@@ -33,7 +47,8 @@ export function listenFailure(address: string, error: unknown): Failure {
   return systemFailure("listen on", address, error);
 }
 
-export function startServer({ host, port, maxBodyBytes, handle, onError }: ServerOptions): RunningServer {
+export function startServer({ host, port, maxBodyBytes, handle, headers, warn }: ServerOptions): RunningServer {
+  const usual = Object.entries({ ...SAFE_HEADERS, ...headers });
   const hostname = host.replace(/^\[(.*)\]$/, "$1");
   const shownHost = hostname.includes(":") ? `[${hostname}]` : hostname;
   try {
@@ -44,14 +59,16 @@ export function startServer({ host, port, maxBodyBytes, handle, onError }: Serve
       // Left to itself the runtime may share a port, and a second server would take half of the requests.
       reusePort: false,
       maxRequestBodySize: maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES,
-      fetch(request, running) {
+      async fetch(request, running) {
         // The idle limit drops silent connections. A slow answer or an event stream has to outlast it.
         running.timeout(request, 0);
-        return handle(request);
+        const response = await handle(request);
+        for (const [name, value] of usual) if (!response.headers.has(name)) response.headers.set(name, value);
+        return response;
       },
       error(error) {
-        onError(error);
-        return Response.json({ error: "internal error" }, { status: 500 });
+        warn(`a request failed: ${describeError(error)}`);
+        return errorResponse(500, "internal error");
       },
     });
     const bound = server.port ?? port;

@@ -1,24 +1,14 @@
 // Who may talk to the inbox: its own page, once the browser is logged in, and scripts with a token.
 import type { Context } from "../../core/context.ts";
-import { bearerToken, isSameOrigin } from "../../core/request-guards.ts";
-import { isLoopbackHost } from "../../system/http.ts";
+import { type Access, bearerToken, isAllowedHost, isAllowedOrigin } from "../../core/request-guards.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { ApiError } from "./input.ts";
 import { isValidSecret, LIFETIME_MS, makeSecret, spendLink } from "./logins.ts";
 
-/** In lower case and without its port. */
-export function hostName(host: string): string | undefined {
-  return (URL.parse(`http://${host.trim()}`) ?? URL.parse(`http://[${host.trim()}]`))?.hostname;
-}
-
-export function checkSite({ headers }: Request, bound: string, proxies: ReadonlySet<string | undefined>): void {
-  // A web page can point a name of its own at this machine, and would then be allowed to read the answers.
-  const name = hostName(headers.get("host") ?? "localhost");
-  if (!name || !(isLoopbackHost(name) || proxies.has(name) || name === hostName(bound)))
+export function checkSite({ headers }: Request, access: Access): void {
+  if (!isAllowedHost(headers, access))
     throw new ApiError(403, "FORBIDDEN_HOST", "this host name is not allowed. Add it to KERYX_ALLOWED_HOSTS.");
-  // A proxy may put our own address in Host, while Origin still names the proxy.
-  const origin = URL.parse(headers.get("origin") ?? "");
-  if (!isSameOrigin(headers) && !(origin && proxies.has(origin.host)))
+  if (!isAllowedOrigin(headers, access))
     throw new ApiError(403, "FORBIDDEN_ORIGIN", "requests from other sites are refused");
 }
 

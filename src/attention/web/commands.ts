@@ -9,7 +9,7 @@ import { untilStopped } from "../../system/signals.ts";
 import { withInbox } from "../cards/store.ts";
 import { LOOP } from "../loop/settings.ts";
 import type { demoCommand, serveCommand } from "./declarations.ts";
-import { createHandler } from "./handler.ts";
+import { createHandler, INBOX_HEADERS } from "./handler.ts";
 import { makeLoginLink } from "./logins.ts";
 
 const DEFAULT_HOST = "127.0.0.1";
@@ -49,7 +49,8 @@ async function listen(ctx: Context, { host, port, isDemo, json }: Listening, sto
     host,
     port,
     handle: createHandler(ctx, host, isDemo),
-    onError: (error) => ctx.warn(`a request failed: ${describeError(error)}`),
+    headers: INBOX_HEADERS,
+    warn: (message) => ctx.warn(message),
   });
   try {
     const { url } = server;

@@ -3,19 +3,16 @@ import { describeError, Failure } from "../../system/failure.ts";
 import { redactDeep } from "../../text/redaction.ts";
 import { usesHermes } from "../board/places.ts";
 import { withInbox } from "../cards/store.ts";
-import { checkSite, cookieForLink, hostName, isLoggedIn } from "./access.ts";
+import { checkSite, cookieForLink, isLoggedIn } from "./access.ts";
 import { BoardMemory } from "./board-memory.ts";
 import { ApiError, badInput, readBody } from "./input.ts";
 import { CONTENT_POLICY, FILES, type PageFile, SHELL } from "./page.ts";
 import { ROUTES, type Route } from "./routes.ts";
 
-const HEADERS = {
-  "cache-control": "no-store",
+export const INBOX_HEADERS = {
   "content-security-policy": CONTENT_POLICY,
   "cross-origin-opener-policy": "same-origin",
-  "cross-origin-resource-policy": "same-origin",
   "referrer-policy": "same-origin",
-  "x-content-type-options": "nosniff",
 };
 
 /** The route, and the card or collector that its path names. */
@@ -38,26 +35,25 @@ function wordFailure(ctx: Context, route: Route, failure: Failure): ApiError {
 }
 
 function fileResponse({ text, type }: PageFile, status = 200): Response {
-  return new Response(text, { status, headers: { ...HEADERS, "content-type": `${type}; charset=utf-8` } });
+  return new Response(text, { status, headers: { "content-type": `${type}; charset=utf-8` } });
 }
 
 function followLink(code: string, request: Request, ctx: Context): Response {
   const cookie = cookieForLink(code, request, ctx);
   if (!cookie && !isLoggedIn(request, ctx)) return fileResponse(SHELL, 401);
-  const headers = { ...HEADERS, location: "./", ...(cookie && { "set-cookie": cookie }) };
+  const headers = { location: "./", ...(cookie && { "set-cookie": cookie }) };
   return new Response(null, { status: 303, headers });
 }
 
 async function answer(request: Request, ctx: Context, isDemo: boolean, memory: BoardMemory): Promise<Response> {
-  const { pathname, searchParams } = new URL(request.url, "http://localhost");
+  const { pathname, searchParams } = new URL(request.url);
   const method = request.method === "HEAD" ? "GET" : request.method;
   const file = method === "GET" ? FILES.get(pathname) : undefined;
   if (file) return fileResponse(file);
   // Not on HEAD, which is how a program checks a link without following it.
   if (request.method === "GET" && pathname === "/login")
     return followLink(searchParams.get("code") ?? "", request, ctx);
-  if (method === "GET" && pathname === "/api/health")
-    return Response.json({ ok: true, app: "keryx" }, { headers: HEADERS });
+  if (method === "GET" && pathname === "/api/health") return Response.json({ ok: true, app: "keryx" });
   // The demo's board is invented and runs nothing, so there is nothing to protect.
   if (!isDemo && !isLoggedIn(request, ctx))
     throw new ApiError(
@@ -70,23 +66,23 @@ async function answer(request: Request, ctx: Context, isDemo: boolean, memory: B
   try {
     const data = await withInbox(ctx, (inbox) => route.run({ inbox, name, input, isDemo, memory }));
     const body = data instanceof Uint8Array ? data : JSON.stringify(redactDeep(data, (text) => ctx.redact(text)));
-    return new Response(body, { headers: { ...HEADERS, "content-type": "application/json;charset=utf-8" } });
+    return new Response(body, { headers: { "content-type": "application/json;charset=utf-8" } });
   } catch (error) {
     throw error instanceof Failure ? wordFailure(ctx, route, error) : error;
   }
 }
 
 export function createHandler(ctx: Context, bound: string, isDemo: boolean): (request: Request) => Promise<Response> {
-  const proxies = new Set((ctx.host.env.KERYX_ALLOWED_HOSTS ?? "").split(",").map(hostName));
+  const proxies = (ctx.host.env.KERYX_ALLOWED_HOSTS ?? "").split(",").map((name) => name.trim());
   const memory = new BoardMemory();
   return async (request) => {
     try {
-      checkSite(request, bound, proxies);
+      checkSite(request, { host: bound, proxies });
       return await answer(request, ctx.fresh(), isDemo, memory);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       const { status, code, message } = error;
-      const headers = { ...HEADERS, ...(status === 401 && { "www-authenticate": "Bearer" }) };
+      const headers = status === 401 ? { "www-authenticate": "Bearer" } : undefined;
       return Response.json({ ok: false, error: { code, message } }, { status, headers });
     }
   };

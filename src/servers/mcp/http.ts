@@ -1,8 +1,7 @@
 import { createMcpHandler, type Server } from "@modelcontextprotocol/server";
 import type { Context } from "../../core/context.ts";
 import { requestRefusal } from "../../core/request-guards.ts";
-import { describeError } from "../../system/failure.ts";
-import { startServer } from "../../system/server.ts";
+import { errorResponse, startServer } from "../../system/server.ts";
 import { untilStopped } from "../../system/signals.ts";
 import { findToken } from "../web/token.ts";
 import { Channel, MAX_MESSAGE_BYTES } from "./channel.ts";
@@ -10,10 +9,6 @@ import { serverFactory } from "./server.ts";
 
 const HOST = "127.0.0.1";
 const MAX_EVENT_STREAMS = 100;
-
-function problem(status: number, error: string): Response {
-  return Response.json({ error }, { status });
-}
 
 /** The transport of 2024-11-05: answers travel on an event stream, which first says where to post. */
 class EventStreams {
@@ -25,7 +20,8 @@ class EventStreams {
   }
 
   open(): Response {
-    if (this.channels.size >= MAX_EVENT_STREAMS) return problem(503, `${MAX_EVENT_STREAMS} streams are open already`);
+    if (this.channels.size >= MAX_EVENT_STREAMS)
+      return errorResponse(503, `${MAX_EVENT_STREAMS} streams are open already`);
     const id = crypto.randomUUID();
     const stream = new ReadableStream<Uint8Array>({
       start: (controller) => {
@@ -41,7 +37,7 @@ class EventStreams {
         return channel?.close();
       },
     });
-    return new Response(stream, { headers: { "content-type": "text/event-stream", "cache-control": "no-store" } });
+    return new Response(stream, { headers: { "content-type": "text/event-stream" } });
   }
 
   post(id: string, json: string): Response {
@@ -49,7 +45,7 @@ class EventStreams {
     channel?.receive(json);
     return channel
       ? new Response(null, { status: 202 })
-      : problem(404, "no such session: open /sse first, or post to /mcp");
+      : errorResponse(404, "no such session: open /sse first, or post to /mcp");
   }
 }
 
@@ -64,12 +60,13 @@ export async function serveHttp(port: number, path: "/mcp" | "/sse", ctx: Contex
     const { pathname, searchParams } = new URL(request.url);
     if (pathname === "/mcp") return streamable.fetch(request);
     if (pathname === "/sse" && request.method === "GET") return streams.open();
-    if (pathname !== "/message" || request.method !== "POST") return problem(404, "not found: the endpoint is /mcp");
+    if (pathname !== "/message" || request.method !== "POST")
+      return errorResponse(404, "not found: the endpoint is /mcp");
     return streams.post(searchParams.get("sessionId") ?? "", await request.text());
   };
   const stopped = untilStopped();
-  const onError = (error: unknown): void => ctx.warn(describeError(error));
-  const server = startServer({ host: HOST, port, maxBodyBytes: MAX_MESSAGE_BYTES, handle, onError });
+  const warn = (message: string): void => ctx.warn(message);
+  const server = startServer({ host: HOST, port, maxBodyBytes: MAX_MESSAGE_BYTES, handle, warn });
   ctx.host.stderr(`Serving MCP at ${server.url}${path}\n`);
   await stopped;
   await streamable.close();

@@ -1,23 +1,12 @@
 import { markAnsweringPeer } from "../../context/remote/store.ts";
 import type { Context } from "../../core/context.ts";
 import { describeError, errorCode, Failure } from "../../system/failure.ts";
+import { errorResponse } from "../../system/server.ts";
 import { refusalOrLogin } from "./browser-login.ts";
 import { indexPage } from "./page.ts";
 import { ROUTES } from "./routes.ts";
 import { sharedRuns } from "./shared-runs.ts";
 import { looking, maskerFor, NEEDS_TOKEN, renderContext, type View, type ViewAccess } from "./view.ts";
-
-const EVERY_ANSWER = {
-  "cache-control": "no-store",
-  "content-security-policy": "default-src 'none'; frame-ancestors 'none'",
-  "cross-origin-resource-policy": "same-origin",
-  "referrer-policy": "no-referrer",
-  "x-content-type-options": "nosniff",
-};
-
-function problem(status: number, error: string, headers: Record<string, string> = {}): Response {
-  return Response.json({ error }, { status, headers });
-}
 
 function statusOf(failure: Failure): number {
   if (errorCode(failure) === "ENOENT") return 404;
@@ -33,11 +22,11 @@ export function createHandler(access: ViewAccess, base: Context): (request: Requ
 
   async function answer(request: Request): Promise<Response> {
     if (request.method !== "GET" && request.method !== "HEAD")
-      return problem(405, "method not allowed", { allow: "GET, HEAD" });
+      return errorResponse(405, "method not allowed", { allow: "GET, HEAD" });
     const url = URL.parse(request.url);
     const path = url?.pathname.replace(/\/$/, "");
     const route = path === "" ? indexPage : ROUTES.find(({ paths }) => paths.includes(path ?? ""))?.answer;
-    if (!url || !route) return problem(404, "not found");
+    if (!url || !route) return errorResponse(404, "not found");
     const ctx = looking(base);
     // The rules from start-up stand in while the config cannot be read.
     let mask = maskerFor(access.token, base);
@@ -54,15 +43,9 @@ export function createHandler(access: ViewAccess, base: Context): (request: Requ
       return await route(view);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      return problem(statusOf(error), mask(describeError(error)));
+      return errorResponse(statusOf(error), mask(describeError(error)));
     }
   }
 
-  return async (request) => {
-    const response = refusalOrLogin(request, access) ?? (await answer(request));
-    for (const [name, value] of Object.entries(EVERY_ANSWER)) {
-      if (!response.headers.has(name)) response.headers.set(name, value);
-    }
-    return response;
-  };
+  return async (request) => refusalOrLogin(request, access) ?? answer(request);
 }

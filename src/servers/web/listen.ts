@@ -2,7 +2,6 @@ import { sharedSecret } from "../../context/remote/store.ts";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf } from "../../core/definitions.ts";
 import { requireSafeBind } from "../../core/request-guards.ts";
-import { describeError } from "../../system/failure.ts";
 import { isLoopbackHost } from "../../system/http.ts";
 import { startServer } from "../../system/server.ts";
 import { untilStopped } from "../../system/signals.ts";
@@ -37,7 +36,7 @@ export async function serveHttp(args: ServeArgs, ctx: Context): Promise<void> {
     host: access.host,
     port: args.port,
     handle: createHandler(access, ctx),
-    onError: (error) => ctx.warn(`a request failed: ${describeError(error)}`),
+    warn: (message) => ctx.warn(message),
   });
   if (!access.token && !isLoopbackHost(access.host)) ctx.warn("anyone who can reach this port can read the workspace");
   const facts = { url: server.url, port: server.port, workspace: ctx.workspace, token_required: !!access.token };

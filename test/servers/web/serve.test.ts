@@ -151,6 +151,12 @@ test("Host and Origin are checked", async () => {
     expect([host, await status({ host })]).toEqual([host, 401]);
   }
   expect(isAllowedHost(new Headers(), { host: "127.0.0.1" })).toBe(false);
+  const allows = (host, proxies) => isAllowedHost(new Headers({ host }), { host: "0.0.0.0", proxies });
+  expect([allows("box.example"), allows("box.example", []), allows("Box.example:9", ["box.example"])]).toEqual([
+    true,
+    false,
+    true,
+  ]);
   expect(await status({ origin: `http://127.0.0.1:${port}` })).toBe(200);
   for (const origin of ["null", "http://127.0.0.1:1", "https://example.invalid"])
     expect(await status({ origin })).toBe(403);
