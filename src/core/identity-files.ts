@@ -4,6 +4,7 @@ import { exists, listNames } from "../system/files.ts";
 import { createFile, removeFile, writeFile } from "../system/writes.ts";
 import { randomHex } from "../text/scalars.ts";
 import { type Repository, readGitFile } from "./repository.ts";
+import { isText, StoredJson } from "./stored-json.ts";
 
 // Git's folder holds only random ids, and the state folder says what they own. A repository therefore cannot name
 // another's data. Each file in `projects/` has one writer or never changes, so two machines can sync the folder.
@@ -24,6 +25,12 @@ export interface Registration {
   /** A hash of the origin's address. */
   origin?: string;
 }
+
+const REGISTRATION = new StoredJson<Registration>({
+  version: FORMAT_VERSION,
+  shape: { key: (key) => isText(key) && KEY.test(String(key)), firstPath: isText, path: isText, repository: isText },
+  indent: 2,
+});
 
 export interface Member {
   repository: string;
@@ -75,19 +82,11 @@ export class ProjectFiles {
 
   /** A damaged one counts as absent: the file of its key still names the workspace, which then registers again. */
   registration(id: string): Registration | undefined {
-    const text = readGitFile(join(this.root, "workspaces", `${id}.json`));
-    try {
-      const { version, key, firstPath, path, repository, origin } = JSON.parse(text || "{}");
-      const isWhole = KEY.test(key) && [firstPath, path, repository].every((field) => typeof field === "string");
-      return version === FORMAT_VERSION && isWhole ? { key, firstPath, path, repository, origin } : undefined;
-    } catch {
-      return undefined;
-    }
+    return REGISTRATION.read(join(this.root, "workspaces", `${id}.json`));
   }
 
   register(id: string, registration: Registration): void {
-    const text = JSON.stringify({ version: FORMAT_VERSION, ...registration }, null, 2);
-    writeFile(join(this.root, "workspaces", `${id}.json`), `${text}\n`, PRIVATE);
+    REGISTRATION.write(join(this.root, "workspaces", `${id}.json`), registration, { disposable: false });
   }
 
   /** The id of the workspace that took this key first. */

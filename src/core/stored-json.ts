@@ -1,7 +1,7 @@
 // The one reader and writer of versioned JSON files. spec/formats.md lists them, and says what becomes of a bad one.
 import type * as z from "zod/mini";
 import { describeError, Failure } from "../system/failure.ts";
-import { createFile, type WriteOptions, writeFile } from "../system/writes.ts";
+import { createFile, removeFile, type WriteOptions, writeFile } from "../system/writes.ts";
 import { sha256 } from "../text/scalars.ts";
 import type { Context } from "./context.ts";
 import { readTextIfPresent } from "./text-files.ts";
@@ -35,7 +35,7 @@ interface Format<T> {
 const NEWER = "newer-format";
 
 function numberOf(version: unknown): number {
-  return Number(/(?<=^|\.v)\d+$/.exec(String(version))?.[0]);
+  return Number(/(?<=^|[./]v)\d+$/.exec(String(version))?.[0]);
 }
 
 export class StoredJson<T extends object> {
@@ -86,28 +86,31 @@ export class StoredJson<T extends object> {
   }
 
   /**
-   * Undefined for a missing file, and for a bad one that can be rebuilt. Any other bad one is a failure, or only a
-   * warning for a caller that can go on without it and passes `warner`.
+   * Undefined for a missing file, and for a bad one that can be rebuilt. Any other bad one is a failure, but a caller
+   * that can go on without a damaged one passes `warner`.
    */
   read(path: string, warner?: Pick<Context, "warn">): T | undefined {
     try {
       const text = readTextIfPresent(path, this.format.maxBytes);
       return text === undefined ? undefined : this.parse(text, path);
     } catch (error) {
-      if (!(error instanceof Failure) || (this.format.remedy && !warner)) throw error;
-      if (this.format.remedy) warner?.warn(`skipped ${describeError(error)}`);
+      if (!(error instanceof Failure)) throw error;
+      if (!this.format.remedy) return undefined;
+      if (!warner || error.details.code === NEWER) throw error;
+      warner.warn(`skipped ${describeError(error)}`);
       return undefined;
     }
   }
 
   /** Call before a file is replaced or removed. A newer one is refused, and a damaged one is copied: to this path. */
   keepIfBad(path: string): string | undefined {
-    const text = this.format.remedy && readTextIfPresent(path, this.format.maxBytes);
+    const text = this.format.remedy ? readTextIfPresent(path, this.format.maxBytes) : undefined;
+    if (text === undefined) return undefined;
     try {
-      if (text) this.parse(text, path);
+      this.parse(text, path);
       return undefined;
     } catch (error) {
-      if (!text || !(error instanceof Failure) || error.details.code === NEWER) throw error;
+      if (!(error instanceof Failure) || error.details.code === NEWER) throw error;
       const copy = `${path}.damaged-${sha256(text).slice(0, 8)}`;
       createFile(copy, text, { private: true });
       return copy;
@@ -122,5 +125,10 @@ export class StoredJson<T extends object> {
   write(path: string, value: T, options?: WriteOptions): void {
     this.keepIfBad(path);
     writeFile(path, this.text(value), { private: true, disposable: !this.format.remedy, ...options });
+  }
+
+  remove(path: string): void {
+    this.keepIfBad(path);
+    removeFile(path);
   }
 }

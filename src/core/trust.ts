@@ -1,14 +1,18 @@
 import { join } from "node:path";
-import { fileFacts, isInside, realPath } from "../system/files.ts";
-import { removeFile, writeFile } from "../system/writes.ts";
+import { exists, fileFacts, isInside, realPath } from "../system/files.ts";
+import { removeFile } from "../system/writes.ts";
 import { sha256 } from "../text/scalars.ts";
 import type { YamlValue } from "../text/yaml.ts";
 import { Identity, type Site } from "./identity.ts";
 import { type Locations, readsEnvironment, resolveSettingPath } from "./setting-paths.ts";
 import type { Setting } from "./settings.ts";
-import { readTextIfPresent } from "./text-files.ts";
+import { isMap, StoredJson } from "./stored-json.ts";
 
-const TRUST_FORMAT = 1;
+const APPROVAL = new StoredJson<Identity["ownership"] & { keys: Record<string, string> }>({
+  version: 1,
+  shape: { keys: isMap },
+  indent: 2,
+});
 
 /** What a workspace's config asks for that only its user can grant, by key. */
 export type TrustRequest = Record<string, YamlValue>;
@@ -62,16 +66,11 @@ function digestsOf(request: TrustRequest): Record<string, string> {
 
 /** In git an approval is named by the worktree's id. Elsewhere, and from earlier releases, it is named by the key. */
 function readApproved(at: Site): Record<string, unknown> | undefined {
-  try {
-    const identity = new Identity(at);
-    const [{ id }, byKey] = [identity, approvalPath(identity.key, at)];
-    const own = id && readTextIfPresent(approvalPath(id, at));
-    const approval = JSON.parse(own ?? readTextIfPresent(byKey) ?? "{}");
-    const isOurs = own !== undefined || (identity.owns(approval) && !predatesFolder(byKey, at));
-    return approval.version === TRUST_FORMAT && isOurs ? approval.keys : undefined;
-  } catch {
-    return undefined;
-  }
+  const identity = new Identity(at);
+  const [own, byKey] = [identity.id && approvalPath(identity.id, at), approvalPath(identity.key, at)];
+  if (own && exists(own)) return APPROVAL.read(own)?.keys;
+  const approval = APPROVAL.read(byKey);
+  return approval && identity.owns(approval) && !predatesFolder(byKey, at) ? approval.keys : undefined;
 }
 
 /** Dropping a key only tightens, so it keeps the approval; adding or changing one ends it for all. */
@@ -96,8 +95,8 @@ export function keyStanding(
 export function approve(request: TrustRequest, at: Site): void {
   const identity = new Identity(at);
   identity.settle();
-  const approval = { version: TRUST_FORMAT, ...identity.ownership, keys: digestsOf(request) };
-  writeFile(approvalPath(identity.id ?? identity.key, at), `${JSON.stringify(approval, null, 2)}\n`, { private: true });
+  const approval = { ...identity.ownership, keys: digestsOf(request) };
+  APPROVAL.write(approvalPath(identity.id ?? identity.key, at), approval, { disposable: false });
   if (identity.id) removeFile(approvalPath(identity.key, at));
 }
 

@@ -2,15 +2,17 @@ import { join } from "node:path";
 import type { Context } from "../core/context.ts";
 import { CORE } from "../core/core-settings.ts";
 import type { Call } from "../core/definitions.ts";
-import { readTextIfPresent } from "../core/text-files.ts";
+import { isMap, isNumber, isText, StoredJson } from "../core/stored-json.ts";
 import { VERSION } from "../core/version.ts";
 import { describeError } from "../system/failure.ts";
 import { fileFacts, listFolder, readBytes } from "../system/files.ts";
-import { writeFile } from "../system/writes.ts";
 import { sha256 } from "../text/scalars.ts";
 import type { CacheSpec } from "./bind.ts";
 
-const CACHE_FORMAT = 1;
+const ENTRY = new StoredJson<CacheEntry & { stored: number; expires: number }>({
+  version: 1,
+  shape: { stored: isNumber, value: isText, depends: (list) => Array.isArray(list) && list.every(isMap) },
+});
 /** Larger files are told apart by size and time, which costs less than reading them. */
 const MAX_HASHED_BYTES = 4 * 1024 * 1024;
 
@@ -73,24 +75,19 @@ function entryPath(key: string, ctx: Context): string {
 
 /** A damaged, expired or outdated entry is a miss. */
 export function readEntry(key: string, spec: CacheSpec, ctx: Context): CacheEntry | undefined {
-  try {
-    const { version, stored, value, depends } = JSON.parse(readTextIfPresent(entryPath(key, ctx)) ?? "{}");
-    // Age is set against this use's lifetime, so that shortening `ttl=` takes effect at once.
-    const age = ctx.now() / 1000 - stored;
-    if (version !== CACHE_FORMAT || typeof value !== "string" || !(age >= 0 && age < diskLifetime(spec, ctx)))
-      return undefined;
-    const isCurrent = ({ kind, value, digest }: Dependency): boolean => fingerprint(kind, value, ctx).digest === digest;
-    return spec.mode === "nofingerprint" || depends.every(isCurrent) ? { value, depends } : undefined;
-  } catch {
-    return undefined;
-  }
+  const entry = ENTRY.read(entryPath(key, ctx));
+  if (!entry) return undefined;
+  // Age is set against this use's lifetime, so that shortening `ttl=` takes effect at once.
+  const age = ctx.now() / 1000 - entry.stored;
+  if (age < 0 || age >= diskLifetime(spec, ctx)) return undefined;
+  const isCurrent = ({ kind, value, digest }: Dependency): boolean => fingerprint(kind, value, ctx).digest === digest;
+  return spec.mode === "nofingerprint" || entry.depends.every(isCurrent) ? entry : undefined;
 }
 
 export function writeEntry(key: string, entry: CacheEntry, spec: CacheSpec, ctx: Context): void {
   const stored = ctx.now() / 1000;
-  const record = { version: CACHE_FORMAT, stored, expires: stored + diskLifetime(spec, ctx), ...entry };
   try {
-    writeFile(entryPath(key, ctx), JSON.stringify(record), { private: true, disposable: true });
+    ENTRY.write(entryPath(key, ctx), { ...entry, stored, expires: stored + diskLifetime(spec, ctx) });
   } catch (error) {
     ctx.warn(`a result was not cached: ${describeError(error)}`);
   }

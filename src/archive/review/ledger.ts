@@ -1,20 +1,18 @@
 // What earlier runs recorded. Each decision is in both the state file and the log, so either can be lost.
 
 import { basename, join } from "node:path";
+import * as z from "zod/mini";
 import type { Context } from "../../core/context.ts";
 import { parseRecord } from "../../core/json-lines.ts";
+import { StoredJson } from "../../core/stored-json.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
-import { Failure } from "../../system/failure.ts";
-import { createFile } from "../../system/writes.ts";
-import { sha256 } from "../../text/scalars.ts";
-import { isDataMap } from "../../text/written-number.ts";
+import { exists } from "../../system/files.ts";
 import { conflictCopies, editNote, MAX_NOTE_BYTES, type Vault } from "../export/store.ts";
 import { type ChecklistLine, parseChecklist, parseEntry } from "./checklist.ts";
 
 export const LIST = "Promotion-Candidates.md";
 export const LOG = "Consolidation-Log.md";
 const STATE = ".consolidate_state.json";
-const STATE_VERSION = 1;
 
 export interface State {
   decided_hashes: Record<string, { decided_at?: string; line?: string; seen?: string }>;
@@ -38,21 +36,18 @@ export function announcedCopies(vault: Vault, name: string, ctx: Context): strin
   return copies;
 }
 
-function wholeState(text: string, path: string): State | undefined {
-  const record = parseRecord(text);
-  if (Number(record?.version) > STATE_VERSION)
-    throw new Failure(`it is in format ${record?.version}`, { place: { file: path }, hint: "Upgrade Perseus." });
-  const state = { decided_hashes: {}, first_seen: {}, listed: {}, promoted: {}, ...record };
-  const holds = (map: unknown, test: (value: unknown) => boolean): boolean =>
-    isDataMap(map) && Object.values(map).every(test);
-  const isText = (value: unknown): boolean => typeof value === "string";
-  const isSound =
-    holds(
-      state.decided_hashes,
-      (decision) => isDataMap(decision) && isText(decision.line ?? "") && isText(decision.seen ?? ""),
-    ) && [state.first_seen, state.listed, state.promoted].every((map) => holds(map, isText));
-  return record && isSound ? state : undefined;
-}
+const texts = z.record(z.string(), z.string());
+const decision = z.object({ line: z.nullish(z.string()), seen: z.nullish(z.string()) });
+const STORED = new StoredJson<object>({
+  version: 1,
+  mayLackVersion: true,
+  shape: z.partial(
+    z.object({ decided_hashes: z.record(z.string(), decision), first_seen: texts, listed: texts, promoted: texts }),
+  ),
+  remedy: `Decisions are recovered from ${LOG} and from what is left of it.`,
+  maxBytes: MAX_NOTE_BYTES,
+  indent: 2,
+});
 
 /** Every whole item in a file that is no longer JSON. */
 function salvagedState(text: string): State {
@@ -71,14 +66,11 @@ function salvagedState(text: string): State {
 }
 
 function stateAt(path: string, ctx: Context): State {
-  const text = readTextIfPresent(path, MAX_NOTE_BYTES) ?? "{}";
-  const whole = wholeState(text, path);
-  if (whole) return whole;
-  const copy = `${path}.damaged-${sha256(text).slice(0, 8)}`;
-  if (!ctx.leavesNoTrace) createFile(copy, text);
-  const kept = ctx.leavesNoTrace ? "" : `, and it is kept as ${basename(copy)}`;
-  ctx.warn(`${path} is damaged. Decisions are recovered from ${LOG} and from what is left of it${kept}.`);
-  return salvagedState(text);
+  const whole = exists(path) ? STORED.read(path, ctx) : {};
+  if (whole) return { decided_hashes: {}, first_seen: {}, listed: {}, promoted: {}, ...whole };
+  const copy = !ctx.leavesNoTrace && STORED.keepIfBad(path);
+  if (copy) ctx.warn(`${path} is kept as ${basename(copy)}.`);
+  return salvagedState(readReviewFile(path));
 }
 
 export function readState(vault: Vault, ctx: Context): State {
@@ -93,7 +85,7 @@ export function readState(vault: Vault, ctx: Context): State {
 }
 
 export function writeState(vault: Vault, state: State): void {
-  editNote(join(vault.review, STATE), () => `${JSON.stringify({ version: STATE_VERSION, ...state }, null, 2)}\n`);
+  editNote(join(vault.review, STATE), () => STORED.text(state));
 }
 
 /** By tag. The log's last line for a tag wins, so a person can change a decision there. */

@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { parseRecord } from "../../core/json-lines.ts";
+import { isMap, StoredJson } from "../../core/stored-json.ts";
 import { startProgress } from "../../core/terminal.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { VERSION } from "../../core/version.ts";
@@ -8,7 +8,6 @@ import { findWorkspace, PERSEUS_FOLDER, workspaceHash } from "../../core/workspa
 import { listCheckpoints } from "../../memory/checkpoints/store.ts";
 import { DECISION, decisionLines } from "../../memory/narrative/entries.ts";
 import { exists, fileFacts, realPath } from "../../system/files.ts";
-import { writeFile } from "../../system/writes.ts";
 import { codeSpan, oneLine, plural } from "../../text/markdown.ts";
 import { wikilink } from "../../text/obsidian.ts";
 import { formatDay, UTC } from "../../text/time.ts";
@@ -18,7 +17,11 @@ import { concernsProject, lastingStatements } from "./statements.ts";
 import { type DatedFact, parseEntries, parseExplicit } from "./supermemory.ts";
 
 const MAX_FACT_LENGTH = 2000;
-const CACHE_FORMAT = `2 ${VERSION}`;
+const CACHE = new StoredJson<{ notes: NoteCache }>({
+  version: { schema: `2 ${VERSION}` },
+  shape: { notes: isMap },
+  maxBytes: MAX_NOTE_BYTES,
+});
 const SUPERMEMORY = [
   ["Supermemory-All-Memory-Entries.md", parseEntries],
   ["Supermemory-Explicit-Memories.md", parseExplicit],
@@ -99,8 +102,7 @@ function statedIn(path: string, vault: Vault, ctx: Context): NoteCache[string]["
 /** A note is read again only when it has changed. */
 function fromDailyNotes(vault: Vault, ctx: Context): NoteCache[string]["found"] {
   const cachePath = join(ctx.stateDir, "cache", `statements-${workspaceHash(vault.root)}.json`);
-  const stored = parseRecord(readTextIfPresent(cachePath, MAX_NOTE_BYTES) ?? "");
-  const before = (stored?.format === CACHE_FORMAT ? stored.notes : {}) as NoteCache;
+  const before = CACHE.read(cachePath)?.notes ?? {};
   const notes: NoteCache = {};
   const paths = dailyNotes(vault);
   const progress = startProgress(ctx.host, "Reading daily notes");
@@ -114,8 +116,7 @@ function fromDailyNotes(vault: Vault, ctx: Context): NoteCache[string]["found"] 
     notes[path] = known?.stamp === stamp ? known : { stamp, found: statedIn(path, vault, ctx) };
   }
   progress.finish();
-  if (isChanged && !ctx.leavesNoTrace)
-    writeFile(cachePath, JSON.stringify({ format: CACHE_FORMAT, notes }), { private: true, disposable: true });
+  if (isChanged && !ctx.leavesNoTrace) CACHE.write(cachePath, { notes });
   return Object.values(notes).flatMap(({ found }) => found);
 }
 

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
+import { isTexts, optional, StoredJson } from "../../core/stored-json.ts";
 import { describeError } from "../../system/failure.ts";
 import { exists, fileFacts, listNames } from "../../system/files.ts";
-import { removeFile, writeFile } from "../../system/writes.ts";
+import { removeFile } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 
-const FORMAT_VERSION = 1;
+const MARKS = new StoredJson<Marks>({ version: 1, shape: { hinted: optional(isTexts) } });
 /** Past this many conversations, the marks of the older half go. */
 export const MAX_CONVERSATIONS = 400;
 
@@ -44,20 +44,14 @@ export class ConversationMarks {
   }
 
   read(): Marks {
-    try {
-      const { version, ...marks } = JSON.parse((this.path && readTextIfPresent(this.path)) ?? "{}");
-      return version === FORMAT_VERSION && Array.isArray(marks.hinted ?? []) ? marks : {};
-    } catch {
-      return {};
-    }
+    return (this.path && MARKS.read(this.path)) || {};
   }
 
   add(marks: Marks): void {
     if (!this.path) return;
     try {
       if (!exists(this.path)) prune(join(this.path, ".."));
-      const record = { version: FORMAT_VERSION, ...this.read(), ...marks };
-      writeFile(this.path, `${JSON.stringify(record)}\n`, { private: true, disposable: true });
+      MARKS.write(this.path, { ...this.read(), ...marks });
     } catch (error) {
       this.ctx.warn(`this conversation may be told the same again: ${describeError(error)}`);
     }

@@ -2,12 +2,7 @@ import { dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { suppliedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
-import {
-  type AgentLimits,
-  LIMITS_SUFFIX,
-  parseLimits,
-  type ToolGuard,
-} from "../../services/assistants/agent-limits.ts";
+import { type AgentLimits, LIMITS, LIMITS_SUFFIX, type ToolGuard } from "../../services/assistants/agent-limits.ts";
 import type { Assistant } from "../../services/assistants/store.ts";
 import { describeError } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
@@ -58,7 +53,7 @@ function reasonToDeny(assistant: Assistant, guard: ToolGuard, input: HookInput, 
   const path = agent && limitsFile(assistant, agent, ctx.host.cwd);
   if (!path) return undefined;
   try {
-    const found = objection(input, parseLimits(readText(suppliedPath(path, ctx)), path), guard);
+    const found = objection(input, LIMITS.parse(readText(suppliedPath(path, ctx)), path), guard);
     return found && `The ${agent} agent ${found}`;
   } catch (error) {
     return `The ${agent} agent may use no tool until the user mends its limits: ${describeError(error)}`;

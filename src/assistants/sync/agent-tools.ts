@@ -1,4 +1,4 @@
-import { type AgentLimits, LIMITS_VERSION } from "../../services/assistants/agent-limits.ts";
+import type { AgentLimits } from "../../services/assistants/agent-limits.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import type { Lose } from "./losses.ts";
@@ -99,7 +99,7 @@ export function guardedLimits(agent: Agent): AgentLimits | undefined {
   const rules = permissionsOf(agent);
   const listed =
     granted ?? (rules["*"] === "deny" ? Object.keys(rules).filter((key) => rules[key] !== "deny") : undefined);
-  return { version: LIMITS_VERSION, capabilities, mcp_tools: listed?.filter(serverTool) };
+  return { capabilities, mcp_tools: listed?.filter(serverTool) };
 }
 
 function mapTools(tools: readonly string[], adapter: Adapter): string[] {

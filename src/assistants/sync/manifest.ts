@@ -1,10 +1,9 @@
+import { isMap, isTexts, optional, StoredJson } from "../../core/stored-json.ts";
 import { Failure } from "../../system/failure.ts";
-import { readConfig } from "../../text/config-edit.ts";
 import { isJsonMap, type Json } from "../../text/key-path.ts";
 import { sha256 } from "../../text/scalars.ts";
 
 export const MANIFEST = ".perseus/agents.lock.json";
-const VERSION = 1;
 
 /** What the last sync wrote. It is committed, so it may come from anyone: it proves nothing but a digest. */
 export interface Manifest {
@@ -40,55 +39,38 @@ export function digestOfEntry(entry: Json): string {
   );
 }
 
+const [names, digests] = [optional(isTexts), optional(isMap)];
+const STORED = new StoredJson<
+  Partial<Pick<Manifest, "targets" | "dropped"> & Record<"files" | "servers" | "hooks", Record<string, string>>>
+>({
+  version: 1,
+  mayLackVersion: true,
+  shape: { targets: names, dropped: names, files: digests, servers: digests, hooks: digests },
+  remedy: "Restore it from git, or delete it and run `perseus agents sync --force`.",
+  indent: 2,
+});
+
 export function parseManifest(text: string): Manifest {
-  const refuse = (problem: string, hint: string): Failure => new Failure(problem, { place: { file: MANIFEST }, hint });
-  const damaged = "Restore it from git, or delete it and run `perseus agents sync --force`.";
-  if (/^<{7} /m.test(text))
-    throw refuse("it holds a merge conflict", "Keep either side, then run `perseus agents sync --force`.");
-  let data: Json;
-  try {
-    data = JSON.parse(text.trim() || "{}");
-  } catch {
-    // This reader names the line.
-    data = readConfig(text, MANIFEST);
-  }
-  const {
-    version = VERSION,
-    targets = [],
-    dropped = [],
-    files = {},
-    servers = {},
-    hooks = {},
-  } = isJsonMap(data) ? data : { files: null };
-  if (version !== VERSION)
-    throw refuse(`its version is ${JSON.stringify(version)}, not ${VERSION}`, "Upgrade Perseus.");
-  if (
-    !Array.isArray(targets) ||
-    !Array.isArray(dropped) ||
-    !isJsonMap(files) ||
-    !isJsonMap(servers) ||
-    !isJsonMap(hooks)
-  )
-    throw refuse("it is damaged", damaged);
-  const digests = (map: object): Map<string, string> => new Map(Object.entries(map));
+  const hint = "Keep either side, then run `perseus agents sync --force`.";
+  if (/^<{7} /m.test(text)) throw new Failure("it holds a merge conflict", { place: { file: MANIFEST }, hint });
+  const { targets, dropped, ...maps } = STORED.parse(text.trimEnd() || "{}", MANIFEST);
+  const map = (name: keyof typeof maps): Map<string, string> => new Map(Object.entries(maps[name] ?? {}));
   return {
-    targets: targets.map(String),
-    dropped: dropped.map(String),
-    files: digests(files),
-    servers: digests(servers),
-    hooks: digests(hooks),
+    targets: targets ?? [],
+    dropped: dropped ?? [],
+    files: map("files"),
+    servers: map("servers"),
+    hooks: map("hooks"),
   };
 }
 
 export function formatManifest({ targets, dropped, files, servers, hooks }: Manifest): string {
   const unserved = [...new Set(dropped)].filter((name) => !targets.includes(name)).sort();
-  const data = {
-    version: VERSION,
+  return STORED.text({
     targets: targets.toSorted(),
     dropped: unserved.length > 0 ? unserved : undefined,
     files: sortedMap(files),
     servers: sortedMap(servers),
     hooks: hooks.size > 0 ? sortedMap(hooks) : undefined,
-  };
-  return `${JSON.stringify(data, null, 2)}\n`;
+  });
 }

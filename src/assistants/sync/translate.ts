@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { LIMITS_SUFFIX } from "../../services/assistants/agent-limits.ts";
+import { LIMITS, LIMITS_SUFFIX } from "../../services/assistants/agent-limits.ts";
 import { Failure } from "../../system/failure.ts";
 import { setFrontmatterFields } from "../../text/frontmatter.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
@@ -76,7 +76,7 @@ function translateLimits({ adapter, sources, emit }: Job): boolean {
   for (const agent of adapter.hooks?.guard ? sources.agents : []) {
     const limits = guardedLimits(agent);
     if (!limits) continue;
-    emit(`${adapter.outputDir}/${agent.name}${LIMITS_SUFFIX}`, `${JSON.stringify(limits, null, 2)}\n`, agent);
+    emit(`${adapter.outputDir}/${agent.name}${LIMITS_SUFFIX}`, LIMITS.text(limits), agent);
     isNeeded = true;
   }
   return isNeeded;

@@ -1,14 +1,18 @@
 import { join } from "node:path";
+import * as z from "zod/mini";
 import type { Context } from "../../core/context.ts";
+import { StoredJson } from "../../core/stored-json.ts";
 import { readText } from "../../core/text-files.ts";
-import { Failure } from "../../system/failure.ts";
-import { exists } from "../../system/files.ts";
 import { createFile } from "../../system/writes.ts";
 import { randomHex } from "../../text/scalars.ts";
 import type { NewComment, Task } from "./board.ts";
 import { keryxFolder } from "./places.ts";
 
-const SEAL_FORMAT = 1;
+const SEAL = new StoredJson<Seal>({
+  version: 1,
+  shape: z.object({ key: z.string().check(z.regex(/^[0-9a-f]{64}$/, "must be 64 hex digits")), since: z.int() }),
+  remedy: "Restore a backup of this seal key, or move it away and let each class earn its trust again.",
+});
 
 export interface Seal {
   key: string;
@@ -23,20 +27,10 @@ export function sealPath(ctx: Context): string {
 /** Made on first use. */
 export function loadSeal(ctx: Context): Seal {
   const path = sealPath(ctx);
-  if (!exists(path)) {
-    const fresh = { version: SEAL_FORMAT, key: randomHex(32), since: Math.floor(ctx.now() / 1000) };
-    createFile(path, `${JSON.stringify(fresh)}\n`, { private: true });
-  }
-  const text = readText(path);
-  try {
-    const { version, key, since } = JSON.parse(text);
-    if (version === SEAL_FORMAT && /^[0-9a-f]{64}$/.test(key) && Number.isInteger(since)) return { key, since };
-  } catch {
-    // Reported below.
-  }
-  throw new Failure(`the seal key ${path} is damaged`, {
-    hint: "Restore a backup, or move it away and let each class earn its trust again.",
-  });
+  const seal = SEAL.read(path);
+  if (seal) return seal;
+  createFile(path, SEAL.text({ key: randomHex(32), since: Math.floor(ctx.now() / 1000) }), { private: true });
+  return SEAL.parse(readText(path), path);
 }
 
 /** The nonce tells a decision made twice from one comment posted twice. */

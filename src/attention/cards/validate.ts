@@ -1,4 +1,4 @@
-import type * as z from "zod/mini";
+import { checkShape } from "../../core/schema-problems.ts";
 import { Failure } from "../../system/failure.ts";
 import { capLines, oneLine } from "../../text/markdown.ts";
 import { parseTimestamp, UTC } from "../../text/time.ts";
@@ -15,27 +15,8 @@ export interface Problem {
 
 export type Checked<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
 
-const TYPE_NAMES: Record<string, string> = {
-  string: "text",
-  boolean: "true or false",
-  array: "a list",
-  number: "a number",
-  int: "a whole number",
-};
-
 function pointerTo(path: readonly PropertyKey[]): string {
   return `/${path.map((part) => String(part).replaceAll("~", "~0").replaceAll("/", "~1")).join("/")}`;
-}
-
-function problemsOf(issue: z.core.$ZodIssue): Problem[] {
-  if (issue.code === "unrecognized_keys")
-    return issue.keys.map((key) => ({ pointer: pointerTo([...issue.path, key]), message: "is not a known field" }));
-  let { message } = issue;
-  if (issue.input === undefined) message = "is required";
-  else if (issue.code === "invalid_type") message = `must be ${TYPE_NAMES[issue.expected] ?? "an object"}`;
-  else if (issue.code === "invalid_value")
-    message = `must be ${issue.values.length > 1 ? "one of " : ""}${issue.values.join(", ")}`;
-  return [{ pointer: pointerTo(issue.path), message }];
 }
 
 /** Takes a card of any shape, so that one reply can hold every error. */
@@ -67,7 +48,10 @@ function crossFieldProblems(card: Partial<Card> | null): Problem[] {
 }
 
 export function check<Name extends SchemaName>(name: Name, value: unknown): Checked<Doc<Name>> {
-  const problems = SCHEMAS[name].safeParse(value, { reportInput: true }).error?.issues.flatMap(problemsOf) ?? [];
+  const problems = (checkShape<unknown>(SCHEMAS[name], value).problems ?? []).map(({ path, message }) => ({
+    pointer: pointerTo(path),
+    message,
+  }));
   if (name === "action-item") problems.push(...crossFieldProblems(value as Card));
   return problems.length === 0 ? { value: value as Doc<Name> } : { problems };
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import * as z from "zod/mini";
 import bundle from "../../../templates/hermes/bundle.yaml.txt" with { type: "text" };
 import code from "../../../templates/hermes/plugin.py.txt" with { type: "text" };
 import description from "../../../templates/hermes/plugin.yaml.txt" with { type: "text" };
@@ -6,17 +7,16 @@ import collector from "../../../templates/skills/keryx-collector/SKILL.md" with 
 import creator from "../../../templates/skills/keryx-collector-creator/SKILL.md" with { type: "text" };
 import worker from "../../../templates/skills/keryx-worker/SKILL.md" with { type: "text" };
 import type { Context } from "../../core/context.ts";
+import { StoredJson } from "../../core/stored-json.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { actualBytes, applyPlan, type FileChange } from "../../services/owned-files/apply.ts";
 import { editFile } from "../../services/owned-files/edit.ts";
-import { Failure } from "../../system/failure.ts";
 import { exists, isFolder, isLink, listNames, realPath } from "../../system/files.ts";
 import { ownCommand } from "../../system/own-command.ts";
 import { isTemporaryName } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { hermesHome } from "../board/places.ts";
 
-const RECORD_FORMAT = 1;
 export const PLUGIN = "plugins/keryx";
 export const BUNDLE = "skill-bundles/keryx-collector-creator.yaml";
 const RECORD = `${PLUGIN}/perseus.json`;
@@ -32,13 +32,15 @@ const FILES: Record<string, string> = {
 };
 
 /** What the plugin starts, and the hash of each file as set-up last wrote it. */
-export interface InstallRecord {
-  version: number;
-  command: string[];
-  state: string;
-  hermes_home: string;
-  files: Record<string, string>;
-}
+const recordShape = z.object({
+  command: z.array(z.string()),
+  state: z.string(),
+  hermes_home: z.string(),
+  files: z.record(z.string(), z.string()),
+});
+type InstallRecord = z.infer<typeof recordShape>;
+
+const INSTALLED = new StoredJson({ version: 1, shape: recordShape, remedy: "Run the set-up again.", indent: 2 });
 
 /** `outdated`: as an earlier Perseus wrote it. `changed`: by someone else. */
 export type FileState = "current" | "missing" | "outdated" | "changed";
@@ -50,25 +52,13 @@ export interface Survey {
   files: { name: string; state: FileState }[];
 }
 
-function parseRecord(text: string, file: string): InstallRecord | undefined {
-  let record: InstallRecord | null;
-  try {
-    record = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-  if (record && record.version > RECORD_FORMAT)
-    throw new Failure("a newer Perseus installed this plugin", { place: { file }, hint: "Upgrade Perseus." });
-  return record?.files && Array.isArray(record.command) ? record : undefined;
-}
-
 export function survey(ctx: Context): Survey {
   const at = (name: string): string => join(hermesHome(ctx), name);
   const isTaken = isFolder(at(PLUGIN))
     ? listNames(at(PLUGIN)).some((name) => !isTemporaryName(name))
     : exists(at(PLUGIN)) || isLink(at(PLUGIN));
   const isForeign = isTaken && !exists(at(RECORD));
-  const record = isForeign ? undefined : parseRecord(readTextIfPresent(at(RECORD)) ?? "", at(RECORD));
+  const record = isForeign ? undefined : INSTALLED.read(at(RECORD), ctx);
   const stateOf = (name: string): FileState => {
     const text = isForeign && name !== BUNDLE ? undefined : readTextIfPresent(at(name));
     if (text === undefined) return "missing";
@@ -86,14 +76,15 @@ export function install(ctx: Context, { record, files }: Survey, names: readonly
   const at = (name: string): string => realPath(join(hermesHome(ctx), name));
   const saveRecord = (): void => {
     const [hermes_home, command] = [hermesHome(ctx), ownCommand(ctx.host.env)];
-    const next: InstallRecord = { version: RECORD_FORMAT, command, state: ctx.stateDir, hermes_home, files: hashes };
-    editFile(at(RECORD), () => `${JSON.stringify(next, null, 2)}\n`, ctx, { savesCopy: false });
+    const text = INSTALLED.text({ command, state: ctx.stateDir, hermes_home, files: hashes });
+    editFile(at(RECORD), () => text, ctx, { savesCopy: false });
   };
   const change = (name: string): FileChange => {
     const before = actualBytes(at(name));
     const savesCopy = before && sha256(before) !== hashes[name];
     return { path: at(name), before, after: Buffer.from(FILES[name] ?? ""), savesCopy };
   };
+  INSTALLED.keepIfBad(at(RECORD));
   saveRecord();
   const { copies } = applyPlan(() => ({ changes: names.map(change) }), ctx);
   for (const { name, state } of files)

@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import type { Context } from "../../core/context.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
+import * as z from "zod/mini";
+import { StoredJson } from "../../core/stored-json.ts";
 import { Failure } from "../../system/failure.ts";
-import { writeFile } from "../../system/writes.ts";
 import { DAY_MS, formatDay, wallClock } from "../../text/time.ts";
 import { WAITING } from "../board/board.ts";
 import { keryxFolder } from "../board/places.ts";
@@ -20,7 +19,6 @@ const MAX_MESSAGE_BYTES = 3800;
 /** Below the most that `digestText` shows of a group, so that nothing is marked as sent unseen. */
 const MAX_MESSAGE_ITEMS = 50;
 const MAX_MESSAGES = 10;
-const CLOCK_FORMAT = 1;
 
 export type Cadence = "daily" | "weekly";
 type UnsentItem = DigestItem & Subject;
@@ -91,15 +89,7 @@ export function sendDigest(inbox: Inbox, cadence: Cadence): Promise<Digest> {
 }
 
 /** The local day of each last digest. Losing it only brings a digest forward, since the cards say what was sent. */
-function readClock(path: string, ctx: Context): Partial<Record<Cadence, string>> {
-  try {
-    const clock = JSON.parse(readTextIfPresent(path) ?? "{}");
-    return clock.version === CLOCK_FORMAT ? clock : {};
-  } catch {
-    ctx.warn(`${path} is damaged, so the digest counts as due.`);
-    return {};
-  }
-}
+const CLOCK = new StoredJson({ version: 1, shape: z.partial(z.object({ daily: z.string(), weekly: z.string() })) });
 
 /** Each cadence once in its period, from `keryx.digest_hour`, outside quiet hours, and only with a target. */
 export async function sendDueDigests(inbox: Inbox): Promise<Digest[]> {
@@ -109,7 +99,7 @@ export async function sendDueDigests(inbox: Inbox): Promise<Digest[]> {
   if (isEarly || isQuiet(ctx.setting(KERYX.quietHours), now, ctx.zone) || !configuredTarget(ctx)) return [];
   return asOnlySender(inbox, async () => {
     const path = join(keryxFolder(ctx), "digest.json");
-    const clock = readClock(path, ctx);
+    const clock = CLOCK.read(path) ?? {};
     const today = formatDay(now, ctx.zone);
     const digests: Digest[] = [];
     for (const cadence of ["daily", "weekly"] as const) {
@@ -117,7 +107,7 @@ export async function sendDueDigests(inbox: Inbox): Promise<Digest[]> {
       if (days >= 0 && days < (cadence === "daily" ? 1 : 7)) continue;
       digests.push(await deliver(inbox, cadence));
       clock[cadence] = today;
-      writeFile(path, `${JSON.stringify({ version: CLOCK_FORMAT, ...clock })}\n`, { private: true });
+      CLOCK.write(path, clock);
     }
     return digests;
   });

@@ -1,16 +1,15 @@
 // The collectors that are configured, and how far each has come.
+
 import { join } from "node:path";
 import { writtenValue } from "../../core/config-file.ts";
 import type { Context } from "../../core/context.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
-import { describeError, Failure } from "../../system/failure.ts";
-import { writeFile } from "../../system/writes.ts";
+import { StoredJson } from "../../core/stored-json.ts";
+import { describeError } from "../../system/failure.ts";
 import { parseBoolean, parseNumber } from "../../text/scalars.ts";
 import { MINUTE_MS, parseTimestamp, UTC } from "../../text/time.ts";
 import type { YamlMap } from "../../text/yaml.ts";
 import { keryxFolder } from "../board/places.ts";
-import type { Doc } from "../cards/schemas.ts";
-import { check, problemLines } from "../cards/validate.ts";
+import { type Doc, SCHEMAS } from "../cards/schemas.ts";
 import { sourceOf, stamp } from "../cards/vocabulary.ts";
 import type { SourceStatus } from "../hermes/cron.ts";
 import { workspaceTag } from "./scope.ts";
@@ -87,29 +86,20 @@ export function listCollectors(ctx: Context): Collector[] {
   return [own, ...entries.map((entry) => ({ ...entry, statePath: statePath(entry.source, isLocal) }))];
 }
 
-/** A damaged file is never replaced: starting again from nothing is the person's choice. */
+const STATE = new StoredJson<CollectorState>({
+  version: { schema: "keryx.collector_state.v1" },
+  shape: SCHEMAS["collector-state"],
+  remedy: "Correct it, or remove it to collect from the start.",
+  indent: 2,
+});
+
 export function readState({ source, statePath }: Collector): CollectorState {
-  const text = readTextIfPresent(statePath);
-  if (text === undefined) {
-    const schema = "keryx.collector_state.v1";
-    return { schema, source, committed_cursor: null, last_success_at: null, exact_dismissed_external_ids: [] };
-  }
-  let cause = "it is not JSON";
-  try {
-    const { value, problems } = check("collector-state", JSON.parse(text));
-    if (value) return value;
-    cause = problemLines(problems)[0] ?? cause;
-  } catch {
-    // Reported below.
-  }
-  throw new Failure(`the collector's state is damaged: ${cause}`, {
-    place: { file: statePath },
-    hint: "Correct it, or remove it to collect from the start.",
-  });
+  const start = { committed_cursor: null, last_success_at: null, exact_dismissed_external_ids: [] };
+  return STATE.read(statePath) ?? { schema: "keryx.collector_state.v1", source, ...start };
 }
 
 export function writeState({ statePath }: Collector, state: CollectorState): void {
-  writeFile(statePath, `${JSON.stringify(state, null, 2)}\n`, { private: true });
+  STATE.write(statePath, state);
 }
 
 /** In milliseconds. Undefined when every round runs it. */

@@ -1,16 +1,20 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { readText } from "../../core/text-files.ts";
+import { StoredJson } from "../../core/stored-json.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { exists, listNames, realPath } from "../../system/files.ts";
-import { writeFile } from "../../system/writes.ts";
-import { parseJson } from "../../text/exact-json.ts";
 import { hermesHome, keryxFolder } from "../board/places.ts";
-import type { Policy, Rule } from "../cards/schemas.ts";
-import { check, problemLines } from "../cards/validate.ts";
+import { type Policy, type Rule, SCHEMAS } from "../cards/schemas.ts";
 import { sourceOf, stamp } from "../cards/vocabulary.ts";
 
 const MAX_POLICY_BYTES = 1024 * 1024;
+const POLICY = new StoredJson<Policy>({
+  version: { schema: "keryx.policy.v1" },
+  shape: SCHEMAS.policy,
+  remedy: "Correct or remove it.",
+  maxBytes: MAX_POLICY_BYTES,
+  indent: 2,
+});
 
 export interface PolicyFile {
   path: string;
@@ -60,12 +64,10 @@ export function readPolicy(ctx: Context, collector: string): PolicyFile {
     thresholds: { spend_requires_approval_always: true },
     track_record: {},
   };
-  if (!exists(path)) return { path, exists: false, policy: empty };
-  let problem: string;
+  let problem = `${path}: \`collector\` must be ${collector}`;
   try {
-    const { value, problems } = check("policy", parseJson(readText(path, MAX_POLICY_BYTES), path, "rounded"));
-    if (value?.collector === collector) return { path, exists: true, policy: value };
-    problem = `${path}: ${problems ? problemLines(problems)[0] : `/collector must be ${collector}`}`;
+    const policy = POLICY.read(path);
+    if (!policy || policy.collector === collector) return { path, exists: Boolean(policy), policy: policy ?? empty };
   } catch (error) {
     problem = describeError(error).replace(/\.$/, "");
   }
@@ -84,7 +86,7 @@ export function changeRules(ctx: Context, collector: string, change: (rules: Rul
     const rules = change(file.policy.rules);
     if (Bun.deepEquals(rules, file.policy.rules)) return file;
     const policy = { ...file.policy, version: file.policy.version + 1, updated_at: stamp(ctx.now()), rules };
-    writeFile(realPath(file.path), `${JSON.stringify(policy, null, 2)}\n`, { private: true });
+    POLICY.write(realPath(file.path), policy);
     return { path: file.path, exists: true, policy };
   });
 }

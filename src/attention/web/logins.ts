@@ -1,15 +1,16 @@
 // What lets a caller into the inbox. Each secret is one file, named for its hash, so the secret itself is never stored.
+
 import { join } from "node:path";
+import * as z from "zod/mini";
 import type { Context } from "../../core/context.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
+import { StoredJson } from "../../core/stored-json.ts";
 import { Failure } from "../../system/failure.ts";
 import { listNames } from "../../system/files.ts";
-import { removeFile, writeFile } from "../../system/writes.ts";
+import { removeFile } from "../../system/writes.ts";
 import { randomHex, sha256 } from "../../text/scalars.ts";
 import { DAY_MS, HOUR_MS } from "../../text/time.ts";
 import { keryxFolder } from "../board/places.ts";
 
-const LOGIN_FORMAT = 1;
 const SECRET_BYTES = 32;
 
 /** Browsers keep a cookie for 400 days at most. A script's token lasts until it is revoked. */
@@ -18,11 +19,15 @@ export const LIFETIME_MS = { link: HOUR_MS, cookie: 400 * DAY_MS, token: null } 
 export type SecretKind = keyof typeof LIFETIME_MS;
 
 interface Login {
-  version: number;
   kind: SecretKind;
   /** Epoch milliseconds. */
   expires: number | null;
 }
+
+const LOGIN = new StoredJson<Login>({
+  version: 1,
+  shape: z.object({ kind: z.enum(["link", "cookie", "token"]), expires: z.nullable(z.number()) }),
+});
 
 function loginsFolder(ctx: Context): string {
   return join(keryxFolder(ctx), "logins");
@@ -37,16 +42,6 @@ function storedPaths(ctx: Context): string[] {
   return listNames(folder).flatMap((name) => (name.endsWith(".json") ? [join(folder, name)] : []));
 }
 
-/** A damaged record lets nobody in. */
-function readLogin(path: string): Login | undefined {
-  try {
-    const login = JSON.parse(readTextIfPresent(path) ?? "{}");
-    return login.version === LOGIN_FORMAT ? login : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function hasExpired({ expires }: Login, now: number): boolean {
   return expires !== null && !(now < expires);
 }
@@ -54,18 +49,17 @@ function hasExpired({ expires }: Login, now: number): boolean {
 export function makeSecret(kind: SecretKind, ctx: Context): string {
   const now = ctx.now();
   for (const path of storedPaths(ctx)) {
-    const login = readLogin(path);
+    const login = LOGIN.read(path);
     if (login && hasExpired(login, now)) removeFile(path);
   }
   const secret = randomHex(SECRET_BYTES);
   const lifetime = LIFETIME_MS[kind];
-  const login: Login = { version: LOGIN_FORMAT, kind, expires: lifetime && now + lifetime };
-  writeFile(pathOf(secret, ctx), `${JSON.stringify(login)}\n`, { private: true });
+  LOGIN.write(pathOf(secret, ctx), { kind, expires: lifetime && now + lifetime }, { disposable: false });
   return secret;
 }
 
 export function isValidSecret(kind: SecretKind, secret: string | null | undefined, ctx: Context): boolean {
-  const login = secret ? readLogin(pathOf(secret, ctx)) : undefined;
+  const login = secret ? LOGIN.read(pathOf(secret, ctx)) : undefined;
   return login?.kind === kind && !hasExpired(login, ctx.now());
 }
 

@@ -1,15 +1,16 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { parseRecord } from "../../core/json-lines.ts";
-import { readText } from "../../core/text-files.ts";
-import { Failure } from "../../system/failure.ts";
-import { exists, fileFacts } from "../../system/files.ts";
-import { writeFile } from "../../system/writes.ts";
+import { isMap, isText, StoredJson } from "../../core/stored-json.ts";
+import { fileFacts } from "../../system/files.ts";
 import { looksWhole, quotedWorkspace } from "./entry.ts";
 import { logLines } from "./log-file.ts";
 
-const TALLY_VERSION = 1;
 const MAX_TALLY_BYTES = 4 * 1024 * 1024;
+const TALLY = new StoredJson<Tally & { stamp: string }>({
+  version: 1,
+  shape: { labels: isText, counts: isMap },
+  maxBytes: MAX_TALLY_BYTES,
+});
 
 export const NO_LABELS = "none";
 
@@ -33,14 +34,8 @@ export function stampOf(path: string): string {
 }
 
 export function keptTally(stamp: string, ctx: Context): Tally | undefined {
-  try {
-    const kept = exists(tallyPath(ctx)) ? parseRecord(readText(tallyPath(ctx), MAX_TALLY_BYTES)) : undefined;
-    const holds = kept?.version === TALLY_VERSION && kept.stamp === stamp && typeof kept.labels === "string";
-    return holds && kept.counts instanceof Object ? (kept as unknown as Tally) : undefined;
-  } catch (error) {
-    if (error instanceof Failure) return undefined;
-    throw error;
-  }
+  const kept = TALLY.read(tallyPath(ctx));
+  return kept?.stamp === stamp ? kept : undefined;
 }
 
 export function countEntries(lines: Iterable<string>, counts: Tally["counts"] = {}): Tally["counts"] {
@@ -59,6 +54,5 @@ export function currentTally(path: string, ctx: Context): Tally {
 
 /** Hold the log's lock. */
 export function keepTally(path: string, { labels, counts, newest }: Tally, ctx: Context): void {
-  const text = JSON.stringify({ version: TALLY_VERSION, stamp: stampOf(path), labels, counts, newest });
-  writeFile(tallyPath(ctx), text, { private: true, disposable: true, mayBeMissed: true });
+  TALLY.write(tallyPath(ctx), { stamp: stampOf(path), labels, counts, newest }, { mayBeMissed: true });
 }

@@ -1,12 +1,14 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { parseRecord } from "../../core/json-lines.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
+import { isNumber, StoredJson } from "../../core/stored-json.ts";
 import { workspaceHash } from "../../core/workspace.ts";
-import { removeFile, writeFile } from "../../system/writes.ts";
+import { removeFile } from "../../system/writes.ts";
 import { formatDuration } from "../../text/time.ts";
 
-const HEARTBEAT_FORMAT = 1;
+const HEARTBEAT = new StoredJson<{ workspace: string; beat: number; rendered: boolean; error: string | null }>({
+  version: 1,
+  shape: { beat: isNumber },
+});
 export const BEAT_MS = 10_000;
 const SILENCE_MS = 3 * BEAT_MS;
 
@@ -25,14 +27,8 @@ function heartbeatPath(ctx: Context): string {
 }
 
 export function writeHeartbeat(last: LastRender, ctx: Context): void {
-  const record = {
-    version: HEARTBEAT_FORMAT,
-    workspace: ctx.workspace,
-    beat: ctx.now(),
-    rendered: last !== undefined,
-    error: last?.error ?? null,
-  };
-  writeFile(heartbeatPath(ctx), `${JSON.stringify(record)}\n`, { private: true, disposable: true });
+  const outcome = { rendered: last !== undefined, error: last?.error ?? null };
+  HEARTBEAT.write(heartbeatPath(ctx), { workspace: ctx.workspace, beat: ctx.now(), ...outcome });
 }
 
 export function removeHeartbeat(ctx: Context): void {
@@ -41,11 +37,9 @@ export function removeHeartbeat(ctx: Context): void {
 
 /** Goes by time and not by process id, which means nothing outside the watch's own container. */
 export function readHealth(ctx: Context): Health {
-  const { version, beat, rendered, error } = parseRecord(readTextIfPresent(heartbeatPath(ctx)) ?? "") ?? {};
+  const { beat, rendered, error } = HEARTBEAT.read(heartbeatPath(ctx)) ?? {};
   const remedy = "Start `perseus watch` there.";
-  if (version !== HEARTBEAT_FORMAT || typeof beat !== "number") {
-    return { state: "absent", cause: `no watch is running in ${ctx.workspace}`, remedy };
-  }
+  if (beat === undefined) return { state: "absent", cause: `no watch is running in ${ctx.workspace}`, remedy };
   const silence = Math.abs(ctx.now() - beat);
   if (silence > SILENCE_MS) {
     return {

@@ -1,13 +1,10 @@
 // Where an assistant's agent files cannot limit tools, `agents sync` writes the limits beside them and a hook applies them.
 
-import { parseRecord } from "../../core/json-lines.ts";
-import { Failure } from "../../system/failure.ts";
+import { isTexts, StoredJson } from "../../core/stored-json.ts";
 
-export const LIMITS_VERSION = 1;
 export const LIMITS_SUFFIX = ".limits.json";
 
 export interface AgentLimits {
-  version: number;
   /** The capabilities that the agent has. */
   capabilities: string[];
   /** Each is `SERVER/TOOL` or `SERVER/*`. Absent when it may use them all. */
@@ -26,15 +23,9 @@ export interface ToolGuard {
   tools: Record<string, string[]>;
 }
 
-export function parseLimits(text: string, file: string): AgentLimits {
-  const { version, capabilities, mcp_tools } = parseRecord(text) ?? {};
-  const isList = (value: unknown): value is string[] =>
-    Array.isArray(value) && value.every((item) => typeof item === "string");
-  if (version === LIMITS_VERSION && isList(capabilities) && (mcp_tools === undefined || isList(mcp_tools))) {
-    return { version, capabilities, mcp_tools };
-  }
-  throw new Failure("it is damaged, or from a newer Perseus", {
-    place: { file },
-    hint: "Restore it from git, or run `perseus agents sync --force`.",
-  });
-}
+export const LIMITS = new StoredJson<AgentLimits>({
+  version: 1,
+  shape: { capabilities: isTexts, mcp_tools: (tools) => tools === undefined || isTexts(tools) },
+  remedy: "Restore it from git, or run `perseus agents sync --force`.",
+  indent: 2,
+});

@@ -1,13 +1,11 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
-import { moveFile, removeFile, writeFile } from "../../system/writes.ts";
+import { isMap, StoredJson } from "../../core/stored-json.ts";
+import { moveFile } from "../../system/writes.ts";
 import { MAX_OWNED_BYTES } from "./store.ts";
 
 // Before a sync writes anything it notes what it will change. The note is `pending.json` until the last write,
 // then `last.json`. It serves `--undo` and `restore`, and tells the sync after a kill which files are ours.
-
-const VERSION = 1;
 
 interface JournalStep {
   /** Base 64. Absent when there was no file. */
@@ -24,28 +22,25 @@ export interface Journal {
   originals: Record<string, string>;
 }
 
+const JOURNAL = new StoredJson<Journal>({
+  version: 1,
+  shape: { steps: isMap, originals: isMap },
+  remedy: "That sync cannot be undone. Delete the file, or sync again.",
+  maxBytes: MAX_OWNED_BYTES,
+});
+
 export function journalPath(name: "pending" | "last", ctx: Context): string {
   return join(ctx.stateDir, "agent-sync", ctx.identity.key, `${name}.json`);
 }
 
 export function readJournal(name: "pending" | "last", ctx: Context): Journal | undefined {
-  const path = journalPath(name, ctx);
-  const text = readTextIfPresent(path, MAX_OWNED_BYTES);
-  if (text === undefined) return undefined;
-  try {
-    const { version, steps, originals } = JSON.parse(text);
-    if (version === VERSION && steps && originals) return { steps, originals };
-  } catch {
-    // Reported below.
-  }
-  ctx.warn(`skipped ${path}: it is damaged, or from a newer Perseus`);
-  return undefined;
+  return JOURNAL.read(journalPath(name, ctx), ctx);
 }
 
 export function openJournal(journal: Journal, mustLast: boolean, ctx: Context): void {
   ctx.identity.settle();
-  const text = JSON.stringify({ version: VERSION, ...journal });
-  writeFile(journalPath("pending", ctx), text, { private: true, disposable: !mustLast });
+  JOURNAL.keepIfBad(journalPath("last", ctx));
+  JOURNAL.write(journalPath("pending", ctx), journal, { disposable: !mustLast });
 }
 
 export function closeJournal(ctx: Context): void {
@@ -55,8 +50,6 @@ export function closeJournal(ctx: Context): void {
 /** After an undo, when only the originals of earlier syncs are left to remember. */
 export function clearJournal({ steps, originals }: Journal, ctx: Context): void {
   const kept = Object.fromEntries(Object.entries(originals).filter(([path]) => !Object.hasOwn(steps, path)));
-  writeFile(journalPath("last", ctx), JSON.stringify({ version: VERSION, steps: {}, originals: kept }), {
-    private: true,
-  });
-  removeFile(journalPath("pending", ctx));
+  JOURNAL.write(journalPath("last", ctx), { steps: {}, originals: kept });
+  JOURNAL.remove(journalPath("pending", ctx));
 }

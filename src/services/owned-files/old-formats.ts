@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { parseRecord } from "../../core/json-lines.ts";
-import { MAX_TEXT_BYTES, readTextIfPresent } from "../../core/text-files.ts";
+import { isText, StoredJson } from "../../core/stored-json.ts";
+import { MAX_TEXT_BYTES } from "../../core/text-files.ts";
 import { listNames } from "../../system/files.ts";
 import { sha256 } from "../../text/scalars.ts";
 import type { Original } from "./originals.ts";
@@ -9,25 +9,28 @@ import { copyAt, type SavedCopy } from "./store.ts";
 
 // Where earlier releases kept what they replaced. Nothing is written in these forms.
 
-const INSTALL_FORMAT = 1;
+const INSTALL_RECORD = new StoredJson<{ original: string | null; written: string; folder: string }>({
+  version: 1,
+  shape: { original: (bytes) => bytes === null || isText(bytes), written: isText, folder: isText },
+  remedy: "Delete it if this repeats.",
+  maxBytes: 2 * MAX_TEXT_BYTES,
+});
 const STARTED_BY_INIT = /[\\/]\.perseus[\\/](?:context\.md|pack\.yaml)$/;
 const IN_HERMES_HOME = /^(.*)[\\/](plugins[\\/]keryx(?:[\\/].*)?|skill-bundles[\\/]keryx-[^\\/]*)$/;
 
-export function oldInstallRecord(file: string, ctx: Context): string {
+function oldInstallRecord(file: string, ctx: Context): string {
   return join(ctx.stateDir, "installs", `${sha256(file).slice(0, 16)}.json`);
 }
 
 export function readOldOriginal(file: string, ctx: Context): Original | undefined {
-  const record = oldInstallRecord(file, ctx);
-  const text = readTextIfPresent(record, 2 * MAX_TEXT_BYTES);
-  if (text === undefined) return undefined;
-  const { version, original, written, folder } = parseRecord(text) ?? {};
-  const isWhole = typeof written === "string" && typeof folder === "string";
-  if (version === INSTALL_FORMAT && isWhole && (original === null || typeof original === "string")) {
-    return { bytes: original === null ? undefined : Buffer.from(original, "base64"), written, folder };
-  }
-  ctx.warn(`skipped ${record}, which is damaged or from a newer Perseus. Delete it if this repeats.`);
-  return undefined;
+  const record = INSTALL_RECORD.read(oldInstallRecord(file, ctx), ctx);
+  if (!record) return undefined;
+  const { original, written, folder } = record;
+  return { bytes: original === null ? undefined : Buffer.from(original, "base64"), written, folder };
+}
+
+export function forgetOldOriginal(file: string, ctx: Context): void {
+  INSTALL_RECORD.remove(oldInstallRecord(file, ctx));
 }
 
 /** `NAME`, `NAME.2` and so on. */

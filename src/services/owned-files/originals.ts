@@ -1,14 +1,18 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { parseRecord } from "../../core/json-lines.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
+import { isText, StoredJson } from "../../core/stored-json.ts";
+import { exists } from "../../system/files.ts";
 import { removeFile, writeFile } from "../../system/writes.ts";
-import { oldInstallRecord, readOldOriginal } from "./old-formats.ts";
-import { copyAt, folderOf, tieToProject } from "./store.ts";
+import { forgetOldOriginal, readOldOriginal } from "./old-formats.ts";
+import { copyAt, folderOf, saveCopy, tieToProject } from "./store.ts";
 
 // What a file was before `install` changed it. It lies beside the numbered copies until `uninstall` puts it back.
 
-const RECORD_FORMAT = 1;
+const RECORD = new StoredJson<{ path: string; existed: boolean; written: string; folder: string }>({
+  version: 1,
+  shape: { existed: (value) => typeof value === "boolean", written: isText, folder: isText },
+  remedy: "The file from before `install` lies beside it. Delete the record if this repeats.",
+});
 
 export interface Original {
   /** Undefined when `install` created the file. */
@@ -28,24 +32,30 @@ export function originalPath(file: string, ctx: Context): string {
 }
 
 export function readOriginal(file: string, ctx: Context): Original | undefined {
-  const text = readTextIfPresent(recordPath(file, ctx));
-  if (text === undefined) return readOldOriginal(file, ctx);
-  const { version, existed, written, folder } = parseRecord(text) ?? {};
-  const bytes = existed ? copyAt(originalPath(file, ctx))?.read?.() : undefined;
-  const isWhole = typeof written === "string" && typeof folder === "string" && existed === (bytes !== undefined);
-  if (version === RECORD_FORMAT && isWhole) return { bytes, written, folder };
-  ctx.warn(`skipped ${recordPath(file, ctx)}, which is damaged or from a newer Perseus. Delete it if this repeats.`);
+  if (!exists(recordPath(file, ctx))) return readOldOriginal(file, ctx);
+  const record = RECORD.read(recordPath(file, ctx), ctx);
+  const bytes = record?.existed ? copyAt(originalPath(file, ctx))?.read?.() : undefined;
+  if (!record?.existed || bytes) return record && { bytes, written: record.written, folder: record.folder };
+  ctx.warn(`skipped ${recordPath(file, ctx)}: the copy beside it is missing. Delete it if this repeats.`);
   return undefined;
+}
+
+/** An original that a damaged record cannot vouch for becomes a numbered copy. */
+function keepIfUnclaimed(file: string, ctx: Context): void {
+  const bytes = RECORD.keepIfBad(recordPath(file, ctx)) && copyAt(originalPath(file, ctx))?.read?.();
+  if (bytes) saveCopy(file, bytes, ctx);
 }
 
 export function saveOriginal(file: string, { bytes, written, folder }: Original, ctx: Context): void {
   tieToProject(file, ctx);
+  keepIfUnclaimed(file, ctx);
   if (bytes) writeFile(originalPath(file, ctx), bytes, { private: true });
-  const record = { version: RECORD_FORMAT, path: file, existed: bytes !== undefined, written, folder };
-  writeFile(recordPath(file, ctx), `${JSON.stringify(record)}\n`, { private: true });
-  removeFile(oldInstallRecord(file, ctx));
+  RECORD.write(recordPath(file, ctx), { path: file, existed: bytes !== undefined, written, folder });
+  forgetOldOriginal(file, ctx);
 }
 
 export function forgetOriginal(file: string, ctx: Context): void {
-  for (const path of [oldInstallRecord(file, ctx), recordPath(file, ctx), originalPath(file, ctx)]) removeFile(path);
+  keepIfUnclaimed(file, ctx);
+  forgetOldOriginal(file, ctx);
+  for (const path of [recordPath(file, ctx), originalPath(file, ctx)]) removeFile(path);
 }

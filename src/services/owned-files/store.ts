@@ -1,19 +1,17 @@
 import { basename, dirname, join, relative } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { Identity } from "../../core/identity.ts";
-import { parseRecord } from "../../core/json-lines.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
+import { isTexts, StoredJson } from "../../core/stored-json.ts";
 import { findWorkspace } from "../../core/workspace.ts";
-import { Failure } from "../../system/failure.ts";
 import { fileFacts, isFolder, isLink, listNames, readBytes } from "../../system/files.ts";
 import { moveAnywhere } from "../../system/replace.ts";
-import { createFile, removeFile, writeFile } from "../../system/writes.ts";
+import { createFile, removeFile } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 
 // For each file, `outputs/<hash of its path>/` in the state folder holds `written.json`, which says what
 // Perseus last wrote there, and numbered copies of whatever else it found there and replaced.
 
-const RECORD_FORMAT = 1;
+const WRITTEN = new StoredJson<LastWritten & { path: string }>({ version: 1, shape: { digests: isTexts } });
 export const MAX_OWNED_BYTES = 256 * 1024 * 1024;
 /** Past this the oldest go, but never the first: that one is the file from before Perseus. */
 const MAX_COPIES = 100;
@@ -57,24 +55,14 @@ export function tieToProject(file: string, ctx: Context): void {
 
 /** Without a readable record the file counts as somebody's own, which errs on the side of a copy. */
 export function lastWritten(file: string, ctx: Context): LastWritten | undefined {
-  try {
-    const { version, digests, chosen } =
-      parseRecord(readTextIfPresent(join(folderOf(file, ctx), "written.json")) ?? "{}") ?? {};
-    if (version !== RECORD_FORMAT || !Array.isArray(digests)) return undefined;
-    return { digests: digests.map(String), chosen: chosen === true || undefined };
-  } catch (error) {
-    if (error instanceof Failure) return undefined;
-    throw error;
-  }
+  const record = WRITTEN.read(join(folderOf(file, ctx), "written.json"));
+  return record && { digests: record.digests, chosen: record.chosen === true || undefined };
 }
 
 function updateRecord(file: string, fields: Partial<LastWritten>, ctx: Context): void {
-  const record = { version: RECORD_FORMAT, path: file, digests: [], ...lastWritten(file, ctx), ...fields };
+  const record = { path: file, digests: [], ...lastWritten(file, ctx), ...fields };
   tieToProject(file, ctx);
-  writeFile(join(folderOf(file, ctx), "written.json"), `${JSON.stringify(record)}\n`, {
-    private: true,
-    disposable: true,
-  });
+  WRITTEN.write(join(folderOf(file, ctx), "written.json"), record);
 }
 
 export function wasWrittenByPerseus(file: string, content: Uint8Array, ctx: Context): boolean {

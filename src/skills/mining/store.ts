@@ -3,10 +3,10 @@ import type { Context } from "../../core/context.ts";
 import type { Call } from "../../core/definitions.ts";
 import { suppliedPath } from "../../core/gates.ts";
 import { readRecords } from "../../core/records.ts";
+import { StoredJson } from "../../core/stored-json.ts";
 import { readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, isInside, listNames } from "../../system/files.ts";
-import { parseJson } from "../../text/exact-json.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import { MINING } from "./settings.ts";
 
@@ -14,6 +14,16 @@ export const SCHEMA = "perseus-skill-candidate/v1";
 const STATUSES = ["pending", "approved", "rejected"] as const;
 const RECORD_NAME = /^[a-z0-9][a-z0-9-]{0,63}\.json$/;
 const MAX_CANDIDATE_BYTES = 1024 * 1024;
+
+const statusOf = (value: unknown): Status | undefined =>
+  STATUSES.find((known) => known === String(value).trim().toLowerCase());
+
+const RECORD = new StoredJson<Record<string, unknown>>({
+  version: { schema: SCHEMA },
+  mayLackVersion: true,
+  shape: { status: (value) => statusOf(value) !== undefined },
+  remedy: "Correct or remove it.",
+});
 
 export type Status = (typeof STATUSES)[number];
 
@@ -55,21 +65,11 @@ export function readDraft(name: string, ctx: Context): string {
 
 function readCandidate(name: string, ctx: Context): Candidate {
   const file = candidatePath(name, ".json", ctx);
-  const damaged = (cause: string): Failure => new Failure(cause, { place: { file }, hint: "Correct or remove it." });
-  const json = readText(file, MAX_CANDIDATE_BYTES);
-  let fields: Record<string, unknown>;
-  try {
-    fields = { ...(parseJson(json, name, "rounded") as object) };
-  } catch {
-    throw damaged("it is not valid JSON");
-  }
-  if ((fields.schema ?? SCHEMA) !== SCHEMA) throw damaged(`its schema is not ${SCHEMA}`);
+  const fields = RECORD.parse(readText(file, MAX_CANDIDATE_BYTES), file);
   const text = (value: unknown): string => (typeof value === "string" ? value : "");
-  const status = STATUSES.find((known) => known === text(fields.status).trim().toLowerCase());
-  if (!status) throw damaged(`its status is not one of ${STATUSES.join(", ")}`);
   return {
     name,
-    status,
+    status: statusOf(fields.status) as Status,
     kind: text(fields.kind),
     description: text(fields.description),
     trigger: text(fields.trigger),

@@ -2,25 +2,22 @@ import { join, resolve } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { suppliedPath } from "../../core/gates.ts";
 import { readRecords } from "../../core/records.ts";
+import { isText, StoredJson } from "../../core/stored-json.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { findRepository, type Repository } from "../../services/git/store.ts";
 import { wayToWorktree, worktreeAt, worktreeName, worktreeNamed } from "../../services/git/worktrees.ts";
-import { Failure } from "../../system/failure.ts";
 import { exists, isInside, listNames } from "../../system/files.ts";
 import { withLock } from "../../system/locks.ts";
-import { removeFile, sweepTemporaries, writeFile } from "../../system/writes.ts";
+import { sweepTemporaries } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { MAX_TASK_BYTES, parseTask, type Task } from "./record.ts";
-
-const FORMAT_VERSION = 1;
 
 /**
  * Says only which worktree's copy of a task counts; that copy says who holds it. So a claim cannot outlive
  * its worktree, a hand edit, or a writer that was killed before it reached the task file.
  */
 interface ClaimRecord {
-  version: number;
   task: string;
   worktree: string;
   /** Finds a main worktree that git keeps no path for. */
@@ -29,21 +26,13 @@ interface ClaimRecord {
   file: string;
 }
 
-function readClaim(path: string): ClaimRecord {
-  const text = readText(path, MAX_TASK_BYTES);
-  let record: Partial<ClaimRecord> | null = null;
-  try {
-    record = JSON.parse(text);
-  } catch {
-    // Reported below, with the other kinds of damage.
-  }
-  const isWhole = [record?.worktree, record?.root, record?.file].every((field) => typeof field === "string");
-  if (isWhole && record?.version === FORMAT_VERSION) return record as ClaimRecord;
-  throw new Failure(`it is not in format ${FORMAT_VERSION}`, {
-    place: { file: path },
-    hint: "Claim the task again, or upgrade Perseus.",
-  });
-}
+const CLAIM = new StoredJson<ClaimRecord>({
+  version: 1,
+  shape: { worktree: isText, root: isText, file: isText },
+  remedy: "Claim the task again.",
+  maxBytes: MAX_TASK_BYTES,
+  indent: 2,
+});
 
 /** The claims on one board that all worktrees of its repository share. */
 export class SharedClaims {
@@ -83,19 +72,17 @@ export class SharedClaims {
   /** Makes this worktree's copy the one that counts. */
   take(task: Task): void {
     const { workTree } = this.repository;
-    const record: ClaimRecord = {
-      version: FORMAT_VERSION,
-      task: task.id,
-      worktree: worktreeName(this.repository),
-      root: workTree,
-      file: displayPath(task.path, workTree),
-    };
+    const record = { task: task.id, worktree: worktreeName(this.repository), root: workTree };
     sweepTemporaries(this.folder);
-    writeFile(join(this.folder, this.nameOf(task)), `${JSON.stringify(record, null, 2)}\n`);
+    CLAIM.write(this.pathOf(task), { ...record, file: displayPath(task.path, workTree) }, { private: false });
   }
 
   drop(task: Task): void {
-    removeFile(join(this.folder, this.nameOf(task)));
+    CLAIM.remove(this.pathOf(task));
+  }
+
+  private pathOf(task: Task): string {
+    return join(this.folder, this.nameOf(task));
   }
 
   private nameOf({ id }: Task): string {
@@ -104,8 +91,9 @@ export class SharedClaims {
 
   private heldElsewhere(task: Task): Task | undefined {
     const { repository, ctx } = this;
-    const { worktree, root, file } = readClaim(join(this.folder, this.nameOf(task)));
-    if (worktree === worktreeName(repository)) return undefined;
+    const claim = CLAIM.read(this.pathOf(task));
+    if (!claim || claim.worktree === worktreeName(repository)) return undefined;
+    const { worktree, root, file } = claim;
     const holder = worktreeNamed(worktree, repository, ctx) ?? worktreeAt(root, repository, ctx);
     const path = holder && resolve(holder.workTree, file);
     if (!holder || !path || holder.workTree === repository.workTree || !isInside(holder.workTree, path))

@@ -1,16 +1,15 @@
 import { join } from "node:path";
+import * as z from "zod/mini";
 import { awaitLock } from "../../attention/board/locks.ts";
 import type { Context } from "../../core/context.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
+import { StoredJson } from "../../core/stored-json.ts";
 import { displayPath, workspaceHash } from "../../core/workspace.ts";
 import { findRepository, type Repository, readHead } from "../../services/git/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { isInside, realPath } from "../../system/files.ts";
-import { writeFile } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { type Task, tasksFolder } from "../tasks/store.ts";
 
-const FORMAT_VERSION = 1;
 const MAX_RECORD_BYTES = 64 * 1024;
 const STAGES = ["preparing", "working", "finished", "ended"] as const;
 
@@ -77,24 +76,23 @@ export function placesOf({ id }: Task, { repository, board, folder }: Site): Pla
   };
 }
 
+const PROGRESS = new StoredJson<Progress>({
+  version: 1,
+  shape: z.object({
+    stage: z.enum(STAGES),
+    round: z.int(),
+    worker: z.optional(z.object({ pid: z.int(), until: z.number() })),
+  }),
+  remedy: "Delete it and rename the task's branch.",
+  maxBytes: MAX_RECORD_BYTES,
+});
+
 export function readProgress(path: string): Progress | undefined {
-  const text = readTextIfPresent(path, MAX_RECORD_BYTES);
-  if (text === undefined) return undefined;
-  try {
-    const { version, stage, round, worker } = JSON.parse(text);
-    if (version === FORMAT_VERSION && STAGES.includes(stage) && Number.isInteger(round))
-      return { stage, round, worker };
-  } catch {
-    // Reported below.
-  }
-  throw new Failure(`it is not in format ${FORMAT_VERSION}`, {
-    place: { file: path },
-    hint: "Upgrade Perseus, or delete it and rename the task's branch.",
-  });
+  return PROGRESS.read(path);
 }
 
 export function writeProgress(path: string, progress: Progress): void {
-  writeFile(path, `${JSON.stringify({ version: FORMAT_VERSION, ...progress })}\n`);
+  PROGRESS.write(path, progress, { private: false });
 }
 
 /** One run at a time in a repository, from whichever worktree. Gives the function that ends it. */

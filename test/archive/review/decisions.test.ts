@@ -144,7 +144,7 @@ test.each([
   edit(box, LIST, remove("Cycles"));
   edit(box, STATE, damage);
   if (!hasLog) rmSync(box.path(LOG));
-  expect((await consolidate(box)).stderr).toMatch(/consolidate_state\.json is damaged\. .* kept as /);
+  expect((await consolidate(box)).stderr).toMatch(/consolidate_state\.json.*: it is damaged.* kept as /s);
   expect(readdirSync(box.path(REVIEW)).filter((name) => name.includes(".damaged-"))).toHaveLength(1);
   expect(boxes(box, LIST)).toEqual(["[ ] Owns a kayak"]);
   expect(await box.perseus(["archive", "promote"])).toMatchObject({

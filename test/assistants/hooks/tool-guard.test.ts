@@ -67,7 +67,7 @@ test("limits that cannot be read stop that agent, and no other", async () => {
   const box = await team();
   for (const text of ["", "null", "<<<<<<< ours", '{"version": 2, "capabilities": ["read"]}', '{"version": 1}']) {
     box.write({ ".codex/agents/reader.limits.json": text, ".perseus/config.yaml": "[" });
-    expect(await refusal(box, "reader", "Bash", "ls")).toContain("agents sync --force");
+    expect(await refusal(box, "reader", "Bash", "ls")).toMatch(/agents sync --force|Upgrade Perseus/);
     expect(await refusal(box, "tester", "Bash", "ls")).toBeUndefined();
   }
 });

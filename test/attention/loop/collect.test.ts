@@ -56,7 +56,7 @@ test.each([
 test("a damaged state is reported and left as it is", async () => {
   const box = withCollector({ cards: [] });
   box.write({ [STATE]: "{torn" });
-  expect((await box.json(["collect", "mail"], { code: 1 })).collectors[0].errors[0]).toContain("state is damaged");
+  expect((await box.json(["collect", "mail"], { code: 1 })).collectors[0].errors[0]).toContain("it is damaged");
   expect([box.read(STATE), box.lines("seen")]).toEqual(["{torn", []]);
 });
 

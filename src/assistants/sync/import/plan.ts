@@ -3,7 +3,7 @@ import type { Context } from "../../../core/context.ts";
 import { pathInside } from "../../../core/gates.ts";
 import { readText } from "../../../core/text-files.ts";
 import { PERSEUS_FOLDER } from "../../../core/workspace.ts";
-import { LIMITS_SUFFIX, parseLimits } from "../../../services/assistants/agent-limits.ts";
+import { LIMITS, LIMITS_SUFFIX } from "../../../services/assistants/agent-limits.ts";
 import { describeError, Failure } from "../../../system/failure.ts";
 import { exists, fileFacts, readBytes } from "../../../system/files.ts";
 import { readConfig } from "../../../text/config-edit.ts";
@@ -100,7 +100,7 @@ export class ImportPlan {
     const text = this.read(file);
     if (kind === "skills") return text;
     const limitsFile = this.limitsBeside(original, adapter);
-    const limits = limitsFile ? parseLimits(this.read(limitsFile), limitsFile) : undefined;
+    const limits = limitsFile ? LIMITS.parse(this.read(limitsFile), limitsFile) : undefined;
     const note = (message: string): unknown => notes.push(`${file}: ${message}.`);
     const draft = DRAFTS[kind]({ text, file, name, adapter, limits, note });
     for (const key of SERVER_FIELDS) if (draft.fields[key]) draft.fields[key] = this.scrubbed(name, draft.fields[key]);
