@@ -18,7 +18,7 @@ export interface Check {
   id: string;
   /** In plain words; by default the id. */
   label?: string;
-  /** Whether the config's own warnings, such as unknown keys, are among its `warnings`. */
+  /** The config's own warnings, such as unknown keys, are evidence for this check and for no later one. */
   judgesConfig?: true;
   /** Perseus can do without what it checks, so a thrown failure only warns. */
   optional?: true;
@@ -61,12 +61,20 @@ function verdictOn(thrown: unknown, { optional }: Check): Verdict {
 }
 
 /** Each check has a context of its own, whose warnings are evidence and are not printed. */
-async function runAlone(check: Check, outer: Context): Promise<{ verdict: Verdict; threw?: true }> {
+async function runAlone(
+  check: Check,
+  outer: Context,
+  ofConfig: Set<string>,
+): Promise<{ verdict: Verdict; threw?: true }> {
   const warnings: string[] = [];
-  const stderr = (text: string): void => void warnings.push(text.replace(/^perseus: /, "").trim());
+  const stderr = (text: string): void => {
+    if (check.judgesConfig) ofConfig.add(text);
+    else if (ofConfig.has(text)) return;
+    warnings.push(text.replace(/^perseus: /, "").trim());
+  };
   const ctx = outer.derive({ host: { stderr }, isLook: true });
   try {
-    ctx.config.silenceTrustWarnings();
+    if (!check.judgesConfig) ctx.config.silenceTrustWarnings();
   } catch {
     // A check that needs the config meets the failure again.
   }
@@ -82,9 +90,10 @@ async function runAlone(check: Check, outer: Context): Promise<{ verdict: Verdic
 export async function runChecks(checks: readonly Check[], ctx: Context): Promise<CheckResult[]> {
   const results: CheckResult[] = [];
   const firstToMeet = new Map<string, string>();
+  const ofConfig = new Set<string>();
   for (const check of checks) {
     const { id, label = id } = check;
-    let { verdict, threw } = await runAlone(check, ctx);
+    let { verdict, threw } = await runAlone(check, ctx, ofConfig);
     // One broken file is one error, however many checks it stops.
     const blocker = threw && firstToMeet.get(verdict.value);
     if (blocker) verdict = warn("not checked", `Mend the ${blocker} first.`);

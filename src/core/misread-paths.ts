@@ -62,6 +62,12 @@ function moveTree(from: string, to: string, stays: (path: string, bytes: Uint8Ar
   return 1;
 }
 
+function holdsData(path: string, stays: (path: string, bytes: Uint8Array) => boolean): boolean {
+  if (isLink(path)) return false;
+  if (isFolder(path)) return listNames(path).some((name) => holdsData(join(path, name), stays));
+  return Boolean(fileFacts(path)?.isFile()) && !stays(path, readBytes(path, MAX_FILE_BYTES));
+}
+
 export function moveMisreadData(key: string, from: string, to: string, at: Surroundings): void {
   const root = [at.stateDir, at.workspace].find((folder) => isInside(folder, from)) ?? dirname(from);
   const name = relative(root, from);
@@ -74,11 +80,14 @@ export function moveMisreadData(key: string, from: string, to: string, at: Surro
     );
     return;
   }
-  if (at.leavesNoTrace()) return;
   // Every project shared the one misread folder, and each takes its own part of it.
   const isSplit = root === at.stateDir && isInside(at.workspace, to) && !isInside(at.stateDir, to);
   const stays = (path: string, bytes: Uint8Array): boolean =>
     isSplit && namesAnotherWorkspace(relative(from, path), bytes, at.workspace);
+  if (at.leavesNoTrace()) {
+    if (holdsData(from, stays)) at.warn(`${found} waits to move to ${to}. The next command that uses it moves it.`);
+    return;
+  }
   try {
     at.locked(`misread ${from}`, () => {
       const moved = moveTree(from, to, stays);

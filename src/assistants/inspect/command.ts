@@ -4,7 +4,7 @@ import { ASSISTANTS, type Assistant, requireAssistant } from "../../services/ass
 import { budgetFindings } from "../../skills/catalogue/lint.ts";
 import { findFiles, readEntry } from "../../skills/catalogue/store.ts";
 import { likelyTokens } from "../../text/token-count.ts";
-import { hookFiles, hostFiles, previewStart } from "../hooks/store.ts";
+import { type HostFiles, hookFiles, hostFiles, previewStart } from "../hooks/store.ts";
 import { assistantsInUse, shownPath } from "../install/store.ts";
 import type { inspectCommand } from "./feature.ts";
 import { formatInspection, type Inspection } from "./format.ts";
@@ -26,6 +26,10 @@ function skillProblems({ title, skills }: Assistant, ctx: Context): Problem[] {
     .map(({ message, hint }) => ({ kind: "skills", message, hint }));
 }
 
+export function loadingProblems(loaded: HostFiles, assistant: Assistant, ctx: Context): Problem[] {
+  return [...fileProblems(loaded, assistant, (path) => shownPath(path, ctx)), ...skillProblems(assistant, ctx)];
+}
+
 async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspection> {
   const show = (path: string): string => shownPath(path, ctx);
   const loaded = hostFiles(assistant, ctx);
@@ -37,7 +41,7 @@ async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspectio
     bytes,
     tokens: likelyTokens(seen),
   }));
-  const problems = [...fileProblems(loaded, assistant, show), ...skillProblems(assistant, ctx)];
+  const problems = loadingProblems(loaded, assistant, ctx);
   const installed = hookFiles(assistant, ctx).map(show);
   const start =
     assistant.hooks && installed.length > 0 && (await previewStart(assistant, assistant.hooks.maxBytes, ctx));

@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import { firstFew } from "../../cli/doctor/verdict.ts";
+import { type Check, error, firstFew, ok, type Verdict, warn } from "../../core/checks.ts";
 import type { Context } from "../../core/context.ts";
 import { findProgram } from "../../system/processes.ts";
 import { plural } from "../../text/markdown.ts";
 import { hermesHome } from "../board/places.ts";
 import { readHermesConfig } from "./config.ts";
-import type { Checks, Result } from "./finding.ts";
 import { isHalfMade, Kanban } from "./kanban.ts";
 import { BUNDLE, PLUGIN, survey } from "./plugin-files.ts";
 import { askHermes, jsonIn, requireHermes } from "./program.ts";
@@ -14,63 +13,54 @@ const MINIMUM_VERSION = "0.16.0";
 const SETUP = "Run `perseus keryx setup`.";
 const FORCE = "`perseus keryx setup --force`";
 
-export async function versionCheck(ctx: Context): Promise<Result> {
+export async function versionCheck(ctx: Context): Promise<Verdict> {
   const { stdout, stderr } = await askHermes(ctx, ["--version"]);
   const version = /\d+\.\d+\.\d+/.exec(stdout || stderr)?.[0];
-  if (!version) return ["WARN", `\`hermes --version\` gave no version. Keryx needs ${MINIMUM_VERSION} or newer.`];
-  if (Bun.semver.order(version, MINIMUM_VERSION) >= 0) return ["OK", version];
-  return ["FAIL", `${version} is older than ${MINIMUM_VERSION}. Run \`hermes update\`.`];
+  if (!version) return warn(`\`hermes --version\` gave no version. Keryx needs ${MINIMUM_VERSION} or newer.`);
+  if (Bun.semver.order(version, MINIMUM_VERSION) >= 0) return ok(version);
+  return error(`${version} is older than ${MINIMUM_VERSION}. Run \`hermes update\`.`);
 }
 
-function pluginCheck(ctx: Context): Result {
+function pluginCheck(ctx: Context): Verdict {
   const { isForeign, record, files } = survey(ctx);
   const folder = join(hermesHome(ctx), PLUGIN);
   const states = files.filter(({ name }) => name !== BUNDLE).map(({ state }) => state);
-  if (!isForeign && (!record || states.includes("missing")))
-    return ["FAIL", `files are missing from ${folder}. ${SETUP}`];
+  if (!isForeign && (!record || states.includes("missing"))) return error(`files are missing from ${folder}. ${SETUP}`);
   const { plugin, path } = readHermesConfig(ctx);
   if (plugin !== "enabled")
-    return [
-      "FAIL",
+    return error(
       `${plugin === "disabled" ? "disabled" : "not enabled"} in ${path}. Run \`hermes plugins enable keryx\`.`,
-    ];
+    );
   if (!record)
-    return ["WARN", `${folder} is another Keryx, so \`hermes keryx\` does not run Perseus. ${FORCE} replaces it.`];
+    return warn(`${folder} is another Keryx, so \`hermes keryx\` does not run Perseus. ${FORCE} replaces it.`);
   if (record.state !== ctx.stateDir)
-    return ["WARN", `workers use the state folder ${record.state}, and will refuse decisions made here. ${SETUP}`];
-  if (states.includes("outdated")) return ["WARN", `an earlier Perseus installed it. ${SETUP}`];
-  return ["OK", `${folder} is enabled${states.includes("changed") ? ", with your changes" : ""}`];
+    return warn(`workers use the state folder ${record.state}, and will refuse decisions made here. ${SETUP}`);
+  if (states.includes("outdated")) return warn(`an earlier Perseus installed it. ${SETUP}`);
+  return ok(`${folder} is enabled${states.includes("changed") ? ", with your changes" : ""}`);
 }
 
-function bundleCheck(ctx: Context): Result {
+function bundleCheck(ctx: Context): Verdict {
   const state = survey(ctx).files.find(({ name }) => name === BUNDLE)?.state;
-  if (state === "current") return ["OK", "/keryx-collector-creator is installed"];
-  return [
-    "WARN",
-    `${join(hermesHome(ctx), BUNDLE)} is ${state}. ${state === "changed" ? `${FORCE} restores it.` : SETUP}`,
-  ];
+  if (state === "current") return ok("/keryx-collector-creator is installed");
+  return warn(`${join(hermesHome(ctx), BUNDLE)} is ${state}. ${state === "changed" ? `${FORCE} restores it.` : SETUP}`);
 }
 
-function defaultAssigneeCheck(ctx: Context): Result {
+function defaultAssigneeCheck(ctx: Context): Verdict {
   const { defaultAssignee, path } = readHermesConfig(ctx);
-  if (!defaultAssignee) return ["OK", "unset"];
-  return [
-    "WARN",
+  if (!defaultAssignee) return ok("unset");
+  return warn(
     `Hermes gives any ready, unassigned card to "${defaultAssignee}", decided or not. Perseus holds back the cards that it makes; for the rest, unset \`kanban.default_assignee\` in ${path}.`,
-  ];
+  );
 }
 
-function dependenciesCheck(ctx: Context): Result {
+function dependenciesCheck(ctx: Context): Verdict {
   const program = survey(ctx).record?.command[0];
-  if (program === undefined) return ["OK", "Perseus needs none"];
-  if (findProgram(program, ctx.host.env)) return ["OK", `the plugin starts ${program}`];
-  return [
-    findProgram("perseus", ctx.host.env) ? "WARN" : "FAIL",
-    `the plugin starts ${program}, which is gone. ${SETUP}`,
-  ];
+  if (program === undefined) return ok("Perseus needs none");
+  if (findProgram(program, ctx.host.env)) return ok(`the plugin starts ${program}`);
+  return (findProgram("perseus", ctx.host.env) ? warn : error)(`the plugin starts ${program}, which is gone. ${SETUP}`);
 }
 
-async function boardCheck(ctx: Context): Promise<Result> {
+async function boardCheck(ctx: Context): Promise<Verdict> {
   const kanban = new Kanban(ctx);
   const rows = await kanban.list();
   const stuck = rows.filter(({ status }) => status === "triage").map(({ id }) => id);
@@ -80,24 +70,24 @@ async function boardCheck(ctx: Context): Promise<Result> {
     idle.length > 0 && `Never assigned, to approve or dismiss: ${firstFew(idle)}.`,
   ].filter(Boolean);
   const size = `the board ${kanban.slug} has ${plural(rows.length, "card")}`;
-  return troubles.length > 0 ? ["WARN", `${size}. ${troubles.join(" ")}`] : ["OK", size];
+  return troubles.length > 0 ? warn(`${size}. ${troubles.join(" ")}`) : ok(size);
 }
 
-async function targetsCheck(ctx: Context): Promise<Result> {
+async function targetsCheck(ctx: Context): Promise<Verdict> {
   const reply = await askHermes(ctx, ["send", "--list", "--json"]);
   const { platforms } = jsonIn<{ platforms: Record<string, unknown[]> }>(reply, (value) => Boolean(value.platforms));
   const names = Object.keys(platforms).filter((name) => platforms[name]?.length);
-  if (names.length > 0) return ["OK", `${firstFew(names)}. \`perseus keryx delivery-targets\` lists them.`];
-  return ["WARN", "no Hermes delivery targets available. Add one with `hermes gateway setup`."];
+  if (names.length > 0) return ok(`${firstFew(names)}. \`perseus keryx delivery-targets\` lists them.`);
+  return warn("no Hermes delivery targets available. Add one with `hermes gateway setup`.");
 }
 
-export const HERMES_CHECKS: Checks = {
-  "hermes-cli": (ctx) => ["OK", requireHermes(ctx)],
-  "hermes-version": versionCheck,
-  plugin: pluginCheck,
-  "collector-creator": bundleCheck,
-  "kanban-default-assignee": defaultAssigneeCheck,
-  dependencies: dependenciesCheck,
-  hermes: boardCheck,
-  "delivery-targets": targetsCheck,
-};
+export const HERMES_CHECKS: readonly Check[] = [
+  { id: "hermes-cli", run: (ctx) => ok(requireHermes(ctx)) },
+  { id: "hermes-version", run: versionCheck },
+  { id: "plugin", run: pluginCheck },
+  { id: "collector-creator", run: bundleCheck },
+  { id: "kanban-default-assignee", run: defaultAssigneeCheck },
+  { id: "dependencies", run: dependenciesCheck },
+  { id: "hermes", run: boardCheck },
+  { id: "delivery-targets", optional: true, run: targetsCheck },
+];

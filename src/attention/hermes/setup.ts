@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { ok, type Verdict, warn } from "../../core/checks.ts";
 import type { Context } from "../../core/context.ts";
 import { withOwnedFiles } from "../../services/owned-files/apply.ts";
 import { editFile } from "../../services/owned-files/edit.ts";
@@ -11,9 +12,8 @@ import { keyName } from "../../text/yaml-repeats.ts";
 import { WAITING } from "../board/board.ts";
 import { hermesHome } from "../board/places.ts";
 import { KERYX } from "../settings.ts";
+import { embeddedCount } from "./checks.ts";
 import { readHermesConfig } from "./config.ts";
-import { embeddedCount } from "./doctor.ts";
-import { type Finding, finding, type Result } from "./finding.ts";
 import { versionCheck } from "./hermes-checks.ts";
 import { boardSlug } from "./kanban.ts";
 import { BUNDLE, install, PLUGIN, survey } from "./plugin-files.ts";
@@ -29,12 +29,12 @@ export interface SetupOptions {
 
 const FORCE_HINT = "`--force` replaces it and keeps a backup.";
 
-function said({ dryRun }: SetupOptions, planned: string, done: string, rest: string): Result {
-  return ["OK", `${dryRun ? `would ${planned}` : done} ${rest}`];
+function said({ dryRun }: SetupOptions, planned: string, done: string, rest: string): Verdict {
+  return ok(`${dryRun ? `would ${planned}` : done} ${rest}`);
 }
 
-function installFiles(ctx: Context, options: SetupOptions): Result[] {
-  const results: Result[] = [];
+function installFiles(ctx: Context, options: SetupOptions): Verdict[] {
+  const results: Verdict[] = [];
   const at = (name: string): string => join(hermesHome(ctx), name);
   const moveAway = (name: string): void => {
     const place = join(realPath(dirname(at(name))), basename(name));
@@ -44,30 +44,30 @@ function installFiles(ctx: Context, options: SetupOptions): Result[] {
   };
   const found = survey(ctx);
   if (found.isForeign && !options.force)
-    return [["WARN", `kept ${at(PLUGIN)}, which Perseus did not install. ${FORCE_HINT}`]];
+    return [warn(`kept ${at(PLUGIN)}, which Perseus did not install. ${FORCE_HINT}`)];
   if (found.isForeign) moveAway(PLUGIN);
   const names: string[] = [];
   for (const { name, state } of found.files) {
-    if (state === "changed" && !options.force) results.push(["WARN", `kept your ${at(name)}. ${FORCE_HINT}`]);
+    if (state === "changed" && !options.force) results.push(warn(`kept your ${at(name)}. ${FORCE_HINT}`));
     else if (state !== "current") names.push(name);
     if (state !== "changed" || !options.force) continue;
     // A link leads to somebody's checkout, which must stay as it is.
     if (isLink(at(name))) moveAway(name);
-    else if (options.dryRun) results.push(["OK", `would save a copy of ${at(name)}`]);
+    else if (options.dryRun) results.push(ok(`would save a copy of ${at(name)}`));
   }
   for (const [path, copy] of options.dryRun ? [] : install(ctx, found, names))
-    results.push(["OK", `saved ${path} as ${copy}`]);
+    results.push(ok(`saved ${path} as ${copy}`));
   const inPlugin = names.filter((name) => name !== BUNDLE).length;
   if (inPlugin > 0) results.push(said(options, "write", "wrote", `${plural(inPlugin, "file")} in ${at(PLUGIN)}`));
   if (names.includes(BUNDLE)) results.push(said(options, "write", "wrote", at(BUNDLE)));
-  return results.length > 0 ? results : [["OK", "the plugin, skills and bundle are up to date"]];
+  return results.length > 0 ? results : [ok("the plugin, skills and bundle are up to date")];
 }
 
-async function enablePlugin(ctx: Context, options: SetupOptions): Promise<Result[]> {
+async function enablePlugin(ctx: Context, options: SetupOptions): Promise<Verdict[]> {
   const { plugin, path } = readHermesConfig(ctx);
   if (plugin === "enabled") return [];
   if (plugin === "disabled" && !options.force)
-    return [["WARN", `left the plugin disabled in ${path}. \`--force\` enables it.`]];
+    return [warn(`left the plugin disabled in ${path}. \`--force\` enables it.`)];
   if (!options.dryRun) succeeded(await askHermes(ctx, ["plugins", "enable", "keryx"]));
   return [said(options, "enable", "enabled", "the plugin")];
 }
@@ -78,7 +78,7 @@ function editSettings(path: string, edit: (text: string) => string, { dryRun }: 
 }
 
 /** Written in the global config, which outranks `keryx.config.json`. */
-function remember(ctx: Context, options: SetupOptions): Result[] {
+function remember(ctx: Context, options: SetupOptions): Verdict[] {
   const { path, known } = ctx.config.global;
   const values = {
     hermes_home: options.rememberHome ? hermesHome(ctx) : undefined,
@@ -94,7 +94,7 @@ function remember(ctx: Context, options: SetupOptions): Result[] {
 }
 
 /** `hermes keryx` runs in any folder, so the board that was just made is written where every workspace finds it. */
-function writeConfig(ctx: Context, options: SetupOptions): Result {
+function writeConfig(ctx: Context, options: SetupOptions): Verdict {
   const named = ctx.host.env.KERYX_CONFIG;
   const path = named ? resolve(ctx.workspace, named) : join(ctx.stateDir, "keryx.config.json");
   const existed = exists(path);
@@ -110,30 +110,28 @@ function writeConfig(ctx: Context, options: SetupOptions): Result {
   return existed ? said(options, "update", "updated", path) : said(options, "write", "wrote", path);
 }
 
-async function leftBehind(ctx: Context): Promise<Result[]> {
+async function leftBehind(ctx: Context): Promise<Verdict[]> {
   if (ctx.setting(KERYX.backend) === "embedded")
-    return [["WARN", "`keryx.backend` is `embedded`, so the inbox stays there. Remove the key to use Hermes."]];
+    return [warn("`keryx.backend` is `embedded`, so the inbox stays there. Remove the key to use Hermes.")];
   const open = await embeddedCount(ctx, [...WAITING, "ready", "running"]);
   if (open === 0) return [];
   return [
-    ["WARN", `the embedded board keeps ${plural(open, "open card")}. Set \`keryx.backend: embedded\` to reach them.`],
+    warn(`the embedded board keeps ${plural(open, "open card")}. Set \`keryx.backend: embedded\` to reach them.`),
   ];
 }
 
 /** The board comes before the plugin, whose folder is what moves the inbox to Hermes. */
-export async function setUp(ctx: Context, options: SetupOptions): Promise<Finding[]> {
+export async function setUp(ctx: Context, options: SetupOptions): Promise<Verdict[]> {
   const slug = boardSlug(ctx);
   const notes = await leftBehind(ctx);
   // A dry run starts no Hermes, which would create its home.
   if (!options.dryRun) {
-    const [level, detail] = await versionCheck(ctx);
-    if (level === "FAIL") throw new Failure(`Hermes ${detail}`);
+    const { status, value } = await versionCheck(ctx);
+    if (status === "error") throw new Failure(`Hermes ${value}`);
     succeeded(await askHermes(ctx, ["kanban", "boards", "create", slug, "--name", "Keryx"]));
   }
   const board = said(options, "make sure of", "made sure of", `the board ${slug}`);
   const config = [...remember(ctx, options), writeConfig(ctx, options)];
   const files = options.dryRun ? installFiles(ctx, options) : withOwnedFiles(ctx, () => installFiles(ctx, options));
-  return [board, ...config, ...files, ...(await enablePlugin(ctx, options)), ...notes].map((result) =>
-    finding("setup", result),
-  );
+  return [board, ...config, ...files, ...(await enablePlugin(ctx, options)), ...notes];
 }

@@ -1,0 +1,133 @@
+import {
+  type Check,
+  type CheckResult,
+  error,
+  firstFew,
+  ok,
+  runChecks,
+  unused,
+  type Verdict,
+  warn,
+} from "../../core/checks.ts";
+import type { Context } from "../../core/context.ts";
+import { hasWorker, workerLaunch } from "../../services/workers/store.ts";
+import { exists } from "../../system/files.ts";
+import { plural } from "../../text/markdown.ts";
+import { type Status, WAITING } from "../board/board.ts";
+import { checkBoardFile } from "../board/board-file.ts";
+import { EmbeddedBoard } from "../board/embedded-board.ts";
+import { embeddedBoardPath, keryxFolder, usesHermes } from "../board/places.ts";
+import { loadSeal, sealPath } from "../board/seal.ts";
+import { LOOP } from "../loop/settings.ts";
+import { OWN_SOURCE } from "../loop/store.ts";
+import { collectorsWithPolicy, readPolicy } from "../policy/policy-file.ts";
+import { KERYX } from "../settings.ts";
+import { HERMES_CHECKS } from "./hermes-checks.ts";
+import { allSources } from "./store.ts";
+
+function configCheck(ctx: Context, complaints: readonly string[]): Verdict {
+  for (const setting of [...Object.values(KERYX), ...Object.values(LOOP)]) ctx.setting<unknown>(setting);
+  if (complaints.length > 0) return warn(firstFew(complaints, " "));
+  return ok(usesHermes(ctx) ? `the Hermes board ${ctx.setting(KERYX.board)}` : "the embedded board");
+}
+
+/** Without making a board where there is none. */
+export async function embeddedCount(ctx: Context, statuses?: readonly Status[]): Promise<number> {
+  if (!exists(embeddedBoardPath(ctx))) return 0;
+  const board = new EmbeddedBoard(embeddedBoardPath(ctx), () => ctx.now());
+  try {
+    const counts = Object.entries(await board.counts());
+    return counts.reduce(
+      (sum, [status, count]) => sum + ((statuses?.includes(status as Status) ?? true) ? count : 0),
+      0,
+    );
+  } finally {
+    board.close();
+  }
+}
+
+async function boardCheck(ctx: Context): Promise<Verdict> {
+  if (exists(embeddedBoardPath(ctx))) checkBoardFile(embeddedBoardPath(ctx));
+  const [all, waiting] = [await embeddedCount(ctx), await embeddedCount(ctx, WAITING)];
+  return ok(`${plural(all, "card")}, ${waiting} waiting, in ${embeddedBoardPath(ctx)}`);
+}
+
+function workerCheck(ctx: Context): Verdict {
+  if (!hasWorker(ctx)) return warn("nothing runs approved cards. Set `worker.command` to claude, codex or opencode.");
+  return ok(workerLaunch("write", ctx).argv[0] ?? "");
+}
+
+async function cronCheck(ctx: Context): Promise<Verdict> {
+  const sources = await allSources(ctx);
+  const failed = sources.filter(({ status }) => status === "FAILED");
+  if (failed.length > 0)
+    return warn(
+      firstFew(
+        failed.map((job) => `${job.name} failed: ${job.last_status}`),
+        "; ",
+      ),
+    );
+  // On Hermes nothing need be running `keryx tick`, which the built-in collector depends on.
+  const counted = sources.filter(({ source }) => source !== OWN_SOURCE || !usesHermes(ctx));
+  if (counted.length === 0)
+    return warn("no keryx-* collector cron jobs configured. Ask Hermes for /keryx-collector-creator.");
+  const enabled = counted.filter((job) => job.enabled).length;
+  return (enabled > 0 ? ok : warn)(`${plural(counted.length, "collector")}, ${enabled} enabled`);
+}
+
+function notifyCheck(ctx: Context): Verdict {
+  if (ctx.setting(KERYX.notifyTarget) !== null) return ok("`keryx.notify_target` is set");
+  if (ctx.setting(LOOP.notifyCommand).length > 0) return ok("`keryx.notify_command` is set");
+  return warn("interrupts wait in the inbox and are not pushed. Set `keryx.notify_target`.");
+}
+
+function policiesCheck(ctx: Context): Verdict {
+  const files = collectorsWithPolicy(ctx).map((collector) => readPolicy(ctx, collector));
+  const problems = files.flatMap(({ problem }) => problem ?? []);
+  if (problems.length > 0)
+    return error(`${firstFew(problems, "; ")}. Its rules count for nothing until it is corrected.`);
+  return ok(plural(files.flatMap(({ policy }) => policy.rules).length, "rule"));
+}
+
+function sealCheck(ctx: Context): Verdict {
+  if (!exists(sealPath(ctx))) return ok("the key is made on first use");
+  loadSeal(ctx);
+  return ok("the key that proves decisions is sound");
+}
+
+const EMBEDDED_CHECKS: readonly Check[] = [
+  { id: "board", run: boardCheck },
+  { id: "worker", run: workerCheck },
+];
+
+const COMMON_CHECKS: readonly Check[] = [
+  { id: "cron", optional: true, run: cronCheck },
+  { id: "notify", run: notifyCheck },
+  { id: "policies", run: policiesCheck },
+  { id: "seal", run: sealCheck },
+];
+
+function checkBoard(ctx: Context): Promise<CheckResult[]> {
+  return runChecks([...(usesHermes(ctx) ? HERMES_CHECKS : EMBEDDED_CHECKS), ...COMMON_CHECKS], ctx);
+}
+
+/** The config says which board to check, so nothing follows when it cannot be read. */
+export async function diagnose(ctx: Context): Promise<CheckResult[]> {
+  const config = await runChecks([{ id: "config", judgesConfig: true, run: configCheck }], ctx);
+  return config[0]?.status === "error" ? config : [...config, ...(await checkBoard(ctx))];
+}
+
+async function summary(ctx: Context): Promise<Verdict> {
+  if (!usesHermes(ctx) && !exists(keryxFolder(ctx))) return unused("no board yet");
+  const results = await checkBoard(ctx);
+  const errors = results.filter(({ status }) => status === "error");
+  const faults = errors.length > 0 ? errors : results.filter(({ status }) => status === "warn");
+  if (faults.length === 0) return ok(`${plural(results.length, "check")} passed`);
+  const value = firstFew(
+    faults.map(({ id, value }) => `${id}: ${value}`),
+    " ",
+  );
+  return (errors.length > 0 ? error : warn)(value, "Run `perseus keryx doctor` for every check.");
+}
+
+export const CHECKS: readonly Check[] = [{ id: "attention", run: summary }];
