@@ -1,6 +1,6 @@
 // Builds the reference pages of spec/ from the declarations.
 import { COMMON_FLAGS, spellParam } from "../../src/cli/arguments.ts";
-import { decisionNote, describeParam, flagForm, usageLine } from "../../src/cli/help.ts";
+import { commandsByArea, decisionNote, describeParam, flagForm, usageLine } from "../../src/cli/help.ts";
 import { allDirectives, allSettings, type Command, type Directive, type Feature } from "../../src/core/definitions.ts";
 import { describeExpected, type Params } from "../../src/core/params.ts";
 import type { Setting } from "../../src/core/settings.ts";
@@ -37,17 +37,11 @@ function commandSection(command: Command): (string | false)[] {
 }
 
 function commandsPage(features: readonly Feature[]): string {
-  const groups = Map.groupBy(
-    features.filter((feature) => feature.commands?.length),
-    (feature) => feature.title,
-  );
   return page(
     "Commands",
     "Results go to stdout and diagnostics to stderr. The exit code is 0 for success, 1 for a failure and 2 for a usage error. Every command takes these flags:",
     flagTable(COMMON_FLAGS),
-    ...[...groups].flatMap(([title, members]) => [
-      `## ${title}`,
-      ...members.flatMap(({ commands = [] }) => commands.flatMap(commandSection)),
+    ...commandsByArea(features).flatMap(([title, commands]) => [`## ${title}`, ...commands.flatMap(commandSection),
     ]),
   );
 }

@@ -1,10 +1,15 @@
 import { cac } from "cac";
-import type { Command, Feature } from "../core/definitions.ts";
+import { allCommands, type Command, type Feature } from "../core/definitions.ts";
 import { type Param, positionalNames } from "../core/params.ts";
 import { COMMON_FLAGS, spellParam } from "./arguments.ts";
 
-function columns(rows: readonly (readonly [string, string])[]): string {
-  const width = Math.max(...rows.map(([left]) => left.length));
+type Row = readonly [string, string];
+
+function widthOf(rows: readonly Row[]): number {
+  return Math.max(...rows.map(([left]) => left.length));
+}
+
+function columns(rows: readonly Row[], width: number = widthOf(rows)): string {
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
 }
 
@@ -66,22 +71,29 @@ export function groupHelp(group: string, members: readonly Command[]): string {
   return `Usage:\n  $ perseus ${group} COMMAND [options]\n\nCommands:\n${commandList(members)}\n\nExamples:\n  ${example}\n`;
 }
 
-const FIRST_STEPS = [
-  ["perseus init", "Write a starter context source"],
-  ["perseus render", "Resolve it, and see what your assistants will know"],
-  ["perseus install", "Have each assistant fetch it afresh for every conversation"],
-] as const;
+/** The commands under each title, in the order of the registry. */
+export function commandsByArea(features: readonly Feature[]): [string, Command[]][] {
+  const withCommands = features.filter(({ commands }) => commands?.length);
+  const areas = Map.groupBy(withCommands, ({ title }) => title);
+  return Array.from(areas, ([title, members]) => [title, allCommands(members)]);
+}
+
+function everydayRows(commands: readonly Command[]): Row[] {
+  return commands.flatMap(({ name, purpose }): Row[] => (purpose ? [[name.split(" ")[0] ?? name, purpose]] : []));
+}
 
 export function overview(features: readonly Feature[]): string {
-  const groups = new Map<string, Set<string>>();
-  for (const { title, commands = [] } of features) {
-    for (const { name } of commands)
-      groups.set(title, (groups.get(title) ?? new Set<string>()).add(name.split(" ")[0] ?? name));
-  }
+  const areas = commandsByArea(features).map(([title, commands]) => ({ title, rows: everydayRows(commands) }));
+  const width = widthOf(areas.flatMap(({ rows }) => rows));
   return [
     "Perseus gives AI coding assistants a true, small, live picture of a project.",
-    `Start here:\n${columns(FIRST_STEPS)}`,
-    `Commands:\n${columns([...groups].map(([title, names]) => [title, [...names].join(", ")]))}`,
-    "Run `perseus COMMAND --help` for its flags and an example, or `perseus --version`.\n",
+    ...areas.filter(({ rows }) => rows.length > 0).map(({ title, rows }) => `${title}:\n${columns(rows, width)}`),
+    "`perseus COMMAND --help` gives its flags and an example, and `perseus help all` lists every command.\n",
   ].join("\n\n");
+}
+
+export function allCommandsHelp(features: readonly Feature[]): string {
+  return commandsByArea(features)
+    .map(([title, commands]) => `${title}:\n${commandList(commands)}\n`)
+    .join("\n");
 }

@@ -7,19 +7,6 @@ export type Route = { command: Command; rest: string[] } | { group: string; memb
 
 const MAX_NAME_WORDS = 4;
 
-/** Commands of the Python Perseus whose job another command does here. */
-const SUCCESSORS: Readonly<Record<string, string>> = {
-  compress: "render --budget BYTES",
-  explain: "render --explain",
-  knows: "vault list",
-  "memory index": "vault reindex",
-  "memory review": "vault list",
-  preview: "inspect",
-  "prompt-size": "inspect",
-  scan: "check",
-  warmup: "render",
-};
-
 /** The command with the longest name that starts the words, or the group of commands that they start. */
 export function route(features: readonly Feature[], words: readonly string[]): Route {
   const starts = Array.from({ length: Math.min(words.length, MAX_NAME_WORDS) }, (_, index) => ({
@@ -46,17 +33,25 @@ export function route(features: readonly Feature[], words: readonly string[]): R
   throw unknownCommand("", words[0] ?? "", commands);
 }
 
+/** A sentence for each command that does the job that this name stands for. */
+function pointersFor(typed: string, commands: readonly Command[]): string[] {
+  return commands.flatMap(({ name, summary, insteadOf = [] }) =>
+    insteadOf
+      .map((entry) => [entry].flat())
+      .filter(([other]) => other === typed)
+      .map(([, flags]) => (flags ? `Use \`perseus ${name} ${flags}\`.` : `${summary}: \`perseus ${name}\`.`)),
+  );
+}
+
 export function unknownCommand(group: string, typed: string, commands: readonly Command[]): Failure {
   const prefix = group === "" ? "" : `${group} `;
-  if (Object.hasOwn(SUCCESSORS, prefix + typed)) {
-    const hint = `It is the Python Perseus's; the nearest here is \`perseus ${SUCCESSORS[prefix + typed]}\`.`;
-    return new Failure(`unknown command "${prefix}${typed}"`, { hint, exitCode: 2 });
-  }
+  const pointers = pointersFor(`${prefix}${typed}`.toLowerCase(), commands);
   const nextWords = commands
     .flatMap(allSpellings)
     .filter((spelling) => spelling.startsWith(prefix))
     .map((spelling) => spelling.slice(prefix.length).split(" ")[0] ?? "");
   const near = nearMiss(typed, nextWords);
-  const hint = near ? `Did you mean \`perseus ${prefix}${near}\`?` : `See \`perseus ${prefix}--help\`.`;
+  const guess = near ? `Did you mean \`perseus ${prefix}${near}\`?` : `See \`perseus ${prefix}--help\`.`;
+  const hint = pointers.join(" ") || guess;
   return new Failure(`unknown command "${prefix}${typed}"`, { hint, exitCode: 2 });
 }

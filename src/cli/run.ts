@@ -69,13 +69,17 @@ async function dispatch(argv: readonly string[], host: Host, features: readonly 
     host.stdout((await import("./help.ts")).overview(features));
     return 0;
   }
+  if (argv[0] === "help" && first === "all") {
+    host.stdout((await import("./help.ts")).allCommandsHelp(features));
+    return 0;
+  }
   const found = route(features, words);
   if ("command" in found) {
     const running = runCommand(found.command, found.rest, host, features);
     return found.command.neverFails ? running.catch((error) => reportFailure(error, host)).then(() => 0) : running;
   }
   const [next] = found.rest;
-  if (next !== undefined && !next.startsWith("-")) throw unknownCommand(found.group, next, found.members);
+  if (next !== undefined && !next.startsWith("-")) throw unknownCommand(found.group, next, allCommands(features));
   const page = (await import("./help.ts")).groupHelp(found.group, found.members);
   const wasAsked = HELP_FLAGS.includes(next ?? "");
   (wasAsked ? host.stdout : host.stderr)(page);
