@@ -6,6 +6,8 @@ declare const BUILT_FEATURE_NAMES: string | undefined;
 
 // In the order of help and the manual.
 const LOADERS: readonly (() => Feature)[] = [
+  () => require("./cli/quickstart/feature.ts").quickstart,
+  () => require("./cli/doctor/feature.ts").doctor,
   () => require("./context/documents/feature.ts").documents,
   () => require("./context/files/feature.ts").files,
   () => require("./memory/checkpoints/feature.ts").checkpoints,
@@ -36,7 +38,6 @@ const LOADERS: readonly (() => Feature)[] = [
   () => require("./context/remote/feature.ts").remote,
   () => require("./servers/watch/feature.ts").watch,
   () => require("./context/schedule/feature.ts").schedule,
-  () => require("./cli/doctor/feature.ts").doctor,
   () => require("./attention/feature.ts").attention,
   () => require("./services/workers/feature.ts").workers,
   () => require("./archive/export/feature.ts").archive,

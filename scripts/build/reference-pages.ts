@@ -41,8 +41,7 @@ function commandsPage(features: readonly Feature[]): string {
     "Commands",
     "Results go to stdout and diagnostics to stderr. The exit code is 0 for success, 1 for a failure and 2 for a usage error. Every command takes these flags:",
     flagTable(COMMON_FLAGS),
-    ...commandsByArea(features).flatMap(([title, commands]) => [`## ${title}`, ...commands.flatMap(commandSection),
-    ]),
+    ...commandsByArea(features).flatMap(([title, commands]) => [`## ${title}`, ...commands.flatMap(commandSection)]),
   );
 }
 

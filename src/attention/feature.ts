@@ -38,6 +38,8 @@ const autoExecuteCommand = command({
 export const listCommand = command({
   name: "keryx list",
   summary: "List cards, oldest first: id, status, source and title",
+  purpose: "Attention: the decisions that wait for you",
+  insteadOf: ["attention", "cards"],
   example: "perseus keryx list --status blocked",
   params: {
     status: {
@@ -229,7 +231,8 @@ const validateCommands = VALIDATED.map(([kind, schema]) =>
 );
 
 export const attention: Feature = {
-  title: "Attention",
+  title: "Working together",
+  checks: async () => (await import("./hermes/checks.ts")).CHECKS,
   commands: [
     listCommand,
     showCommand,

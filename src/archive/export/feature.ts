@@ -12,6 +12,8 @@ export const initCommand = command({
 export const exportCommand = command({
   name: "archive export",
   summary: "Write every assistant's new and changed conversations into the Obsidian vault, with secrets masked",
+  purpose: "Obsidian: export conversations, and review the facts drawn from them",
+  insteadOf: ["obsidian", "export"],
   details: "Each conversation, of any project, has one note under `Daily/`. Text that you added to a note is kept.",
   example: "perseus archive export --vault ~/Brain",
   params: {
@@ -55,7 +57,7 @@ export const statusCommand = command({
 }).loads(async () => (await import("./status.ts")).status);
 
 export const archive: Feature = {
-  title: "Obsidian archive",
+  title: "Memory",
   commands: [initCommand, exportCommand, indexCommand, digestCommand, statusCommand],
   settings: Object.values(ARCHIVE),
 };

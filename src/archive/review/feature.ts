@@ -41,7 +41,7 @@ export const promoteCommand = command({
 }).loads(async () => (await import("./promote.ts")).promote);
 
 export const archiveReview: Feature = {
-  title: "Memory review",
+  title: "Memory",
   commands: [consolidateCommand, reviewCommand, promoteCommand],
   signals: async () => [(await import("./signal.ts")).SIGNAL],
 };

@@ -9,6 +9,8 @@ const PARAMS = {
 export const installCommand = command({
   name: "install",
   summary: "Give each assistant in use the hooks, the MCP server and the skill",
+  purpose: "Hooks: have each assistant fetch the context for every conversation",
+  insteadOf: ["hooks"],
   details:
     "An assistant without hooks gets a managed block through the pack. Writes the starter source if there is none. Settings files keep every other byte, and a second run changes nothing.",
   example: "perseus install --target claude-code,codex",
@@ -23,4 +25,8 @@ export const uninstallCommand = command({
   params: PARAMS,
 }).loads(async () => (await import("./commands.ts")).uninstall);
 
-export const install: Feature = { title: "Assistants", commands: [installCommand, uninstallCommand] };
+export const install: Feature = {
+  title: "Assistants",
+  checks: async () => (await import("./checks.ts")).CHECKS,
+  commands: [installCommand, uninstallCommand],
+};

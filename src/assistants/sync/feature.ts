@@ -50,6 +50,8 @@ const matrixCommand = command({
 export const syncCommand = command({
   name: "agents sync",
   summary: "Write each assistant's own form of the agents, skills, rules, commands and MCP servers",
+  purpose: "Agents, rules and commands: write them once for every assistant",
+  insteadOf: ["sync"],
   details:
     "Compares the sources, the disk and `.perseus/agents.lock.json`, which you commit. It removes only its own stale files, leaves hand-written and hand-edited ones alone with exit 1, and says what each assistant cannot express.",
   example: "perseus agents sync --target claude-code,codex --dry-run",
@@ -79,6 +81,6 @@ export const adapterCommand = command({
 }).loads(async () => (await import("./commands.ts")).newAdapter);
 
 export const agents: Feature = {
-  title: "Agents",
+  title: "Assistants",
   commands: [syncCommand, adapterCommand, initCommand, importCommand, listCommand, validateCommand, matrixCommand],
 };

@@ -2,8 +2,11 @@ import { command, type Feature } from "../../core/definitions.ts";
 
 export const doctorCommand = command({
   name: "doctor",
-  summary: "Check the config, sources, stores and hooks, and say how to mend each fault",
-  details: "It changes nothing and runs none of a source's commands. It exits 1 if any check is an error.",
+  summary: "Check every area that is in use, and say how to mend each fault",
+  purpose: "Check the whole set-up, and say how to mend each fault",
+  insteadOf: ["status", "diagnose"],
+  details:
+    "It sums up `check`, `health`, `inspect` and `keryx doctor`, changes nothing, and runs none of a source's commands. It exits 1 if any check is an error.",
   example: "perseus doctor\nperseus doctor --json",
   params: {},
 }).loads(async () => (await import("./commands.ts")).doctor);

@@ -29,7 +29,9 @@ const NO_ASSISTANT = "No assistant was found. Name yours with `perseus quickstar
 async function step(name: string, given: object, ctx: Context): Promise<Report> {
   const command = allCommands(ctx.features).find((each) => each.name === name) as Command;
   const defaults = bindParams(command.params, {}, String);
-  return (await (await command.load())({ ...defaults, ...given }, ctx)) as Report;
+  return (await (
+    await command.load()
+  )({ ...defaults, ...given }, ctx)) as Report;
 }
 
 function chooseAssistants({ target, profile }: QuickstartArgs, ctx: Context): readonly string[] {
@@ -56,7 +58,8 @@ async function renderOutputs({ outputs, written }: Scaffolded, ctx: Context): Pr
   const changed: string[] = [];
   for (const given of renders) {
     const { targets } = (await step("render", given, ctx)).data as { targets: { output: string; status: string }[] };
-    for (const { output, status } of targets) if (status === "written") changed.push(displayPath(output, ctx.workspace));
+    for (const { output, status } of targets)
+      if (status === "written") changed.push(displayPath(output, ctx.workspace));
   }
   return changed;
 }

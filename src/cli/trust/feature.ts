@@ -4,6 +4,7 @@ const showCommand = command({
   name: "trust show",
   aliases: ["trust"],
   summary: "Show the gates in force, and what this workspace's config asks you to approve",
+  purpose: "Approve what this project's config asks for, such as running commands",
   details:
     "A key is `approved`, `waiting` (never approved) or `lapsed` (approved before a guarded key was added or changed). Only approved keys count.",
   example: "perseus trust",

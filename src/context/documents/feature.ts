@@ -26,13 +26,6 @@ export const initCommand = command({
   params: INIT_PARAMS,
 }).loads(async () => (await import("./init-command.ts")).init);
 
-const quickstartCommand = command({
-  name: "quickstart",
-  summary: "The same as `init`",
-  example: "perseus quickstart",
-  params: INIT_PARAMS,
-}).loads(async () => (await import("./init-command.ts")).init);
-
 const PACK_PARAMS = {
   manifest: { type: "string", label: "FILE", summary: "The pack, in place of `.perseus/pack.yaml`" },
 } as const;
@@ -54,6 +47,8 @@ export const packShowCommand = command({
 export const renderCommand = command({
   name: "render",
   summary: "Resolve a source's directives into plain markdown",
+  purpose: "Turn the context source into what is true now",
+  insteadOf: ["warmup", "refresh", ["compress", "--budget BYTES"], ["explain", "--explain"]],
   details:
     "With no source it renders every target of `.perseus/pack.yaml`, or else `.perseus/context.md`. A directive that fails leaves a warning in its place, and the rest renders.",
   example: "perseus render\nperseus render .perseus/context.md -o AGENTS.md --block",
@@ -90,6 +85,8 @@ export const renderCommand = command({
 export const checkCommand = command({
   name: "check",
   summary: "Find mistakes in a source without running anything",
+  purpose: "Find mistakes in the context source",
+  insteadOf: ["scan", "lint"],
   details:
     "An error is something that the render will not give as written, and exits 1. A warning may be what you meant. Included sources are checked too.",
   example: "perseus check .perseus/context.md",
@@ -102,6 +99,8 @@ export const checkCommand = command({
 export const restoreCommand = command({
   name: "restore",
   summary: "Bring back a file that Perseus replaced or edited",
+  purpose: "Bring back a file that Perseus replaced or edited",
+  insteadOf: ["undo"],
   example: "perseus restore AGENTS.md",
   params: {
     file: { type: "string", positional: true, required: true, summary: "The file to restore" },
@@ -146,9 +145,9 @@ export const constraintDirective = directive({
 
 export const documents: Feature = {
   title: "Context",
+  checks: async () => (await import("./checks.ts")).CHECKS,
   commands: [
     initCommand,
-    quickstartCommand,
     packValidateCommand,
     packShowCommand,
     renderCommand,

@@ -50,7 +50,7 @@ function commandsOf(name: SchedulerName, thing: string): Command[] {
 }
 
 export const schedule: Feature = {
-  title: "Staying fresh",
+  title: "Context",
   commands: [
     ...commandsOf("cron", "crontab entry"),
     ...commandsOf("systemd", "systemd user timer"),

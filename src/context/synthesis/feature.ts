@@ -43,7 +43,7 @@ export const synthesizeDirective = directive({
 }).loads(async () => (await import("./directives.ts")).synthesize);
 
 export const synthesis: Feature = {
-  title: "Suggestions",
+  title: "Context",
   commands: [synthesizeCommand],
   directives: [synthesizeDirective],
   settings: Object.values(GENERATION),

@@ -4,6 +4,8 @@ import { CHECKPOINTS } from "./settings.ts";
 export const checkpointCommand = command({
   name: "checkpoint",
   summary: "Save where the work stands, so that the next session can resume it",
+  purpose: "Save where the work stands",
+  insteadOf: ["save"],
   details: "Also records the branch and commit. Secrets are masked before anything is stored.",
   example: 'perseus checkpoint --task "Move the cart to Postgres" --status "schema written" --next "run the backfill"',
   params: {
@@ -52,6 +54,7 @@ export const waypointDirective = directive({
 
 export const checkpoints: Feature = {
   title: "Memory",
+  checks: async () => (await import("./checks.ts")).CHECKS,
   commands: [checkpointCommand, recoverCommand, diffCommand],
   directives: [waypointDirective],
   settings: Object.values(CHECKPOINTS),

@@ -115,6 +115,7 @@ export const memoryDirective = directive({
 
 export const narrative: Feature = {
   title: "Memory",
+  checks: async () => (await import("./checks.ts")).CHECKS,
   commands: [
     updateCommand,
     compactCommand,

@@ -11,6 +11,8 @@ const NOTE_ID = { type: "string", positional: true, required: true, summary: "Th
 export const addCommand = command({
   name: "vault add",
   summary: "Keep a note for this repository, in all of its worktrees",
+  purpose: "Notes: keep and find what the project has learnt",
+  insteadOf: ["remember", "note", "memory add"],
   details: "Secrets are masked first. A text that repeats a note is not stored again: you get that note's id.",
   example: 'perseus vault add "Staging is reset every night at 02:00 UTC" --type fact --tag staging',
   params: {
@@ -29,6 +31,7 @@ export const addCommand = command({
 export const searchCommand = command({
   name: "vault search",
   summary: "Find notes by words, code tokens or a whole question",
+  insteadOf: ["search", "find", "memory search"],
   details: "Exact phrases and tokens come first. Words in double quotes must appear as that phrase.",
   example: 'perseus vault search "how do we roll back a deployment?"',
   params: {
@@ -49,6 +52,7 @@ export const showCommand = command({
 export const forgetCommand = command({
   name: "vault forget",
   summary: "Take a note out of the vault",
+  insteadOf: ["forget"],
   details: "Its file moves to `forgotten/` in the state folder. Move it back to undo this.",
   example: "perseus vault forget staging-is-reset-every-3fa91c07be",
   params: { id: NOTE_ID },
@@ -57,6 +61,7 @@ export const forgetCommand = command({
 export const listCommand = command({
   name: "vault list",
   summary: "List the notes that are found here, newest first",
+  insteadOf: ["notes", "knows", "memory review"],
   example: "perseus vault list --type decision",
   params: {
     limit: { type: "integer", min: 1, summary: "How many notes to show. By default 50, or 1000 with `--json`" },
@@ -68,6 +73,7 @@ export const listCommand = command({
 export const reindexCommand = command({
   name: "vault reindex",
   summary: "Build the search index again, and report notes that have a problem",
+  insteadOf: ["memory index"],
   details: "Searches notice changed files by themselves, so this is rarely needed.",
   example: "perseus vault reindex",
   params: {},

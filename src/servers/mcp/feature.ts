@@ -23,6 +23,7 @@ const configCommand = command({
 
 export const mcp: Feature = {
   title: "Serving",
+  checks: async () => (await import("./checks.ts")).CHECKS,
   commands: [serveCommand, configCommand],
   settings: Object.values(MCP),
 };

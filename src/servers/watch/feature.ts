@@ -4,6 +4,7 @@ import { WATCH } from "./settings.ts";
 export const watchCommand = command({
   name: "watch",
   summary: "Render again whenever anything that the last render read changes",
+  purpose: "Render again whenever something changes",
   details:
     "It renders every target of `.perseus/pack.yaml`, or else `.perseus/context.md` to `.hermes.md`, and runs until SIGINT or SIGTERM. It polls, so it works in a container and on a mounted volume.",
   example: "perseus watch\nperseus watch --source .perseus/context.md --output AGENTS.md --block --interval 2",
@@ -20,4 +21,9 @@ export const watchCommand = command({
   },
 }).loads(async () => (await import("./commands.ts")).watch);
 
-export const watch: Feature = { title: "Staying fresh", commands: [watchCommand], settings: Object.values(WATCH) };
+export const watch: Feature = {
+  title: "Context",
+  checks: async () => (await import("./checks.ts")).CHECKS,
+  commands: [watchCommand],
+  settings: Object.values(WATCH),
+};

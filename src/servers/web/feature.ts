@@ -23,6 +23,7 @@ export const serveCommand = command({
 
 export const webView: Feature = {
   title: "Serving",
+  checks: async () => (await import("./checks.ts")).CHECKS,
   commands: [serveCommand],
   settings: Object.values(SERVE),
 };

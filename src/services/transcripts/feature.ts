@@ -20,6 +20,8 @@ const limit = {
 export const handoffCommand = command({
   name: "handoff",
   summary: "Say where the last conversation stopped, in any assistant, in under 600 tokens",
+  purpose: "Resume: say where the last conversation stopped, in any assistant",
+  insteadOf: ["resume", "continue"],
   details:
     "Quotes its goal, the latest request, files changed and commands still failing. It takes this worktree's last conversation, else a sibling worktree's. No model is used.",
   example: "perseus handoff --from claude-code",
@@ -32,6 +34,8 @@ export const handoffCommand = command({
 export const listCommand = command({
   name: "sessions list",
   summary: "List this project's conversations with every assistant, newest first",
+  purpose: "Conversations: list, read and search those with every assistant",
+  insteadOf: ["conversations", "history"],
   example: "perseus sessions list --from codex",
   params: { from, all, limit },
 }).loads(async () => (await import("./commands.ts")).list);
@@ -50,6 +54,7 @@ export const showCommand = command({
 export const searchCommand = command({
   name: "sessions search",
   summary: "Find conversations in which one message or command holds all the words",
+  insteadOf: ["search", "find"],
   example: "perseus sessions search backfill timeout",
   params: {
     query: { type: "list", positional: true, required: true, summary: "The words, in any letter case" },

@@ -30,7 +30,7 @@ export const lintCommand = command({
 }).loads(async () => (await import("./lint-command.ts")).lint);
 
 export const skills: Feature = {
-  title: "Suggestions",
+  title: "Skills",
   commands: [lintCommand],
   directives: [skillsDirective],
   settings: Object.values(SKILLS),

@@ -8,6 +8,7 @@ const name = { type: "string", positional: true, required: true, summary: "The c
 export const listCommand = command({
   name: "skills list",
   summary: "List every assistant's skills, and the mined candidates",
+  purpose: "Skills: list and lint every assistant's, and find new ones in conversations",
   details: "`--json` gives one array: the candidates, then the catalogue's entries, whose `status` is `active`.",
   example: "perseus skills list --status pending",
   params: {
@@ -69,7 +70,7 @@ export const candidatesDirective = directive({
 }).loads(async () => (await import("./directives.ts")).candidates);
 
 export const skillMining: Feature = {
-  title: "Suggestions",
+  title: "Skills",
   commands: [listCommand, mineCommand, approveCommand, rejectCommand],
   directives: [candidatesDirective],
   settings: Object.values(MINING),

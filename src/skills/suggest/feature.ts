@@ -6,6 +6,7 @@ import { ORACLE } from "./settings.ts";
 export const suggestCommand = command({
   name: "suggest",
   summary: "Rank the skills, agents, commands and scripts that fit a task",
+  purpose: "Pick the skill that fits a task",
   details:
     "Works offline, and learns from `oracle accept` and `oracle reject`. With `--llm`, a model's answer is printed " +
     "below the ranking; if the model fails, the ranking is still printed and the exit code is 2.",
@@ -117,7 +118,8 @@ export const driftDirective = directive({
 }).loads(async () => (await import("./drift-report.ts")).driftText);
 
 export const suggestions: Feature = {
-  title: "Suggestions",
+  title: "Skills",
+  checks: async () => (await import("../../memory/suggestion-log/checks.ts")).CHECKS,
   commands: [
     suggestCommand,
     acceptCommand,

@@ -21,6 +21,7 @@ const healthDirective = directive({
 
 export const health: Feature = {
   title: "Working together",
+  checks: async () => (await import("./checks.ts")).CHECKS,
   commands: [healthCommand],
   directives: [healthDirective],
   settings: Object.values(HEALTH),

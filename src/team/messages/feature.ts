@@ -33,6 +33,8 @@ export const sendCommand = command({
 export const listCommand = command({
   name: "inbox list",
   summary: "List this workspace's messages, newest first",
+  purpose: "Messages: leave one for whoever works here next",
+  insteadOf: ["messages"],
   example: "perseus inbox list --unread",
   params: {
     unread,

@@ -30,6 +30,8 @@ export const listCommand = command({
   name: "agora list",
   aliases: ["agora status"],
   summary: "List the tasks by status, with claims made in any worktree",
+  purpose: "Tasks: add, claim and complete them, or run them side by side",
+  insteadOf: ["tasks", "task", "todo"],
   example: "perseus agora list --status open,blocked",
   params: { status, scope, limit },
 }).loads(async () => (await import("./commands.ts")).list);
