@@ -14,7 +14,7 @@ function configParses(ctx: Context, warnings: readonly string[]): Verdict {
   // Compiles the configured patterns.
   ctx.redact("");
   if (warnings.length > 0)
-    return warn(firstFew(warnings, " "), "Until that is done, those settings do not count in full.");
+    return warn(firstFew(warnings, " "), "Correct each one, or do as it says.");
   const files = [ctx.config.global, ctx.config.local].filter(({ text }) => text !== "").map(({ path }) => path);
   return ok(files.join(", ") || "no config file, so the defaults apply");
 }

@@ -25,7 +25,7 @@ interface Installation {
 
 const NO_ASSISTANT = "No assistant was found. Name yours with `perseus quickstart --target NAME`.";
 
-/** Runs a command with its defaults, less those given. */
+/** Runs a command with its defaults for the arguments that are not given. */
 async function step(name: string, given: object, ctx: Context): Promise<Report> {
   const command = allCommands(ctx.features).find((each) => each.name === name) as Command;
   const defaults = bindParams(command.params, {}, String);
@@ -57,7 +57,7 @@ async function renderOutputs({ outputs, written }: Scaffolded, ctx: Context): Pr
   ];
   const changed: string[] = [];
   for (const given of renders) {
-    const { targets } = (await step("render", given, ctx)).data as { targets: { output: string; status: string }[] };
+    const { targets } = (await step("render", { ...given, quiet: true }, ctx)).data as { targets: { output: string; status: string }[] };
     for (const { output, status } of targets)
       if (status === "written") changed.push(displayPath(output, ctx.workspace));
   }

@@ -6,7 +6,7 @@ import { listFindings } from "./store.ts";
 function upkeep(ctx: Context): Verdict {
   // A broken config would otherwise be one finding for each heuristic.
   ctx.setting(HEALTH.staleDays);
-  const found = listFindings(ctx, true).map(({ title, items }) => `${title}: ${items.length}`);
+  const found = listFindings(ctx).map(({ title, items }) => `${title}: ${items.length}`);
   return found.length === 0 ? ok("nothing to tidy") : warn(firstFew(found, "; "), "Run `perseus health` for each one.");
 }
 
