@@ -13,8 +13,7 @@ function configParses(ctx: Context, warnings: readonly string[]): Verdict {
   findToken(ctx);
   // Compiles the configured patterns.
   ctx.redact("");
-  if (warnings.length > 0)
-    return warn(firstFew(warnings, " "), "Correct each one, or do as it says.");
+  if (warnings.length > 0) return warn(firstFew(warnings, " "), "Correct each one, or do as it says.");
   const files = [ctx.config.global, ctx.config.local].filter(({ text }) => text !== "").map(({ path }) => path);
   return ok(files.join(", ") || "no config file, so the defaults apply");
 }

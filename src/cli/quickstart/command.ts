@@ -57,7 +57,9 @@ async function renderOutputs({ outputs, written }: Scaffolded, ctx: Context): Pr
   ];
   const changed: string[] = [];
   for (const given of renders) {
-    const { targets } = (await step("render", { ...given, quiet: true }, ctx)).data as { targets: { output: string; status: string }[] };
+    const { targets } = (await step("render", { ...given, quiet: true }, ctx)).data as {
+      targets: { output: string; status: string }[];
+    };
     for (const { output, status } of targets)
       if (status === "written") changed.push(displayPath(output, ctx.workspace));
   }
