@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { dismissCard, executeCard, markReviewed, recordRegret } from "../cards/decisions.ts";
 import type { Inbox } from "../cards/store.ts";
 import { undoCard } from "../cards/undo.ts";
@@ -5,13 +6,24 @@ import { computeMetrics, parseWindow } from "../policy/metrics.ts";
 import { proposeRevocation, scanPolicy, showPolicy } from "../policy/policy.ts";
 import type { BoardMemory } from "./board-memory.ts";
 import { cardView } from "./card-view.ts";
-import { badInput, choice, count, type Input, optionalText, requiredText } from "./input.ts";
+import { fieldsOf, type Input } from "./input.ts";
 import { listing, pulse } from "./listings.ts";
 import { activity, policies, sources } from "./overviews.ts";
 
 const PAGE_ROWS = 50;
 const MAX_ROWS = 1000;
 const MAX_DAYS = 90;
+
+const text = z.pipe(
+  z.nullish(z.string()),
+  z.transform((value) => value ?? undefined),
+);
+const id = z.string().check(z.regex(/\S/, "is required"));
+
+function count(fallback: number, max: number) {
+  const isWithin = (value: number): boolean => Number.isInteger(value) && value >= 1 && value <= max;
+  return z._default(z.coerce.number().check(z.refine(isWithin, `must be a whole number from 1 to ${max}`)), fallback);
+}
 
 interface Call {
   inbox: Inbox;
@@ -33,36 +45,34 @@ export const ROUTES: Readonly<Record<string, Route>> = {
   "GET /api/tasks": { run: ({ inbox, memory }) => memory.tasks(inbox), isListing: true },
   "GET /api/sources": { run: ({ inbox }) => sources(inbox), isListing: true },
   "POST /api/tasks/:name/execute": {
-    run: ({ inbox, name, input }) =>
-      executeCard(inbox, name, requiredText(input, "option_id", "selected_option_id"), optionalText(input, "feedback")),
+    run({ inbox, name, input }) {
+      const given = { ...input, option_id: input.option_id || input.selected_option_id };
+      const { option_id, feedback } = fieldsOf(given, { option_id: id, feedback: text });
+      return executeCard(inbox, name, option_id, feedback);
+    },
   },
   "POST /api/tasks/:name/dismiss": {
-    run: ({ inbox, name, input }) => dismissCard(inbox, name, optionalText(input, "reason")),
+    run: ({ inbox, name, input }) => dismissCard(inbox, name, fieldsOf(input, { reason: text }).reason),
   },
   "POST /api/tasks/:name/regret": {
-    run: ({ inbox, name, input }) =>
-      recordRegret(
-        inbox,
-        name,
-        choice(input, "kind", ["should_have_acted", "should_have_asked"]),
-        optionalText(input, "note"),
-      ),
+    run({ inbox, name, input }) {
+      const { kind, note } = fieldsOf(input, { kind: z.enum(["should_have_acted", "should_have_asked"]), note: text });
+      return recordRegret(inbox, name, kind, note);
+    },
   },
   "POST /api/tasks/:name/undo": { run: ({ inbox, name }) => undoCard(inbox, name) },
   "POST /api/tasks/:name/mark-reviewed": { run: ({ inbox, name }) => markReviewed(inbox, name) },
   "GET /api/policy/:name": { run: ({ inbox, name }) => showPolicy(inbox, name) },
   "POST /api/policy/:name/revoke": {
-    run: ({ inbox, name, input }) => proposeRevocation(inbox, name, requiredText(input, "rule_id", "rule")),
+    run: ({ inbox, name, input }) =>
+      proposeRevocation(inbox, name, fieldsOf({ rule_id: input.rule_id || input.rule }, { rule_id: id }).rule_id),
   },
   "POST /api/policy/:name/scan": {
-    run({ inbox, name, input }) {
-      if (typeof input.preview !== "boolean") throw badInput("preview must be true or false");
-      return scanPolicy(inbox, name, input.preview);
-    },
+    run: ({ inbox, name, input }) => scanPolicy(inbox, name, fieldsOf(input, { preview: z.boolean() }).preview),
   },
   "GET /api/metrics": {
     async run({ inbox, input, memory }) {
-      const window = parseWindow(optionalText(input, "window") || undefined, inbox.ctx.now());
+      const window = parseWindow(fieldsOf(input, { window: text }).window || undefined, inbox.ctx.now());
       return computeMetrics(await memory.records(inbox), window);
     },
   },
@@ -70,20 +80,18 @@ export const ROUTES: Readonly<Record<string, Route>> = {
   // The rest serve the page.
   "GET /api/pulse": { run: ({ inbox, isDemo }) => pulse(inbox, isDemo), isListing: true },
   "GET /api/cards": {
-    run: ({ inbox, input }) =>
-      listing(
-        inbox,
-        choice({ list: "inbox", ...input }, "list", ["inbox", "log", "archive"]),
-        optionalText(input, "q") ?? "",
-        count(input, "limit", PAGE_ROWS, MAX_ROWS),
-      ),
+    run({ inbox, input }) {
+      const lists = z._default(z.enum(["inbox", "log", "archive"]), "inbox");
+      const { list, q, limit } = fieldsOf(input, { list: lists, q: text, limit: count(PAGE_ROWS, MAX_ROWS) });
+      return listing(inbox, list, q ?? "", limit);
+    },
     isListing: true,
   },
   "GET /api/cards/:name": { run: ({ inbox, name }) => cardView(inbox, name) },
   "GET /api/policies": { run: ({ inbox }) => policies(inbox), isListing: true },
   "GET /api/activity": {
     run: async ({ inbox, input, memory }) =>
-      activity(await memory.records(inbox), count(input, "days", 14, MAX_DAYS), inbox.ctx),
+      activity(await memory.records(inbox), fieldsOf(input, { days: count(14, MAX_DAYS) }).days, inbox.ctx),
     isListing: true,
   },
 };

@@ -5,13 +5,13 @@ import { describeError, Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
 import type { packShowCommand, packValidateCommand } from "./feature.ts";
-import { type Pack, readPack } from "./pack.ts";
+import { type Pack, readPack } from "./pack-check.ts";
 import { packPath } from "./store.ts";
 
 const MAX_LISTED_PROBLEMS = 20;
 
 function packOrWhyNot(path: string, ctx: Context): Pack {
-  const unread = (error: Failure): Pack => ({ renders: [], synthesis: [], errors: [error], warnings: () => [] });
+  const unread = (error: Failure): Pack => ({ renders: [], synthesis: [], errors: [error], warnings: [] });
   if (!exists(path)) {
     const place = { file: displayPath(path, ctx.workspace) };
     return unread(new Failure("the pack is not found", { place, hint: "Run `perseus init` to write one." }));
@@ -44,7 +44,7 @@ function report(manifest: string | undefined, ctx: Context, describe: (pack: Pac
   const path = packPath(ctx, manifest);
   const pack = packOrWhyNot(path, ctx);
   const errors = pack.errors.map(describeError);
-  const warnings = pack.warnings().map(describeError);
+  const warnings = pack.warnings.map(describeError);
   const valid = errors.length === 0;
   const shownPath = displayPath(path, ctx.workspace);
   const data = {

@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import { confinedPath } from "../../core/gates.ts";
 import { expandPath } from "../../core/workspace.ts";
 import { exists } from "../../system/files.ts";
-import { readPack } from "./pack.ts";
+import { soundRenders } from "./pack.ts";
 
 export const DEFAULT_PACK = ".perseus/pack.yaml";
 
@@ -29,10 +29,8 @@ export function packPath(ctx: Context, manifest?: string): string {
 export function readRenderTargets(ctx: Context, manifest?: string): RenderTarget[] | undefined {
   const path = packPath(ctx, manifest);
   if (manifest === undefined && !exists(path)) return undefined;
-  const { renders, errors } = readPack(path, ctx);
-  if (errors[0]) throw errors[0];
   const absolute = (typed: string): string => expandPath(typed, ctx.workspace, ctx.home);
-  return renders.map(({ name, source, output, assistant, block, budget }) => ({
+  return soundRenders(path, ctx).map(({ name, source, output, assistant, block, budget }) => ({
     name,
     source: absolute(source),
     output: absolute(output),
