@@ -1,5 +1,5 @@
 import { type Command, command, type Feature } from "../../core/definitions.ts";
-import type { SchedulerName } from "../../services/scheduler/installers.ts";
+import type { SchedulerName } from "../../services/scheduler/store.ts";
 
 export const TARGET_PARAMS = {
   source: { type: "string", positional: true, summary: "The source file; with no source or output, the whole pack" },

@@ -4,8 +4,8 @@ import { endpointOf, isPrivateAddress, matchesEntry } from "../../../src/context
 import { markForeign } from "../../../src/context/remote/format.ts";
 import { requirePublic } from "../../../src/context/remote/policy.ts";
 import { REMOTE } from "../../../src/context/remote/settings.ts";
+import { useServers } from "../../servers/web/servers.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
-import { useServers } from "./servers.ts";
 
 const sandbox = useSandboxes();
 const { serve, mock } = useServers();

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { readConfig, removeConfigKey, setConfigKey } from "../../../src/text/config-edit.ts";
-import { valueAt } from "../../../src/text/key-path.ts";
-import { forAll } from "../../support/properties.ts";
+import { readConfig, removeConfigKey, setConfigKey } from "../../src/text/config-edit.ts";
+import { valueAt } from "../../src/text/key-path.ts";
+import { forAll } from "../support/properties.ts";
 
 const some = (...pieces) => fc.shuffledSubarray(pieces);
 const asLines = (lines) =>
