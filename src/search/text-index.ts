@@ -226,11 +226,13 @@ export class TextIndex {
   }
 }
 
-/** Searches items that have no stored index, as one would. Equal scores keep their order. */
-export function searchItems<T>(items: readonly T[], textOf: (item: T) => string, query: string): T[] {
+/** For items with no stored index: those that hold every term, or else any. Equal scores keep their order. */
+export function searchItems<T>(items: readonly T[], textOf: (item: T) => string, text: string): T[] {
   using database = openInMemory();
   database.run(TEXT_INDEX_SCHEMA);
   const index = new TextIndex(database);
   inTransaction(database, () => items.map((item, at) => index.add({ key: `${at}`.padStart(9), body: textOf(item) })));
-  return index.search(parseQuery(query), { limit: items.length }).map(({ key }) => items[Number(key)] as T);
+  const [query, options] = [parseQuery(text), { limit: items.length }];
+  const whole = index.search({ ...query, required: query.terms }, options);
+  return (whole.length > 0 ? whole : index.search(query, options)).map(({ key }) => items[Number(key)] as T);
 }

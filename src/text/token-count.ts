@@ -11,4 +11,3 @@ export function cutToTokens(text: string, limit: number): string {
   const room = new Uint8Array(Math.max(0, limit * BYTES_PER_TOKEN - Buffer.byteLength("…")));
   return `${text.slice(0, new TextEncoder().encodeInto(text, room).read).trimEnd()}…`;
 }
-export const likelyTokens = estimateTokens;

@@ -56,7 +56,8 @@ test("only the best matches are compared by meaning, and equal ones keep their o
 
 test("meaning does not outweigh a far better match by words", () => {
   const texts = ["slow SQL selects need a Postgres index", "queries about a slow violin database", "a", "b", "c", "d"];
-  expect(searchItems(texts, String, "slow database queries")).toEqual([texts[1], texts[0]]);
+  expect(searchItems(texts, String, "slow database queries today")).toEqual([texts[1], texts[0]]);
+  expect(searchItems(texts, String, "slow database queries")).toEqual([texts[1]]);
 });
 
 test("a huge batch stores no meanings but its newest, and what is added after it stores its own", () => {

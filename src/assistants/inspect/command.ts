@@ -3,7 +3,7 @@ import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { ASSISTANTS, type Assistant, requireAssistant } from "../../services/assistants/store.ts";
 import { budgetFindings } from "../../skills/catalogue/lint.ts";
 import { findFiles, readEntry } from "../../skills/catalogue/store.ts";
-import { likelyTokens } from "../../text/token-count.ts";
+import { estimateTokens } from "../../text/token-count.ts";
 import { type HostFiles, hookFiles, hostFiles, previewStart } from "../hooks/store.ts";
 import { assistantsInUse, shownPath } from "../install/store.ts";
 import type { inspectCommand } from "./feature.ts";
@@ -39,7 +39,7 @@ async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspectio
     state,
     by: by === undefined ? null : show(by),
     bytes,
-    tokens: likelyTokens(seen),
+    tokens: estimateTokens(seen),
   }));
   const problems = loadingProblems(loaded, assistant, ctx);
   const installed = hookFiles(assistant, ctx).map(show);
@@ -49,7 +49,7 @@ async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspectio
   const hook = {
     installed,
     bytes: Buffer.byteLength(text),
-    tokens: likelyTokens(text),
+    tokens: estimateTokens(text),
     left_out: start ? start.leftOut.map(({ title }) => title) : [],
   };
   if (hook.left_out.length > 0) {

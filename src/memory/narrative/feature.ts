@@ -35,7 +35,7 @@ export const statusCommand = command({
 export const queryCommand = command({
   name: "memory query",
   summary: "Search the narrative and its archive, or put a question about them to a model",
-  details: "Entries are found and ranked as `vault search` does it.",
+  details: "Prints the entries that hold every word, or else those that hold any, ranked as `vault search` does.",
   example: 'perseus memory query "why Postgres?"',
   params: {
     question: { type: "list", positional: true, required: true, summary: "Words to find, or a question" },
