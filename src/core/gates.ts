@@ -67,3 +67,8 @@ export function suppliedPath(path: string, ctx: Context): string {
   if (isWithinBoundary(path, ctx)) return path;
   throw linkRefusal(path, ctx.workspace, gateRemedy(CORE.allowOutside, ctx));
 }
+
+/** A path in one of our stores. A store that lies inside a repository may hold links, which must not lead out of it. */
+export function storedPath(path: string, ctx: Context): string {
+  return isInside(ctx.stateDir, path) ? path : suppliedPath(path, ctx);
+}

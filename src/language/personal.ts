@@ -4,7 +4,7 @@ import type { CommittedTest, Directive, Resource } from "../core/definitions.ts"
 import { confinedPath } from "../core/gates.ts";
 import type { AnyArgs } from "../core/params.ts";
 import { expandPath } from "../core/workspace.ts";
-import { Failure } from "../system/failure.ts";
+import { catchFailure } from "../system/failure.ts";
 import { splitSections } from "../text/budget.ts";
 
 // A gap stands where a result was left out. It is part of the text, so that it lasts through includes and the cache,
@@ -36,13 +36,10 @@ export function namesPersonal(
 ): boolean {
   return resources.some(({ kind, value }) => {
     if (kind !== "file" && kind !== "directory") return kind === "env" || kind === "shell";
-    try {
-      return !isCommitted(confinedPath(value, base, ctx)) || !isCommitted(expandPath(value, base, ctx.home));
-    } catch (error) {
-      // A path that is refused gives the same warning in every clone, and its author should see that.
-      if (error instanceof Failure) return false;
-      throw error;
-    }
+    const isShared = () =>
+      isCommitted(confinedPath(value, base, ctx)) && isCommitted(expandPath(value, base, ctx.home));
+    // A path that is refused gives the same warning in every clone, and its author should see that.
+    return catchFailure(isShared) === false;
   });
 }
 

@@ -39,6 +39,21 @@ export function describeError(error: unknown): string {
   return `${place ? `${formatPlace(place)}: ` : ""}${error.message}${hint ? `. ${hint}` : ""}`;
 }
 
+/** The result of `work`, or after an expected failure that of `handle`, if given. Any other error is a bug, and passes. */
+export function catchFailure<T, U = undefined>(work: () => T, handle?: (failure: Failure) => U): T | U {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return handle?.(error) as U;
+  }
+}
+
+/** For work that a command can do without: an expected failure becomes a warning that starts with `lead`. */
+export function warnOnFailure<T>(ctx: { warn(text: string): void }, work: () => T, lead: string = ""): T | undefined {
+  return catchFailure(work, (failure) => void ctx.warn(lead + describeError(failure)));
+}
+
 const SYSTEM_CAUSES: Record<string, [cause: string, hint: string]> = {
   ENOENT: ["not found", "Check the path."],
   ENOTDIR: ["a part of the path is not a folder", "Check the path."],

@@ -4,7 +4,7 @@ import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { displayPath, findWorkspace } from "../../core/workspace.ts";
 import { readNarrative } from "../../memory/narrative/store.ts";
 import { surveyCatalogue } from "../../skills/catalogue/store.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { warnOnFailure } from "../../system/failure.ts";
 import { isFolder } from "../../system/files.ts";
 import { capLines, plural, quoted } from "../../text/markdown.ts";
 import { inert, inertLine, wikilink } from "../../text/obsidian.ts";
@@ -65,13 +65,7 @@ function skillPages(vault: Vault, ctx: Context): Page[] {
 }
 
 function narrativeOf(folder: string, ctx: Context): string {
-  try {
-    return (isAbsolute(folder) && readNarrative(ctx.inWorkspace(folder))?.body.trim()) || "";
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    ctx.warn(describeError(error));
-    return "";
-  }
+  return (isAbsolute(folder) && warnOnFailure(ctx, () => readNarrative(ctx.inWorkspace(folder)))?.body.trim()) || "";
 }
 
 /** Oldest first, so that a project keeps its note's name when a namesake appears. */
@@ -114,13 +108,9 @@ export function index(args: ArgsOf<typeof indexCommand>, ctx: Context): Report {
     const projects = projectPages(vault, ctx);
     const data = { vault: vault.root, projects: projects.length, skills: skills.length - 1, changed: 0, failed: 0 };
     for (const { path, heading, content } of [...skills, ...projects]) {
-      try {
-        if (writeBlock(path, heading, content, ctx)) data.changed++;
-      } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        ctx.warn(describeError(error));
-        data.failed++;
-      }
+      const isChanged = warnOnFailure(ctx, () => writeBlock(path, heading, content, ctx));
+      if (isChanged) data.changed++;
+      else if (isChanged === undefined) data.failed++;
     }
     const indexed = `${plural(data.projects, "project")} and ${plural(data.skills, "skill or agent", "skills and agents")}`;
     return {

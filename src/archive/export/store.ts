@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { readText } from "../../core/text-files.ts";
 import { UNATTENDED_SOURCES } from "../../services/transcripts/settings.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { warnOnFailure } from "../../system/failure.ts";
 import { fromInert } from "../../text/obsidian.ts";
 import { headFields, isOurs } from "./note-head.ts";
 import { hermesTurns, quotedUserTurns } from "./turns.ts";
@@ -40,13 +40,7 @@ export function dailyNotes(vault: Vault): string[] {
 
 /** Undefined, after a warning, when it cannot be read. */
 export function readNote(path: string, ctx: Context): string | undefined {
-  try {
-    return readText(path, MAX_NOTE_BYTES);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    ctx.warn(describeError(error));
-    return undefined;
-  }
+  return warnOnFailure(ctx, () => readText(path, MAX_NOTE_BYTES));
 }
 
 /** The person's turns in one daily note, of ours or of Hermes's exporter. Any other note has none. */

@@ -67,7 +67,7 @@ function foldersFor(walk: ContextKind["walk"], cwd: string, ctx: Context): strin
   return walk === "root-down" ? fromRoot : fromRoot.reverse();
 }
 
-export function settingsPath(assistant: Assistant, file: string, ctx: Context): string {
+function settingsPath(assistant: Assistant, file: string, ctx: Context): string {
   return file.startsWith("~/") ? userPath(assistant, file, ctx) : join(ctx.workspace, file);
 }
 

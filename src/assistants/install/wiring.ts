@@ -30,7 +30,7 @@ function noteCustomServer(plan: Plan, file: PlannedFile, assistant: Assistant): 
 }
 
 /** Whether it will have hooks of its own in this scope, once `chosen` are installed. */
-export function getsHooks(plan: Plan, assistant: Assistant | undefined, chosen: readonly Assistant[]): boolean {
+function getsHooks(plan: Plan, assistant: Assistant | undefined, chosen: readonly Assistant[]): boolean {
   if (!assistant?.hooks?.[plan.scope].length) return false;
   return chosen.includes(assistant) || installedIn(assistant, plan.scope, plan.ctx).hooks.length > 0;
 }

@@ -20,7 +20,7 @@ export interface Adapter extends AdapterRules {
 }
 
 export const OWN_ADAPTERS = ".perseus/adapters";
-export const GENERIC = "agents-md";
+const GENERIC = "agents-md";
 
 function builtIn({ name, title, agents, skills, commands, mcp, context, hooks, adapter }: Assistant): Adapter {
   return {

@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import type { Report } from "../../core/definitions.ts";
 import { shownLine } from "../../core/records.ts";
 import { readText } from "../../core/text-files.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { catchFailure, describeError } from "../../system/failure.ts";
 import { capLines, plural, table } from "../../text/markdown.ts";
 import { loadAdapters } from "./adapters.ts";
 import { COLUMNS, supportOf } from "./matrix.ts";
@@ -45,12 +45,10 @@ export function validate(_: unknown, ctx: Context): Report {
   ctx.requireWorkspace();
   const { sources, problems } = scanSources(ctx);
   problems.push(...findProblems(sources, (file) => readText(join(ctx.workspace, file))));
-  try {
-    loadAdapters(ctx);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    problems.push(error);
-  }
+  catchFailure(
+    () => loadAdapters(ctx),
+    (error) => problems.push(error),
+  );
   const counts = kindsIn(sources).map((kind) => plural(sources[kind].length, NOUNS[kind]));
   const text = (): string => {
     if (problems.length > 0) return capLines(problems.map(describeError), MAX_LISTED, "").join("\n");

@@ -1,3 +1,4 @@
+import { parseRecord } from "../../core/json-lines.ts";
 import type { Card, Doc, Option } from "../cards/schemas.ts";
 import { check, type Problem } from "../cards/validate.ts";
 import { namesPerson, TIMEOUT_ACTOR } from "../cards/vocabulary.ts";
@@ -51,20 +52,12 @@ export function milliseconds(boardTime: number): number {
   return boardTime > 1e12 ? boardTime : boardTime * 1000;
 }
 
-function objectIn(text: string): Record<string, unknown> | undefined {
-  try {
-    return text?.trimStart().startsWith("{") ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** `legacyBefore` is in milliseconds. */
 export function readRecord({ task, comments }: Thread, seal: Seal, legacyBefore: number): CardRecord {
   const events: CardEvent[] = [];
   const seals: string[] = [];
   for (const comment of comments) {
-    const doc = objectIn(comment.body);
+    const doc = parseRecord(comment.body ?? "");
     const kind =
       typeof doc?.marker === "string"
         ? "marker"
@@ -76,7 +69,7 @@ export function readRecord({ task, comments }: Thread, seal: Seal, legacyBefore:
     else if (kind !== "marker" && check(kind, doc).problems) continue;
     events.push({ kind, doc, at, proof } as CardEvent);
   }
-  const body = objectIn(task.body);
+  const body = parseRecord(task.body ?? "");
   // Only a valid card is ever given a sealed decision, so such a card needs no second check.
   if (events.some(({ kind, proof }) => kind.endsWith("-decision") && proof === "sealed"))
     return { task, card: body as Card, problems: [], events };

@@ -1,3 +1,4 @@
+import { parseRecord } from "../../core/json-lines.ts";
 import type { Comment, Filter, Task, Thread } from "../board/board.ts";
 import type { CommentCache } from "./comment-cache.ts";
 import { isHalfMade, type Kanban, type Row, type Shown } from "./kanban.ts";
@@ -43,11 +44,7 @@ export function select(tasks: Task[], { statuses, source, limit }: Filter): Task
 }
 
 export function holdsKey({ body }: Row, key: string): boolean {
-  try {
-    return Boolean(body?.includes("idempotency_key")) && JSON.parse(body ?? "").idempotency_key === key;
-  } catch {
-    return false;
-  }
+  return Boolean(body?.includes("idempotency_key")) && parseRecord(body ?? "")?.idempotency_key === key;
 }
 
 /** Shows only the tasks that have changed since they were last shown. One that has been deleted meanwhile is left out. */

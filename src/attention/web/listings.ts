@@ -1,3 +1,4 @@
+import { parseRecord } from "../../core/json-lines.ts";
 import { type Status, type Task, WAITING } from "../board/board.ts";
 import { eventsOf, milliseconds, readRecord } from "../board/record.ts";
 import type { Card, Option } from "../cards/schemas.ts";
@@ -66,13 +67,9 @@ function bodyOf(inbox: Inbox, task: Task): ReturnType<typeof readRecord> {
   return readRecord({ task, comments: [] }, inbox.seal, 0);
 }
 
-/** Only the rows that are shown get checked, so this takes a body of any shape. */
+/** Unchecked, for sorting and searching: only the cards that are shown are validated. */
 function glance(body: string): Partial<Card> {
-  try {
-    return JSON.parse(body) ?? {};
-  } catch {
-    return {};
-  }
+  return parseRecord(body ?? "") ?? {};
 }
 
 /** Then by deadline, then newest first. */

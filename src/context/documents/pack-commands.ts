@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { displayPath } from "../../core/workspace.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { catchFailure, describeError, Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
 import type { packShowCommand, packValidateCommand } from "./feature.ts";
@@ -16,12 +16,7 @@ function packOrWhyNot(path: string, ctx: Context): Pack {
     const place = { file: displayPath(path, ctx.workspace) };
     return unread(new Failure("the pack is not found", { place, hint: "Run `perseus init` to write one." }));
   }
-  try {
-    return readPack(path, ctx);
-  } catch (error) {
-    if (error instanceof Failure) return unread(error);
-    throw error;
-  }
+  return catchFailure(() => readPack(path, ctx), unread);
 }
 
 function contents({ name, profile, trustProfile, renders, synthesis }: Pack): string[] {

@@ -2,7 +2,7 @@ import { isAbsolute, join, sep } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { readText } from "../../core/text-files.ts";
 import { expandPath } from "../../core/workspace.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { catchFailure, describeError, Failure } from "../../system/failure.ts";
 import { exists, isMissing, listNames, realPath } from "../../system/files.ts";
 import { compareIds, idOfFile, nextStem } from "./ids.ts";
 import { type Checkpoint, glanceAtWorkspace, isSameRecord, parseCheckpoint } from "./record.ts";
@@ -55,14 +55,9 @@ export class CheckpointFolder {
   readPointer(name: string): Checkpoint | undefined {
     const path = join(this.path, name);
     if (!exists(path)) return undefined;
-    try {
-      const record = parseCheckpoint(readText(path, MAX_RECORD_BYTES), "", path, this.ctx.zone);
-      return { ...record, id: nextStem(record.written, this.ctx.zone) };
-    } catch (error) {
-      // A pointer is only a copy, and the next checkpoint replaces it.
-      if (error instanceof Failure) return undefined;
-      throw error;
-    }
+    // A damaged pointer is passed over: it is only a copy, and the next checkpoint replaces it.
+    const record = catchFailure(() => parseCheckpoint(readText(path, MAX_RECORD_BYTES), "", path, this.ctx.zone));
+    return record && { ...record, id: nextStem(record.written, this.ctx.zone) };
   }
 
   /** Whether a stored `workspace` names this one. Undefined when it is relative or absent, and so cannot say. */

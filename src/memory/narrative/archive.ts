@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
+import { storedPath } from "../../core/gates.ts";
 import { appendJsonLines, readJsonLines } from "../../core/json-lines.ts";
-import { checkedPath } from "./store.ts";
 import type { NarrativeEntry } from "./story.ts";
 
 const FORMAT_VERSION = 1;
@@ -8,7 +8,7 @@ const MAX_READ_BYTES = 64 * 1024 * 1024;
 
 /** Not named `*.md`, which the vault would take for a note. */
 function archivePath(narrativePath: string, ctx: Context): string {
-  return checkedPath(narrativePath.replace(/\.md$/, ".archive.jsonl"), ctx);
+  return storedPath(narrativePath.replace(/\.md$/, ".archive.jsonl"), ctx);
 }
 
 export function addToArchive(narrativePath: string, entries: readonly NarrativeEntry[], ctx: Context): void {

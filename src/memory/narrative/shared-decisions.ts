@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
+import { storedPath } from "../../core/gates.ts";
 import { readRecords } from "../../core/records.ts";
 import { exists } from "../../system/files.ts";
 import { readArchive } from "./archive.ts";
 import { DECISION, decisionKey } from "./entries.ts";
 import { decisionLength, Listing } from "./listing.ts";
 import { ensureSection, formatOutline, HEADINGS, parseOutline } from "./outline.ts";
-import { checkedPath, type Narrative, narrativePath, readNarrative } from "./store.ts";
+import { type Narrative, narrativePath, readNarrative } from "./store.ts";
 
 // Each worktree has its own narrative, but a decision belongs to the repository. The others' decisions are added
 // when a narrative is shown, so that no worktree writes another's file, and removing one loses nothing.
@@ -32,7 +33,7 @@ export function otherNarrativePaths(ctx: Context): string[] {
 
 /** What the repository's other worktrees and clones decided, and `body` lacks. */
 export function sharedDecisions(body: string, withArchives: boolean, ctx: Context): Shared {
-  const read = (path: string): Narrative[] => [readNarrative(ctx, checkedPath(path, ctx)) ?? []].flat();
+  const read = (path: string): Narrative[] => [readNarrative(ctx, storedPath(path, ctx)) ?? []].flat();
   const others = readRecords(otherNarrativePaths(ctx).filter(exists), "narrative", read, ctx).flat();
   if (others.length === 0) return { decisions: [], newest: undefined };
   const archived = (path: string): string[] =>

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
-import { suppliedPath } from "../../core/gates.ts";
+import { storedPath } from "../../core/gates.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
-import { exists, fileFacts, isInside } from "../../system/files.ts";
+import { exists, fileFacts } from "../../system/files.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { parseTimestamp } from "../../text/time.ts";
 import { CHECKPOINTS } from "../checkpoints/settings.ts";
@@ -17,17 +17,12 @@ export interface Narrative {
   updated: number;
 }
 
-/** A store kept inside a repository must not lead out of it by a link. */
-export function checkedPath(path: string, ctx: Context): string {
-  return isInside(ctx.stateDir, path) ? path : suppliedPath(path, ctx);
-}
-
 /** The file that exists under any name that a Python release gave it, else where a new one goes. */
 export function narrativePath(ctx: Context): string {
   const pathOf = (hash: string): string => join(ctx.setting(CORE.memoryStore), `${hash}.md`);
   const { key, keyPath, storedNames } = ctx.identity;
   const names = keyPath ? [...storedNames, Bun.MD5.hash(keyPath, "hex").slice(0, 16)] : storedNames;
-  return checkedPath(names.map(pathOf).find(exists) ?? pathOf(key), ctx);
+  return storedPath(names.map(pathOf).find(exists) ?? pathOf(key), ctx);
 }
 
 /** For showing: the frontmatter is not parsed, so a mistake in it hides nothing. */

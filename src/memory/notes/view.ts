@@ -6,6 +6,7 @@ import type { SqlValue } from "../../system/database.ts";
 import { exists } from "../../system/files.ts";
 import { capLines } from "../../text/markdown.ts";
 import { type NoteFolder, noteFolders } from "./folders.ts";
+import type { Note } from "./note.ts";
 import { type NoteIndex, withNoteIndex } from "./note-index.ts";
 import { visibleOwners } from "./owners.ts";
 
@@ -15,16 +16,8 @@ const IS_NOT_NARRATIVE = "owner NOT LIKE 'narrative-%'";
 /** Where a note is found: through the repository's own files, in this project, or everywhere. */
 export type Reach = "shared" | "project" | "global" | "narrative";
 
-export interface NoteEntry {
-  id: string;
-  title: string;
-  type: string;
-  scope: string;
-  summary: string;
-  tags: string[];
+export interface NoteEntry extends Pick<Note, "id" | "title" | "type" | "scope" | "summary" | "tags" | "updated"> {
   reach: Reach;
-  /** Epoch milliseconds, or 0 when the note does not say. */
-  updated: number;
   path: string;
   /** Its row in the index, good for this view only. */
   document: number;

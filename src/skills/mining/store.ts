@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { Call } from "../../core/definitions.ts";
-import { suppliedPath } from "../../core/gates.ts";
+import { storedPath } from "../../core/gates.ts";
 import { readRecords } from "../../core/records.ts";
 import { StoredJson } from "../../core/stored-json.ts";
 import { readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, isInside, listNames } from "../../system/files.ts";
+import { exists, listNames } from "../../system/files.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import { MINING } from "./settings.ts";
 
@@ -49,13 +49,8 @@ export interface CandidateSelection {
   everywhere?: boolean;
 }
 
-/** A folder that a repository supplies may hold links, which must not lead out of it. */
-export function keptInWorkspace(path: string, ctx: Context): string {
-  return isInside(ctx.stateDir, path) ? path : suppliedPath(path, ctx);
-}
-
 export function candidatePath(name: string, ending: ".json" | ".md" | ".replaced", ctx: Context): string {
-  return keptInWorkspace(join(ctx.setting(MINING.folder), name + ending), ctx);
+  return storedPath(join(ctx.setting(MINING.folder), name + ending), ctx);
 }
 
 /** The text that approval copies. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { storedPath } from "../../core/gates.ts";
 import type { Ownership } from "../../core/identity.ts";
 import { MAX_TEXT_BYTES, readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
@@ -12,15 +13,7 @@ import { listSkills } from "../catalogue/store.ts";
 import { formatDraft } from "./format.ts";
 import type { Procedure } from "./procedure.ts";
 import { MINING } from "./settings.ts";
-import {
-  candidateNames,
-  candidatePath,
-  keptInWorkspace,
-  listCandidates,
-  readDraft,
-  requireCandidate,
-  SCHEMA,
-} from "./store.ts";
+import { candidateNames, candidatePath, listCandidates, readDraft, requireCandidate, SCHEMA } from "./store.ts";
 
 export interface Staged {
   name: string;
@@ -120,7 +113,7 @@ export function approveCandidate(typed: string, folder: string, force: boolean, 
         hint: `To reconsider, set its status to pending in ${candidatePath(name, ".json", ctx)}.`,
       });
     }
-    const path = keptInWorkspace(join(folder, name, "SKILL.md"), ctx);
+    const path = storedPath(join(folder, name, "SKILL.md"), ctx);
     if (status === "approved" && exists(path) && !force) return { name, path, changed: false };
     const draft = ctx.redact(readDraft(name, ctx));
     const namesake = listSkills(ctx).find((skill) => skill.name.toLowerCase() === name)?.path;

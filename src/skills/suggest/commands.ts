@@ -3,7 +3,7 @@ import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { appendEntry } from "../../memory/suggestion-log/store.ts";
 import type { ModelChoice, Prompt } from "../../services/models/store.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { describeError, Failure, warnOnFailure } from "../../system/failure.ts";
 import { isInside } from "../../system/files.ts";
 import { capLines } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
@@ -12,7 +12,6 @@ import type { suggestCommand } from "./feature.ts";
 import { type Answer, acceptLine, FALLBACK, formatModelAnswer, formatRanking, type ModelAnswer } from "./format.ts";
 import { abTest, hintSettings } from "./hints.ts";
 import { labelOf, MAX_TASK_LENGTH } from "./lessons.ts";
-import { optionally } from "./optionally.ts";
 import { promptFor } from "./prompt.ts";
 import { workspaceServices } from "./services.ts";
 import { type Approach, type Ranking, rankApproaches } from "./store.ts";
@@ -116,7 +115,7 @@ export async function suggest(args: Args, ctx: Context): Promise<Report> {
       },
       ctx,
     );
-  const id = args["no-log"] ? undefined : optionally("this suggestion is not logged", ctx, log);
+  const id = args["no-log"] ? undefined : warnOnFailure(ctx, log, "this suggestion is not logged: ");
 
   const canAccept = id !== undefined && !args.prompt && (response !== undefined || ranking.entries.length > 0);
   const parts = [

@@ -4,13 +4,13 @@ import { CORE } from "../../core/core-settings.ts";
 import { VERSION } from "../../core/version.ts";
 import { isOwn, labelsSignature, readLabelled } from "../../memory/suggestion-log/store.ts";
 import { type Example, type Field, prepareCatalogue, teach } from "../../search/ranker-catalogue.ts";
+import { warnOnFailure } from "../../system/failure.ts";
 import { exists, fileFacts, listNames, readBytes } from "../../system/files.ts";
 import { removeFile, sweepTemporaries, writeFile } from "../../system/writes.ts";
 import { type CatalogueEntry, surveyCatalogue } from "../catalogue/store.ts";
 import { EntryList } from "./entry-list.ts";
 import { type Index, packIndex, type Taught, unpackIndex } from "./index-file.ts";
 import { lessonsFrom } from "./lessons.ts";
-import { optionally } from "./optionally.ts";
 
 const MAX_INDEX_BYTES = 512 * 1024 * 1024;
 const MAX_INDEXES = 32;
@@ -68,7 +68,7 @@ export function currentIndex(ctx: Context): Index {
   const signature = ofFiles + labelsSignature(ctx);
   const path = indexPath(ctx);
   const stored = exists(path)
-    ? optionally("the stored index is not used", ctx, () => unpackIndex(readBytes(path, MAX_INDEX_BYTES)))
+    ? warnOnFailure(ctx, () => unpackIndex(readBytes(path, MAX_INDEX_BYTES)), "the stored index is not used: ")
     : undefined;
   if (stored?.signature === signature) return stored;
 
@@ -77,13 +77,13 @@ export function currentIndex(ctx: Context): Index {
     : EntryList.of(survey.entries().map((entry) => masked(entry, ctx)));
   const entries = list.all();
   const documents = entries.map(documentOf);
-  const labelled = optionally("nothing is learnt from the log", ctx, () => readLabelled(ctx));
+  const labelled = warnOnFailure(ctx, () => readLabelled(ctx), "nothing is learnt from the log: ");
   const lessons = lessonsFrom(labelled ?? [], entries, (entry) => isOwn(entry, ctx));
   const firm = lessons.filter((lesson) => lesson.firm);
   const lessonSets = firm.length < lessons.length ? [firm, lessons] : [firm];
   const taught = lessonSets.map((set) => taughtWith(documents, set, stored?.taught ?? []));
   const index = { signature, entries: list, taught };
-  if (labelled && entries.length > 0) optionally("the index is not kept", ctx, () => keep(index, path));
+  if (labelled && entries.length > 0) warnOnFailure(ctx, () => keep(index, path), "the index is not kept: ");
   return index;
 }
 

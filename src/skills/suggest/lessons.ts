@@ -23,7 +23,7 @@ export function labelOf({ kind, name }: Pick<CatalogueEntry, "kind" | "name">): 
 }
 
 /** Every lower-case spelling of each entry, with its index. Of namesakes, the first keeps the bare name. */
-export function spellingsOf(entries: readonly CatalogueEntry[]): Map<string, number> {
+function spellingsOf(entries: readonly CatalogueEntry[]): Map<string, number> {
   const spellings = new Map<string, number>();
   entries.forEach((entry, index) => {
     const { kind, name, category, usage } = entry;

@@ -2,6 +2,7 @@ import type { ServiceHealth } from "../../context/probes/services.ts";
 import type { Context } from "../../core/context.ts";
 import { type Checkpoint, listCheckpoints } from "../../memory/checkpoints/store.ts";
 import { type Match, rank } from "../../search/ranker.ts";
+import { warnOnFailure } from "../../system/failure.ts";
 import { findProgram } from "../../system/processes.ts";
 import { DAY_MS } from "../../text/time.ts";
 import { SKILLS } from "../catalogue/settings.ts";
@@ -13,7 +14,6 @@ import { currentHints, type Hint } from "./hints.ts";
 import { currentIndex } from "./index-cache.ts";
 import type { Taught } from "./index-file.ts";
 import { MAX_TASK_LENGTH } from "./lessons.ts";
-import { optionally } from "./optionally.ts";
 import { type Shortlist, shortlist } from "./score.ts";
 
 export type { Approach };
@@ -67,7 +67,7 @@ function machineOf({ host: { env } }: Context): Machine {
 
 function recentCheckpoints(ctx: Context): Checkpoint[] {
   const since = ctx.now() - RECENT_DAYS * DAY_MS;
-  const recent = optionally("checkpoints do not count", ctx, () => listCheckpoints(ctx, { since })) ?? [];
+  const recent = warnOnFailure(ctx, () => listCheckpoints(ctx, { since }), "checkpoints do not count: ") ?? [];
   return recent.filter(({ automatic }) => !automatic).slice(-RECENT_CHECKPOINTS);
 }
 
@@ -88,7 +88,7 @@ export function rankApproaches(task: string, ctx: Context, options: RankingOptio
     machine: machineOf(ctx),
     services,
     checkpoints: recentCheckpoints(ctx),
-    hints: optionally("nothing is learnt from the log", ctx, () => currentHints(ctx)) ?? [],
+    hints: warnOnFailure(ctx, () => currentHints(ctx), "nothing is learnt from the log: ") ?? [],
   };
   const entryOf = ({ document }: Match): CatalogueEntry => entries.at(document);
   const matches = matchesFor(text, taught).filter((match) => !category || isInCategory(entryOf(match), category));

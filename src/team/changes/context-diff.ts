@@ -5,7 +5,7 @@ import { movementSince } from "../../memory/checkpoints/movement.ts";
 import { type Checkpoint, compareIds, listCheckpoints } from "../../memory/checkpoints/store.ts";
 import { noteIds } from "../../memory/notes/store.ts";
 import { findRepository, type Head, readCommits, readHead, shortId } from "../../services/git/store.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { Failure, warnOnFailure } from "../../system/failure.ts";
 import { capLines, noteLine, plural } from "../../text/markdown.ts";
 import { formatTimestamp, parseTimestamp } from "../../text/time.ts";
 import { listMessages, type Message } from "../messages/store.ts";
@@ -139,12 +139,8 @@ export async function contextDiff(args: ArgsOf<typeof contextDiffDirective>, ctx
     return args.quiet ? "" : noteLine("Baseline recorded; later sessions show what has changed.");
   }
   const lines = (await sections(baseline, present, ctx)).flatMap((section) => sectionLines(section, ctx));
-  try {
-    if (!ctx.isLook && isDue(baseline, ctx)) writeBaseline(snapshotOf(present, ctx), ctx);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    ctx.warn(`@context-diff keeps its old baseline: ${describeError(error)}`);
-  }
+  const renew = () => !ctx.isLook && isDue(baseline, ctx) && writeBaseline(snapshotOf(present, ctx), ctx);
+  warnOnFailure(ctx, renew, "@context-diff keeps its old baseline: ");
   if (lines.length > 0) return ["## Since last session", ...lines].join("\n");
   return args.quiet ? "" : noteLine("Nothing has changed since last session.");
 }

@@ -5,7 +5,7 @@ import { readTextIfPresent } from "../../core/text-files.ts";
 import { DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
 import { type Checkpoint, listCheckpoints, stemOf } from "../../memory/checkpoints/store.ts";
 import { lastingNotes, memoryBanks } from "../../memory/notes/store.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { catchFailure, describeError } from "../../system/failure.ts";
 import { plural, withoutFinalNewlines } from "../../text/markdown.ts";
 import { DAY_MS, formatDay, parseTimestamp } from "../../text/time.ts";
 import { listTasks } from "../tasks/store.ts";
@@ -104,13 +104,11 @@ export function listFindings(ctx: Context, thorough: boolean = false): Finding[]
     checkpoints: () => (checkpoints ??= listCheckpoints(ctx).filter(({ automatic }) => !automatic)),
   };
   return Object.entries(HEURISTICS)
-    .map(([kind, heuristic]) => {
-      try {
-        return { kind, ...heuristic(evidence) };
-      } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        return { kind, title: `Not checked: ${kind.replaceAll("_", " ")}`, items: [describeError(error)] };
-      }
-    })
+    .map(([kind, heuristic]) =>
+      catchFailure(
+        () => ({ kind, ...heuristic(evidence) }),
+        (error) => ({ kind, title: `Not checked: ${kind.replaceAll("_", " ")}`, items: [describeError(error)] }),
+      ),
+    )
     .filter(({ items }) => items.length > 0);
 }
