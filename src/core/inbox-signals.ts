@@ -24,7 +24,7 @@ export interface SignalOption {
 }
 
 export interface SignalSource {
-  /** Ends the card's class. */
+  /** The last part of the card's class name. */
   kind: string;
   group: string;
   urgency: "low" | "normal";

@@ -30,7 +30,7 @@ export interface Run {
   scheduler: Scheduler;
   /** Settles once the slow directives are under way, so that the quick ones do their work while those run. */
   headStart?: Promise<void>;
-  /** Results by cache key, finished or not, so that twins running side by side still run once. */
+  /** Results by cache key, finished or not, so that identical directives running side by side run only once. */
   shared: Map<string, { running: Promise<Outcome>; reads: Parameters<Call["dependOn"]>[] }>;
 }
 
@@ -83,7 +83,7 @@ async function execute(invocation: Invocation, run: Run, dependOn: Call["dependO
     if (run.headStart && !isSlow(directive)) await run.headStart;
     const call = await invocation.prepare(dependOn);
     const work = async (): Promise<Outcome> => {
-      // One that only wraps others' results still hands those on.
+      // A container whose body has rendered is exempt from the deadline, or the results inside it would be lost.
       if (!call.bodyStatus) run.ctx.host.checkDeadline?.();
       const resolved: Resolved = await handler(args, run.ctx, call);
       if (typeof resolved === "string") return { text: run.ctx.redact(resolved), status: call.bodyStatus ?? "ok" };
@@ -100,7 +100,7 @@ async function executeCached(invocation: Invocation, spec: CacheSpec, run: Run):
   const { ctx } = run;
   const { directive, args, body, base, inline, outer } = invocation;
   const key = cacheKey([directive.name, args, body, base, inline, run.isForCommit], ctx);
-  // A source that includes itself would wait here for its own result, so only leaves share one.
+  // A source that includes itself would wait here for its own result, so only directives that nest nothing share one.
   const mayShare = !directive.nests;
   const twin = mayShare ? run.shared.get(key) : undefined;
   if (twin) {

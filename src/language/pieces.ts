@@ -11,7 +11,7 @@ export interface DirectiveRecord extends Required<Pick<Place, "file" | "line" | 
   ms: number;
   bytes: number;
   message?: string;
-  /** Its warning is only that of a directive inside it. */
+  /** It has the status of a warning only because a directive inside it has. */
   holdsWarning?: true;
 }
 

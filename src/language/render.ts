@@ -201,7 +201,7 @@ export class Renderer {
     let taken: boolean;
     try {
       const condition = parseCondition(node.condition);
-      // Either branch would tell how the condition came out.
+      // Showing either branch would reveal the result of a condition that is personal.
       if (this.namesPersonal([conditionResource(condition)])) {
         return joinPieces([...(unsound ? [warning(unsound)] : []), this.gap(node, scope)]);
       }
@@ -231,7 +231,7 @@ export class Renderer {
       const isPersonal = isDeclaredPersonal(directive, args);
       if (this.isCommitted && (isPersonal || this.namesPersonal(resources))) return this.gap(node, scope);
       outcome = await this.run.scheduler.inOrder(resources, () => this.invokeNode(node, args, cache, scope, inner));
-      // A container judges its whole body, which it has not seen.
+      // A container's result depends on its whole body, so it is left out if a personal part of that body was.
       if (this.isCommitted && node.children && [outcome, ...inner].some(({ text }) => hasGap(text)))
         return this.gap(node, scope);
       if (isPersonal && this.visibleOnly) outcome = { ...outcome, text: outcome.text.replace(INVISIBLE, "") };

@@ -36,7 +36,7 @@ export interface RankedNote {
   snippet: string;
 }
 
-/** A slice would keep its whole note in memory. */
+/** Copies a text, since a slice of a note would keep the whole note in memory. */
 function copyOf(text: string): string {
   return Buffer.from(text).toString();
 }
@@ -82,7 +82,7 @@ async function modelScores(samples: readonly Sample[], query: string, model: str
   return vectors.map((vector) => dot(wanted, vector) / (Math.sqrt(wantedSquare * dot(vector, vector)) || 1));
 }
 
-/** Dealt out like cards, so that a word is about as common in each batch as in the vault, and their scores compare. */
+/** Spreads notes evenly over batches, so that a word is about as common in each and scores compare across them. */
 function batchesOf(paths: readonly string[]): string[][] {
   const count = Math.ceil(paths.length / MAX_BATCH);
   return [...Map.groupBy(paths, (_, index) => index % count).values()];

@@ -4,7 +4,7 @@ import { fileFacts } from "../../system/files.ts";
 
 const BYTES_PER_COLLECTION = 2 * 1024 * 1024;
 
-/** Hands out notes to read, showing progress. Each leaves many times its size in garbage, which would pile up. */
+/** Yields paths with a progress display, and collects garbage as it goes: a note leaves many times its size behind. */
 export function* paced(paths: readonly string[], label: string, ctx: Context): Generator<string> {
   const progress = startProgress(ctx.host, label);
   let uncollected = 0;

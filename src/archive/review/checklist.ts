@@ -81,7 +81,7 @@ export function parseChecklist(text: string): Checklist {
       const tags = packed === undefined ? undefined : (Buffer.from(packed, "base64").toHex().match(/.{8}/g) ?? []);
       if (tags) list.listed = [...(list.listed ?? []), ...tags];
     } else if (SEEN.test(line)) {
-      // A deleted line leaves its sources behind, and they must not pass to the line above.
+      // Deleting a fact leaves its line of sources behind, which must not be taken for that of the fact above.
       if (open?.tag) open.seen ??= line.trimEnd();
     } else if (open && /^\s+\S/.test(line)) {
       if (!CONFLICT.test(line)) open.notes.push(line);

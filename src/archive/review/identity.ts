@@ -42,13 +42,13 @@ function significantMarks(text: string): string {
   return [...marks, ...unitsIn(text)].join(" ");
 }
 
-/** A text's hash among facts that have tags. It gets another when a different fact has its tag, by chance or by marks. */
+/** A fact's hash, changed when its short tag already belongs to a different fact. */
 export function hashAmong(text: string, byTag: ReadonlyMap<string, { text: string }>): string {
   const hash = factHash(text);
   const holder = byTag.get(tagOf(hash))?.text ?? text;
   if (holder === text) return hash;
   const held = factHash(holder);
-  // A holder whose own hash no longer starts with the tag is this fact, reworded.
+  // If the fact that holds the tag no longer hashes to it, it is this same fact, reworded by the person.
   const isOther = held === hash ? significantMarks(holder) !== significantMarks(text) : tagOf(held) === tagOf(hash);
   return isOther ? sha1(`${hash} ${significantMarks(text)}`) : hash;
 }

@@ -33,7 +33,7 @@ export class FactPool {
 
   /** Counts each sighting towards the fact that it repeats, or makes it a new one. Gives how many were repeats. */
   absorb(sightings: readonly Sighting[]): number {
-    // Known tags go first, so that a reworded line also answers for the near duplicates of its first wording.
+    // Sightings of known facts go first, so that a reworded fact also absorbs near duplicates of its first wording.
     const unknown = sightings.filter((sighting) => {
       const fact = this.byTag.get(tagOf(hashAmong(sighting.text, this.byTag)));
       if (fact?.sightings.length === 0 && fact.text !== sighting.text) this.index.add(wordingOf(sighting.text), fact);

@@ -30,7 +30,7 @@ function parseAnswer(line: string): Answer | undefined {
   return match ? { letter: match[2]?.charAt(0) || "s", tag: match[1] } : undefined;
 }
 
-/** All are checked before any counts, since one slip would shift the rest onto other facts. */
+/** Every answer is checked before any is applied, since one mistake would shift the rest onto other facts. */
 function pipedAnswers(candidates: readonly Candidate[], ctx: Context): Answer[] {
   const text = decodeText(ctx.host.readStdin(MAX_ANSWER_BYTES)).trimEnd();
   const tags = new Set(candidates.map(({ tag }) => tag));

@@ -14,7 +14,7 @@ const QUESTION = /\?\W*$|:$/;
 const FOR_NOW =
   /\b(?:for now|right now|this time|(?:for|in|during) this (?:task|session|run|chat|conversation|pr|change|one|test|step)|today|tonight|tomorrow|yesterday|yet|at the moment|until|later|ago|before you stop|this (?:week|morning|afternoon))\b/i;
 const HEDGE = /\b(?:maybe|perhaps|might|could be|not sure|i wonder|i guess)\b/i;
-/** It points at something in the conversation, and means nothing outside it. */
+/** A sentence that refers to something in its conversation, and so means nothing outside it. */
 const POINTS_BACK =
   /\b(?:this|these|those)\b(?! (?:repo|repository|project|codebase|team|company|laptop|machine)\b)|\b(?:prefer|like|love|hate|use|do|said|chose|with|on|to) (?:that|it(?! when)|them|your|how|where)\b|\bthe (?:first|second|third|other|last|latter|former|wrong|same)\b|\boption \w\b|\b(?:above|below)\W*$|\b(?:script|code|file) (?:above|below)\b|\bline \d/i;
 /** `always` and `never` also describe faults. */

@@ -17,7 +17,7 @@ import { escapedFor, type HookInput, readInput, renderWarning, replyWith } from 
 import { noteRequest, readerOf } from "./requests.ts";
 import { HOOKS } from "./settings.ts";
 
-/** Going on without the input would let the call through, so a busy machine gets longer. */
+/** How long the tool guard waits for its input. Giving up allows the call, so it waits long enough for a busy machine. */
 const GUARD_WAIT_MS = 20_000;
 
 interface Occasion {
@@ -27,7 +27,7 @@ interface Occasion {
   marks: ConversationMarks;
 }
 
-/** An assistant that also runs another's hooks calls us twice for one start. The first call answers. */
+/** An assistant that also runs another's hooks calls us twice for one start. True of the second call, which stays silent. */
 async function isEcho({ assistant, hooks, input }: Occasion, ctx: Context): Promise<boolean> {
   const twin = ASSISTANTS.find((other) => other.name === hooks.alsoRuns || other.hooks?.alsoRuns === assistant.name);
   if (!twin || (await import("./host-files.ts")).hookFiles(twin, ctx).length === 0) return false;

@@ -46,7 +46,7 @@ export async function saveProgress(
   const progress = progressOf(assistant, input, marks.read(), ctx);
   if (!progress) return;
   const { goal, latestRequest, files = [], failedCommands = [], lastReply } = progress;
-  // Where this runs before every request, a new reply alone is not worth a checkpoint.
+  // Some assistants call this hook before every request, where a new reply alone is not worth a checkpoint.
   const reply = assistant.hooks?.compactsEveryRequest ? "" : lastReply;
   const digest = sha256(JSON.stringify([goal, latestRequest, files.toSorted(), failedCommands, reply])).slice(0, 16);
   if (marks.read().checkpoint?.digest === digest) return;

@@ -10,10 +10,10 @@ import { HOOKS } from "./settings.ts";
 
 /** What a directive that starts late still gets, which is enough for one that only reads. */
 const GRACE_MS = 250;
-/** Computation gets a little longer, so that what only reads still arrives after a directive that used all the time. */
+/** Added to the deadline for computing, so that quick directives still run after a slow one has used all the time. */
 const COMPUTING_GRACE_MS = 750;
 
-/** Not a `Failure`, which a `fallback=` or a masking rule would take for an answer, and a cache would then keep. */
+/** A plain `Error`, since `fallback=` or a masking rule would handle a `Failure`, and their result would be cached. */
 function lateness(): Error {
   return new Error("it did not finish before the hook's deadline. Cache it, or raise `assistant.hook_deadline_ms`.");
 }

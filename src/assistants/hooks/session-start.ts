@@ -13,10 +13,10 @@ import type { Marks } from "./marks.ts";
 import { type ProjectContext, projectContext, unimportedRules } from "./project-context.ts";
 import { escapedFor, type HookInput, renderWarning } from "./protocol.ts";
 
-/** What the hook adds is small and cannot be had again, so it outlasts the context's unmarked sections. */
+/** A section that the hook itself adds. It is small and given only once, so a budget cuts unmarked sections first. */
 function addition(title: string, text: string | undefined, command: string): Section[] {
   if (!text?.trim()) return [];
-  // Level 1 keeps it from lending its priority to the context's last heading.
+  // At level 1 it is no subsection of the context's last heading, which would otherwise take on its priority.
   return [
     { title, level: 1, priority: (PRIORITIES.normal + PRIORITIES.high) / 2, text: neutraliseImports(text), command },
   ];

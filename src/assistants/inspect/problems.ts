@@ -78,7 +78,7 @@ function importProblem(failed: FailedImport, { title, context }: Assistant, show
   if (context.imports?.missing === "overwrite") {
     return problem(`${written} names no file, so ${title} overwrites it with an error`, hint);
   }
-  // A mention or a package name is left alone, and does no harm.
+  // Only what looks like a path is reported: an `@` before a person's or a package's name does no harm.
   return /\.\w+$|^[.~]/.test(bare) ? problem(`broken import: ${written} names no file`, hint) : undefined;
 }
 

@@ -7,7 +7,7 @@ import type { Agent } from "./sources.ts";
 
 /** Reported by `toolFields` or carried by the file's name, if at all. */
 const ACCOUNTED_FOR = ["name", "tools", "mcp_tools", "permission", "disallowedTools", "handoffs"];
-/** Each can only hold an agent back, so dropping it frees the agent. */
+/** Fields that only restrict an agent, so dropping one lets it do more. */
 const RESTRAINTS = ["hooks", "agents", "permissionMode", "sandbox_mode", "readonly", "disable-model-invocation"];
 
 export function handoffsGo({ handoffStrategy }: Adapter): "field" | "body" | "nowhere" {

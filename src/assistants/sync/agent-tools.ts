@@ -8,7 +8,7 @@ import { CAPABILITIES, type Capability, capabilitiesOf, serverTool } from "./too
 
 // What an agent may do, in one target's words. Whatever cannot be enforced there is reported as a widening.
 
-/** The capabilities whose loss of control matters, in words for a warning. */
+/** The capabilities worth a warning when a target cannot restrict them, each in the warning's words. */
 const POWERS: [Capability, string][] = [
   ["edit", "edit files"],
   ["execute", "run commands"],
@@ -150,7 +150,7 @@ function reportListLosses(agent: Agent, { granted, held, denied }: Grants, adapt
   if (hasList && unmapped.length > 0) lose("tools", `it has no tool for ${unmapped.join(", ")}`);
   for (const tool of adapter.acceptsToolPatterns ? mapTools(granted, adapter) : []) {
     const whole = patternedTool(tool);
-    // A list of agents is the one pattern that is obeyed.
+    // Of the tools that carry a pattern, only a list of allowed agents is enforced by the target.
     if (whole && !capabilitiesOf(whole).some((each) => each === "agent" || held.includes(each) || denied.has(each)))
       lose("tool patterns", `${tool} gives it all of ${whole}`, true);
   }

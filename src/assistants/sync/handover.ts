@@ -16,7 +16,7 @@ const NO_SOURCES: Sources = { agents: [], skills: [], rules: [], commands: [], s
 
 /** What a sync would drop from an original, were it written again from its source. */
 function lossesOf(source: Partial<Sources>, adapter: Adapter): string[] {
-  // None is a change: a placeholder and a pattern stay as written, and a read-only agent's tools are our own addition.
+  // These lose nothing: placeholders and patterns stay as written, and we added a read-only agent's tools ourselves.
   const harmless = ["arguments", "tool patterns", ...(adapter.readOnlyFields ? ["tools"] : [])];
   const { losses } = translate({ ...NO_SOURCES, ...source }, [adapter]);
   return losses.filter(({ field }) => !harmless.includes(field)).map(({ message }) => message);

@@ -6,7 +6,7 @@ import type { Lose } from "./losses.ts";
 import { leastSharedFolder } from "./placement.ts";
 import type { Source, Sources } from "./sources.ts";
 
-/** One target's turn. */
+/** What is needed to translate the sources for one target. */
 export interface Job {
   adapter: Adapter;
   adapters: readonly Adapter[];

@@ -79,13 +79,13 @@ export function planUndo(disk: Disk, force: boolean, ctx: Context): { changes: C
       continue;
     const displaces = before && digestOf(before.bytes) !== step.after ? "hand-edited" : undefined;
     if (displaces && !force) conflicts.push({ path, reason: displaces });
-    // What returns may be a person's only copy.
+    // The restored text may be a person's only copy, so it is marked as shared, which has it flushed to the disk.
     else changes.push({ path, before, after, mode: step.mode, displaces, isShared: true });
   }
   return { changes, conflicts };
 }
 
-/** With conflicts left the note stays, so that `--undo --force` can finish. */
+/** While conflicts remain the journal is kept, so that `--undo --force` can finish. */
 export function journalledUndo(
   changes: readonly Change[],
   isComplete: boolean,

@@ -110,7 +110,7 @@ export function planFiles(plan: Plan, outputs: readonly Output[], adapters: read
       plan.conflicts.push({ path: output.path, reason: "link" });
   }
   for (const output of outputs) if (!wanted.has(output.path)) wanted.add(plan.disk.resolve(output.path));
-  // A skill that moves to another folder stays where it is until its reader is synced.
+  // A target that is not being synced keeps its old copy of a skill that is moving to another folder.
   for (const folders of adapters.filter(({ name }) => !selected.includes(name)).map(skillFoldersOf)) {
     for (const { path } of outputs) {
       const home = folders.find((folder) => path.startsWith(`${folder}/`));

@@ -72,14 +72,14 @@ function requireSound(database: Database, path: string): void {
   if (verdict !== "ok") throw damaged(path, verdict.split("\n").at(-1) ?? "");
 }
 
-/** SQLite reads a table or index that lost rows without complaint. Cards are never deleted, so a count tells. */
+/** SQLite reports no error when a table or index has lost rows. Cards are never deleted, so a count shows the loss. */
 function mayLackCards(database: Database): boolean {
   const sql = `SELECT (SELECT count(status) FROM cards INDEXED BY cards_by_status)
     = coalesce((SELECT max(seq) FROM cards), 0)`;
   return database.query(sql).values()[0]?.[0] !== 1;
 }
 
-/** Decisions cannot be made again, so a file that is not a sound board is reported and never replaced. */
+/** A board holds people's decisions, which cannot be rebuilt, so a damaged file is reported and never replaced. */
 export function openBoardFile(path: string, steps: readonly string[] = MIGRATIONS): Database {
   let database: Database | undefined;
   try {

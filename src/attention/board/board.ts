@@ -7,7 +7,7 @@ export const UNARCHIVED: readonly Status[] = [...WAITING, "scheduled", "ready", 
 
 const DECISION_IDS = ["keryx.execution_decision.v1", "keryx.dismissal_decision.v1", "keryx.regret.v1"];
 
-/** True of every comment that bears on confidence. */
+/** A quick test that passes every comment which could affect confidence in a class of cards. */
 export function mayBeDecision(body: string): boolean {
   return DECISION_IDS.some((id) => body.includes(id));
 }
@@ -29,7 +29,7 @@ export interface Task {
   result: string | null;
 }
 
-/** The author holds the seal, so a board must keep both fields exactly. */
+/** `author` carries the comment's signature, so a board must store both fields exactly. */
 export interface NewComment {
   author: string;
   body: string;
@@ -53,7 +53,7 @@ export interface Draft {
   collector: string;
   class: string;
   status: "blocked" | "ready";
-  /** Stored before anything can run the card. */
+  /** The card's first comments, which a board must store before the card can run. */
   comments(id: string): NewComment[];
 }
 
@@ -67,7 +67,7 @@ export interface Filter {
 
 export interface Move {
   from: readonly Status[];
-  /** Without it the card stays where it is, and only the comments are guarded. */
+  /** Without it the card keeps its status, and the comments are added only if that status is in `from`. */
   to?: "ready" | "blocked" | "done" | "archived";
   comments?: readonly NewComment[];
   result?: string;
@@ -83,7 +83,7 @@ export interface Board {
   readonly kind: "embedded" | "hermes";
   /** The most that a worker is sure to see of a card, and of a person's note. */
   readonly limits: { cardBytes: number; noteBytes: number };
-  /** A key that any card holds, archived or not, gives that card unchanged. */
+  /** Makes no card when one with the draft's key exists, archived or not: that one is returned unchanged. */
   create(draft: Draft): Promise<{ task: Task; created: boolean }>;
   get(id: string): Promise<Thread | undefined>;
   list(filter?: Filter): Promise<Task[]>;

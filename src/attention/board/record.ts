@@ -70,7 +70,7 @@ export function readRecord({ task, comments }: Thread, seal: Seal, legacyBefore:
     events.push({ kind, doc, at, proof } as CardEvent);
   }
   const body = parseRecord(task.body ?? "");
-  // Only a valid card is ever given a sealed decision, so such a card needs no second check.
+  // Only a valid card is ever given a signed decision, so a card that has one is not validated again.
   if (events.some(({ kind, proof }) => kind.endsWith("-decision") && proof === "sealed"))
     return { task, card: body as Card, problems: [], events };
   const { value, problems = [] } = body
@@ -79,7 +79,7 @@ export function readRecord({ task, comments }: Thread, seal: Seal, legacyBefore:
   return { task, card: value, problems, events };
 }
 
-/** Outcomes, dismissals and regrets grant nothing, so they count whoever wrote them. The rest need proof. */
+/** Outcomes, dismissals and regrets let nothing run, so they count whoever wrote them. Other events need proof. */
 export function isBelieved({ kind, proof }: CardEvent): boolean {
   return proof !== "none" || kind === "outcome" || kind === "dismissal-decision" || kind === "regret";
 }

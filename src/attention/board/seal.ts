@@ -33,7 +33,7 @@ export function loadSeal(ctx: Context): Seal {
   return SEAL.parse(readText(path), path);
 }
 
-/** The nonce tells a decision made twice from one comment posted twice. */
+/** The signature, as an author's name. With the nonce, a decision that is made again differs from a copied comment. */
 function authorFor(seal: Seal, nonce: string, task: Pick<Task, "id" | "body">, body: string): string {
   const hasher = new Bun.CryptoHasher("sha256", seal.key);
   hasher.update(`${nonce}\n${task.id}\n${task.body.length}\n${task.body}\n${body}`);

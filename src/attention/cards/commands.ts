@@ -36,7 +36,7 @@ export async function create({ file }: ArgsOf<typeof createCommand>, ctx: Contex
 export async function autoExecute({ file }: ArgsOf<typeof createCommand>, ctx: Context): Promise<Report> {
   const { value, what } = readDocument(ctx, file);
   const card = await withInbox(ctx, (inbox) => createCard(inbox, value, { what, onlySilent: true }));
-  // An earlier card with the same key may not have been silent.
+  // The key may have matched an existing card, which need not be silent.
   return { ...jsonReport(card), exitCode: card.disposition === "silent" ? 0 : 1 };
 }
 

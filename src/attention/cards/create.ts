@@ -29,7 +29,7 @@ function maskedRef(ref: Card["source_refs"][number], redact: (text: string) => s
   );
 }
 
-/** Prose only: a workspace's own patterns must not be able to rewrite a risk or a class. */
+/** Masks only the prose fields, so that a workspace's masking patterns cannot rewrite a card's risk or class. */
 function masked(card: Card, redact: (text: string) => string): Card {
   const mask = <T extends Record<string, unknown>>(fields: T, names: string[]): T =>
     Object.fromEntries(
@@ -41,7 +41,7 @@ function masked(card: Card, redact: (text: string) => string): Card {
   const key = createRedactor(findTokens)(card.idempotency_key);
   return {
     ...mask(card, CARD_PROSE),
-    // Keys that differ only in their secret stay different.
+    // Two keys that differ only in a secret must still differ once it is masked.
     idempotency_key: key === card.idempotency_key ? key : `${key}:${sha256(card.idempotency_key).slice(0, 16)}`,
     source_refs: card.source_refs.map((ref) => ({ ...maskedRef(ref, redact), type: ref.type })),
     options: card.options.map((option) => mask(option, OPTION_PROSE)),
@@ -108,7 +108,7 @@ export async function createCard(
   };
   refuseIfLarge(input);
   const card = masked(validatedNewCard(input, what), (text) => inbox.ctx.redactForStore(text));
-  // Or a worker could queue itself more work, unseen and without end.
+  // A worker's cards always go to a person, or it could queue itself more work, unseen and without end.
   if (isInsideWorker(inbox.ctx.host.env) && card.proposed_disposition !== "interrupt")
     card.proposed_disposition = "review";
   refuseIfLarge(card);

@@ -130,7 +130,7 @@ export async function executeCard(
     );
   const isProposal = PROPOSAL_CLASSES.includes(card.class);
   if (isProposal) changeIn(card);
-  // A proposal never becomes ready: no worker has a part in it, and one that is cut short stays in the inbox.
+  // A policy proposal skips `ready`: no worker runs it, and if applying it is interrupted it stays in the inbox.
   const isGate = card.class === GATE_CLASS;
   const approved = isGate ? "done" : "ready";
   const to = isProposal ? undefined : approved;
@@ -150,7 +150,7 @@ export async function executeCard(
   });
   if (isGate) return done("done", "approved");
   if (!isProposal) return done("ready", "promoted", dispatch && ((await inbox.board.dispatch?.()) ?? false));
-  // Anyone can put a card on Hermes whose words say one thing and whose rule another.
+  // Anyone can write to a Hermes board, so an unsigned proposal could describe one rule and hold another.
   if (verdictOf(record)?.proof !== "sealed") {
     inbox.ctx.warn(
       `this Perseus did not make ${id}. Check the rule in its \`source_refs\`, then run \`perseus keryx policy apply ${id}\`.`,

@@ -12,7 +12,7 @@ function isAnswered(record: CardRecord): boolean {
   return eventsOf(record, "execution-decision").length + eventsOf(record, "dismissal-decision").length > 0;
 }
 
-/** Fires the defaults of interrupts that nobody answered in time. */
+/** Applies the default option of each interrupt card that nobody answered in time. */
 export async function resolveDefaults(
   inbox: Inbox,
   preview: boolean,

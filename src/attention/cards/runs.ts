@@ -31,7 +31,7 @@ function isMarker(event: CardEvent, name: string): boolean {
   return event.kind === "marker" && event.proof === "sealed" && event.doc.marker === name;
 }
 
-/** A decision is good for one run. */
+/** Whether an approval has been used up: each allows one run. */
 function isSpent(later: readonly CardEvent[], status: Status): boolean {
   const runs = later.filter((event) => isMarker(event, RUN_MARKER)).length;
   return (

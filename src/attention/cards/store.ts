@@ -1,4 +1,4 @@
-// Reading the inbox. The operations that change it take the same `Inbox`: see create.ts, decisions.ts, policy.ts,
+// Opens and reads the inbox. What changes it is in create.ts, decisions.ts, ../policy/policy.ts,
 // runs.ts, undo.ts and default-resolve.ts.
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
@@ -87,7 +87,7 @@ export function thresholdsOf(ctx: Context): Thresholds {
   };
 }
 
-/** By class. With `recent`, only that class's band is sure to be complete. */
+/** A collector's track record for each class of card. With `recent`, only that class's record is sure to be right. */
 export async function trackRecordsOf(
   inbox: Inbox,
   collector: string,
@@ -109,7 +109,7 @@ export interface Judgement {
 /** The disposition that a card gets under today's policy and history. */
 export async function judge(inbox: Inbox, card: Card): Promise<Judgement> {
   const { rules } = readPolicy(inbox.ctx, card.collector).policy;
-  // Some of the cards last decided were decided by a timeout, and count for nothing.
+  // More than the window is read, since some of those cards were decided by a timeout and do not count.
   const tracks = await trackRecordsOf(inbox, card.collector, { class: card.class, limit: CONFIDENCE_WINDOW * 1.5 });
   const track = tracks.get(card.class) ?? trackRecord([], thresholdsOf(inbox.ctx));
   return { decision: decide(card, rules, track.band), track, rules };

@@ -13,7 +13,7 @@ const SHAPES = {
 } as const;
 
 function executedOption(record: ValidRecord): Option | undefined {
-  // An approval alone is not a run, unless the card was completed.
+  // An approval does not show that the option ran, unless the card was also completed.
   const decision =
     record.task.completed_at === null && record.task.status !== "done"
       ? undefined
@@ -50,7 +50,7 @@ function remedy(kind: UndoKind, { label, blast_radius, undo_prompt, execution_pr
   };
 }
 
-/** What undoing a card can honestly mean. */
+/** How a card's run can be undone or corrected, or why it cannot. */
 export function planUndo(record: ValidRecord, now: number): UndoPlan {
   const { task, card } = record;
   const executed = executedOption(record);

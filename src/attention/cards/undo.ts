@@ -14,7 +14,7 @@ export interface Undone {
   executed_option_id: string;
   reversibility: Option["reversibility"];
   undo_kind: UndoKind;
-  /** Of the new card. */
+  /** The status of the card that undoes the run. */
   status: Status;
   undo_task_id: string;
 }

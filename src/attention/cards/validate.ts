@@ -19,7 +19,7 @@ function pointerTo(path: readonly PropertyKey[]): string {
   return `/${path.map((part) => String(part).replaceAll("~", "~0").replaceAll("/", "~1")).join("/")}`;
 }
 
-/** Takes a card of any shape, so that one reply can hold every error. */
+/** Accepts a card that failed its schema too, so that all of its errors are reported at once. */
 function crossFieldProblems(card: Partial<Card> | null): Problem[] {
   if (!Array.isArray(card?.options)) return [];
   const { options, ui, default_on_timeout: fallback } = card;
@@ -78,7 +78,7 @@ export function validated<Name extends SchemaName>(name: Name, value: unknown, w
   return value as Doc<Name>;
 }
 
-/** What a new card is refused for, though a stored one is still read. */
+/** The rules for new cards only. A stored card that breaks them is still read. */
 function entryProblems(card: Card): Problem[] {
   const ids = card.options.map(({ id }) => id);
   const problems = ids.flatMap((id, index) =>
@@ -93,7 +93,7 @@ function entryProblems(card: Card): Problem[] {
   return problems;
 }
 
-/** A time that is written another way, but has its offset, means only one thing. */
+/** Rewrites times into the standard spelling when they carry a UTC offset, and so are not ambiguous. */
 function withStandardTimes(value: unknown, problems: readonly Problem[]): unknown {
   let card = value as Record<string, unknown>;
   for (const field of ["created_at", "deadline"]) {

@@ -10,9 +10,9 @@ export type Disposition = (typeof DISPOSITIONS)[number];
 
 export const PERSON = "User";
 export const PERSON_VIA = "keryx-web";
-/** On the approval of a copy that stands for a stuck card. */
+/** The `approved_via` of a copy that replaces a card which Hermes cannot make ready. */
 export const COPY_VIA = "keryx-copy";
-/** On that stuck card, with the copy's `task_id`. */
+/** The marker on the card that was replaced. It holds the copy's `task_id`. */
 export const REPLACED_MARKER = "keryx:replaced";
 export const TIMEOUT_ACTOR = "keryx-default-resolver";
 export const APPLY_ACTOR = "keryx-policy-apply";
@@ -27,7 +27,7 @@ export function isOwnClass(name: string): boolean {
   return OWN_CLASSES.includes(name);
 }
 
-/** Whether the names on a decision are a person's. Whether they are true is the seal's business. */
+/** Whether a decision claims to be a person's. Only its signature shows whether the claim is true. */
 export function namesPerson(by: string, via: string = ""): boolean {
   return !/^keryx/i.test(by) && !/^policy:/i.test(via) && !via.toLowerCase().includes(TIMEOUT_ACTOR);
 }

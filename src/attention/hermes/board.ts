@@ -99,7 +99,7 @@ class HermesBoard implements Board {
       const key = `keryx:copy:${id}`;
       const copy = await this.kanban.create({ key, title, body, source: tenant ?? "", collector: created_by ?? "" });
       const { onCopy, onOriginal } = comments(copy.id);
-      // The key gives the copy of an attempt that was cut short, which may have been approved by itself since.
+      // An interrupted attempt may have made the copy already, and that copy may have been approved since.
       if (isHalfMade(copy)) await this.writing(copy.id, () => this.kanban.comment(copy.id, onCopy));
       await this.writing(id, () => this.shift(shown, { from: ["triage"], to: "archived", comments: onOriginal }));
       if (isHalfMade(copy)) await this.writing(copy.id, () => this.kanban.assign(copy.id));
@@ -138,7 +138,7 @@ class HermesBoard implements Board {
   private async finishMaking(draft: Draft, shown: Shown): Promise<{ task: Task; created: boolean }> {
     const { task, comments } = threadOf(shown);
     if (!isHalfMade(shown.task)) return { task, created: false };
-    // The draft's decision is about the draft's words. If the card has others, or was dismissed, a person decides.
+    // The draft's decision applies only to the draft's text. If the stored card differs or was dismissed, a person decides.
     const isSame = task.body === draft.body && !comments.some(({ body }) => body.includes("keryx.dismissal_decision"));
     const status = isSame ? draft.status : "blocked";
     await this.writing(task.id, async () => {
@@ -159,7 +159,7 @@ class HermesBoard implements Board {
 
   private async shift(shown: Shown, { to, comments = [], result }: Move): Promise<void> {
     const { id, status } = shown.task;
-    // Stopping a card comes before saying why.
+    // The card is blocked before the reason is added, so that an interruption cannot leave it running.
     if (to === "blocked" && (status === "ready" || status === "running")) await this.kanban.block(shown);
     await this.kanban.comment(id, comments);
     if (to === "ready" && !isAssigned(shown.task)) await this.kanban.assign(id);
@@ -173,7 +173,7 @@ class HermesBoard implements Board {
     return inTurn(this.locks, "card", id, async () => work(await this.kanban.show(id)));
   }
 
-  /** Forgets first in case of a kill, and again because a reader may have cached the card halfway. */
+  /** Drops the card's cached comments before a write, in case of a kill, and after it, in case a reader cached them midway. */
   private async writing(id: string, work: () => Promise<void>): Promise<void> {
     this.cache.forget(id);
     try {

@@ -9,7 +9,7 @@ export interface CachedComments {
   id: string;
   /** Counts our own writes to the card. */
   revision: number;
-  /** Of the task as it was when the comments were read. Null after a write. */
+  /** A digest of the task as it was when its comments were read. Null after a write. */
   fingerprint: string | null;
   read_at: number;
   /** As JSON. */
@@ -31,7 +31,7 @@ export class CommentCache {
     return new Map(all.map((entry) => [entry.id, entry]));
   }
 
-  /** `revision` is the card's from before it was shown: what a write has overtaken since is not kept. */
+  /** Caches comments, unless the card was written to after `revision`, which the caller read before fetching them. */
   keep(id: string, revision: number, fingerprint: string, comments: Comment[]): void {
     // A masked copy would not be what Hermes holds. Our own comments were masked before they were sealed.
     const hasSecret = comments.some(

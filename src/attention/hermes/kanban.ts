@@ -28,7 +28,7 @@ export function isAssigned({ assignee }: Row): boolean {
   return Boolean(assignee) && assignee !== NOBODY;
 }
 
-/** Its making was cut short. Nothing will run it, and nothing marks it as waiting. */
+/** True of a task whose creation was interrupted: nothing will run it, and nothing marks it as waiting. */
 export function isHalfMade(row: Row): boolean {
   return row.status === "ready" && !isAssigned(row);
 }
@@ -63,7 +63,7 @@ export class Kanban {
     return jsonIn<Shown>(reply, ({ task, comments }) => isRow(task) && Array.isArray(comments));
   }
 
-  /** The task is born ready, but with nobody to run it. */
+  /** Hermes creates a task as `ready`, so it is left with no assignee, or with one that never runs it. */
   async create({ title, body, source, key, collector }: Omit<Draft, "class" | "status" | "comments">): Promise<Row> {
     const reply = await this.ask(
       "create",
@@ -84,7 +84,7 @@ export class Kanban {
       await this.run("comment", id, operand(body), ...option("--author", author));
   }
 
-  /** A second block of one kind goes to triage, so this takes a kind that workers seldom use and never repeats one. */
+  /** Hermes sends a task to triage when it is blocked twice with one kind of block, so this alternates between two. */
   async block({ task, events = [] }: Shown): Promise<void> {
     const last = events.findLast(({ kind }) => kind === "blocked")?.payload?.kind;
     const words = ["block", task.id, "waiting for a decision in the Keryx inbox"];

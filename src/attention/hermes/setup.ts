@@ -120,7 +120,7 @@ async function leftBehind(ctx: Context): Promise<Verdict[]> {
   ];
 }
 
-/** The board comes before the plugin, whose folder is what moves the inbox to Hermes. */
+/** The board is made before the plugin is installed, since the plugin's folder is what switches the inbox to Hermes. */
 export async function setUp(ctx: Context, options: SetupOptions): Promise<Verdict[]> {
   const slug = boardSlug(ctx);
   const notes = await leftBehind(ctx);

@@ -6,7 +6,7 @@ const WAIT_MS = 5 * 60_000;
 /** Subjects share this many lock files, so that the folder does not grow with the board. */
 const LOCKS_PER_KIND = 64;
 
-/** Runs a sequence of Hermes calls alone on this machine. A `key` may be held while taking a `card`, and no other pair. */
+/** Runs Hermes calls under a machine-wide lock. To avoid deadlock, the only nesting allowed is a `card` inside a `key`. */
 export async function inTurn<T>(
   folder: string,
   kind: "key" | "card",

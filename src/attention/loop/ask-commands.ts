@@ -54,7 +54,7 @@ export function ask(question: ArgsOf<typeof askCommand>, ctx: Context): Promise<
 
 export async function result({ id }: ArgsOf<typeof resultCommand>, ctx: Context): Promise<Report> {
   const record = await withInbox(ctx, (inbox) => currentRecord(inbox, id));
-  // The rest of the board may hold the person's mail.
+  // An assistant may read only the cards that assistants made: the others may hold the person's mail.
   if (record.card?.source === ASSISTANT_SOURCE && belongsHere(record.card, ctx)) return resultReport(record);
   throw new Failure(`${id} was not asked by an assistant in this workspace`, {
     hint: "Give the id that asking returned.",

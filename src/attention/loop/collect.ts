@@ -24,7 +24,7 @@ import {
 const MAX_CARDS = 500;
 const MAX_CURSOR_LENGTH = 65_536;
 const MAX_DISMISSED_IDS = 1000;
-/** A scheduler's rounds drift by a little, which must not cost a collector its turn. */
+/** A scheduler may start a little early, which must not make a collector miss its run. */
 const DUE_SLACK_MS = 20_000;
 
 export interface Collected {
@@ -84,7 +84,7 @@ async function runCommand(inbox: Inbox, collector: Collector, state: CollectorSt
   return readBatch(await outputOf({ key: LOOP.collectors.key, argv, timeoutSeconds, stdin }, inbox.ctx));
 }
 
-/** Trust is earned by a collector, so it may not borrow another's name. */
+/** Rules and track records belong to a collector, so one may not make cards under another's name. */
 function checked(input: unknown, source: string, what: string): Card {
   const card = validatedNewCard(input, what);
   if (card.source === source && card.collector === `keryx-${source}`) return card;

@@ -42,7 +42,7 @@ function cardFor(source: SignalSource, { id, title, summary, path }: Signal, key
   };
 }
 
-/** A card leaves the inbox when its cause is gone, and comes back with it. Neither counts as the person's decision. */
+/** Withdraws a card when its cause is gone, and restores it if the cause returns. Neither counts as the person's decision. */
 async function follow(inbox: Inbox, { task, events }: CardRecord, isPresent: boolean): Promise<void> {
   const mark = (marker: string): ReturnType<typeof commentsFor> =>
     commentsFor(inbox, task, { marker, at: stamp(inbox.ctx.now()) });

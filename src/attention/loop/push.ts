@@ -33,7 +33,7 @@ export function inboxUrl(ctx: Context): string {
   return ctx.setting(LOOP.inboxUrl).replace(/(?<!\/)\/+$/, "");
 }
 
-/** The push that a card is owed, unless it or the digest has told the person already. */
+/** The notification that is due for a card, unless a push or the digest has told the person already. */
 function owed(record: ValidRecord): (Subject & { record: ValidRecord }) | undefined {
   const isInterrupt = isOpenInterrupt(record);
   const outcome = outcomeOf(record);

@@ -16,7 +16,7 @@ import { configuredTarget } from "./targets.ts";
 
 /** ntfy turns a longer message into an attachment, and Telegram refuses it. */
 const MAX_MESSAGE_BYTES = 3800;
-/** Below the most that `digestText` shows of a group, so that nothing is marked as sent unseen. */
+/** Fewer than `digestText` lists of one group, so that no item is marked as sent without being shown. */
 const MAX_MESSAGE_ITEMS = 50;
 const MAX_MESSAGES = 10;
 

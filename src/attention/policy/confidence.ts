@@ -1,7 +1,7 @@
 import { approvalOf, type CardRecord, eventsOf, isOverride, isValid, type ValidRecord } from "../board/record.ts";
 import { type Band, COPY_VIA, namesPerson, stamp } from "../cards/vocabulary.ts";
 
-/** The band rests on this many of the newest decisions, so judging a card costs the same on any board. */
+/** Confidence is worked out from this many of the newest decisions, so judging a card costs the same on any board. */
 export const CONFIDENCE_WINDOW = 200;
 
 export interface Thresholds {
@@ -26,7 +26,7 @@ export interface TrackRecord {
   latest_reset: { kind: "dismissal" | "regret"; at: string } | null;
 }
 
-/** What people made of a card. A card that was approved again after a failed run still counts once, with its copies. */
+/** The approvals, dismissals and regrets on a card. It counts as approved once, however often it was retried or copied. */
 function signalsOf(record: ValidRecord): Signal[] {
   const signals: Signal[] = [];
   const approval = approvalOf(record);
@@ -58,7 +58,7 @@ function bandOf(epoch: readonly Signal[], thresholds: Thresholds): Band {
 }
 
 export function trackRecord(signals: readonly Signal[], thresholds: Thresholds): TrackRecord {
-  // Boards count in seconds. Within one, a reset goes last, or a regret on an old card could be outrun by newer cards.
+  // Times are whole seconds. Within a second a reset sorts last, so that approvals in that second do not survive it.
   const ordered = signals.toSorted((a, b) => a.at - b.at || Number(isReset(a)) - Number(isReset(b)));
   const resetAt = ordered.findLastIndex(isReset);
   const reset = ordered[resetAt];

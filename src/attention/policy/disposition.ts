@@ -96,7 +96,7 @@ export function decide(card: Card, rules: readonly Rule[], band: Band): Decision
   const option = primaryOption(card);
   const found = derive(card, option, rules, band);
   const proposed = card.proposed_disposition;
-  // A proposal can hold a card back for review, and can do nothing else.
+  // A card's `proposed_disposition` can only send it to review. It never makes a card silent or an interrupt.
   const isLowered = proposed !== undefined && proposed !== found.disposition && found.disposition !== "review";
   const disposition = isLowered ? "review" : found.disposition;
   const delivery =

@@ -47,7 +47,7 @@ function share(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
 }
 
-/** The window filters what happened, not the cards. */
+/** `window` selects events by their time, so an old card counts if something happened to it within the window. */
 export function computeMetrics(records: readonly CardRecord[], window?: Window): Metrics {
   const counts = {
     tasks: records.length,

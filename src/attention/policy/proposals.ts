@@ -10,7 +10,7 @@ export interface ProposalSpec {
   optionId: string;
   rule: RuleDraft;
   target: Proposal["target_state"];
-  /** From a scan. */
+  /** Set when a scan of the policy made the proposal. */
   intent?: Proposal;
   evidence?: string;
 }

@@ -12,7 +12,7 @@ const MAX_SINGLE_READS = 200;
 
 interface Derivation<T> {
   statuses?: readonly Status[];
-  /** Stands for all that the result depends on besides the card. */
+  /** A key for all that the result depends on besides the card. Results are worked out again when it changes. */
   basis: string;
   one(thread: Thread): T;
   all(): Promise<T[]>;

@@ -22,7 +22,7 @@ export function badInput(message: string): ApiError {
 }
 
 export async function readBody(request: Request): Promise<Input> {
-  // No form can send this type, and another site's script would need our leave.
+  // An HTML form cannot send this content type, and another site's script would need a CORS grant, which we never give.
   if (!/^application\/json\s*(?:;|$)/i.test(request.headers.get("content-type") ?? ""))
     throw badInput("a POST needs the header Content-Type: application/json");
   const body = parseRecord((await request.text()).trim() || "{}");

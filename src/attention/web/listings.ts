@@ -20,7 +20,7 @@ const URGENCY_RANK = new Map([
   ["normal", 2],
   ["low", 3],
 ]);
-/** On Hermes each is a process. */
+/** On Hermes, reading each record starts a process. */
 const RECORDS_AT_ONCE = 8;
 
 export interface Row {
@@ -72,7 +72,7 @@ function glance(body: string): Partial<Card> {
   return parseRecord(body ?? "") ?? {};
 }
 
-/** Then by deadline, then newest first. */
+/** The most urgent first, then by deadline, then the newest. */
 function byUrgency(tasks: readonly Task[]): Task[] {
   const keyed = tasks.map((task, index) => {
     const { urgency, deadline } = glance(task.body);

@@ -73,7 +73,7 @@ export function makeLoginLink(inboxAddress: string, ctx: Context): string {
   return `${url.origin}${url.pathname.replace(/\/$/, "")}/login?code=${makeSecret("link", ctx)}`;
 }
 
-/** Of two that race for a link, only one removes its file. */
+/** Uses up a login link. When two requests race for it, only the one that removes its file succeeds. */
 export function spendLink(code: string, ctx: Context): boolean {
   return isValidSecret("link", code, ctx) && removeFile(pathOf(code, ctx));
 }

@@ -37,7 +37,7 @@ interface Call {
 export interface Route {
   /** Bytes are JSON that is masked already. */
   run(call: Call): Promise<object | Uint8Array>;
-  /** It takes no decision, so a failure is the board's. */
+  /** The route only reads, so a failure is the board's fault and not the caller's. */
   isListing?: true;
 }
 

@@ -65,12 +65,12 @@ export function resolveOutput(path: string, source: string, ctx: Context, target
   return real;
 }
 
-/** Once a file has the markers, forgetting `--block` must not cost the text around them. */
+/** Whether a file has a managed block. It is then rendered into even without `--block`, which keeps the text around it. */
 function hasOwnBlock(path: string, content: Uint8Array, file: string, ctx: Context): boolean {
   try {
     return hasManagedBlock(content, BLOCK_NAME, file) && !wasWrittenByPerseus(path, content, ctx);
   } catch (error) {
-    // A marker without its partner may only have been quoted by the last render.
+    // A lone marker in a file that we wrote is text that the last render quoted, and no broken block.
     if (wasWrittenByPerseus(path, content, ctx)) return false;
     throw error;
   }

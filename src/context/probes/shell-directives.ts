@@ -9,7 +9,7 @@ import type { agentDirective, queryDirective } from "./feature.ts";
 import { asBlock, type Bounds, captureOutput, type Output } from "./output.ts";
 import { PROBES } from "./settings.ts";
 
-/** The fallback covers a failed or silent command, and not a fault that `present` finds in its output. */
+/** `fallback` is used when the command fails or prints nothing, but not when `present` refuses its output. */
 async function resolveCommand(
   { command, fallback }: { command: string; fallback: string | undefined },
   bounds: Bounds,

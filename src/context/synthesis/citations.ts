@@ -53,7 +53,7 @@ function verify(drafted: unknown, sources: readonly Source[]): Citation | string
   return { source_id: source.id, path: source.path, label: source.label, line_start: start, line_end: end, quote };
 }
 
-/** The gate: a claim needs one citation that holds, and a conflict two different ones. */
+/** Keeps the claims that have a valid citation, and the conflicts that have two different ones. */
 export function checkDraft(
   draft: { claims?: unknown; conflicts?: unknown },
   sources: readonly Source[],

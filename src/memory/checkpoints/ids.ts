@@ -39,7 +39,7 @@ export function stemOf(id: string): string {
   return id.replace(/-[0-9a-f]{8}$/, "");
 }
 
-/** A stem above those of the same minute in `taken`. */
+/** The start of a new id: the minute, with a serial number above any that `taken` has for that minute. */
 export function nextStem(time: number, zone: Zone, taken: readonly string[] = []): string {
   const minute = wallClock(time, zone).slice(0, 16).replace(":", "");
   const serials = taken.filter((id) => id.startsWith(minute)).map(serialOf);

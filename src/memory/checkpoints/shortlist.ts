@@ -48,7 +48,7 @@ export function shortlistedNames(store: string, isForeign: (id: string) => boole
   try {
     SHORTLIST.write(path, { folder, changed, isSettled, names }, { mayBeMissed: true });
   } catch (error) {
-    // Without its list, a workspace only reads more.
+    // The list only saves time, so a failure to read or write it is ignored.
     if (!(error instanceof Failure)) throw error;
   }
   return names;

@@ -16,7 +16,7 @@ import { saveNarrative } from "./update.ts";
 
 export const NO_NARRATIVE = "No narrative in this workspace. `perseus checkpoint` starts one.";
 
-/** The model sees a draft, so when it fails the file has not been touched. */
+/** The model is shown a revision that is not saved yet, so a failure leaves the file as it was. */
 async function draftSummary(request: ModelRequest, compact: boolean, ctx: Context): Promise<Summary | undefined> {
   const choice = narrativeModel(request, ctx);
   if (!choice) return undefined;

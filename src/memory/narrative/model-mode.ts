@@ -24,7 +24,7 @@ export function narrativeModel(request: ModelRequest, ctx: Context): ModelChoice
   return isWanted ? chooseModel({ ...request, llm }, ctx, ctx.setting(NARRATIVE.model)) : undefined;
 }
 
-/** The arc is at the start and the latest work at the end. Masking comes first: a secret that is cut escapes its rule. */
+/** Cuts the middle, keeping the overview and the latest work. It masks first, since a secret that is cut matches no rule. */
 function fitted(record: string, ctx: Context): string {
   const text = ctx.redact(record).trim();
   if (text.length <= MAX_PROMPT_LENGTH) return text;

@@ -133,7 +133,7 @@ export function add(given: Draft, ctx: Context): Added {
   const draft = checkedAndMasked(given, ctx);
   const folder = folderForWriting(draft.reach === "shared", ctx);
   draft.supersedes = given.supersedes?.map((name) => readNamedNote(name, ctx, ({ id }) => id));
-  // Twins share a lock, so two agents that learn the same thing at once leave one note. Others rarely wait.
+  // Equal texts take the same lock, so two agents that add one fact at once leave one note. Other texts rarely wait.
   return ctx.locked(`vault ${Bun.hash.crc32(exactKey(draft.text)) % LOCK_COUNT}`, () => {
     const { twin, similar } = readVault(ctx, (view) => relatives(draft, view)) ?? {};
     if (twin) return { id: twin.id, path: twin.path, duplicate: true };

@@ -19,7 +19,7 @@ export function allowlists(ctx: Context): string[][] {
   return [ctx.setting(MCP.allowlist), global ?? []].filter((list) => list.length > 0).map((list) => list.map(toolName));
 }
 
-/** The one decision behind both the list and a call. */
+/** Why a tool is not allowed, if it is not. Both listing and calling a tool ask this. */
 export function refusal({ name, effects }: Subject, ctx: Context): Failure | undefined {
   if (ctx.setting(MCP.blocklist).map(toolName).includes(name)) {
     return new Failure(`${name} is blocked by \`${MCP.blocklist.key}\``, { hint: "The user can remove it there." });

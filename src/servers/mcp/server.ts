@@ -20,7 +20,7 @@ import { allowlists, refusal } from "./policy.ts";
 import { lastResortProject, noProject, projectOfRoots, startingProject } from "./project.ts";
 import { type Given, knownArguments, listing, type Tool } from "./tool.ts";
 
-/** No person is asked for the roots, so a client that has not answered by then never will. */
+/** A client answers `roots/list` without asking a person, so one that has not answered by then never will. */
 const ROOTS_TIMEOUT_MS = 10_000;
 
 export function allTools(features: readonly Feature[]): Tool[] {
@@ -101,7 +101,7 @@ export function serverFactory(ctx: Context): () => Server {
     const options = { capabilities: { tools: {} }, inputRequired: { roundTimeoutMs: ROOTS_TIMEOUT_MS } };
     const server = new Server({ name: "perseus", version: VERSION }, options);
     server.setRequestHandler("tools/list", () => {
-      // A list cannot ask for roots, but a call is held to its project's policy whatever was listed.
+      // A `tools/list` request cannot ask the client for its folders, but each call is still held to its project's policy.
       const project = startingProject(ctx) ?? lastResortProject(ctx);
       return { tools: listTools(tools, requestContext(project ? ctx.inWorkspace(project) : ctx)) };
     });

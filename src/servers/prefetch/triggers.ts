@@ -8,7 +8,7 @@ const HINT = `Write a directive such as '@read "a.md"', or a map with any of ${K
 
 export type Trigger = Partial<Record<(typeof KEYS)[number], string>>;
 
-/** Case-blind. Arguments are not paths, so `*` also crosses a slash, and braces are plain text. */
+/** A glob match that ignores case. Arguments are not paths, so `*` also crosses a slash, and braces are plain text. */
 function fits(text: string, pattern: string | undefined): boolean {
   if (pattern === undefined || pattern === text) return true;
   const flat = (written: string): string => written.toLowerCase().replaceAll("/", "∕");

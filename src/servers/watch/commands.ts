@@ -35,7 +35,7 @@ export async function watch(args: WatchArgs, ctx: Context): Promise<Report> {
   ctx.requireWorkspace();
   if (args.health) return reportHealth(ctx);
   checkFlags(args);
-  // Bad targets at the start are a mistake in the command; later they are an edit that the next one may mend.
+  // Bad targets end the command at its start. Once it is watching, they only fail a pass, since an edit may mend them.
   (await import("./targets.ts")).chooseTargets(args, ctx);
   const stopped = untilStopped();
   const { Watcher } = await import("./watcher.ts");

@@ -40,7 +40,7 @@ export class Inputs {
     this.delivered.add(path);
   }
 
-  /** Drops what the render itself writes. An output that is there stays followed, for its deletion only. */
+  /** Stops watching the files that the render itself writes. An output is still watched for deletion. */
   settle(isOwn: (path: string) => boolean): void {
     for (const stamps of [this.files, this.listings]) {
       for (const path of stamps.keys()) if (this.outputs.has(path) || isOwn(path)) stamps.delete(path);
@@ -56,7 +56,7 @@ export class Inputs {
     return undefined;
   }
 
-  // Names, because a folder's own time moves with every temporary file and is unreliable on shared volumes.
+  // A folder is compared by the names in it: its time changes with every temporary file, and is unreliable on shared disks.
   private listingStamp(folder: string): string {
     try {
       const outputNames = Array.from(this.outputs, (path) => basename(path));
@@ -71,7 +71,7 @@ export class Inputs {
 
 const PRESENT = "present";
 
-/** SQLite's, which come and go with any reader or writer. */
+/** SQLite's side files, which appear and vanish with any reader or writer. */
 function isSideFile(name: string): boolean {
   return name.endsWith("-journal") || name.endsWith("-shm");
 }

@@ -83,7 +83,7 @@ export async function runPass(args: WatchArgs, ctx: Context, previous?: Pass): P
     });
     pass.outputs = targets.map(({ output }) => output);
     inputs.addOutputs(pass.outputs);
-    // Asked first, for the same reason that files are stamped first.
+    // Git is asked before the render, so that a change made during it still starts another pass.
     const asked = previous?.gitUse ?? { own: true, siblings: false };
     const git = asked.own || asked.siblings ? await askGit(asked, pass.outputs, ctx) : undefined;
     await inputs.record(() => renderAll(targets, pass, ctx));

@@ -11,7 +11,7 @@ export function refusalOrLogin(request: Request, access: Access): Response | und
   const { headers } = request;
   const hasPassword = access.token && isSameSecret(basicPassword(headers), access.token);
   const refusal = requestRefusal(request, hasPassword ? { host: access.host } : access);
-  // Under a refused Host the password would be typed for another site's name.
+  // No password is asked for under a refused `Host`, or the user would type it into another site's prompt.
   if (refusal?.status === 401 && isAllowedHost(headers, access) && headers.get("accept")?.includes("text/html")) {
     refusal.headers.set("www-authenticate", 'Basic realm="Perseus"');
   }

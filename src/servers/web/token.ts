@@ -24,7 +24,7 @@ function tokenIn(file: ConfigFile): string | undefined {
   return token;
 }
 
-/** Asking for a token only tightens, so an untrusted workspace may, unless the user has a token of their own. */
+/** Requiring a token only restricts access, so an untrusted workspace may set one, unless the user has their own. */
 export function findToken(ctx: Context): { token: string | null; isTrusted: boolean } {
   const { config } = ctx;
   config.requireReadable(SERVE.token);

@@ -32,7 +32,7 @@ const DRY_RUN_NOTE = " Dry run: nothing was written.";
 
 type EvidenceFinder = (entry: Suggestion) => { time: number; evidence: Evidence[] };
 
-/** An entry that names its workspace is judged by that workspace's checkpoints alone. A hook's own say nothing. */
+/** A log entry that names its workspace is judged by that workspace's checkpoints alone. Automatic ones do not count. */
 function evidenceFinder(window: Window, ctx: Context): EvidenceFinder {
   const all = listCheckpoints(ctx, { scope: "all" })
     .filter(({ automatic }) => !automatic)

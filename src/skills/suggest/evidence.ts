@@ -58,7 +58,7 @@ export interface ServiceFindings {
   unchecked: string[];
 }
 
-/** A service that is only mentioned may be what the skill repairs, so it never makes the skill unusable. */
+/** A service that a skill mentions without declaring may be what it repairs, so its failure never rules the skill out. */
 export function serviceFindings(entry: CatalogueEntry, services: readonly ServiceHealth[]): ServiceFindings {
   const known = services.filter(({ state }) => state !== "blocked" && state !== "invalid");
   const isDeclared = ({ name }: ServiceHealth): boolean => entry.needs.services.some((need) => mentions(name, need));

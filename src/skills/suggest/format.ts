@@ -67,7 +67,7 @@ function approachBlock(approach: Approach, place: number, file: string): string 
     .join("\n   ");
 }
 
-/** A hint about an entry is in that entry's reasons when it is shown, and beside the point when it is not. */
+/** The hints that name no skill or script. One that does is shown among that entry's reasons, or not at all. */
 function generalHints({ hints, entries }: Ranking): string[] {
   return hints
     .filter(({ token }) => !entries.all().some((entry) => isNamedBy(entry, token)))

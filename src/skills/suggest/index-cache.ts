@@ -25,7 +25,7 @@ function documentOf({ name, description, tags, category }: CatalogueEntry): Fiel
   ];
 }
 
-/** Goes on from a stored catalogue when it knows a beginning of the examples, as it does after one more label. */
+/** Trains a catalogue on the examples, resuming from a stored one that was trained on the first of them. */
 function taughtWith(documents: Field[][], examples: readonly Example[], stored: readonly Taught[]): Taught {
   const seed = Bun.hash(VERSION + JSON.stringify(documents));
   const lines = examples.map(({ document, accepted, text }) => `${document} ${accepted} ${text}`);

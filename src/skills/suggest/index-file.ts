@@ -18,7 +18,7 @@ export interface Index {
   /** The state of the files and labels that it was made from. */
   signature: string;
   entries: EntryList;
-  /** Taught the firm lessons, and then, if there are others, all of them. */
+  /** One catalogue trained on the firm lessons and, if there are other lessons, a second trained on all of them. */
   taught: Taught[];
 }
 

@@ -8,7 +8,7 @@ import { inboxFolders, listMessages, type Message } from "./store.ts";
 const MAX_HEADLINE_LENGTH = 200;
 const MAX_BODY_LENGTH = 600;
 
-/** The id stands for the time too, and is what `inbox read` and `inbox dismiss` take. */
+/** The id shows when the message was sent, and is what `inbox read` and `inbox dismiss` take. */
 function bullet({ id, subject, sender, recipient, body }: Message, ctx: Context): string {
   const line = (text: string): string => shownLine(text, MAX_HEADLINE_LENGTH, ctx);
   const excerpt = shownLine(body, MAX_BODY_LENGTH, ctx);

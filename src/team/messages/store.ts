@@ -14,7 +14,7 @@ const MAX_CANDIDATES_NAMED = 5;
 
 export interface Selection {
   unread?: boolean;
-  /** Takes in dismissed messages. */
+  /** Includes dismissed messages. */
   all?: boolean;
   recipient?: string;
 }

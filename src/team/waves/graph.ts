@@ -48,7 +48,7 @@ function link(board: readonly Task[]): Step[] {
   });
 }
 
-/** Every stuck step needs another stuck one, so following those must come round. */
+/** Every stuck step depends on another stuck one, so following those links must lead round a cycle. */
 function cycleFailure(start: Step, isStuck: (step: Step) => boolean): Failure {
   const seen = new Set<Step>();
   let step = start;

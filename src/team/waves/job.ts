@@ -1,4 +1,4 @@
-// One task's way from a claim to a commit. Each stage is recorded before the next, so a kill anywhere can be resumed.
+// Takes one task from its claim to a commit. Each stage is recorded before the next, so a killed run can be resumed.
 import { join, relative } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { addWorktree, BranchWork, dropWorktree, listBranches } from "../../services/git/branch-work.ts";
@@ -57,7 +57,7 @@ export class Job {
     writeProgress(this.places.record, this.progress);
   }
 
-  /** Closes the round. A partial checkout stays known as one. */
+  /** Ends this attempt at the task. A worktree that was still being checked out stays marked as incomplete. */
   end(): void {
     this.record(this.progress?.stage === "preparing" ? "preparing" : "ended", { round: this.round + 1 });
   }
@@ -69,7 +69,7 @@ export class Job {
     throw new Failure(`the branch ${branch} exists, and \`agora run\` did not make it`, { hint: "Rename it." });
   }
 
-  /** It is not ended from here: by now its process id may be another program's. */
+  /** Waits for a killed run's worker to end. It is never signalled, since its process id may be another program's by now. */
   async outwaitOrphan(): Promise<void> {
     for (; this.orphan; await Bun.sleep(ORPHAN_POLL_MS)) {
       if (Date.now() < (this.progress?.worker?.until ?? 0)) continue;

@@ -49,7 +49,7 @@ class Run {
     this.ctx.host.stderr(`[${this.completed}/${this.total}] ${oneLine(this.ctx.redact(`${id} ${news}`))}\n`);
   }
 
-  /** The commits of a task's dependencies, by branch. One that was done without a branch passes on its own. */
+  /** The commits of a task's dependencies, by branch. A dependency with no branch is replaced by its own dependencies. */
   private async inputsOf(task: Task, find: Finder): Promise<Map<string, string>> {
     const inputs = new Map<string, string>();
     const dependencies = new Set(task.dependsOn.flatMap(find));

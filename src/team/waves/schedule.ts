@@ -43,7 +43,7 @@ export function schedule(
       resolve();
     };
     const timer = setInterval(() => {
-      // Only into free places, or many gates that are looked at in turn could keep each other going.
+      // Retries only when no step is queued, or many tasks that wait for approval could keep each other retrying for ever.
       if (ready.size > 0) return;
       retry();
       fill();

@@ -15,7 +15,7 @@ const STAGES = ["preparing", "working", "finished", "ended"] as const;
 
 export const BRANCH_PREFIX = "agora/";
 
-/** How far a task has come. That it exists says that the task's branch is ours. */
+/** How far a task has come. The record also proves that Perseus made the task's branch. */
 export interface Progress {
   /** While `preparing`, the worktree holds nothing but a checkout, which may be partial. */
   stage: (typeof STAGES)[number];

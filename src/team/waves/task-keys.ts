@@ -2,7 +2,7 @@ import { parseBoolean } from "../../text/scalars.ts";
 import { textOf } from "../../text/yaml.ts";
 import type { Task } from "../tasks/store.ts";
 
-/** Only a clear no lifts the gate, so `approval: required` holds a task too. */
+/** Any value but a clear no asks for approval, so `approval: required` does too. */
 export function needsApproval({ fields: { approval } }: Task): boolean {
   return approval !== undefined && approval !== null && parseBoolean(String(approval).trim()) !== false;
 }

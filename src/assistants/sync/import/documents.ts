@@ -7,7 +7,7 @@ import { parseRule, parseSource } from "../parse-documents.ts";
 import { CAPABILITIES } from "../tools.ts";
 import { canonicalTools, switchesAsPermission } from "./tools.ts";
 
-// An assistant's own file as a canonical source: its adapter, read backwards.
+// Turns an assistant's own file into a canonical source, by applying its adapter in reverse.
 
 export interface Native {
   text: string;

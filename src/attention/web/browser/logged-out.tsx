@@ -1,6 +1,6 @@
 import { Empty } from "./parts.tsx";
 
-/** The page goes on asking, so this gives way to the wanted view as soon as any tab has logged in. */
+/** The page keeps polling, so the wanted view replaces this as soon as any tab has logged in. */
 export function LoggedOut() {
   const address = new URL(".", location.href).href.replace(/\/$/, "");
   const isSpentLink = location.pathname.endsWith("/login");

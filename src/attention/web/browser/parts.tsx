@@ -34,7 +34,7 @@ export function Empty({ title, children }: { title: string; children: ComponentC
   );
 }
 
-/** Stands where data would, until it has come. */
+/** A placeholder for data that is still loading, or the error if loading failed. */
 export function Pending({ error }: { error: string | undefined }) {
   return error ? (
     <p class="warning" role="alert">

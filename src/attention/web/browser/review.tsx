@@ -36,7 +36,7 @@ function Result({ view, judged }: { view: Handle["view"]; judged: Judged }) {
   return <p class="stakes">Waiting for a worker. {needsWorker && <code>perseus keryx work</code>}</p>;
 }
 
-/** A card that no longer waits: what it did, and what can honestly be done about it. */
+/** For a card that has been decided: what it did, and how it can be undone or corrected. */
 export function Review({ judged, ...handle }: Handle & { judged: Judged }) {
   const { ask } = useShell();
   const { view, note, send } = handle;

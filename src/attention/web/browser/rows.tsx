@@ -25,7 +25,7 @@ function labelsOf(list: ListName, row: Row): Label[] {
 interface Props {
   list: ListName;
   rows: Row[];
-  /** A row that is not here has left the list, and keeps its place for now. */
+  /** The rows as last loaded. A row that is missing here is still shown in its place, so that the list does not jump. */
   fresh: ReadonlyMap<string, Row>;
   openId: string | undefined;
 }
