@@ -1,4 +1,5 @@
 // Runs the tests, passing on its arguments, and closes with one plain line of totals.
+// Files run side by side, one to a core, so a test keeps to its own sandbox and takes no fixed port.
 import { join } from "node:path";
 import { ensureBrowser } from "./ensure-browser.ts";
 
@@ -6,10 +7,13 @@ const TEST_TIMEOUT_MS = 120_000;
 
 await ensureBrowser();
 
-const tests = Bun.spawn([process.execPath, "test", `--timeout=${TEST_TIMEOUT_MS}`, ...process.argv.slice(2)], {
-  cwd: join(import.meta.dir, "../.."),
-  stdio: ["ignore", "inherit", "pipe"],
-});
+const tests = Bun.spawn(
+  [process.execPath, "test", "--parallel", `--timeout=${TEST_TIMEOUT_MS}`, ...process.argv.slice(2)],
+  {
+    cwd: join(import.meta.dir, "../.."),
+    stdio: ["ignore", "inherit", "pipe"],
+  },
+);
 const chunks: Uint8Array[] = [];
 for await (const chunk of tests.stderr) {
   process.stderr.write(chunk);

@@ -14,13 +14,13 @@ import { configuredRedactor } from "./secrets.ts";
 import type { Setting } from "./settings.ts";
 import { baseOfSource, expandPath, findWorkspace, PERSEUS_FOLDER } from "./workspace.ts";
 
+const FLAGS = ["isLook", "isDryRun", "isForPeer"] as const;
+
 /** Where a derived context differs from the one that it comes from. A flag that is on stays on. */
-interface Changes {
+interface Changes extends Partial<Record<(typeof FLAGS)[number], boolean>> {
   host?: Partial<Host>;
   features?: readonly Feature[];
   workspace?: string;
-  isLook?: boolean;
-  isDryRun?: boolean;
 }
 
 /**
@@ -39,6 +39,8 @@ export class Context {
   isLook = false;
   /** A command reports what it would write, and writes none of it. */
   isDryRun = false;
+  /** Another Perseus asked for the render. It asks no third, or two servers could ask each other for ever. */
+  isForPeer = false;
   private foundWorkspace: string | undefined;
   private foundIdentity: Identity | undefined;
   private loadedConfig: Config | undefined;
@@ -182,11 +184,10 @@ export class Context {
   }
 
   /** Another context, which finds its workspace and reads its config anew. */
-  derive({ host, features = this.features, workspace = this.namedWorkspace, isLook, isDryRun }: Changes): Context {
+  derive({ host, features = this.features, workspace = this.namedWorkspace, ...flags }: Changes): Context {
     const other = new Context(host ? { ...this.host, ...host } : this.host, features, workspace);
     if (other.host.stderr === this.host.stderr) other.warned = this.warned;
-    other.isLook = isLook || this.isLook;
-    other.isDryRun = isDryRun || this.isDryRun;
+    for (const flag of FLAGS) other[flag] = flags[flag] || this[flag];
     return other;
   }
 

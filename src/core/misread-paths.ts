@@ -4,7 +4,7 @@ import { basename, dirname, extname, join, relative, sep } from "node:path";
 import { describeError } from "../system/failure.ts";
 import { exists, fileFacts, isFolder, isInside, isLink, listNames, readBytes, realPath } from "../system/files.ts";
 import type { Environment } from "../system/host.ts";
-import { mayBeTracked } from "../system/tracked-files.ts";
+import { runNow } from "../system/run-now.ts";
 import { createFile, removeEmptyFolder, removeFile } from "../system/writes.ts";
 import { plural } from "../text/markdown.ts";
 import { sha256 } from "../text/scalars.ts";
@@ -98,4 +98,11 @@ export function moveMisreadData(key: string, from: string, to: string, at: Surro
   } catch (error) {
     at.warn(`some ${found} is not moved yet: ${describeError(error)}`);
   }
+}
+
+/** True when git cannot say. */
+function mayBeTracked(name: string, workTree: string, env: Environment): boolean {
+  const git = ["git", "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "--", name];
+  const { exitCode, stdout } = runNow(git, workTree, env);
+  return exitCode !== 0 || stdout.length > 0;
 }

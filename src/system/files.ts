@@ -142,23 +142,8 @@ export function readBytes(path: string, maxBytes: number): Uint8Array {
   }
 }
 
-/**
- * The system gives the working folder with links resolved, so below it a look at each step is enough, and
- * quicker. Other systems' resolution also mends letter case, which this would not.
- */
-function isPlainlyReal(path: string): boolean {
-  const folder = process.platform === "linux" ? process.cwd() : undefined;
-  if (folder === undefined || !(path === folder || path.startsWith(folder + sep))) return false;
-  for (let step = path; step !== folder; step = step.slice(0, step.lastIndexOf(sep))) {
-    if (step.endsWith(sep) || step.endsWith(".") || isLink(step)) return false;
-  }
-  readObserver?.(path);
-  return true;
-}
-
 /** The path with every link resolved, even when its last parts, or a link's target, do not exist yet. */
 export function realPath(path: string, hops: number = 0): string {
-  if (isPlainlyReal(path)) return path;
   if (exists(path)) {
     try {
       return realpathSync.native(path);

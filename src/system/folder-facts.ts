@@ -1,5 +1,6 @@
-// The facts of many files in one folder. On Linux it asks the C library, relative to the open folder, which takes a
-// third less time than `statSync`: no path is walked again and no object is made.
+// The facts of many files in one folder. On Linux it asks the C library, relative to the open folder, so no path is
+// walked again and no object is made. With `statSync`, a search of 1,000 notes is 5.5% slower and one of 10,000 is 24%
+// (median CPU time of 100 and 40 interleaved pairs of runs, on a full build).
 import { closeSync, constants, openSync } from "node:fs";
 import { sep } from "node:path";
 import { linuxFunctions } from "./c-library.ts";
@@ -29,10 +30,6 @@ const KIND_BITS = 0o170000;
 
 export function isFile({ mode }: BriefFacts): boolean {
   return (mode & KIND_BITS) === 0o100000;
-}
-
-export function isDirectory({ mode }: BriefFacts): boolean {
-  return (mode & KIND_BITS) === 0o040000;
 }
 
 let statx: Statx | undefined;

@@ -67,7 +67,7 @@ export function addBlock(plan: Plan, assistant: Assistant): string | undefined {
     const ignores = plan.open(join(ctx.workspace, IGNORE_FILE));
     const { content, added } = withIgnoreLines(ignores.bytes ?? new Uint8Array(), [`/${ownFile.path}`]);
     if (added.length > 0) plan.set(ignores, `${title} context file`, content);
-    if (trackedTest(repository)(displayPath(join(ctx.workspace, ownFile.path), repository.workTree))) {
+    if (trackedTest(repository, ctx)(displayPath(join(ctx.workspace, ownFile.path), repository.workTree))) {
       plan.steps.add(`${title}: Run \`git rm --cached ${ownFile.path}\`, so that it can hold personal results.`);
     }
   } else if (repository) {

@@ -2,8 +2,10 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { pathInside } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
+import { displayPath } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, type FolderEntry, fileFacts, listFolder, readBytes, realPath } from "../../system/files.ts";
+import { exists, fileFacts, isFolder, listNames, readBytes, realPath } from "../../system/files.ts";
+import { foldersUnder, inPathOrder } from "../../system/walk.ts";
 import { isTemporaryName } from "../../system/writes.ts";
 import { redactBuiltIn } from "../../text/redaction.ts";
 import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
@@ -19,7 +21,9 @@ export const SOURCE_FOLDERS = ROOTS.flatMap((root) =>
 export const SERVER_FILES = [".perseus/mcp.json", ".perseus/mcp.yaml"];
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 export const MAX_SOURCE_BYTES = 1024 * 1024;
-const MAX_SKILL_FILES = 2000;
+const MAX_FILES = 2000;
+/** Counts folders and what is left out too. */
+const MAX_NAMES = 200_000;
 const MAX_DEPTH = 12;
 const NEVER_COPIED = /^(?:\.git|\.env|\.env(?:\..+)?\.local|\.DS_Store|__pycache__|node_modules)$/;
 
@@ -32,71 +36,51 @@ interface Named {
   file: string;
 }
 
-interface SourceEntry extends Named {
-  isFolder: boolean;
-}
-
-function entriesOf(folder: string, ctx: Context, wanted: (entry: FolderEntry) => boolean): SourceEntry[] {
-  const { workspace } = ctx;
-  const entries = listFolder(join(workspace, folder)).filter(wanted);
-  return entries
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .map((entry) => {
-      const file = `${folder}/${entry.name}`;
-      if (!entry.isSymbolicLink()) return { name: entry.name, file, isFolder: entry.isDirectory() };
-      pathInside(file, ctx);
-      return { name: entry.name, file, isFolder: fileFacts(join(workspace, file))?.isDirectory() ?? false };
+/** Sorted paths from the top of the workspace. A link that leaves the project's files is refused. */
+export function filesUnder(top: string, ctx: Context, skips?: (file: string, isFile: boolean) => boolean): string[] {
+  const refuse = (): never => {
+    throw new Failure(`it may hold ${MAX_FILES} files, ${MAX_DEPTH} folders deep`, {
+      place: { file: top },
+      hint: "Move the rest out.",
     });
+  };
+  const found: string[] = [];
+  pathInside(top, ctx);
+  for (const { way, files } of foldersUnder(join(ctx.workspace, top), {
+    maxDepth: MAX_DEPTH,
+    maxNames: MAX_NAMES,
+    overLimit: refuse,
+    skips: (entry, way) =>
+      isNeverCopied(entry.name) || (skips?.(`${top}/${way}${entry.name}`, entry.isFile()) ?? false),
+    follows: (link) => Boolean(pathInside(displayPath(link, ctx.workspace), ctx)),
+    repeats: true,
+  })) {
+    for (const { name } of files) if (found.push(`${top}/${way}${name}`) > MAX_FILES) refuse();
+  }
+  return found.sort(inPathOrder);
 }
 
 /** What git ignores in a skill is no part of it, unless git ignores the whole skill. */
 function skillFiles(skill: string, ctx: Context, isLocal: LocalTest): SkillFile[] {
-  const { workspace } = ctx;
   const isWhollyLocal = isLocal(`${skill}/SKILL.md`);
-  const files: SkillFile[] = [];
-  const visit = (folder: string, depth: number): void => {
-    for (const { file, isFolder } of entriesOf(
-      folder,
-      ctx,
-      ({ name }) => !isNeverCopied(name) && (isWhollyLocal || !isLocal(`${folder}/${name}`)),
-    )) {
-      if (depth > MAX_DEPTH || files.length >= MAX_SKILL_FILES) {
-        throw new Failure(`a skill may hold ${MAX_SKILL_FILES} files, ${MAX_DEPTH} folders deep`, {
-          place: { file: skill },
-          hint: "Move the rest out.",
-        });
-      }
-      const [path, absolute] = [file.slice(skill.length + 1), join(workspace, file)];
-      if (isFolder) visit(file, depth + 1);
-      else if (path !== "SKILL.md") {
-        files.push({
-          path,
-          bytes: readBytes(absolute, MAX_FILE_BYTES),
-          mode: (fileFacts(absolute)?.mode ?? 0o644) & 0o777,
-          isLocal: isWhollyLocal,
-        });
-      }
-    }
-  };
-  visit(skill, 0);
-  return files;
-}
-
-function mayHoldDocument(entry: FolderEntry, suffix: RegExp): boolean {
-  const { name } = entry;
-  if (name.startsWith(".") || isNeverCopied(name)) return false;
-  return !entry.isFile() || (suffix.test(name) && !/^readme\.md$/i.test(name));
+  return filesUnder(skill, ctx, (file) => !isWhollyLocal && isLocal(file))
+    .filter((file) => file !== `${skill}/SKILL.md`)
+    .map((file) => ({
+      path: file.slice(skill.length + 1),
+      bytes: readBytes(join(ctx.workspace, file), MAX_FILE_BYTES),
+      mode: (fileFacts(join(ctx.workspace, file))?.mode ?? 0o644) & 0o777,
+      isLocal: isWhollyLocal,
+    }));
 }
 
 /** Not every assistant reads subfolders, so `git/fix.md` is named `git-fix.md`. */
-function documentsAt({ name, file, isFolder }: SourceEntry, suffix: RegExp, ctx: Context, depth = 1): Named[] {
-  if (!isFolder) return suffix.test(name) ? [{ name, file }] : [];
-  if (depth > MAX_DEPTH) {
-    throw new Failure(`sources may lie ${MAX_DEPTH} folders deep`, { place: { file }, hint: "Move them up." });
-  }
-  return entriesOf(file, ctx, (entry) => mayHoldDocument(entry, suffix)).flatMap((entry) =>
-    documentsAt({ ...entry, name: `${name}-${entry.name}` }, suffix, ctx, depth + 1),
-  );
+function documentsAt(top: Named, suffix: RegExp, ctx: Context): Named[] {
+  const isOther = (file: string, isFile: boolean): boolean =>
+    /\/\.[^/]*$/.test(file) || (isFile && (!suffix.test(file) || /\/readme\.md$/i.test(file)));
+  const files = isFolder(join(ctx.workspace, top.file)) ? filesUnder(top.file, ctx, isOther) : [top.file];
+  return files
+    .filter((file) => !isOther(file, true))
+    .map((file) => ({ file, name: top.name + file.slice(top.file.length).replaceAll("/", "-") }));
 }
 
 /** Every source that can be read, unrendered, and a failure for each that cannot. */
@@ -115,27 +99,33 @@ export function scanSources(
       return [];
     }
   }
-  const text = (file: string): string => readText(join(workspace, file), MAX_SOURCE_BYTES);
+  const text = (file: string): string => {
+    pathInside(file, ctx);
+    return readText(join(workspace, file), MAX_SOURCE_BYTES);
+  };
   const markdown = (file: string): string => {
     if (!isLocal(file) || /\.md$/i.test(realPath(join(workspace, file)))) return text(file);
     throw new Failure("it is a link to a file that git ignores", { place: { file }, hint: "Replace it with a copy." });
   };
-  const listed = (kind: string, wanted: (entry: FolderEntry) => boolean): SourceEntry[] =>
+  /** What lies directly in the folders of a kind. Each is a source or a folder of them, and fails alone. */
+  const listed = (kind: string): Named[] =>
     ROOTS.filter((root) => exists(join(workspace, root + kind))).flatMap((root) =>
-      attempt(() => {
-        pathInside(root + kind, ctx);
-        return entriesOf(root + kind, ctx, (entry) => !entry.name.startsWith(".") && wanted(entry));
-      }),
+      attempt(() =>
+        listNames(pathInside(root + kind, ctx))
+          .filter((name) => name[0] !== "." && !isNeverCopied(name))
+          .sort()
+          .map((name) => ({ name, file: `${root}${kind}/${name}` })),
+      ),
     );
   const documents = <T extends Named>(
     kind: string,
     suffix: RegExp,
     parse: (text: string, file: string, stem: string) => T,
   ): T[] =>
-    listed(kind, (entry) => mayHoldDocument(entry, suffix))
+    listed(kind)
       .flatMap((entry) => attempt(() => documentsAt(entry, suffix, ctx)))
       .flatMap(({ name, file }) => attempt(() => [parse(markdown(file), file, name.replace(suffix, ""))]));
-  const skill = ({ name, file: folder }: SourceEntry): Skill[] => {
+  const skill = ({ name, file: folder }: Named): Skill[] => {
     const file = `${folder}/SKILL.md`;
     if (!exists(join(workspace, file))) return [];
     const files = skillFiles(folder, ctx, isLocal);
@@ -153,7 +143,6 @@ export function scanSources(
   };
   const servers = SERVER_FILES.filter((file) => exists(join(workspace, file))).flatMap((file) =>
     attempt(() => {
-      pathInside(file, ctx);
       const parsed = parseServers(text(file), file);
       return isLocal(file)
         ? parsed.map((server) => withShareableForm(server, (text) => redactBuiltIn(ctx.redact(text))))
@@ -162,7 +151,7 @@ export function scanSources(
   );
   const sources = {
     agents: distinct(documents("agents", /\.agent\.md$/i, parseAgent)),
-    skills: distinct(listed("skills", (entry) => !entry.isFile()).flatMap((entry) => attempt(() => skill(entry)))),
+    skills: distinct(listed("skills").flatMap((entry) => attempt(() => skill(entry)))),
     rules: distinct(documents("instructions", /(?:\.instructions)?\.md$/i, parseRule)),
     commands: distinct(documents("commands", /(?:\.prompt)?\.md$/i, parseSource)),
     servers: distinct(servers),

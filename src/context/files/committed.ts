@@ -30,7 +30,7 @@ async function committedIn(repository: Repository, ctx: Context): Promise<Commit
     if (!isInside(workTree, path) || basename(path) === ".git") return false;
     const rules = rulesIn(dirname(path));
     if (rules && !isIgnored(rules, basename(path), isFolder(path))) return true;
-    isTracked ??= trackedTest(repository);
+    isTracked ??= trackedTest(repository, ctx);
     return isTracked(displayPath(path, workTree));
   };
 }
@@ -39,7 +39,7 @@ async function committedIn(repository: Repository, ctx: Context): Promise<Commit
 function homeRepositoryOf(path: string, ctx: Context): Repository | undefined {
   const home = realPath(ctx.home);
   const repository = isInside(home, path) ? repositoryAt(home) : undefined;
-  return repository && trackedTest(repository)(displayPath(path, home)) ? repository : undefined;
+  return repository && trackedTest(repository, ctx)(displayPath(path, home)) ? repository : undefined;
 }
 
 /** For a real path that git would commit: the test of what else its repository would. Otherwise undefined. */

@@ -66,7 +66,7 @@ export function trackedIn(folder: string, ctx: Context, dependOn: DependOn): (pa
     const { indexFile, trackedTest } =
       require("../../services/git/tracked.ts") as typeof import("../../services/git/tracked.ts");
     dependOn("file", indexFile(repository));
-    const isTracked = trackedTest(repository);
+    const isTracked = trackedTest(repository, ctx);
     return (path) => isTracked(displayPath(path, repository.workTree));
   };
   return (path) => {

@@ -2,7 +2,8 @@ import { sep } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { Call } from "../../core/definitions.ts";
 import { errorCode, Failure, systemFailure } from "../../system/failure.ts";
-import { fileFacts, listFolder } from "../../system/files.ts";
+import { fileFacts } from "../../system/files.ts";
+import { type Folder, openFolder } from "../../system/walk.ts";
 import {
   globalRulesAt,
   type IgnoreRules,
@@ -58,6 +59,13 @@ export function inOrder(a: TreeEntry, b: TreeEntry): number {
   return a.lowerName === b.lowerName && a.name < b.name ? -1 : 1;
 }
 
+function overLimit(limit: "depth" | "names"): void {
+  if (limit === "depth") return;
+  throw new Failure(`the folder holds more than ${MAX_SCANNED_ENTRIES} entries at this depth`, {
+    hint: "Lower `depth=`, or use `exclude=`.",
+  });
+}
+
 /**
  * What a folder holds, down to a depth. A link is an entry like a file, and is never followed. For a file that git
  * would commit, only what git tracks is listed.
@@ -69,7 +77,6 @@ export async function scanFolder(root: string, options: ScanOptions, ctx: Contex
   const global = gitignore ? await globalRulesAt(root, ctx, call.dependOn) : [];
   const matches = globTest(options.match);
   const excludes = globTest(options.exclude);
-  let scanned = 0;
 
   function rankOf(path: string, isFolder: boolean): number {
     if (sort === "size" && isFolder) return 0;
@@ -81,39 +88,31 @@ export async function scanFolder(root: string, options: ScanOptions, ctx: Contex
     return { rules, isAllIgnored: trackedOnly, isTracked: trackedIn(folder, ctx, call.dependOn) };
   }
 
-  function scan(folder: string, way: string, level: number, above: Inherited): TreeEntry[] {
-    call.dependOn("directory", folder);
-    const found = listFolder(folder);
-    scanned += found.length;
-    if (scanned > MAX_SCANNED_ENTRIES) {
-      throw new Failure(`the folder holds more than ${MAX_SCANNED_ENTRIES} entries at this depth`, {
-        hint: "Lower `depth=`, or use `exclude=`.",
-      });
-    }
-    const holds = (name: string): boolean => found.some((item) => item.name === name);
+  function scan({ path: folder, way, files, folders, open }: Folder, above: Inherited): TreeEntry[] {
+    const holds = (name: string): boolean => folders.includes(name) || files.some((file) => file.name === name);
+    const isNested = way !== "" && holds(".git");
     // A submodule is empty in a clone that has not fetched it.
-    if (trackedOnly && level > 1 && holds(".git")) return [];
+    if (trackedOnly && isNested) return [];
     const rules = gitignore ? withOwnRules(above.rules, folder, holds, global, call.dependOn) : above.rules;
-    const { isAllIgnored, isTracked } = level > 1 && holds(".git") ? startingAt(folder, rules) : above;
+    const { isAllIgnored, isTracked } = isNested ? startingAt(folder, rules) : above;
     const entries: TreeEntry[] = [];
     const prefix = folder.endsWith(sep) ? folder : folder + sep;
-    for (const item of found) {
+    for (const item of [...folders, ...files]) {
       ctx.host.checkDeadline?.();
-      const { name } = item;
+      const isFolder = typeof item === "string";
+      const name = isFolder ? item : item.name;
       const path = prefix + name;
-      const isFolder = item.isDirectory();
       const isWanted = isFolder || (type !== "dirs" && (matches?.(way, name) ?? true));
       if (!isWanted || name === ".git" || call.outputs.includes(path)) continue;
       if (excludes?.(way, name)) continue;
       const fitsRule = isAllIgnored || isIgnored(rules, name, isFolder);
       if (fitsRule && !isTracked(path)) continue;
-      const rank = sort === "name" || item.isSymbolicLink() ? 0 : rankOf(path, isFolder);
+      const rank = sort === "name" || (!isFolder && item.isSymbolicLink()) ? 0 : rankOf(path, isFolder);
       const entry: TreeEntry = { name, lowerName: name.toLowerCase(), isFolder, children: [], rank };
       try {
-        if (isFolder && level < depth) {
-          const handedOn = { rules: rulesBelow(rules, name), isAllIgnored: fitsRule, isTracked };
-          entry.children = scan(path, `${way}${name}/`, level + 1, handedOn);
-        }
+        if (isFolder && way.split("/").length < depth) call.dependOn("directory", path);
+        const inner = isFolder ? open(name) : undefined;
+        if (inner) entry.children = scan(inner, { rules: rulesBelow(rules, name), isAllIgnored: fitsRule, isTracked });
       } catch (error) {
         if (errorCode(error) === undefined) throw error;
         entry.isUnreadable = true;
@@ -127,5 +126,7 @@ export async function scanFolder(root: string, options: ScanOptions, ctx: Contex
   const facts = fileFacts(root);
   if (!facts) throw systemFailure("list", root, { code: "ENOENT" });
   if (!facts.isDirectory()) throw new Failure(`cannot list ${root}: it is not a folder`, { hint: "Name a folder." });
-  return scan(root, "", 1, startingAt(root, gitignore ? inheritedRules(root, global, ctx, call.dependOn) : []));
+  call.dependOn("directory", root);
+  const top = openFolder(root, { maxDepth: depth - 1, maxNames: MAX_SCANNED_ENTRIES, overLimit });
+  return scan(top, startingAt(root, gitignore ? inheritedRules(root, global, ctx, call.dependOn) : []));
 }

@@ -8,7 +8,6 @@ import { readRemote } from "./exchange.ts";
 import type { perseusDirective } from "./feature.ts";
 import { markForeign } from "./format.ts";
 import { requiredSecret, requireListed } from "./policy.ts";
-import { isAnsweringPeer } from "./store.ts";
 
 function listedEndpoint(typed: string, ctx: Context): URL {
   const endpoint = endpointOf(typed);
@@ -17,7 +16,7 @@ function listedEndpoint(typed: string, ctx: Context): URL {
 }
 
 export async function perseus({ url }: ArgsOf<typeof perseusDirective>, ctx: Context): Promise<Resolved> {
-  if (isAnsweringPeer(ctx)) return { text: noteLine("A third server's context is left out."), status: "fallback" };
+  if (ctx.isForPeer) return { text: noteLine("A third server's context is left out."), status: "fallback" };
   const endpoint = listedEndpoint(url, ctx);
   const context = await readRemote(endpoint, ctx);
   // Masked first, since some rules look at how a line begins.

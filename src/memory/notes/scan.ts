@@ -1,9 +1,9 @@
-import { join, sep } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { isProjectFile } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { listFolder, listNames, realPath } from "../../system/files.ts";
-import { type BriefFacts, isDirectory, isFile, visitFacts } from "../../system/folder-facts.ts";
+import { realPath } from "../../system/files.ts";
+import { type BriefFacts, isFile, visitFacts } from "../../system/folder-facts.ts";
+import { foldersUnder } from "../../system/walk.ts";
 import type { NoteFolder } from "./folders.ts";
 
 const MAX_DEPTH = 16;
@@ -32,14 +32,23 @@ export class Scan {
   private stamps = new Float64Array(0);
   private readonly startedAt = Date.now();
   private readonly folder: NoteFolder;
-  private readonly visited = new Set<string>();
-  private readonly ctx: Context;
 
   constructor(folder: NoteFolder, ctx: Context) {
     this.folder = folder;
-    this.ctx = ctx;
-    this.visited.add(folder.path);
-    this.walk(folder.path, "", 0);
+    const { bound } = folder;
+    const found = foldersUnder(folder.path, {
+      maxDepth: MAX_DEPTH,
+      skips: ({ name }) => name[0] === "." || name === "node_modules",
+      follows: (link) => bound === undefined || isProjectFile(realPath(link), bound),
+      overLimit: (_, path) => ctx.warn(`${path} is left out: it is over ${MAX_DEPTH} folders deep. Move its notes up.`),
+      unreadable: (error) => ctx.warn(`some notes are left out: ${describeError(error)}`),
+    });
+    for (const { path, way, files } of found) {
+      const names: string[] = [];
+      for (const { name } of files) if (name.endsWith(".md") || /\.(?:md|markdown)$/i.test(name)) names.push(name);
+      this.makeRoom(names.length);
+      visitFacts(path, names, (name, facts) => isFile(facts) && this.take(way + name, facts));
+    }
   }
 
   changesSince(earlier: Listing | undefined): Changes {
@@ -81,35 +90,6 @@ export class Scan {
     return Math.abs(this.startedAt - modified) > tick && Math.abs(this.startedAt - changed) > tick;
   }
 
-  private entries(path: string): string[] {
-    const { bound } = this.folder;
-    try {
-      if (bound === undefined) return listNames(path);
-      return listFolder(path)
-        .filter((entry) => !entry.isSymbolicLink() || isProjectFile(realPath(join(path, entry.name)), bound))
-        .map((entry) => entry.name);
-    } catch (error) {
-      this.ctx.warn(`some notes are left out: ${describeError(error)}`);
-      return [];
-    }
-  }
-
-  private walk(path: string, prefix: string, depth: number): void {
-    const parent = path + sep;
-    const names = this.entries(path).filter((name) => name[0] !== ".");
-    this.makeRoom(names.length);
-    visitFacts(path, names, (name, facts) => {
-      if ((name.endsWith(".md") || /\.(?:md|markdown)$/i.test(name)) && isFile(facts)) this.take(prefix + name, facts);
-      else if (isDirectory(facts) && name !== "node_modules") {
-        const real = realPath(parent + name);
-        if (this.visited.has(real)) return;
-        this.visited.add(real);
-        if (depth < MAX_DEPTH) this.walk(parent + name, `${prefix}${name}/`, depth + 1);
-        else this.ctx.warn(`${parent}${name} is left out: it is over ${MAX_DEPTH} folders deep. Move its notes up.`);
-      }
-    });
-  }
-
   private makeRoom(moreFiles: number): void {
     const needed = (this.names.length + moreFiles) * STAMP_FIELDS;
     if (needed <= this.stamps.length) return;
@@ -122,7 +102,6 @@ export class Scan {
     if (this.names.push(name) > MAX_NOTES) {
       throw new Failure(`${this.folder.path} holds over ${MAX_NOTES} notes`, { hint: "Check `memory.vault_path`." });
     }
-    this.makeRoom(0);
     const at = (this.names.length - 1) * STAMP_FIELDS;
     this.stamps[at] = facts.mtimeMs;
     this.stamps[at + 1] = facts.ctimeMs;

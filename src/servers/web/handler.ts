@@ -1,4 +1,3 @@
-import { markAnsweringPeer } from "../../context/remote/store.ts";
 import type { Context } from "../../core/context.ts";
 import { describeError, errorCode, Failure } from "../../system/failure.ts";
 import { errorResponse } from "../../system/server.ts";
@@ -17,7 +16,7 @@ function statusOf(failure: Failure): number {
 export function createHandler(access: ViewAccess, base: Context): (request: Request) => Promise<Response> {
   const renders = {
     reader: sharedRuns(() => renderContext(looking(base))),
-    peer: sharedRuns(() => renderContext(markAnsweringPeer(looking(base)))),
+    peer: sharedRuns(() => renderContext(looking(base).derive({ isForPeer: true }))),
   };
 
   async function answer(request: Request): Promise<Response> {

@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { type Repository, readGitFile, repositoryAround } from "../../core/repository.ts";
 import { exists } from "../../system/files.ts";
 
-export { MAX_GIT_FILE_BYTES, type Repository, readGitFile, repositoryAt } from "../../core/repository.ts";
+export { type Repository, readGitFile, repositoryAt } from "../../core/repository.ts";
 
 /** No branch means a detached head, and no commit a branch that has none yet. */
 export interface Head {

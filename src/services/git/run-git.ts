@@ -4,6 +4,7 @@ import { Failure } from "../../system/failure.ts";
 import { isInside } from "../../system/files.ts";
 import type { Environment } from "../../system/host.ts";
 import { findProgram, runProgram } from "../../system/processes.ts";
+import { runNow } from "../../system/run-now.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { type Repository, readGitFile } from "./repository.ts";
 
@@ -77,17 +78,34 @@ function gitEnvironment(repository: Repository, env: Environment): Environment {
   };
 }
 
+function gitCommand(repository: Repository, words: string[], ctx: Context): string[] {
+  const git = findGit(repository, ctx);
+  if (!git) throw new Failure("git is not installed", { hint: "Install it, or add its folder to PATH." });
+  // The git dir is left for git to find, because naming it would skip git's check of who owns it.
+  return [
+    git,
+    "--no-pager",
+    `--work-tree=${repository.workTree}`,
+    ...OVERRIDES.flatMap((pair) => ["-c", pair]),
+    ...words,
+  ];
+}
+
+/** The tracked paths, with one character for each byte, for callers that cannot wait. */
+export function listIndex(repository: Repository, ctx: Context): string[] {
+  const command = gitCommand(repository, ["ls-files", "-z"], ctx);
+  const { exitCode, stdout, stderr } = runNow(command, repository.workTree, gitEnvironment(repository, ctx.host.env));
+  if (exitCode !== 0) throw gitFailure({ exitCode, stderr });
+  return stdout.toString("latin1").split("\0").slice(0, -1);
+}
+
 export async function spawnGit(
   repository: Repository,
   words: string[],
   ctx: Context,
   timeoutMs: number = TIMEOUT_MS,
 ): Promise<GitResult> {
-  const git = findGit(repository, ctx);
-  if (!git) throw new Failure("git is not installed", { hint: "Install it, or add its folder to PATH." });
-  // The git dir is left for git to find, because naming it would skip git's check of who owns it.
-  const fixed = ["--no-pager", `--work-tree=${repository.workTree}`, ...OVERRIDES.flatMap((pair) => ["-c", pair])];
-  const { ending, exitCode, stdout, stderr } = await runProgram([git, ...fixed, ...words], {
+  const { ending, exitCode, stdout, stderr } = await runProgram(gitCommand(repository, words, ctx), {
     cwd: repository.workTree,
     env: gitEnvironment(repository, ctx.host.env),
     timeoutMs,
@@ -101,7 +119,7 @@ export async function spawnGit(
   return { exitCode: truncated ? 0 : exitCode, stdout: text(stdout), stderr: text(stderr), truncated };
 }
 
-export function gitFailure({ stderr, exitCode }: GitResult): Failure {
+export function gitFailure({ stderr, exitCode }: Pick<GitResult, "stderr" | "exitCode">): Failure {
   const cause = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? `exit code ${exitCode}`;
   return new Failure(`git stopped: ${oneLine(cause, 200).replace(/\.$/, "")}`, {
     hint: "Run `git status` there for git's own advice.",

@@ -30,5 +30,5 @@ export function isForeignFile(real: string, { keepsText }: { keepsText: boolean 
   const repository = findRepository(ctx);
   // Without git, nothing tells a project's documents from a person's.
   if (!repository) return false;
-  return !isInside(repository.workTree, real) || !trackedTest(repository)(displayPath(real, repository.workTree));
+  return !isInside(repository.workTree, real) || !trackedTest(repository, ctx)(displayPath(real, repository.workTree));
 }

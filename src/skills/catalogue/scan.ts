@@ -4,7 +4,8 @@ import type { Call } from "../../core/definitions.ts";
 import { isWithinBoundary } from "../../core/gates.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { describeError } from "../../system/failure.ts";
-import { type FolderEntry, fileFacts, isFolder, isInside, isLink, listFolder, realPath } from "../../system/files.ts";
+import { fileFacts, isFolder, isLink } from "../../system/files.ts";
+import { foldersUnder, inPathOrder } from "../../system/walk.ts";
 import type { Root } from "./roots.ts";
 
 /** A file found by names and sizes alone. */
@@ -34,56 +35,39 @@ function staysInWorkspace(path: string, ctx: Context): boolean {
 /** In the order of their paths. What cannot be read is left out with a warning. */
 export function scanRoot(root: Root, ctx: Context, dependOn?: Call["dependOn"]): Found[] {
   const found: Found[] = [];
-  const confined = root.scope === "project";
+  const follows = (path: string): boolean => root.scope !== "project" || staysInWorkspace(path, ctx);
   const inFolder = root.suffix[0] === "/" ? sep + root.suffix.slice(1) : undefined;
-  const linkedFolders = new Set<string>();
-  let visited = 0;
 
   const take = (path: string, stem: string, category: string): boolean => {
     dependOn?.("file", path);
     const facts = fileFacts(path);
     if (!facts?.isFile()) return false;
-    if (!confined || !isLink(path) || staysInWorkspace(path, ctx)) {
+    if (!isLink(path) || follows(path))
       found.push({ root, stem, category, path, mtime: facts.mtimeMs, size: facts.size });
-    }
     return true;
   };
 
-  const visit = (entry: FolderEntry, folder: string, category: string, depth: number): void => {
-    const { name } = entry;
-    const path = folder + sep + name;
-    const linked = entry.isSymbolicLink();
-    if (!(linked ? isFolder(path) : entry.isDirectory())) {
-      if (inFolder || !name.endsWith(root.suffix) || name === "README.md") return;
-      take(path, name.slice(0, -root.suffix.length), category);
-      return;
+  dependOn?.("directory", root.folder);
+  if (!isFolder(root.folder) || !follows(root.folder)) return [];
+  const tooMany = `${root.folder} holds over ${MAX_VISITED} names, and the rest are left out. Move what is not in use.`;
+  for (const folder of foldersUnder(root.folder, {
+    maxDepth: MAX_CATEGORY_DEPTH,
+    maxNames: MAX_VISITED,
+    overLimit: (limit) => limit === "names" && ctx.warn(tooMany),
+    skips: ({ name }) => name[0] === "." || NOT_SCANNED.has(name),
+    follows,
+    unreadable: (error) => ctx.warn(describeError(error)),
+  })) {
+    const [prefix, category] = [folder.path + sep, folder.way.slice(0, -1)];
+    if (category) dependOn?.("directory", folder.path);
+    if (inFolder) folder.folders = folder.folders.filter((name) => !take(prefix + name + inFolder, name, category));
+    for (const { name } of inFolder ? [] : folder.files) {
+      if (name.endsWith(root.suffix) && name !== "README.md")
+        take(prefix + name, name.slice(0, -root.suffix.length), category);
     }
-    if (linked && confined && !staysInWorkspace(path, ctx)) return;
-    if ((inFolder && take(path + inFolder, name, category)) || depth >= MAX_CATEGORY_DEPTH) return;
-    if (linked) {
-      const target = realPath(path);
-      if (linkedFolders.has(target) || isInside(target, realPath(folder))) return;
-      linkedFolders.add(target);
-    }
-    walk(path, category ? `${category}/${name}` : name, depth + 1);
-  };
-
-  const walk = (folder: string, category: string, depth: number): void => {
-    dependOn?.("directory", folder);
-    try {
-      for (const entry of listFolder(folder).sort((a, b) => (a.name < b.name ? -1 : 1))) {
-        if (++visited > MAX_VISITED) return;
-        if (entry.name[0] !== "." && !NOT_SCANNED.has(entry.name)) visit(entry, folder, category, depth);
-      }
-    } catch (error) {
-      ctx.warn(describeError(error));
-    }
-  };
-
-  if (!isFolder(root.folder)) dependOn?.("directory", root.folder);
-  else if (!confined || staysInWorkspace(root.folder, ctx)) walk(root.folder, "", 0);
-  if (visited > MAX_VISITED) {
-    ctx.warn(`${root.folder} holds over ${MAX_VISITED} names, and the rest are left out. Move what is not in use.`);
   }
-  return found;
+  // One folder of skills comes sorted.
+  return inFolder && found.every(({ category }) => !category)
+    ? found
+    : found.sort((a, b) => inPathOrder(a.path, b.path));
 }

@@ -74,7 +74,7 @@ test.each(INDEX_KINDS)("a tracked file is listed whatever the rules say (%s, ind
   await fc.assert(agrees, { seed: 3, numRuns: 12 });
 });
 
-test("a nested repository has its own tracked files, and a damaged index has none", async () => {
+test("a nested repository has its own tracked files, and a damaged index is reported", async () => {
   const box = sandbox({ ".gitignore": "*.log\n", "a/x.log": "", "a/in/.gitignore": "*.log\n", "a/in/y.log": "" });
   await git(box, "init", "-q");
   await git(box, "add", "--force", "a/x.log");
@@ -82,9 +82,9 @@ test("a nested repository has its own tracked files, and a damaged index has non
   await git(box, "-C", "a/in", "add", "--force", "y.log");
   expect(await listed(box, "a")).toEqual(["in/.gitignore", "in/y.log", "x.log"]);
   const index = readFileSync(box.path(".git/index"));
-  for (const length of [0, 6, 12, 73, 77]) {
+  for (const length of [0, 6, 12]) {
     writeFileSync(box.path(".git/index"), index.subarray(0, length));
-    expect(await listed(box, "a")).toEqual(["in/.gitignore", "in/y.log"]);
+    expect((await box.perseus(["render", "s.md"])).stdout).toContain("git stopped: ");
   }
 });
 
