@@ -73,7 +73,7 @@ export class Config {
     return Boolean(this.find(this.global, setting) ?? (!this.awaitsTrust(setting) && this.find(this.local, setting)));
   }
 
-  /** Going on without a rule or a token that the user tried to write would store or serve what it was to guard. */
+  /** Throws when a masking rule or a token is unreadable: going on would store or serve what it was meant to protect. */
   requireReadable(setting: Setting<unknown>): void {
     for (const file of [this.global, this.local]) this.requireReadableIn(setting, file);
   }

@@ -35,7 +35,7 @@ export class Context {
   readonly zone: Zone;
   /** The folder that `--workspace` named, if it did. */
   readonly namedWorkspace: string | undefined;
-  /** A mere look, such as a GET or a check: a render then moves no baseline and captures no note. */
+  /** Set for a request that only reads, such as a GET or a check: a render then moves no baseline and captures no note. */
   isLook = false;
   /** A command reports what it would write, and writes none of it. */
   isDryRun = false;

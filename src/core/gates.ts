@@ -54,7 +54,7 @@ export function pathInside(file: string, { workspace }: Context): string {
   });
 }
 
-/** A source answers to the workspace that the command runs in, and to the one that it lies in. */
+/** A source must be within the boundary of both the workspace that the command runs in and the one that holds it. */
 export function sourcePath(path: string, ctx: Context): string {
   return suppliedPath(suppliedPath(path, ctx), ctx.forSource(path));
 }

@@ -50,7 +50,7 @@ export function readWorktreeId(repository: Repository): string | undefined {
   return /\bworktree-[0-9a-f]{32}\b/.exec(readGitFile(worktreeIdPath(repository)) ?? "")?.[0];
 }
 
-/** Of two first writers, one creates the file and both read it. A damaged file is replaced. */
+/** When two processes race to create the id, one wins and both read its file. A damaged file is replaced. */
 export function createWorktreeId(repository: Repository, replaces: boolean): void {
   const text = `version ${FORMAT_VERSION}\nworktree-${randomHex(16)}\n`;
   const path = worktreeIdPath(repository);

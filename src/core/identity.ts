@@ -69,7 +69,7 @@ export class Identity {
     this.keyPath = workspaceHash(firstPath) === this.key ? firstPath : undefined;
   }
 
-  /** Unguessable, and shared with no other clone. Undefined outside git, and until the workspace has settled. */
+  /** Unguessable, and shared with no other clone. Undefined outside git, and until `settle()` has registered it. */
   get id(): string | undefined {
     const worktreeId = this.repository && !this.isCopy && readWorktreeId(this.repository);
     if (!this.repository || !worktreeId) return undefined;
@@ -139,7 +139,7 @@ export class Identity {
     return address && `origin-${sha256(address).slice(0, 16)}`;
   }
 
-  /** The keys of the main worktree, this worktree and this workspace, which hold data from before any had settled. */
+  /** The keys under which the main worktree, this worktree and this workspace stored data before they were registered. */
   private nearKeys(): string[] {
     if (!this.repository) return [this.key];
     const { commonDir, workTree } = this.repository;

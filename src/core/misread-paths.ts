@@ -23,7 +23,7 @@ interface Surroundings extends Locations {
 const OWNER_IN_NAME = /\b(?:[0-9a-f]{16}|[0-9a-f]{12})\b/;
 const OWNER_IN_TEXT = /^(?:workspace(?:_hash)?: |repository: (?:git|dir)-)["']?(.+?)["']?$/m;
 
-/** The release named an owner by its path, by the hash of that, or by the id that it left in `.git`. */
+/** Whether a record is another workspace's. The first release named its owner by path, path hash or the id in `.git`. */
 function namesAnotherWorkspace(name: string, bytes: Uint8Array, workspace: string): boolean {
   const owner = OWNER_IN_NAME.exec(name)?.[0] ?? OWNER_IN_TEXT.exec(new TextDecoder().decode(bytes))?.[1];
   if (owner === undefined || owner === workspace || sha256(workspace).startsWith(owner)) return false;
@@ -73,7 +73,7 @@ export function moveMisreadData(key: string, from: string, to: string, at: Surro
   const name = relative(root, from);
   if (name === "" || realPath(from) !== join(realPath(root), name) || isInside(from, realPath(to))) return;
   const found = `data for \`${key}\` in ${from}`;
-  // What a clone brought is a stranger's, and must not be planted among the user's own records.
+  // Files that came with a clone are not the user's, and must not be moved in among their own records.
   if (root === at.workspace && exists(join(root, ".git")) && mayBeTracked(name.split(sep)[0] ?? "", root, at.env)) {
     at.warn(
       `the ${found} is not moved to ${to}, as git may track it. If it is yours, untrack it with \`git rm -r --cached\`.`,

@@ -42,7 +42,7 @@ export function meantKey(key: string, knownKeys: readonly string[]): string | un
   );
 }
 
-/** The first unknown key that may be an attempt at a setting which protects something. */
+/** The first unknown key that may be a misspelling of a setting which protects something. */
 export function attemptAt(
   setting: Setting<unknown>,
   unknown: readonly WrittenKey[],

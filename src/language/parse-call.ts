@@ -9,7 +9,7 @@ const CACHE_OPTIONS = ["ttl", "mock"];
 /** Punctuation and emphasis that may follow a bare value inside a sentence. */
 const INLINE_STOPS = "|,;)*]";
 
-interface Site {
+interface LineContext {
   line: string;
   lineNumber: number;
   start: number;
@@ -51,7 +51,7 @@ function withVerbatimCommand(tokens: Token[], line: string, directive: Directive
   return [{ value: line.slice(first.start, end), quoted: false, start: first.start, end }, ...tokens.slice(count)];
 }
 
-function callNode(directive: Directive, all: Token[], { line, lineNumber, start, position }: Site): CallNode {
+function callNode(directive: Directive, all: Token[], { line, lineNumber, start, position }: LineContext): CallNode {
   const end = all.at(-1)?.end ?? start + 1 + readName(line, start).length;
   const mark = all.findIndex(isCacheMark);
   const own = mark < 0 ? all : all.slice(0, mark);

@@ -9,7 +9,7 @@ import { blockStart, hermesTurns } from "./turns.ts";
 const EXPORTER = "perseus archive 1";
 const MAX_SLUG_LENGTH = 60;
 
-export interface Draft {
+export interface DailyNoteDraft {
   conversation: Conversation;
   sections: readonly Section[];
   /** False when the assistant's title is the one last exported, so a title that the person chose stays. */
@@ -53,7 +53,7 @@ function hasLostTurns(old: string, sections: readonly Section[]): boolean {
     .some((heading, index) => !sections[index]?.markdown.startsWith(heading.trimEnd()));
 }
 
-function newHead({ conversation: { id, title, transcript, started, folder = "" }, mask }: Draft): string {
+function newHead({ conversation: { id, title, transcript, started, folder = "" }, mask }: DailyNoteDraft): string {
   return withHeadFields("", {
     session_id: inertLine(id),
     title: inertLine(title),
@@ -71,7 +71,7 @@ function newHead({ conversation: { id, title, transcript, started, folder = "" }
 }
 
 /** The note as it should now be, from what it is. An empty text gives a new note. */
-export function updatedNote(old: string, path: string, draft: Draft): BlockUpdate {
+export function updatedNote(old: string, path: string, draft: DailyNoteDraft): BlockUpdate {
   const { conversation, sections, isRenamed, now, mask } = draft;
   const title = inertLine(conversation.title);
   let note = old || newHead(draft);

@@ -15,7 +15,7 @@ export interface Evidence {
   sightings: readonly Sighting[];
 }
 
-export interface Outcome {
+export interface DecidedLines {
   /** The line that now stands for each tag, decided or not. */
   lines: Map<string, ChecklistLine>;
   /** The tags whose lines go to the log in this run. */
@@ -35,7 +35,7 @@ function mergeInto(kept: ChecklistLine, other: ChecklistLine): void {
   kept.notes = [...new Set([...kept.notes, ...wording, ...other.notes])];
 }
 
-export function decide({ list, copies, decisions, listedTexts, sightings }: Evidence): Outcome {
+export function decide({ list, copies, decisions, listedTexts, sightings }: Evidence): DecidedLines {
   const lines = new Map([...decisions].filter(([, { verdict }]) => verdict !== "pending"));
   const logged = new Set<string>();
   const deleted: string[] = [];

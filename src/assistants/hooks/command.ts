@@ -20,7 +20,7 @@ import { HOOKS } from "./settings.ts";
 /** How long the tool guard waits for its input. Giving up allows the call, so it waits long enough for a busy machine. */
 const GUARD_WAIT_MS = 20_000;
 
-interface Occasion {
+interface HookCall {
   assistant: Assistant;
   hooks: Hooks;
   input: HookInput;
@@ -28,7 +28,7 @@ interface Occasion {
 }
 
 /** An assistant that also runs another's hooks calls us twice for one start. True of the second call, which stays silent. */
-async function isEcho({ assistant, hooks, input }: Occasion, ctx: Context): Promise<boolean> {
+async function isEcho({ assistant, hooks, input }: HookCall, ctx: Context): Promise<boolean> {
   const twin = ASSISTANTS.find((other) => other.name === hooks.alsoRuns || other.hooks?.alsoRuns === assistant.name);
   if (!twin || (await import("./host-files.ts")).hookFiles(twin, ctx).length === 0) return false;
   const shared = new ConversationMarks("any", input.conversation, ctx);
@@ -39,7 +39,7 @@ async function isEcho({ assistant, hooks, input }: Occasion, ctx: Context): Prom
   });
 }
 
-async function start(occasion: Occasion, budget: number, ctx: Context): Promise<string> {
+async function start(occasion: HookCall, budget: number, ctx: Context): Promise<string> {
   const { assistant, input, marks } = occasion;
   if (await isEcho(occasion, ctx)) return "";
   const { startText } = await import("./session-start.ts");
@@ -48,7 +48,7 @@ async function start(occasion: Occasion, budget: number, ctx: Context): Promise<
   return text;
 }
 
-async function hint({ assistant, input, marks }: Occasion, ctx: Context): Promise<string> {
+async function hint({ assistant, input, marks }: HookCall, ctx: Context): Promise<string> {
   if (!input.prompt || !ctx.setting(HOOKS.hints)) return "";
   const { hinted = [] } = marks.read();
   const found = (await import("./hints.ts")).hintFor(input.prompt, hinted, ctx);
@@ -56,7 +56,7 @@ async function hint({ assistant, input, marks }: Occasion, ctx: Context): Promis
   return escapedFor(assistant, neutraliseImports(found?.text ?? ""));
 }
 
-async function answer(event: HookEvent, occasion: Occasion, ctx: Context): Promise<string> {
+async function answer(event: HookEvent, occasion: HookCall, ctx: Context): Promise<string> {
   const { assistant, hooks, input, marks } = occasion;
   if (event === "pre-compact") await (await import("./compaction.ts")).saveProgress(assistant, input, marks, ctx);
   if (event === "prompt" && !readerOf(assistant)) noteRequest(input, marks, ctx);

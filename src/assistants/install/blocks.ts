@@ -107,7 +107,7 @@ export async function fillBlocks(outputs: string[], { ctx }: Plan): Promise<void
   renders.reportWithheld();
 }
 
-/** The line stays for as long as the file does. */
+/** Removes the `.gitignore` line for an assistant's own file, unless that file is still there. */
 function stopIgnoring(plan: Plan, { title, ownFile }: Assistant): void {
   const paths = ownFile ? [ownFile.path, IGNORE_FILE].map((name) => join(plan.ctx.workspace, name)) : [];
   const [own, ignores] = paths.every((path) => plan.mayWrite(path)) ? paths.map((path) => plan.open(path)) : [];

@@ -2,7 +2,7 @@ import type { Transform } from "../../services/assistants/adapter.ts";
 import type { Json, JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import { emitsField, toolFields } from "./agent-tools.ts";
-import type { Lose } from "./losses.ts";
+import type { ReportLoss } from "./losses.ts";
 import type { Agent } from "./sources.ts";
 
 /** Reported by `toolFields` or carried by the file's name, if at all. */
@@ -30,7 +30,7 @@ function transformed(value: Json, { strategy, values, accept }: Transform): Json
 }
 
 /** An agent's front matter for one target, in the order of the adapter's `include`. */
-export function agentFields(agent: Agent, adapter: Adapter, servers: readonly string[], lose: Lose): JsonMap {
+export function agentFields(agent: Agent, adapter: Adapter, servers: readonly string[], lose: ReportLoss): JsonMap {
   const { include, exclude, transform, addFields } = adapter.frontmatter ?? {};
   const { tools: _, disallowedTools: __, handoffs, ...given } = agent.fields;
   const limits = toolFields(agent, adapter, servers, lose);

@@ -1,7 +1,7 @@
 import type { AgentLimits } from "../../services/assistants/agent-limits.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
-import type { Lose } from "./losses.ts";
+import type { ReportLoss } from "./losses.ts";
 import { listOf } from "./parse-documents.ts";
 import type { Agent } from "./sources.ts";
 import { CAPABILITIES, type Capability, capabilitiesOf, serverTool } from "./tools.ts";
@@ -143,7 +143,7 @@ function switchedOff({ held }: Grants, { toolSwitches = [] }: Adapter): NonNulla
 }
 
 /** Where the target's list says less, or allows more, than the source's. */
-function reportListLosses(agent: Agent, { granted, held, denied }: Grants, adapter: Adapter, lose: Lose): void {
+function reportListLosses(agent: Agent, { granted, held, denied }: Grants, adapter: Adapter, lose: ReportLoss): void {
   if (!granted) return;
   const hasList = emitsField(adapter, "tools");
   const unmapped = granted.filter((tool) => mapTool(tool, adapter).length === 0);
@@ -171,7 +171,7 @@ function isEnforced(capability: Capability, grants: Grants, adapter: Adapter): b
   );
 }
 
-function reportUnenforced(grants: Grants, adapter: Adapter, lose: Lose): void {
+function reportUnenforced(grants: Grants, adapter: Adapter, lose: ReportLoss): void {
   const { granted, held, denied, conditional } = grants;
   const hasList = emitsField(adapter, "tools");
   const gained = POWERS.filter(
@@ -190,7 +190,7 @@ function reportUnenforced(grants: Grants, adapter: Adapter, lose: Lose): void {
 }
 
 /** The fields that carry the agent's tool limits. `servers` are the names of the project's MCP servers. */
-export function toolFields(agent: Agent, adapter: Adapter, servers: readonly string[], lose: Lose): JsonMap {
+export function toolFields(agent: Agent, adapter: Adapter, servers: readonly string[], lose: ReportLoss): JsonMap {
   const asked =
     agent.tools && adapter.ensureAgentTool && !agent.tools.includes("agent") ? ["agent", ...agent.tools] : agent.tools;
   if (asked !== agent.tools) lose("tools", "it may delegate, because the adapter adds the agent tool", true);

@@ -39,7 +39,7 @@ import { translate } from "./translate.ts";
 
 type SyncArgs = ArgsOf<typeof syncCommand>;
 
-interface Outcome {
+interface SyncOutcome {
   changes: Change[];
   conflicts: Conflict[];
   targets?: string[];
@@ -60,7 +60,7 @@ function requireRealFolder(path: string, disk: Disk): void {
   });
 }
 
-function planSync(args: SyncArgs, sources: Sources, isLocal: LocalTest, disk: Disk, ctx: Context): Outcome {
+function planSync(args: SyncArgs, sources: Sources, isLocal: LocalTest, disk: Disk, ctx: Context): SyncOutcome {
   requireRealFolder(MANIFEST, disk);
   const before = disk.read(MANIFEST);
   const manifest = parseManifest(before ? decodeText(before.bytes) : "");
@@ -107,7 +107,7 @@ function planSync(args: SyncArgs, sources: Sources, isLocal: LocalTest, disk: Di
   };
 }
 
-function report(args: SyncArgs, outcome: Outcome, ctx: Context): Report {
+function report(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
   const { changes, conflicts, targets = [], losses = [], released = [], unchanged = 0, copies = new Map() } = outcome;
   const isPreview = args["dry-run"] || args.check;
   const hasDrift = changes.length + conflicts.length > 0;
@@ -166,7 +166,7 @@ export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
   }
   const isLocal = await localTest(ctx);
   const sources = args.undo ? undefined : await renderSources(readSources(ctx, isLocal), ctx);
-  const makePlan = (): JournalledPlan & { outcome: Outcome } => {
+  const makePlan = (): JournalledPlan & { outcome: SyncOutcome } => {
     const disk = new Disk(ctx);
     const outcome = sources ? planSync(args, sources, isLocal, disk, ctx) : planUndo(disk, args.force, ctx);
     const { changes, conflicts } = outcome;

@@ -49,7 +49,7 @@ export function requireSafeAdapter(adapter: Adapter, ctx: Context): void {
   });
 }
 
-export interface Found {
+export interface FileOnDisk {
   bytes: Uint8Array;
   mode: number;
 }
@@ -89,7 +89,7 @@ export class Disk {
     return displayPath(realPath(this.absolute(located)), this.workspace);
   }
 
-  read(path: string): Found | undefined {
+  read(path: string): FileOnDisk | undefined {
     const facts = this.folder(posix.dirname(path)).exists ? fileFacts(this.absolute(path)) : undefined;
     return facts && { bytes: readBytes(this.absolute(path), MAX_FILE_BYTES), mode: facts.mode & 0o777 };
   }

@@ -2,7 +2,7 @@ import type { JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import { markdownDocument } from "./documents.ts";
 import type { LocalTest } from "./local-files.ts";
-import type { Lose } from "./losses.ts";
+import type { ReportLoss } from "./losses.ts";
 import { leastSharedFolder } from "./placement.ts";
 import type { Source, Sources } from "./sources.ts";
 
@@ -13,7 +13,7 @@ export interface Job {
   sources: Sources;
   isLocal: LocalTest;
   emit(path: string, content: string | Uint8Array, source: Source, mode?: number): void;
-  loser(source: { file: string }): Lose;
+  loser(source: { file: string }): ReportLoss;
   /** The sections of its context file. */
   sections: string[];
 }

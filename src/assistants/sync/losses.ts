@@ -13,4 +13,4 @@ export interface Loss {
 }
 
 /** Records a loss for one source and target. */
-export type Lose = (field: string, message: string, widens?: boolean) => void;
+export type ReportLoss = (field: string, message: string, widens?: boolean) => void;

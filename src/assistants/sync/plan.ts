@@ -1,6 +1,6 @@
 import { exists } from "../../system/files.ts";
 import type { Adapter } from "./adapters.ts";
-import { type Disk, type Found, mayHoldOutput, outputFolders } from "./disk.ts";
+import { type Disk, type FileOnDisk, mayHoldOutput, outputFolders } from "./disk.ts";
 import { digestOf, type Manifest } from "./manifest.ts";
 import { skillFoldersOf } from "./placement.ts";
 import type { Output } from "./translate.ts";
@@ -10,7 +10,7 @@ export type Origin = "hand-written" | "hand-edited";
 export interface Change {
   /** From the top of the workspace, with links resolved. */
   path: string;
-  before: Found | undefined;
+  before: FileOnDisk | undefined;
   /** Undefined removes the file. */
   after: Uint8Array | undefined;
   mode?: number;
@@ -50,7 +50,7 @@ function isOurs({ manifest, unfinished }: Plan, path: string, digest: string): b
   return manifest.files.get(path) === digest || unfinished.get(path) === digest;
 }
 
-function differsInMode(found: Found, mode: number | undefined): boolean {
+function differsInMode(found: FileOnDisk, mode: number | undefined): boolean {
   return mode !== undefined && process.platform !== "win32" && (found.mode & 0o100) !== (mode & 0o100);
 }
 

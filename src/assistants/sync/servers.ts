@@ -1,6 +1,6 @@
 import { filled, type McpRules } from "../../services/assistants/adapter.ts";
 import type { Json, JsonMap } from "../../text/key-path.ts";
-import type { Lose } from "./losses.ts";
+import type { ReportLoss } from "./losses.ts";
 import type { Server } from "./sources.ts";
 
 const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}|\{env:([A-Za-z_]\w*)\}/g;
@@ -14,7 +14,7 @@ const RESTRAINTS = ["includeTools", "excludeTools", "enabled_tools", "disabled_t
 const LOCAL_ONLY = ["cwd", "envFile"];
 
 /** One server as the target spells it, or undefined when it could not work there. The environment is never read. */
-export function serverValue(server: Server, rules: McpRules, lose: Lose): JsonMap | undefined {
+export function serverValue(server: Server, rules: McpRules, lose: ReportLoss): JsonMap | undefined {
   const { variable, byName, remote = { url: "{url}" }, entry = COMMON_ENTRY, otherKeys = {} } = rules;
   const unspelled = new Set<string>();
   const spell = (text: string): string =>

@@ -3,13 +3,13 @@ import type { Adapter } from "./adapters.ts";
 import { closed, rewriteToolReferences } from "./agent-body.ts";
 import { markdownDocument, tomlDocument } from "./documents.ts";
 import { emitAsSkill, type Job } from "./job.ts";
-import type { Lose } from "./losses.ts";
+import type { ReportLoss } from "./losses.ts";
 import type { Source } from "./sources.ts";
 
 const COMMAND_RESTRAINTS = ["tools", "disable-model-invocation"];
 const POSITIONAL = /\$([1-9])(?![.,]?\d)/g;
 
-function commandBody(command: Source, adapter: Adapter, lose: Lose): string {
+function commandBody(command: Source, adapter: Adapter, lose: ReportLoss): string {
   const { firstArgument = 1, commandArguments = "$ARGUMENTS" } = adapter.commandsAs
     ? { firstArgument: null, commandArguments: "" }
     : adapter;

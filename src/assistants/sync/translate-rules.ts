@@ -4,11 +4,11 @@ import type { Adapter } from "./adapters.ts";
 import { closed, rewriteToolReferences } from "./agent-body.ts";
 import { markdownDocument } from "./documents.ts";
 import type { Job } from "./job.ts";
-import type { Lose } from "./losses.ts";
+import type { ReportLoss } from "./losses.ts";
 import { ruleProvider } from "./placement.ts";
 import type { Rule } from "./sources.ts";
 
-function ruleFile(rule: Rule, adapter: Adapter, lose: Lose): string {
+function ruleFile(rule: Rule, adapter: Adapter, lose: ReportLoss): string {
   const templates = adapter.instructionsFrontmatter;
   const body = `${closed(rewriteToolReferences(rule.body, adapter))}\n`;
   if (body.length > (adapter.maxCharacters ?? Infinity))

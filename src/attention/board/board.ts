@@ -45,7 +45,7 @@ export interface Thread {
   comments: Comment[];
 }
 
-export interface Draft {
+export interface CardDraft {
   key: string;
   title: string;
   body: string;
@@ -84,7 +84,7 @@ export interface Board {
   /** The most that a worker is sure to see of a card, and of a person's note. */
   readonly limits: { cardBytes: number; noteBytes: number };
   /** Makes no card when one with the draft's key exists, archived or not: that one is returned unchanged. */
-  create(draft: Draft): Promise<{ task: Task; created: boolean }>;
+  create(draft: CardDraft): Promise<{ task: Task; created: boolean }>;
   get(id: string): Promise<Thread | undefined>;
   list(filter?: Filter): Promise<Task[]>;
   /** Like `list`, with the comments. */

@@ -2,8 +2,8 @@ import { type Database, inTransaction, type SqlValue } from "../../system/databa
 import { Failure } from "../../system/failure.ts";
 import {
   type Board,
+  type CardDraft,
   type Comment,
-  type Draft,
   type Filter,
   type Move,
   mayBeDecision,
@@ -46,7 +46,7 @@ export class EmbeddedBoard implements Board {
     this.seconds = () => Math.floor(now() / 1000);
   }
 
-  async create(draft: Draft): Promise<{ task: Task; created: boolean }> {
+  async create(draft: CardDraft): Promise<{ task: Task; created: boolean }> {
     return this.writing(() => {
       const [held] = this.tasks(["WHERE key = ?", draft.key]);
       if (held) return { task: held, created: false };

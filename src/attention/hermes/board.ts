@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { sha256 } from "../../text/scalars.ts";
-import type { Board, Draft, Filter, Move, NewComment, Replacement, Status, Task, Thread } from "../board/board.ts";
+import type { Board, CardDraft, Filter, Move, NewComment, Replacement, Status, Task, Thread } from "../board/board.ts";
 import { hermesHome, keryxFolder } from "../board/places.ts";
 import { sourceOf } from "../cards/vocabulary.ts";
 import { CommentCache } from "./comment-cache.ts";
@@ -34,7 +34,7 @@ class HermesBoard implements Board {
     this.locks = join(ctx.stateDir, "locks");
   }
 
-  create(draft: Draft): Promise<{ task: Task; created: boolean }> {
+  create(draft: CardDraft): Promise<{ task: Task; created: boolean }> {
     return inTurn(this.locks, "key", draft.key, async () => {
       // Hermes's own check passes over archived tasks, so a dismissed item would come back.
       const held = (await this.kanban.list()).find((row) => holdsKey(row, draft.key));
@@ -135,7 +135,7 @@ class HermesBoard implements Board {
 
   close(): void {}
 
-  private async finishMaking(draft: Draft, shown: Shown): Promise<{ task: Task; created: boolean }> {
+  private async finishMaking(draft: CardDraft, shown: Shown): Promise<{ task: Task; created: boolean }> {
     const { task, comments } = threadOf(shown);
     if (!isHalfMade(shown.task)) return { task, created: false };
     // The draft's decision applies only to the draft's text. If the stored card differs or was dismissed, a person decides.

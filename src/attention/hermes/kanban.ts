@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
-import type { Comment, Draft, NewComment, Task } from "../board/board.ts";
+import type { CardDraft, Comment, NewComment, Task } from "../board/board.ts";
 import { KERYX } from "../settings.ts";
 import { readHermesConfig } from "./config.ts";
 import { askHermes, jsonIn, operand, option, type Reply, succeeded } from "./program.ts";
@@ -64,7 +64,13 @@ export class Kanban {
   }
 
   /** Hermes creates a task as `ready`, so it is left with no assignee, or with one that never runs it. */
-  async create({ title, body, source, key, collector }: Omit<Draft, "class" | "status" | "comments">): Promise<Row> {
+  async create({
+    title,
+    body,
+    source,
+    key,
+    collector,
+  }: Omit<CardDraft, "class" | "status" | "comments">): Promise<Row> {
     const reply = await this.ask(
       "create",
       operand(title),

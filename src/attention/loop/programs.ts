@@ -15,7 +15,7 @@ export function wasSignalled(exitCode: number): boolean {
   return exitCode > 128 && exitCode < 255;
 }
 
-export interface Errand {
+export interface ProgramCall {
   /** The setting that names the program. */
   key: string;
   argv: readonly string[];
@@ -25,7 +25,7 @@ export interface Errand {
 }
 
 /** Runs a configured program in the workspace, without a shell, and gives its output if it succeeds. */
-export async function outputOf({ key, argv, timeoutSeconds, stdin, env }: Errand, ctx: Context): Promise<string> {
+export async function outputOf({ key, argv, timeoutSeconds, stdin, env }: ProgramCall, ctx: Context): Promise<string> {
   const [name = "", ...words] = argv;
   const limits = { cwd: ctx.workspace, timeoutSeconds, maxBytes: MAX_OUTPUT_BYTES, stdin, env };
   const { ending, exitCode, stdout, stderr } = await runWords(

@@ -21,7 +21,7 @@ export interface Decision {
   requires_monitor: boolean;
 }
 
-interface Finding {
+interface ReasonedDisposition {
   disposition: Disposition;
   reason: string;
   rule?: Rule;
@@ -54,8 +54,8 @@ function bandNeeded(rule: Rule, option: Option): Band {
   return isMild && rule.gate.min_confidence !== "trusted" ? "warming" : "trusted";
 }
 
-function derive(card: Card, option: Option, rules: readonly Rule[], band: Band): Finding {
-  const review = (reason: string): Finding => ({ disposition: "review", reason });
+function derive(card: Card, option: Option, rules: readonly Rule[], band: Band): ReasonedDisposition {
+  const review = (reason: string): ReasonedDisposition => ({ disposition: "review", reason });
   const pressed = card.urgency === "soon" || card.urgency === "urgent";
   const obstacle = needsPerson(option);
   const readOnly = option.reversibility === "read_only";

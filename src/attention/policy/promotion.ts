@@ -13,7 +13,7 @@ export interface Proposal {
 /** A rule before anyone has approved it. */
 export type RuleDraft = Omit<Rule, "approved_by" | "approved_at" | "source_card_id">;
 
-export type Change = { rule: RuleDraft } | { revoke: string };
+export type PolicyChange = { rule: RuleDraft } | { revoke: string };
 
 const NEXT_STATE: Record<string, Proposal["target_state"] | undefined> = {
   "none trusted": "shadow",

@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { type Card, ruleSchema } from "../cards/schemas.ts";
 import { sourceOf, stamp } from "../cards/vocabulary.ts";
-import type { Change, Proposal, RuleDraft } from "./promotion.ts";
+import type { PolicyChange, Proposal, RuleDraft } from "./promotion.ts";
 
 export interface ProposalSpec {
   collector: string;
@@ -85,7 +85,7 @@ export function proposalCard(spec: ProposalSpec, version: number, now: number): 
 }
 
 /** What approving a proposal card changes, and in whose policy. */
-export function changeIn(card: Card): Change & { collector: string; class: string } {
+export function changeIn(card: Card): PolicyChange & { collector: string; class: string } {
   const refOf = (type: string) => card.source_refs.find((ref) => ref.type === type);
   const ref = refOf("policy-rule-data") ?? refOf("policy-rule") ?? refOf("policy-scan-intent");
   if (ref && typeof ref.collector === "string" && /^keryx-[\w.:-]+$/.test(ref.collector)) {

@@ -117,7 +117,7 @@ export async function scanFolder(root: string, options: ScanOptions, ctx: Contex
         if (errorCode(error) === undefined) throw error;
         entry.isUnreadable = true;
       }
-      // With only folders on show, the glob can mean nothing else.
+      // When only folders are listed, the glob applies to folders.
       if (type !== "dirs" || entry.children.length > 0 || (matches?.(way, name) ?? true)) entries.push(entry);
     }
     return entries.sort(inOrder);

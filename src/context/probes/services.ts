@@ -37,7 +37,7 @@ export interface ServiceHealth {
   problem?: string;
 }
 
-type Finding = Pick<ServiceHealth, "state" | "detail" | "problem"> & { answered?: true };
+type ProbeResult = Pick<ServiceHealth, "state" | "detail" | "problem"> & { answered?: true };
 
 function serviceOf(entry: YamlValue, index: number): Service {
   const fields = isYamlMap(entry) ? withLowerCaseKeys(entry) : { name: entry };
@@ -59,11 +59,11 @@ export function parseServices(text: string, origin: YamlOrigin): Service[] {
   return entries.map(serviceOf);
 }
 
-function unchecked(state: "blocked" | "invalid", cause: unknown): Finding {
+function unchecked(state: "blocked" | "invalid", cause: unknown): ProbeResult {
   return { state, detail: "not checked", problem: describeError(cause) };
 }
 
-async function checkUrl(target: string, ctx: Context): Promise<Finding> {
+async function checkUrl(target: string, ctx: Context): Promise<ProbeResult> {
   const url = parseHttpUrl(target);
   try {
     const { status } = await sendRequest(url, { timeoutSeconds: ctx.setting(PROBES.servicesTimeout), skipBody: true });
@@ -90,12 +90,12 @@ function firstLine(output: string, ctx: Context): string {
   return oneLine(ctx.redact(plainText(output)).trim().split("\n", 1)[0] ?? "", MAX_DETAIL_LENGTH);
 }
 
-function stoppedFinding({ ending }: CommandResult): Finding | undefined {
+function stoppedFinding({ ending }: CommandResult): ProbeResult | undefined {
   if (ending === "timeout") return { state: "down", detail: "timed out" };
   return ending === "overflow" ? { state: "degraded", detail: "stopped for too much output" } : undefined;
 }
 
-async function checkContainer(name: string, ctx: Context): Promise<Finding> {
+async function checkContainer(name: string, ctx: Context): Promise<ProbeResult> {
   if (!CONTAINER_NAME.test(name)) {
     throw new Failure("`docker` is not a container name", {
       hint: "Start it with a letter or digit, then use those and `_.-`.",
@@ -116,7 +116,7 @@ async function checkContainer(name: string, ctx: Context): Promise<Finding> {
   return { state: detail === "running" || detail === "running (healthy)" ? "up" : "down", detail };
 }
 
-async function checkCommand(command: string, ctx: Context): Promise<Finding> {
+async function checkCommand(command: string, ctx: Context): Promise<ProbeResult> {
   const result = await runShell(command, limitsOf(ctx), ctx);
   const stopped = stoppedFinding(result);
   if (stopped) return stopped;

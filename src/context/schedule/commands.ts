@@ -6,10 +6,10 @@ import { cronSchedule, cronWord } from "../../services/scheduler/crontab.ts";
 import { changeCrontab } from "../../services/scheduler/installers.ts";
 import { everyMinutes, jobName } from "../../services/scheduler/job.ts";
 import {
+  type InstallOutcome,
   type Job,
   type JobKey,
   type Options,
-  type Outcome,
   perseusJob,
   SCHEDULERS,
   type SchedulerName,
@@ -68,7 +68,7 @@ function warnOfSurprises(name: SchedulerName, job: Job, ctx: Context): void {
   }
 }
 
-function report(data: Outcome & { scheduler: string; name: string }, sentence: string): Report {
+function report(data: InstallOutcome & { scheduler: string; name: string }, sentence: string): Report {
   return { data, text: () => `${sentence}${data.next ? `\nNow run: ${data.next}` : ""}` };
 }
 
@@ -87,7 +87,7 @@ export async function create(name: SchedulerName, args: CreateArgs, ctx: Context
   return report({ ...about, ...outcome }, `${done}: ${about.name} in ${outcome.place}.`);
 }
 
-function removal(name: SchedulerName, args: TargetArgs, ctx: Context): Promise<Outcome> {
+function removal(name: SchedulerName, args: TargetArgs, ctx: Context): Promise<InstallOutcome> {
   if (args.source === undefined || args.output !== undefined)
     return SCHEDULERS[name].remove(keyOf(args, ctx), ctx, args);
   if (name !== "cron") throw new Failure("a job is known by its output", NEEDS_OUTPUT);

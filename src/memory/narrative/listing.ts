@@ -4,7 +4,7 @@ import { EMPTY_SECTION, type Section, withoutBlankEnds } from "./outline.ts";
 export const PLACEHOLDER = /^_No(?:ne| [^_]*)(?: yet| recorded| found| activity)[^_]*\._$/;
 
 /** The entries of one section, apart from the text that people put around them. */
-export class Listing {
+export class SectionEntries {
   entries: string[] = [];
   private readonly section: Section;
   private readonly above: string[] = [];

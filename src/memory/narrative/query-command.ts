@@ -13,7 +13,7 @@ import { sharedDecisions } from "./shared-decisions.ts";
 import { narrativePath, readNarrative } from "./store.ts";
 import type { NarrativeEntry } from "./story.ts";
 
-interface Found extends NarrativeEntry {
+interface FoundEntry extends NarrativeEntry {
   archived: boolean;
 }
 
@@ -35,7 +35,7 @@ function entriesOf({ preamble, sections }: Outline): NarrativeEntry[] {
   return entries;
 }
 
-function formatFound(found: readonly Found[]): string {
+function formatFound(found: readonly FoundEntry[]): string {
   const groups = Map.groupBy(found, ({ section, archived }) => (archived ? `${section} (archive)` : section));
   return Array.from(groups, ([heading, entries]) => {
     const isTable = entries[0]?.section === HEADINGS.history && entries[0].text.startsWith("|");
@@ -49,7 +49,7 @@ export async function query(args: ArgsOf<typeof queryCommand>, ctx: Context): Pr
   const choice = narrativeModel(args, ctx);
   const path = narrativePath(ctx);
   const body = readNarrative(ctx, path)?.body ?? "";
-  const entries: Found[] = [
+  const entries: FoundEntry[] = [
     ...entriesOf(parseOutline(body)).map((entry) => ({ ...entry, archived: false })),
     ...sharedDecisions(body, true, ctx).decisions.map((text) => ({
       section: HEADINGS.decisions,
@@ -60,8 +60,8 @@ export async function query(args: ArgsOf<typeof queryCommand>, ctx: Context): Pr
       .reverse()
       .map((entry) => ({ ...entry, archived: true })),
   ];
-  const textOf = ({ section, text }: Found): string => `${text}\n${section}`;
-  const distinct = Array.from(Map.groupBy(entries, textOf).values(), ([first]) => first as Found);
+  const textOf = ({ section, text }: FoundEntry): string => `${text}\n${section}`;
+  const distinct = Array.from(Map.groupBy(entries, textOf).values(), ([first]) => first as FoundEntry);
   const matches = searchItems(distinct, textOf, question);
   const results = matches.slice(0, args.limit);
   const data = { question, results, omitted: matches.length - results.length };

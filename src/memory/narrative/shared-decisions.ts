@@ -6,7 +6,7 @@ import { readRecords } from "../../core/records.ts";
 import { exists } from "../../system/files.ts";
 import { readArchive } from "./archive.ts";
 import { DECISION, decisionKey } from "./entries.ts";
-import { decisionLength, Listing } from "./listing.ts";
+import { decisionLength, SectionEntries } from "./listing.ts";
 import { ensureSection, formatOutline, HEADINGS, parseOutline } from "./outline.ts";
 import { type Narrative, narrativePath, readNarrative } from "./store.ts";
 
@@ -23,7 +23,7 @@ interface Shared {
 }
 
 function decisionsIn(body: string): string[] {
-  return new Listing(ensureSection(parseOutline(body), HEADINGS.decisions), decisionLength).entries;
+  return new SectionEntries(ensureSection(parseOutline(body), HEADINGS.decisions), decisionLength).entries;
 }
 
 export function otherNarrativePaths(ctx: Context): string[] {
@@ -54,7 +54,7 @@ export function shownNarrative(ctx: Context): Narrative | undefined {
   const { decisions, newest } = sharedDecisions(own?.body ?? "", false, ctx);
   if (!newest || decisions.length === 0) return own;
   const outline = parseOutline(own?.body ?? "");
-  const listing = new Listing(ensureSection(outline, HEADINGS.decisions), decisionLength);
+  const listing = new SectionEntries(ensureSection(outline, HEADINGS.decisions), decisionLength);
   const omitted = decisions.length - MAX_SHOWN;
   listing.entries.unshift(
     ...(omitted > 0 ? [`- … and ${omitted} older from other worktrees, which \`perseus memory query\` searches`] : []),

@@ -13,7 +13,7 @@ import {
   taskOfRow,
   taskRow,
 } from "./entries.ts";
-import { decisionLength, Listing, PLACEHOLDER, recentLength, rowLength, runLength } from "./listing.ts";
+import { decisionLength, PLACEHOLDER, recentLength, rowLength, runLength, SectionEntries } from "./listing.ts";
 import { ensureSection, formatOutline, HEADINGS, type Outline, type Section, withoutBlankEnds } from "./outline.ts";
 
 const ARC =
@@ -41,10 +41,10 @@ export class Story {
   readonly departed: NarrativeEntry[] = [];
   private readonly outline: Outline;
   private readonly arc: Section;
-  private readonly decisions: Listing;
-  private readonly tasks: Listing;
-  private readonly patterns: Listing;
-  private readonly recent: Listing;
+  private readonly decisions: SectionEntries;
+  private readonly tasks: SectionEntries;
+  private readonly patterns: SectionEntries;
+  private readonly recent: SectionEntries;
   private firstDay: string | undefined;
   private lastDay: string | undefined;
   private latestTask: string | undefined;
@@ -52,12 +52,12 @@ export class Story {
   constructor(outline: Outline) {
     this.outline = outline;
     this.arc = ensureSection(outline, HEADINGS.arc);
-    this.decisions = new Listing(ensureSection(outline, HEADINGS.decisions), decisionLength);
-    this.tasks = new Listing(ensureSection(outline, HEADINGS.history), rowLength);
-    this.patterns = new Listing(ensureSection(outline, HEADINGS.patterns), (lines, index) =>
+    this.decisions = new SectionEntries(ensureSection(outline, HEADINGS.decisions), decisionLength);
+    this.tasks = new SectionEntries(ensureSection(outline, HEADINGS.history), rowLength);
+    this.patterns = new SectionEntries(ensureSection(outline, HEADINGS.patterns), (lines, index) =>
       Number(PATTERN.test(lines[index] as string)),
     );
-    this.recent = new Listing(ensureSection(outline, HEADINGS.recent), recentLength);
+    this.recent = new SectionEntries(ensureSection(outline, HEADINGS.recent), recentLength);
     const [, first, last, task] = ARC.exec(this.arc.lines.find((line) => ARC.test(line)) ?? "") ?? [];
     [this.firstDay, this.lastDay, this.latestTask] = [first, last ?? first, task];
   }

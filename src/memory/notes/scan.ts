@@ -68,7 +68,7 @@ export class Scan {
     return changes;
   }
 
-  /** A fresh file that has not settled is listed with a stamp that nothing matches, so it is read again. */
+  /** A file that changed too recently to trust its times is given a stamp that nothing matches, so it is read again. */
   listing({ fresh }: Changes): Listing {
     const stamps = this.stamps.slice(0, this.names.length * STAMP_FIELDS);
     for (const index of fresh) if (!this.isSettled(index)) stamps[index * STAMP_FIELDS] = Number.NaN;

@@ -2,12 +2,12 @@ import { sep } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { memoryBanks } from "./folders.ts";
 import { type FoundNote, type NoteEntry, type NoteFilter, readVault, type VaultView } from "./view.ts";
-import type { Added, Draft } from "./write.ts";
+import type { Added, NoteDraft } from "./write.ts";
 
 export { type FactList, formatFacts, readFacts } from "./facts.ts";
 export { memoryBanks } from "./folders.ts";
 export type { FoundNote, NoteEntry, NoteFilter } from "./view.ts";
-export type { Added, Draft } from "./write.ts";
+export type { Added, NoteDraft } from "./write.ts";
 
 /** Best first, among the notes that are found from this workspace. */
 export function searchNotes(
@@ -49,6 +49,6 @@ export function noteIds(filter: NoteFilter, ctx: Context): string[] {
 }
 
 /** Masks and stores a note, unless it repeats one. */
-export async function addNote(draft: Draft, ctx: Context): Promise<Added> {
+export async function addNote(draft: NoteDraft, ctx: Context): Promise<Added> {
   return (await import("./write.ts")).add(draft, ctx);
 }

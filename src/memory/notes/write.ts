@@ -21,7 +21,7 @@ const LOCK_COUNT = 32;
 const SLUG_WORDS = 4;
 const SLUG_LENGTH = 32;
 
-export interface Draft {
+export interface NoteDraft {
   text: string;
   title?: string;
   type?: string;
@@ -46,7 +46,7 @@ function refuse(cause: string, hint: string): never {
   throw new Failure(cause, { hint, exitCode: 2 });
 }
 
-function checkedAndMasked(draft: Draft, ctx: Context): Draft {
+function checkedAndMasked(draft: NoteDraft, ctx: Context): NoteDraft {
   const text = draft.text.trim();
   if (text === "") refuse("the note is empty", "Say what to remember.");
   if (looksBinary(text)) refuse("the note is not text", "Keep the file elsewhere and name it in a note.");
@@ -69,7 +69,7 @@ function checkedAndMasked(draft: Draft, ctx: Context): Draft {
 /** Whether an existing note already has all that the draft asks for besides its text. */
 function covers(
   entry: NoteEntry,
-  { title, type, scope, tags = [], supersedes = [], reach = "project" }: Draft,
+  { title, type, scope, tags = [], supersedes = [], reach = "project" }: NoteDraft,
 ): boolean {
   return (
     (reach === "project" || reach === entry.reach) &&
@@ -81,7 +81,7 @@ function covers(
   );
 }
 
-function relatives(draft: Draft, view: VaultView): { twin?: NoteEntry; similar?: NoteEntry } {
+function relatives(draft: NoteDraft, view: VaultView): { twin?: NoteEntry; similar?: NoteEntry } {
   const { text, supersedes = [] } = draft;
   let similar: NoteEntry | undefined;
   for (const entry of view.search(text.replace(/["“”„]/g, " "), { limit: TWIN_CANDIDATES })) {
@@ -108,7 +108,7 @@ function newId(title: string): string {
 /** Writes a draft that is already masked. Undefined when the id is taken. */
 export function createNote(
   id: string,
-  draft: Draft,
+  draft: NoteDraft,
   origin: { time: number; source?: string },
   ctx: Context,
 ): string | undefined {
@@ -129,7 +129,7 @@ export function createNote(
   return createFile(path, formatFrontmatter(fields, `${text}\n`), { private: reach !== "shared" }) ? path : undefined;
 }
 
-export function add(given: Draft, ctx: Context): Added {
+export function add(given: NoteDraft, ctx: Context): Added {
   const draft = checkedAndMasked(given, ctx);
   const folder = folderForWriting(draft.reach === "shared", ctx);
   draft.supersedes = given.supersedes?.map((name) => readNamedNote(name, ctx, ({ id }) => id));

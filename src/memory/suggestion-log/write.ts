@@ -12,7 +12,7 @@ import { countEntries, currentTally, keepTally, stampOf, type Tally } from "./ta
 const SLACK = 0.1;
 const IDS_CHECKED = 20;
 
-export interface Draft {
+export interface SuggestionDraft {
   task: string;
   /** Our top choice, such as `skill:name`, or a model's answer. */
   response?: string | null;
@@ -64,7 +64,7 @@ function trimmed(lines: readonly string[], maxEntries: number): string[] {
 }
 
 /** Masks and stores an unlabelled entry, and gives its id. A `Failure` means that the log cannot be written. */
-export function appendEntry(draft: Draft, ctx: Context): string {
+export function appendEntry(draft: SuggestionDraft, ctx: Context): string {
   const { task, prompt = "", response = null, provider = null, model = null, flags = [], ...more } = draft;
   const fields = { task, env_snapshot: {}, prompt, response, provider, model, accepted: null, flags, ...more };
   const masked = JSON.parse(

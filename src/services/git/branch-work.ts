@@ -29,7 +29,7 @@ function succeeded(result: GitResult): string {
   return result.stdout;
 }
 
-/** What takes the place of a key of the repository's that can name a program. */
+/** The harmless value that overrides a key of the repository's git config which could name a program. */
 function neutral(key: string): string | undefined {
   if (/^merge\..+\.driver$/s.test(key)) return `${key}=git merge-file %A %O %B`;
   if (/^branch\..+\.mergeoptions$/s.test(key)) return `${key}=`;
@@ -131,7 +131,7 @@ export class BranchWork {
     succeeded(await this.git("reset", "--quiet", "--hard", "--no-recurse-submodules"));
   }
 
-  /** For when whatever last ran here is known to be dead. */
+  /** Removes git's lock files. Call it only when whatever last ran in this worktree is known to be dead. */
   clearLocks(): void {
     for (const name of ["index.lock", "HEAD.lock", "ORIG_HEAD.lock"]) removeFile(join(this.tree.gitDir, name));
     removeFile(join(this.tree.commonDir, "refs", "heads", `${this.branch}.lock`));

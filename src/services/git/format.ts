@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { capLines, codeSpan, fenced, oneLine } from "../../text/markdown.ts";
 import type { Head, Operation } from "./repository.ts";
-import type { Change, Status } from "./status.ts";
+import type { ChangedPath, Status } from "./status.ts";
 import { type Commit, shortId } from "./store.ts";
 
 const MAX_SUBJECT_LENGTH = 120;
@@ -30,7 +30,7 @@ function fileName(path: string, folder: string): string {
   return oneLine(name) === name && !name.includes('"') && !name.includes(" -> ") ? name : JSON.stringify(name);
 }
 
-function fileList(label: string, changes: readonly Change[], folder: string, limit: number): string[] {
+function fileList(label: string, changes: readonly ChangedPath[], folder: string, limit: number): string[] {
   if (limit === 0) return [label];
   const lines = changes.map(({ code, path, renamedFrom }, index) => {
     if (index >= limit) return "";

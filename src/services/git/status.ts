@@ -1,4 +1,4 @@
-export interface Change {
+export interface ChangedPath {
   /** The two letters of `git status --short`: the index, then the work tree. */
   code: string;
   /** From the top of the work tree. An untracked folder ends in a slash. */
@@ -10,7 +10,7 @@ export interface Change {
 export interface Status {
   /** No counts mean that the upstream branch is gone. */
   upstream?: { name: string; ahead?: number; behind?: number };
-  changes: Change[];
+  changes: ChangedPath[];
   /** There are more changes than these. */
   truncated: boolean;
 }

@@ -67,7 +67,7 @@ export function withOwnedFiles<T>(ctx: Context, work: () => T): T {
     return ctx.locked("owned files", run);
   } catch (error) {
     if (hasStarted || errorCode(error) === "SQLITE_BUSY") throw error;
-    // A state folder that cannot be written has no locks. The second look still protects each file.
+    // A read-only state folder has no locks. Each file is still compared with the plan just before it is replaced.
     return run();
   }
 }

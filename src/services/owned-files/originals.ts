@@ -40,7 +40,7 @@ export function readOriginal(file: string, ctx: Context): Original | undefined {
   return undefined;
 }
 
-/** An original that a damaged record cannot vouch for becomes a numbered copy. */
+/** When an original's record is damaged, the original is kept as a numbered copy. */
 function keepIfUnclaimed(file: string, ctx: Context): void {
   const bytes = RECORD.keepIfBad(recordPath(file, ctx)) && copyAt(originalPath(file, ctx))?.read?.();
   if (bytes) saveCopy(file, bytes, ctx);

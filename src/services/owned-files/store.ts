@@ -48,7 +48,7 @@ export function folderOf(file: string, ctx: Context): string {
   return join(ctx.stateDir, "outputs", sha256(firstPath).slice(0, 16));
 }
 
-/** Call before storing anything for a file, which then does not pass to another project at the same path. */
+/** Call before storing anything for a file, so that a later project at the same path does not inherit it. */
 export function tieToProject(file: string, ctx: Context): void {
   projectOf(file, ctx).identity.settle();
 }

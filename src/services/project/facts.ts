@@ -36,7 +36,7 @@ export interface Facts {
 }
 
 /** The folder that a manifest is in. */
-export interface Surroundings {
+export interface ManifestFolder {
   has(...names: string[]): boolean;
   /** Here or in a folder above, up to the workspace: a monorepo keeps one lock file for all its packages. */
   hasAbove(name: string): boolean;

@@ -6,7 +6,7 @@ const MAX_ITEMS = 8;
 const MAX_ITEM_LENGTH = 120;
 
 const ROLES_WITH_VARIANTS: readonly Role[] = ["Build", "Test", "Lint"];
-// These never end, change files, or only prepare for the real thing.
+// Variants that cannot stand in for a role's command: they run for ever, change files, or only prepare for it.
 const NOT_A_VARIANT = /[-_:](?:watch|ui|fix|update|deps|install|setup|clean)\b/i;
 
 function isVariant(role: Role, name: string): boolean {

@@ -1,5 +1,5 @@
 import { Failure } from "../../system/failure.ts";
-import { type Facts, requirement, type Surroundings, when } from "./facts.ts";
+import { type Facts, type ManifestFolder, requirement, when } from "./facts.ts";
 
 const LINTER_SETTINGS = [".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"];
 
@@ -8,7 +8,7 @@ function goVersion(text: string): string[] {
   return requirement("Go", version && `>=${version}`);
 }
 
-export function goFacts(text: string, around: Surroundings): Facts {
+export function goFacts(text: string, around: ManifestFolder): Facts {
   if (!/^[ \t]*module\b/m.test(text)) throw new Failure("it has no `module` line");
   return {
     languages: ["Go"],

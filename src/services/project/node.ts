@@ -1,6 +1,6 @@
 import { shellWord } from "../../text/shell-word.ts";
 import { parseYaml } from "../../text/yaml.ts";
-import { type Facts, pinnedVersion, requirement, type Surroundings, type Table, tableAt, textsIn } from "./facts.ts";
+import { type Facts, type ManifestFolder, pinnedVersion, requirement, type Table, tableAt, textsIn } from "./facts.ts";
 
 const MANAGERS = ["npm", "pnpm", "yarn", "bun"];
 const LOCK_FILES = [
@@ -14,7 +14,7 @@ const LOCK_FILES = [
 ] as const;
 const NPM_PLACEHOLDER = /^echo .*no test specified/i;
 
-function findManager(manifest: Table, around: Surroundings): { name: string; version?: string } | undefined {
+function findManager(manifest: Table, around: ManifestFolder): { name: string; version?: string } | undefined {
   const [declared] = textsIn([manifest.packageManager, tableAt(manifest, "devEngines", "packageManager").name]);
   const [name = "", version] = declared?.trim().toLowerCase().split(/[@+]/) ?? [];
   if (MANAGERS.includes(name)) return { name, version };
@@ -22,7 +22,7 @@ function findManager(manifest: Table, around: Surroundings): { name: string; ver
   return lock && { name: lock[1] };
 }
 
-export function nodeFacts(manifest: Table, around: Surroundings): Facts {
+export function nodeFacts(manifest: Table, around: ManifestFolder): Facts {
   const manager = findManager(manifest, around);
   const runner = manager?.name ?? "npm";
   const engines = tableAt(manifest, "engines");

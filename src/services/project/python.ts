@@ -1,11 +1,11 @@
 import { shellWord } from "../../text/shell-word.ts";
 import {
   type Facts,
+  type ManifestFolder,
   type ProjectCommand,
   pinnedVersion,
   type Role,
   requirement,
-  type Surroundings,
   type Table,
   tableAt,
   textsIn,
@@ -15,7 +15,7 @@ import {
 /** Files that show a Python project which has no pyproject.toml. */
 export const PYTHON_SIGNS = ["setup.py", "Pipfile", "requirements.txt"];
 
-function findManager(tool: Table, around: Surroundings): string | undefined {
+function findManager(tool: Table, around: ManifestFolder): string | undefined {
   const locked = ["uv", "poetry", "pdm"].find((name) => around.hasAbove(`${name}.lock`));
   if (locked) return locked;
   if (around.has("Pipfile", "Pipfile.lock")) return "pipenv";
@@ -30,7 +30,7 @@ function packageNames(requirements: unknown): string[] {
 }
 
 /** Every package depended on, with the flags that `uv run` needs to have it installed. */
-function dependencies(manifest: Table, around: Surroundings): Map<string, string> {
+function dependencies(manifest: Table, around: ManifestFolder): Map<string, string> {
   const uv = tableAt(manifest, "tool", "uv");
   const groups = tableAt(manifest, "dependency-groups");
   const installed = new Set(
@@ -80,7 +80,7 @@ function scripts(table: Table, runner: string): ProjectCommand[] {
   });
 }
 
-export function pythonFacts(manifest: Table, around: Surroundings): Facts {
+export function pythonFacts(manifest: Table, around: ManifestFolder): Facts {
   const tool = tableAt(manifest, "tool");
   const manager = findManager(tool, around);
   const depended = dependencies(manifest, around);

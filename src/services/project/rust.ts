@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
-import { type Facts, requirement, type Surroundings, type Table, tableAt, textsIn, when } from "./facts.ts";
+import { type Facts, type ManifestFolder, requirement, type Table, tableAt, textsIn, when } from "./facts.ts";
 
-export function rustFacts(manifest: Table, around: Surroundings): Facts {
+export function rustFacts(manifest: Table, around: ManifestFolder): Facts {
   if (!manifest.package && !manifest.workspace) throw new Failure("it has no `[package]` or `[workspace]` table");
   const workspace = tableAt(manifest, "workspace");
   const members = textsIn(workspace.members);

@@ -7,11 +7,11 @@ import { describeError, Failure } from "../../system/failure.ts";
 import { exists, isInside, listNames } from "../../system/files.ts";
 import {
   type Facts,
+  type ManifestFolder,
   type ProjectCommand,
   ROLE_NAMES,
   ROLES,
   type Role,
-  type Surroundings,
   type Table,
   tableAt,
 } from "./facts.ts";
@@ -49,7 +49,7 @@ export function readProject(
   dependOn("directory", folder);
   const names = new Set(listNames(folder).filter((name) => counts(join(folder, name))));
   const problems: string[] = [];
-  const around: Surroundings = {
+  const around: ManifestFolder = {
     has: (...wanted) => wanted.some((name) => names.has(name)),
     hasAbove(name) {
       for (let at = folder; at !== ctx.workspace && isInside(ctx.workspace, at) && !names.has(name); at = dirname(at)) {

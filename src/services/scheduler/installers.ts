@@ -14,7 +14,7 @@ import { launchdLabel, launchdPlist, systemdService, systemdTimer, taskName, tas
 const TIMEOUT_MS = 30_000;
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
 
-export interface Outcome {
+export interface InstallOutcome {
   changed: boolean;
   /** Where the job is kept. */
   place: string;
@@ -32,8 +32,8 @@ export interface Options {
 interface Scheduler {
   describe(job: Job, options?: Options): string;
   /** Replaces the job with the same key, and touches no other. */
-  install(job: Job, ctx: Context, options?: Options): Promise<Outcome>;
-  remove(key: JobKey, ctx: Context, options?: Options): Promise<Outcome>;
+  install(job: Job, ctx: Context, options?: Options): Promise<InstallOutcome>;
+  remove(key: JobKey, ctx: Context, options?: Options): Promise<InstallOutcome>;
 }
 
 function attempt([name = "", ...words]: string[], ctx: Context, stdin?: Uint8Array): Promise<RunResult> {
@@ -77,7 +77,7 @@ export async function changeCrontab(
   goes: (line: string) => boolean,
   line: string | undefined,
   ctx: Context,
-): Promise<Outcome> {
+): Promise<InstallOutcome> {
   const before = await readCrontab(ctx);
   const after = editCrontab(
     before,

@@ -4,7 +4,7 @@ import { ownCommand } from "../../system/own-command.ts";
 import type { SchedulerName } from "./installers.ts";
 import type { Job, JobKey } from "./job.ts";
 
-export { type Options, type Outcome, SCHEDULERS, type SchedulerName } from "./installers.ts";
+export { type InstallOutcome, type Options, SCHEDULERS, type SchedulerName } from "./installers.ts";
 export type { Job, JobKey } from "./job.ts";
 
 const MAX_SECONDS = 31 * 86_400;

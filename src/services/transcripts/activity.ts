@@ -2,11 +2,11 @@ import type { Event } from "./transcript.ts";
 
 type Call = Extract<Event, { kind: "call" }>;
 
-/** What a stretch of events came to. Lists are newest first, and nothing is masked. */
+/** A summary of a run of events. Lists are newest first, and nothing is masked. */
 export interface Activity {
   latestRequest: string | undefined;
   files: string[];
-  /** Not run successfully since. */
+  /** Commands that failed, and have not succeeded since. */
   failedCommands: string[];
   /** The assistant's last words after the latest request. */
   lastReply: string | undefined;

@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { describeError, Failure, warnOnFailure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
 import type { Redactor } from "../../text/redaction.ts";
 import { type Activity, summariseActivity } from "./activity.ts";
@@ -66,26 +66,12 @@ const MAX_RECENT_LISTED = 600;
 const MAX_RECENT_OPENED = 300;
 const MAX_TITLE_LENGTH = 100;
 
-function warnOf(error: unknown, ctx: Context): undefined {
-  if (!(error instanceof Failure)) throw error;
-  ctx.warn(describeError(error));
-}
-
-/** One unreadable store must not hide the others. */
-function attempt<T>(ctx: Context, work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    return warnOf(error, ctx);
-  }
-}
-
 /** Newest first, from names, sizes and times: no transcript file is opened. */
 export function findTranscripts(ctx: Context, assistant?: Assistant, narrowing: Narrowing = {}): Transcript[] {
   const found = new Map<string, Transcript>();
   for (const [name, reader] of READERS) {
     if (assistant && assistant !== name) continue;
-    for (const transcript of attempt(ctx, () => reader(ctx, narrowing)) ?? []) {
+    for (const transcript of warnOnFailure(ctx, () => reader(ctx, narrowing)) ?? []) {
       const key = `${name}:${transcript.key}`;
       if (!found.has(key)) found.set(key, transcript);
     }
@@ -98,7 +84,8 @@ export function* readEvents(transcript: Transcript, ctx: Context, extent: Extent
   try {
     yield* transcript.events(extent);
   } catch (error) {
-    warnOf(error, ctx);
+    if (!(error instanceof Failure)) throw error;
+    ctx.warn(describeError(error));
   }
 }
 
@@ -110,7 +97,7 @@ interface Located {
 }
 
 function locate(transcript: Transcript, project: Project, ctx: Context): Located | undefined {
-  const header = attempt(ctx, () => transcript.header());
+  const header = warnOnFailure(ctx, () => transcript.header());
   return header && { transcript, header, id: header.id || transcript.key, placement: project.place(header.folder) };
 }
 
@@ -166,7 +153,8 @@ function* locateAll(ctx: Context, selection: Selection): Generator<Located> {
 export function* conversations(ctx: Context, selection: Selection = {}): Generator<Conversation> {
   for (const located of locateAll(ctx, selection)) {
     // One project's unusable masking rule holds back that project's conversations, and no others.
-    const conversation = located.placement === "here" ? open(located, ctx) : attempt(ctx, () => open(located, ctx));
+    const conversation =
+      located.placement === "here" ? open(located, ctx) : warnOnFailure(ctx, () => open(located, ctx));
     if (conversation) yield conversation;
   }
 }

@@ -7,7 +7,7 @@ import { parseYamlDocument, textOf, type YamlMap } from "../../text/yaml.ts";
 import { qualifiedName } from "./format.ts";
 import { MAX_HEAD_BYTES, readHeadText } from "./head.ts";
 import { alikePairs } from "./likeness.ts";
-import type { Found } from "./scan.ts";
+import type { FoundFile } from "./scan.ts";
 import { type CatalogueEntry, distinctEntries, readEntry } from "./store.ts";
 
 export interface Finding {
@@ -22,7 +22,7 @@ export interface Finding {
 const MAX_DESCRIPTION_LENGTH = 1024;
 const PORTABLE_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
 
-function strictFields({ path, size }: Found): YamlMap {
+function strictFields({ path, size }: FoundFile): YamlMap {
   const text = readHeadText(path, size);
   const parts = splitFrontmatter(text);
   // Perseus reads past tabs that stand for spaces, but the assistants do not.
@@ -38,7 +38,7 @@ function strictFields({ path, size }: Found): YamlMap {
   throw new Failure(`the frontmatter is not closed${within}`, { hint: "End it with a `---` line." });
 }
 
-function fileFindings(found: Found): Finding[] {
+function fileFindings(found: FoundFile): Finding[] {
   const { path, stem } = found;
   let fields: YamlMap;
   try {
@@ -83,7 +83,7 @@ function copyFindings(
   });
 }
 
-export function budgetFindings(files: readonly Found[], entryOf: (found: Found) => CatalogueEntry): Finding[] {
+export function budgetFindings(files: readonly FoundFile[], entryOf: (found: FoundFile) => CatalogueEntry): Finding[] {
   return ASSISTANTS.flatMap(({ name, title, skills: { listing } }): Finding[] => {
     if (!listing) return [];
     const seen = files.filter(({ root }) => root.assistants.includes(name));
@@ -115,9 +115,9 @@ function alikeFindings(entries: readonly CatalogueEntry[]): Finding[] {
 }
 
 /** Errors first. `show` writes a path for a message. */
-export function lintSkills(files: readonly Found[], show: (path: string) => string, ctx: Context): Finding[] {
+export function lintSkills(files: readonly FoundFile[], show: (path: string) => string, ctx: Context): Finding[] {
   const entries = new Map(files.map((found) => [found, readEntry(found, ctx)]));
-  const entryOf = (found: Found): CatalogueEntry => entries.get(found) as CatalogueEntry;
+  const entryOf = (found: FoundFile): CatalogueEntry => entries.get(found) as CatalogueEntry;
   const used = distinctEntries(files, entryOf);
   const inFiles = files.flatMap(fileFindings);
   return [

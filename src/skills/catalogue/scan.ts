@@ -9,7 +9,7 @@ import { foldersUnder, inPathOrder } from "../../system/walk.ts";
 import type { Root } from "./roots.ts";
 
 /** A file found by names and sizes alone. */
-export interface Found {
+export interface FoundFile {
   root: Root;
   /** Its folder's name, or its own without the suffix. */
   stem: string;
@@ -33,8 +33,8 @@ function staysInWorkspace(path: string, ctx: Context): boolean {
 }
 
 /** In the order of their paths. What cannot be read is left out with a warning. */
-export function scanRoot(root: Root, ctx: Context, dependOn?: Call["dependOn"]): Found[] {
-  const found: Found[] = [];
+export function scanRoot(root: Root, ctx: Context, dependOn?: Call["dependOn"]): FoundFile[] {
+  const found: FoundFile[] = [];
   const follows = (path: string): boolean => root.scope !== "project" || staysInWorkspace(path, ctx);
   const inFolder = root.suffix[0] === "/" ? sep + root.suffix.slice(1) : undefined;
 

@@ -9,7 +9,7 @@ import { DAY_MS } from "../../text/time.ts";
 import { type Head, openingLine, parseHead, readHeadText } from "./head.ts";
 import { declaredNeeds, declaringTables, type Needs, namesIn, noNeeds } from "./needs.ts";
 import { type FileKind, rootsOf, type Scope } from "./roots.ts";
-import { type Found, scanRoot } from "./scan.ts";
+import { type FoundFile, scanRoot } from "./scan.ts";
 import { SKILLS } from "./settings.ts";
 
 export { selectEntries, skillTable } from "./format.ts";
@@ -53,11 +53,11 @@ const MAX_NAME_LENGTH = 128;
 const MAX_DESCRIPTION_LENGTH = 4096;
 
 /** Every copy, in order of precedence. */
-export function findFiles(kind: FileKind, ctx: Context, dependOn?: Call["dependOn"]): Found[] {
+export function findFiles(kind: FileKind, ctx: Context, dependOn?: Call["dependOn"]): FoundFile[] {
   return rootsOf(kind, ctx).flatMap((root) => scanRoot(root, ctx, dependOn));
 }
 
-function headOf({ path, size }: Found, ctx: Context): Head {
+function headOf({ path, size }: FoundFile, ctx: Context): Head {
   try {
     return parseHead(readHeadText(path, size), path.endsWith(".toml") ? "toml" : "markdown");
   } catch (error) {
@@ -72,7 +72,7 @@ function lineOf(value: unknown, maxLength: number, ctx: Context): string {
   return oneLine(value.length > maxLength || value.trimEnd().includes("\n") ? ctx.redact(value) : value, maxLength);
 }
 
-export function readEntry(found: Found, ctx: Context): CatalogueEntry {
+export function readEntry(found: FoundFile, ctx: Context): CatalogueEntry {
   const { root, stem, path, mtime, size } = found;
   const { kind, scope } = root;
   const { fields, body } = headOf(found, ctx);
@@ -96,8 +96,11 @@ export function readEntry(found: Found, ctx: Context): CatalogueEntry {
 }
 
 /** The first folder to hold a name hides it in later ones. Within a folder, categories tell namesakes apart. */
-export function distinctEntries(files: readonly Found[], read: (found: Found) => CatalogueEntry): CatalogueEntry[] {
-  const holders = new Map<string, Found["root"]>();
+export function distinctEntries(
+  files: readonly FoundFile[],
+  read: (found: FoundFile) => CatalogueEntry,
+): CatalogueEntry[] {
+  const holders = new Map<string, FoundFile["root"]>();
   const seen = new Set<string>();
   const entries: CatalogueEntry[] = [];
   for (const found of files) {

@@ -7,7 +7,7 @@ import { BYTES_PER_TOKEN } from "../../text/token-count.ts";
 import type { CatalogueEntry, Kind } from "../catalogue/store.ts";
 import { automates, type Machine, serviceFindings, trackRecord, unmetNeeds } from "./evidence.ts";
 import type { Hint } from "./hints.ts";
-import { type Factors, factorsOf, type Rhythm, type Stars, scoreOf, starsOf } from "./score.ts";
+import { type Factors, factorsOf, type Recurrence, type Stars, scoreOf, starsOf } from "./score.ts";
 
 /** An agent starts a conversation of its own. */
 const AGENT_TOKENS = 5000;
@@ -20,7 +20,7 @@ const NOTABLE_PRECEDENT = 0.06;
 export interface Situation {
   now: number;
   staleDays: number;
-  taskRhythm: Rhythm;
+  taskRhythm: Recurrence;
   machine: Machine;
   services: readonly ServiceHealth[];
   /** Recent and written by choice, oldest first. */

@@ -11,7 +11,7 @@ export interface Thresholds {
   drift_min_samples: number;
 }
 
-interface Change {
+interface MetricChange {
   recent: number;
   baseline: number;
   delta: number;
@@ -20,9 +20,9 @@ interface Change {
 export interface Drift {
   samples: { recent: number; baseline: number };
   metrics: {
-    acceptance_rate: Change;
+    acceptance_rate: MetricChange;
     jaccard: { value: number; floor: number };
-    confidence_proxy: Change & { note: string };
+    confidence_proxy: MetricChange & { note: string };
   };
   thresholds: Thresholds;
   verdict: "insufficient_data" | "drift_detected" | "no_drift";
@@ -32,7 +32,7 @@ export interface Drift {
 
 type Period = readonly Suggestion[];
 
-function change(recent: Period, baseline: Period, measure: (entry: Suggestion) => number): Change {
+function change(recent: Period, baseline: Period, measure: (entry: Suggestion) => number): MetricChange {
   const mean = (period: Period): number => period.reduce((sum, one) => sum + measure(one), 0) / (period.length || 1);
   const [now, before] = [mean(recent), mean(baseline)];
   return { recent: rounded(now, 4), baseline: rounded(before, 4), delta: rounded(now - before, 4) };

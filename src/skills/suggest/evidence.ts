@@ -4,7 +4,7 @@ import type { ServiceHealth } from "../../context/probes/services.ts";
 import type { Checkpoint } from "../../memory/checkpoints/store.ts";
 import type { CatalogueEntry } from "../catalogue/store.ts";
 import type { Hint } from "./hints.ts";
-import type { Rhythm, ServiceCondition } from "./score.ts";
+import type { Recurrence, ServiceCondition } from "./score.ts";
 
 const RECURRING =
   /\b(?:(?:every|each) (?:\d+ )?(?:second|minute|hour|day|night|morning|evening|week|weekday|month|time|commit|push|[a-z]+day)s?|hourly|daily|nightly|weekly|monthly|recurring|periodic(?:ally)?|regularly|whenever|cron(?:job|tab)?|on a schedule|scheduled|automat(?:e|es|ed|ion))\b/i;
@@ -19,7 +19,7 @@ export interface Machine {
   hasVariable(name: string): boolean;
 }
 
-export function rhythmOf(task: string): Rhythm {
+export function rhythmOf(task: string): Recurrence {
   return RECURRING.test(task) ? "recurring" : "one-off";
 }
 

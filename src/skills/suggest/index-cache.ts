@@ -9,7 +9,7 @@ import { exists, fileFacts, listNames, readBytes } from "../../system/files.ts";
 import { removeFile, sweepTemporaries, writeFile } from "../../system/writes.ts";
 import { type CatalogueEntry, surveyCatalogue } from "../catalogue/store.ts";
 import { EntryList } from "./entry-list.ts";
-import { type Index, packIndex, type Taught, unpackIndex } from "./index-file.ts";
+import { type Index, packIndex, type TrainedCatalogue, unpackIndex } from "./index-file.ts";
 import { lessonsFrom } from "./lessons.ts";
 
 const MAX_INDEX_BYTES = 512 * 1024 * 1024;
@@ -26,7 +26,11 @@ function documentOf({ name, description, tags, category }: CatalogueEntry): Fiel
 }
 
 /** Trains a catalogue on the examples, resuming from a stored one that was trained on the first of them. */
-function taughtWith(documents: Field[][], examples: readonly Example[], stored: readonly Taught[]): Taught {
+function taughtWith(
+  documents: Field[][],
+  examples: readonly Example[],
+  stored: readonly TrainedCatalogue[],
+): TrainedCatalogue {
   const seed = Bun.hash(VERSION + JSON.stringify(documents));
   const lines = examples.map(({ document, accepted, text }) => `${document} ${accepted} ${text}`);
   const digestOf = (count: number): string => Bun.hash(lines.slice(0, count).join("\0"), seed).toString(16);

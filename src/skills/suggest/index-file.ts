@@ -8,7 +8,7 @@ const INDEX_VERSION = 2;
 const PREFIX_BYTES = 12;
 
 /** A catalogue, and the digest of the documents and the first `examples` examples that went into it. */
-export interface Taught {
+export interface TrainedCatalogue {
   catalogue: Catalogue;
   examples: number;
   digest: string;
@@ -19,13 +19,13 @@ export interface Index {
   signature: string;
   entries: EntryList;
   /** One catalogue trained on the firm lessons and, if there are other lessons, a second trained on all of them. */
-  taught: Taught[];
+  taught: TrainedCatalogue[];
 }
 
 interface Header {
   signature: string;
   outline: Outline;
-  taught: (Omit<Taught, "catalogue"> & { bytes: number })[];
+  taught: (Omit<TrainedCatalogue, "catalogue"> & { bytes: number })[];
 }
 
 /** A catalogue that starts at a multiple of eight is read in place. */
@@ -52,7 +52,7 @@ export function unpackIndex(stored: Uint8Array): Index | undefined {
   if (bytes.readUInt32LE(0) !== INDEX_VERSION || !isWhole) return undefined;
   const lines = text.toString().split("\n");
   const header: Header = JSON.parse(lines.shift() as string);
-  const taught: Taught[] = [];
+  const taught: TrainedCatalogue[] = [];
   let start = aligned(PREFIX_BYTES + text.length);
   for (const { examples, digest, bytes: length } of header.taught) {
     const catalogue = unpackCatalogue(stored.subarray(start, start + length));

@@ -3,7 +3,7 @@ import { CONFIDENT, FITS, FITS_WELL } from "../../search/ranker.ts";
 
 /** How the services that an approach depends on are doing. `doubtful` is degraded, or down but only mentioned. */
 export type ServiceCondition = "fine" | "doubtful" | "down";
-export type Rhythm = "one-off" | "recurring";
+export type Recurrence = "one-off" | "recurring";
 
 export interface Signals {
   /** From 0 to 1: words, meaning and earlier verdicts together. */
@@ -13,7 +13,7 @@ export interface Signals {
   /** Its age as a multiple of the age at which a skill is stale. */
   staleness: number;
   services: ServiceCondition;
-  taskRhythm: Rhythm;
+  taskRhythm: Recurrence;
   /** Whether it sets up something lasting, such as a schedule or a pipeline. */
   automates: boolean;
   /** From -1 (recent work with it failed) to 1 (it was completed). */

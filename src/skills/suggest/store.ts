@@ -12,7 +12,7 @@ import type { EntryList } from "./entry-list.ts";
 import { type Machine, rhythmOf } from "./evidence.ts";
 import { currentHints, type Hint } from "./hints.ts";
 import { currentIndex } from "./index-cache.ts";
-import type { Taught } from "./index-file.ts";
+import type { TrainedCatalogue } from "./index-file.ts";
 import { MAX_TASK_LENGTH } from "./lessons.ts";
 import { type Shortlist, shortlist } from "./score.ts";
 
@@ -44,7 +44,7 @@ function isInCategory({ category }: CatalogueEntry, wanted: string): boolean {
 }
 
 /** Best first. With lessons that are not firm, the mean of the rankings without and with them. */
-function matchesFor(task: string, taught: readonly Taught[]): Match[] {
+function matchesFor(task: string, taught: readonly TrainedCatalogue[]): Match[] {
   const [firm = [], all] = taught.map(({ catalogue }) => rank(catalogue, task));
   if (!all) return firm;
   const firmScores = new Float64Array(firm.length);

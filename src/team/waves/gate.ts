@@ -8,7 +8,7 @@ import type { Context } from "../../core/context.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
 import type { Task } from "../tasks/store.ts";
-import type { Site } from "./store.ts";
+import type { RunPlaces } from "./store.ts";
 import { agentOf } from "./task-keys.ts";
 
 const MAX_TITLE_LENGTH = 200;
@@ -21,7 +21,7 @@ export interface Gate {
 }
 
 /** The key covers the task's words and the commits that it builds on, so a change to either asks again. */
-function gateCard(task: Task, inputs: ReadonlyMap<string, string>, round: number, site: Site, ctx: Context): Card {
+function gateCard(task: Task, inputs: ReadonlyMap<string, string>, round: number, site: RunPlaces, ctx: Context): Card {
   const shown = (text: string, length: number): string => oneLine(ctx.redact(text), length);
   const subject = [
     site.repository.commonDir,
@@ -67,7 +67,7 @@ export function askGate(
   task: Task,
   inputs: ReadonlyMap<string, string>,
   round: number,
-  site: Site,
+  site: RunPlaces,
   ctx: Context,
 ): Promise<Gate> {
   return withInbox(ctx, async (inbox) => {

@@ -11,7 +11,7 @@ import { exists } from "../../system/files.ts";
 import { isRunning, makeFolder } from "../../system/writes.ts";
 import { capLines, oneLine } from "../../text/markdown.ts";
 import type { Task } from "../tasks/store.ts";
-import { type Places, type Progress, placesOf, readProgress, type Site, writeProgress } from "./store.ts";
+import { type Places, type Progress, placesOf, type RunPlaces, readProgress, writeProgress } from "./store.ts";
 import { agentOf } from "./task-keys.ts";
 
 const MAX_NAMED = 10;
@@ -25,11 +25,11 @@ function listed(names: readonly string[]): string {
 export class Job {
   readonly places: Places;
   private readonly task: Task;
-  private readonly site: Site;
+  private readonly site: RunPlaces;
   private readonly ctx: Context;
   private progress: Progress | undefined;
 
-  constructor(task: Task, site: Site, ctx: Context) {
+  constructor(task: Task, site: RunPlaces, ctx: Context) {
     this.task = task;
     this.site = site;
     this.ctx = ctx;

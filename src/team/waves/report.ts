@@ -10,7 +10,7 @@ const HEADINGS = {
   skipped: "Not run",
 };
 
-export interface Outcome {
+export interface TaskOutcome {
   id: string;
   state: keyof typeof HEADINGS;
   reason?: string;
@@ -21,12 +21,12 @@ export interface Outcome {
   worktree?: string;
 }
 
-function outcomeLine({ id, reason, worktree }: Outcome): string {
+function outcomeLine({ id, reason, worktree }: TaskOutcome): string {
   const note = worktree ? `${worktree} is kept, as it holds files that no commit does` : reason;
   return `  ${oneLine(note ? `${id}: ${note}` : id)}`;
 }
 
-export function runReport(outcomes: readonly Outcome[], merge: readonly string[]): Report {
+export function runReport(outcomes: readonly TaskOutcome[], merge: readonly string[]): Report {
   const section = (heading: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${heading}:`, ...capLines(lines, MAX_SHOWN, "  ")] : [];
   const inState = (name: string): string[] => outcomes.filter(({ state }) => state === name).map(outcomeLine);

@@ -11,9 +11,9 @@ import { blockTask, claimTask, completeTask } from "../tasks/write.ts";
 import type { runCommand } from "./feature.ts";
 import { planWaves, type Step } from "./graph.ts";
 import { Job } from "./job.ts";
-import { type Outcome, runReport } from "./report.ts";
+import { runReport, type TaskOutcome } from "./report.ts";
 import { type Ending, schedule } from "./schedule.ts";
-import { BRANCH_PREFIX, findSite, lockRun, placesOf, type Site } from "./store.ts";
+import { BRANCH_PREFIX, findSite, lockRun, placesOf, type RunPlaces } from "./store.ts";
 import { needsApproval } from "./task-keys.ts";
 
 const HOLDER = "agora-run";
@@ -32,14 +32,14 @@ function obstacle(task: Task, find: Finder): string | undefined {
 }
 
 class Run {
-  readonly outcomes = new Map<Step, Outcome>();
+  readonly outcomes = new Map<Step, TaskOutcome>();
   readonly tidying: Promise<void>[] = [];
-  private readonly site: Site;
+  private readonly site: RunPlaces;
   private readonly total: number;
   private readonly ctx: Context;
   private completed = 0;
 
-  constructor(site: Site, total: number, ctx: Context) {
+  constructor(site: RunPlaces, total: number, ctx: Context) {
     this.site = site;
     this.total = total;
     this.ctx = ctx;
@@ -89,7 +89,7 @@ class Run {
     const tidy = await job.save();
     completeTask(task.id, undefined, ctx);
     job.end();
-    const outcome: Outcome = { id: task.id, state: "completed", branch, log };
+    const outcome: TaskOutcome = { id: task.id, state: "completed", branch, log };
     this.outcomes.set(step, outcome);
     this.completed++;
     this.say(task, "completed");
@@ -138,7 +138,7 @@ class Run {
 }
 
 /** What becomes of the tasks that were not attempted, in an order in which they could run. */
-function withTheRest(steps: readonly Step[], outcomes: Map<Step, Outcome>, find: Finder): Outcome[] {
+function withTheRest(steps: readonly Step[], outcomes: Map<Step, TaskOutcome>, find: Finder): TaskOutcome[] {
   const holdsUp = (step: Step): boolean => !["completed", "planned"].includes(outcomes.get(step)?.state ?? "");
   return steps.map((step) => {
     const { task } = step;
@@ -156,7 +156,7 @@ function withTheRest(steps: readonly Step[], outcomes: Map<Step, Outcome>, find:
 }
 
 /** The fewest branches that hold all completed work which the user's branch lacks, earlier runs' too. */
-async function branchesToMerge(site: Site, ctx: Context): Promise<string[]> {
+async function branchesToMerge(site: RunPlaces, ctx: Context): Promise<string[]> {
   const unmerged = await listBranches(site.repository, BRANCH_PREFIX, ctx, "HEAD");
   const completed = readTasks(ctx).filter(({ status }) => status === "completed");
   const branches = completed.map((task) => placesOf(task, site).branch).filter((branch) => unmerged.has(branch));

@@ -26,7 +26,7 @@ export interface Progress {
 }
 
 /** Where the runs of one board keep their things. */
-export interface Site {
+export interface RunPlaces {
   repository: Repository;
   /** The commit that new branches start from. */
   base: string;
@@ -42,7 +42,7 @@ export interface Places {
   record: string;
 }
 
-export async function findSite(ctx: Context): Promise<Site> {
+export async function findSite(ctx: Context): Promise<RunPlaces> {
   const repository = findRepository(ctx);
   const base = repository && (await readHead(repository, ctx)).commit;
   if (!repository || !base) {
@@ -63,7 +63,7 @@ export async function findSite(ctx: Context): Promise<Site> {
 }
 
 /** An id is any text, so all but the usual ones get a hash that keeps them apart. */
-export function placesOf({ id }: Task, { repository, board, folder }: Site): Places {
+export function placesOf({ id }: Task, { repository, board, folder }: RunPlaces): Places {
   const lower = id.toLowerCase();
   const slug = (lower.match(/[a-z0-9]+/g) ?? ["task"]).join("-").slice(0, 60);
   const isUsual = slug === lower && slug.startsWith("task-") && board === "tasks";
@@ -96,7 +96,7 @@ export function writeProgress(path: string, progress: Progress): void {
 }
 
 /** One run at a time in a repository, from whichever worktree. Gives the function that ends it. */
-export async function lockRun({ repository }: Site): Promise<() => void> {
+export async function lockRun({ repository }: RunPlaces): Promise<() => void> {
   const release = await awaitLock(join(repository.commonDir, "perseus-waves", "lock"));
   if (release) return release;
   throw new Failure("another `agora run` is at work in this repository", {

@@ -21,7 +21,7 @@ export interface Native {
   note(message: string): void;
 }
 
-export interface Draft {
+export interface SourceDraft {
   fields: JsonMap;
   body: string;
 }
@@ -30,23 +30,23 @@ const READ_ONLY_TOOLS = ["read", "search"];
 /** Gemini's and Copilot's defaults, which mean nothing or something else to the others. */
 const DEFAULTS: JsonMap = { kind: "local", mode: "agent", agent: "agent" };
 
-function withoutDefaults({ fields, body }: Draft): Draft {
+function withoutDefaults({ fields, body }: SourceDraft): SourceDraft {
   return { fields: Object.fromEntries(Object.entries(fields).filter(([key, value]) => DEFAULTS[key] !== value)), body };
 }
 
-function parsed({ text, file, name }: Native, bodyKey: string): Draft {
+function parsed({ text, file, name }: Native, bodyKey: string): SourceDraft {
   if (!file.endsWith(".toml")) return withoutDefaults(parseSource(text, file, name));
   const { [bodyKey]: body = "", ...fields } = readConfig(text, file);
   return { fields, body: String(body) };
 }
 
-export function formatDraft({ fields, body }: Draft): string {
+export function formatDraft({ fields, body }: SourceDraft): string {
   const text = `${body.replace(/^\s*\n/, "").trimEnd()}\n`;
   // Even empty front matter keeps a body that opens with a rule from being read as one.
   return Object.keys(fields).length > 0 || text.startsWith("---") ? formatFrontmatter(fields, text) : text;
 }
 
-export function agentDraft(native: Native): Draft {
+export function agentDraft(native: Native): SourceDraft {
   const { adapter, name, limits, note } = native;
   const { fields: given, body } = parsed(native, adapter.bodyKey ?? "prompt");
   const transforms = Object.entries(adapter.frontmatter?.transform ?? {});
@@ -89,7 +89,7 @@ function withQuotedGlobs(text: string): string {
   return parts.opening + yaml + parts.closing + parts.body;
 }
 
-export function ruleDraft({ text, file, name, adapter }: Native): Draft {
+export function ruleDraft({ text, file, name, adapter }: Native): SourceDraft {
   const rule = parseRule(adapter.unquotedGlobs ? withQuotedGlobs(text) : text, file, name);
   const { applyTo, globs, paths, alwaysApply, description, ...fields } = rule.fields;
   // Where an always-on rule needs a mark, a rule with no mark is used only on request.
@@ -100,7 +100,7 @@ export function ruleDraft({ text, file, name, adapter }: Native): Draft {
   return { fields: description ? { description, ...fields } : fields, body: rule.body };
 }
 
-export function commandDraft(native: Native): Draft {
+export function commandDraft(native: Native): SourceDraft {
   const { commandArguments, firstArgument } = native.adapter;
   const { fields, body } = parsed(native, "prompt");
   const whole = commandArguments ? body.replaceAll(commandArguments, () => "$ARGUMENTS") : body;

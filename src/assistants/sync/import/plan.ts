@@ -4,7 +4,7 @@ import { pathInside } from "../../../core/gates.ts";
 import { readText } from "../../../core/text-files.ts";
 import { PERSEUS_FOLDER } from "../../../core/workspace.ts";
 import { LIMITS, LIMITS_SUFFIX } from "../../../services/assistants/agent-limits.ts";
-import { describeError, Failure } from "../../../system/failure.ts";
+import { catchFailure, describeError } from "../../../system/failure.ts";
 import { exists, fileFacts, readBytes } from "../../../system/files.ts";
 import { readConfig } from "../../../text/config-edit.ts";
 import { isJsonMap, type Json, type JsonMap, valueAt } from "../../../text/key-path.ts";
@@ -73,12 +73,7 @@ export class ImportPlan {
   }
 
   private attempt(step: () => void): void {
-    try {
-      step();
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      this.problems.push(describeError(error));
-    }
+    catchFailure(step, (error) => this.problems.push(describeError(error)));
   }
 
   private read(file: string): string {

@@ -11,7 +11,7 @@ import { type Notice, useKeys, useShell } from "./shell.ts";
 import { capital, type Label, stateLabel, URGENCY_TONES } from "./words.ts";
 
 /** What the parts of an open card share. */
-export interface Handle {
+export interface OpenCard {
   view: CardView;
   note: string;
   setNote(text: string): void;
@@ -52,7 +52,7 @@ export function CardPane({ id, list, onDecided }: { id: string; list: ListName; 
     scrollTo(0, 0);
   }, [Boolean(view)]);
 
-  const send: Handle["send"] = async (action, body, notice, leaves) => {
+  const send: OpenCard["send"] = async (action, body, notice, leaves) => {
     if (isSending.current) return;
     isSending.current = true;
     try {

@@ -3,7 +3,7 @@ import type { Acted } from "../../cards/decisions.ts";
 import type { Option } from "../../cards/schemas.ts";
 import { PROPOSAL_CLASSES } from "../../cards/vocabulary.ts";
 import type { Judged } from "../card-view.ts";
-import type { Handle } from "./card.tsx";
+import type { OpenCard } from "./card.tsx";
 import { Note } from "./note.tsx";
 import { Action, Badges, When } from "./parts.tsx";
 import { type Notice, useKeys, useShell } from "./shell.ts";
@@ -26,13 +26,13 @@ function approved(reply: Acted, option: Option): Notice {
   };
 }
 
-function dismiss({ send, note }: Handle): void {
+function dismiss({ send, note }: OpenCard): void {
   const notice = (reply: Acted): Notice =>
     reply.action === "archived" ? { text: "Dismissed", card: reply.task_id } : tooLate(reply);
   send("dismiss", { reason: note }, notice, true);
 }
 
-export function Malformed(handle: Handle) {
+export function Malformed(handle: OpenCard) {
   return (
     <>
       <p class="warning">This card is not valid, so nothing can run from it. Its collector has to correct these:</p>
@@ -69,7 +69,7 @@ function Stakes({ judged: { card, default_at } }: { judged: Judged }) {
   );
 }
 
-export function Decide({ judged, ...handle }: Handle & { judged: Judged }) {
+export function Decide({ judged, ...handle }: OpenCard & { judged: Judged }) {
   const { ask, tell } = useShell();
   const { view, note, send } = handle;
   const { card } = judged;

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Handle } from "./card.tsx";
+import type { OpenCard } from "./card.tsx";
 
 /** The card whose field was taken away in mid-sentence, because the card was decided elsewhere. */
 let interrupted: string | undefined;
 
-export function Note({ handle, label, hint }: { handle: Handle; label: string; hint: string }) {
+export function Note({ handle, label, hint }: { handle: OpenCard; label: string; hint: string }) {
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     const element = field.current;

@@ -1,6 +1,6 @@
 import type { Undone } from "../../cards/undo.ts";
 import type { Judged } from "../card-view.ts";
-import type { Handle } from "./card.tsx";
+import type { OpenCard } from "./card.tsx";
 import { Note } from "./note.tsx";
 import { Action } from "./parts.tsx";
 import { useKeys, useShell } from "./shell.ts";
@@ -17,7 +17,7 @@ const UNDOING = {
   },
 };
 
-function Result({ view, judged }: { view: Handle["view"]; judged: Judged }) {
+function Result({ view, judged }: { view: OpenCard["view"]; judged: Judged }) {
   const { pulse } = useShell();
   const { outcome, status } = view;
   if (outcome) {
@@ -37,7 +37,7 @@ function Result({ view, judged }: { view: Handle["view"]; judged: Judged }) {
 }
 
 /** For a card that has been decided: what it did, and how it can be undone or corrected. */
-export function Review({ judged, ...handle }: Handle & { judged: Judged }) {
+export function Review({ judged, ...handle }: OpenCard & { judged: Judged }) {
   const { ask } = useShell();
   const { view, note, send } = handle;
   const { card, undo } = judged;

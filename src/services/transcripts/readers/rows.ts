@@ -1,7 +1,7 @@
 import { queryForeign } from "../../../system/foreign-database.ts";
 import type { Extent } from "../transcript.ts";
 
-/** What a row is taken to weigh, to turn an extent in bytes into a number of rows. */
+/** The assumed size of a row, to turn a limit in bytes into a number of rows. */
 const ROW_BYTES = 2048;
 
 /** The `LIMIT` and `OFFSET` of an extent among one conversation's rows in `table`. */
