@@ -33,7 +33,7 @@ test("the quick start fills a block in AGENTS.md and leaves the author's text al
   const box = await harbour();
   box.write({ "AGENTS.md": "# Rules\n\nMind the tide.\n", ".claude/settings.json": "{}\n" });
   const callsOf = (block) => shellLines(block).flatMap(perseusCalls);
-  const calls = blocks.map(callsOf).find((lines) => lines.some(([name]) => name === "init"));
+  const calls = blocks.map(callsOf).find((lines) => lines.some(([name]) => name === "quickstart"));
   for (const words of calls) expect(await box.perseus(words), words.join(" ")).toMatchObject({ code: 0 });
   expect(box.read("AGENTS.md")).toStartWith("# Rules\n\nMind the tide.\n");
   expect(box.read("AGENTS.md")).toContain("pnpm run test");
