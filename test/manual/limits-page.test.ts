@@ -27,8 +27,8 @@ test("the page gives each limit of bytes, depth and waiting that the code names"
     }),
   );
   const missing = limits.filter(({ file, name, value }) => {
-    const folder = file.split(/[\\/]/).find((step) => step !== "features");
-    const text = parts.flatMap((part) => (part.folders.includes(folder) ? part.text : [])).join("\n");
+    const holdsFile = (folder) => file.replaceAll("\\", "/").startsWith(`${folder}/`);
+    const text = parts.flatMap((part) => (part.folders.some(holdsFile) ? part.text : [])).join("\n");
     return !new RegExp(`(?<![\\d,])(?:${spellings(name, value).join("|")})(?!,?\\d)`).test(text);
   });
   expect(limits.length).toBeGreaterThan(50);
