@@ -1,4 +1,5 @@
-import { filled, type McpRules } from "../../services/assistants/adapter.ts";
+import type { McpRules } from "../../services/assistants/adapter.ts";
+import { filled } from "../../services/assistants/store.ts";
 import type { Json, JsonMap } from "../../text/key-path.ts";
 import type { ReportLoss } from "./losses.ts";
 import type { Server } from "./sources.ts";

@@ -1,4 +1,4 @@
-import { filled } from "../../services/assistants/adapter.ts";
+import { filled } from "../../services/assistants/store.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
 import type { Adapter } from "./adapters.ts";
 import { closed, rewriteToolReferences } from "./agent-body.ts";

@@ -1,125 +1,128 @@
-import type { Json, JsonMap } from "../../text/key-path.ts";
+// Only a repository's own adapter is checked at run time. Others import the types alone, and so do not load zod.
+import * as z from "zod/mini";
+import type { JsonMap } from "../../text/key-path.ts";
 
-export interface Transform {
-  /** `map` looks the value up in `values`. */
-  strategy?: "identity" | "omit" | "comma-separated" | "map";
-  values?: JsonMap;
+const text = z.string();
+const texts = z.array(text);
+const flag = z.boolean();
+const map = z.record(text, z.unknown()) as z.ZodMiniType<JsonMap>;
+// Unknown keys pass unread: Pantheon's files hold notes, and flags for its own tests.
+const some = <Shape extends z.core.$ZodShape>(shape: Shape) => z.partial(z.object(shape));
+
+const TRANSFORM = some({
+  /** `identity`, `omit`, `comma-separated`, or `map`, which looks the value up in `values`. */
+  strategy: text,
+  values: map,
   /** The target's name for the field. */
-  rename?: string;
+  rename: text,
   /** A value that fits none of these globs is left out, since the target would refuse it. */
-  accept?: string[];
-}
+  accept: texts,
+});
 
-export interface BodyFilter {
-  action: "omit-section" | "prepend" | "append" | "replace" | "inject-routing";
-  pattern?: string;
-  content?: string;
-  replacement?: string;
-}
+const BODY_FILTER = z.object({
+  action: z.enum(["omit-section", "prepend", "append", "replace", "inject-routing"]),
+  pattern: z.optional(text),
+  content: z.optional(text),
+  replacement: z.optional(text),
+});
+
+const MCP = some({
+  /** The first that exists is edited, else the first is created. */
+  files: texts,
+  key: texts,
+  /** A local server, with `{program}`, `{args}` and `{argv}`. */
+  entry: map,
+  envKey: text,
+  /** A remote server, with `{url}` and `{type}`. */
+  remote: map,
+  headersKey: text,
+  /** A server's other keys that it has, each with its own name for the key. */
+  otherKeys: z.record(text, text),
+  /** How it refers to the environment variable `NAME`. */
+  variable: text,
+  /** For want of `variable`: the keys that name variables to pass on, to send as headers and to send as the token. */
+  byName: z.object({ env: text, headers: text, bearer: text }),
+});
 
 /** How one target spells the canonical sources. Every field is optional, and Pantheon's keep their names. */
-export interface AdapterRules {
-  displayName?: string;
-  outputDir?: string;
+export const ADAPTER = some({
+  displayName: text,
+  outputDir: text,
   /** `.toml` gives a TOML document, anything else Markdown. */
-  fileExtension?: string;
+  fileExtension: text,
   /** The TOML key of an agent's body. */
-  bodyKey?: string;
-  skipAgentSync?: boolean;
+  bodyKey: text,
+  skipAgentSync: flag,
   /** What agents become where there is no `outputDir`. */
-  agentsAs?: "skills" | "context";
-  maxCharacters?: number;
-  frontmatter?: {
-    include?: string[];
-    exclude?: string[];
-    transform?: Record<string, Transform>;
-    addFields?: JsonMap;
-    skipFrontmatter?: boolean;
-  };
-  addFields?: JsonMap;
-  skipFrontmatter?: boolean;
-  agentModeOverrides?: Record<string, string>;
+  agentsAs: z.enum(["skills", "context"]),
+  maxCharacters: z.number(),
+  frontmatter: some({
+    include: texts,
+    exclude: texts,
+    transform: z.record(text, TRANSFORM),
+    addFields: map,
+    skipFrontmatter: flag,
+  }),
+  addFields: map,
+  skipFrontmatter: flag,
+  agentModeOverrides: z.record(text, text),
   /** Keyed by a tool's id or by its capability. An empty map passes every tool as it is. */
-  toolMap?: Record<string, string | string[]>;
-  excludeTools?: string[];
+  toolMap: z.record(text, z.union([text, texts])),
+  excludeTools: texts,
   /** `deny` writes a `permission` map that denies each tool that was not granted. */
-  toolsFormat?: "list" | "object" | "permission" | "deny";
+  toolsFormat: z.enum(["list", "object", "permission", "deny"]),
   /** The field that lists tools to withhold. */
-  deniedToolsKey?: string;
+  deniedToolsKey: text,
   /** Rarer tools that also edit, withheld when `permission` denies editing. */
-  otherEditTools?: string[];
+  otherEditTools: texts,
   /** Fields for an agent that may not edit. */
-  readOnlyFields?: JsonMap;
+  readOnlyFields: map,
   /** The assistant accepts those fields but does not act on them, as Codex 0.177 does. */
-  ignoresReadOnly?: boolean;
+  ignoresReadOnly: flag,
   /** Fields that switch a tool off, for an agent that has none of the capabilities which that tool serves. */
-  toolSwitches?: { serves: string[]; off: JsonMap }[];
+  toolSwitches: z.array(z.object({ serves: texts, off: map })),
   /** It takes `TOOL(PATTERN)` in a list of tools, and grants the whole tool. */
-  acceptsToolPatterns?: boolean;
+  acceptsToolPatterns: flag,
   /** One tool of an MCP server, with `{server}` and `{tool}`, and all of them. */
-  mcpTool?: string;
-  mcpAllTools?: string;
-  ensureAgentTool?: boolean;
+  mcpTool: text,
+  mcpAllTools: text,
+  ensureAgentTool: flag,
   /** `native` is another name for `include`, and `embed` for `body-only`. */
-  handoffStrategy?: "exclude" | "include" | "body-only" | "native" | "embed";
-  bodyFilters?: BodyFilter[];
+  handoffStrategy: z.enum(["exclude", "include", "body-only", "native", "embed"]),
+  bodyFilters: z.array(BODY_FILTER),
 
-  deploySkills?: boolean;
-  skillsOutputDir?: string;
+  deploySkills: flag,
+  skillsOutputDir: text,
   /** Other folders of skills that it loads. */
-  skillsAlsoRead?: string[];
+  skillsAlsoRead: texts,
 
-  deployCommands?: boolean;
-  commandsOutputDir?: string;
-  commandsExtension?: string;
-  commandsFrontmatterInclude?: string[];
-  commandsFrontmatterExclude?: string[];
-  commandsAddFields?: JsonMap;
-  commandsAs?: "skills";
+  deployCommands: flag,
+  commandsOutputDir: text,
+  commandsExtension: text,
+  commandsFrontmatterInclude: texts,
+  commandsFrontmatterExclude: texts,
+  commandsAddFields: map,
+  commandsAs: z.enum(["skills"]),
   /** Its spelling of `$ARGUMENTS`; empty when it has none. */
-  commandArguments?: string;
+  commandArguments: text,
   /** The number that it gives the first argument; null when it cannot pick one out. */
-  firstArgument?: number | null;
+  firstArgument: z.nullable(z.number()),
 
-  deployInstructions?: boolean;
-  instructionsOutputDir?: string;
-  instructionsExtension?: string;
+  deployInstructions: flag,
+  instructionsOutputDir: text,
+  instructionsExtension: text,
   /** A rule's front matter by when it applies, with `{name}`, `{description}`, `{globs}` (a list) and `{globs,}`. */
-  instructionsFrontmatter?: { always: JsonMap; globs: JsonMap; requested?: JsonMap };
+  instructionsFrontmatter: z.object({ always: map, globs: map, requested: z.optional(map) }),
   /** Its reader takes `{globs,}` as it stands, quotes included. */
-  unquotedGlobs?: boolean;
+  unquotedGlobs: flag,
   /** Other targets' rule folders and context files that it always loads. */
-  instructionsAlsoRead?: string[];
+  instructionsAlsoRead: texts,
   /** Gets the rules in a managed block, for want of a folder. */
-  contextFile?: string;
+  contextFile: text,
 
-  mcp?: McpRules;
-}
+  mcp: MCP,
+});
 
-export interface McpRules {
-  /** The first that exists is edited, else the first is created. */
-  files?: string[];
-  key?: string[];
-  /** A local server, with `{program}`, `{args}` and `{argv}`. */
-  entry?: JsonMap;
-  envKey?: string;
-  /** A remote server, with `{url}` and `{type}`. */
-  remote?: JsonMap;
-  headersKey?: string;
-  /** A server's other keys that it has, each with its own name for the key. */
-  otherKeys?: Record<string, string>;
-  /** How it refers to the environment variable `NAME`. */
-  variable?: string;
-  /** For want of `variable`: the keys that name variables to pass on, to send as headers and to send as the token. */
-  byName?: { env: string; headers: string; bearer: string };
-}
-
-/** A template with each value that is a placeholder replaced, or dropped when it has none. */
-export function filled(template: JsonMap, values: Record<string, Json | undefined>): JsonMap {
-  return Object.fromEntries(
-    Object.entries(template).flatMap(([key, value]) => {
-      const result = typeof value === "string" && Object.hasOwn(values, value) ? values[value] : value;
-      return result === undefined ? [] : [[key, result]];
-    }),
-  );
-}
+export type AdapterRules = z.infer<typeof ADAPTER>;
+export type McpRules = z.infer<typeof MCP>;
+export type Transform = z.infer<typeof TRANSFORM>;

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { ASSISTANT_FILES, type AssistantNames, assistantName } from "../../core/assistant-files.ts";
 import type { Context } from "../../core/context.ts";
-import type { JsonMap } from "../../text/key-path.ts";
+import type { Json, JsonMap } from "../../text/key-path.ts";
 import { unknownChoice } from "../../text/near-miss.ts";
-import { type AdapterRules, filled } from "./adapter.ts";
+import type { AdapterRules } from "./adapter.ts";
 import type { ToolGuard } from "./agent-limits.ts";
 
 export const HOOK_EVENTS = ["session-start", "prompt", "pre-compact", "stop"] as const;
@@ -166,6 +166,16 @@ export function requireAssistant(typed: string): Assistant {
     "assistant",
     typed,
     ASSISTANTS.map(({ name }) => name),
+  );
+}
+
+/** A template with each value that is a placeholder replaced, or dropped when it has none. */
+export function filled(template: JsonMap, values: Record<string, Json | undefined>): JsonMap {
+  return Object.fromEntries(
+    Object.entries(template).flatMap(([key, value]) => {
+      const result = typeof value === "string" && Object.hasOwn(values, value) ? values[value] : value;
+      return result === undefined ? [] : [[key, result]];
+    }),
   );
 }
 
