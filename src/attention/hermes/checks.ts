@@ -20,6 +20,7 @@ import { embeddedBoardPath, keryxFolder, usesHermes } from "../board/places.ts";
 import { loadSeal, sealPath } from "../board/seal.ts";
 import { LOOP } from "../loop/settings.ts";
 import { OWN_SOURCE } from "../loop/store.ts";
+import { configuredTarget } from "../loop/targets.ts";
 import { collectorsWithPolicy, readPolicy } from "../policy/policy-file.ts";
 import { KERYX } from "../settings.ts";
 import { HERMES_CHECKS } from "./hermes-checks.ts";
@@ -76,9 +77,10 @@ async function cronCheck(ctx: Context): Promise<Verdict> {
 }
 
 function notifyCheck(ctx: Context): Verdict {
-  if (ctx.setting(KERYX.notifyTarget) !== null) return ok("`keryx.notify_target` is set");
-  if (ctx.setting(LOOP.notifyCommand).length > 0) return ok("`keryx.notify_command` is set");
-  return warn("interrupts wait in the inbox and are not pushed. Set `keryx.notify_target`.");
+  const target = configuredTarget(ctx);
+  if (!target) return warn("interrupts wait in the inbox and are not pushed. Set `keryx.notify_target`.");
+  target.requireReady();
+  return ok(`ready to push to ${target.label}; nothing was sent`);
 }
 
 function policiesCheck(ctx: Context): Verdict {
@@ -102,7 +104,7 @@ const EMBEDDED_CHECKS: readonly Check[] = [
 
 const COMMON_CHECKS: readonly Check[] = [
   { id: "cron", optional: true, run: cronCheck },
-  { id: "notify", run: notifyCheck },
+  { id: "notify", optional: true, run: notifyCheck },
   { id: "policies", run: policiesCheck },
   { id: "seal", run: sealCheck },
 ];

@@ -1,5 +1,6 @@
 // Where a message goes, and the shape it takes there.
 import type { Context } from "../../core/context.ts";
+import { configuredProgram } from "../../services/workers/store.ts";
 import { errorCode, Failure } from "../../system/failure.ts";
 import { parseHttpUrl, sendRequest } from "../../system/http.ts";
 import { askHermes, operand, requireHermes, succeeded } from "../hermes/program.ts";
@@ -21,6 +22,8 @@ export interface Target {
   platform: string;
   /** Safe to store and show: the rest of a webhook's address is a credential. */
   label: string;
+  /** Throws what would stop a send before it starts, such as a missing program or token. */
+  requireReady(): unknown;
   send(message: Message): Promise<unknown>;
 }
 
@@ -87,7 +90,7 @@ function webhook(named: string | undefined, address: string, ctx: Context): Targ
       });
     }
   };
-  return { platform, label: `${platform}+${url.origin}`, send };
+  return { platform, label: `${platform}+${url.origin}`, requireReady: () => authorization(ctx), send };
 }
 
 async function sendThroughHermes(target: string, text: string, ctx: Context): Promise<void> {
@@ -109,7 +112,8 @@ export function configuredTarget(ctx: Context): Target | undefined {
     const errand = { key: LOOP.notifyCommand.key, argv, timeoutSeconds: SEND_TIMEOUT_SECONDS };
     const send = ({ text, kind }: Message): Promise<string> =>
       outputOf({ ...errand, stdin: `${text}\n`, env: { KERYX_KIND: kind } }, ctx);
-    return { platform: "command", label: "command", send };
+    const requireReady = (): string => configuredProgram(argv[0] ?? "", errand.key, ctx);
+    return { platform: "command", label: "command", requireReady, send };
   }
   if (target === "command" || target.startsWith("-") || target.includes("://")) {
     throw new Failure(`\`${KERYX.notifyTarget.key}\` is not a target`, {
@@ -117,7 +121,7 @@ export function configuredTarget(ctx: Context): Target | undefined {
     });
   }
   const send = ({ text }: Message): Promise<void> => sendThroughHermes(target, text, ctx);
-  return { platform: target.split(":")[0] as string, label: target, send };
+  return { platform: target.split(":")[0] as string, label: target, requireReady: () => requireHermes(ctx), send };
 }
 
 /** Whether a send that failed this way may have arrived all the same. */
