@@ -4,8 +4,6 @@ import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { exists } from "../../system/files.ts";
 import { KERYX } from "../settings.ts";
 
-export { configuredHermesHome as hermesHome };
-
 export function keryxFolder(ctx: Context): string {
   return join(ctx.stateDir, "keryx");
 }

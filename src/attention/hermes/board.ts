@@ -2,10 +2,11 @@
 // the card run last, so one that is cut short leaves the card waiting in the inbox, and can be repeated.
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { sha256 } from "../../text/scalars.ts";
 import type { Board, CardDraft, Filter, Move, NewComment, Replacement, Status, Task, Thread } from "../board/board.ts";
-import { hermesHome, keryxFolder } from "../board/places.ts";
+import { keryxFolder } from "../board/places.ts";
 import { sourceOf } from "../cards/vocabulary.ts";
 import { CommentCache } from "./comment-cache.ts";
 import { isAssigned, isHalfMade, Kanban, type Row, type Shown } from "./kanban.ts";
@@ -29,7 +30,11 @@ class HermesBoard implements Board {
   constructor(ctx: Context) {
     this.ctx = ctx;
     this.kanban = new Kanban(ctx);
-    this.cachePath = join(keryxFolder(ctx), "hermes", `${this.kanban.slug}-${sha256(hermesHome(ctx)).slice(0, 12)}.db`);
+    this.cachePath = join(
+      keryxFolder(ctx),
+      "hermes",
+      `${this.kanban.slug}-${sha256(configuredHermesHome(ctx)).slice(0, 12)}.db`,
+    );
     this.cache = new CommentCache(ctx, this.cachePath);
     this.locks = join(ctx.stateDir, "locks");
   }

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { isYamlMap, parseYamlMap, textOf, textsOf, type YamlMap } from "../../text/yaml.ts";
-import { hermesHome } from "../board/places.ts";
 
 /** What Keryx needs of Hermes's own config.yaml. */
 export interface HermesConfig {
@@ -13,7 +13,7 @@ export interface HermesConfig {
 }
 
 export function readHermesConfig(ctx: Context): HermesConfig {
-  const path = join(hermesHome(ctx), "config.yaml");
+  const path = join(configuredHermesHome(ctx), "config.yaml");
   const values = parseYamlMap(readTextIfPresent(path) ?? "", { file: path });
   const section = (name: string): YamlMap => (isYamlMap(values[name]) ? values[name] : {});
   const plugin = (["disabled", "enabled"] as const).find((list) => textsOf(section("plugins")[list]).includes("keryx"));

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { type Check, error, firstFew, ok, type Verdict, warn } from "../../core/checks.ts";
 import type { Context } from "../../core/context.ts";
+import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { findProgram } from "../../system/processes.ts";
 import { plural } from "../../text/markdown.ts";
-import { hermesHome } from "../board/places.ts";
 import { readHermesConfig } from "./config.ts";
 import { isHalfMade, Kanban } from "./kanban.ts";
 import { BUNDLE, PLUGIN, survey } from "./plugin-files.ts";
@@ -23,7 +23,7 @@ export async function versionCheck(ctx: Context): Promise<Verdict> {
 
 function pluginCheck(ctx: Context): Verdict {
   const { isForeign, record, files } = survey(ctx);
-  const folder = join(hermesHome(ctx), PLUGIN);
+  const folder = join(configuredHermesHome(ctx), PLUGIN);
   const states = files.filter(({ name }) => name !== BUNDLE).map(({ state }) => state);
   if (!isForeign && (!record || states.includes("missing"))) return error(`files are missing from ${folder}. ${SETUP}`);
   const { plugin, path } = readHermesConfig(ctx);
@@ -42,7 +42,9 @@ function pluginCheck(ctx: Context): Verdict {
 function bundleCheck(ctx: Context): Verdict {
   const state = survey(ctx).files.find(({ name }) => name === BUNDLE)?.state;
   if (state === "current") return ok("/keryx-collector-creator is installed");
-  return warn(`${join(hermesHome(ctx), BUNDLE)} is ${state}. ${state === "changed" ? `${FORCE} restores it.` : SETUP}`);
+  return warn(
+    `${join(configuredHermesHome(ctx), BUNDLE)} is ${state}. ${state === "changed" ? `${FORCE} restores it.` : SETUP}`,
+  );
 }
 
 function defaultAssigneeCheck(ctx: Context): Verdict {

@@ -7,6 +7,7 @@ import collector from "../../../templates/skills/keryx-collector/SKILL.md" with 
 import creator from "../../../templates/skills/keryx-collector-creator/SKILL.md" with { type: "text" };
 import worker from "../../../templates/skills/keryx-worker/SKILL.md" with { type: "text" };
 import type { Context } from "../../core/context.ts";
+import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { StoredJson } from "../../core/stored-json.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { actualBytes, applyPlan, type FileChange } from "../../services/owned-files/apply.ts";
@@ -15,7 +16,6 @@ import { exists, isFolder, isLink, listNames, realPath } from "../../system/file
 import { ownCommand } from "../../system/own-command.ts";
 import { isTemporaryName } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
-import { hermesHome } from "../board/places.ts";
 
 export const PLUGIN = "plugins/keryx";
 export const BUNDLE = "skill-bundles/keryx-collector-creator.yaml";
@@ -53,7 +53,7 @@ export interface Survey {
 }
 
 export function survey(ctx: Context): Survey {
-  const at = (name: string): string => join(hermesHome(ctx), name);
+  const at = (name: string): string => join(configuredHermesHome(ctx), name);
   const isTaken = isFolder(at(PLUGIN))
     ? listNames(at(PLUGIN)).some((name) => !isTemporaryName(name))
     : exists(at(PLUGIN)) || isLink(at(PLUGIN));
@@ -73,9 +73,9 @@ export function survey(ctx: Context): Survey {
  */
 export function install(ctx: Context, { record, files }: Survey, names: readonly string[]): Map<string, string> {
   const hashes = { ...record?.files };
-  const at = (name: string): string => realPath(join(hermesHome(ctx), name));
+  const at = (name: string): string => realPath(join(configuredHermesHome(ctx), name));
   const saveRecord = (): void => {
-    const [hermes_home, command] = [hermesHome(ctx), ownCommand(ctx.host.env)];
+    const [hermes_home, command] = [configuredHermesHome(ctx), ownCommand(ctx.host.env)];
     const text = INSTALLED.text({ command, state: ctx.stateDir, hermes_home, files: hashes });
     editFile(at(RECORD), () => text, ctx, { savesCopy: false });
   };

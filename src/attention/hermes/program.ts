@@ -1,9 +1,9 @@
 import type { Context } from "../../core/context.ts";
+import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { expandPath } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
 import { findProgram, runProgram } from "../../system/processes.ts";
 import { oneLine } from "../../text/markdown.ts";
-import { hermesHome } from "../board/places.ts";
 import { KERYX } from "../settings.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -38,7 +38,7 @@ export async function askHermes(ctx: Context, args: readonly string[]): Promise<
   const name = ["hermes", ...(args[1] === "--board" ? [args[0], args[3]] : args.slice(0, 2))].join(" ");
   const { ending, exitCode, stdout, stderr } = await runProgram([requireHermes(ctx), ...args], {
     cwd: ctx.workspace,
-    env: { ...ctx.host.env, HERMES_HOME: hermesHome(ctx), NO_COLOR: "1", PYTHONIOENCODING: "utf-8" },
+    env: { ...ctx.host.env, HERMES_HOME: configuredHermesHome(ctx), NO_COLOR: "1", PYTHONIOENCODING: "utf-8" },
     timeoutMs: TIMEOUT_MS,
     maxBytes: MAX_OUTPUT_BYTES,
   });

@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { ok, type Verdict, warn } from "../../core/checks.ts";
 import type { Context } from "../../core/context.ts";
+import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { withOwnedFiles } from "../../services/owned-files/apply.ts";
 import { editFile } from "../../services/owned-files/edit.ts";
 import { setAside } from "../../services/owned-files/store.ts";
@@ -10,7 +11,6 @@ import { setConfigKey } from "../../text/config-edit.ts";
 import { plural } from "../../text/markdown.ts";
 import { keyName } from "../../text/yaml-repeats.ts";
 import { WAITING } from "../board/board.ts";
-import { hermesHome } from "../board/places.ts";
 import { KERYX } from "../settings.ts";
 import { embeddedCount } from "./checks.ts";
 import { readHermesConfig } from "./config.ts";
@@ -35,7 +35,7 @@ function said({ dryRun }: SetupOptions, planned: string, done: string, rest: str
 
 function installFiles(ctx: Context, options: SetupOptions): Verdict[] {
   const results: Verdict[] = [];
-  const at = (name: string): string => join(hermesHome(ctx), name);
+  const at = (name: string): string => join(configuredHermesHome(ctx), name);
   const moveAway = (name: string): void => {
     const place = join(realPath(dirname(at(name))), basename(name));
     results.push(
@@ -81,7 +81,7 @@ function editSettings(path: string, edit: (text: string) => string, { dryRun }: 
 function remember(ctx: Context, options: SetupOptions): Verdict[] {
   const { path, known } = ctx.config.global;
   const values = {
-    hermes_home: options.rememberHome ? hermesHome(ctx) : undefined,
+    hermes_home: options.rememberHome ? configuredHermesHome(ctx) : undefined,
     notify_target: options.notifyTarget,
   };
   return Object.entries(values).flatMap(([key, value]) => {

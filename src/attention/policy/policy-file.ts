@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { StoredJson } from "../../core/stored-json.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { exists, listNames, realPath } from "../../system/files.ts";
-import { hermesHome, keryxFolder } from "../board/places.ts";
+import { keryxFolder } from "../board/places.ts";
 import { type Policy, type Rule, SCHEMAS } from "../cards/schemas.ts";
 import { sourceOf, stamp } from "../cards/vocabulary.ts";
 
@@ -32,7 +33,7 @@ export function collectorNamed(typed: string): string {
 
 function policyPath(ctx: Context, collector: string): string {
   const inHermes = join(
-    hermesHome(ctx),
+    configuredHermesHome(ctx),
     "skills",
     `keryx-collector-${sourceOf(collector)}`,
     "references",
@@ -46,7 +47,9 @@ export function collectorsWithPolicy(ctx: Context): string[] {
   const own = listNames(join(keryxFolder(ctx), "policies")).map((name) =>
     /^(keryx-.+)\.json$/.exec(name)?.[1]?.replaceAll("%3A", ":"),
   );
-  const skills = listNames(join(hermesHome(ctx), "skills")).map((name) => /^keryx-collector-(.+)$/.exec(name)?.[1]);
+  const skills = listNames(join(configuredHermesHome(ctx), "skills")).map(
+    (name) => /^keryx-collector-(.+)$/.exec(name)?.[1],
+  );
   const named = [...own, ...skills.map((source) => source && `keryx-${source}`)];
   return [...new Set(named)]
     .filter((name): name is string => name !== undefined && exists(policyPath(ctx, name)))
