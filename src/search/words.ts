@@ -63,19 +63,20 @@ export function stemsOf(text: string, counts: (word: string) => boolean = () => 
   return new Set(countWords(text).keys().filter(counts).map(stem));
 }
 
-/** Where a text holds `wanted` as typed, or else a word with its stem; -1 for neither. Both are in lower case. */
-export function findWord(text: string, wanted: string): number {
-  const typed = text.indexOf(wanted);
-  if (typed >= 0 || !/^[a-z]{3,}$/.test(wanted)) return typed;
+/** Finds where a text holds `wanted` as typed, or a word with its stem; -1 for neither. Both are in lower case. */
+export function wordFinder(wanted: string): (text: string) => number {
   const key = stem(wanted);
   // A stem may end in a letter that its words lack, as `deploi` does. Only words that start like it are stemmed.
   const start = key.replace(/(?<=..)[eil]$/, "");
+  if (!/^[a-z]{3,}$/.test(wanted) || !wanted.startsWith(start)) return (text) => text.indexOf(wanted);
   const word = /\b[a-z]+\b/y;
-  for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + 1)) {
-    word.lastIndex = at;
-    if (stem(word.exec(text)?.[0] ?? "") === key) return at;
-  }
-  return -1;
+  return (text) => {
+    for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + 1)) {
+      word.lastIndex = at;
+      if (text.startsWith(wanted, at) || stem(word.exec(text)?.[0] ?? "") === key) return at;
+    }
+    return -1;
+  };
 }
 
 /** Words in both over words in either. */

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { findWord } from "../../src/search/words.ts";
+import { wordFinder } from "../../src/search/words.ts";
 import { useSandboxes } from "../support/sandbox.ts";
 
 const sandbox = useSandboxes();
@@ -13,7 +13,7 @@ test.each([
   ["a catalog", "logging", -1],
   ["the police came", "policy", -1],
 ])("in %p, %p is at %d", (text, word, at) => {
-  expect(findWord(text, word)).toBe(at);
+  expect(wordFinder(word)(text)).toBe(at);
 });
 
 test("the narrative and the vault find the same text", async () => {

@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { dot } from "../../search/meaning.ts";
 import { FITS, rank } from "../../search/ranker.ts";
 import { prepareCatalogue } from "../../search/ranker-catalogue.ts";
-import { countWords, findWord } from "../../search/words.ts";
+import { countWords, wordFinder } from "../../search/words.ts";
 import { chooseModel, embed } from "../../services/models/store.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { oneLine } from "../../text/markdown.ts";
@@ -46,7 +46,7 @@ function sample(path: string, words: readonly string[], vault: Vault, ctx: Conte
   const body = ctx.redact(fromInert((splitFrontmatter(text)?.body ?? text).replace(SCAFFOLDING, ""))).trim();
   const lower = body.toLowerCase();
   const passages = words
-    .map((word) => findWord(lower, word))
+    .map((word) => wordFinder(word)(lower))
     .filter((at) => at >= 0)
     .map((at) => {
       const lineStart = body.lastIndexOf("\n", at) + 1;

@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { readNarrative } from "../../memory/narrative/store.ts";
 import { isOwn, isPositive, readRecentLabelled } from "../../memory/suggestion-log/store.ts";
-import { findWord } from "../../search/words.ts";
+import { wordFinder } from "../../search/words.ts";
 import { askModel, chooseModel } from "../../services/models/store.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { jsonInReply } from "../../text/reply-json.ts";
@@ -45,7 +45,7 @@ function scoredByPatterns(value: YamlValue, index: number, lowerEvidence: string
   const fields = isYamlMap(value) ? value : {};
   const id = textOf(fields.id ?? fields.name) ?? `candidate-${index + 1}`;
   const patterns = textsOf(fields.patterns).filter((pattern) => pattern.trim() !== "");
-  const found = patterns.filter((pattern) => findWord(lowerEvidence, pattern.toLowerCase()) >= 0);
+  const found = patterns.filter((pattern) => wordFinder(pattern.toLowerCase())(lowerEvidence) >= 0);
   const reason = found.length > 0 ? `matched ${found.join(", ")}` : "no pattern matched";
   const lines = linesIn(value);
   const score = found.length / (patterns.length || 1);

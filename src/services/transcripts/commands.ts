@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { startProgress } from "../../core/terminal.ts";
-import { findWord } from "../../search/words.ts";
+import { wordFinder } from "../../search/words.ts";
 import { Failure } from "../../system/failure.ts";
 import { codeSpan, oneLine, plural, quoted } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
@@ -104,9 +104,10 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
 
 /** From the first message that holds every word, in any of its forms. */
 function snippetOf(conversation: Conversation, words: readonly string[], ctx: Context): string | undefined {
+  const finders = words.map(wordFinder);
   const find = (text: string): number => {
     const lower = text.toLowerCase();
-    return words.every((word) => findWord(lower, word) >= 0) ? findWord(lower, words[0] ?? "") : -1;
+    return finders.every((finder) => finder(lower) >= 0) ? (finders[0]?.(lower) ?? 0) : -1;
   };
   for (const event of readEvents(conversation.transcript, ctx)) {
     if (event.kind === "gap" || event.kind === "result") continue;

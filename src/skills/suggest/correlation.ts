@@ -1,4 +1,4 @@
-import { findWord } from "../../search/words.ts";
+import { wordFinder } from "../../search/words.ts";
 import { DAY_MS } from "../../text/time.ts";
 import { rounded } from "./tokens.ts";
 
@@ -45,7 +45,7 @@ export function inferLabel(
   minCheckpoints: number,
 ): "inferred_accept" | "inferred_reject" | undefined {
   if (tokens.length === 0 || evidence.length === 0) return undefined;
-  if (evidence.some(({ text }) => tokens.some((token) => findWord(text, token) >= 0))) return "inferred_accept";
+  if (tokens.map(wordFinder).some((find) => evidence.some(({ text }) => find(text) >= 0))) return "inferred_accept";
   return evidence.length >= minCheckpoints ? "inferred_reject" : undefined;
 }
 
