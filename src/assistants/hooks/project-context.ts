@@ -67,8 +67,8 @@ function comparable(text: string): string {
 }
 
 /**
- * What the file lacks. `due` is what a render would write there now, and `fresh` also has the personal part. A file
- * that lacks only that part is not stale. Otherwise a line says which of the two holds.
+ * The sections that an assistant's loaded file lacks. `due` is what a render would write there now, and `fresh` is
+ * that with the personal results. A file that lacks only those is not reported as out of date.
  */
 async function updatesTo(
   copy: HostFile,

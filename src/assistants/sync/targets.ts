@@ -28,8 +28,8 @@ export function namedTargets(typed: readonly string[], adapters: readonly Adapte
 }
 
 /**
- * Those synced before, the repository's own, and the assistants in use. Once there has been a sync, only the
- * project's files show use: the outputs are committed, so they must not depend on whose machine this is.
+ * The targets synced before, the repository's own adapters, and the assistants in use. After the first sync only the
+ * project's files count as signs of use, since committed outputs must not depend on whose machine this is.
  */
 export function defaultTargets(
   adapters: readonly Adapter[],

@@ -84,8 +84,8 @@ export class Story {
   }
 
   /**
-   * An automatic checkpoint shows only while it is the newest, and takes no written one's place. The entries of those in
-   * `shown` only move, with whatever was written in them.
+   * Adds checkpoints to Recent Activity. An automatic one is listed only while it is the newest, and pushes no written
+   * one out. Those in `shown` are listed already, so their entries move and keep any hand edits.
    */
   addRecent(checkpoints: readonly Checkpoint[], keep: number, shown: readonly Checkpoint[] = []): void {
     const rest = [...this.recent.entries];

@@ -16,8 +16,8 @@ const PERSONAL_NAME = /\.(?:local|override)\.md$/i;
 const OUR_BLOCK = /^\s*<!-- perseus(?:-agents)?:begin /m;
 
 /**
- * Whether a file that a workspace points at, by its pack or by a link, is none of its business. A clone may have
- * the documents that git tracks, what Perseus made, and the files that assistants read. `keepsText` is for a managed block.
+ * Whether a workspace may not write a file that its pack or a link points at. It may write only documents that git
+ * tracks, files that Perseus made, and files that assistants read. `keepsText` is for a managed block.
  */
 export function isForeignFile(real: string, { keepsText }: { keepsText: boolean }, ctx: Context): boolean {
   const name = basename(real);

@@ -14,8 +14,8 @@ import { sha256 } from "../../text/scalars.ts";
 import { MAX_TASK_BYTES, parseTask, type Task } from "./record.ts";
 
 /**
- * Says only which worktree's copy of a task counts; that copy says who holds it. So a claim cannot outlive
- * its worktree, a hand edit, or a writer that was killed before it reached the task file.
+ * Names the worktree whose copy of a task counts. The holder is read from that copy, so a claim ends when the worktree
+ * is removed or the file is edited, and a writer that was killed halfway leaves no claim.
  */
 interface ClaimRecord {
   task: string;
