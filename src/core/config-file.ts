@@ -1,6 +1,6 @@
 import { Failure } from "../system/failure.ts";
-import { isYamlMap, type YamlValue } from "../text/yaml.ts";
-import { lineFinder, parseKeepingRepeats, withLastRepeats } from "../text/yaml-repeats.ts";
+import { isYamlMap, lineFinder, parseYamlMap, type YamlValue } from "../text/yaml.ts";
+import { markRepeats, withLastRepeats } from "../text/yaml-repeats.ts";
 import { KnownKeys, type SortedKeys, sortKeys, type WrittenKey } from "./config-keys.ts";
 import type { Setting } from "./settings.ts";
 import { readTextIfPresent } from "./text-files.ts";
@@ -26,7 +26,7 @@ export function emptyConfigFile(path: string): ConfigFile {
 export function readConfigFile(path: string, knownKeys: () => KnownKeys): ConfigFile {
   const text = readTextIfPresent(path, MAX_CONFIG_BYTES) ?? "";
   if (text === "") return emptyConfigFile(path);
-  return { path, text, ...sortKeys(parseKeepingRepeats(text, { file: path }), knownKeys()) };
+  return { path, text, ...sortKeys(parseYamlMap(text, { file: path }, markRepeats), knownKeys()) };
 }
 
 /** Another program's JSON config, with its scalars as text like those of a YAML one. Its keys are asked for one by one. */
@@ -43,7 +43,7 @@ export function readJsonConfigFile(path: string): (key: string) => ConfigFile {
 }
 
 export function configFailure(file: ConfigFile, { path }: WrittenKey, message: string, hint: string): Failure {
-  file.lineOf ??= lineFinder(file.text);
+  file.lineOf ??= lineFinder(file.text, markRepeats);
   return new Failure(message, { place: { file: file.path, line: file.lineOf(path) }, hint });
 }
 

@@ -1,6 +1,6 @@
 import { exists, isMissing, readBytes, realPath } from "../system/files.ts";
 import { type WriteOptions, writeFile } from "../system/writes.ts";
-import { decodeForEditing, decodeText, encodeAs } from "../text/decode.ts";
+import { decodeText, editBytes } from "../text/decode.ts";
 
 /** For sources, configs and records. Anything that may be larger streams, or names its own limit. */
 export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
@@ -22,8 +22,8 @@ export function readTextIfPresent(path: string, maxBytes: number = MAX_TEXT_BYTE
 
 /** Changes a file that a person may have saved, keeping its encoding and line ends. False when nothing changed. */
 export function editText(path: string, edit: (text: string) => string, options: WriteOptions = {}): boolean {
-  const { text, savedAs } = decodeForEditing(exists(path) ? readBytes(path, MAX_TEXT_BYTES) : new Uint8Array());
-  const edited = edit(text);
-  if (edited !== text) writeFile(realPath(path), encodeAs(edited, savedAs), options);
-  return edited !== text;
+  const before = exists(path) ? readBytes(path, MAX_TEXT_BYTES) : new Uint8Array();
+  const after = editBytes(before, path, edit);
+  if (after !== before) writeFile(realPath(path), after, options);
+  return after !== before;
 }

@@ -1,5 +1,4 @@
 import { Failure } from "../system/failure.ts";
-import { decodeExactly, encodeAs } from "./decode.ts";
 import { parseJson } from "./exact-json.ts";
 import { parseToml } from "./exact-toml.ts";
 import { removeJsonKey, setJsonKey } from "./jsonc-edit.ts";
@@ -114,16 +113,4 @@ export function removeConfigKey(text: string, path: KeyPath, file: string): stri
   if (parent.length === 0 || !isEmpty(valueAt(readConfig(edited, file), parent))) return edited;
   const pruned = removeConfigKey(edited, parent, file);
   return pruned.match(commentMarks)?.length === edited.match(commentMarks)?.length ? pruned : edited;
-}
-
-/** Edits a file's text with its own line ends in it, keeping its encoding and byte-order mark. */
-export function editConfigBytes(bytes: Uint8Array, file: string, edit: (text: string) => string): Uint8Array {
-  const { raw, encoding } = decodeExactly(bytes);
-  const bom = raw.startsWith("\ufeff");
-  const text = bom ? raw.slice(1) : raw;
-  const edited = edit(text);
-  if (edited === text) return bytes;
-  const encode = (content: string): Uint8Array => encodeAs(content, { encoding, bom, newline: "\n" });
-  if (Buffer.compare(encode(text), bytes) === 0) return encode(edited);
-  throw new Failure(`it holds bytes that are not ${encoding}`, { place: { file }, hint: "Save it again as UTF-8." });
 }

@@ -1,54 +1,55 @@
-export type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
+import { Failure } from "../system/failure.ts";
 
-/** How a file was saved, so that an edit can save it the same way. */
-export interface SavedAs {
-  encoding: Encoding;
-  bom: boolean;
-  newline: "\n" | "\r\n";
-}
+/** A label that `TextDecoder` knows. */
+export type Encoding = string;
 
-const SNIFF_BYTES = 512;
+const WESTERN = "windows-1252";
+const SAMPLE_BYTES = 1024 * 1024;
 
-function utf16Order(bytes: Uint8Array): Encoding | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
-  if (bytes.length < 4 || (bytes[0] === 0) === (bytes[1] === 0)) return undefined;
-  // Without a mark, mostly Latin UTF-16 shows as a zero in every other byte.
-  const zeroSide = bytes[0] === 0 ? 0 : 1;
-  const pairs = Math.min(bytes.length, SNIFF_BYTES) >> 1;
-  let latin = 0;
-  for (let pair = 0; pair < pairs; pair++) {
-    if (bytes[pair * 2 + zeroSide] === 0 && (bytes[pair * 2 + 1 - zeroSide] ?? 0) > 8) latin++;
-  }
-  if (latin < pairs * 0.7) return undefined;
-  return zeroSide === 0 ? "utf-16be" : "utf-16le";
-}
+/** What the detector may answer, by its names. Each further code page would take short Western texts for its own. */
+const ENCODINGS: Record<string, Encoding> = {
+  "utf-8": "utf-8",
+  "utf-16-le": "utf-16le",
+  "utf-16-be": "utf-16be",
+  "Windows-1252": WESTERN,
+  "Windows-1251": "windows-1251",
+  CP932: "shift_jis",
+  "EUC-JP": "euc-jp",
+  Big5: "big5",
+  CP949: "euc-kr",
+  GB18030: "gb18030",
+};
 
 function decodeAs(bytes: Uint8Array, encoding: Encoding): string {
-  // Touching `bytes.buffer` would cost as much as reading a small file.
-  if (encoding === "utf-8") return (Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes)).toString();
   return new TextDecoder(encoding as Bun.Encoding, { ignoreBOM: true }).decode(bytes);
+}
+
+/** The library takes a tenth of a second to load. */
+function detectEncoding(bytes: Buffer): Encoding {
+  const { detectAll } = require("jschardet") as typeof import("jschardet");
+  // English around the other words would outvote them.
+  const words = bytes
+    .toString("latin1")
+    .split(/[\t-\r ]+/)
+    .filter((word) => /[\x80-\xff]/.test(word));
+  const sample = bytes.includes(0) ? bytes : Buffer.from(words.join(" "), "latin1");
+  const guesses = detectAll(sample, { detectEncodings: Object.keys(ENCODINGS), minimumThreshold: 0 });
+  const [best, western] = [guesses[0], guesses.find(({ encoding }) => encoding === "Windows-1252")];
+  const isClear = best && best.confidence > 2 * (western?.confidence ?? 0) + 0.005;
+  return (isClear && ENCODINGS[best.encoding ?? ""]) || WESTERN;
 }
 
 /** Byte-order mark and line ends are left as they are. */
 export function decodeExactly(bytes: Uint8Array): { raw: string; encoding: Encoding } {
-  const encoding = utf16Order(bytes) ?? "utf-8";
-  const raw = decodeAs(bytes, encoding);
-  // Bad sequences and no good one beyond ASCII: a legacy code page, not UTF-8 with a damaged byte.
-  if (encoding === "utf-8" && raw.includes("\ufffd") && !/[\u0080-\ufffc]/.test(raw) && !isUtf8(bytes)) {
-    return { raw: decodeAs(bytes, "windows-1252"), encoding: "windows-1252" };
-  }
-  return { raw, encoding };
-}
-
-function isUtf8(bytes: Uint8Array): boolean {
-  try {
-    // Streaming tolerates a character that a byte cap cut in half.
-    new TextDecoder("utf-8", { fatal: true }).decode(bytes, { stream: true });
-    return true;
-  } catch {
-    return false;
-  }
+  const buffer = Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes);
+  const raw = buffer.toString();
+  // A cap on size may have cut the last character in half.
+  const damage = raw.indexOf("\ufffd");
+  if ((damage < 0 || damage === raw.length - 1) && bytes[0] !== 0 && bytes[1] !== 0) return { raw, encoding: "utf-8" };
+  const marked = { fffe: "utf-16le", feff: "utf-16be", efbb: "utf-8" }[buffer.toString("hex", 0, 2)];
+  const isUtf8 = damage >= 0 && buffer.equals(Buffer.from(raw));
+  const encoding = marked ?? (isUtf8 ? "utf-8" : detectEncoding(buffer.subarray(0, SAMPLE_BYTES)));
+  return { raw: decodeAs(bytes, encoding), encoding };
 }
 
 function clean(raw: string): string {
@@ -61,27 +62,36 @@ export function decodeText(bytes: Uint8Array): string {
   return clean(decodeExactly(bytes).raw);
 }
 
-export function decodeForEditing(bytes: Uint8Array): { text: string; savedAs: SavedAs } {
-  const { raw, encoding } = decodeExactly(bytes);
-  const newline = raw.includes("\r\n") ? "\r\n" : "\n";
-  return { text: clean(raw), savedAs: { encoding, bom: raw.charCodeAt(0) === 0xfeff, newline } };
-}
-
-function encodeWindows1252(text: string): Uint8Array | undefined {
-  const alphabet = decodeAs(
-    Uint8Array.from({ length: 256 }, (_, byte) => byte),
-    "windows-1252",
-  );
-  const codes = Array.from(text, (character) => alphabet.indexOf(character));
-  return codes.includes(-1) ? undefined : Uint8Array.from(codes);
-}
-
-/** The reverse of `decodeForEditing`. Text that a legacy code page cannot hold becomes UTF-8. */
-export function encodeAs(text: string, { encoding, bom, newline }: SavedAs): Uint8Array {
-  const raw = (bom ? "\ufeff" : "") + (newline === "\n" ? text : text.replaceAll("\n", newline));
+/** The runtime only decodes, so text that one byte a letter cannot hold becomes UTF-8. */
+export function encodeAs(raw: string, encoding: Encoding): Uint8Array {
   if (encoding === "utf-16le") return Buffer.from(raw, "utf16le");
   if (encoding === "utf-16be") return Buffer.from(raw, "utf16le").swap16();
-  return (encoding === "windows-1252" ? encodeWindows1252(raw) : undefined) ?? Buffer.from(raw);
+  if (!encoding.startsWith("windows-")) return Buffer.from(raw);
+  const alphabet = decodeAs(Uint8Array.from(Array(256).keys()), encoding);
+  const codes = Array.from(raw, (character) => alphabet.indexOf(character));
+  return codes.includes(-1) ? Buffer.from(raw) : Uint8Array.from(codes);
+}
+
+type Edit = (text: string) => string;
+
+/** Edits a file's text with its own line ends in it. Refuses a file whose bytes could not be written back as they are. */
+export function editRawBytes(bytes: Uint8Array, file: string, edit: Edit): Uint8Array {
+  const { raw, encoding } = decodeExactly(bytes);
+  const mark = raw.startsWith("\ufeff") ? "\ufeff" : "";
+  const edited = mark + edit(raw.slice(mark.length));
+  if (edited === raw) return bytes;
+  if (Buffer.compare(encodeAs(raw, encoding), bytes) === 0) return encodeAs(edited, encoding);
+  const cause = encoding.startsWith("utf") ? `it holds bytes that are not ${encoding}` : `it is saved as ${encoding}`;
+  throw new Failure(`${cause}, so it is left as it is`, { place: { file }, hint: "Save it again as UTF-8." });
+}
+
+/** `edit` sees what `decodeText` gives, and the result is saved as the file was. No change gives `bytes` itself. */
+export function editBytes(bytes: Uint8Array, file: string, edit: Edit): Uint8Array {
+  return editRawBytes(bytes, file, (raw) => {
+    const text = clean(raw);
+    const edited = edit(text);
+    return edited === text ? raw : raw.includes("\r\n") ? edited.replaceAll("\n", "\r\n") : edited;
+  });
 }
 
 export function looksBinary(text: string): boolean {

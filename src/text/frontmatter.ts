@@ -1,5 +1,6 @@
 import { parseYamlMap, type YamlMap } from "./yaml.ts";
-import { formatYaml, setYamlFields, type WritableMap } from "./yaml-write.ts";
+import { setYamlFields } from "./yaml-edit.ts";
+import { formatYaml, type WritableMap } from "./yaml-write.ts";
 
 export interface FrontmatterParts {
   /** The opening `---` line, with any blank lines before it. */

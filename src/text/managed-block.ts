@@ -1,5 +1,5 @@
 import { Failure } from "../system/failure.ts";
-import { decodeForEditing } from "./decode.ts";
+import { decodeExactly } from "./decode.ts";
 import { markFencedLines } from "./fences.ts";
 import { withoutFinalNewlines } from "./markdown.ts";
 import { sha256 } from "./scalars.ts";
@@ -28,8 +28,9 @@ interface Located {
 }
 
 function openRaw(bytes: Uint8Array): RawFile {
-  const { encoding, newline } = decodeForEditing(bytes).savedAs;
-  if (encoding === "utf-8" || encoding === "windows-1252" || bytes.length % 2 === 1) {
+  const { encoding, raw: decoded } = decodeExactly(bytes);
+  const newline = decoded.includes("\r\n") ? "\r\n" : "\n";
+  if (!encoding.startsWith("utf-16") || bytes.length % 2 === 1) {
     const toRaw = (text: string): string => Buffer.from(text).toString("latin1");
     return { raw: Buffer.from(bytes).toString("latin1"), newline, toRaw, toBytes: (raw) => Buffer.from(raw, "latin1") };
   }

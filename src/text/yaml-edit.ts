@@ -1,10 +1,18 @@
 import type { Node, YAMLMap, YAMLSeq } from "yaml";
+import { Failure } from "../system/failure.ts";
 import { type Json, type KeyPath, nestedIn } from "./key-path.ts";
 import { insertLines, lineEnd, lineStart, removeLines, splice } from "./splice.ts";
-import { parseYamlDocument, yamlLibrary } from "./yaml.ts";
-import { formatYaml } from "./yaml-write.ts";
+import {
+  mendSpacing,
+  parseYamlDocument,
+  parseYamlIfValid,
+  parseYamlMap,
+  type YamlOrigin,
+  yamlLibrary,
+} from "./yaml.ts";
+import { formatYaml, type WritableMap } from "./yaml-write.ts";
 
-// These take valid YAML. `config-edit.ts` checks that first.
+// `setYamlKey` and `removeYamlKey` take valid YAML, and their callers read the result again to check it.
 
 type Collection = YAMLMap | YAMLSeq;
 
@@ -78,7 +86,9 @@ export function setYamlKey(text: string, path: KeyPath, value: Json, newline: st
   // A key with nothing after it keeps its line, and any comment on that.
   if (endOf(entry.value) === 0 && lines.length > 1) return insertLines(text, below, lines.slice(1), newline);
   const ending = /\r?\n$/.exec(text.slice(entry.start, entry.end))?.[0] ?? "";
-  return splice(text, lineStart(text, entry.start) + column, entry.end, lines.join(newline).slice(column) + ending);
+  // A last key with no value ends before its colon.
+  const end = entry.end + (/^ *:/.exec(text.slice(entry.end))?.[0].length ?? 0);
+  return splice(text, lineStart(text, entry.start) + column, end, lines.join(newline).slice(column) + ending);
 }
 
 export function removeYamlKey(text: string, path: KeyPath): string | undefined {
@@ -97,4 +107,28 @@ export function removeYamlKey(text: string, path: KeyPath): string | undefined {
     return splice(text, entry.start, entries[index + 1]?.start ?? entry.end);
   }
   return removeLines(text, start, lineEnd(text, entry.end - 1));
+}
+
+/** Right for nearly every record, and needs no library. */
+function withLineReplaced(text: string, key: string, value: Json): string {
+  const lines = formatYaml({ [key]: value });
+  const start = `\n${text}`.lastIndexOf(`\n${key}:`);
+  if (start < 0) return new RegExp(RegExp.escape(key) + "[\"' ]*:").test(text) ? text : text + lines;
+  const old = text.slice(start, lineEnd(text, start));
+  return old.includes("#") ? text : splice(text, start, start + old.length, lines);
+}
+
+/** Sets top-level fields and leaves every other character, comments included, as it was, but for what `mendSpacing` mends. */
+export function setYamlFields(text: string, fields: WritableMap, origin: YamlOrigin): string {
+  const expected = { ...parseYamlMap(text, origin), ...parseYamlMap(formatYaml(fields), origin) };
+  const entries = Object.entries(fields).filter(([, value]) => value !== undefined) as [string, Json][];
+  const withLibrary = (soFar: string, key: string, value: Json): string => setYamlKey(soFar, [key], value, "\n");
+  for (const set of [withLineReplaced, withLibrary]) {
+    const edited = entries.reduce((soFar, [key, value]) => set(soFar, key, value), mendSpacing(text));
+    if (Bun.deepEquals(parseYamlIfValid(edited) ?? {}, expected)) return edited;
+  }
+  throw new Failure(`cannot set \`${Object.keys(fields).join("`, `")}\` without disturbing the rest`, {
+    place: { file: origin.file, line: origin.firstLine ?? 1 },
+    hint: "Write one `key: value` on each line, with no anchors or tags.",
+  });
 }

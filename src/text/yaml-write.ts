@@ -1,15 +1,3 @@
-import { Failure } from "../system/failure.ts";
-import {
-  isYamlMap,
-  mendSpacing,
-  parseYamlDocument,
-  parseYamlMap,
-  type YamlMap,
-  type YamlOrigin,
-  yamlLibrary,
-} from "./yaml.ts";
-import { readYamlSubset } from "./yaml-subset.ts";
-
 export type WritableValue = string | number | boolean | null | undefined | readonly WritableValue[] | WritableMap;
 export interface WritableMap {
   readonly [key: string]: WritableValue;
@@ -59,72 +47,4 @@ function blockLines(value: WritableValue): string[] {
 /** Block YAML in key order, one line for each scalar. Undefined fields are left out. */
 export function formatYaml(value: WritableValue): string {
   return `${blockLines(value).join("\n")}\n`;
-}
-
-export function isOnlyComments(text: string): boolean {
-  return text.split("\n").every((line) => (line.trimStart()[0] ?? "#") === "#");
-}
-
-function setField(text: string, key: string, value: WritableValue, origin: YamlOrigin): string {
-  const { isMap, isNode, isScalar } = yamlLibrary();
-  const { contents } = parseYamlDocument(text, origin);
-  const map = isMap(contents) && !contents.flow ? contents : undefined;
-  if (!map && !isOnlyComments(text)) {
-    throw new Failure("expected one `key: value` on each line", {
-      place: { file: origin.file, line: origin.firstLine ?? 1 },
-      hint: "Rewrite it without braces.",
-    });
-  }
-  const mapStart = map?.range?.[0] ?? 0;
-  const indent = " ".repeat(mapStart === 0 ? 0 : mapStart - text.lastIndexOf("\n", mapStart - 1) - 1);
-  const written = blockLines({ [key]: value ?? null }).join(`\n${indent}`);
-  const pair = map?.items.findLast((item) => isScalar(item.key) && item.key.value === key);
-  if (!pair || !isNode(pair.key) || !pair.key.range) {
-    return `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${indent}${written}\n`;
-  }
-  const start = pair.key.range[0];
-  const valueEnd = (isNode(pair.value) ? pair.value.range?.[1] : undefined) ?? pair.key.range[1] + 1;
-  const end = start + text.slice(start, valueEnd).trimEnd().length;
-  return text.slice(0, start) + written + text.slice(end);
-}
-
-/** Without the library, where each field is new or fills one plain line. Undefined when in any doubt. */
-function setPlainFields(text: string, fields: WritableMap): string | undefined {
-  const present =
-    text.endsWith("\n") && /^\w/m.test(text) && !/^["']|^\w+ +:/m.test(text) ? readYamlSubset(text) : undefined;
-  if (!isYamlMap(present)) return undefined;
-  const lines = text.slice(0, -1).split("\n");
-  for (const [key, value] of definedEntries(fields)) {
-    const written = blockLines({ [key]: value }).join("\n");
-    const line = lines.findLast((candidate) => candidate.startsWith(`${key}: `));
-    if (!Object.hasOwn(present, key)) lines.push(written);
-    else if (typeof present[key] !== "string" || !line || /#|\s$/.test(line)) return undefined;
-    else lines[lines.lastIndexOf(line)] = written;
-  }
-  return `${lines.join("\n")}\n`;
-}
-
-function readsAs(text: string, expected: YamlMap, origin: YamlOrigin): boolean {
-  try {
-    return Bun.deepEquals(parseYamlMap(text, origin), expected);
-  } catch (error) {
-    if (error instanceof Failure) return false;
-    throw error;
-  }
-}
-
-/** Sets top-level fields and leaves every other character, comments included, as it was, except for wrong spacing. */
-export function setYamlFields(text: string, fields: WritableMap, origin: YamlOrigin): string {
-  const quick = setPlainFields(text, fields);
-  if (quick !== undefined) return quick;
-  const edited = definedEntries(fields).reduce(
-    (soFar, [key, value]) => setField(soFar, key, value, origin),
-    mendSpacing(text),
-  );
-  const expected = { ...parseYamlMap(text, origin), ...parseYamlMap(formatYaml(fields), origin) };
-  if (readsAs(edited, expected, origin)) return edited;
-  throw new Failure(`cannot set \`${Object.keys(fields).join("`, `")}\` without disturbing the rest`, {
-    place: { file: origin.file, line: origin.firstLine ?? 1 },
-    hint: "Write one `key: value` on each line, with no anchors or tags.",
-  });
 }

@@ -1,7 +1,8 @@
 import type { Alias, Document, Node } from "yaml";
 import { Failure } from "../system/failure.ts";
+import type { KeyPath } from "./key-path.ts";
+import { readNatively } from "./yaml-native.ts";
 import { doubtfulTabWidths, withPlainSpacing } from "./yaml-spacing.ts";
-import { readYamlSubset } from "./yaml-subset.ts";
 
 /** YAML with every scalar as it was written, so `3.10`, `NO` and `22:22` stay text. Only null is recognised. */
 export type YamlValue = string | null | YamlValue[] | YamlMap;
@@ -157,13 +158,34 @@ export function valueOfDocument(document: Document, origin: YamlOrigin): unknown
   }
 }
 
-export function parseYamlWithLibrary(text: string, origin: YamlOrigin): YamlValue {
-  return (valueOfDocument(parseYamlDocument(mendSpacing(text), origin), origin) ?? null) as YamlValue;
+/** Changes the library's document before its value is taken. */
+type Adjust = (document: Document) => void;
+
+export function parseYamlWithLibrary(text: string, origin: YamlOrigin, adjust?: Adjust): YamlValue {
+  const document = parseYamlDocument(mendSpacing(text), origin);
+  adjust?.(document);
+  return (valueOfDocument(document, origin) ?? null) as YamlValue;
 }
 
-export function parseYaml(text: string, origin: YamlOrigin): YamlValue {
-  const quick = readYamlSubset(text);
-  return quick === undefined ? parseYamlWithLibrary(text, origin) : quick;
+/** The one reader. `onRepeats` is for callers that care about a repeated key, of which the last otherwise wins. */
+export function parseYaml(text: string, origin: YamlOrigin, onRepeats?: Adjust): YamlValue {
+  try {
+    const value = readNatively(text);
+    if (value !== undefined) return value;
+  } catch {
+    // Only the library names the line and the cause.
+  }
+  return parseYamlWithLibrary(text, origin, onRepeats);
+}
+
+/** Like `parseYaml`, but a mistake gives undefined, and so does not load the library to explain it. */
+export function parseYamlIfValid(text: string): YamlValue | undefined {
+  try {
+    const value = readNatively(text);
+    return value === undefined ? parseYamlWithLibrary(text, { file: "" }) : value;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Numbers and booleans by the YAML 1.2 core schema, for data whose types matter. Strict, as other programs are. */
@@ -181,8 +203,8 @@ export function withLowerCaseKeys<T>(map: Readonly<Record<string, T>>): Record<s
 }
 
 /** An empty document is an empty map; a list or a scalar is refused. */
-export function parseYamlMap(text: string, origin: YamlOrigin): YamlMap {
-  const value = parseYaml(text, origin) ?? {};
+export function parseYamlMap(text: string, origin: YamlOrigin, onRepeats?: Adjust): YamlMap {
+  const value = parseYaml(text, origin, onRepeats) ?? {};
   if (isYamlMap(value)) return value;
   throw new Failure(`expected \`key: value\` lines, found ${Array.isArray(value) ? "a list" : "plain text"}`, {
     place: { file: origin.file, line: origin.firstLine ?? 1 },
@@ -190,16 +212,23 @@ export function parseYamlMap(text: string, origin: YamlOrigin): YamlMap {
   });
 }
 
-/** The line that holds a nested key, for messages. */
-export function lineOfKey(text: string, keys: readonly (string | number)[]): number | undefined {
-  const { isMap, isNode, isScalar } = yamlLibrary();
-  const mended = mendSpacing(text);
-  const document = parseYamlDocument(mended, { file: "" });
-  const parent = keys.length > 1 ? document.getIn(keys.slice(0, -1), true) : document.contents;
-  const node = isMap(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1))?.key
-    : document.getIn(keys, true);
-  return isNode(node) && node.range ? lineAt(mended, node.range[0]) : undefined;
+/** Finds the line of a nested key, or of as much of its path as is written in place. */
+export function lineFinder(text: string, adjust?: Adjust): (path: KeyPath) => number | undefined {
+  const { isMap, isNode, isScalar, isSeq } = yamlLibrary();
+  const meant = mendSpacing(text);
+  const document = parseYamlDocument(meant, { file: "" });
+  adjust?.(document);
+  return (path) => {
+    let node: unknown = document.contents;
+    let offset: number | undefined;
+    for (const step of path) {
+      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+      const head = pair?.key ?? node;
+      if (isNode(head)) offset = head.range?.[0];
+    }
+    return offset === undefined ? undefined : lineAt(meant, offset);
+  };
 }
 
 /** A field that should be text. Anything else counts as absent. */

@@ -6,7 +6,8 @@ import { Context } from "../../src/core/context.ts";
 import { LazyFeature, namesOf, settingKeys } from "../../src/core/lazy-feature.ts";
 import { FEATURES } from "../../src/registry.ts";
 import { findToken } from "../../src/servers/web/token.ts";
-import { parseKeepingRepeats } from "../../src/text/yaml-repeats.ts";
+import { parseYamlMap } from "../../src/text/yaml.ts";
+import { markRepeats } from "../../src/text/yaml-repeats.ts";
 import { useSandboxes } from "../support/sandbox.ts";
 
 const sandbox = useSandboxes();
@@ -157,7 +158,10 @@ test("every value of a file is found under its key, in order, however the keys a
       let depth = 0;
       return `${key.replace(/\./g, (dot, at) => ((splits >> (at % 2)) & 1 ? `:\n${"  ".repeat(++depth)}` : dot))}: v${index}\n`;
     });
-    const { known, unknown } = sortKeys(parseKeepingRepeats(written.join(""), { file: "" }), settingKeys(FEATURES));
+    const { known, unknown } = sortKeys(
+      parseYamlMap(written.join(""), { file: "" }, markRepeats),
+      settingKeys(FEATURES),
+    );
     expect(unknown).toEqual([]);
     for (const [key] of lines) {
       const values = lines.flatMap(([other], index) => (other === key ? [`v${index}`] : []));

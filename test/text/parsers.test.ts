@@ -17,7 +17,7 @@ import { splitFrontmatter } from "../../src/text/frontmatter.ts";
 import { parseData } from "../../src/text/structured.ts";
 import { formatTimestamp, parseTimestamp, UTC } from "../../src/text/time.ts";
 import { parseYamlMap } from "../../src/text/yaml.ts";
-import { setYamlFields } from "../../src/text/yaml-write.ts";
+import { setYamlFields } from "../../src/text/yaml-edit.ts";
 import { forAll, textFrom } from "../support/properties.ts";
 
 /** Fragments, written with `¦` between them. */
@@ -157,7 +157,9 @@ test("any words after any command bind, or are a usage error", () => {
 
 test("what these properties have found stays mended", () => {
   expect(() => setConfigKey("{,}", ["a"], 1, "a.json")).toThrow("invalid JSON");
-  expect(() => setYamlFields("&k b: x\n", { a: "new" }, { file: "a.yaml" })).toThrow("without disturbing the rest");
+  expect(() => setYamlFields("a: &k x\nb: *k\n", { a: "new" }, { file: "a.yaml" })).toThrow(
+    "without disturbing the rest",
+  );
   expect(parseYamlMap("!!set\na:\n", { file: "a.yaml" })).toEqual({ a: null });
   expect(parseTimestamp("2026-01-01 13:00-99:99", UTC)).toBeUndefined();
   expect(parseTimestamp("0026-01-01", UTC)).toBeUndefined();

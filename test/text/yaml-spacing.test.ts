@@ -3,8 +3,9 @@ import fc from "fast-check";
 import { parseSource } from "../../src/assistants/sync/parse-documents.ts";
 import { parseHead } from "../../src/skills/catalogue/head.ts";
 import { parseToml } from "../../src/text/exact-toml.ts";
-import { lineOfKey, parseYaml } from "../../src/text/yaml.ts";
-import { formatYaml, setYamlFields } from "../../src/text/yaml-write.ts";
+import { lineFinder, parseYaml } from "../../src/text/yaml.ts";
+import { setYamlFields } from "../../src/text/yaml-edit.ts";
+import { formatYaml } from "../../src/text/yaml-write.ts";
 import { forAll, textFrom } from "../support/properties.ts";
 
 const origin = { file: "a.yaml" };
@@ -43,13 +44,21 @@ test("any written document reads the same with tabs or no-break spaces for its g
 test("such a file can be edited, and its lines named", () => {
   const text = "# mine\nstatus:\u00a0open\nneeds:\n\t- x\n";
   expect(setYamlFields(text, { status: "done" }, origin)).toBe("# mine\nstatus: done\nneeds:\n  - x\n");
-  expect(lineOfKey(text, ["needs"])).toBe(3);
+  expect(lineFinder(text)(["needs"])).toBe(3);
 });
 
 test("a skill's frontmatter is read in the same way", () => {
   const { fields } = parseHead("---\nname:\u00a0x\nmetadata:\n\ttags: [a]\n---\n", "markdown");
   expect(fields).toEqual({ name: "x", metadata: { tags: ["a"] } });
 });
+
+test.each(["Plain", ">\n  Folded", "Broken: here", "&a Anchored"])(
+  "a skill's tags survive the description %j",
+  (text) => {
+    const { fields } = parseHead(`---\nname: x\ndescription: ${text}\ntags: [1.10, 0x1F, NO]\n---\n`, "markdown");
+    expect(fields.tags).toEqual(["1.10", "0x1F", "NO"]);
+  },
+);
 
 test("an alias takes the nearest anchor above it, and never its own", () => {
   expect(parseYaml("- &x a\n- *x\n- &x b\n- *x\n", origin)).toEqual(["a", "a", "b", "b"]);

@@ -1,13 +1,14 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { parse } from "yaml";
-import { parseYaml, parseYamlMap, parseYamlWithLibrary } from "../../src/text/yaml.ts";
-import { readYamlSubset } from "../../src/text/yaml-subset.ts";
-import { formatYaml, setYamlFields } from "../../src/text/yaml-write.ts";
+import { isYamlMap, parseYaml, parseYamlIfValid, parseYamlMap, parseYamlWithLibrary } from "../../src/text/yaml.ts";
+import { setYamlFields } from "../../src/text/yaml-edit.ts";
+import { readNatively } from "../../src/text/yaml-native.ts";
+import { formatYaml } from "../../src/text/yaml-write.ts";
 import { forAll, textFrom } from "../support/properties.ts";
 
 const origin = { file: "x.yaml" };
-const ODD = [..."ab1 :#-'\"[],{}&*!|>%@`~?\\é.", ": ", " #", "null", "''", "\\n", "---", "<<"];
+const ODD = [..."ab1 :#-'\"[],{}&*!|>%@`~?\\é.", ": ", " #", "null", "''", "\\n", "---", "<<", "^Q;", "\n  "];
 const value = fc.oneof(
   fc.constantFrom(
     "",
@@ -24,6 +25,11 @@ const value = fc.oneof(
     "x # note",
     "~",
     "-1",
+    ">",
+    "|+",
+    "True",
+    "[1.10, 0x1F, .inf]",
+    '{"k":1, ~: 2}',
   ),
   textFrom(ODD, 4),
 );
@@ -39,7 +45,7 @@ test("whatever the quick reader answers, the library answers too", () => {
   let answered = 0;
   forAll(fc.array(line, { maxLength: 5 }), (lines) => {
     const text = lines.join("\n");
-    const quick = readYamlSubset(text);
+    const quick = parseYamlIfValid(text);
     if (quick === undefined) return;
     answered++;
     expect(quick).toEqual(parseYamlWithLibrary(text, origin));
@@ -50,7 +56,7 @@ test("whatever the quick reader answers, the library answers too", () => {
 test("the quick reader takes the records and configs that are read on every run", () => {
   const text =
     "render:\n  shell: /bin/sh # why\ntools:\n- name: a\n  args: [x, 'y']\nwritten: '2026-05-18T06:49:00'\nclosed: null\n";
-  expect(readYamlSubset(text)).toEqual({
+  expect(readNatively(text)).toEqual({
     render: { shell: "/bin/sh" },
     tools: [{ name: "a", args: ["x", "y"] }],
     written: "2026-05-18T06:49:00",
@@ -89,8 +95,8 @@ test("setting a field changes that field and no other, by the library's reading"
   let edited = 0;
   forAll(fc.array(line, { maxLength: 4 }), anyText, (lines, text) => {
     const before = `${lines.join("\n")}\n`;
-    const fields = readYamlSubset(before);
-    if (!fields || Array.isArray(fields)) return;
+    const fields = parseYamlIfValid(before);
+    if (!isYamlMap(fields)) return;
     edited++;
     expect(parseYamlWithLibrary(setYamlFields(before, { a: text }, origin), origin)).toEqual({ ...fields, a: text });
   });
@@ -104,6 +110,6 @@ test("setting fields keeps every other character", () => {
     { status: "done", claimed_by: "ada", notes: "short", deps: ["b"], added: 2 },
     origin,
   );
-  expect(after).toBe("# top\nstatus: done # why\nclaimed_by: ada\nnotes: short\ndeps:\n  - b\n# end\nadded: 2\n");
+  expect(after).toBe("# top\nstatus: done # why\nclaimed_by: ada\nnotes: short\ndeps:\n  - b\nadded: 2\n# end\n");
   expect(setYamlFields("a:   # later\nb: 1\n", { a: "x" }, origin)).toMatch(/^a: x +# later\nb: 1\n$/);
 });

@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, isFolder, listFolder, readBytes, realPath } from "../../system/files.ts";
 import { createFile, type WriteOptions, writeFile } from "../../system/writes.ts";
-import { decodeForEditing, encodeAs } from "../../text/decode.ts";
+import { editBytes } from "../../text/decode.ts";
 import { ARCHIVE } from "./settings.ts";
 
 export const MAX_NOTE_BYTES = 64 * 1024 * 1024;
@@ -73,12 +73,12 @@ export function editNote(path: string, edit: (text: string) => string, options: 
   const read = (): Uint8Array | undefined => (exists(path) ? readBytes(path, MAX_NOTE_BYTES) : undefined);
   for (let attempt = 0; attempt < WRITE_ATTEMPTS; attempt++) {
     const before = read();
-    const { text, savedAs } = decodeForEditing(before ?? new Uint8Array());
-    const edited = edit(text);
+    const old = before ?? new Uint8Array();
+    const edited = editBytes(old, path, edit);
     const after = read();
     if (before && after ? Buffer.compare(before, after) !== 0 : before !== after) continue;
-    if (edited === text) return false;
-    if (before) writeFile(realPath(path), encodeAs(edited, savedAs), options);
+    if (edited === old) return false;
+    if (before) writeFile(realPath(path), edited, options);
     if (before || createFile(realPath(path), edited, options)) return true;
   }
   throw new Failure("another program keeps changing this file, so it is left as it is", {

@@ -5,7 +5,7 @@ import { actualBytes, type FileChange, type FilePlan, isSameContent } from "../.
 import { guardedPath, nearestAbove, requireRoomFor, writeRefusal } from "../../services/owned-files/guard.ts";
 import { forgetOriginal, type Original, readOriginal, saveOriginal } from "../../services/owned-files/originals.ts";
 import { realPath } from "../../system/files.ts";
-import { editConfigBytes } from "../../text/config-edit.ts";
+import { editRawBytes } from "../../text/decode.ts";
 import { removeManagedBlock } from "../../text/managed-block.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { type Scope, shownPath } from "./store.ts";
@@ -82,7 +82,7 @@ export class Plan {
   /** False when the edit changes nothing. */
   edit(file: PlannedFile, part: string, edit: (text: string) => string): boolean {
     const before = file.bytes ?? new Uint8Array();
-    const after = editConfigBytes(before, file.shown, edit);
+    const after = editRawBytes(before, file.shown, edit);
     return after !== before && this.set(file, part, after);
   }
 

@@ -1,5 +1,6 @@
 import type { Hooks } from "../../services/assistants/store.ts";
-import { editConfigBytes, readConfig, removeConfigKey, setConfigKey } from "../../text/config-edit.ts";
+import { readConfig, removeConfigKey, setConfigKey } from "../../text/config-edit.ts";
+import { editRawBytes } from "../../text/decode.ts";
 import { type Json, type JsonMap, type KeyPath, valueAt } from "../../text/key-path.ts";
 import { HOOK_SECONDS, hookCommand, listAt } from "../install/entries.ts";
 import { digestOf, digestOfEntry } from "./manifest.ts";
@@ -36,7 +37,7 @@ function guardEdit(plan: Plan, key: string[], handler: JsonMap | undefined): Edi
   return (bytes, path, mayReplace) => {
     const isUnfinished = plan.unfinished.get(path) === digestOf(bytes);
     if (!handler && !written.has(path) && !isUnfinished) return bytes;
-    return editConfigBytes(bytes, path, (text) => {
+    return editRawBytes(bytes, path, (text) => {
       const data = readConfig(text, path);
       const { place, isGroup } = placeOf(data, key);
       const found = valueAt(data, place);

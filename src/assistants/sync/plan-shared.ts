@@ -1,5 +1,5 @@
-import { editConfigBytes, readConfig, removeConfigKey, setConfigKey } from "../../text/config-edit.ts";
-import { decodeText } from "../../text/decode.ts";
+import { readConfig, removeConfigKey, setConfigKey } from "../../text/config-edit.ts";
+import { decodeText, editRawBytes } from "../../text/decode.ts";
 import { type JsonMap, valueAt } from "../../text/key-path.ts";
 import { hasManagedBlock, removeManagedBlock, setManagedBlock } from "../../text/managed-block.ts";
 import type { Adapter } from "./adapters.ts";
@@ -59,7 +59,7 @@ function serversEdit(plan: Plan, key: string[], entries: Record<string, JsonMap>
     const names = new Set([...Object.keys(entries), ...recorded]);
     if (names.size === 0) return bytes;
     const isUnfinished = plan.unfinished.get(path) === digestOf(bytes);
-    return editConfigBytes(bytes, path, (original) => {
+    return editRawBytes(bytes, path, (original) => {
       const data = readConfig(original, path);
       let text = original;
       for (const name of names) {

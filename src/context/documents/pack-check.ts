@@ -7,7 +7,7 @@ import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import { parseNumber } from "../../text/scalars.ts";
-import { lineOfKey, textOf, type YamlMap } from "../../text/yaml.ts";
+import { lineFinder, textOf, type YamlMap } from "../../text/yaml.ts";
 import {
   attempt,
   bytesIn,
@@ -22,9 +22,6 @@ import {
   readRenders,
 } from "./pack.ts";
 import { DEFAULT_TRUST_PROFILE, PROFILE_OUTPUTS, TRUST_PROFILES } from "./profiles.ts";
-
-// Finding a line parses the file again, so only the first problems are given one.
-const MAX_PLACED_PROBLEMS = 20;
 
 export interface PackSynthesis {
   name: string;
@@ -108,11 +105,11 @@ const lineOf = ({ details }: Failure): number => details.place?.line ?? Number.M
 /** Throws when the file cannot be read as a YAML map. Every other problem is in the result. */
 export function readPack(path: string, ctx: Context): Pack {
   const { text, file, map } = openPack(path, ctx);
+  let lineOf: ReturnType<typeof lineFinder> | undefined;
   const placed = (faults: Fault[]): Failure[] =>
-    faults.map(({ keys, message, hint }, index) => {
-      const line =
-        index < MAX_PLACED_PROBLEMS ? (lineOfKey(text, keys) ?? lineOfKey(text, keys.slice(0, -1)) ?? 1) : undefined;
-      return new Failure(message, { place: { file, line }, hint });
+    faults.map(({ keys, message, hint }) => {
+      lineOf ??= lineFinder(text);
+      return new Failure(message, { place: { file, line: lineOf(keys) ?? 1 }, hint });
     });
   const errors = (checkShape(PACK, map).problems ?? []).map(
     (problem): Fault => ({ keys: problem.path, message: describeProblem(problem), hint: undefined }),

@@ -69,7 +69,15 @@ export function readEnd(path: string, maxBytes: number): Contents {
     const mark = file.read(0, 2);
     const start = file.size - maxBytes;
     const isUtf16 = (mark[0] === 0xff && mark[1] === 0xfe) || (mark[0] === 0xfe && mark[1] === 0xff);
-    return isUtf16 ? Buffer.concat([mark, file.read(start + (start % 2), maxBytes)]) : file.read(start, maxBytes);
+    if (isUtf16) return Buffer.concat([mark, file.read(start + (start % 2), maxBytes)]);
+    // Half a character would make UTF-8 look like another encoding.
+    const end = file.read(start, maxBytes);
+    return end.subarray(
+      Math.max(
+        0,
+        end.findIndex((byte) => byte >> 6 !== 2),
+      ),
+    );
   });
   return size > maxBytes ? { text: withoutBrokenEdge(text, "end"), isCut: true } : { text, isCut: false };
 }

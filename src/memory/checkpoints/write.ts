@@ -7,7 +7,7 @@ import { exists, realPath } from "../../system/files.ts";
 import { createFile, removeFile, replaceLink, sweepTemporaries, writeFile } from "../../system/writes.ts";
 import { randomHex } from "../../text/scalars.ts";
 import { formatTimestamp } from "../../text/time.ts";
-import { setYamlFields } from "../../text/yaml-write.ts";
+import { setYamlFields } from "../../text/yaml-edit.ts";
 import { CheckpointFolder, GLOBAL_POINTER } from "./folder.ts";
 import { byTime, nextStem } from "./ids.ts";
 import { type Checkpoint, type Draft, FORMAT_VERSION, formatRecord, isSameRecord, parseCheckpoint } from "./record.ts";

@@ -1,4 +1,3 @@
-import type { Document, YAMLSeq } from "yaml";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { editText } from "../../core/text-files.ts";
@@ -6,8 +5,8 @@ import { Failure } from "../../system/failure.ts";
 import { isFolder, realPath } from "../../system/files.ts";
 import { capLines, table } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
-import { mendSpacing, parseYamlDocument, yamlLibrary } from "../../text/yaml.ts";
-import { formatYaml, isOnlyComments } from "../../text/yaml-write.ts";
+import { isYamlMap, mendSpacing, parseYamlMap, type YamlValue } from "../../text/yaml.ts";
+import { removeYamlKey, setYamlFields, setYamlKey } from "../../text/yaml-edit.ts";
 import type { listCommand, pullCommand, subscribeCommand, unsubscribeCommand } from "./feature.ts";
 import {
   MANIFEST_VERSION,
@@ -51,22 +50,20 @@ export function pull(_args: ArgsOf<typeof pullCommand>, ctx: Context): Report {
   return report(enabled, "No enabled subscriptions.", ctx);
 }
 
-/** Edits the YAML document rather than its values, which keeps comments, quoting and unknown keys. */
-function editManifest(ctx: Context, change: (entries: YAMLSeq, present: Subscription[]) => void): void {
+function editManifest(
+  ctx: Context,
+  change: (text: string, entries: YamlValue[], present: Subscription[]) => string,
+): void {
   const file = ctx.setting(NARRATIVE.manifest);
   const edit = (text: string): string => {
     const present = parseManifest(text, file, ctx);
-    const isBlank = isOnlyComments(text);
-    const source = isBlank ? `${text.trim()}\nversion: ${MANIFEST_VERSION}\n`.trimStart() : mendSpacing(text);
-    const document: Document = parseYamlDocument(source, { file });
-    const { isSeq, isNode, YAMLSeq } = yamlLibrary();
-    const written = document.get("subscriptions", true);
-    const entries = isSeq(written) ? written : new YAMLSeq();
-    if (entries !== written && isNode(written)) entries.commentBefore = written.comment;
-    document.set("subscriptions", entries);
-    change(entries, present);
-    entries.flow = entries.items.length === 0;
-    return document.toString({ lineWidth: 0, indentSeq: !/^- /m.test(text) });
+    const { subscriptions, version } = parseYamlMap(text, { file });
+    const isNew = subscriptions === undefined && version === undefined;
+    const source = isNew ? setYamlFields(text, { version: MANIFEST_VERSION }, { file }) : mendSpacing(text);
+    const edited = change(source, (subscriptions ?? []) as YamlValue[], present);
+    // An edit that left it unreadable is never saved.
+    parseYamlMap(edited, { file });
+    return edited;
   };
   ctx.locked(realPath(file), () => editText(file, edit, { private: true }));
 }
@@ -77,24 +74,26 @@ export function subscribe({ alias, path: typed }: ArgsOf<typeof subscribeCommand
   }
   const path = realPath(ctx.path(typed));
   const entry = { alias, path, enabled: true };
-  editManifest(ctx, (entries, present) => {
+  editManifest(ctx, (text, entries, present) => {
     if (present.some((other) => other.alias === alias)) {
       const hint = "Choose another alias, or unsubscribe first.";
       throw new Failure(`the subscription "${alias}" already exists`, { hint, exitCode: 2 });
     }
     const twin = present.find((other) => other.path === path);
     if (twin) ctx.warn(`${path} is already subscribed as "${twin.alias}"`);
-    entries.add(parseYamlDocument(formatYaml(entry), { file: "" }).contents);
+    if (entries.length === 0) return setYamlKey(text, ["subscriptions"], [entry], "\n");
+    return setYamlKey(text, ["subscriptions", entries.length], entry, "\n");
   });
   if (!isFolder(path)) ctx.warn(`${path} does not exist as a folder; the subscription is kept for when it does`);
   return { data: entry, text: () => `Subscribed ${alias}: ${path}` };
 }
 
 export function unsubscribe({ alias }: ArgsOf<typeof unsubscribeCommand>, ctx: Context): Report {
-  editManifest(ctx, (entries) => {
-    const kept = entries.items.filter((item) => !yamlLibrary().isMap(item) || item.get("alias") !== alias);
-    if (kept.length === entries.items.length) throw unknownAlias(alias);
-    entries.items = kept;
+  editManifest(ctx, (text, entries) => {
+    const places = entries.flatMap((entry, index) => (isYamlMap(entry) && entry.alias === alias ? index : []));
+    if (places.length === 0) throw unknownAlias(alias);
+    const rest = places.reduceRight((soFar, index) => removeYamlKey(soFar, ["subscriptions", index]) ?? soFar, text);
+    return places.length < entries.length ? rest : setYamlKey(rest, ["subscriptions"], [], "\n");
   });
   return { data: { alias }, text: () => `Unsubscribed ${alias}.` };
 }

@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { MAX_TEXT_BYTES } from "../../core/text-files.ts";
 import type { WriteOptions } from "../../system/writes.ts";
-import { decodeForEditing, encodeAs } from "../../text/decode.ts";
+import { editBytes } from "../../text/decode.ts";
 import { actualBytes, applyPlan, type FilePlan } from "./apply.ts";
 
 // The two changes to one file that need no plan of their own. Each takes a path from `guardedPath`.
@@ -31,9 +31,9 @@ export function editFile(
   const { dryRun, savesCopy = true, ...write } = options;
   const plan = (): FilePlan => {
     const before = actualBytes(path, MAX_TEXT_BYTES);
-    const { text, savedAs } = decodeForEditing(before ?? new Uint8Array());
-    const edited = edit(text);
-    return { changes: edited === text ? [] : [{ path, before, after: encodeAs(edited, savedAs), savesCopy, write }] };
+    const old = before ?? new Uint8Array();
+    const after = editBytes(old, path, edit);
+    return { changes: after === old ? [] : [{ path, before, after, savesCopy, write }] };
   };
   const { changes, copies } = applyPlan(plan, ctx, { dryRun });
   return { changed: changes.length > 0, copy: copies.get(path) };

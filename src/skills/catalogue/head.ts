@@ -1,10 +1,8 @@
-import { type Table, tableAt } from "../../services/project/facts.ts";
+import type { Table } from "../../services/project/facts.ts";
 import { openFile } from "../../system/files.ts";
 import { decodeText, looksBinary } from "../../text/decode.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
-import { withLowerCaseKeys } from "../../text/yaml.ts";
-import { withPlainSpacing } from "../../text/yaml-spacing.ts";
-import { readYamlSubset } from "../../text/yaml-subset.ts";
+import { isYamlMap, parseYamlIfValid, withLowerCaseKeys } from "../../text/yaml.ts";
 
 /** The start of a skill, agent or command file. */
 export interface Head {
@@ -35,25 +33,24 @@ export function readHeadText(path: string, size: number): string {
   }
 }
 
-function attempt(parse: (text: string) => unknown, text: string): Table | undefined {
-  try {
-    const value = parse(text);
-    return tableAt(value) === value ? tableAt(value) : undefined;
-  } catch {
-    return undefined;
-  }
+function parseFields(yaml: string): Table | undefined {
+  const value = parseYamlIfValid(yaml);
+  return isYamlMap(value) ? value : undefined;
 }
 
-function parseFields(yaml: string): Table | undefined {
-  // Bun's own parser takes the rest, such as folded text and JSON, without the cost of loading the library.
-  return attempt((text) => readYamlSubset(text) ?? Bun.YAML.parse(text), yaml);
+function tomlFields(text: string): Table {
+  try {
+    return Bun.TOML.parse(text) as Table;
+  } catch {
+    return lenientFields(text);
+  }
 }
 
 /** Field by field, so that one broken value spoils no other. That one is taken as the text after its key. */
 function lenientFields(text: string): Table {
   const fields: Table = {};
   for (const part of text.split(/\n(?=[\w-]+[ \t]*[:=])/)) {
-    const [, key, rest = ""] = /^\s*([\w-]+)[ \t]*[:=](.*(?:\n[ \t].*)*)/.exec(part) ?? [];
+    const [, key, rest = ""] = /^\s*([\w-]+)[ \t]*[:=](.*(?:\n[ \t\u00a0].*)*)/.exec(part) ?? [];
     if (key === undefined) continue;
     const parsed = parseFields(part)?.[key];
     const isUsable = typeof parsed === "string" || (typeof parsed === "object" && !/^(?:name|description)$/i.test(key));
@@ -69,7 +66,7 @@ function withUsualKeys(fields: Table): Table {
 /** Never fails: whatever can be made out of a broken file counts, and `skills lint` reports the rest. */
 export function parseHead(text: string, format: "markdown" | "toml"): Head {
   if (format === "toml") {
-    const fields = attempt(Bun.TOML.parse, text) ?? lenientFields(text);
+    const fields = tomlFields(text);
     return { fields, body: typeof fields.prompt === "string" ? fields.prompt : "" };
   }
   const parts = splitFrontmatter(text);
@@ -78,10 +75,9 @@ export function parseHead(text: string, format: "markdown" | "toml"): Head {
     if (!unclosed) return { fields: {}, body: looksBinary(text) ? "" : text };
     return { fields: withUsualKeys(lenientFields(unclosed[1] ?? "")), body: text.slice(unclosed[0].length) };
   }
-  const yaml = parts.yaml.includes("\t") || parts.yaml.includes("\u00a0") ? withPlainSpacing(parts.yaml) : parts.yaml;
-  const parsed = parseFields(yaml);
+  const parsed = parseFields(parts.yaml);
   const isWhole = parsed && typeof (parsed.name ?? "") === "string" && typeof (parsed.description ?? "") === "string";
-  return { fields: withUsualKeys(isWhole ? parsed : lenientFields(yaml)), body: parts.body };
+  return { fields: withUsualKeys(isWhole ? parsed : lenientFields(parts.yaml)), body: parts.body };
 }
 
 /** What stands in for a missing description: the first line of prose, else the first heading. */
