@@ -113,7 +113,7 @@ export function removeYamlKey(text: string, path: KeyPath): string | undefined {
 function withLineReplaced(text: string, key: string, value: Json): string {
   const lines = formatYaml({ [key]: value });
   const start = `\n${text}`.lastIndexOf(`\n${key}:`);
-  if (start < 0) return new RegExp(RegExp.escape(key) + "[\"' ]*:").test(text) ? text : text + lines;
+  if (start < 0) return new RegExp(`${RegExp.escape(key)}["' ]*:`).test(text) ? text : text + lines;
   const old = text.slice(start, lineEnd(text, start));
   return old.includes("#") ? text : splice(text, start, start + old.length, lines);
 }

@@ -170,7 +170,7 @@ export function parseYamlWithLibrary(text: string, origin: YamlOrigin, adjust?: 
 /** The one reader. `onRepeats` is for callers that care about a repeated key, of which the last otherwise wins. */
 export function parseYaml(text: string, origin: YamlOrigin, onRepeats?: Adjust): YamlValue {
   try {
-    const value = readNatively(text);
+    const value = readNatively(text, onRepeats !== undefined);
     if (value !== undefined) return value;
   } catch {
     // Only the library names the line and the cause.

@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import { isYamlMap, parseYaml, parseYamlIfValid, parseYamlMap, parseYamlWithLibrary } from "../../src/text/yaml.ts";
 import { setYamlFields } from "../../src/text/yaml-edit.ts";
 import { readNatively } from "../../src/text/yaml-native.ts";
+import { markRepeats } from "../../src/text/yaml-repeats.ts";
 import { formatYaml } from "../../src/text/yaml-write.ts";
 import { forAll, textFrom } from "../support/properties.ts";
 
@@ -48,6 +49,7 @@ test("whatever the quick reader answers, the library answers too", () => {
     const quick = parseYamlIfValid(text);
     if (quick === undefined) return;
     answered++;
+    expect(parseYaml(text, origin, markRepeats)).toEqual(parseYamlWithLibrary(text, origin, markRepeats));
     expect(quick).toEqual(parseYamlWithLibrary(text, origin));
   });
   expect(answered).toBeGreaterThan(100);
