@@ -2,6 +2,7 @@ import { type Json, type KeyPath, nestedIn } from "./key-path.ts";
 import { insertLines, lineEnd, lineStart, splice } from "./splice.ts";
 
 // These take valid JSON with comments. `config-edit.ts` checks that first.
+// `jsonc-parser` will not do: it lays out neighbouring keys afresh, and moves or drops their comments.
 
 interface Value {
   start: number;

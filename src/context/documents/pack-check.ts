@@ -105,11 +105,11 @@ const lineOf = ({ details }: Failure): number => details.place?.line ?? Number.M
 /** Throws when the file cannot be read as a YAML map. Every other problem is in the result. */
 export function readPack(path: string, ctx: Context): Pack {
   const { text, file, map } = openPack(path, ctx);
-  let lineOf: ReturnType<typeof lineFinder> | undefined;
+  let findLine: ReturnType<typeof lineFinder> | undefined;
   const placed = (faults: Fault[]): Failure[] =>
     faults.map(({ keys, message, hint }) => {
-      lineOf ??= lineFinder(text);
-      return new Failure(message, { place: { file, line: lineOf(keys) ?? 1 }, hint });
+      findLine ??= lineFinder(text);
+      return new Failure(message, { place: { file, line: findLine(keys) ?? 1 }, hint });
     });
   const errors = (checkShape(PACK, map).problems ?? []).map(
     (problem): Fault => ({ keys: problem.path, message: describeProblem(problem), hint: undefined }),
