@@ -201,7 +201,7 @@ export class Config {
     if (misread === path || text.includes("..") || !exists(misread)) return path;
     // A stranger's config must not be able to draw files out of the state folder.
     if (source.file === this.global || this.isTrusted()) {
-      const { moveMisreadData } = require("./misread-paths.ts") as typeof import("./misread-paths.ts");
+      const { moveMisreadData } = require("./old-formats.ts") as typeof import("./old-formats.ts");
       moveMisreadData(source.key, misread, path, this.inputs);
     }
     return path;

@@ -6,7 +6,7 @@ import { Context } from "../../src/core/context.ts";
 import { workspaceHash } from "../../src/core/workspace.ts";
 import { keptTally } from "../../src/memory/suggestion-log/tally.ts";
 import { FEATURES } from "../../src/registry.ts";
-import { ROOT, useSandboxes } from "../support/sandbox.ts";
+import { finished, ROOT, useSandboxes } from "../support/sandbox.ts";
 
 const FIXTURES = join(ROOT, "test/fixtures");
 const sandbox = useSandboxes();
@@ -14,7 +14,9 @@ const fixture = (name) => readFileSync(join(FIXTURES, name), "utf8");
 const json = async (box, line) => JSON.parse((await box.perseus([...line.split(" "), "--json"])).stdout);
 
 test("every fixture that the page names exists, and every folder of fixtures is on the page", () => {
-  const rows = readFileSync(join(ROOT, "spec/formats.md"), "utf8").match(/^\|.*\|$/gm);
+  const rows = readFileSync(join(ROOT, "spec/formats.md"), "utf8")
+    .split("\n## ")[0]
+    .match(/^\|.*\|$/gm);
   const named = rows.slice(2).flatMap(
     (row) =>
       row
@@ -75,4 +77,20 @@ test("a tally of version 1 holds for the log that it counted, and for no other",
   const ctx = new Context({ cwd: box.ws, env: box.env }, FEATURES);
   expect(keptTally(JSON.parse(text).stamp, ctx).counts).toEqual({ '"/workspace/shop"': 1 });
   expect(keptTally("another", ctx)).toBeUndefined();
+});
+
+test("hooks, render, checkpoint and suggest do not load zod, which checks a pack on request", async () => {
+  const box = sandbox({ "~/probe.js": 'process.on("exit", () => console.error(Object.keys(require.cache).join()));' });
+  await box.sh("git init -q");
+  await box.perseus(["init"]);
+  const loadsZod = async (line) => {
+    const argv = [process.execPath, "--preload", box.path("~/probe.js"), join(ROOT, "src/main.ts"), ...line.split(" ")];
+    const { code, stderr } = await finished(box.spawn(argv, { stdin: '{"session_id": "one", "prompt": "tides"}' }));
+    expect(code).toBe(0);
+    return /node_modules[\\/]zod/.test(stderr);
+  };
+  const hooks = ["session-start", "prompt", "stop"].map((event) => `hook ${event} --host claude-code`);
+  for (const line of ["checkpoint --task Tides", "render", "suggest tides", ...hooks])
+    expect([line, await loadsZod(line)]).toEqual([line, false]);
+  expect(await loadsZod("pack validate")).toBe(true);
 });

@@ -12,7 +12,6 @@ const NEWEST_SCHEMA = 2;
 const MAX_ABSENT_SEEN = 30;
 
 const CHECKPOINT_ID = new RegExp(`^${ID_PATTERN}$`);
-const LOG_COUNT_KEYS = ["guide_entries_processed", "pythia_entries_processed", "oracle_entries_processed"];
 
 /** A narrative file with its frontmatter parsed. A missing file has no fields and no body. */
 export interface Stored {
@@ -38,11 +37,6 @@ export function countIn({ fields }: Stored, key: string): number {
 export function markIn({ fields }: Stored, key: "last_checkpoint" | "summary_checkpoint"): string | undefined {
   const mark = textOf(fields[key]);
   return mark && CHECKPOINT_ID.test(mark) ? mark : undefined;
-}
-
-/** Each Python release has its own name for this count, and a file keeps the one it has. */
-export function logCountKey({ fields }: Stored): string {
-  return LOG_COUNT_KEYS.find((key) => key in fields) ?? "pythia_entries_processed";
 }
 
 export function ownLabelled(ctx: Context): Suggestion[] {

@@ -5,20 +5,17 @@ import { oneLine } from "../../text/markdown.ts";
 import { formatDay, formatTimestamp } from "../../text/time.ts";
 import type { WritableMap } from "../../text/yaml-write.ts";
 import { byTime, type Checkpoint, compareIds, listCheckpoints } from "../checkpoints/store.ts";
+import { logCountKey, PYTHON_BANNERS, replacedSummary } from "../old-formats.ts";
 import { logState, NO_LABELS } from "../suggestion-log/store.ts";
 import { readArchive } from "./archive.ts";
 import { decisionKey, patternLines, taskOfRow } from "./entries.ts";
 import { parseOutline } from "./outline.ts";
-import { countIn, findPending, logCountKey, markIn, ownLabelled, parseStored, type Stored } from "./progress.ts";
+import { countIn, findPending, markIn, ownLabelled, parseStored, type Stored } from "./progress.ts";
 import { NARRATIVE } from "./settings.ts";
 import { countLines, type NarrativeEntry, Story } from "./story.ts";
 
 /** Freed beyond need when the limit is reached, so that the archive is written only now and then. */
 const SLACK = 0.1;
-
-// What the Python Perseus wrote afresh on each update, and would now only go out of date.
-const PYTHON_BANNERS =
-  /^> (?:Narrative last updated |Source: \d+ checkpoints?, |Run `perseus memory compact` |⚠ Above sections preserved |Review after deterministic ).*\n?|^(?:---\n)?## Operator-Added Sections\n/gm;
 
 export interface Summary {
   lines: string[];
@@ -121,8 +118,7 @@ export function revise(text: string, path: string, { compact, summary }: Change,
     compaction_count: countIn(stored, "compaction_count") + (compact ? 1 : 0),
     last_compact_processed: compact ? count : undefined,
     summary_checkpoint: takesSummary ? (summary.mark ?? null) : undefined,
-    // Python 1.0.26 kept an excerpt of the body here, unmasked, which would go out of date.
-    summary: String(stored.fields.summary).startsWith("Project at ") ? "The narrative of this workspace" : undefined,
+    summary: replacedSummary(stored.fields),
   };
   const format = (): string => {
     const archived = countIn(stored, "archived_entries") + story.departed.length;

@@ -7,6 +7,7 @@ import { exists, fileFacts } from "../../system/files.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { parseTimestamp } from "../../text/time.ts";
 import { CHECKPOINTS } from "../checkpoints/settings.ts";
+import { narrativeNames } from "../old-formats.ts";
 
 export interface Narrative {
   path: string;
@@ -20,9 +21,7 @@ export interface Narrative {
 /** The file that exists under any name that a Python release gave it, else where a new one goes. */
 export function narrativePath(ctx: Context): string {
   const pathOf = (hash: string): string => join(ctx.setting(CORE.memoryStore), `${hash}.md`);
-  const { key, keyPath, storedNames } = ctx.identity;
-  const names = keyPath ? [...storedNames, Bun.MD5.hash(keyPath, "hex").slice(0, 16)] : storedNames;
-  return storedPath(names.map(pathOf).find(exists) ?? pathOf(key), ctx);
+  return storedPath(narrativeNames(ctx.identity).map(pathOf).find(exists) ?? pathOf(ctx.identity.key), ctx);
 }
 
 /** For showing: the frontmatter is not parsed, so a mistake in it hides nothing. */

@@ -5,15 +5,15 @@ import { exists, fileFacts, readBytes } from "../../system/files.ts";
 import { readLines, readStart } from "../../system/lines.ts";
 import { decodeText } from "../../text/decode.ts";
 import { plural } from "../../text/markdown.ts";
+import { LOG_NAMES } from "../old-formats.ts";
 
-const NAMES_NEWEST_FIRST = ["guide_log.jsonl", "pythia_log.jsonl", "oracle_log.jsonl"];
 const NEW_LOG_NAME = "pythia_log.jsonl";
 const MAX_LOG_BYTES = 256 * 1024 * 1024;
 const FIRST_TAIL_BYTES = 32 * 1024;
 
-/** The log that exists, under whichever name. It is never renamed, so each Python release still finds its own. */
+/** The log that exists, under whichever name. */
 export function suggestionLogPath(ctx: Context): string {
-  return NAMES_NEWEST_FIRST.map((name) => join(ctx.stateDir, name)).find(exists) ?? join(ctx.stateDir, NEW_LOG_NAME);
+  return LOG_NAMES.map((name) => join(ctx.stateDir, name)).find(exists) ?? join(ctx.stateDir, NEW_LOG_NAME);
 }
 
 /** As some Windows editors save a file. */
