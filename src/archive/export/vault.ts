@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, isFolder, listFolder, readBytes, realPath } from "../../system/files.ts";
+import { foldersUnder, inPathOrder } from "../../system/walk.ts";
 import { createFile, type WriteOptions, writeFile } from "../../system/writes.ts";
 import { editBytes } from "../../text/decode.ts";
 import { ARCHIVE } from "./settings.ts";
@@ -116,16 +117,9 @@ export interface Listing {
 /** The Markdown files under a folder, sorted. Hidden folders and links are passed over. */
 export function listNotes(folder: string): Listing {
   const found: Listing = { notes: [], conflicts: [] };
-  const visit = (parent: string, depth: number): void => {
-    const entries = listFolder(parent).sort((a, b) => (a.name < b.name ? -1 : 1));
-    const names = entries.map(({ name }) => name);
-    for (const entry of entries) {
-      if (entry.name.startsWith(".")) continue;
-      if (entry.isDirectory() && depth < MAX_DEPTH) visit(join(parent, entry.name), depth + 1);
-      if (!entry.isFile() || !/\.md$/i.test(entry.name)) continue;
-      (conflictOriginal(entry.name, names) ? found.conflicts : found.notes).push(join(parent, entry.name));
-    }
-  };
-  visit(folder, 0);
-  return found;
+  for (const { path, files } of foldersUnder(folder, { maxDepth: MAX_DEPTH, skips: ({ name }) => name[0] === "." })) {
+    const names = files.flatMap((file) => (file.isFile() && /\.md$/i.test(file.name) ? file.name : []));
+    for (const name of names) (conflictOriginal(name, names) ? found.conflicts : found.notes).push(join(path, name));
+  }
+  return { notes: found.notes.sort(inPathOrder), conflicts: found.conflicts.sort(inPathOrder) };
 }
