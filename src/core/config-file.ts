@@ -47,7 +47,7 @@ export function configFailure(file: ConfigFile, { path }: WrittenKey, message: s
   return new Failure(message, { place: { file: file.path, line: file.lineOf(path) }, hint });
 }
 
-/** Repeats of a list that only adds are joined, and so are repeats of a map. */
+/** Merges a key that a file repeats, when its values are maps, or lists of an additive setting. */
 function joined(places: readonly WrittenKey[], isAdditive: boolean, repeated: string[]): YamlValue {
   const values = places.map(({ value }) => withLastRepeats(value, repeated));
   const last = values.at(-1) ?? null;

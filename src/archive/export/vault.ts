@@ -30,7 +30,7 @@ export function vaultRoot(flag: string | undefined, ctx: Context): string {
   });
 }
 
-/** A part is at the top, or inside a numbered folder such as `04-Archives`, which wins. */
+/** Each archive folder is at the top of the vault or, by preference, inside a numbered folder such as `04-Archives`. */
 export function vaultAt(root: string): Vault {
   const numbered = listFolder(root)
     .map(({ name }) => name)
@@ -88,7 +88,7 @@ export function editNote(path: string, edit: (text: string) => string, options: 
   });
 }
 
-/** Syncthing; Dropbox, Nextcloud and Obsidian Sync; ownCloud. */
+/** How Syncthing, Dropbox, Nextcloud, Obsidian Sync and ownCloud name the copy of a file that had a conflict. */
 const CONFLICT_MARK = /\.sync-conflict-[\w-]+| \([^()]*conflict(?:ed copy| \d)[^()]*\)|_conflict-\d[\d-]*/i;
 /** iCloud, Google Drive, OneDrive and others, whose marks mean a conflict only beside the file itself. */
 const COPY_MARK = /(?: \d{1,2}| \((?:\d{1,2}|[^()]*[Cc]onflict[^()]*)\)|-(?:DESKTOP|LAPTOP)-[A-Z0-9-]+)(?=\.\w+$)/;

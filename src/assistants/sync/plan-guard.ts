@@ -18,8 +18,8 @@ function guardHandler(host: string, hooks: Hooks): JsonMap {
 }
 
 /**
- * Our group, or only our handler where a person put others beside it. A new group goes last, since Codex trusts
- * each hook by its position.
+ * Where our hook is in a settings file: its whole group, or only its handler when a person put others beside it. A new
+ * group goes last, since Codex trusts each hook by its position.
  */
 function placeOf(data: Json, key: string[]): { place: KeyPath; isGroup: boolean } {
   const groups = listAt(data, key);

@@ -93,7 +93,7 @@ export function planSharedFiles(plan: Plan, { blocks, servers }: Translation, ad
       instructionsAlsoRead?.includes(sharers[0]?.contextFile ?? ""),
     );
     if (!isRead && !sharers.some((adapter) => selected.includes(adapter))) continue;
-    // Every sharer's text starts with the same rules, so the longest serves them all.
+    // Targets that share a file all start with the same rules, so the longest text serves them all.
     const text = sharers.map(({ name }) => blocks.get(name) ?? "").reduce((a, b) => (b.length > a.length ? b : a));
     planEdit(plan, sharers[0]?.contextFile ?? "", text !== "", blockEdit(text));
   }

@@ -7,7 +7,7 @@ import { formatYaml, type WritableMap } from "../../text/yaml-write.ts";
 export const FORMAT_VERSION = 1;
 
 /** What a writer supplies. */
-export interface Draft {
+export interface CheckpointDraft {
   task: string;
   status?: string;
   next?: string;
@@ -16,7 +16,7 @@ export interface Draft {
   automatic?: boolean;
 }
 
-export interface Checkpoint extends Draft {
+export interface Checkpoint extends CheckpointDraft {
   id: string;
   path: string;
   /** Epoch milliseconds. */

@@ -1,10 +1,10 @@
 import type { Context } from "../../core/context.ts";
 import { CheckpointFolder, GLOBAL_POINTER, type Scope } from "./folder.ts";
 import { byTime, isSurelyBefore } from "./ids.ts";
-import type { Checkpoint, Draft } from "./record.ts";
+import type { Checkpoint, CheckpointDraft } from "./record.ts";
 
 export { byTime, compareIds, ID_PATTERN, stemOf } from "./ids.ts";
-export type { Checkpoint, Draft } from "./record.ts";
+export type { Checkpoint, CheckpointDraft } from "./record.ts";
 
 export interface Selection {
   scope?: Scope;
@@ -48,6 +48,6 @@ export function isInWorkspace(record: Checkpoint, ctx: Context): boolean {
 }
 
 /** Masks and stores a checkpoint, tells the listeners, and then prunes. */
-export async function writeCheckpoint(draft: Draft, ctx: Context): Promise<Checkpoint> {
+export async function writeCheckpoint(draft: CheckpointDraft, ctx: Context): Promise<Checkpoint> {
   return (await import("./write.ts")).write(draft, ctx);
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { editText } from "../../core/text-files.ts";
 import { findRepository, readHead } from "../../services/git/store.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { Failure, warnOnFailure } from "../../system/failure.ts";
 import { exists, realPath } from "../../system/files.ts";
 import { createFile, removeFile, replaceLink, sweepTemporaries, writeFile } from "../../system/writes.ts";
 import { randomHex } from "../../text/scalars.ts";
@@ -10,13 +10,24 @@ import { formatTimestamp } from "../../text/time.ts";
 import { setYamlFields } from "../../text/yaml-edit.ts";
 import { CheckpointFolder, GLOBAL_POINTER } from "./folder.ts";
 import { byTime, nextStem } from "./ids.ts";
-import { type Checkpoint, type Draft, FORMAT_VERSION, formatRecord, isSameRecord, parseCheckpoint } from "./record.ts";
+import {
+  type Checkpoint,
+  type CheckpointDraft,
+  FORMAT_VERSION,
+  formatRecord,
+  isSameRecord,
+  parseCheckpoint,
+} from "./record.ts";
 import { CHECKPOINTS } from "./settings.ts";
 
 const MAX_FIELD_LENGTH = 32_768;
 const POINTER = { private: true, disposable: true, mayBeMissed: true };
 
-function storedText(draft: Draft, field: Exclude<keyof Draft, "automatic">, ctx: Context): string | undefined {
+function storedText(
+  draft: CheckpointDraft,
+  field: Exclude<keyof CheckpointDraft, "automatic">,
+  ctx: Context,
+): string | undefined {
   const text = draft[field]?.trim();
   if (!text) return undefined;
   if (text.length <= MAX_FIELD_LENGTH) return ctx.redactForStore(text);
@@ -26,7 +37,7 @@ function storedText(draft: Draft, field: Exclude<keyof Draft, "automatic">, ctx:
   });
 }
 
-async function recordText(draft: Draft, now: number, ctx: Context): Promise<string> {
+async function recordText(draft: CheckpointDraft, now: number, ctx: Context): Promise<string> {
   const task = storedText(draft, "task", ctx);
   if (!task) throw new Failure("the task is empty", { hint: "Say what is being worked on.", exitCode: 2 });
   const repository = findRepository(ctx);
@@ -44,7 +55,7 @@ async function recordText(draft: Draft, now: number, ctx: Context): Promise<stri
   });
 }
 
-/** Only its pointer ties a record with a relative `workspace` to this one, so the path goes in before that is replaced. */
+/** A checkpoint with a relative `workspace` is tied here only by the pointer file, so it gets the full path first. */
 function anchorRelativeRecords(folder: CheckpointFolder, ctx: Context): void {
   for (const copy of folder.pointerRecords()) {
     if (folder.namesThisWorkspace(copy.workspace) !== undefined) continue;
@@ -79,15 +90,10 @@ function prune(folder: CheckpointFolder, newest: Checkpoint, ctx: Context): void
 
 /** Once the record is on disk, nothing may report it as lost. */
 function afterSaving(ctx: Context, work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    ctx.warn(`the checkpoint is saved, but ${describeError(error)}`);
-  }
+  warnOnFailure(ctx, work, "the checkpoint is saved, but ");
 }
 
-export async function write(draft: Draft, ctx: Context): Promise<Checkpoint> {
+export async function write(draft: CheckpointDraft, ctx: Context): Promise<Checkpoint> {
   const now = ctx.now();
   const text = await recordText(draft, now, ctx);
   ctx.identity.settle();
@@ -106,7 +112,7 @@ export async function write(draft: Draft, ctx: Context): Promise<Checkpoint> {
     return { folder, id };
   });
   const record = parseCheckpoint(text, id, folder.pathOf(id), ctx.zone);
-  // The listing is from before the write, so the listeners have now had the chance to see all that is in it.
+  // Only checkpoints that were listed before the write are pruned, and the listeners have now seen all of those.
   if (await ctx.emit("checkpoint-written")) afterSaving(ctx, () => prune(folder, record, ctx));
   return record;
 }

@@ -12,9 +12,9 @@ import { decisionKey, patternLines, taskOfRow } from "./entries.ts";
 import { parseOutline } from "./outline.ts";
 import { countIn, findPending, markIn, ownLabelled, parseStored, type Stored } from "./progress.ts";
 import { NARRATIVE } from "./settings.ts";
-import { countLines, type NarrativeEntry, Story } from "./story.ts";
+import { countLines, NarrativeEditor, type NarrativeEntry } from "./story.ts";
 
-/** Freed beyond need when the limit is reached, so that the archive is written only now and then. */
+/** The extra share of lines that is archived once the limit is reached, so that the archive is seldom written. */
 const SLACK = 0.1;
 
 export interface Summary {
@@ -23,7 +23,7 @@ export interface Summary {
   mark: string | undefined;
 }
 
-export interface Change {
+export interface RevisionRequest {
   compact?: boolean;
   summary?: Summary;
 }
@@ -45,14 +45,15 @@ function masked(record: Checkpoint, ctx: Context): Checkpoint {
   return { ...record, task: ctx.redact(task), status: mask(status), next: mask(next), notes: mask(notes) };
 }
 
-function openStory(stored: Stored, ctx: Context): Story {
-  if (stored.body.trim() === "") return new Story(parseOutline(`# Narrative of ${oneLine(basename(ctx.workspace))}`));
+function openStory(stored: Stored, ctx: Context): NarrativeEditor {
+  if (stored.body.trim() === "")
+    return new NarrativeEditor(parseOutline(`# Narrative of ${oneLine(basename(ctx.workspace))}`));
   const isOurs = markIn(stored, "last_checkpoint") !== undefined;
-  return new Story(parseOutline(isOurs ? stored.body : ctx.redact(stored.body.replace(PYTHON_BANNERS, ""))));
+  return new NarrativeEditor(parseOutline(isOurs ? stored.body : ctx.redact(stored.body.replace(PYTHON_BANNERS, ""))));
 }
 
-/** Takes in again what the narrative has seen. Gives the checkpoints that Recent Activity now lacks. */
-function replay(story: Story, stored: Stored, added: readonly Checkpoint[], ctx: Context): Checkpoint[] {
+/** Records again the checkpoints that the narrative has already seen. Gives those that Recent Activity now lacks. */
+function replay(story: NarrativeEditor, stored: Stored, added: readonly Checkpoint[], ctx: Context): Checkpoint[] {
   const isNew = new Set(added.map(({ id }) => id));
   const seen = listCheckpoints(ctx).flatMap((record) => (isNew.has(record.id) ? [] : masked(record, ctx)));
   const archived = new Set(readArchive(stored.path, ctx).map(({ text }) => taskOfRow(text) ?? decisionKey(text)));
@@ -74,7 +75,7 @@ function identity({ fields }: Stored, ctx: Context): WritableMap {
 }
 
 /** The next text of a narrative. Nothing is written. */
-export function revise(text: string, path: string, { compact, summary }: Change, ctx: Context): Revision {
+export function revise(text: string, path: string, { compact, summary }: RevisionRequest, ctx: Context): Revision {
   const stored = parseStored(text, path);
   const { pending, overtaking, mark, seen } = findPending(stored, ctx);
   const added = pending.map((record) => masked(record, ctx));
@@ -89,7 +90,7 @@ export function revise(text: string, path: string, { compact, summary }: Change,
 
   const story = openStory(stored, ctx);
   const refilled = compact ? replay(story, stored, added, ctx) : [];
-  // What was written after a late checkpoint still has the last word, but brings back no decision that was deleted.
+  // Checkpoints newer than one that arrived late are applied again, without notes, so deleted decisions do not return.
   const again = overtaking.map((record) => masked(record, ctx));
   for (const record of [...added, ...again.map((later) => ({ ...later, notes: undefined }))].sort(byTime)) {
     story.record(record, formatDay(record.written, ctx.zone));

@@ -36,7 +36,7 @@ export function countLines(text: string): number {
 }
 
 /** A narrative's body while it is being changed. It is edited in place, never rebuilt, so it needs no old checkpoint. */
-export class Story {
+export class NarrativeEditor {
   /** What has to go to the archive before this story is saved. */
   readonly departed: NarrativeEntry[] = [];
   private readonly outline: Outline;

@@ -4,11 +4,11 @@ import { describeError, Failure } from "../../system/failure.ts";
 import { realPath } from "../../system/files.ts";
 import { CHECKPOINTS } from "../checkpoints/settings.ts";
 import { addToArchive } from "./archive.ts";
-import { type Change, type Revision, revise } from "./revise.ts";
+import { type Revision, type RevisionRequest, revise } from "./revise.ts";
 import { NARRATIVE } from "./settings.ts";
 import { narrativePath } from "./store.ts";
 
-export function saveNarrative(change: Change, ctx: Context): Revision & { path: string } {
+export function saveNarrative(change: RevisionRequest, ctx: Context): Revision & { path: string } {
   // The checkpoint folder's own lock: a listing made during a write could show a later id and miss an earlier one.
   return ctx.locked(realPath(ctx.setting(CHECKPOINTS.store)), () => {
     const path = narrativePath(ctx);

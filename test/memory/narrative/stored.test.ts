@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { workspaceHash } from "../../../src/core/workspace.ts";
 import { parseOutline } from "../../../src/memory/narrative/outline.ts";
-import { Story } from "../../../src/memory/narrative/story.ts";
+import { NarrativeEditor } from "../../../src/memory/narrative/story.ts";
 import { ROOT, useSandboxes } from "../../support/sandbox.ts";
 
 const sandbox = useSandboxes();
@@ -66,7 +66,7 @@ test("within its limit, it keeps hand edits and loses no decision", async () => 
 });
 
 test("automatic checkpoints take no written one's place", () => {
-  const story = new Story(parseOutline(""));
+  const story = new NarrativeEditor(parseOutline(""));
   const records = ["Written", "Hook 1", "Hook 2"].map((task, n) => ({
     id: `2026-05-18T093${n}`,
     task,
@@ -83,7 +83,7 @@ test("no text adds a heading, a row or a column, and a saved story reads back th
   const property = fc.property(text, text, text, (task, status, notes) => {
     const record = { id: "2026-05-18T0930", task, status, notes };
     const tell = (body) => {
-      const story = new Story(parseOutline(body));
+      const story = new NarrativeEditor(parseOutline(body));
       story.record(record, "2026-05-18");
       story.addRecent([record], 1);
       return story.format(1, 0);
