@@ -52,12 +52,34 @@ function cyclesIn(edges) {
   return [...new Set([...leaving.keys()].flatMap((node) => visit(node, [])))];
 }
 
+const publicLines = AREAS.flatMap((area) =>
+  Array.from(read(`src/${area}/public.txt`).matchAll(/^(!?)([^#\s]+)/gm), ([, negation, pattern]) => ({
+    place: `src/${area}/public.txt: ${negation}${pattern}`,
+    isPrivate: negation === "!",
+    glob: new Bun.Glob(`src/${area}/${pattern}`),
+  })),
+);
 const crossing = imports.filter(({ from, to }) => AREAS.includes(areaOf(to)) && areaOf(from) !== areaOf(to));
 
 test("every file is in an area, and imports point down the list", () => {
   const rank = (path) => ORDER.indexOf(areaOf(path));
   expect(sources.map(({ path }) => path).filter((path) => rank(path) < 0)).toEqual([]);
   expect(listed(imports.filter(({ from, to }) => areaOf(from) !== "scripts" && rank(to) < rank(from)))).toEqual([]);
+});
+
+test("an area is used only through the modules in its public.txt", () => {
+  const isAllowed = ({ from, to }) => {
+    if (from === "src/registry.ts" && to.endsWith("/feature.ts")) return true;
+    const lines = publicLines.filter(({ glob }) => glob.match(to));
+    return lines.length > 0 && !lines.some(({ isPrivate }) => isPrivate);
+  };
+  expect(listed(crossing.filter((edge) => !isAllowed(edge)))).toEqual([]);
+});
+
+test("a public.txt has no line that could be deleted", () => {
+  const isNeeded = ({ isPrivate, glob }) =>
+    isPrivate ? sources.some(({ path }) => glob.match(path)) : crossing.some(({ to }) => glob.match(to));
+  expect(publicLines.filter((line) => !isNeeded(line)).map(({ place }) => place)).toEqual([]);
 });
 
 test("features use each other without cycles", () => {
