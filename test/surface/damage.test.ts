@@ -8,7 +8,7 @@ import { shortlistedNames } from "../../src/memory/checkpoints/shortlist.ts";
 import { FEATURES } from "../../src/registry.ts";
 import { readHealth, writeHeartbeat } from "../../src/servers/watch/store.ts";
 import { describeError } from "../../src/system/failure.ts";
-import { readProgress, writeProgress } from "../../src/team/waves/store.ts";
+import { PROGRESS as WAVE_PROGRESS } from "../../src/team/waves/store.ts";
 import { sha256 } from "../../src/text/scalars.ts";
 import { cardWith } from "../attention/cards/inbox.ts";
 import { addHermes } from "../attention/hermes/support.ts";
@@ -76,7 +76,10 @@ const JSON_FORMATS = [
   [
     "Wave progress",
     "progress.json",
-    direct((_, box) => [readProgress(box.path("progress.json")), writeProgress(box.path("progress.json"), PROGRESS)]),
+    direct((_, box) => [
+      WAVE_PROGRESS.read(box.path("progress.json")),
+      WAVE_PROGRESS.write(box.path("progress.json"), PROGRESS),
+    ]),
   ],
   ["Its tally", "suggestion-tally.json", skill, "suggest deploy"],
   [

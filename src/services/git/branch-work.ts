@@ -14,12 +14,13 @@ const OVERRIDES = ["gc.auto=0", "maintenance.auto=false", "rerere.enabled=false"
 const IDENTITY = { "user.name": "Perseus", "user.email": "perseus@localhost" };
 const PATHS_PER_CALL = 100;
 const UNSIGNED = ["--quiet", "--no-verify", "--no-gpg-sign"];
+const MERGE_FLAGS = ["--ff", "--no-edit", "--no-stat", "--no-verify-signatures", "--no-overwrite-ignore"];
 
 /** Git fails on a worktree that is half added or half removed, so those commands take turns. */
 let worktreeTurn: Promise<unknown> = Promise.resolve();
 
-function inTurn(work: () => Promise<GitResult>): Promise<GitResult> {
-  const result = worktreeTurn.then(work);
+function inTurn(repository: Repository, words: string[], ctx: Context): Promise<GitResult> {
+  const result = worktreeTurn.then(() => spawnGit(repository, words, ctx, TIMEOUT_MS));
   worktreeTurn = result.catch(() => {});
   return result;
 }
@@ -59,12 +60,8 @@ async function isFilterMissed(name: string, tree: Repository, ctx: Context): Pro
   // In a clone that was never unlocked, only its name tells that a filter encrypts.
   if (!keys.some(({ key }) => key.startsWith(`${section}.`))) return /crypt/i.test(name);
   if (!localFilters(keys).has(section)) return false;
-  const required = await spawnGit(
-    tree,
-    ["config", "--type=bool", "--default=false", "--get", `${section}.required`],
-    ctx,
-  );
-  return succeeded(required).trim() === "true";
+  const words = ["config", "--type=bool", "--default=false", "--get", `${section}.required`];
+  return succeeded(await spawnGit(tree, words, ctx)).trim() === "true";
 }
 
 /** Commits by branch name, for the branches under `prefix`. With `unmergedInto`, only those that it lacks. */
@@ -97,30 +94,23 @@ export async function addWorktree(
   ctx: Context,
 ): Promise<void> {
   const where = start ? ["--no-track", "-b", branch, folder, start] : [folder, branch];
-  succeeded(
-    await inTurn(() =>
-      spawnGit(repository, ["worktree", "add", "--quiet", "--no-checkout", ...where], ctx, TIMEOUT_MS),
-    ),
-  );
+  succeeded(await inTurn(repository, ["worktree", "add", "--quiet", "--no-checkout", ...where], ctx));
 }
 
 /** Only for a worktree that is known to hold no work. There need not be one. */
 export async function dropWorktree(repository: Repository, folder: string, ctx: Context): Promise<void> {
-  await inTurn(() => spawnGit(repository, ["worktree", "remove", "--force", "--force", folder], ctx, TIMEOUT_MS));
+  await inTurn(repository, ["worktree", "remove", "--force", "--force", folder], ctx);
 }
 
 /** A worktree of ours and its branch. The config is read once, so take a new one after another program has run there. */
 export class BranchWork {
-  private readonly tree: Repository;
-  private readonly branch: string;
-  private readonly ctx: Context;
   private overrides: string[] | undefined;
 
-  constructor(tree: Repository, branch: string, ctx: Context) {
-    this.tree = tree;
-    this.branch = branch;
-    this.ctx = ctx;
-  }
+  constructor(
+    private readonly tree: Repository,
+    private readonly branch: string,
+    private readonly ctx: Context,
+  ) {}
 
   private async git(...words: string[]): Promise<GitResult> {
     this.overrides ??= await overridesFor(this.tree, this.ctx);
@@ -139,15 +129,15 @@ export class BranchWork {
 
   /** Gives the files in conflict, having then changed nothing. */
   async merge(commit: string, message: string, strategy: "recursive" | "ours" = "recursive"): Promise<string[]> {
-    const flags = [
+    const result = await this.git(
+      "merge",
+      ...UNSIGNED,
       `--strategy=${strategy}`,
-      "--ff",
-      "--no-edit",
-      "--no-stat",
-      "--no-verify-signatures",
-      "--no-overwrite-ignore",
-    ];
-    const result = await this.git("merge", ...UNSIGNED, ...flags, "-m", message, commit);
+      ...MERGE_FLAGS,
+      "-m",
+      message,
+      commit,
+    );
     if (result.exitCode === 0) return [];
     const entries = succeeded(await this.git("ls-files", "--unmerged", "-z"))
       .split("\0")
@@ -167,7 +157,7 @@ export class BranchWork {
     for (let start = 0; start < paths.length; start += PATHS_PER_CALL) {
       const answer = await this.git("check-attr", "-z", "filter", "--", ...paths.slice(start, start + PATHS_PER_CALL));
       for (const [, path = "", name = ""] of succeeded(answer).matchAll(/([^\0]*)\0filter\0([^\0]*)\0/g)) {
-        if (!byFilter.get(name)?.push(path)) byFilter.set(name, [path]);
+        byFilter.getOrInsert(name, []).push(path);
       }
     }
     return byFilter;
@@ -178,12 +168,10 @@ export class BranchWork {
     for (const [name, paths] of await this.filteredChanges()) {
       if (!(await isFilterMissed(name, this.tree, this.ctx))) continue;
       const files = `${paths[0]}${paths.length > 1 ? ` and ${paths.length - 1} more` : ""}`;
-      throw new Failure(
-        `nothing is committed, because ${files} must pass the git filter ${name}, which Perseus does not run`,
-        {
-          hint: `Commit the work yourself in ${this.tree.workTree}, with that filter set up.`,
-        },
-      );
+      const cause = `${files} must pass the git filter ${name}, which Perseus does not run`;
+      throw new Failure(`nothing is committed, because ${cause}`, {
+        hint: `Commit the work yourself in ${this.tree.workTree}, with that filter set up.`,
+      });
     }
   }
 
@@ -207,6 +195,6 @@ export class BranchWork {
     const others = await this.git("ls-files", "--others", "--directory", "--no-empty-directory");
     if (others.exitCode !== 0 || others.stdout !== "") return false;
     const words = [...(this.overrides ?? []), "worktree", "remove", this.tree.workTree];
-    return (await inTurn(() => spawnGit(repository, words, this.ctx, TIMEOUT_MS))).exitCode === 0;
+    return (await inTurn(repository, words, this.ctx)).exitCode === 0;
   }
 }

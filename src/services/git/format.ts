@@ -31,7 +31,7 @@ function fileName(path: string, folder: string): string {
 }
 
 function fileList(label: string, changes: readonly ChangedPath[], folder: string, limit: number): string[] {
-  if (limit === 0) return [label];
+  if (limit === 0 || changes.length === 0) return [label];
   const lines = changes.map(({ code, path, renamedFrom }, index) => {
     if (index >= limit) return "";
     return `${code} ${renamedFrom ? `${fileName(renamedFrom, folder)} -> ` : ""}${fileName(path, folder)}`;
@@ -49,15 +49,11 @@ export function changeLines(status: Status, folder: string, limit: number): stri
   );
   const outside = others.length - inside.length;
   const count = `${status.truncated ? "at least " : ""}${inside.length || "none"}`;
-  const label = `**${conflicts.length > 0 ? "Other changes" : "Changes"}:** ${count}`;
+  const where = outside > 0 ? ` here, ${outside} elsewhere in the repository` : "";
+  const label = `**${conflicts.length > 0 ? "Other changes" : "Changes"}:** ${count}${where}`;
   return [
     ...(conflicts.length > 0 ? fileList(`**Conflicts:** ${conflicts.length}`, conflicts, folder, limit) : []),
-    ...fileList(
-      outside > 0 ? `${label} here, ${outside} elsewhere in the repository` : label,
-      inside,
-      folder,
-      inside.length && limit,
-    ),
+    ...fileList(label, inside, folder, limit),
   ];
 }
 

@@ -81,14 +81,9 @@ function gitEnvironment(repository: Repository, env: Environment): Environment {
 function gitCommand(repository: Repository, words: string[], ctx: Context): string[] {
   const git = findGit(repository, ctx);
   if (!git) throw new Failure("git is not installed", { hint: "Install it, or add its folder to PATH." });
+  const overrides = OVERRIDES.flatMap((pair) => ["-c", pair]);
   // The git dir is left for git to find, because naming it would skip git's check of who owns it.
-  return [
-    git,
-    "--no-pager",
-    `--work-tree=${repository.workTree}`,
-    ...OVERRIDES.flatMap((pair) => ["-c", pair]),
-    ...words,
-  ];
+  return [git, "--no-pager", `--work-tree=${repository.workTree}`, ...overrides, ...words];
 }
 
 /** The tracked paths, with one character for each byte, for callers that cannot wait. */

@@ -35,13 +35,11 @@ async function requireSuccess(result: GitResult): Promise<GitResult> {
 }
 
 /** For questions whose answer is optional: git may be absent, or refuse the repository. */
-async function tryGit(repository: Repository, args: GitArguments, ctx: Context): Promise<GitResult | undefined> {
-  try {
-    return await runGit(repository, args, ctx);
-  } catch (error) {
+function tryGit(repository: Repository, args: GitArguments, ctx: Context): Promise<GitResult | undefined> {
+  return runGit(repository, args, ctx).catch((error) => {
     if (error instanceof Failure) return undefined;
     throw error;
-  }
+  });
 }
 
 /** Starts git only when the files cannot tell. Empty when git cannot either. */

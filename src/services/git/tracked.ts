@@ -16,14 +16,6 @@ function indexedPaths(repository: Repository, ctx: Context): IndexedPaths {
   );
 }
 
-/** From the top of the work tree, with forward slashes, in git's order. A submodule is one path. */
-export function trackedPaths(repository: Repository, ctx: Context): string[] {
-  const paths = indexedPaths(repository, ctx);
-  const decoded = (_: unknown, position: number): string => Buffer.from(paths.at(position) ?? "", "latin1").toString();
-  // A file in conflict has an entry for each side.
-  return [...new Set(Array.from({ length: paths.length }, decoded))];
-}
-
 /** Tells whether git tracks a path from the top of the work tree, or anything below it. Fails if git cannot say. */
 export function trackedTest(repository: Repository, ctx: Context): (path: string) => boolean {
   const paths = indexedPaths(repository, ctx);

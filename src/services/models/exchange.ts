@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { type HttpResponse, parseHttpUrl, sendRequest } from "../../system/http.ts";
+import { type Json, valueAt } from "../../text/key-path.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { redactionMark } from "../../text/redaction.ts";
 import type { ModelChoice } from "./choice.ts";
@@ -14,11 +15,6 @@ const LIMIT_HINTS: Record<string, string> = {
 
 export function modelFailure(choice: ModelChoice, problem: string, hint: string | undefined): Failure {
   return new Failure(`no answer from the model ${choice.provider}:${choice.model}: ${problem}`, { hint, exitCode: 2 });
-}
-
-/** A value inside parsed JSON of any shape. */
-export function fieldAt(value: unknown, ...keys: (string | number)[]): unknown {
-  return keys.reduce((inner, key) => (inner as Record<string, unknown> | null | undefined)?.[key], value);
 }
 
 /** People give the server's root, its `/v1`, or the whole chat address. */
@@ -39,7 +35,7 @@ function apiKey(ctx: Context): string | undefined {
   });
 }
 
-function parsedBody({ body }: HttpResponse): unknown {
+function parsedBody({ body }: HttpResponse): Json | undefined {
   try {
     return JSON.parse(new TextDecoder().decode(body));
   } catch {
@@ -60,7 +56,7 @@ export async function exchange(
   body: object,
   maxBytes: number,
   ctx: Context,
-): Promise<unknown> {
+): Promise<Json> {
   try {
     const key = apiKey(ctx);
     const url = endpoint(choice.url, path);
@@ -71,7 +67,7 @@ export async function exchange(
       maxBytes,
     });
     const answer = parsedBody(response);
-    const said = fieldAt(answer, "error", "message") ?? fieldAt(answer, "error");
+    const said = valueAt(answer, ["error", "message"]) ?? valueAt(answer, ["error"]);
     if (response.status >= 300 || typeof said === "string") {
       const reason = typeof said === "string" ? (key ? said.replaceAll(key, redactionMark("secret")) : said) : "";
       const detail = reason && ` (${oneLine(ctx.redact(reason), MAX_ERROR_LENGTH)})`;

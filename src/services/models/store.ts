@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
+import { type Json, valueAt } from "../../text/key-path.ts";
 import type { ModelChoice } from "./choice.ts";
-import { exchange, fieldAt, modelFailure } from "./exchange.ts";
+import { exchange, modelFailure } from "./exchange.ts";
 import { MODELS } from "./settings.ts";
 
 export { chooseModel, type ModelChoice, type ModelRequest } from "./choice.ts";
@@ -19,19 +20,19 @@ export async function askModel(choice: ModelChoice, prompt: Prompt, ctx: Context
   const messages = (["system", "user"] as const).map((role) => ({ role, content: ctx.redact(prompt[role]) }));
   const path = isOllama ? "/api/chat" : "/v1/chat/completions";
   const answer = await exchange(choice, path, { messages, stream: false }, ctx.setting(MODELS.maxReplyBytes), ctx);
-  const content = fieldAt(isOllama ? answer : fieldAt(answer, "choices", 0), "message", "content");
+  const content = valueAt(isOllama ? answer : valueAt(answer, ["choices", 0]), ["message", "content"]);
   // Some servers leave a reasoning model's working in front of its answer.
   const reply = typeof content === "string" ? content.replace(/^\s*<think>[\s\S]*?(?:<\/think>|$)/, "").trim() : "";
   if (reply) return reply;
   throw modelFailure(choice, "the reply holds no text", "Check that the provider matches the server.");
 }
 
-function vectorsIn(answer: unknown, { protocol }: ModelChoice): unknown[] {
-  const list = fieldAt(answer, protocol === "ollama" ? "embeddings" : "data");
+function vectorsIn(answer: Json, { protocol }: ModelChoice): unknown[] {
+  const list = valueAt(answer, [protocol === "ollama" ? "embeddings" : "data"]);
   if (!Array.isArray(list)) return [];
   if (protocol === "ollama") return list;
-  const indexOf = (item: unknown): number => Number(fieldAt(item, "index") ?? 0);
-  return list.toSorted((a, b) => indexOf(a) - indexOf(b)).map((item) => fieldAt(item, "embedding"));
+  const indexOf = (item: Json): number => Number(valueAt(item, ["index"]) ?? 0);
+  return list.toSorted((a, b) => indexOf(a) - indexOf(b)).map((item) => valueAt(item, ["embedding"]));
 }
 
 function isVector(value: unknown): value is number[] {

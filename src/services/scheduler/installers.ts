@@ -41,14 +41,8 @@ function attempt([name = "", ...words]: string[], ctx: Context, stdin?: Uint8Arr
   if (!program) {
     throw new Failure(`${name} is not installed`, { hint: "Use this system's own scheduler, or `perseus watch`." });
   }
-  const env = { ...ctx.host.env, LC_ALL: "C" };
-  return runProgram([program, ...words], {
-    cwd: ctx.host.cwd,
-    env,
-    timeoutMs: TIMEOUT_MS,
-    maxBytes: MAX_OUTPUT_BYTES,
-    stdin,
-  });
+  const options = { cwd: ctx.host.cwd, env: { ...ctx.host.env, LC_ALL: "C" }, stdin };
+  return runProgram([program, ...words], { ...options, timeoutMs: TIMEOUT_MS, maxBytes: MAX_OUTPUT_BYTES });
 }
 
 function refusal(argv: string[], { ending, exitCode, stderr }: RunResult): Failure {
@@ -109,19 +103,14 @@ const systemd: Scheduler = {
   describe: (job) => `# ${jobName(job)}.service\n${systemdService(job)}\n# ${jobName(job)}.timer\n${systemdTimer(job)}`,
   async install(job, ctx, { enable } = {}) {
     const stem = join(unitFolder(ctx), jobName(job));
-    const changed = [put(`${stem}.service`, systemdService(job)), put(`${stem}.timer`, systemdTimer(job))].includes(
-      true,
-    );
+    const written = [put(`${stem}.service`, systemdService(job)), put(`${stem}.timer`, systemdTimer(job))];
     const steps = [
       ["systemctl", "--user", "daemon-reload"],
       ["systemctl", "--user", "enable", "--now", `${jobName(job)}.timer`],
     ];
     if (enable) for (const step of steps) await succeed(step, ctx);
-    return {
-      changed,
-      place: `${stem}.timer`,
-      next: enable ? undefined : steps.map((step) => step.join(" ")).join(" && "),
-    };
+    const next = enable ? undefined : steps.map((step) => step.join(" ")).join(" && ");
+    return { changed: written.includes(true), place: `${stem}.timer`, next };
   },
   async remove(key, ctx) {
     const [folder, name] = [unitFolder(ctx), jobName(key)];
@@ -133,16 +122,15 @@ const systemd: Scheduler = {
   },
 };
 
+/** Refuses another program's job, which a label that the user chose may name. */
 function plistPath(label: string, ctx: Context): string {
-  if (/^\w[\w.-]*$/.test(label)) return join(ctx.home, "Library", "LaunchAgents", `${label}.plist`);
-  throw new Failure(`${JSON.stringify(label)} is not a launchd label`, {
-    hint: "Use letters, digits, dots and hyphens.",
-  });
-}
-
-/** A label that the user chose may be another program's. */
-function requireOurs(path: string): void {
-  if (/perseus/i.test(readTextIfPresent(path) ?? "perseus")) return;
+  if (!/^\w[\w.-]*$/.test(label)) {
+    throw new Failure(`${JSON.stringify(label)} is not a launchd label`, {
+      hint: "Use letters, digits, dots and hyphens.",
+    });
+  }
+  const path = join(ctx.home, "Library", "LaunchAgents", `${label}.plist`);
+  if (/perseus/i.test(readTextIfPresent(path) ?? "perseus")) return path;
   throw new Failure(`${path} is another program's job`, { hint: "Choose another --label." });
 }
 
@@ -150,13 +138,11 @@ const launchd: Scheduler = {
   describe: (job, { label } = {}) => launchdPlist(job, label),
   async install(job, ctx, { label = launchdLabel(job) } = {}) {
     const place = plistPath(label, ctx);
-    requireOurs(place);
     const next = `launchctl bootout gui/$(id -u)/${label} 2>/dev/null; launchctl bootstrap gui/$(id -u) ${shellWord(place)}`;
     return { changed: put(place, launchdPlist(job, label)), place, next };
   },
   async remove(key, ctx, { label = launchdLabel(key) } = {}) {
     const place = plistPath(label, ctx);
-    requireOurs(place);
     const changed = removeFile(place);
     return { changed, place, next: changed ? `launchctl bootout gui/$(id -u)/${label}` : undefined };
   },

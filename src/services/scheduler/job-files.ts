@@ -27,19 +27,17 @@ export function systemdService(job: Job): string {
 
 export function systemdTimer(job: Job): string {
   const seconds = job.everySeconds;
-  return [
-    "[Unit]",
-    `Description=Timer of Perseus job ${jobName(job)}`,
-    "",
-    "[Timer]",
-    "OnActiveSec=1s",
-    `OnUnitActiveSec=${seconds % 60 === 0 ? `${seconds / 60}min` : `${seconds}s`}`,
-    "AccuracySec=1s",
-    "",
-    "[Install]",
-    "WantedBy=timers.target",
-    "",
-  ].join("\n");
+  return `[Unit]
+Description=Timer of Perseus job ${jobName(job)}
+
+[Timer]
+OnActiveSec=1s
+OnUnitActiveSec=${seconds % 60 === 0 ? `${seconds / 60}min` : `${seconds}s`}
+AccuracySec=1s
+
+[Install]
+WantedBy=timers.target
+`;
 }
 
 function element(name: string, text: string | number): string {
@@ -88,27 +86,25 @@ export function taskName(key: JobKey): string {
 /** For `schtasks /Create /XML`, which unlike `/TR` has no second layer of quoting and no limit of 261 characters. */
 export function taskXml(job: Job): string {
   const [program = "", ...words] = job.argv;
-  return [
-    '<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">',
-    "  <Triggers>",
-    "    <TimeTrigger>",
-    `      <Repetition>${element("Interval", `PT${everyMinutes(job)}M`)}</Repetition>`,
-    "      <StartBoundary>2020-01-01T00:00:00</StartBoundary>",
-    "    </TimeTrigger>",
-    "  </Triggers>",
-    "  <Settings>",
-    "    <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>",
-    "    <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>",
-    "    <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>",
-    "  </Settings>",
-    "  <Actions>",
-    "    <Exec>",
-    `      ${element("Command", windowsWord(program))}`,
-    `      ${element("Arguments", words.map(windowsWord).join(" "))}`,
-    `      ${element("WorkingDirectory", job.folder)}`,
-    "    </Exec>",
-    "  </Actions>",
-    "</Task>",
-    "",
-  ].join("\n");
+  return `<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
+  <Triggers>
+    <TimeTrigger>
+      <Repetition>${element("Interval", `PT${everyMinutes(job)}M`)}</Repetition>
+      <StartBoundary>2020-01-01T00:00:00</StartBoundary>
+    </TimeTrigger>
+  </Triggers>
+  <Settings>
+    <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>
+    <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
+    <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
+  </Settings>
+  <Actions>
+    <Exec>
+      ${element("Command", windowsWord(program))}
+      ${element("Arguments", words.map(windowsWord).join(" "))}
+      ${element("WorkingDirectory", job.folder)}
+    </Exec>
+  </Actions>
+</Task>
+`;
 }

@@ -52,12 +52,6 @@ export function summariseActivity(events: Iterable<Event>): Activity {
       lastCall = undefined;
     }
   }
-  return {
-    latestRequest,
-    files: [...files].reverse(),
-    failedCommands: [...failed].reverse(),
-    lastReply,
-    lastCall,
-    partial,
-  };
+  const failedCommands = [...failed].reverse();
+  return { latestRequest, files: [...files].reverse(), failedCommands, lastReply, lastCall, partial };
 }

@@ -7,14 +7,8 @@ import { codeSpan, oneLine, plural, quoted } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import type { handoffCommand, listCommand, searchCommand, showCommand } from "./feature.ts";
 import { conversationData, conversationLine, NO_CONVERSATION } from "./format.ts";
-import {
-  type Conversation,
-  conversations,
-  findHandoff,
-  formatHandoff,
-  readEvents,
-  requireConversation,
-} from "./store.ts";
+import { formatHandoff } from "./handoff.ts";
+import { type Conversation, conversations, findHandoff, readEvents, requireConversation } from "./store.ts";
 
 const MAX_SHOWN_LENGTH = 4000;
 const MAX_COMMAND_LENGTH = 200;
@@ -49,10 +43,16 @@ export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
   };
 }
 
+function targetOf({ command, files }: { command?: string; files: string[] }): string {
+  return command ?? files.join(" ");
+}
+
 interface ShownMessage {
   role: "user" | "assistant" | "tool";
   time: number | undefined;
   text: string;
+  /** Of a tool call. */
+  id?: string;
   failed?: true;
 }
 
@@ -66,7 +66,7 @@ function shownText({ role, text }: ShownMessage, conversation: Conversation): st
 
 export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   const conversation = requireConversation(ctx, args.id, args.from);
-  const kept: (ShownMessage & { id?: string })[] = [];
+  const kept: ShownMessage[] = [];
   let total = 0;
   for (const event of readEvents(conversation.transcript, ctx)) {
     if (event.kind === "gap") continue;
@@ -75,14 +75,10 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
       if (entry) entry.failed = true;
       continue;
     }
-    if (event.kind !== "call") kept.push({ role: event.kind, time: event.time, text: event.text });
-    else
-      kept.push({
-        role: "tool",
-        time: event.time,
-        id: event.id,
-        text: `${event.tool} ${event.command ?? event.files.join(" ")}`,
-      });
+    const { time } = event;
+    if (event.kind === "call")
+      kept.push({ role: "tool", time, id: event.id, text: `${event.tool} ${targetOf(event)}` });
+    else kept.push({ role: event.kind, time, text: event.text });
     if (++total > args.limit) kept.shift();
   }
   const entries = kept.map((entry) => ({
@@ -111,7 +107,7 @@ function snippetOf(conversation: Conversation, words: readonly string[], ctx: Co
   };
   for (const event of readEvents(conversation.transcript, ctx)) {
     if (event.kind === "gap" || event.kind === "result") continue;
-    const text = event.kind === "call" ? (event.command ?? event.files.join(" ")) : event.text;
+    const text = event.kind === "call" ? targetOf(event) : event.text;
     if (find(text) < 0) continue;
     // Matching again after masking keeps a search from confirming a guess at a secret.
     const masked = conversation.redact(text);

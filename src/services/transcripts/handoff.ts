@@ -32,7 +32,7 @@ function spans(items: readonly string[], more: number): string {
   return items.map(codeSpan).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
-function word(digest: HandoffDigest, { conversation }: Handoff): string {
+function digestText(digest: HandoffDigest, { conversation }: Handoff): string {
   const { assistant, id, updated, folder, lastReply, lastAction } = digest;
   const span = codeSpan(folder ?? "");
   const places = {
@@ -90,7 +90,7 @@ export function formatHandoff(handoff: Handoff, ctx: Context): { text: string; d
       partial: handoff.partial,
     };
     // Output is masked once more on its way out, which may lengthen a mask that was cut: count it in that form.
-    const text = ctx.redact(word(digest, handoff));
+    const text = ctx.redact(digestText(digest, handoff));
     if (estimateTokens(text) <= MAX_TOKENS || scale < 0.01) return { text, digest };
   }
 }

@@ -31,13 +31,5 @@ export function currentProject(ctx: Context): Project {
     const index = roots.indexOf(roots.includes(real) ? real : findWorkspace(real, ctx.home, ctx.stateDir));
     return index < 0 ? "elsewhere" : index === 0 ? "here" : "sibling";
   };
-  return {
-    roots,
-    place(folder) {
-      if (!folder) return "unknown";
-      const placement = known.get(folder) ?? locate(folder);
-      known.set(folder, placement);
-      return placement;
-    },
-  };
+  return { roots, place: (folder) => (folder ? known.getOrInsertComputed(folder, locate) : "unknown") };
 }

@@ -107,16 +107,8 @@ function open({ transcript, header, id, placement }: Located, ctx: Context): Con
     const redact = ctx.redactorFor(header.folder);
     const title = oneLine(redact(header.title || event.text), MAX_TITLE_LENGTH);
     const started = header.started ?? event.time ?? transcript.updated;
-    return {
-      transcript,
-      id,
-      title,
-      opening: event.text,
-      folder: header.folder || undefined,
-      placement,
-      started,
-      redact,
-    };
+    const folder = header.folder || undefined;
+    return { transcript, id, title, opening: event.text, folder, placement, started, redact };
   }
   return undefined;
 }

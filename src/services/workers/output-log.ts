@@ -23,14 +23,12 @@ export class OutputLog {
   readonly tails: Record<Stream, string> = { stdout: "", stderr: "" };
   private readonly held: Record<Stream, string> = { stdout: "", stderr: "" };
   private readonly decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
-  private readonly path: string;
-  private readonly ctx: Context;
   private room = MAX_LOG_LENGTH;
 
-  constructor(path: string, ctx: Context) {
-    this.path = path;
-    this.ctx = ctx;
-  }
+  constructor(
+    private readonly path: string,
+    private readonly ctx: Context,
+  ) {}
 
   add(stream: Stream, chunk: Uint8Array): void {
     this.held[stream] += this.decoders[stream].decode(chunk, { stream: true });

@@ -25,10 +25,9 @@ export function alikePairs(texts: readonly string[]): Likeness[] {
     const terms = [...set].sort((a, b) => (counts.get(a) ?? 0) - (counts.get(b) ?? 0) || (a < b ? -1 : 1));
     const rivals = new Set<number>();
     for (const term of terms.slice(0, set.size - Math.ceil(TOO_ALIKE * set.size) + 1)) {
-      const before = holders.get(term) ?? [];
+      const before = holders.getOrInsert(term, []);
       for (const earlier of before) rivals.add(earlier);
       if (before.length < MAX_COMPARED_PER_WORD) before.push(later);
-      holders.set(term, before);
     }
     let best: Likeness | undefined;
     for (const earlier of rivals) {

@@ -104,13 +104,8 @@ function alikeFindings(entries: readonly CatalogueEntry[]): Finding[] {
     const [first, second] = [entries[earlier], entries[later]] as [CatalogueEntry, CatalogueEntry];
     const names = `${qualifiedName(second)} and ${qualifiedName(first)}`;
     const message = `${names} are too alike: their descriptions share ${Math.round(shared * 100)}% of their words`;
-    return {
-      severity: "warning",
-      rule: "alike",
-      path: second.path,
-      message,
-      hint: "Say when each applies, or merge them.",
-    };
+    const hint = "Say when each applies, or merge them.";
+    return { severity: "warning", rule: "alike", path: second.path, message, hint };
   });
 }
 

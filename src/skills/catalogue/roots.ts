@@ -33,11 +33,10 @@ export function rootsOf(kind: FileKind, ctx: Context): Root[] {
   const roots = new Map<string, Root>();
   const add = (scope: Scope, folder: string, layout: Partial<FileFolders> = {}, assistant?: string): void => {
     const { suffix = SKILL_SUFFIX, prefix = "/" } = layout;
-    const root = roots.get(folder) ?? { kind, scope, folder, suffix, prefix, assistants: [] };
+    const root = roots.getOrInsert(folder, { kind, scope, folder, suffix, prefix, assistants: [] });
     // Run from the home folder, the project's folders are the user's own.
     if (scope === "user") root.scope = scope;
     if (assistant) root.assistants.push(assistant);
-    roots.set(folder, root);
   };
   if (kind === "skill") {
     for (const folder of CANONICAL_FOLDERS) add("project", join(ctx.workspace, folder));

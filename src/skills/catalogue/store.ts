@@ -14,7 +14,6 @@ import { SKILLS } from "./settings.ts";
 
 export { selectEntries, skillTable } from "./format.ts";
 export { skillFolder } from "./roots.ts";
-export type { Needs };
 
 export type Kind = FileKind | "script";
 

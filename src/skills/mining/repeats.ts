@@ -30,7 +30,7 @@ function sessionsOf(runs: readonly Run[]): string[] {
 function withCommonSteps(runs: readonly Run[], min: number): Run[] {
   const seenIn = new Map<string, Set<string>>();
   for (const { session, steps } of runs) {
-    for (const { shape } of steps) seenIn.set(shape, (seenIn.get(shape) ?? new Set<string>()).add(session));
+    for (const { shape } of steps) seenIn.getOrInsert(shape, new Set()).add(session);
   }
   return runs.map((run) => {
     const common = run.steps.filter(({ shape }) => (seenIn.get(shape)?.size ?? 0) >= min);

@@ -30,7 +30,6 @@ export type Status = (typeof STATUSES)[number];
 export interface Candidate {
   name: string;
   status: Status;
-  kind: string;
   description: string;
   trigger: string;
   /** In how many conversations it was seen. */
@@ -41,12 +40,6 @@ export interface Candidate {
   worktree?: string;
   /** The whole record, unknown keys included. */
   fields: Record<string, unknown>;
-}
-
-export interface CandidateSelection {
-  status?: Status | "all";
-  /** Of every project. */
-  everywhere?: boolean;
 }
 
 export function candidatePath(name: string, ending: ".json" | ".md" | ".replaced", ctx: Context): string {
@@ -65,7 +58,6 @@ function readCandidate(name: string, ctx: Context): Candidate {
   return {
     name,
     status: statusOf(fields.status) as Status,
-    kind: text(fields.kind),
     description: text(fields.description),
     trigger: text(fields.trigger),
     occurrences: Number(fields.occurrences) || 0,
@@ -83,10 +75,10 @@ export function candidateNames(ctx: Context): string[] {
   return files.flatMap((file) => (RECORD_NAME.test(file) ? [file.slice(0, -".json".length)] : [])).sort();
 }
 
-/** By name. By default this project's pending ones. */
+/** By name. By default the pending ones, and unless `everywhere` is set only this project's. */
 export function listCandidates(
   ctx: Context,
-  { status = "pending", everywhere }: CandidateSelection = {},
+  { status = "pending", everywhere }: { status?: Status | "all"; everywhere?: boolean } = {},
   dependOn?: Call["dependOn"],
 ): Candidate[] {
   const folder = ctx.setting(MINING.folder);

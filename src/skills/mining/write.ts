@@ -15,7 +15,7 @@ import type { Procedure } from "./procedure.ts";
 import { MINING } from "./settings.ts";
 import { candidateNames, candidatePath, listCandidates, readDraft, requireCandidate, SCHEMA } from "./store.ts";
 
-export interface Staged {
+interface Staged {
   name: string;
   kind: string;
   occurrences: number;

@@ -15,10 +15,12 @@ import { labelOf, MAX_TASK_LENGTH } from "./lessons.ts";
 import { promptFor } from "./prompt.ts";
 import { workspaceServices } from "./services.ts";
 import { type Approach, type Ranking, rankApproaches } from "./store.ts";
+import { rounded } from "./tokens.ts";
 
 type Args = ArgsOf<typeof suggestCommand>;
 
 const MAX_CATEGORIES_NAMED = 20;
+const LOGGED_FLAGS = ["quick", "category", "no-services", "prompt"] as const;
 
 function taskOf(args: Args, ctx: Context): string {
   const task = args.task.join(" ").trim();
@@ -55,7 +57,7 @@ async function consult(choice: ModelChoice, prompt: Prompt, ctx: Context): Promi
   }
 }
 
-/** The Python Perseus's `env_snapshot`. */
+/** The state of things, as the log's `env_snapshot` holds it. */
 function snapshotOf({ ranking, services, exploration }: Answer, ctx: Context): object {
   const skills = ranking.entries.mtimesOf("skill");
   const written = ranking.checkpoints.at(-1)?.written;
@@ -70,9 +72,8 @@ function snapshotOf({ ranking, services, exploration }: Answer, ctx: Context): o
 }
 
 function withRoundNumbers(approach: Approach): object {
-  const round = (value: number): number => Math.round(value * 10_000) / 10_000;
-  const factors = Object.entries(approach.factors).map(([name, value]) => [name, round(value)]);
-  return { ...approach, score: round(approach.score), factors: Object.fromEntries(factors) };
+  const factors = Object.entries(approach.factors).map(([name, value]) => [name, rounded(value, 4)]);
+  return { ...approach, score: rounded(approach.score, 4), factors: Object.fromEntries(factors) };
 }
 
 function shortPath(path: string, ctx: Context): string {
@@ -99,22 +100,9 @@ export async function suggest(args: Args, ctx: Context): Promise<Report> {
   const promptText = prompt && `${prompt.system}\n\n${prompt.user}`;
   const model = choice && prompt && (await consult(choice, prompt, ctx));
   const response = model?.answer ?? approaches[0];
-  const log = (): string =>
-    appendEntry(
-      {
-        task,
-        approaches,
-        response,
-        prompt: promptText,
-        provider: model?.provider,
-        model: model?.model,
-        flags: (["quick", "category", "no-services", "prompt"] as const)
-          .filter((flag) => args[flag])
-          .map((flag) => `--${flag}`),
-        env_snapshot: snapshotOf(answer, ctx),
-      },
-      ctx,
-    );
+  const flags = LOGGED_FLAGS.filter((flag) => args[flag]).map((flag) => `--${flag}`);
+  const logged = { task, approaches, response, prompt: promptText, provider: model?.provider, model: model?.model };
+  const log = (): string => appendEntry({ ...logged, flags, env_snapshot: snapshotOf(answer, ctx) }, ctx);
   const id = args["no-log"] ? undefined : warnOnFailure(ctx, log, "this suggestion is not logged: ");
 
   const canAccept = id !== undefined && !args.prompt && (response !== undefined || ranking.entries.length > 0);

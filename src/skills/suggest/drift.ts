@@ -1,38 +1,33 @@
-import { isPositive, type Suggestion } from "../../memory/suggestion-log/store.ts";
+import type { Context } from "../../core/context.ts";
+import type { Call, Report } from "../../core/definitions.ts";
+import {
+  isOwn,
+  isPositive,
+  readSuggestions,
+  type Suggestion,
+  suggestionLogPath,
+} from "../../memory/suggestion-log/store.ts";
 import { overlap } from "../../search/words.ts";
+import { DAY_MS, parseTimestamp } from "../../text/time.ts";
+import { ORACLE } from "./settings.ts";
 import { responseTokens, rounded } from "./tokens.ts";
 
-export interface Thresholds {
-  drift_acceptance_drop: number;
-  drift_jaccard_floor: number;
-  drift_confidence_drop: number;
-  drift_window_days: number;
-  drift_recent_window_days: number;
-  drift_min_samples: number;
-}
-
-interface MetricChange {
-  recent: number;
-  baseline: number;
-  delta: number;
-}
-
-export interface Drift {
-  samples: { recent: number; baseline: number };
-  metrics: {
-    acceptance_rate: MetricChange;
-    jaccard: { value: number; floor: number };
-    confidence_proxy: MetricChange & { note: string };
-  };
-  thresholds: Thresholds;
-  verdict: "insufficient_data" | "drift_detected" | "no_drift";
-  findings: string[];
-  warnings: string[];
-}
-
 type Period = readonly Suggestion[];
+type Thresholds = ReturnType<typeof thresholdsOf>;
+type Drift = ReturnType<typeof measureDrift>;
 
-function change(recent: Period, baseline: Period, measure: (entry: Suggestion) => number): MetricChange {
+function thresholdsOf(ctx: Context) {
+  return {
+    drift_acceptance_drop: ctx.setting(ORACLE.driftAcceptanceDrop),
+    drift_jaccard_floor: ctx.setting(ORACLE.driftJaccardFloor),
+    drift_confidence_drop: ctx.setting(ORACLE.driftConfidenceDrop),
+    drift_window_days: ctx.setting(ORACLE.driftDays),
+    drift_recent_window_days: ctx.setting(ORACLE.driftRecentDays),
+    drift_min_samples: ctx.setting(ORACLE.driftMinSamples),
+  };
+}
+
+function change(recent: Period, baseline: Period, measure: (entry: Suggestion) => number) {
   const mean = (period: Period): number => period.reduce((sum, one) => sum + measure(one), 0) / (period.length || 1);
   const [now, before] = [mean(recent), mean(baseline)];
   return { recent: rounded(now, 4), baseline: rounded(before, 4), delta: rounded(now - before, 4) };
@@ -42,7 +37,8 @@ function tokensOf(period: Period): Set<string> {
   return new Set([...new Set(period.map(({ response }) => response))].flatMap((text) => responseTokens(text)));
 }
 
-export function measureDrift(recent: Period, baseline: Period, thresholds: Thresholds): Drift {
+/** The result is the `--json` report. */
+function measureDrift(recent: Period, baseline: Period, thresholds: Thresholds) {
   const acceptance = change(recent, baseline, (entry) => Number(isPositive(entry)));
   const length = change(recent, baseline, ({ response = "" }) => response.length);
   const [now, before] = [tokensOf(recent), tokensOf(baseline)];
@@ -71,5 +67,44 @@ export function measureDrift(recent: Period, baseline: Period, thresholds: Thres
     verdict: warnings.length > 0 ? "insufficient_data" : findings.length > 0 ? "drift_detected" : "no_drift",
     findings,
     warnings,
-  };
+  } as const;
+}
+
+function currentDrift(ctx: Context): Drift {
+  const thresholds = thresholdsOf(ctx);
+  const now = ctx.now();
+  const own = readSuggestions(ctx).filter((entry) => isOwn(entry, ctx));
+  const { recent = [], baseline = [] } = Object.groupBy(own, ({ timestamp }) => {
+    const days = (now - (parseTimestamp(timestamp, ctx.zone) ?? Number.NaN)) / DAY_MS;
+    if (days <= thresholds.drift_recent_window_days) return "recent";
+    return days <= thresholds.drift_window_days ? "baseline" : "older";
+  });
+  return measureDrift(recent, baseline, thresholds);
+}
+
+function formatDrift({ samples, metrics, thresholds, verdict, findings }: Drift): string {
+  const { acceptance_rate: acceptance, jaccard, confidence_proxy: length } = metrics;
+  const percent = (share: number): string => `${Math.round(share * 100)}%`;
+  const headline = {
+    insufficient_data: `insufficient data (each period needs ${thresholds.drift_min_samples} entries)`,
+    drift_detected: `detected (${findings.join(", ")})`,
+    no_drift: "none",
+  }[verdict];
+  return [
+    `Suggestion drift: ${headline}`,
+    `- Samples: ${samples.recent} recent (${thresholds.drift_recent_window_days} days), ${samples.baseline} baseline (back to ${thresholds.drift_window_days} days)`,
+    `- Acceptance rate: ${percent(acceptance.recent)} recent, ${percent(acceptance.baseline)} baseline`,
+    `- Recommendation overlap (Jaccard): ${jaccard.value.toFixed(2)}, floor ${jaccard.floor.toFixed(2)}`,
+    `- Confidence proxy (response length): ${Math.round(length.recent)} recent, ${Math.round(length.baseline)} baseline`,
+  ].join("\n");
+}
+
+export function driftReport(_args: unknown, ctx: Context): Report {
+  const drift = currentDrift(ctx);
+  return { data: drift, text: () => formatDrift(drift) };
+}
+
+export function driftText(_args: unknown, ctx: Context, call: Call): string {
+  call.dependOn("file", suggestionLogPath(ctx));
+  return formatDrift(currentDrift(ctx));
 }

@@ -17,10 +17,8 @@ export class EntryList {
 
   static of(entries: readonly CatalogueEntry[]): EntryList {
     const outline = { kinds: entries.map(({ kind }) => kind), mtimes: entries.map(({ mtime }) => mtime) };
-    return new EntryList(
-      outline,
-      entries.map((entry) => JSON.stringify(entry)),
-    );
+    const lines = entries.map((entry) => JSON.stringify(entry));
+    return new EntryList(outline, lines);
   }
 
   get length(): number {
@@ -28,8 +26,7 @@ export class EntryList {
   }
 
   at(index: number): CatalogueEntry {
-    if (!this.parsed.has(index)) this.parsed.set(index, JSON.parse(this.lines[index] as string));
-    return this.parsed.get(index) as CatalogueEntry;
+    return this.parsed.getOrInsertComputed(index, () => JSON.parse(this.lines[index] as string));
   }
 
   all(): CatalogueEntry[] {

@@ -105,7 +105,7 @@ export const driftCommand = command({
   summary: "Compare recent suggestions with earlier ones",
   example: "perseus oracle drift --json",
   params: {},
-}).loads(async () => (await import("./drift-report.ts")).driftReport);
+}).loads(async () => (await import("./drift.ts")).driftReport);
 
 export const driftDirective = directive({
   name: "drift",
@@ -115,7 +115,7 @@ export const driftDirective = directive({
   params: {},
   effects: ["read"],
   personal: true,
-}).loads(async () => (await import("./drift-report.ts")).driftText);
+}).loads(async () => (await import("./drift.ts")).driftText);
 
 export const suggestions: Feature = {
   title: "Skills",

@@ -67,10 +67,7 @@ export function outcomeHints(entries: readonly Suggestion[], settings: HintSetti
   const byToken = new Map<string, Suggestion[]>();
   for (const entry of entries.slice(-settings.recentEntries)) {
     if (!isPositive(entry) || !storedOutcome(entry)) continue;
-    for (const token of entryTokens(entry).slice(0, TOKENS_PER_ENTRY)) {
-      if (!byToken.has(token)) byToken.set(token, []);
-      byToken.get(token)?.push(entry);
-    }
+    for (const token of entryTokens(entry).slice(0, TOKENS_PER_ENTRY)) byToken.getOrInsert(token, []).push(entry);
   }
   return [...byToken]
     .map(([token, own]) => hintFor(token, own))

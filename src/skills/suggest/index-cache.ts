@@ -26,7 +26,7 @@ function documentOf({ name, description, tags, category }: CatalogueEntry): Fiel
 }
 
 /** Trains a catalogue on the examples, resuming from a stored one that was trained on the first of them. */
-function taughtWith(
+function trainOn(
   documents: Field[][],
   examples: readonly Example[],
   stored: readonly TrainedCatalogue[],
@@ -85,7 +85,7 @@ export function currentIndex(ctx: Context): Index {
   const lessons = lessonsFrom(labelled ?? [], entries, (entry) => isOwn(entry, ctx));
   const firm = lessons.filter((lesson) => lesson.firm);
   const lessonSets = firm.length < lessons.length ? [firm, lessons] : [firm];
-  const taught = lessonSets.map((set) => taughtWith(documents, set, stored?.taught ?? []));
+  const taught = lessonSets.map((set) => trainOn(documents, set, stored?.taught ?? []));
   const index = { signature, entries: list, taught };
   if (labelled && entries.length > 0) warnOnFailure(ctx, () => keep(index, path), "the index is not kept: ");
   return index;

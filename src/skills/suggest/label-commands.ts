@@ -1,5 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { shownLine } from "../../core/records.ts";
 import { isOwn, readSuggestions, rewriteEntries, type Suggestion } from "../../memory/suggestion-log/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
@@ -7,11 +8,6 @@ import type { acceptCommand, logCommand, rejectCommand } from "./feature.ts";
 import { followed } from "./tokens.ts";
 
 const MAX_SHOWN_LENGTH = 80;
-
-/** Masked before it is cut, since half a secret is no longer recognised. */
-function shown(text: string, ctx: Context): string {
-  return oneLine(ctx.redact(text), MAX_SHOWN_LENGTH);
-}
 
 function findEntry(entries: readonly Suggestion[], typed: string, ctx: Context): Suggestion {
   const id = typed.trim().toUpperCase();
@@ -43,7 +39,8 @@ async function label(id: string, accepted: boolean, typedChoice: string | undefi
   const verb = accepted ? "Accepted" : "Rejected";
   return {
     data: { id: timestamp, task, accepted, choice: choice ?? null },
-    text: () => `${verb} ${timestamp}: ${shown(task, ctx)}${choice ? ` → ${shown(choice, ctx)}` : ""}`,
+    text: () =>
+      `${verb} ${timestamp}: ${shownLine(task, MAX_SHOWN_LENGTH, ctx)}${choice ? ` → ${shownLine(choice, MAX_SHOWN_LENGTH, ctx)}` : ""}`,
   };
 }
 
@@ -64,8 +61,8 @@ function labelOf({ accepted, inferred }: Suggestion): string {
 
 function logLine(entry: Suggestion, ctx: Context): string {
   const answer = followed(entry);
-  const arrow = answer ? ` → ${shown(answer, ctx)}` : "";
-  return `- ${oneLine(entry.timestamp)} [${labelOf(entry)}] ${shown(entry.task, ctx)}${arrow}`;
+  const arrow = answer ? ` → ${shownLine(answer, MAX_SHOWN_LENGTH, ctx)}` : "";
+  return `- ${oneLine(entry.timestamp)} [${labelOf(entry)}] ${shownLine(entry.task, MAX_SHOWN_LENGTH, ctx)}${arrow}`;
 }
 
 export function log(args: ArgsOf<typeof logCommand>, ctx: Context): Report {

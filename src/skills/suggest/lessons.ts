@@ -28,9 +28,8 @@ function spellingsOf(entries: readonly CatalogueEntry[]): Map<string, number> {
   entries.forEach((entry, index) => {
     const { kind, name, category, usage } = entry;
     const filed = category ? [`${category}/${name}`, `${kind}:${category}/${name}`] : [];
-    for (const spelling of [labelOf(entry), name, usage, ...filed]) {
-      if (!spellings.has(spelling.toLowerCase())) spellings.set(spelling.toLowerCase(), index);
-    }
+    for (const spelling of [labelOf(entry), name, usage, ...filed])
+      spellings.getOrInsert(spelling.toLowerCase(), index);
   });
   return spellings;
 }

@@ -18,12 +18,11 @@ import { type Shortlist, shortlist } from "./score.ts";
 
 export type { Approach };
 
-const DEFAULT_LIMIT = 3;
 const RECENT_DAYS = 14;
 const RECENT_CHECKPOINTS = 5;
 
 export interface RankingOptions {
-  limit?: number;
+  limit: number;
   /** Takes in the categories below it too. */
   category?: string;
   /** Already checked. Without them, service health changes nothing. */
@@ -58,10 +57,7 @@ function machineOf({ host: { env } }: Context): Machine {
   return {
     platform: process.platform,
     hasVariable: (name) => Boolean(env[name]),
-    hasProgram(name) {
-      if (!programs.has(name)) programs.set(name, findProgram(name, env) !== undefined);
-      return programs.get(name) as boolean;
-    },
+    hasProgram: (name) => programs.getOrInsertComputed(name, () => findProgram(name, env) !== undefined),
   };
 }
 
@@ -77,8 +73,8 @@ function isMoreThanChance({ matched, name }: Approach): boolean {
 }
 
 /** Ranks the catalogue for a task. It logs nothing, runs nothing and contacts nothing. */
-export function rankApproaches(task: string, ctx: Context, options: RankingOptions = {}): Ranking {
-  const { limit = DEFAULT_LIMIT, category, services = [] } = options;
+export function rankApproaches(task: string, ctx: Context, options: RankingOptions): Ranking {
+  const { limit, category, services = [] } = options;
   const text = task.slice(0, MAX_TASK_LENGTH);
   const { entries, taught } = currentIndex(ctx);
   const situation: Situation = {

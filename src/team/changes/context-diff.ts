@@ -85,37 +85,27 @@ function taskChanges(baseline: Snapshot, tasks: readonly Task[]): string[] {
   return [...changed, ...[...before.keys()].filter((id) => !now.has(id)).map((id) => `${id} (removed)`)];
 }
 
+function additions(label: string, noun: string, items: string[]): Section {
+  return { label, summary: items.length > 0 ? plural(items.length, `new ${noun}`) : undefined, items };
+}
+
 async function sections(baseline: Snapshot, present: Present, ctx: Context): Promise<Section[]> {
   const [seenMessages, seenNotes] = [new Set(baseline.inbox), new Set(baseline.vault)];
   const { latest, ids } = baseline.checkpoints;
   // Baselines of earlier releases name only the latest.
   const isNew = (id: string): boolean =>
     Array.isArray(ids) ? !ids.includes(id) : !latest || compareIds(id, latest) > 0;
-  const added = (label: string, noun: string, items: string[]): Section => ({
-    label,
-    summary: items.length > 0 ? plural(items.length, `new ${noun}`) : undefined,
-    items,
-  });
-  const messages = present.messages.filter(({ id }) => !seenMessages.has(id));
-  const checkpoints = present.checkpoints.filter(({ id }) => isNew(id)).reverse();
+  const messages = present.messages.flatMap(({ id, sender, subject }) =>
+    seenMessages.has(id) ? [] : `from ${sender}: ${subject}`,
+  );
+  const checkpoints = present.checkpoints.flatMap(({ id, task }) => (isNew(id) ? `${id}: ${task}` : []));
+  const notes = present.notes.filter((id) => !seenNotes.has(id));
   return [
     await gitSection(baseline, present.head, ctx),
     { label: "Tasks", items: taskChanges(baseline, present.tasks) },
-    added(
-      "Inbox",
-      "message",
-      messages.map(({ sender, subject }) => `from ${sender}: ${subject}`),
-    ),
-    added(
-      "Checkpoints",
-      "checkpoint",
-      checkpoints.map(({ id, task }) => `${id}: ${task}`),
-    ),
-    added(
-      "Vault",
-      "note",
-      present.notes.filter((id) => !seenNotes.has(id)),
-    ),
+    additions("Inbox", "message", messages),
+    additions("Checkpoints", "checkpoint", checkpoints.reverse()),
+    additions("Vault", "note", notes),
   ].filter(({ summary, items }) => summary || items.length > 0);
 }
 

@@ -29,9 +29,7 @@ export function repeatsAcrossTiers(kept: readonly KeptText[]): string[] {
     for (const statement of new Set(statements(holder.text))) {
       const key = twinKey(statement);
       if (key.split(" ").length < MIN_WORDS) continue;
-      const entry = seen.get(key) ?? { statement: statement.trim(), holders: new Set() };
-      entry.holders.add(holder);
-      seen.set(key, entry);
+      seen.getOrInsert(key, { statement: statement.trim(), holders: new Set() }).holders.add(holder);
     }
   }
   const repeats = [...seen.values()].flatMap(({ statement, holders }) => {

@@ -33,11 +33,8 @@ export function findTask(tasks: readonly Task[], typed: string): Task {
   const [task, second] = found;
   if (!task) throw new Failure(`no task "${typed}"`, { hint: "`perseus agora list` shows the ids." });
   if (!second) return task;
-  const names = capLines(
-    found.map(({ path }) => basename(path)),
-    MAX_CANDIDATES_NAMED,
-    "",
-  );
+  const files = found.map(({ path }) => basename(path));
+  const names = capLines(files, MAX_CANDIDATES_NAMED, "");
   throw new Failure(`"${typed}" fits ${found.length} tasks: ${names.join(", ")}`, {
     hint: "Give more of the id, or the file name.",
   });

@@ -36,8 +36,6 @@ const CLAIM = new StoredJson<ClaimRecord>({
 
 /** The claims on one board that all worktrees of its repository share. */
 export class SharedClaims {
-  private readonly ctx: Context;
-  private readonly repository: Repository;
   private readonly board: string;
   private readonly folder: string;
 
@@ -48,9 +46,11 @@ export class SharedClaims {
     return new SharedClaims(repository, tasksFolder, ctx);
   }
 
-  private constructor(repository: Repository, tasksFolder: string, ctx: Context) {
-    this.ctx = ctx;
-    this.repository = repository;
+  private constructor(
+    private readonly repository: Repository,
+    tasksFolder: string,
+    private readonly ctx: Context,
+  ) {
     this.board = displayPath(tasksFolder, repository.workTree);
     this.folder = join(repository.commonDir, "perseus-claims");
   }
@@ -98,10 +98,8 @@ export class SharedClaims {
     const path = holder && resolve(holder.workTree, file);
     if (!holder || !path || holder.workTree === repository.workTree || !isInside(holder.workTree, path))
       return undefined;
-    const { status, claimedBy, closed } = parseTask(
-      readText(suppliedPath(path, ctx.inWorkspace(holder.workTree)), MAX_TASK_BYTES),
-      path,
-    );
+    const text = readText(suppliedPath(path, ctx.inWorkspace(holder.workTree)), MAX_TASK_BYTES);
+    const { status, claimedBy, closed } = parseTask(text, path);
     if (status !== "completed" && !claimedBy) return undefined;
     return { ...task, status, claimedBy, closed, worktree: wayToWorktree(repository, holder) };
   }

@@ -23,9 +23,9 @@ const RANDOM_ID_LENGTH = 6;
 interface TaskDraft {
   title: string;
   body?: string;
-  scope?: string;
+  scope: string;
   /** Anything that `findTask` accepts. */
-  dependsOn?: readonly string[];
+  dependsOn: readonly string[];
 }
 
 function changeBoard<T>(ctx: Context, work: (folder: string, claims: SharedClaims | undefined) => T): T {
@@ -66,10 +66,10 @@ function fileName(id: string, title: string): string {
 
 export function addTask(draft: TaskDraft, ctx: Context): Task {
   const title = storableLine(draft.title, "title", MAX_TITLE_LENGTH, ctx);
-  const scope = storableLine(draft.scope ?? "medium", "scope", MAX_NAME_LENGTH, ctx).toLowerCase();
+  const scope = storableLine(draft.scope, "scope", MAX_NAME_LENGTH, ctx).toLowerCase();
   const body = storableText(draft.body ?? "", "body", MAX_BODY_LENGTH, ctx);
-  const board = draft.dependsOn?.length ? readTasks(ctx) : [];
-  const dependencies = [...new Set(draft.dependsOn?.map((name) => findTask(board, name).id))];
+  const board = draft.dependsOn.length ? readTasks(ctx) : [];
+  const dependencies = [...new Set(draft.dependsOn.map((name) => findTask(board, name).id))];
   return changeBoard(ctx, (folder) => {
     for (;;) {
       const id = newId(folder);
@@ -89,6 +89,11 @@ export function addTask(draft: TaskDraft, ctx: Context): Task {
       if (createFile(path, text)) return parseTask(text, path);
     }
   });
+}
+
+/** Runs a change to the task that `name` stands for, as the board has it under the lock. */
+function changeTask(name: string, ctx: Context, change: (task: Task, claims?: SharedClaims) => Task): Task {
+  return changeBoard(ctx, (_, claims) => change(findTask(readTasks(ctx), name), claims));
 }
 
 function edit({ path }: Task, changes: WritableMap): Task {
@@ -119,8 +124,7 @@ function requireHolder(task: Task, agent: string | undefined, ctx: Context): voi
 /** The holder may claim again, but only from the same worktree: agents in two worktrees often share a name. */
 export function claimTask(name: string, typedAgent: string, ctx: Context): Task {
   const agent = agentName(typedAgent, ctx);
-  return changeBoard(ctx, (_, claims) => {
-    const task = findTask(readTasks(ctx), name);
+  return changeTask(name, ctx, (task, claims) => {
     if (task.status === "completed") throw refusal(task, "`perseus agora next` lists what is ready.");
     if (task.worktree || (task.claimedBy && task.claimedBy !== agent)) {
       throw refusal(
@@ -135,8 +139,7 @@ export function claimTask(name: string, typedAgent: string, ctx: Context): Task 
 
 /** Another worktree's copy is never edited: it only stops counting. */
 export function releaseTask(name: string, agent: string | undefined, ctx: Context): Task {
-  return changeBoard(ctx, (_, claims) => {
-    const task = findTask(readTasks(ctx), name);
+  return changeTask(name, ctx, (task, claims) => {
     if (task.status === "completed" && !task.worktree)
       throw refusal(task, "To reopen it, set `status: open` in its file.");
     requireHolder(task, agent, ctx);
@@ -150,8 +153,7 @@ export function releaseTask(name: string, agent: string | undefined, ctx: Contex
 
 /** Gives up the agent's claim, if any, and keeps the task from being taken until it is released. */
 export function blockTask(name: string, agent: string, ctx: Context): Task {
-  return changeBoard(ctx, (_, claims) => {
-    const task = findTask(readTasks(ctx), name);
+  return changeTask(name, ctx, (task, claims) => {
     if (task.status === "completed" || task.worktree || (task.claimedBy && task.claimedBy !== agent))
       throw refusal(task, "It is left as it is.");
     const blocked = edit(task, { status: "blocked", claimed_by: task.claimedBy ? null : undefined });
@@ -162,8 +164,7 @@ export function blockTask(name: string, agent: string, ctx: Context): Task {
 
 /** Completing twice keeps the first date. */
 export function completeTask(name: string, agent: string | undefined, ctx: Context): Task {
-  return changeBoard(ctx, (_, claims) => {
-    const task = findTask(readTasks(ctx), name);
+  return changeTask(name, ctx, (task, claims) => {
     if (task.status === "completed" && !task.worktree) return task;
     requireHolder(task, agent, ctx);
     // The file comes first here, so that a failed write leaves another worktree's claim standing.

@@ -23,16 +23,8 @@ export interface Gate {
 /** The key covers the task's words and the commits that it builds on, so a change to either asks again. */
 function gateCard(task: Task, inputs: ReadonlyMap<string, string>, round: number, site: RunPlaces, ctx: Context): Card {
   const shown = (text: string, length: number): string => oneLine(ctx.redact(text), length);
-  const subject = [
-    site.repository.commonDir,
-    site.board,
-    task.id,
-    task.title,
-    task.body,
-    agentOf(task),
-    [...inputs],
-    round,
-  ];
+  const { repository, board } = site;
+  const subject = [repository.commonDir, board, task.id, task.title, task.body, agentOf(task), [...inputs], round];
   const id = shown(task.id, MAX_TITLE_LENGTH);
   const builds = inputs.size > 0 ? `It builds on ${[...inputs.keys()].join(", ")}. ` : "";
   return {

@@ -11,7 +11,7 @@ import { exists } from "../../system/files.ts";
 import { isRunning, makeFolder } from "../../system/writes.ts";
 import { capLines, oneLine } from "../../text/markdown.ts";
 import type { Task } from "../tasks/store.ts";
-import { type Places, type Progress, placesOf, type RunPlaces, readProgress, writeProgress } from "./store.ts";
+import { type Places, PROGRESS, type Progress, placesOf, type RunPlaces } from "./store.ts";
 import { agentOf } from "./task-keys.ts";
 
 const MAX_NAMED = 10;
@@ -24,17 +24,15 @@ function listed(names: readonly string[]): string {
 
 export class Job {
   readonly places: Places;
-  private readonly task: Task;
-  private readonly site: RunPlaces;
-  private readonly ctx: Context;
   private progress: Progress | undefined;
 
-  constructor(task: Task, site: RunPlaces, ctx: Context) {
-    this.task = task;
-    this.site = site;
-    this.ctx = ctx;
+  constructor(
+    private readonly task: Task,
+    private readonly site: RunPlaces,
+    private readonly ctx: Context,
+  ) {
     this.places = placesOf(task, site);
-    this.progress = readProgress(this.places.record);
+    this.progress = PROGRESS.read(this.places.record);
   }
 
   get round(): number {
@@ -54,7 +52,7 @@ export class Job {
 
   private record(stage: Progress["stage"], more: Partial<Progress> = {}): void {
     this.progress = { stage, round: this.round, ...more };
-    writeProgress(this.places.record, this.progress);
+    PROGRESS.write(this.places.record, this.progress, { private: false });
   }
 
   /** Ends this attempt at the task. A worktree that was still being checked out stays marked as incomplete. */
@@ -70,7 +68,7 @@ export class Job {
   }
 
   /** Waits for a killed run's worker to end. It is never signalled, since its process id may be another program's by now. */
-  async outwaitOrphan(): Promise<void> {
+  async waitForOrphan(): Promise<void> {
     for (; this.orphan; await Bun.sleep(ORPHAN_POLL_MS)) {
       if (Date.now() < (this.progress?.worker?.until ?? 0)) continue;
       throw new Failure(`process ${this.orphan} may be the worker of a killed run, and is past its time limit`, {

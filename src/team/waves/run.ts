@@ -34,16 +34,13 @@ function obstacle(task: Task, find: Finder): string | undefined {
 class Run {
   readonly outcomes = new Map<Step, TaskOutcome>();
   readonly tidying: Promise<void>[] = [];
-  private readonly site: RunPlaces;
-  private readonly total: number;
-  private readonly ctx: Context;
   private completed = 0;
 
-  constructor(site: RunPlaces, total: number, ctx: Context) {
-    this.site = site;
-    this.total = total;
-    this.ctx = ctx;
-  }
+  constructor(
+    private readonly site: RunPlaces,
+    private readonly total: number,
+    private readonly ctx: Context,
+  ) {}
 
   private say({ id }: Task, news: string): void {
     this.ctx.host.stderr(`[${this.completed}/${this.total}] ${oneLine(this.ctx.redact(`${id} ${news}`))}\n`);
@@ -82,7 +79,7 @@ class Run {
       }
       claimTask(task.id, HOLDER, ctx);
       if (job.orphan) this.say(task, `waits for process ${job.orphan}, the worker of a killed run`);
-      await job.outwaitOrphan();
+      await job.waitForOrphan();
       this.say(task, `${task.status === "open" ? "started" : "resumed"}: ${log}`);
       await job.work(inputs, gate?.feedback);
     }
@@ -137,8 +134,8 @@ class Run {
   }
 }
 
-/** What becomes of the tasks that were not attempted, in an order in which they could run. */
-function withTheRest(steps: readonly Step[], outcomes: Map<Step, TaskOutcome>, find: Finder): TaskOutcome[] {
+/** Adds an outcome for each task that was not attempted. `steps` are in an order in which they could run. */
+function allOutcomes(steps: readonly Step[], outcomes: Map<Step, TaskOutcome>, find: Finder): TaskOutcome[] {
   const holdsUp = (step: Step): boolean => !["completed", "planned"].includes(outcomes.get(step)?.state ?? "");
   return steps.map((step) => {
     const { task } = step;
@@ -173,7 +170,7 @@ export async function run(args: ArgsOf<typeof runCommand>, ctx: Context): Promis
     const board = readTasks(ctx);
     const find = taskIndex(board);
     const steps = planWaves(board).flatMap((wave) => wave.toSorted((a, b) => b.chain - a.chain));
-    const plan = withTheRest(steps, new Map(), find);
+    const plan = allOutcomes(steps, new Map(), find);
     const runnable = steps.filter((_, index) => plan[index]?.state === "planned");
     try {
       if (runnable.length > 0) workerLaunch("write", ctx);
@@ -185,7 +182,7 @@ export async function run(args: ArgsOf<typeof runCommand>, ctx: Context): Promis
     const work = new Run(site, runnable.length, ctx);
     await schedule(runnable, args.jobs, (step) => work.attempt(step));
     const [merge] = await Promise.all([branchesToMerge(site, ctx), ...work.tidying]);
-    return runReport(withTheRest(steps, work.outcomes, find), merge);
+    return runReport(allOutcomes(steps, work.outcomes, find), merge);
   } finally {
     release?.();
   }

@@ -11,19 +11,27 @@ import { sha256 } from "../../text/scalars.ts";
 import { type Task, tasksFolder } from "../tasks/store.ts";
 
 const MAX_RECORD_BYTES = 64 * 1024;
-const STAGES = ["preparing", "working", "finished", "ended"] as const;
 
 export const BRANCH_PREFIX = "agora/";
 
 /** How far a task has come. The record also proves that Perseus made the task's branch. */
-export interface Progress {
+const PROGRESS_SHAPE = z.object({
   /** While `preparing`, the worktree holds nothing but a checkout, which may be partial. */
-  stage: (typeof STAGES)[number];
+  stage: z.enum(["preparing", "working", "finished", "ended"]),
   /** How often the task has been completed or blocked. An approval is good for one round. */
-  round: number;
+  round: z.int(),
   /** In case the worker outlives a killed run. `until` is its time limit, in epoch milliseconds. */
-  worker?: { pid: number; until: number };
-}
+  worker: z.optional(z.object({ pid: z.int(), until: z.number() })),
+});
+
+export type Progress = z.infer<typeof PROGRESS_SHAPE>;
+
+export const PROGRESS = new StoredJson<Progress>({
+  version: 1,
+  shape: PROGRESS_SHAPE,
+  remedy: "Delete it and rename the task's branch.",
+  maxBytes: MAX_RECORD_BYTES,
+});
 
 /** Where the runs of one board keep their things. */
 export interface RunPlaces {
@@ -46,12 +54,10 @@ export async function findSite(ctx: Context): Promise<RunPlaces> {
   const repository = findRepository(ctx);
   const base = repository && (await readHead(repository, ctx)).commit;
   if (!repository || !base) {
-    throw new Failure(
-      `tasks run in git worktrees, and ${repository ? "this branch has no commit" : "this is no git repository"}`,
-      {
-        hint: repository ? "Make a first commit." : "Run `git init`, and make a first commit.",
-      },
-    );
+    const lack = repository ? "this branch has no commit" : "this is no git repository";
+    throw new Failure(`tasks run in git worktrees, and ${lack}`, {
+      hint: repository ? "Make a first commit." : "Run `git init`, and make a first commit.",
+    });
   }
   const folder = join(realPath(ctx.stateDir), "waves", workspaceHash(repository.commonDir));
   if (isInside(repository.workTree, folder)) {
@@ -74,25 +80,6 @@ export function placesOf({ id }: Task, { repository, board, folder }: RunPlaces)
     log: join(folder, `${name}.log`),
     record: join(repository.commonDir, "perseus-waves", `${name}.json`),
   };
-}
-
-const PROGRESS = new StoredJson<Progress>({
-  version: 1,
-  shape: z.object({
-    stage: z.enum(STAGES),
-    round: z.int(),
-    worker: z.optional(z.object({ pid: z.int(), until: z.number() })),
-  }),
-  remedy: "Delete it and rename the task's branch.",
-  maxBytes: MAX_RECORD_BYTES,
-});
-
-export function readProgress(path: string): Progress | undefined {
-  return PROGRESS.read(path);
-}
-
-export function writeProgress(path: string, progress: Progress): void {
-  PROGRESS.write(path, progress, { private: false });
 }
 
 /** One run at a time in a repository, from whichever worktree. Gives the function that ends it. */

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { Context } from "../../../src/core/context.ts";
 import { findRepository } from "../../../src/services/git/repository.ts";
-import { trackedPaths } from "../../../src/services/git/tracked.ts";
+import { trackedTest } from "../../../src/services/git/tracked.ts";
 import { finished, useSandboxes } from "../../support/sandbox.ts";
 
 const sandbox = useSandboxes();
@@ -41,7 +41,8 @@ test.each([
 
   const ctx = new Context({ cwd: box.ws, env: box.env }, []);
   const tracked = [".gitignore", ".perseus/context.md", "AGENTS.md", "docs/日.md", "kept.ts"];
-  expect(trackedPaths(findRepository(ctx), ctx)).toEqual(tracked);
+  const asked = [...tracked, "untracked.ts", "kept", "docs/月.md"];
+  expect(asked.filter(trackedTest(findRepository(ctx), ctx))).toEqual(tracked);
   await box.perseus(["render", ".perseus/context.md", "-o", "AGENTS.md"]);
   const output = readFileSync(box.path("AGENTS.md"), "utf8");
   expect(output).toContain("kept.ts");

@@ -3,18 +3,7 @@ import type { Context } from "../../../core/context.ts";
 import { listNames } from "../../../system/files.ts";
 import type { Event, Extent, Header, Reader } from "../transcript.ts";
 import { call, message, result } from "./events.ts";
-import {
-  type Fields,
-  fields,
-  fileTranscript,
-  gapBefore,
-  homeOf,
-  list,
-  records,
-  text,
-  texts,
-  timeOf,
-} from "./records.ts";
+import { type Fields, fields, fileTranscript, homeOf, list, records, text, texts, timeOf } from "./records.ts";
 
 const NOISE = /^\{"type":"(?:api-request|file-history|queue-operation|last-prompt|progress)/;
 const HEADER_BYTES = 1024 * 1024;
@@ -29,11 +18,12 @@ function slug(path: string): string {
     .toLowerCase();
 }
 
-function header(path: string, ctx: Context): Header {
+/** `fallback` stands for the folder when no record names one. */
+function readHeader(path: string, fallback: () => string, ctx: Context): Header {
   for (const record of records(path, { head: HEADER_BYTES }, ctx, NOISE)) {
     if (typeof record.cwd === "string") return { folder: record.cwd, started: timeOf(record.timestamp, ctx) };
   }
-  return {};
+  return { folder: fallback() };
 }
 
 function isFromPerson({ origin }: Fields): boolean {
@@ -41,7 +31,6 @@ function isFromPerson({ origin }: Fields): boolean {
 }
 
 function* events(path: string, extent: Extent, ctx: Context): Generator<Event> {
-  yield* gapBefore(path, extent);
   for (const record of records(path, extent, ctx, NOISE)) {
     if (record.isSidechain || record.isMeta || record.isCompactSummary || record.isApiErrorMessage) continue;
     const { content, model } = fields(record.message);
@@ -75,16 +64,10 @@ export const claudeCode: Reader = (ctx, { roots }) => {
       listNames(projects + sep + project).flatMap((name) => {
         if (!name.endsWith(".jsonl") || name.startsWith("agent-")) return [];
         const path = projects + sep + project + sep + name;
-        return fileTranscript({
-          assistant: "claude-code",
-          key: name.slice(0, -".jsonl".length),
-          path,
-          header() {
-            const found = header(path, ctx);
-            return { ...found, folder: found.folder ?? roots?.find((root) => slug(root) === slug(project)) ?? project };
-          },
-          events: (extent) => events(path, extent, ctx),
-        });
+        const folder = (): string => roots?.find((root) => slug(root) === slug(project)) ?? project;
+        const header = (): Header => readHeader(path, folder, ctx);
+        const key = name.slice(0, -".jsonl".length);
+        return fileTranscript({ assistant: "claude-code", key, path, header, events }, ctx);
       }),
     );
 };

@@ -7,7 +7,6 @@ import {
   type Fields,
   fields,
   fileTranscript,
-  gapBefore,
   homeOf,
   list,
   openingFields,
@@ -51,7 +50,6 @@ function outcome(item: Fields, time: number | undefined): Event {
 }
 
 function* events(path: string, extent: Extent, ctx: Context): Generator<Event> {
-  yield* gapBefore(path, extent);
   for (const record of records(path, extent, ctx, NOISE)) {
     if (record.type !== "response_item") continue;
     const item = fields(record.payload);
@@ -72,13 +70,7 @@ function* rollouts(folder: string, depth: number, ctx: Context): Generator<Trans
     const path = folder + sep + name;
     const key = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+)\.jsonl$/.exec(name)?.[1];
     if (key !== undefined) {
-      yield* fileTranscript({
-        assistant: "codex",
-        key,
-        path,
-        header: () => header(path, ctx),
-        events: (extent) => events(path, extent, ctx),
-      });
+      yield* fileTranscript({ assistant: "codex", key, path, header: () => header(path, ctx), events }, ctx);
     } else if (depth < MAX_DEPTH && !name.includes(".")) yield* rollouts(path, depth + 1, ctx);
   }
 }

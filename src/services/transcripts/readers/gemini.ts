@@ -3,14 +3,13 @@ import type { Context } from "../../../core/context.ts";
 import { readTextIfPresent } from "../../../core/text-files.ts";
 import { isInside, listNames, realPath } from "../../../system/files.ts";
 import { sha256 } from "../../../text/scalars.ts";
-import type { Event, Extent, Reader } from "../transcript.ts";
+import type { Event, Extent, Header, Reader } from "../transcript.ts";
 import { call, message, result } from "./events.ts";
 import {
   document,
   type Fields,
   fields,
   fileTranscript,
-  gapBefore,
   homeOf,
   list,
   openingFields,
@@ -44,7 +43,6 @@ function messageEvents(record: Fields, ctx: Context): Event[] {
 /** A later line can replace or withdraw an earlier message, so events wait, without their records, for the end. */
 function* events(path: string, extent: Extent, ctx: Context): Generator<Event> {
   if (path.endsWith(".json")) return yield* list(document(path).messages).flatMap((one) => messageEvents(one, ctx));
-  yield* gapBefore(path, extent);
   const byId = new Map<unknown, Event[]>();
   for (const record of records(path, extent, ctx)) {
     if (typeof record.$rewindTo === "string") {
@@ -73,16 +71,11 @@ export const gemini: Reader = (ctx, { roots }) => {
       const key = /^session-(.+)\.jsonl?$/.exec(name)?.[1];
       if (key === undefined) return [];
       const path = join(projects, project, "chats", name);
-      return fileTranscript({
-        assistant: "gemini",
-        key,
-        path,
-        header() {
-          const { sessionId, startTime, kind } = openingFields(path);
-          return kind === "subagent" ? undefined : { id: text(sessionId), folder, started: timeOf(startTime, ctx) };
-        },
-        events: (extent) => events(path, extent, ctx),
-      });
+      const header = (): Header | undefined => {
+        const { sessionId, startTime, kind } = openingFields(path);
+        return kind === "subagent" ? undefined : { id: text(sessionId), folder, started: timeOf(startTime, ctx) };
+      };
+      return fileTranscript({ assistant: "gemini", key, path, header, events }, ctx);
     });
   });
 };

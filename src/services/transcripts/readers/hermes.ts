@@ -4,14 +4,13 @@ import { hermesHome } from "../../../core/hermes-home.ts";
 import { exists, listNames } from "../../../system/files.ts";
 import { queryForeign } from "../../../system/foreign-database.ts";
 import { TRANSCRIPTS, UNATTENDED_SOURCES } from "../settings.ts";
-import type { Event, Extent, Reader, Transcript } from "../transcript.ts";
+import type { Event, Extent, Header, Reader, Transcript } from "../transcript.ts";
 import { call, isFailingCode, message, result } from "./events.ts";
 import {
   document,
   type Fields,
   fields,
   fileTranscript,
-  gapBefore,
   list,
   openingFields,
   parsed,
@@ -64,47 +63,36 @@ function* databaseEvents(path: string, id: string, extent: Extent, ctx: Context)
   }
 }
 
-function fromDatabase(path: string, ctx: Context): Transcript[] {
+export const hermesDatabase: Reader = (ctx) => {
+  const path = join(hermesHome(ctx), "state.db");
   if (!exists(path)) return [];
-  return Array.from(
-    queryForeign(path, SESSIONS),
-    ({ id, source, title, cwd, started_at, last, message_count }): Transcript => {
-      const header = { title: text(title), folder: text(cwd), started: secondsOrText(started_at, ctx) };
-      return {
-        assistant: "hermes",
-        key: text(id),
-        path,
-        updated: secondsOrText(last, ctx) ?? header.started ?? 0,
-        signature: `${last}:${message_count}:${Bun.hash(header.title)}`,
-        header: () => (UNATTENDED_SOURCES.includes(text(source)) ? undefined : header),
-        events: (extent) => databaseEvents(path, text(id), extent, ctx),
-      };
-    },
-  );
-}
+  return Array.from(queryForeign(path, SESSIONS), (row): Transcript => {
+    const header = { title: text(row.title), folder: text(row.cwd), started: secondsOrText(row.started_at, ctx) };
+    return {
+      assistant: "hermes",
+      key: text(row.id),
+      path,
+      updated: secondsOrText(row.last, ctx) ?? header.started ?? 0,
+      signature: `${row.last}:${row.message_count}:${Bun.hash(header.title)}`,
+      header: () => (UNATTENDED_SOURCES.includes(text(row.source)) ? undefined : header),
+      events: (extent) => databaseEvents(path, text(row.id), extent, ctx),
+    };
+  });
+};
 
 function* fileEvents(path: string, extent: Extent, ctx: Context): Generator<Event> {
-  const isLines = path.endsWith(".jsonl");
-  if (isLines) yield* gapBefore(path, extent);
-  for (const row of isLines ? records(path, extent, ctx) : list(document(path).messages))
-    yield* messageEvents(row, ctx);
+  const rows = path.endsWith(".jsonl") ? records(path, extent, ctx) : list(document(path).messages);
+  for (const row of rows) yield* messageEvents(row, ctx);
 }
 
 function fromFile(path: string, key: string, ctx: Context): Transcript[] {
-  return fileTranscript({
-    assistant: "hermes",
-    key,
-    path,
-    header() {
-      const { session_id, session_start, platform } = openingFields(path);
-      if (UNATTENDED_SOURCES.includes(text(platform))) return undefined;
-      return { id: text(session_id), started: timeOf(session_start, ctx) };
-    },
-    events: (extent) => fileEvents(path, extent, ctx),
-  });
+  const header = (): Header | undefined => {
+    const { session_id, session_start, platform } = openingFields(path);
+    if (UNATTENDED_SOURCES.includes(text(platform))) return undefined;
+    return { id: text(session_id), started: timeOf(session_start, ctx) };
+  };
+  return fileTranscript({ assistant: "hermes", key, path, header, events: fileEvents }, ctx);
 }
-
-export const hermesDatabase: Reader = (ctx) => fromDatabase(join(hermesHome(ctx), "state.db"), ctx);
 
 export const hermesFiles: Reader = (ctx) => {
   const folder = ctx.setting(TRANSCRIPTS.sessionsDir) ?? join(hermesHome(ctx), "sessions");

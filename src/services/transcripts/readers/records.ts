@@ -56,19 +56,26 @@ export function homeOf(ctx: Context, variable: string, fallback: string): string
   return named ? ctx.path(named) : join(ctx.home, fallback);
 }
 
-/** A list of one, or of none when the file is empty or gone. */
-export function fileTranscript(parts: Omit<Transcript, "updated" | "signature">): Transcript[] {
-  const facts = fileFacts(parts.path);
-  if (!facts?.isFile() || facts.size === 0) return [];
-  return [{ ...parts, updated: Math.floor(facts.mtimeMs), signature: `${facts.size}:${facts.mtimeMs}` }];
+/** What a reader knows about one of its files. */
+interface TranscriptFile extends Pick<Transcript, "assistant" | "key" | "path" | "header"> {
+  events(path: string, extent: Extent, ctx: Context): Iterable<Event>;
 }
 
 function tailStart(path: string, { tail }: Extent): number {
   return tail === undefined ? 0 : Math.max(0, (fileFacts(path)?.size ?? 0) - tail);
 }
 
-export function gapBefore(path: string, extent: Extent): Event[] {
-  return tailStart(path, extent) > 0 ? [{ kind: "gap" }] : [];
+/** A list of one, or of none when the file is empty or gone. */
+export function fileTranscript(file: TranscriptFile, ctx: Context): Transcript[] {
+  const { path } = file;
+  const facts = fileFacts(path);
+  if (!facts?.isFile() || facts.size === 0) return [];
+  function* events(extent: Extent): Generator<Event> {
+    // A file that is one JSON value is always read whole.
+    if (path.endsWith(".jsonl") && tailStart(path, extent) > 0) yield { kind: "gap" };
+    yield* file.events(path, extent, ctx);
+  }
+  return [{ ...file, events, updated: Math.floor(facts.mtimeMs), signature: `${facts.size}:${facts.mtimeMs}` }];
 }
 
 /** The records of a JSON Lines file. `noise` matches lines that are not worth parsing. */
