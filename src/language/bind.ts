@@ -1,4 +1,4 @@
-import type { Directive, Resource } from "../core/definitions.ts";
+import type { Directive } from "../core/definitions.ts";
 import { type AnyArgs, bindParams, paramName, positionalNames } from "../core/params.ts";
 import { Failure } from "../system/failure.ts";
 import { nearMiss } from "../text/near-miss.ts";
@@ -104,14 +104,5 @@ export function bindArguments(node: CallNode): AnyArgs {
     return bindParams(params, given, (name, param) => (param.positional ? `the ${name}` : `\`${name}=\``));
   } catch (error) {
     throw new Failure((error as Error).message, { hint: `For example: \`${example.split("\n")[0]}\`` });
-  }
-}
-
-/** What a call names, or nothing when its arguments are wrong. */
-export function resourcesOf(node: CallNode): Resource[] {
-  try {
-    return node.directive.resources?.(bindArguments(node)) ?? [];
-  } catch {
-    return [];
   }
 }

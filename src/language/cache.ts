@@ -24,7 +24,7 @@ export interface Dependency {
   digest: string;
 }
 
-export interface CacheEntry {
+interface CacheEntry {
   value: string;
   depends: Dependency[];
 }

@@ -1,5 +1,6 @@
 import type { Directive, Resource } from "../core/definitions.ts";
-import { bindArguments, bindCache, resourcesOf } from "./bind.ts";
+import { catchFailure } from "../system/failure.ts";
+import { bindArguments, bindCache } from "./bind.ts";
 import { conditionResource, parseCondition } from "./conditions.ts";
 import { type CallNode, type Document, type IfNode, type Span, walk } from "./tree.ts";
 
@@ -61,17 +62,8 @@ function controlNode(name: string, { line }: Span, args: string = "", resources:
   return { directive: `@${name}`, line, kind: "control", source: "builtin", args, cache, metadata, resources };
 }
 
-function orNothing<T>(attempt: () => T): T | undefined {
-  try {
-    return attempt();
-  } catch {
-    // `check` reports malformed directives; the graph lists them all the same.
-    return undefined;
-  }
-}
-
 function nodesOfCondition(node: IfNode): Unnumbered[] {
-  const resources = orNothing(() => [conditionResource(parseCondition(node.condition))]);
+  const resources = catchFailure(() => [conditionResource(parseCondition(node.condition))]);
   return [
     controlNode("if", node.span, node.condition, resources),
     ...node.markers.map(({ name, span }) => controlNode(name, span)),
@@ -79,7 +71,8 @@ function nodesOfCondition(node: IfNode): Unnumbered[] {
 }
 
 function nodesOfCall(node: CallNode): Unnumbered[] {
-  const cache = orNothing(() => bindCache(node, bindArguments(node)));
+  const args = catchFailure(() => bindArguments(node));
+  const cache = args && catchFailure(() => bindCache(node, args));
   const own: Unnumbered = {
     directive: `@${node.directive.name}`,
     line: node.span.line,
@@ -88,12 +81,12 @@ function nodesOfCall(node: CallNode): Unnumbered[] {
     args: node.argumentText,
     cache: { mode: cache?.mode ?? "", ttl: cache?.ttl ?? null, mock: cache?.mock ?? null },
     metadata: metadataOf(node.directive, false),
-    resources: resourcesOf(node),
+    resources: (args && node.directive.resources?.(args)) ?? [],
   };
   return node.end ? [own, controlNode("end", node.end)] : [own];
 }
 
-/** Every directive of a source in order, with what it names. Pure: nothing is read or run. */
+/** Every directive of a source in order, with what it names, malformed ones included. Pure: nothing is read or run. */
 export function buildGraph(document: Document): Graph {
   const nodes = walk(document.nodes)
     .flatMap((node) => (node.kind === "if" ? nodesOfCondition(node) : nodesOfCall(node)))

@@ -43,7 +43,7 @@ export interface Invocation {
   base: string;
   inline: boolean;
   /** Passes dependencies up to a cached directive around this one. */
-  outer?: Call["dependOn"];
+  outer: Call["dependOn"];
   /** Put off until the cache has missed, since a container's body renders here. */
   prepare(dependOn: Call["dependOn"]): Call | Promise<Call>;
   /** Asked after the run: whether its body left rows for the end of the document, which a stored result would lack. */
@@ -105,14 +105,14 @@ async function executeCached(invocation: Invocation, spec: CacheSpec, run: Run):
   const twin = mayShare ? run.shared.get(key) : undefined;
   if (twin) {
     const outcome = await twin.running;
-    for (const [kind, value] of twin.reads) outer?.(kind, value);
+    for (const [kind, value] of twin.reads) outer(kind, value);
     return outcome.status === "ok" ? { ...outcome, status: "cached" } : outcome;
   }
 
   const onDisk = run.useCache && diskLifetime(spec, ctx) > 0;
   const hit = onDisk ? readEntry(key, spec, ctx) : undefined;
   if (hit) {
-    for (const { kind, value } of hit.depends) outer?.(kind, value);
+    for (const { kind, value } of hit.depends) outer(kind, value);
     return { text: ctx.redact(hit.value), status: "cached" };
   }
   const depends: Dependency[] = [];
@@ -120,7 +120,7 @@ async function executeCached(invocation: Invocation, spec: CacheSpec, run: Run):
   const running = execute(invocation, run, (kind, value) => {
     reads.push([kind, value]);
     if (onDisk) depends.push(fingerprint(kind, value, ctx));
-    outer?.(kind, value);
+    outer(kind, value);
   });
   if (mayShare) run.shared.set(key, { running, reads });
   const outcome = await running;
@@ -136,9 +136,7 @@ export async function invoke(invocation: Invocation, run: Run): Promise<Outcome>
     if (cache?.mode === "mock") return { text: cache.mock ?? `(mock of \`@${directive.name}\`)`, status: "mock" };
     const gated = passGates(invocation, run.ctx);
     if (gated) return gated;
-    return await (cache
-      ? executeCached(invocation, cache, run)
-      : execute(invocation, run, invocation.outer ?? ignoreDependency));
+    return await (cache ? executeCached(invocation, cache, run) : execute(invocation, run, invocation.outer));
   } catch (error) {
     return failed(directive.name, error, run.ctx);
   }

@@ -1,9 +1,9 @@
 import type { Context } from "../core/context.ts";
 import { CORE } from "../core/core-settings.ts";
-import { allDirectives, type DirectiveLint, type Resource } from "../core/definitions.ts";
+import { allDirectives, type Resource } from "../core/definitions.ts";
 import { confinedPath, environmentRefusal, gateRefusal, shellRefusal } from "../core/gates.ts";
 import type { AnyArgs } from "../core/params.ts";
-import { describeError, Failure } from "../system/failure.ts";
+import { catchFailure, type Failure } from "../system/failure.ts";
 import { exists } from "../system/files.ts";
 import { findTokens } from "../text/redaction.ts";
 import { lineEnd } from "../text/splice.ts";
@@ -24,11 +24,6 @@ export interface Lint {
   nested: string[];
 }
 
-function finding(severity: Finding["severity"], span: Span, error: unknown): Finding {
-  if (!(error instanceof Failure)) return { severity, span, message: describeError(error) };
-  return { severity, span, message: error.message, hint: error.details.hint };
-}
-
 function spanOfToken({ span }: CallNode, token: Token | undefined): Span {
   return token ? { line: span.line, column: token.start + 1, length: token.end - token.start } : span;
 }
@@ -37,13 +32,11 @@ class Linter {
   readonly findings: Finding[] = [];
   readonly nested: string[] = [];
   readonly pending: Promise<void>[] = [];
-  private readonly ctx: Context;
-  private readonly base: string;
 
-  constructor(ctx: Context, base: string) {
-    this.ctx = ctx;
-    this.base = base;
-  }
+  constructor(
+    private readonly ctx: Context,
+    private readonly base: string,
+  ) {}
 
   /** Inside an `@if`, a missing file or a shut gate may be just what the condition is there for. */
   nodes(nodes: readonly Node[], conditional: boolean): void {
@@ -58,29 +51,25 @@ class Linter {
     }
   }
 
+  private report(severity: Finding["severity"], span: Span, { message, details }: Failure, lead: string = ""): void {
+    this.findings.push({ severity, span, message: lead + message, hint: details.hint });
+  }
+
   private attempt<T>(span: Span, check: () => T): T | undefined {
-    try {
-      return check();
-    } catch (error) {
-      this.findings.push(finding("error", span, error));
-      return undefined;
-    }
+    return catchFailure(check, (failure) => void this.report("error", span, failure));
   }
 
   private condition(node: IfNode): void {
     if (node.problem) this.findings.push({ ...node.problem, severity: "error" });
     const condition = this.attempt(node.span, () => parseCondition(node.condition));
     const refusal = condition?.kind === "query" ? shellRefusal(CORE.allowQueryShell, this.ctx) : undefined;
-    if (refusal)
-      this.findings.push({ ...finding("warning", node.span, refusal), message: `always false: ${refusal.message}` });
+    if (refusal) this.report("warning", node.span, refusal, "always false: ");
   }
 
   private call(node: CallNode, conditional: boolean): void {
     const unknown = unknownOptions(node);
     for (const token of unknown) {
-      this.findings.push(
-        finding("error", spanOfToken(node, token), unknownOptionFailure(node.directive, token.key ?? "")),
-      );
+      this.report("error", spanOfToken(node, token), unknownOptionFailure(node.directive, token.key ?? ""));
     }
     const args = this.attempt(node.span, () =>
       bindArguments({ ...node, tokens: node.tokens.filter((token) => !unknown.includes(token)) }),
@@ -95,41 +84,27 @@ class Linter {
     this.gates(node, args, conditional);
     for (const resource of node.directive.resources?.(args) ?? [])
       this.path(node, resource, conditional || args.fallback !== undefined);
-    const { lint } = node.directive;
-    if (lint) this.pending.push(this.ownChecks(lint, node, args, conditional));
+    this.pending.push(this.ownChecks(node, args, conditional));
   }
 
-  private async ownChecks(
-    load: () => Promise<DirectiveLint>,
-    node: CallNode,
-    args: AnyArgs,
-    conditional: boolean,
-  ): Promise<void> {
-    const check = await load();
-    for (const problem of this.attempt(node.span, () => check(args, this.ctx, { body: node.body, base: this.base })) ??
-      []) {
-      this.findings.push(finding(conditional ? "warning" : "error", node.span, problem));
-    }
+  private async ownChecks({ directive, span, body }: CallNode, args: AnyArgs, conditional: boolean): Promise<void> {
+    const check = await directive.lint?.();
+    const problems = this.attempt(span, () => check?.(args, this.ctx, { body, base: this.base }));
+    for (const problem of problems ?? []) this.report(conditional ? "warning" : "error", span, problem);
   }
 
   private gates({ directive, span }: CallNode, args: AnyArgs, conditional: boolean): void {
-    const shut = directive.gate && gateRefusal(directive.gate, this.ctx);
-    const refusal =
-      shut ?? (directive.gate && directive.effects.includes("shell") ? environmentRefusal(this.ctx) : undefined);
-    if (!refusal) return;
+    if (!directive.gate) return;
+    const shut = gateRefusal(directive.gate, this.ctx);
+    const refusal = shut ?? (directive.effects.includes("shell") ? environmentRefusal(this.ctx) : undefined);
     const severity = conditional || (!shut && args.fallback !== undefined) ? "warning" : "error";
-    this.findings.push({
-      ...finding(severity, span, refusal),
-      message: `\`@${directive.name}\` will not run: ${refusal.message}`,
-    });
+    if (refusal) this.report(severity, span, refusal, `\`@${directive.name}\` will not run: `);
   }
 
   private path(node: CallNode, { kind, value }: Resource, mayBeMissing: boolean): void {
     if (kind !== "file" && kind !== "directory" && kind !== "schema") return;
-    const span = spanOfToken(
-      node,
-      node.tokens.find((token) => token.value === value),
-    );
+    const named = node.tokens.find((token) => token.value === value);
+    const span = spanOfToken(node, named);
     if (kind === "schema") {
       this.attempt(span, () => loadSchema(value, this.ctx, { base: this.base, dependOn: ignoreDependency }));
       return;
@@ -138,12 +113,8 @@ class Linter {
     if (path === undefined) return;
     if (exists(path) && node.directive.nests) this.nested.push(path);
     if (exists(path) || mayBeMissing) return;
-    this.findings.push({
-      severity: "error",
-      span,
-      message: `${value} was not found`,
-      hint: "Correct the path, or wrap the line in `@if file.exists`.",
-    });
+    const hint = "Correct the path, or wrap the line in `@if file.exists`.";
+    this.findings.push({ severity: "error", span, message: `${value} was not found`, hint });
   }
 }
 

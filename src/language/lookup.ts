@@ -1,6 +1,6 @@
 import type { Context } from "../core/context.ts";
 import { CORE } from "../core/core-settings.ts";
-import type { Directive } from "../core/definitions.ts";
+import { allDirectives, allSpellings, type Directive } from "../core/definitions.ts";
 import { featuresFor } from "../core/lazy-feature.ts";
 import type { DirectiveLookup } from "./tree.ts";
 
@@ -10,11 +10,7 @@ function bare(name: unknown): string {
 }
 
 function builtIn(name: string, ctx: Context): Directive | undefined {
-  for (const { directives } of featuresFor(`@${name}`, ctx.features)) {
-    const found = directives?.find((directive) => directive.name === name || directive.aliases?.includes(name));
-    if (found) return found;
-  }
-  return undefined;
+  return allDirectives(featuresFor(`@${name}`, ctx.features)).find((each) => allSpellings(each).includes(name));
 }
 
 /** Finds directives by name, built-in alias or an alias from the config. */

@@ -1,7 +1,7 @@
 import type { Directive } from "../core/definitions.ts";
 import { type Param, paramName, positionalNames } from "../core/params.ts";
 import { isQuote, isSpace, readName, readToken, readTokens, skipSpaces } from "./tokens.ts";
-import type { CallNode, DirectiveLookup, Node, Token } from "./tree.ts";
+import type { CallNode, DirectiveLookup, Node, ProseLine, Token } from "./tree.ts";
 
 /** Of several, the first here counts. */
 export const CACHE_MODES = ["mock", "session", "nofingerprint", "fingerprint", "persist"] as const;
@@ -139,17 +139,10 @@ function fillsCell(line: string, start: number, end: number): boolean {
   return line[before] === "|" && line[before - 1] !== "\\" && (after === "|" || after === undefined);
 }
 
-export interface ProseLine {
-  text: string;
-  /** The same line with each code span blanked out. */
-  outsideCode: string;
-  lineNumber: number;
-  inTable: boolean;
-}
-
 /** Splits a line of prose around the directives that resolve inside it. */
 export function parseInlineCalls(
-  { text, outsideCode, lineNumber, inTable }: ProseLine,
+  { text, outsideCode, line: lineNumber }: ProseLine,
+  inTable: boolean,
   lookup: DirectiveLookup,
 ): Node[] {
   const nodes: Node[] = [];

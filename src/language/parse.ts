@@ -3,7 +3,7 @@ import { blankCodeSpans } from "../text/code-spans.ts";
 import { markFencedLines } from "../text/fences.ts";
 import { parseInlineCalls, parseLineCall } from "./parse-call.ts";
 import { isSpace, readName, skipSpaces } from "./tokens.ts";
-import type { CallNode, DirectiveLookup, Document, IfNode, Node, Span } from "./tree.ts";
+import type { CallNode, DirectiveLookup, Document, IfNode, Node, ProseLine, Span } from "./tree.ts";
 
 export const MAX_NESTING = 64;
 const CLOSERS = ["else", "endif", "end"];
@@ -37,22 +37,19 @@ interface Lead {
 }
 
 class Parser {
-  readonly proseLines: Document["proseLines"] = [];
-  private readonly lines: readonly string[];
+  readonly proseLines: ProseLine[] = [];
   private readonly fenced: readonly boolean[];
-  private readonly lookup: DirectiveLookup;
-  private readonly file: string;
   /** The blocks that are open, outermost first. */
   private readonly open: ("if" | "container")[] = [];
-  private at: number;
   private noEndFrom = Number.POSITIVE_INFINITY;
 
-  constructor(lines: readonly string[], first: number, lookup: DirectiveLookup, file: string) {
-    this.lines = lines;
+  constructor(
+    private readonly lines: readonly string[],
+    private at: number,
+    private readonly lookup: DirectiveLookup,
+    private readonly file: string,
+  ) {
     this.fenced = markFencedLines(lines);
-    this.at = first;
-    this.lookup = lookup;
-    this.file = file;
   }
 
   /** Reads up to the end of the file, or to a line that closes one of the open blocks. */
@@ -227,11 +224,11 @@ class Parser {
     let belowRule = false;
     blanked.split("\n").forEach((outsideCode, offset) => {
       const text = this.lines[first + offset] ?? "";
-      const lineNumber = first + offset + 1;
       const inTable = text.trimStart().startsWith("|") || (belowRule && text.includes("|"));
       belowRule ||= text.includes("|") && text.includes("-") && /^[\s|:-]+$/.test(text);
-      if (outsideCode.includes("@")) this.proseLines.push({ line: lineNumber, text, outsideCode });
-      for (const node of parseInlineCalls({ text, outsideCode, lineNumber, inTable }, this.lookup)) {
+      const prose = { line: first + offset + 1, text, outsideCode };
+      if (outsideCode.includes("@")) this.proseLines.push(prose);
+      for (const node of parseInlineCalls(prose, inTable, this.lookup)) {
         if (node.kind === "text") addText(nodes, node.text);
         else nodes.push(node);
       }

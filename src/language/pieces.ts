@@ -28,8 +28,8 @@ export interface Piece extends Rendering {
   gathered: [heading: string, row: string][];
 }
 
-export function textPiece(text: string): Piece {
-  return { text, directives: [], gathered: [] };
+export function textPiece(text: string, ...directives: DirectiveRecord[]): Piece {
+  return { text, directives, gathered: [] };
 }
 
 export function joinPieces(pieces: readonly Piece[], nodes: readonly Node[] = []): Piece {
@@ -50,7 +50,8 @@ export function withGathered({ text, directives, gathered }: Piece): Rendering {
   return { text: [text, ...tables.map((table) => `${table}\n`)].filter(Boolean).join("\n"), directives };
 }
 
-export function fitted(node: CallNode, { text, problem }: Outcome): string {
+/** A result as it stands where its directive did: whole lines, a table cell, or part of a line. */
+export function textInPlace(node: CallNode, { text, problem }: Outcome): string {
   if (node.position === "line") return text === "" ? "" : `${withoutFinalNewlines(text)}\n`;
   const value = problem === undefined ? text : `⚠ \`@${node.directive.name}\` failed: ${problem}`;
   return node.position === "cell" ? tableCell(value) : oneLine(value);

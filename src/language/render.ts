@@ -15,10 +15,10 @@ import { isSource, parse } from "./parse.ts";
 import { closeGaps, gapFor, hasGap, isDeclaredPersonal, namesPersonal } from "./personal.ts";
 import {
   type DirectiveRecord,
-  fitted,
   joinPieces,
   type Piece,
   type Rendering,
+  textInPlace,
   textPiece,
   withGathered,
   worstStatus,
@@ -55,7 +55,8 @@ interface Scope {
   file: string;
   /** The sources being rendered, outermost first. */
   chain: readonly string[];
-  dependOn?: Call["dependOn"];
+  /** Passes dependencies up to a cached directive around this place. */
+  dependOn: Call["dependOn"];
 }
 
 export class Renderer {
@@ -63,13 +64,13 @@ export class Renderer {
   private readonly lookup: DirectiveLookup;
   private readonly base: string;
   private readonly serial: boolean;
-  private readonly outputs: readonly string[];
-  private readonly isCommitted: CommittedTest | undefined;
-  private readonly visibleOnly: boolean;
   private calls = 0;
   private resolvedBytes = 0;
 
-  constructor(ctx: Context, options: RenderOptions = {}) {
+  constructor(
+    ctx: Context,
+    private readonly options: RenderOptions = {},
+  ) {
     this.run = {
       ctx,
       useCache: !options.noCache,
@@ -79,9 +80,6 @@ export class Renderer {
     };
     this.lookup = directiveLookup(ctx);
     this.base = options.base ?? ctx.workspace;
-    this.outputs = options.outputs ?? [];
-    this.isCommitted = options.isCommitted;
-    this.visibleOnly = options.visibleOnly ?? false;
     this.serial = options.serial || !ctx.setting(CORE.parallel);
   }
 
@@ -92,11 +90,12 @@ export class Renderer {
     const document = parse(text, this.lookup, file);
     if (!document.active) return { text, directives: [] };
     const chain = [...(outer?.chain ?? []), path];
-    if (outer) this.refuseRunaway(chain);
-    const rendering = withGathered(await this.nodes(document.nodes, { file, chain, dependOn: outer?.dependOn }));
+    const dependOn = outer?.dependOn ?? ignoreDependency;
+    if (outer) this.refuseEndlessIncludes(chain);
+    const rendering = withGathered(await this.nodes(document.nodes, { file, chain, dependOn }));
     if (outer) return rendering;
     this.refuseExcess(file);
-    return this.isCommitted ? { ...rendering, ...closeGaps(rendering.text) } : rendering;
+    return this.options.isCommitted ? { ...rendering, ...closeGaps(rendering.text) } : rendering;
   }
 
   /** Runs one directive from bound arguments, as a protocol or a prefetch rule supplies them. */
@@ -106,20 +105,17 @@ export class Renderer {
     { body = "", cache }: { body?: string; cache?: CacheSpec } = {},
   ): Promise<Outcome> {
     const span = { line: 1, column: 1, length: 0 };
-    const node: CallNode = {
-      kind: "call",
-      directive,
-      span,
-      source: "",
-      argumentText: "",
-      tokens: [],
-      position: "line",
-      body,
-    };
-    return this.invokeNode(node, args, cache, { file: `@${directive.name}`, chain: [] }, []);
+    const node = { directive, span, body, position: "line" } as const;
+    return this.invokeNode(
+      node,
+      args,
+      cache,
+      { file: `@${directive.name}`, chain: [], dependOn: ignoreDependency },
+      [],
+    );
   }
 
-  private refuseRunaway(chain: readonly string[]): void {
+  private refuseEndlessIncludes(chain: readonly string[]): void {
     const names = (): string => chain.map((path) => displayPath(path, this.run.ctx.workspace)).join(" → ");
     if (new Set(chain).size < chain.length)
       throw new Failure(`includes form a cycle: ${names()}`, { hint: "Remove one of them." });
@@ -131,12 +127,12 @@ export class Renderer {
     }
   }
 
-  private get isSpent(): boolean {
+  private get isOverLimit(): boolean {
     return this.calls > MAX_DIRECTIVES || this.resolvedBytes > MAX_RESOLVED_BYTES;
   }
 
   private refuseExcess(file: string): void {
-    if (!this.isSpent) return;
+    if (!this.isOverLimit) return;
     const limit =
       this.calls > MAX_DIRECTIVES ? `${MAX_DIRECTIVES} directives` : `${MAX_RESOLVED_BYTES} bytes of results`;
     throw new Failure(`the render passes the limit of ${limit}`, {
@@ -152,7 +148,7 @@ export class Renderer {
     }
     for (const node of nodes) {
       if (node.kind !== "text") this.calls++;
-      if (this.isSpent) break;
+      if (this.isOverLimit) break;
       const piece =
         node.kind === "text"
           ? textPiece(node.text)
@@ -181,13 +177,14 @@ export class Renderer {
   }
 
   private namesPersonal(resources: readonly Resource[]): boolean {
-    return this.isCommitted !== undefined && namesPersonal(resources, this.base, this.isCommitted, this.run.ctx);
+    const { isCommitted } = this.options;
+    return isCommitted !== undefined && namesPersonal(resources, this.base, isCommitted, this.run.ctx);
   }
 
   private gap(node: CallNode | IfNode, scope: Scope): Piece {
     const record = this.record(node, scope, { text: "", status: "personal" }, performance.now());
     const end = node.kind === "if" || node.position === "line" ? "\n" : "";
-    return { text: gapFor(record.directive.slice(1)) + end, directives: [record], gathered: [] };
+    return textPiece(gapFor(record.directive.slice(1)) + end, record);
   }
 
   private async branch(node: IfNode, scope: Scope): Promise<Piece> {
@@ -195,27 +192,27 @@ export class Renderer {
     const { ctx, scheduler } = this.run;
     const warning = (error: unknown): Piece => {
       const outcome = failed("if", error, ctx);
-      return { text: `${outcome.text}\n\n`, directives: [this.record(node, scope, outcome, startedAt)], gathered: [] };
+      return textPiece(`${outcome.text}\n\n`, this.record(node, scope, outcome, startedAt));
     };
-    const unsound = node.problem && new Failure(node.problem.message, { hint: node.problem.hint });
+    const malformed = node.problem && new Failure(node.problem.message, { hint: node.problem.hint });
     let taken: boolean;
     try {
       const condition = parseCondition(node.condition);
       // Showing either branch would reveal the result of a condition that is personal.
       if (this.namesPersonal([conditionResource(condition)])) {
-        return joinPieces([...(unsound ? [warning(unsound)] : []), this.gap(node, scope)]);
+        return joinPieces([...(malformed ? [warning(malformed)] : []), this.gap(node, scope)]);
       }
       const test = (): boolean | Promise<boolean> =>
-        holds(condition, ctx, { base: this.base, dependOn: scope.dependOn ?? ignoreDependency });
+        holds(condition, ctx, { base: this.base, dependOn: scope.dependOn });
       taken = await scheduler.inOrder([conditionResource(condition)], async () =>
         condition.kind === "query" ? scheduler.bounded(test) : test(),
       );
     } catch (error) {
       return warning(error);
     }
-    const head = unsound
-      ? warning(unsound)
-      : { ...textPiece(""), directives: [this.record(node, scope, { text: "", status: "ok" }, startedAt)] };
+    const head = malformed
+      ? warning(malformed)
+      : textPiece("", this.record(node, scope, { text: "", status: "ok" }, startedAt));
     return joinPieces([head, await this.nodes(taken ? node.consequent : node.alternative, scope)]);
   }
 
@@ -229,12 +226,12 @@ export class Renderer {
       const cache = bindCache(node, args);
       const resources = directive.resources?.(args) ?? [];
       const isPersonal = isDeclaredPersonal(directive, args);
-      if (this.isCommitted && (isPersonal || this.namesPersonal(resources))) return this.gap(node, scope);
+      if (this.options.isCommitted && (isPersonal || this.namesPersonal(resources))) return this.gap(node, scope);
       outcome = await this.run.scheduler.inOrder(resources, () => this.invokeNode(node, args, cache, scope, inner));
       // A container's result depends on its whole body, so it is left out if a personal part of that body was.
-      if (this.isCommitted && node.children && [outcome, ...inner].some(({ text }) => hasGap(text)))
+      if (this.options.isCommitted && node.children && [outcome, ...inner].some(({ text }) => hasGap(text)))
         return this.gap(node, scope);
-      if (isPersonal && this.visibleOnly) outcome = { ...outcome, text: outcome.text.replace(INVISIBLE, "") };
+      if (isPersonal && this.options.visibleOnly) outcome = { ...outcome, text: outcome.text.replace(INVISIBLE, "") };
     } catch (error) {
       outcome = failed(directive.name, error, this.run.ctx);
     }
@@ -246,14 +243,14 @@ export class Renderer {
     if (directive.gatherUnder && outcome.status !== "warning") {
       return { text: "", directives, gathered: [[directive.gatherUnder, outcome.text]] };
     }
-    const own = { text: fitted(node, outcome), directives, gathered };
+    const own = { text: textInPlace(node, outcome), directives, gathered };
     // An unclosed container took in the rest of the document, which must still come out.
     return node.problem && node.children ? joinPieces([own, await this.nodes(node.children, scope)], [node]) : own;
   }
 
   /** `inner` gains whatever the directive rendered on its way. */
   private invokeNode(
-    node: CallNode,
+    node: Pick<CallNode, "directive" | "span" | "body" | "position" | "children">,
     args: AnyArgs,
     cache: CacheSpec | undefined,
     scope: Scope,
@@ -275,8 +272,8 @@ export class Renderer {
       const place = { file: scope.file, ...node.span };
       return {
         place,
-        outputs: this.outputs,
-        isCommitted: this.isCommitted,
+        outputs: this.options.outputs ?? [],
+        isCommitted: this.options.isCommitted,
         base: this.base,
         body: rendered?.text ?? body,
         bodyStatus,

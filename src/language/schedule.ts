@@ -19,15 +19,13 @@ function fileNames(resources: readonly Resource[]): string[] {
 export class Scheduler {
   /** For the quick directives. */
   readonly turns: Turns = new Turns();
-  private free: number;
   private readonly waiting: (() => void)[] = [];
   private nextWaiting = 0;
   private readonly lastCommand = new Map<string, Promise<unknown>>();
   private readonly readers = new Map<string, Promise<unknown>[]>();
 
-  constructor(bound: number) {
-    this.free = bound;
-  }
+  /** `free` is how many slow directives may run at once. */
+  constructor(private free: number) {}
 
   /** Call in source order. */
   inOrder<T>(resources: readonly Resource[], work: () => Promise<T>): Promise<T> {

@@ -93,22 +93,15 @@ export function schemaErrors({ file, rules: topRules }: Schema, data: unknown, i
   const patterns = new Map<string, RegExp>();
 
   function matches(source: string, text: string): boolean {
-    try {
-      interrupt?.();
-      if (!patterns.has(source)) patterns.set(source, compileUserPattern(source, "", interrupt));
-      return patterns.get(source)?.test(text) ?? false;
-    } catch (error) {
-      throw error instanceof Failure ? new Failure(error.message, { ...error.details, place: { file } }) : error;
-    }
+    interrupt?.();
+    if (!patterns.has(source)) patterns.set(source, compileUserPattern(source, "", interrupt));
+    return patterns.get(source)?.test(text) ?? false;
   }
 
   function check(value: unknown, rules: YamlValue | undefined, location: string, depth: number): void {
     if (!isYamlMap(rules)) return;
     if (depth > MAX_SCHEMA_DEPTH) {
-      throw new Failure(`the schema nests more than ${MAX_SCHEMA_DEPTH} deep`, {
-        place: { file },
-        hint: "Flatten it.",
-      });
+      throw new Failure(`the schema nests more than ${MAX_SCHEMA_DEPTH} deep`, { hint: "Flatten it." });
     }
     const report = (problem: string, at: string = location): void => void errors.push(`${at || "(root)"}: ${problem}`);
     const wanted = wantedKind(rules);
@@ -142,7 +135,11 @@ export function schemaErrors({ file, rules: topRules }: Schema, data: unknown, i
     }
   }
 
-  check(data, topRules, "", 0);
+  try {
+    check(data, topRules, "", 0);
+  } catch (error) {
+    throw error instanceof Failure ? new Failure(error.message, { ...error.details, place: { file } }) : error;
+  }
   return errors;
 }
 

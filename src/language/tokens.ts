@@ -25,15 +25,16 @@ export function skipSpaces(line: string, from: number): number {
   return at;
 }
 
-/** The offset of the `=` when an option starts here, else -1. */
-function equalsSignOf(line: string, start: number): number {
-  let at = start;
-  for (; at < line.length; at++) {
-    const lower = line.charCodeAt(at) | 32;
-    const isLetter = lower >= 97 && lower <= 122;
-    if (!isLetter && (at === start || !"0123456789_-".includes(line.charAt(at)))) break;
-  }
-  return at > start && line[at] === "=" ? at : -1;
+function isLetter(line: string, at: number): boolean {
+  const lower = line.charCodeAt(at) | 32;
+  return lower >= 97 && lower <= 122;
+}
+
+/** Past the letters, digits, hyphens and underscores that start at `from`. */
+function skipName(line: string, from: number): number {
+  let at = from;
+  while (at < line.length && (isLetter(line, at) || "0123456789_-".includes(line.charAt(at)))) at++;
+  return at;
 }
 
 /** Reads the string whose opening quote is at `start`. Only `\\`, `\"` and `\'` are escapes. */
@@ -51,9 +52,9 @@ export function readQuoted(line: string, start: number): Pick<Token, "value" | "
 
 /** Reads the token that starts at `start`. A bare word ends at a space or at any of `stops`. */
 export function readToken(line: string, start: number, stops: string = ""): Token {
-  const equals = equalsSignOf(line, start);
-  const key = equals < 0 ? undefined : line.slice(start, equals);
-  const valueStart = equals < 0 ? start : equals + 1;
+  const keyEnd = skipName(line, start);
+  const key = isLetter(line, start) && line[keyEnd] === "=" ? line.slice(start, keyEnd) : undefined;
+  const valueStart = key === undefined ? start : keyEnd + 1;
   if (isQuote(line[valueStart])) return { key, quoted: true, start, ...readQuoted(line, valueStart) };
   let end = valueStart;
   while (end < line.length && !isSpace(line[end]) && !stops.includes(line.charAt(end))) {
@@ -75,12 +76,7 @@ export function readTokens(line: string, from: number): Token[] {
   return tokens;
 }
 
-/** The lower-case name after the `@` at `start`: letters, digits and inner hyphens or underscores. */
+/** The lower-case name after the `@` at `start`. */
 export function readName(line: string, start: number): string {
-  let end = start + 1;
-  for (; end < line.length; end++) {
-    const lower = line.charCodeAt(end) | 32;
-    if (!(lower >= 97 && lower <= 122) && !"0123456789_-".includes(line.charAt(end))) break;
-  }
-  return line.slice(start + 1, end).toLowerCase();
+  return line.slice(start + 1, skipName(line, start + 1)).toLowerCase();
 }

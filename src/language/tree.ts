@@ -24,11 +24,6 @@ export interface Problem {
   hint?: string;
 }
 
-export interface TextNode {
-  kind: "text";
-  text: string;
-}
-
 export interface CallNode {
   kind: "call";
   directive: Directive;
@@ -60,14 +55,21 @@ export interface IfNode {
   problem?: Problem;
 }
 
-export type Node = TextNode | CallNode | IfNode;
+export type Node = { kind: "text"; text: string } | CallNode | IfNode;
+
+export interface ProseLine {
+  line: number;
+  text: string;
+  /** The same text with each code span blanked out. */
+  outsideCode: string;
+}
 
 export interface Document {
   /** False without a `@perseus` header: the text is then one text node. */
   active: boolean;
   nodes: Node[];
   /** Lines outside fences that stayed text but have an `@` in them, for `check` to look at. */
-  proseLines: { line: number; text: string; outsideCode: string }[];
+  proseLines: ProseLine[];
 }
 
 export type DirectiveLookup = (name: string) => Directive | undefined;

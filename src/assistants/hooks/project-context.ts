@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import builtIn from "../../../templates/starters/hook.md" with { type: "text" };
 import { fitOutput, printCommand } from "../../context/documents/fitting.ts";
+import type { RenderTarget } from "../../context/documents/pack.ts";
 import { withoutAccidentalImports } from "../../context/documents/readers.ts";
-import { type RenderTarget, readRenderTargets } from "../../context/documents/store.ts";
+import { readRenderTargets } from "../../context/documents/store.ts";
 import { TargetRenders } from "../../context/documents/target-renders.ts";
 import type { Target } from "../../context/documents/targets.ts";
 import type { Context } from "../../core/context.ts";

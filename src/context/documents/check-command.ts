@@ -21,29 +21,6 @@ interface Located extends Finding {
   lineText: string;
 }
 
-/** Checks a source and each source that it includes, once. */
-async function checkSource(source: string, outer: Context, seen: Set<string>): Promise<Located[]> {
-  const ctx = outer.forSource(source);
-  const base = outer.namedWorkspace ?? baseOfSource(source);
-  const located: Located[] = [];
-  const queue = new Set([realPath(sourcePath(source, outer))]);
-  for (const path of queue) {
-    const text = readText(path);
-    if (seen.has(path) || (queue.size > 1 && !isSource(text))) continue;
-    seen.add(path);
-    const file = displayPath(path, outer.host.cwd);
-    const { findings, nested } = await lint(text, file, base, ctx);
-    const lines = text.split("\n");
-    for (const finding of findings)
-      located.push({ ...finding, file, lineText: ctx.redact(lines[finding.span.line - 1] ?? "") });
-    for (const other of nested) {
-      const facts = fileFacts(other);
-      if (facts?.isFile() && facts.size <= MAX_NESTED_BYTES) queue.add(other);
-    }
-  }
-  return located;
-}
-
 function underlined({ file, span, severity, message, hint, lineText }: Located, colours: Colours): string {
   const paint = severity === "error" ? colours.red : colours.yellow;
   const from = Math.max(0, span.column - EXCERPT_COLUMNS / 2);
@@ -59,13 +36,37 @@ function underlined({ file, span, severity, message, hint, lineText }: Located, 
   ].join("\n");
 }
 
+/** What is wrong in these sources and in those that they include. `seen` gains each one that was checked. */
+export async function findProblems(sources: string[], ctx: Context, seen: Set<string> = new Set()): Promise<Located[]> {
+  const located: Located[] = [];
+  for (const source of sources) {
+    const own = ctx.forSource(source);
+    const base = ctx.namedWorkspace ?? baseOfSource(source);
+    const queue = new Set([realPath(sourcePath(source, ctx))]);
+    for (const path of queue) {
+      const text = readText(path);
+      if (seen.has(path) || (queue.size > 1 && !isSource(text))) continue;
+      seen.add(path);
+      const file = displayPath(path, ctx.host.cwd);
+      const { findings, nested } = await lint(text, file, base, own);
+      const lines = text.split("\n");
+      for (const finding of findings)
+        located.push({ ...finding, file, lineText: own.redact(lines[finding.span.line - 1] ?? "") });
+      for (const other of nested) {
+        const facts = fileFacts(other);
+        if (facts?.isFile() && facts.size <= MAX_NESTED_BYTES) queue.add(other);
+      }
+    }
+  }
+  return located;
+}
+
 export async function check(args: ArgsOf<typeof checkCommand>, ctx: Context): Promise<Report> {
   ctx.requireWorkspace();
   const sources =
     args.source === undefined ? (await defaultTargets(ctx)).map(({ source }) => source) : [ctx.path(args.source)];
   const seen = new Set<string>();
-  let found: Located[] = [];
-  for (const source of sources) found = found.concat(await checkSource(source, ctx, seen));
+  const found = await findProblems(sources, ctx, seen);
   const errors = found.filter(({ severity }) => severity === "error").length;
   const warnings = found.length - errors;
   const ok = errors === 0 && !(args.strict && warnings > 0);

@@ -7,15 +7,8 @@ import { DEFAULT_SOURCE } from "../../core/workspace.ts";
 import { formatPlace } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { plural } from "../../text/markdown.ts";
-import { check } from "./check-command.ts";
+import { findProblems } from "./check-command.ts";
 import { readRenderTargets } from "./store.ts";
-
-interface LintProblem {
-  file: string;
-  line: number;
-  severity: string;
-  message: string;
-}
 
 function sourcesOf(ctx: Context): string[] {
   const listed = readRenderTargets(ctx)?.map(({ source }) => source);
@@ -32,11 +25,12 @@ function contextFile(ctx: Context): Verdict {
 }
 
 async function sourceLint(ctx: Context): Promise<Verdict> {
-  if (sourcesOf(ctx).length === 0) return unused("no source to check");
-  const { problems } = (await check({ source: undefined, strict: false }, ctx)).data as { problems: LintProblem[] };
+  const sources = sourcesOf(ctx);
+  if (sources.length === 0) return unused("no source to check");
+  const problems = await findProblems(sources, ctx);
   const worst = problems.find(({ severity }) => severity === "error") ?? problems[0];
   if (!worst) return ok("no problems");
-  const place = formatPlace({ file: worst.file, line: worst.line });
+  const place = formatPlace({ file: worst.file, line: worst.span.line });
   const value = `${plural(problems.length, "problem")}: ${place}: ${worst.message}`;
   return (worst.severity === "error" ? error : warn)(value, "Run `perseus check` for each one and its remedy.");
 }

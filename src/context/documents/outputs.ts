@@ -87,13 +87,8 @@ function plan({ path, block }: Output, text: string, ctx: Context): Plan {
   const file = displayPath(path, ctx.workspace);
   if (block || (old && hasOwnBlock(path, old, file, ctx))) {
     const { bytes, replacedHandEdit } = setManagedBlock(old ?? preambleOf(path, ctx), text, BLOCK_NAME, file);
-    return {
-      old,
-      bytes,
-      changed: !old || Buffer.compare(old, bytes) !== 0,
-      inBlock: true,
-      replacesHandEdit: replacedHandEdit,
-    };
+    const changed = !old || Buffer.compare(old, bytes) !== 0;
+    return { old, bytes, changed, inBlock: true, replacesHandEdit: replacedHandEdit };
   }
   // Compared as text, since git may have checked the same content out with other line ends.
   const changed = !old || decodeText(old) !== text;

@@ -112,7 +112,7 @@ export function readPack(path: string, ctx: Context): Pack {
       return new Failure(message, { place: { file, line: findLine(keys) ?? 1 }, hint });
     });
   const errors = (checkShape(PACK, map).problems ?? []).map(
-    (problem): Fault => ({ keys: problem.path, message: describeProblem(problem), hint: undefined }),
+    (problem): Fault => ({ keys: problem.path, message: describeProblem(problem) }),
   );
   const warnings = [
     ...slips(map, [], PACK),

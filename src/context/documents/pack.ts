@@ -3,30 +3,31 @@ import { confinedPath, suppliedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath, expandPath } from "../../core/workspace.ts";
 import { guardedPath } from "../../services/owned-files/guard.ts";
-import { Failure } from "../../system/failure.ts";
+import { catchFailure, Failure } from "../../system/failure.ts";
 import { fileFacts, isFolder } from "../../system/files.ts";
 import { parseBoolean, parseNumber } from "../../text/scalars.ts";
 import { isYamlMap, parseYamlMap, textOf, type YamlMap, type YamlValue } from "../../text/yaml.ts";
+import type { Target } from "./targets.ts";
 
 export const PACK_VERSION = 1;
 const MAX_PACK_BYTES = 256 * 1024;
 export const MAX_ENTRIES = 100;
 
-/** Paths are as the pack writes them. */
-export interface PackRender {
+export interface RenderTarget extends Target {
   name: string;
-  source: string;
   output: string;
   assistant: string | undefined;
-  block: boolean;
-  budget: number | undefined;
+}
+
+/** Its paths are as the pack writes them. */
+export interface PackRender extends RenderTarget {
   sourceExists: boolean;
 }
 
 export interface Fault {
   keys: readonly (string | number)[];
   message: string;
-  hint: string | undefined;
+  hint?: string;
 }
 
 export function openPack(path: string, ctx: Context): { text: string; file: string; map: YamlMap } {
@@ -50,13 +51,7 @@ export function entriesOf(list: YamlValue | undefined): [index: number, entry: Y
 
 /** Notes a failure, so that one run reports everything. */
 export function attempt<T>(faults: Fault[], keys: Fault["keys"], work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    faults.push({ keys, message: error.message, hint: error.details.hint });
-    return undefined;
-  }
+  return catchFailure(work, ({ message, details }) => void faults.push({ keys, message, hint: details.hint }));
 }
 
 /** The entries that can be read. `faults` gains what is wrong with the files that they name. */
@@ -86,7 +81,7 @@ export function readRenders(map: YamlMap, faults: Fault[], ctx: Context): PackRe
 }
 
 /** For `render`, which loads the schema only to say why a pack cannot be followed. */
-export function soundRenders(path: string, ctx: Context): PackRender[] {
+export function validRenders(path: string, ctx: Context): PackRender[] {
   const { map } = openPack(path, ctx);
   const faults: Fault[] = [];
   const renders = readRenders(map, faults, ctx);

@@ -79,7 +79,7 @@ async function deliver(
 }
 
 /** A pack's output that git ignores is missing from a fresh clone, and is outdated by every commit. */
-async function isBeyondCheck({ name, output }: Target, args: RenderArgs, ctx: Context): Promise<boolean> {
+async function isSkippedByCheck({ name, output }: Target, args: RenderArgs, ctx: Context): Promise<boolean> {
   if (!args.check || name === undefined || output === undefined) return false;
   return (await import("../files/committed.ts")).isIgnoredByGit(output, ctx);
 }
@@ -116,7 +116,7 @@ export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
   const renders = new TargetRenders(targets, ctx, { noCache: args["no-cache"], serial: args.serial });
   const results: Result[] = [];
   for (const target of targets) {
-    if (await isBeyondCheck(target, args, ctx)) {
+    if (await isSkippedByCheck(target, args, ctx)) {
       const nothing = { bytes: 0, warnings: 0, left_out: [], personal: [], resolved: "", directives: [] };
       results.push({ source: target.source, output: target.output ?? null, status: "ignored", ...nothing });
       continue;
@@ -128,7 +128,7 @@ export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
     const warnings = ownWarnings(directives).length;
     const content = args.format === "json" ? asJson(target.source, resolved, directives, ctx) : resolved;
     const delivery = await deliver(target, content, args.strict && warnings > 0, args, ctx);
-    const result = {
+    results.push({
       source: target.source,
       output: target.output ?? null,
       ...delivery,
@@ -138,10 +138,9 @@ export async function render(args: RenderArgs, ctx: Context): Promise<Report> {
       personal: rendering.withheld ?? [],
       resolved,
       directives,
-    };
+    });
     // On stdout the warnings are there to see; in a file they would go unnoticed.
     if (args.strict || (target.output !== undefined && !args.quiet)) reportWarnings(directives, ctx);
-    results.push(result);
   }
   if (!args.quiet && !args.check) renders.reportWithheld();
   const isFailure = ({ status, warnings }: Result): boolean => status === "outdated" || (args.strict && warnings > 0);

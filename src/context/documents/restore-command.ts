@@ -11,23 +11,15 @@ import { formatMinute, formatTimestamp } from "../../text/time.ts";
 import type { restoreCommand } from "./feature.ts";
 
 function listing(copies: readonly NumberedCopy[], ctx: Context): Report {
-  return {
-    data: {
-      copies: copies.map(({ number, path, saved, bytes }) => ({
-        number,
-        path,
-        saved: formatTimestamp(saved, ctx.zone),
-        bytes,
-      })),
-    },
-    text: () =>
-      copies
-        .map(
-          ({ number, saved, bytes, path }) =>
-            `${number}  ${formatMinute(saved, ctx.zone)}  ${plural(bytes, "byte")}  ${path}`,
-        )
-        .join("\n"),
-  };
+  const rows = copies.map(({ number, path, saved, bytes }) => ({
+    number,
+    path,
+    saved: formatTimestamp(saved, ctx.zone),
+    bytes,
+  }));
+  const line = ({ number, saved, bytes, path }: NumberedCopy): string =>
+    `${number}  ${formatMinute(saved, ctx.zone)}  ${plural(bytes, "byte")}  ${path}`;
+  return { data: { copies: rows }, text: () => copies.map(line).join("\n") };
 }
 
 export function restore(args: ArgsOf<typeof restoreCommand>, ctx: Context): Report {

@@ -8,7 +8,9 @@ import { exists } from "../../system/files.ts";
 export interface Target {
   source: string;
   output?: string;
+  /** The result goes between two marker comments, and the rest of the file is left alone. */
   block: boolean;
+  /** The most bytes that the result may take. */
   budget?: number;
   /** Set for a pack's target, which is also held to the limit of any assistant that reads it. */
   name?: string;

@@ -3,16 +3,15 @@ import { basename, dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { CommittedTest } from "../../core/definitions.ts";
 import { displayPath } from "../../core/workspace.ts";
+import { ignoreDependency } from "../../language/invoke.ts";
 import { findRepository, type Repository, repositoryAt } from "../../services/git/repository.ts";
 import { trackedTest } from "../../services/git/tracked.ts";
 import { exists, isFolder, isInside, realPath } from "../../system/files.ts";
 import { globalRules, type IgnoreRules, isIgnored, rulesBelow, withOwnRules } from "./ignore-rules.ts";
 
-function noDependency(): void {}
-
 async function committedIn(repository: Repository, ctx: Context): Promise<CommittedTest> {
   const { workTree } = repository;
-  const global = await globalRules(repository, ctx, noDependency);
+  const global = await globalRules(repository, ctx, ignoreDependency);
   const known = new Map<string, IgnoreRules | undefined>();
   /** Undefined when the folder is itself ignored. */
   const rulesIn = (folder: string): IgnoreRules | undefined => {
@@ -21,7 +20,10 @@ async function committedIn(repository: Repository, ctx: Context): Promise<Commit
     const above = folder === workTree ? [] : rulesIn(dirname(folder));
     const isOut = !above || (folder !== workTree && (name === ".git" || isIgnored(above, name, true)));
     const holds = (entry: string): boolean => exists(join(folder, entry));
-    known.set(folder, isOut ? undefined : withOwnRules(rulesBelow(above, name), folder, holds, global, noDependency));
+    known.set(
+      folder,
+      isOut ? undefined : withOwnRules(rulesBelow(above, name), folder, holds, global, ignoreDependency),
+    );
     return known.get(folder);
   };
   let isTracked: ((path: string) => boolean) | undefined;

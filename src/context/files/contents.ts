@@ -72,12 +72,8 @@ export function readEnd(path: string, maxBytes: number): Contents {
     if (isUtf16) return Buffer.concat([mark, file.read(start + (start % 2), maxBytes)]);
     // Half a character would make UTF-8 look like another encoding.
     const end = file.read(start, maxBytes);
-    return end.subarray(
-      Math.max(
-        0,
-        end.findIndex((byte) => byte >> 6 !== 2),
-      ),
-    );
+    const firstWhole = end.findIndex((byte) => byte >> 6 !== 2);
+    return end.subarray(Math.max(0, firstWhole));
   });
   return size > maxBytes ? { text: withoutBrokenEdge(text, "end"), isCut: true } : { text, isCut: false };
 }

@@ -3,7 +3,7 @@ import { isDataMap } from "../../text/written-number.ts";
 import { inOrder, type TreeEntry } from "./scan.ts";
 import { valueText } from "./values.ts";
 
-export const MAX_CELL_LENGTH = 1000;
+const MAX_CELL_LENGTH = 1000;
 const MAX_COLUMNS = 50;
 
 /** Spends the limit a level at a time, one entry per folder in turn, so that no large folder crowds out the rest. */
@@ -110,11 +110,9 @@ export function dataTable(
   const all = named.length > 0 ? named : found;
   const kept = all.slice(0, MAX_COLUMNS);
   const body = shown.map((row) => kept.map(([key]) => cell(field(row, key))));
+  const headings = kept.map(([, label]) => cell(label));
   return [
-    table(
-      kept.map(([, label]) => cell(label)),
-      body,
-    ),
+    table(headings, body),
     ...(rows.length > limit ? [`… and ${rows.length - limit} more`] : []),
     ...(all.length > kept.length ? [`… and ${all.length - kept.length} more columns`] : []),
   ].join("\n\n");

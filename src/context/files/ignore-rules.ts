@@ -45,7 +45,7 @@ function layersFrom(file: string, dependOn: DependOn): Layer[] {
   return /^(?!#)[ \t]*\S/m.test(text) ? [{ matcher: newMatcher().add(text), way: "" }] : [];
 }
 
-/** Loaded on need: most listings are made in a plain clone, and many meet nothing that is ignored. */
+/** Loaded on need, since `@read` and `@include` load this file too. */
 function gitRepository(): typeof import("../../services/git/repository.ts") {
   return require("../../services/git/repository.ts");
 }

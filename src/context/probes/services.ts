@@ -103,11 +103,8 @@ async function checkContainer(name: string, ctx: Context): Promise<ProbeResult> 
   }
   const docker = findProgram("docker", ctx.host.env);
   if (!docker) return { state: "degraded", detail: "docker is not installed" };
-  const result = await runWords(
-    [docker, "container", "inspect", "--format", CONTAINER_STATE, "--", name],
-    limitsOf(ctx),
-    ctx,
-  );
+  const words = [docker, "container", "inspect", "--format", CONTAINER_STATE, "--", name];
+  const result = await runWords(words, limitsOf(ctx), ctx);
   const stopped = stoppedFinding(result);
   if (stopped) return stopped;
   if (result.exitCode !== 0) return { state: "down", detail: firstLine(result.stderr, ctx) || "docker failed" };

@@ -25,19 +25,17 @@ function programOf(entry: YamlMap, ctx: Context): string | undefined {
   return path ? expandPath(path, ctx.workspace, ctx.home) : undefined;
 }
 
-function findEntry(name: string, ctx: Context, call: Pick<Call, "base">): YamlMap {
+function findEntry(name: string, ctx: Context, base: string): YamlMap {
   const entries = ctx.setting(PROBES.toolAllowlist);
   const isAtPath = (entry: YamlMap): boolean => {
     const program = programOf(entry, ctx);
     if (program === undefined) return false;
-    return entry.path === name || realPath(program) === realPath(expandPath(name, call.base, ctx.home));
+    return entry.path === name || realPath(program) === realPath(expandPath(name, base, ctx.home));
   };
   const found = entries.find((entry) => entry.name === name) ?? entries.find(isAtPath);
   if (found) return found;
-  const near = nearMiss(
-    name,
-    entries.flatMap((entry) => textOf(entry.name) ?? []),
-  );
+  const names = entries.flatMap((entry) => textOf(entry.name) ?? []);
+  const near = nearMiss(name, names);
   const hint = ctx.config.awaitsTrust(PROBES.toolAllowlist)
     ? "This workspace's config has its own list: run `perseus trust allow` to accept that."
     : near
@@ -66,15 +64,11 @@ function limitOf(entry: YamlMap, key: keyof typeof LIMITS): number {
 
 type ToolArgs = ArgsOf<typeof toolDirective>;
 
-function permitted(
-  { name, args }: ToolArgs,
-  ctx: Context,
-  call: Pick<Call, "base">,
-): { entry: YamlMap; program: string } {
+function permitted({ name, args }: ToolArgs, ctx: Context, base: string): { entry: YamlMap; program: string } {
   const shut = gateRefusal(PROBES.toolsEnabled, ctx);
   if (shut) throw shut;
   // The Python Perseus's manual writes the name inside a second pair of quotes.
-  const entry = findEntry(name.replace(/^"(.*)"$/, "$1"), ctx, call);
+  const entry = findEntry(name.replace(/^"(.*)"$/, "$1"), ctx, base);
   const program = programOf(entry, ctx);
   if (!program) throw new Failure(`the tool ${codeSpan(name)} has no \`path\``, { hint: ENTRY_HINT });
   refuseUnlistedArguments(args, entry);
@@ -82,12 +76,12 @@ function permitted(
 }
 
 export const lintTool: DirectiveLint = (args, ctx, call) => {
-  permitted(args as ToolArgs, ctx, call);
+  permitted(args as ToolArgs, ctx, call.base);
   return [];
 };
 
 export async function tool(args: ToolArgs, ctx: Context, call: Call): Promise<string> {
-  const { entry, program } = permitted(args, ctx, call);
+  const { entry, program } = permitted(args, ctx, call.base);
   const bounds = {
     timeoutSeconds: limitOf(entry, "timeout_s"),
     maxBytes: limitOf(entry, "max_output_bytes"),

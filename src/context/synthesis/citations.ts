@@ -1,3 +1,4 @@
+import { isMap } from "../../core/stored-json.ts";
 import type { Source } from "./sources.ts";
 
 const MAX_CITATIONS = 10;
@@ -23,7 +24,7 @@ export function nothingChecked(): Checked {
 }
 
 function fieldsOf(value: unknown): Record<string, unknown> {
-  return value instanceof Object ? (value as Record<string, unknown>) : {};
+  return isMap(value) ? value : {};
 }
 
 function listOf(value: unknown): unknown[] {

@@ -32,10 +32,8 @@ function maskedLines(text: string, counts: MaskCounts, ctx: Context): string[] {
   for (const line of masked) {
     if (lost > 0 && followsMask) {
       const ahead = original.slice(lines.length, lines.length + lost + 1);
-      const gap = Math.max(
-        0,
-        ahead.findIndex((other) => other === line || ctx.redact(other) === line),
-      );
+      const found = ahead.findIndex((other) => other === line || ctx.redact(other) === line);
+      const gap = Math.max(0, found);
       lines.push(...Array<string>(gap).fill(""));
       lost -= gap;
     }
