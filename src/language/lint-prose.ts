@@ -11,6 +11,9 @@ export interface Finding extends Problem {
 
 type Remark = Omit<Finding, "span">;
 
+const error = (message: string, hint: string): Remark => ({ severity: "error", message, hint });
+const warning = (message: string, hint: string): Remark => ({ severity: "warning", message, hint });
+
 const OPENERS: Readonly<Record<string, string>> = { else: "`@if`", endif: "`@if`", end: "open block" };
 
 const PYTHON_ONLY =
@@ -19,7 +22,7 @@ const PYTHON_ONLY =
 function unknownDirective(name: string, text: string, start: number, known: readonly Directive[]): Remark | undefined {
   if (PYTHON_ONLY.test(name)) {
     const message = `\`@${name}\` is a directive only in the Python Perseus, so the line stays text`;
-    return { severity: "warning", message, hint: "Remove it; the manual's migration page says what to use." };
+    return warning(message, "Remove it; the manual's migration page says what to use.");
   }
   const near = nearMiss(name, [...known.map((directive) => directive.name), "if", ...Object.keys(OPENERS)]);
   const directive = known.find((candidate) => candidate.name === near);
@@ -31,10 +34,8 @@ function unknownDirective(name: string, text: string, start: number, known: read
       ? /^\w+[.(]/.test(rest)
       : rest === "";
   const message = `\`@${name}\` is not a directive, so the line stays text`;
-  if (near && fits) return { severity: "error", message, hint: `Did you mean \`@${near}\`?` };
-  return readToken(rest, 0).key === undefined
-    ? undefined
-    : { severity: "warning", message, hint: "Remove it if it is not meant as text." };
+  if (near && fits) return error(message, `Did you mean \`@${near}\`?`);
+  return readToken(rest, 0).key === undefined ? undefined : warning(message, "Remove it if it is not meant as text.");
 }
 
 function atLineStart(
@@ -45,30 +46,17 @@ function atLineStart(
   known: readonly Directive[],
 ): Remark | undefined {
   if (Object.hasOwn(OPENERS, name)) {
-    const isBare = text.trim().length === name.length + 1;
-    const message = isBare
-      ? `\`@${name}\` has no ${OPENERS[name]} before it`
-      : `text follows \`@${name}\`, so the line stays text`;
-    return {
-      severity: "error",
-      message,
-      hint: isBare ? "Remove it, or add the opening line." : "Put it alone on its line.",
-    };
+    return text.trim().length === name.length + 1
+      ? error(`\`@${name}\` has no ${OPENERS[name]} before it`, "Remove it, or add the opening line.")
+      : error(`text follows \`@${name}\`, so the line stays text`, "Put it alone on its line.");
   }
   const directive = lookup(name);
   if (!directive && name !== "if") return start === 0 ? unknownDirective(name, text, start, known) : undefined;
   if (directive && !parseLineCall(text, 1, start, directive)) {
-    return {
-      severity: "warning",
-      message: `\`@${name}\` is followed by words that it does not take, so the line stays text`,
-      hint: `As a directive, it reads \`${directive.example.split("\n")[0]}\`.`,
-    };
+    const hint = `As a directive, it reads \`${directive.example.split("\n")[0]}\`.`;
+    return warning(`\`@${name}\` is followed by words that it does not take, so the line stays text`, hint);
   }
-  return {
-    severity: "warning",
-    message: `an indented \`@${name}\` resolves only inside a block`,
-    hint: "Start it in the first column.",
-  };
+  return warning(`an indented \`@${name}\` resolves only inside a block`, "Start it in the first column.");
 }
 
 function insideLine({ name, inline }: Directive, text: string, nameEnd: number): Remark | undefined {
@@ -86,7 +74,7 @@ function insideLine({ name, inline }: Directive, text: string, nameEnd: number):
       : inline === "quoted"
         ? "Put quotes around its first argument."
         : "Give it a line of its own.";
-  return { severity: "warning", message: `\`@${name}\` does not resolve here`, hint };
+  return warning(`\`@${name}\` does not resolve here`, hint);
 }
 
 /** Finds what looks like a directive but stays text. */

@@ -9,13 +9,6 @@ const CACHE_OPTIONS = ["ttl", "mock"];
 /** Punctuation and emphasis that may follow a bare value inside a sentence. */
 const INLINE_STOPS = "|,;)*]";
 
-interface LineContext {
-  line: string;
-  lineNumber: number;
-  start: number;
-  position: CallNode["position"];
-}
-
 function isCacheMark(token: Token): boolean {
   return !token.quoted && token.key === undefined && token.value.toLowerCase() === "@cache";
 }
@@ -51,7 +44,7 @@ function withVerbatimCommand(tokens: Token[], line: string, directive: Directive
   return [{ value: line.slice(first.start, end), quoted: false, start: first.start, end }, ...tokens.slice(count)];
 }
 
-function callNode(directive: Directive, all: Token[], { line, lineNumber, start, position }: LineContext): CallNode {
+function callNode(directive: Directive, all: Token[], line: string, lineNumber: number, start: number): CallNode {
   const end = all.at(-1)?.end ?? start + 1 + readName(line, start).length;
   const mark = all.findIndex(isCacheMark);
   const own = mark < 0 ? all : all.slice(0, mark);
@@ -63,7 +56,7 @@ function callNode(directive: Directive, all: Token[], { line, lineNumber, start,
     argumentText: line.slice(own[0]?.start ?? 0, own.at(-1)?.end ?? 0),
     tokens: withVerbatimCommand(own, line, directive),
     cacheTokens: mark < 0 ? undefined : all.slice(mark + 1),
-    position,
+    position: "line",
     body: "",
   };
 }
@@ -95,8 +88,7 @@ export function parseLineCall(
 ): CallNode | undefined {
   const nameEnd = start + 1 + readName(line, start).length;
   if (directive.onlyBefore?.test(line.slice(nameEnd)) === false) return undefined;
-  const tokens = readTokens(line, nameEnd);
-  const node = callNode(directive, tokens, { line, lineNumber, start, position: "line" });
+  const node = callNode(directive, readTokens(line, nameEnd), line, lineNumber, start);
   return isSentence(node) ? undefined : node;
 }
 
@@ -157,7 +149,7 @@ export function parseInlineCalls(
     const end = tokens?.at(-1)?.end ?? nameEnd;
     if (!tokens || (directive.inline === "cell" && !(inTable && fillsCell(text, start, end)))) continue;
     nodes.push({ kind: "text", text: text.slice(taken, start) });
-    nodes.push(callNode(directive, tokens, { line: text, lineNumber, start, position: inTable ? "cell" : "prose" }));
+    nodes.push({ ...callNode(directive, tokens, text, lineNumber, start), position: inTable ? "cell" : "prose" });
     taken = end;
   }
   return [...nodes, { kind: "text", text: text.slice(taken) }];

@@ -122,26 +122,19 @@ class Parser {
     return lead && this.isCloser(lead, name) ? this.spanOf(lead, this.at++) : undefined;
   }
 
-  private takeMarker(name: string, node: IfNode): boolean {
-    const span = this.takeCloser(name);
-    if (span) node.markers.push({ name, span });
-    return span !== undefined;
-  }
-
   private readIf(lead: Lead): IfNode {
     const span = this.spanOf(lead, this.at++);
-    const node: IfNode = {
-      kind: "if",
-      span,
-      condition: lead.rest,
-      consequent: this.readNested("if"),
-      alternative: [],
-      markers: [],
+    const consequent = this.readNested("if");
+    const node: IfNode = { kind: "if", span, condition: lead.rest, consequent, alternative: [], markers: [] };
+    const takeMarker = (name: string): boolean => {
+      const marker = this.takeCloser(name);
+      if (marker) node.markers.push({ name, span: marker });
+      return marker !== undefined;
     };
-    while (this.takeMarker("else", node)) for (const inner of this.readNested("if")) node.alternative.push(inner);
+    while (takeMarker("else")) for (const inner of this.readNested("if")) node.alternative.push(inner);
     if (node.markers.length > 1)
       node.problem = { span, message: "it has more than one `@else`", hint: "Nest a second `@if`." };
-    if (!this.takeMarker("endif", node))
+    if (!takeMarker("endif"))
       node.problem = { span, message: "`@endif` is missing", hint: "Add it where the block ends." };
     return node;
   }

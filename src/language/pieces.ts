@@ -1,7 +1,6 @@
 import type { Place } from "../system/failure.ts";
 import { oneLine, tableCell, withoutFinalNewlines } from "../text/markdown.ts";
 import type { Outcome, Status } from "./invoke.ts";
-import { joinResults } from "./spacing.ts";
 import type { CallNode, Node } from "./tree.ts";
 
 /** How one directive went. */
@@ -32,12 +31,37 @@ export function textPiece(text: string, ...directives: DirectiveRecord[]): Piece
   return { text, directives, gathered: [] };
 }
 
+/** A line that follows a quote or a table directly would be read as part of it. */
+function needsBlankAfter(text: string): boolean {
+  const lead = text[text.lastIndexOf("\n", text.length - 2) + 1];
+  return lead === ">" || lead === "|";
+}
+
+/** Joins what each node gave, adding or dropping a blank line only beside a directive that fills its line. */
+function joinResults(pieces: readonly Piece[], nodes: readonly Node[]): string {
+  const parts: string[] = [];
+  let owesBlank = false;
+  pieces.forEach(({ text }, index) => {
+    const node = nodes[index];
+    const fillsLine = node?.kind === "call" && node.position === "line";
+    if (text !== "") {
+      parts.push(owesBlank && text[0] !== "\n" ? `\n${text}` : text);
+      owesBlank = fillsLine && needsBlankAfter(text);
+      return;
+    }
+    const last = parts.at(-1) ?? "";
+    const followsBlank = last.endsWith("\n\n") || (last === "\n" && parts.at(-2)?.endsWith("\n"));
+    // It stood as a paragraph and gave nothing, so one of its two blank lines goes with it.
+    if (!fillsLine || !followsBlank || (pieces[index + 1]?.text ?? "\n")[0] !== "\n") return;
+    parts.pop();
+    if (last !== "\n") parts.push(last.slice(0, -1));
+  });
+  return parts.join("");
+}
+
 export function joinPieces(pieces: readonly Piece[], nodes: readonly Node[] = []): Piece {
   return {
-    text: joinResults(
-      pieces.map((piece) => piece.text),
-      nodes,
-    ),
+    text: joinResults(pieces, nodes),
     directives: pieces.flatMap((piece) => piece.directives),
     gathered: pieces.flatMap((piece) => piece.gathered),
   };

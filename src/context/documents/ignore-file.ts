@@ -20,11 +20,6 @@ export function withIgnoreLines(old: Uint8Array, lines: readonly string[]): { co
 
 /** The file's bytes without the lines that are exactly `line`. */
 export function withoutIgnoreLine(old: Uint8Array, line: string): Uint8Array {
-  const isKept = (one: string): boolean => one.trimEnd() !== line;
-  return editBytes(old, ".gitignore", (text) =>
-    text
-      .split(/(?<=\n)/)
-      .filter(isKept)
-      .join(""),
-  );
+  const keptLines = (text: string): string[] => text.split(/(?<=\n)/).filter((one) => one.trimEnd() !== line);
+  return editBytes(old, ".gitignore", (text) => keptLines(text).join(""));
 }

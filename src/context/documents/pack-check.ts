@@ -23,9 +23,9 @@ import {
 } from "./pack.ts";
 import { DEFAULT_TRUST_PROFILE, PROFILE_OUTPUTS, TRUST_PROFILES } from "./profiles.ts";
 
-export interface PackSynthesis {
+interface PackSynthesis {
   name: string;
-  question: string | undefined;
+  question: string | null;
   sources: { path: string; exists: boolean }[];
   enabled: boolean;
 }
@@ -96,7 +96,7 @@ function readSynthesis(map: YamlMap, warnings: Fault[], ctx: Context): PackSynth
         return { path, exists: found };
       });
     const name = textOf(entry.name) ?? `synthesis-${at + 1}`;
-    return { name, question: textOf(entry.question), sources, enabled: flagIn(entry.enabled) ?? false };
+    return { name, question: textOf(entry.question) ?? null, sources, enabled: flagIn(entry.enabled) ?? false };
   });
 }
 

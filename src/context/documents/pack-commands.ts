@@ -58,7 +58,7 @@ function report(manifest: string | undefined, ctx: Context, describe: (pack: Pac
       assistant: render.assistant ?? null,
       source_exists: sourceExists,
     })),
-    synthesis: pack.synthesis.map((entry) => ({ ...entry, question: entry.question ?? null })),
+    synthesis: pack.synthesis,
   };
   const problems = [...errors.map((text) => `error: ${text}`), ...warnings.map((text) => `warning: ${text}`)];
   const lines = [

@@ -42,10 +42,8 @@ function maskedHead(output: string, maxBytes: number, ctx: Context): string {
 function evidenceOf({ stdout, stderr }: CommandResult, ctx: Context): string | undefined {
   const all = ctx.redact([stdout, stderr].map((text) => plainText(text).trimEnd()).join("\n")).trim();
   const tail = all.slice(-MAX_EVIDENCE_LENGTH).split("\n").slice(-MAX_EVIDENCE_LINES).join("\n").toWellFormed();
-  return (
-    (tail.length < all.length ? `… ${all.length - tail.length} earlier characters left out\n${tail}` : tail) ||
-    undefined
-  );
+  if (all === "") return undefined;
+  return tail.length < all.length ? `… ${all.length - tail.length} earlier characters left out\n${tail}` : tail;
 }
 
 /** Runs something in the workspace and gives output that is fit to show. Throws when it failed. */

@@ -28,14 +28,8 @@ export async function services(
   const listed = parseServices(body, { file: place.file, firstLine: (place.line ?? 0) + 1 });
   if (listed.length === 0) return noteLine("No services are listed.");
   const checked = await checkServices(listed, ctx);
-  const text = table(
-    ["Service", "Status", "Latency"],
-    checked.map(({ name, state, detail, milliseconds }) => [
-      name,
-      `${SIGNS[state]} ${detail}`,
-      latencyBand(milliseconds),
-    ]),
-  );
+  const rows = checked.map((one) => [one.name, `${SIGNS[one.state]} ${one.detail}`, latencyBand(one.milliseconds)]);
+  const text = table(["Service", "Status", "Latency"], rows);
   const problems = problemLines(checked);
   if (problems.length > 0) return { text: [text, ...problems].join("\n\n"), status: "warning" };
   return checked.every(({ state }) => state === "up") ? text : { text, status: "fallback" };

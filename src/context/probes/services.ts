@@ -90,7 +90,7 @@ function firstLine(output: string, ctx: Context): string {
   return oneLine(ctx.redact(plainText(output)).trim().split("\n", 1)[0] ?? "", MAX_DETAIL_LENGTH);
 }
 
-function stoppedFinding({ ending }: CommandResult): ProbeResult | undefined {
+function resultIfStopped({ ending }: CommandResult): ProbeResult | undefined {
   if (ending === "timeout") return { state: "down", detail: "timed out" };
   return ending === "overflow" ? { state: "degraded", detail: "stopped for too much output" } : undefined;
 }
@@ -105,7 +105,7 @@ async function checkContainer(name: string, ctx: Context): Promise<ProbeResult> 
   if (!docker) return { state: "degraded", detail: "docker is not installed" };
   const words = [docker, "container", "inspect", "--format", CONTAINER_STATE, "--", name];
   const result = await runWords(words, limitsOf(ctx), ctx);
-  const stopped = stoppedFinding(result);
+  const stopped = resultIfStopped(result);
   if (stopped) return stopped;
   if (result.exitCode !== 0) return { state: "down", detail: firstLine(result.stderr, ctx) || "docker failed" };
   const detail = firstLine(result.stdout, ctx);
@@ -115,7 +115,7 @@ async function checkContainer(name: string, ctx: Context): Promise<ProbeResult> 
 
 async function checkCommand(command: string, ctx: Context): Promise<ProbeResult> {
   const result = await runShell(command, limitsOf(ctx), ctx);
-  const stopped = stoppedFinding(result);
+  const stopped = resultIfStopped(result);
   if (stopped) return stopped;
   const said = firstLine(result.stdout, ctx) || firstLine(result.stderr, ctx);
   if (result.exitCode === 0) return { state: "up", detail: said || "ok", answered: true };

@@ -11,12 +11,8 @@ import { GENERATION } from "./settings.ts";
 import { readSources, sourcePaths } from "./sources.ts";
 
 function bodySources(body: string): string[] {
-  const names = body.split("\n").map((line) =>
-    line
-      .trim()
-      .replace(/^[-*]\s+/, "")
-      .replace(/^(["'])(.*)\1$/, "$2"),
-  );
+  const bare = (line: string): string => line.replace(/^[-*]\s+/, "").replace(/^(["'])(.*)\1$/, "$2");
+  const names = body.split("\n").map((line) => bare(line.trim()));
   return names.filter((name) => name !== "" && !name.startsWith("#"));
 }
 
