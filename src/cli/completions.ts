@@ -1,6 +1,6 @@
 import type { Context } from "../core/context.ts";
-import { type ArgsOf, allCommands, type Report } from "../core/definitions.ts";
-import { type CompletionTable, completionTable } from "./completion-table.ts";
+import { type ArgsOf, allCommands, type Command, type Report } from "../core/definitions.ts";
+import { COMMON_FLAGS } from "./arguments.ts";
 import type { completionsCommand } from "./feature.ts";
 
 // Each script holds one lookup, keyed by kind and command. It follows the typed words as far as they name
@@ -8,10 +8,24 @@ import type { completionsCommand } from "./feature.ts";
 
 type Row = [key: string, items: string];
 
-function rowsOf({ words, flags, values }: CompletionTable): Row[] {
-  return Object.entries({ words, flags, values }).flatMap(([kind, rows]) =>
-    [...rows].map(([key, items]): Row => [`${kind} ${key}`, [...items].join(" ")]),
-  );
+/** What may follow some words, as in `flags perseus vault add`. Every command and group has a `words` row. */
+function rowsOf(commands: readonly Command[]): Row[] {
+  const rows = new Map([["flags perseus", new Set(["--help", "--version"])]]);
+  const add = (key: string, ...items: string[]): unknown =>
+    rows.set(key, new Set([...(rows.get(key) ?? []), ...items]));
+  for (const { name, params } of commands) {
+    let typed = "perseus";
+    for (const word of name.split(" ")) {
+      add(`words ${typed}`, word);
+      typed += ` ${word}`;
+    }
+    add(`words ${typed}`);
+    for (const [flag, { positional, choices }] of Object.entries({ ...params, ...COMMON_FLAGS })) {
+      if (!positional) add(`flags ${typed}`, `--${flag}`);
+      if (choices) add(positional ? `words ${typed}` : `values ${typed} --${flag}`, ...choices);
+    }
+  }
+  return Array.from(rows, ([key, items]) => [key, [...items].join(" ")]);
 }
 
 function posixLookup(rows: readonly Row[]): string {
@@ -113,6 +127,6 @@ ${rows.map(([key, items]) => `    '${key}' = '${items}'`).join("\n")}
 }
 
 export function completions({ shell }: ArgsOf<typeof completionsCommand>, ctx: Context): Report {
-  const script = { bash, zsh, fish, powershell }[shell](rowsOf(completionTable(allCommands(ctx.features))));
+  const script = { bash, zsh, fish, powershell }[shell](rowsOf(allCommands(ctx.features)));
   return { data: { shell, script }, text: () => script, verbatim: true };
 }

@@ -9,13 +9,10 @@ const MAX_NAME_WORDS = 4;
 
 /** The command with the longest name that starts the words, or the group of commands that they start. */
 export function route(features: readonly Feature[], words: readonly string[]): Route {
-  const starts = Array.from({ length: Math.min(words.length, MAX_NAME_WORDS) }, (_, index) => ({
-    name: words
-      .slice(0, index + 1)
-      .join(" ")
-      .toLowerCase(),
-    rest: words.slice(index + 1),
-  })).reverse();
+  const firstWords = words.slice(0, MAX_NAME_WORDS).map((word) => word.toLowerCase());
+  const starts = firstWords
+    .map((_, index) => ({ name: firstWords.slice(0, index + 1).join(" "), rest: words.slice(index + 1) }))
+    .reverse();
   // The first feature with a match has the longest, since no command's name extends one of another feature.
   for (const { commands = [] } of featuresFor(starts.at(-1)?.name.split(" ")[0] ?? "", features)) {
     for (const { name, rest } of starts) {

@@ -61,18 +61,14 @@ function reportFailure(error: unknown, host: Host): number {
 async function dispatch(argv: readonly string[], host: Host, features: readonly Feature[]): Promise<number> {
   const words = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
   const [first] = words;
-  if (first === "--version" || first === "-V") {
-    host.stdout(`perseus ${VERSION}\n`);
+  const show = (page: string): number => {
+    host.stdout(page);
     return 0;
-  }
-  if (first === undefined || HELP_FLAGS.includes(first)) {
-    host.stdout((await import("./help.ts")).overview(features));
-    return 0;
-  }
-  if (argv[0] === "help" && first === "all") {
-    host.stdout((await import("./help.ts")).allCommandsHelp(features));
-    return 0;
-  }
+  };
+  if (first === "--version" || first === "-V") return show(`perseus ${VERSION}\n`);
+  if (first === undefined || HELP_FLAGS.includes(first)) return show((await import("./help.ts")).overview(features));
+  if (argv[0] === "help" && first === "all") return show((await import("./help.ts")).allCommandsHelp(features));
+
   const found = route(features, words);
   if ("command" in found) {
     const running = runCommand(found.command, found.rest, host, features);
@@ -81,16 +77,12 @@ async function dispatch(argv: readonly string[], host: Host, features: readonly 
   const [next] = found.rest;
   if (next !== undefined && !next.startsWith("-")) throw unknownCommand(found.group, next, allCommands(features));
   const page = (await import("./help.ts")).groupHelp(found.group, found.members);
-  const wasAsked = HELP_FLAGS.includes(next ?? "");
-  (wasAsked ? host.stdout : host.stderr)(page);
-  return wasAsked ? 0 : 2;
+  if (HELP_FLAGS.includes(next ?? "")) return show(page);
+  host.stderr(page);
+  return 2;
 }
 
 /** Runs one command line and gives its exit code. Every failure ends as one line on stderr. */
-export async function run(argv: readonly string[], host: Host, features: readonly Feature[]): Promise<number> {
-  try {
-    return await dispatch(argv, host, features);
-  } catch (error) {
-    return reportFailure(error, host);
-  }
+export function run(argv: readonly string[], host: Host, features: readonly Feature[]): Promise<number> {
+  return dispatch(argv, host, features).catch((error) => reportFailure(error, host));
 }

@@ -39,9 +39,9 @@ async function isEcho({ assistant, hooks, input }: HookCall, ctx: Context): Prom
   });
 }
 
-async function start(occasion: HookCall, budget: number, ctx: Context): Promise<string> {
-  const { assistant, input, marks } = occasion;
-  if (await isEcho(occasion, ctx)) return "";
+async function start(call: HookCall, budget: number, ctx: Context): Promise<string> {
+  const { assistant, input, marks } = call;
+  if (await isEcho(call, ctx)) return "";
   const { startText } = await import("./session-start.ts");
   const { text } = await startText(assistant, input, marks.read(), budget, ctx);
   marks.add({ started: true });
@@ -56,18 +56,18 @@ async function hint({ assistant, input, marks }: HookCall, ctx: Context): Promis
   return escapedFor(assistant, neutraliseImports(found?.text ?? ""));
 }
 
-async function answer(event: HookEvent, occasion: HookCall, ctx: Context): Promise<string> {
-  const { assistant, hooks, input, marks } = occasion;
+async function answer(event: HookEvent, call: HookCall, ctx: Context): Promise<string> {
+  const { assistant, hooks, input, marks } = call;
   if (event === "pre-compact") await (await import("./compaction.ts")).saveProgress(assistant, input, marks, ctx);
   if (event === "prompt" && !readerOf(assistant)) noteRequest(input, marks, ctx);
   if (!hooks.injects.includes(event)) return "";
-  if (event === "session-start") return start(occasion, hooks.maxBytes, ctx);
-  const text = await hint(occasion, ctx).catch((error) => {
+  if (event === "session-start") return start(call, hooks.maxBytes, ctx);
+  const text = await hint(call, ctx).catch((error) => {
     ctx.warn(describeError(error));
     return "";
   });
   if (!hooks.startsOnPrompt || marks.read().started) return text;
-  const opening = await start(occasion, hooks.maxBytes - Buffer.byteLength(text) - 1, ctx);
+  const opening = await start(call, hooks.maxBytes - Buffer.byteLength(text) - 1, ctx);
   return [opening, text].filter(Boolean).join("\n");
 }
 

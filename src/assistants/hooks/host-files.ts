@@ -138,12 +138,8 @@ function applyLimit(files: HostFile[], limit: NonNullable<ContextFiles["limit"]>
 }
 
 /** Each import follows the file that names it. */
-function withImports(
-  direct: HostFile[],
-  { imports, dropsComments }: ContextFiles,
-  cwd: string,
-  ctx: Context,
-): HostFiles {
+function withImports(direct: HostFile[], context: ContextFiles, cwd: string, ctx: Context): HostFiles {
+  const { imports, dropsComments } = context;
   const result: HostFiles = { files: [], failedImports: [] };
   const known = new Set(direct.filter(({ seen }) => seen !== "").map(({ path }) => realPath(path)));
   const visit = (file: HostFile, chain: readonly string[], isUsers: boolean): void => {

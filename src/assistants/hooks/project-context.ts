@@ -29,18 +29,16 @@ export interface ProjectContext {
   used: Set<string>;
 }
 
+type Pack = RenderTarget[] | undefined;
+
 /** A source, and the file that the assistant loads an earlier render of it from. */
 interface Delivery {
   target: Target;
   copy?: HostFile;
 }
 
-function deliveries(
-  assistant: Assistant,
-  files: HostFile[],
-  pack: RenderTarget[] | undefined,
-  ctx: Context,
-): Delivery[] {
+/** The outputs of `pack` have their links resolved. */
+function deliveries({ name }: Assistant, files: HostFile[], pack: Pack, ctx: Context): Delivery[] {
   const source = join(ctx.workspace, DEFAULT_SOURCE);
   if (!pack && !exists(source)) return [];
   const loaded = files.filter(({ seen }) => seen !== "");
@@ -50,14 +48,11 @@ function deliveries(
     );
     return [{ target: { source, output: copy?.path, block: true }, copy }];
   }
-  const all = pack.map((target) => {
-    const output = realPath(target.output);
-    return { target: { ...target, output }, copy: loaded.find(({ path }) => realPath(path) === output) };
-  });
+  const all = pack.map((target) => ({ target, copy: loaded.find(({ path }) => realPath(path) === target.output) }));
   const chosen =
     [
       all.filter(({ copy }) => copy),
-      all.filter(({ target }) => target.assistant === assistant.name),
+      all.filter(({ target }) => target.assistant === name),
       all.filter(({ target }) => target.source === source),
     ].find((some) => some.length > 0) ?? all.slice(0, 1);
   return chosen.filter(({ target }, index) => chosen.findIndex((one) => one.target.source === target.source) === index);
@@ -94,11 +89,8 @@ async function updatesTo(
   const superseded = new Set(changed.map(({ title }) => title));
   const holdsOldResults = old.some(({ title, text }) => superseded.has(title) && !stillDue.has(comparable(text)));
   if (!dueSections.some(isNew) && !holdsOldResults && gone.length === 0) return sectionsBeyond(changed, dueSections);
-  const names = capLines(
-    gone.map(({ title }) => codeSpan(oneLine(title, 40))),
-    MAX_GONE_NAMED,
-    "",
-  );
+  const goneTitles = gone.map(({ title }) => codeSpan(oneLine(title, 40)));
+  const names = capLines(goneTitles, MAX_GONE_NAMED, "");
   const text = [
     `> The generated text in ${codeSpan(displayPath(copy.path, ctx.workspace))} is ${copy.state === "cut" ? "cut off" : "stale"}.`,
     changed.length > 0 && "The sections below supersede those of the same name; its others still hold.",
@@ -127,14 +119,13 @@ async function builtInContext(ctx: Context): Promise<ProjectContext> {
 }
 
 export async function projectContext(assistant: Assistant, files: HostFile[], ctx: Context): Promise<ProjectContext> {
-  const pack = readRenderTargets(ctx);
+  const pack = readRenderTargets(ctx)?.map((target) => ({ ...target, output: realPath(target.output) }));
   const chosen = deliveries(assistant, files, pack, ctx);
   if (chosen.length === 0) return builtInContext(ctx);
-  const targets = pack?.map((target) => ({ ...target, output: realPath(target.output) }));
   const result: ProjectContext = { sections: [], used: new Set() };
   for (const { target, copy } of chosen) {
     const { source } = target;
-    const renders = new TargetRenders(targets ?? [target], ctx, { base: baseOfSource(source) });
+    const renders = new TargetRenders(pack ?? [target], ctx, { base: baseOfSource(source) });
     const [{ text, directives }, due] = await Promise.all([renders.whole(source), copy && renders.of(target)]);
     for (const { directive } of directives) result.used.add(directive);
     const fresh = splitSections(withoutAccidentalImports(text, source, ctx), printCommand(source, ctx));

@@ -41,11 +41,8 @@ async function recap(marks: Marks, used: Set<string>, ctx: Context): Promise<Sec
 function lastConversation({ source, conversation }: HookInput, ctx: Context): Section[] {
   if (source === "compact" || source === "resume") return [];
   const found = findHandoff(ctx, { leaveOut: conversation });
-  return addition(
-    "Last conversation",
-    found && `## Last conversation\n${formatHandoff(found, ctx).text}`,
-    "perseus handoff",
-  );
+  const text = found && `## Last conversation\n${formatHandoff(found, ctx).text}`;
+  return addition("Last conversation", text, "perseus handoff");
 }
 
 /** Runs once the render has started git and is waiting for it. */

@@ -1,6 +1,6 @@
 import { type Check, firstFew, ok, unused, type Verdict, warn } from "../../core/checks.ts";
 import type { Context } from "../../core/context.ts";
-import { hostFiles } from "../hooks/store.ts";
+import { hostFiles } from "../hooks/host-files.ts";
 import { assistantsInUse } from "../install/store.ts";
 import { loadingProblems } from "./command.ts";
 

@@ -4,7 +4,9 @@ import { ASSISTANTS, type Assistant, requireAssistant } from "../../services/ass
 import { budgetFindings } from "../../skills/catalogue/lint.ts";
 import { findFiles, readEntry } from "../../skills/catalogue/store.ts";
 import { estimateTokens } from "../../text/token-count.ts";
-import { type HostFiles, hookFiles, hostFiles, previewStart } from "../hooks/store.ts";
+import { hookContext } from "../hooks/confinement.ts";
+import { type HostFiles, hookFiles, hostFiles } from "../hooks/host-files.ts";
+import { startText } from "../hooks/session-start.ts";
 import { assistantsInUse, shownPath } from "../install/store.ts";
 import type { inspectCommand } from "./feature.ts";
 import { formatInspection, type Inspection } from "./format.ts";
@@ -43,8 +45,9 @@ async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspectio
   }));
   const problems = loadingProblems(loaded, assistant, ctx);
   const installed = hookFiles(assistant, ctx).map(show);
-  const start =
-    assistant.hooks && installed.length > 0 && (await previewStart(assistant, assistant.hooks.maxBytes, ctx));
+  const budget = installed.length > 0 && assistant.hooks?.maxBytes;
+  // As a conversation that has started, since showing what changed would use that report up.
+  const start = budget && (await startText(assistant, {}, { started: true }, budget, hookContext(ctx, undefined)));
   const text = start ? start.text : "";
   const hook = {
     installed,
@@ -53,7 +56,7 @@ async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspectio
     left_out: start ? start.leftOut.map(({ title }) => title) : [],
   };
   if (hook.left_out.length > 0) {
-    const message = `the hook's reply is held to ${assistant.hooks?.maxBytes} bytes, which leaves out ${hook.left_out.join("; ")}`;
+    const message = `the hook's reply is held to ${budget} bytes, which leaves out ${hook.left_out.join("; ")}`;
     problems.push({ kind: "hook", message, hint: "Mark what matters most with `<!-- priority: high -->`." });
   }
   const tokens = files.reduce((sum, file) => sum + file.tokens, hook.tokens);

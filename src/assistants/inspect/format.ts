@@ -1,6 +1,6 @@
 import { formatPlace } from "../../system/failure.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
-import type { HostFile } from "../hooks/store.ts";
+import type { HostFile } from "../hooks/host-files.ts";
 import type { Problem } from "./problems.ts";
 
 const MAX_SHOWN = 40;

@@ -3,7 +3,7 @@ import type { Assistant } from "../../services/assistants/store.ts";
 import { fileFacts } from "../../system/files.ts";
 import { withoutClosingPunctuation } from "../../text/host-imports.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
-import type { FailedImport, HostFile, HostFiles } from "../hooks/store.ts";
+import type { FailedImport, HostFile, HostFiles } from "../hooks/host-files.ts";
 
 /** Shorter lines, such as headings and fences, are alike by chance. */
 const MIN_TELLING_LINE = 20;
@@ -23,12 +23,8 @@ function stateProblem(file: HostFile, { title, context }: Assistant, all: HostFi
   const { state, by = "", path, text } = file;
   const at = { file: show(path) };
   if (state === "unreadable") {
-    return {
-      kind: state,
-      ...at,
-      message: "Perseus cannot read it",
-      hint: "Check its permissions and size, and that no link leads it out of the workspace.",
-    };
+    const hint = "Check its permissions and size, and that no link leads it out of the workspace.";
+    return { kind: state, ...at, message: "Perseus cannot read it", hint };
   }
   if (state === "hidden") {
     if (text.trim() === "" || all.some(({ seen }) => seen.includes(text.trim()))) return undefined;
@@ -44,42 +40,30 @@ function stateProblem(file: HostFile, { title, context }: Assistant, all: HostFi
   return { kind: state, ...at, message, hint: "Shorten the text, or give its render a `budget`." };
 }
 
-function importProblem(failed: FailedImport, { title, context }: Assistant, show: Show): Problem | undefined {
-  const { word, file, line, reason } = failed;
+type Fault = Pick<Problem, "message" | "hint">;
+
+function importFault({ word, file, reason }: FailedImport, { title, context }: Assistant): Fault | undefined {
   const written = codeSpan(oneLine(`@${word}`, 80));
-  const problem = (message: string, hint: string): Problem => ({
-    kind: "import",
-    file: show(file),
-    line,
-    message,
-    hint,
-  });
   if (reason === "too-deep") {
-    return problem(
-      `${written} is over ${context.imports?.depth} imports deep, and is not loaded`,
-      "Import it from higher up.",
-    );
+    const message = `${written} is over ${context.imports?.depth} imports deep, and is not loaded`;
+    return { message, hint: "Import it from higher up." };
   }
   if (reason === "needs-approval") {
-    return problem(
-      `${written} is outside the working folder, so ${title} loads it only once you approve`,
-      "Put the rules in this file, or let the Perseus hook bring them.",
-    );
+    const message = `${written} is outside the working folder, so ${title} loads it only once you approve`;
+    return { message, hint: "Put the rules in this file, or let the Perseus hook bring them." };
   }
   const bare = withoutClosingPunctuation(word);
   if (bare !== word && fileFacts(resolve(dirname(file), bare))?.isFile()) {
     const mark = word.charAt(bare.length);
-    return problem(
-      `the ${mark === "," ? "comma" : codeSpan(mark)} in ${written} stops the import`,
-      "Put a space after the file's name.",
-    );
+    const message = `the ${mark === "," ? "comma" : codeSpan(mark)} in ${written} stops the import`;
+    return { message, hint: "Put a space after the file's name." };
   }
   const hint = "Correct the path, or put the word in backticks.";
   if (context.imports?.missing === "overwrite") {
-    return problem(`${written} names no file, so ${title} overwrites it with an error`, hint);
+    return { message: `${written} names no file, so ${title} overwrites it with an error`, hint };
   }
   // Only what looks like a path is reported: an `@` before a person's or a package's name does no harm.
-  return /\.\w+$|^[.~]/.test(bare) ? problem(`broken import: ${written} names no file`, hint) : undefined;
+  return /\.\w+$|^[.~]/.test(bare) ? { message: `broken import: ${written} names no file`, hint } : undefined;
 }
 
 /** Files of which at least half has already arrived through one earlier file. */
@@ -105,6 +89,9 @@ export function fileProblems({ files, failedImports }: HostFiles, assistant: Ass
   return [
     ...files.flatMap((file) => stateProblem(file, assistant, files, show) ?? []),
     ...duplicates(files, show),
-    ...failedImports.flatMap((failed) => importProblem(failed, assistant, show) ?? []),
+    ...failedImports.flatMap((failed): Problem[] => {
+      const fault = importFault(failed, assistant);
+      return fault ? [{ kind: "import", file: show(failed.file), line: failed.line, ...fault }] : [];
+    }),
   ];
 }

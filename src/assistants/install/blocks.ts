@@ -14,6 +14,7 @@ import { readConfig, removeConfigKey, setConfigKey } from "../../text/config-edi
 import { decodeText } from "../../text/decode.ts";
 import { type Json, valueAt } from "../../text/key-path.ts";
 import { hasManagedBlock, removeManagedBlock, setManagedBlock } from "../../text/managed-block.ts";
+import { listAt } from "./entries.ts";
 import type { Plan, PlannedFile } from "./plan.ts";
 import { textOf } from "./wiring.ts";
 
@@ -33,8 +34,7 @@ function openPack(plan: Plan): PlannedFile {
 }
 
 function rendersIn(text: string): Json[] {
-  const { renders } = readConfig(text, DEFAULT_PACK);
-  return Array.isArray(renders) ? renders : [];
+  return listAt(readConfig(text, DEFAULT_PACK), ["renders"]);
 }
 
 function outputOf(render: Json | undefined, { ctx }: Plan): string {

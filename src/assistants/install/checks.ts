@@ -1,8 +1,9 @@
 import { type Check, error, firstFew, ok, type Verdict, warn } from "../../core/checks.ts";
 import type { Context } from "../../core/context.ts";
 import { VERSION } from "../../core/version.ts";
+import { ASSISTANTS } from "../../services/assistants/store.ts";
 import { findProgram, runProgram } from "../../system/processes.ts";
-import { installedState } from "./store.ts";
+import { installedIn } from "./store.ts";
 
 const VERSION_TIMEOUT_MS = 10_000;
 const MAX_VERSION_BYTES = 4096;
@@ -22,8 +23,9 @@ async function programFault({ host, home }: Context): Promise<Verdict | undefine
 }
 
 async function hooks(ctx: Context): Promise<Verdict> {
-  const installed = installedState(ctx);
-  const problems = installed.flatMap((entry) => entry.problems);
+  const states = ASSISTANTS.flatMap((each) => [installedIn(each, "project", ctx), installedIn(each, "user", ctx)]);
+  const installed = states.filter(({ hooks, pythonHooks, mcp }) => hooks.length > 0 || pythonHooks || mcp);
+  const problems = states.flatMap((state) => state.problems);
   if (problems.length > 0) return error(firstFew(problems, " "), "Correct the file, then run `perseus install`.");
   if (installed.length === 0) return warn("no assistant has Perseus's hooks or MCP server", "Run `perseus install`.");
   const partial = installed.find(({ missingHooks, pythonHooks }) => missingHooks.length > 0 || pythonHooks);

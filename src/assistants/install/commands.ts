@@ -16,6 +16,7 @@ import { assistantsInUse, installedIn, requireProject } from "./store.ts";
 import { addHooks, addServer, addSkill, removeHooks, removeServer, removeSkill, textOf } from "./wiring.ts";
 
 type InstallArgs = ArgsOf<typeof installCommand>;
+type Outcome = Applied<InstallPlan>;
 
 const NAMES = ASSISTANTS.map(({ name }) => name);
 const STARTER = "starter source";
@@ -28,12 +29,7 @@ function namedAssistants({ target }: InstallArgs): Assistant[] | undefined {
   return ASSISTANTS.filter((each) => named.includes(each));
 }
 
-function carryOut(
-  args: InstallArgs,
-  ctx: Context,
-  build: (plan: Plan) => void,
-  remember: boolean,
-): Applied<InstallPlan> {
+function carryOut(args: InstallArgs, ctx: Context, build: (plan: Plan) => void, remember: boolean): Outcome {
   if (args.user) ctx.requireWorkspace();
   else requireProject(ctx, "Go to a project, or add --user.");
   const makePlan = (): InstallPlan => {
@@ -44,7 +40,7 @@ function carryOut(
   return applyPlan(makePlan, ctx, { dryRun: args["dry-run"] });
 }
 
-function report(applied: Applied<InstallPlan>, assistants: readonly Assistant[], dryRun: boolean): Report {
+function report(applied: Outcome, assistants: readonly Assistant[], dryRun: boolean): Report {
   const plan = applied.plan.edits;
   const changes = applied.changes.map(({ reported }) => reported);
   const [notes, steps] = [[...plan.notes], [...plan.steps]];
@@ -56,14 +52,8 @@ function report(applied: Applied<InstallPlan>, assistants: readonly Assistant[],
     ...notes,
     ...(steps.length > 0 ? ["", "Left for you to do:", ...steps.map((step) => `- ${step}`)] : []),
   ];
-  const data = {
-    scope: plan.scope,
-    dry_run: dryRun,
-    targets: assistants.map(({ name }) => name),
-    changes,
-    notes,
-    steps,
-  };
+  const targets = assistants.map(({ name }) => name);
+  const data = { scope: plan.scope, dry_run: dryRun, targets, changes, notes, steps };
   return { data, text: () => lines.join("\n") };
 }
 

@@ -48,7 +48,7 @@ function findHandlers(data: JsonMap, hooks: Hooks, event: HookEvent, pattern: Re
   });
 }
 
-function removeHandlers(text: string, hooks: Hooks, pattern: RegExp, file: string): string {
+export function withoutHooks(text: string, hooks: Hooks, file: string, pattern: RegExp = OUR_HOOK): string {
   const data = readConfig(text, file);
   const paths = HOOK_EVENTS.flatMap((event) => findHandlers(data, hooks, event, pattern));
   return paths.reduceRight((edited, path) => removeConfigKey(edited, path, file), text);
@@ -80,11 +80,7 @@ export function withHooks(text: string, host: string, hooks: Hooks, file: string
     const path = [...hooks.key, name];
     edited = setConfigKey(edited, [...path, listAt(data, path).length], item, file);
   }
-  return removeHandlers(edited, hooks, PYTHON_HOOK, file);
-}
-
-export function withoutHooks(text: string, hooks: Hooks, file: string): string {
-  return removeHandlers(text, hooks, OUR_HOOK, file);
+  return withoutHooks(edited, hooks, file, PYTHON_HOOK);
 }
 
 function ourServer(assistant: Assistant): JsonMap {

@@ -11,7 +11,7 @@ import {
   type HookEvent,
   userPath,
 } from "../../services/assistants/store.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { catchFailure, describeError, Failure } from "../../system/failure.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
 import { findProgram } from "../../system/processes.ts";
 import { readConfig } from "../../text/config-edit.ts";
@@ -23,7 +23,6 @@ export type Scope = "project" | "user";
 /** What one assistant's settings hold of Perseus, in one scope. */
 export interface Installed {
   name: string;
-  title: string;
   scope: Scope;
   hooks: HookEvent[];
   /** The events that it has and that are not wired, when others are. */
@@ -67,17 +66,13 @@ export function assistantsInUse(scope: Scope, ctx: Context): Assistant[] {
 }
 
 export function installedIn(assistant: Assistant, scope: Scope, ctx: Context): Installed {
-  const { name, title, hooks, mcp } = assistant;
+  const { name, hooks, mcp } = assistant;
   const problems = new Set<string>();
   const read = (files: Folders): JsonMap => {
     const path = settingsFile(files, assistant, scope, ctx);
-    try {
-      return path ? readConfig(readTextIfPresent(suppliedPath(path, ctx)) ?? "", shownPath(path, ctx)) : {};
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      problems.add(describeError(error));
-      return {};
-    }
+    if (!path) return {};
+    const parse = (): JsonMap => readConfig(readTextIfPresent(suppliedPath(path, ctx)) ?? "", shownPath(path, ctx));
+    return catchFailure(parse, (error) => void problems.add(describeError(error))) ?? {};
   };
   const offered = HOOK_EVENTS.filter((event) => hooks?.events[event]);
   const hasPlugin = hooks?.shape === "plugin" && pathsIn(hooks, assistant, scope, ctx).some(exists);
@@ -85,7 +80,6 @@ export function installedIn(assistant: Assistant, scope: Scope, ctx: Context): I
   const wired = hasPlugin ? offered : hooks ? wiredEvents(data, hooks) : [];
   return {
     name,
-    title,
     scope,
     hooks: wired,
     missingHooks: wired.length > 0 ? offered.filter((event) => !wired.includes(event)) : [],
@@ -93,12 +87,4 @@ export function installedIn(assistant: Assistant, scope: Scope, ctx: Context): I
     mcp: serverIn(read(mcp), assistant) !== "none",
     problems: [...problems],
   };
-}
-
-/** Each assistant and scope that has something of Perseus's, or a settings file that cannot be read. */
-export function installedState(ctx: Context): Installed[] {
-  return ASSISTANTS.flatMap((assistant) => [
-    installedIn(assistant, "project", ctx),
-    installedIn(assistant, "user", ctx),
-  ]).filter(({ hooks, pythonHooks, mcp, problems }) => hooks.length + problems.length > 0 || pythonHooks || mcp);
 }

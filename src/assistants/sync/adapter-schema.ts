@@ -7,11 +7,7 @@ export function parseAdapter(source: string, file: string): AdapterRules {
   if (result.success) return result.data;
   const issue = result.error.issues[0];
   const key = issue?.path.findLast((step) => typeof step === "string");
-  const line =
-    Math.max(
-      source.split("\n").findIndex((each) => each.includes(`"${key}"`)),
-      0,
-    ) + 1;
+  const index = source.split("\n").findIndex((each) => each.includes(`"${key}"`));
   const wanted =
     issue?.code === "invalid_value"
       ? `one of ${issue.values.join(", ")}`
@@ -19,7 +15,7 @@ export function parseAdapter(source: string, file: string): AdapterRules {
         ? `of type ${issue.expected}`
         : "text or a list";
   throw new Failure(`\`${issue?.path.join(".")}\` must be ${wanted}`, {
-    place: { file, line },
+    place: { file, line: Math.max(index, 0) + 1 },
     hint: "`perseus agents adapter NAME` writes a valid file to start from.",
   });
 }

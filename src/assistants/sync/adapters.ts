@@ -72,11 +72,9 @@ function readAdapter(name: string, file: string, base: string, ctx: Context): Ad
 export function loadAdapters(ctx: Context): Adapter[] {
   const adapters = new Map(BUILT_IN_ADAPTERS.map((adapter) => [adapter.name, adapter]));
   const namesIn = (folder: string): string[] =>
-    exists(join(ctx.workspace, folder))
-      ? listNames(join(ctx.workspace, folder))
-          .filter((name) => !/^[._]/.test(name))
-          .sort()
-      : [];
+    listNames(join(ctx.workspace, folder))
+      .filter((name) => !/^[._]/.test(name))
+      .sort();
   for (const file of namesIn(OWN_ADAPTERS).filter((name) => name.endsWith(".json"))) {
     const name = file.slice(0, -".json".length).toLowerCase();
     adapters.set(name, readAdapter(name, `${OWN_ADAPTERS}/${file}`, ".", ctx));

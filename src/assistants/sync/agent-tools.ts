@@ -16,9 +16,13 @@ const POWERS: [Capability, string][] = [
   ["agent", "delegate"],
 ];
 
-export function emitsField({ frontmatter = {}, skipFrontmatter }: Adapter, key: string): boolean {
-  const { include, exclude, transform } = frontmatter;
-  if (skipFrontmatter || frontmatter.skipFrontmatter) return false;
+export function hasFrontmatter({ frontmatter, skipFrontmatter }: Adapter): boolean {
+  return !skipFrontmatter && !frontmatter?.skipFrontmatter;
+}
+
+export function emitsField(adapter: Adapter, key: string): boolean {
+  const { include, exclude, transform } = adapter.frontmatter ?? {};
+  if (!hasFrontmatter(adapter)) return false;
   return (include?.includes(key) ?? true) && !exclude?.includes(key) && transform?.[key]?.strategy !== "omit";
 }
 
@@ -51,14 +55,17 @@ function isOpen(rule: Json): boolean {
   return isJsonMap(rule) ? Object.values(rule).every(isOpen) : rule === "allow";
 }
 
-interface Limits {
+interface Grants {
+  /** Undefined when it has no list of tools. */
+  granted: string[] | undefined;
+  held: Capability[];
   /** Tools and capabilities that `permission` or `disallowedTools` takes away whole. */
   denied: Set<string>;
   /** Keys of `permission` that ask first, or that depend on a pattern. */
   conditional: string[];
 }
 
-function limitsOf(agent: Agent): Limits {
+function grantsOf(agent: Agent, tools: string[] | undefined): Grants {
   const rules = Object.entries(permissionsOf(agent));
   const names = [
     ...rules.filter(([, rule]) => rule === "deny").map(([key]) => key),
@@ -71,20 +78,7 @@ function limitsOf(agent: Agent): Limits {
     const excepted = rules.filter(([, rule]) => rule !== "deny").flatMap(([key]) => capabilitiesOf(key));
     for (const capability of CAPABILITIES) if (!excepted.includes(capability)) denied.add(capability);
   }
-  return { denied, conditional: rules.filter(([, rule]) => rule !== "deny" && !isOpen(rule)).map(([key]) => key) };
-}
-
-const unique = (names: string[]): string[] => [...new Set(names)];
-const mapOf = (names: string[], value: Json): JsonMap => Object.fromEntries(names.map((name) => [name, value]));
-
-interface Grants extends Limits {
-  /** Undefined when it has no list of tools. */
-  granted: string[] | undefined;
-  held: Capability[];
-}
-
-function grantsOf(agent: Agent, tools: string[] | undefined): Grants {
-  const { denied, conditional } = limitsOf(agent);
+  const conditional = rules.filter(([, rule]) => rule !== "deny" && !isOpen(rule)).map(([key]) => key);
   const isDenied = (tool: string): boolean => denied.has(tool) || capabilitiesOf(tool).some((each) => denied.has(each));
   const granted = tools?.filter((tool) => !isDenied(tool));
   const held = granted ? granted.flatMap(capabilitiesOf) : CAPABILITIES.filter((each) => !denied.has(each));
@@ -101,6 +95,9 @@ export function guardedLimits(agent: Agent): AgentLimits | undefined {
     granted ?? (rules["*"] === "deny" ? Object.keys(rules).filter((key) => rules[key] !== "deny") : undefined);
   return { capabilities, mcp_tools: listed?.filter(serverTool) };
 }
+
+const unique = (names: string[]): string[] => [...new Set(names)];
+const mapOf = (names: string[], value: Json): JsonMap => Object.fromEntries(names.map((name) => [name, value]));
 
 function mapTools(tools: readonly string[], adapter: Adapter): string[] {
   return unique(tools.flatMap((tool) => mapTool(tool, adapter)));

@@ -31,7 +31,7 @@ import { digestOf, formatManifest, MANIFEST, parseManifest } from "./manifest.ts
 import { type Change, type Conflict, leftBehind, type Plan, planFiles } from "./plan.ts";
 import { planGuards } from "./plan-guard.ts";
 import { planSharedFiles } from "./plan-shared.ts";
-import { readSources } from "./read-sources.ts";
+import { scanSources } from "./read-sources.ts";
 import { renderSources } from "./render-sources.ts";
 import type { Sources } from "./sources.ts";
 import { defaultTargets, namedTargets } from "./targets.ts";
@@ -165,13 +165,13 @@ export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
     });
   }
   const isLocal = await localTest(ctx);
-  const sources = args.undo ? undefined : await renderSources(readSources(ctx, isLocal), ctx);
+  const scanned = args.undo ? undefined : scanSources(ctx, isLocal);
+  if (scanned?.problems[0]) throw scanned.problems[0];
+  const sources = scanned && (await renderSources(scanned.sources, ctx));
   const makePlan = (): JournalledPlan & { outcome: SyncOutcome } => {
     const disk = new Disk(ctx);
     const outcome = sources ? planSync(args, sources, isLocal, disk, ctx) : planUndo(disk, args.force, ctx);
-    const { changes, conflicts } = outcome;
-    if (sources) return { outcome, ...journalledSync(changes, disk, ctx) };
-    return { outcome, ...journalledUndo(changes, conflicts.length === 0, disk, ctx) };
+    return { outcome, ...(sources ? journalledSync(outcome.changes, disk, ctx) : journalledUndo(outcome, disk, ctx)) };
   };
   const applied = applyPlan(makePlan, ctx, { dryRun: args["dry-run"] || args.check });
   const changes = applied.changes.map(({ planned }) => planned);

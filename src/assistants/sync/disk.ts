@@ -20,16 +20,10 @@ export function mayHoldOutput(path: string): boolean {
   );
 }
 
-export function outputFolders({
-  outputDir,
-  skillsOutputDir,
-  skillsAlsoRead = [],
-  commandsOutputDir,
-  instructionsOutputDir,
-}: Adapter): string[] {
-  return [outputDir, skillsOutputDir, ...skillsAlsoRead, commandsOutputDir, instructionsOutputDir].filter(
-    (folder) => folder !== undefined,
-  );
+export function outputFolders(adapter: Adapter): string[] {
+  const { outputDir, skillsOutputDir, skillsAlsoRead = [], commandsOutputDir, instructionsOutputDir } = adapter;
+  const folders = [outputDir, skillsOutputDir, ...skillsAlsoRead, commandsOutputDir, instructionsOutputDir];
+  return folders.filter((folder) => folder !== undefined);
 }
 
 export function requireSafeAdapter(adapter: Adapter, ctx: Context): void {

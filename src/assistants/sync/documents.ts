@@ -7,7 +7,8 @@ import type { Json, JsonMap } from "../../text/key-path.ts";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a TOML literal cannot hold these
 const NOT_LITERAL = /'''|[\x00-\x08\x0b-\x1f\x7f]/;
 
-function withScalars(value: Json, change: (scalar: string | number | boolean) => Json): Json {
+/** A copy with each text, number and boolean changed. */
+export function withScalars(value: Json, change: (scalar: string | number | boolean) => Json): Json {
   if (value === null) return null;
   if (typeof value !== "object") return change(value);
   if (Array.isArray(value)) return value.map((item) => withScalars(item, change));

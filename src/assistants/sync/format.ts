@@ -30,11 +30,8 @@ export function diffOf({ path, before, after }: Change): string {
 }
 
 export function diffLines(changes: readonly Change[]): string[] {
-  return capLines(
-    changes.flatMap((change) => diffOf(change).split("\n")),
-    MAX_DIFF_LINES,
-    "",
-  );
+  const lines = changes.flatMap((change) => diffOf(change).split("\n"));
+  return capLines(lines, MAX_DIFF_LINES, "");
 }
 
 export function conflictLines(conflicts: readonly Conflict[]): string[] {
@@ -47,7 +44,7 @@ export function conflictLines(conflicts: readonly Conflict[]): string[] {
 }
 
 export function leftBehindLine(paths: readonly string[]): string {
-  return `warning: no target is served by ${some(paths, MAX_LISTED)}. Use \`perseus agents sync --drop NAME\`, or delete what sync wrote there.`;
+  return `warning: no target is served by ${someNames(paths, MAX_LISTED)}. Use \`perseus agents sync --drop NAME\`, or delete what sync wrote there.`;
 }
 
 /** Said on every run: a hook that is not trusted is skipped in silence, and each teammate must trust it. */
@@ -55,10 +52,14 @@ export function guardStep({ displayName, hooks }: Adapter): string {
   return `${displayName} holds agents to their tools only once you trust the hook in ${hooks?.project[0]} under /hooks, and while \`perseus\` is on the PATH.`;
 }
 
-function some(names: readonly string[], limit: number): string {
+function someNames(names: readonly string[], limit: number): string {
   const distinct = [...new Set(names)];
   const more = distinct.length - limit;
   return distinct.slice(0, limit).join(", ") + (more > 0 ? ` and ${plural(more, "other")}` : "");
+}
+
+function sourcesOf(losses: readonly Loss[]): string[] {
+  return losses.map(({ source }) => source);
 }
 
 /** One line for each widening, however many sources and targets share it. */
@@ -69,10 +70,7 @@ export function wideningLines(losses: readonly Loss[]): string[] {
   );
   const perTarget = [...groups.values()].map((group) => ({
     target: group[0]?.target,
-    text: `${some(
-      group.map(({ source }) => source),
-      MAX_NAMED,
-    )}: ${oneLine(group[0]?.message ?? "")}`,
+    text: `${someNames(sourcesOf(group), MAX_NAMED)}: ${oneLine(group[0]?.message ?? "")}`,
   }));
   const lines = [...Map.groupBy(perTarget, ({ text }) => text)].map(
     ([text, group]) => `warning: wider permissions in ${group.map(({ target }) => target).join(", ")} for ${text}`,
@@ -90,10 +88,7 @@ export function lossLines(losses: readonly Loss[]): string[] {
     const parts = [...Map.groupBy(lost, ({ field }) => field)].map(([field, group]) => {
       const messages = [...new Set(group.map(({ message }) => oneLine(message)))];
       const what = messages.length > MAX_NAMED ? `some of \`${field}\`` : messages.join("; ");
-      return `${what} (${some(
-        group.map(({ source }) => source),
-        1,
-      )})`;
+      return `${what} (${someNames(sourcesOf(group), 1)})`;
     });
     return `Lost in ${target}: ${parts.join("; ")}`;
   });

@@ -7,6 +7,9 @@ import type { initCommand } from "./feature.ts";
 import { createInside, SourceNames } from "./new-sources.ts";
 import { BANK_PAGES, TEAM_FILES } from "./starter.ts";
 
+const NEXT =
+  "Next: `perseus install` gives the team Perseus's tools, and `perseus agents sync` hands it to your assistants.";
+
 export function init({ "dry-run": dryRun }: ArgsOf<typeof initCommand>, ctx: Context): Report {
   ctx.requireWorkspace();
   const names = new SourceNames(ctx);
@@ -23,15 +26,8 @@ export function init({ "dry-run": dryRun }: ArgsOf<typeof initCommand>, ctx: Con
     for (const [name, text] of Object.entries(BANK_PAGES)) wanted.set(`${PERSEUS_FOLDER}/memory-bank/${name}`, text);
   }
   const created = [...wanted].flatMap(([file, text]) => (dryRun || createInside(file, text, ctx) ? file : []));
-  const text = (): string =>
-    [
-      ...created.map((file) => `${dryRun ? "Would create" : "Created"} ${file}`),
-      ...(kept.length > 0 ? [`Kept ${plural(kept.length, "source")} that you already have.`] : []),
-      ...(dryRun || created.length === 0
-        ? []
-        : [
-            "Next: `perseus install` gives the team Perseus's tools, and `perseus agents sync` hands it to your assistants.",
-          ]),
-    ].join("\n");
-  return { data: { created, kept, dry_run: dryRun }, text };
+  const lines = created.map((file) => `${dryRun ? "Would create" : "Created"} ${file}`);
+  if (kept.length > 0) lines.push(`Kept ${plural(kept.length, "source")} that you already have.`);
+  if (!dryRun && created.length > 0) lines.push(NEXT);
+  return { data: { created, kept, dry_run: dryRun }, text: () => lines.join("\n") };
 }

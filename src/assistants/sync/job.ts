@@ -13,22 +13,18 @@ export interface Job {
   sources: Sources;
   isLocal: LocalTest;
   emit(path: string, content: string | Uint8Array, source: Source, mode?: number): void;
-  loser(source: { file: string }): ReportLoss;
+  lossIn(source: { file: string }): ReportLoss;
   /** The sections of its context file. */
   sections: string[];
 }
 
-export function emitAsSkill(
-  { adapter, adapters, sources, emit, loser }: Job,
-  source: Source,
-  fields: JsonMap,
-  body: string,
-): void {
+export function emitAsSkill(job: Job, source: Source, fields: JsonMap, body: string): void {
+  const { adapter, adapters, sources, emit, lossIn } = job;
   const folder = leastSharedFolder(adapter, adapters);
   const isCommand = sources.commands.includes(source);
   const rivals = [...sources.skills, ...(isCommand && adapter.agentsAs === "skills" ? sources.agents : [])];
-  if (folder === undefined) loser(source)("file", "it has no place for this");
+  if (folder === undefined) lossIn(source)("file", "it has no place for this");
   else if (rivals.some(({ name }) => name === source.name))
-    loser(source)("file", "it would become a skill, and one has its name");
+    lossIn(source)("file", "it would become a skill, and one has its name");
   else emit(`${folder}/${source.name}/SKILL.md`, markdownDocument(fields, body, source.file), source);
 }

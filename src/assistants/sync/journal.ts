@@ -12,10 +12,11 @@ import { Failure } from "../../system/failure.ts";
 import { sweepTemporaries } from "../../system/writes.ts";
 import { type Disk, mayHoldOutput } from "./disk.ts";
 import { digestOf, MANIFEST } from "./manifest.ts";
-import type { Change, Conflict } from "./plan.ts";
+import type { Change, Conflict, Plan } from "./plan.ts";
 
 // A sync and its undo as plans for the engine, each keeping the journal up to date.
 
+type Undo = Pick<Plan, "changes" | "conflicts">;
 export type JournalledPlan = FilePlan<FileChange & { planned: Change }>;
 
 function fileChanges(changes: readonly Change[], disk: Disk): JournalledPlan["changes"] {
@@ -58,7 +59,7 @@ export function journalledSync(changes: readonly Change[], disk: Disk, ctx: Cont
 }
 
 /** The changes that take the last sync back. A file that changed since then is a conflict. */
-export function planUndo(disk: Disk, force: boolean, ctx: Context): { changes: Change[]; conflicts: Conflict[] } {
+export function planUndo(disk: Disk, force: boolean, ctx: Context): Undo {
   const journal = readJournal("pending", ctx) ?? readJournal("last", ctx);
   if (!journal || Object.keys(journal.steps).length === 0) {
     throw new Failure("there is no sync to undo", {
@@ -86,17 +87,12 @@ export function planUndo(disk: Disk, force: boolean, ctx: Context): { changes: C
 }
 
 /** While conflicts remain the journal is kept, so that `--undo --force` can finish. */
-export function journalledUndo(
-  changes: readonly Change[],
-  isComplete: boolean,
-  disk: Disk,
-  ctx: Context,
-): JournalledPlan {
+export function journalledUndo({ changes, conflicts }: Undo, disk: Disk, ctx: Context): JournalledPlan {
   return {
     changes: fileChanges(changes, disk),
     afterWriting() {
       const journal = readJournal("pending", ctx) ?? readJournal("last", ctx);
-      if (journal && isComplete) clearJournal(journal, ctx);
+      if (journal && conflicts.length === 0) clearJournal(journal, ctx);
     },
   };
 }

@@ -22,10 +22,8 @@ export interface Manifest {
 export function digestOf(bytes: Uint8Array): string {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const isCrlfText = buffer.includes(13) && !buffer.includes(0);
-  return sha256(isCrlfText ? Buffer.from(buffer.toString("latin1").replaceAll("\r\n", "\n"), "latin1") : bytes).slice(
-    0,
-    32,
-  );
+  const plain = isCrlfText ? Buffer.from(buffer.toString("latin1").replaceAll("\r\n", "\n"), "latin1") : bytes;
+  return sha256(plain).slice(0, 32);
 }
 
 function sortedMap<T>(entries: Iterable<[string, T]>): Record<string, T> {
@@ -53,15 +51,9 @@ const STORED = new StoredJson<
 export function parseManifest(text: string): Manifest {
   const hint = "Keep either side, then run `perseus agents sync --force`.";
   if (/^<{7} /m.test(text)) throw new Failure("it holds a merge conflict", { place: { file: MANIFEST }, hint });
-  const { targets, dropped, ...maps } = STORED.parse(text.trimEnd() || "{}", MANIFEST);
+  const { targets = [], dropped = [], ...maps } = STORED.parse(text.trimEnd() || "{}", MANIFEST);
   const map = (name: keyof typeof maps): Map<string, string> => new Map(Object.entries(maps[name] ?? {}));
-  return {
-    targets: targets ?? [],
-    dropped: dropped ?? [],
-    files: map("files"),
-    servers: map("servers"),
-    hooks: map("hooks"),
-  };
+  return { targets, dropped, files: map("files"), servers: map("servers"), hooks: map("hooks") };
 }
 
 export function formatManifest({ targets, dropped, files, servers, hooks }: Manifest): string {

@@ -1,6 +1,6 @@
 import type { Adapter } from "./adapters.ts";
 import { handoffsGo } from "./agent-fields.ts";
-import { emitsField } from "./agent-tools.ts";
+import { emitsField, hasFrontmatter } from "./agent-tools.ts";
 
 export const COLUMNS = ["agents", "tool_limits", "handoffs", "skills", "commands", "rules", "mcp"] as const;
 
@@ -8,8 +8,8 @@ export const COLUMNS = ["agents", "tool_limits", "handoffs", "skills", "commands
 export type Support = Record<(typeof COLUMNS)[number], string | null>;
 
 function toolLimits(adapter: Adapter): string | null {
-  const { outputDir, frontmatter, readOnlyFields, ignoresReadOnly, skipFrontmatter, toolSwitches, hooks } = adapter;
-  if (!outputDir || skipFrontmatter || frontmatter?.skipFrontmatter) return null;
+  const { outputDir, readOnlyFields, ignoresReadOnly, toolSwitches, hooks } = adapter;
+  if (!outputDir || !hasFrontmatter(adapter)) return null;
   if (emitsField(adapter, "tools")) return "by tool";
   if (hooks?.guard) return "by hook";
   if (readOnlyFields && !ignoresReadOnly) return "read-only or not";

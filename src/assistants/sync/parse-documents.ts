@@ -2,6 +2,7 @@ import { Failure } from "../../system/failure.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
 import { mendSpacing, parseTypedYaml, parseYamlMap, type YamlValue } from "../../text/yaml.ts";
+import { withScalars } from "./documents.ts";
 import type { Agent, Handoff, Rule, Skill, SkillFile, Source } from "./sources.ts";
 
 // The Markdown sources, as pure functions of their text.
@@ -12,11 +13,11 @@ const QUOTED_SCALAR = /["'](?:true|false|-?[\d.]+)["']/i;
 const TEXT_FIELDS = ["name", "description", "model", "argument-hint"];
 const EVERY_FILE = ["**", "**/*"];
 
-function typed(value: YamlValue): Json {
-  if (value === null) return null;
-  if (Array.isArray(value)) return value.map(typed);
-  if (typeof value === "object") return Object.fromEntries(Object.entries(value).map(([k, v]) => [k, typed(v)]));
-  return /^(?:true|false)$/i.test(value) ? value.length === 4 : NUMBER.test(value) ? Number(value) : value;
+function typed(written: YamlValue): Json {
+  return withScalars(written as Json, (scalar) => {
+    const text = String(scalar);
+    return /^(?:true|false)$/i.test(text) ? text.length === 4 : NUMBER.test(text) ? Number(text) : text;
+  });
 }
 
 export function invalid(text: string, file: string, key: string, problem: string, hint: string): Failure {
@@ -76,13 +77,8 @@ function toolsOf({ fields, file }: Source, text: string): string[] | undefined {
     ? Object.values(tools).every((value) => typeof value === "boolean")
     : [tools].flat().every((tool) => typeof tool === "string");
   if (!isWellFormed) {
-    throw invalid(
-      text,
-      file,
-      "tools",
-      "`tools` must list names, or map them to true or false",
-      "Write `tools: [read, search]`.",
-    );
+    const problem = "`tools` must list names, or map them to true or false";
+    throw invalid(text, file, "tools", problem, "Write `tools: [read, search]`.");
   }
   const own = isMap ? Object.keys(tools).filter((tool) => tools[tool]) : listOf(tools);
   const served = Object.entries(isJsonMap(servers) ? servers : {}).flatMap(([server, names]) =>
@@ -91,20 +87,17 @@ function toolsOf({ fields, file }: Source, text: string): string[] | undefined {
   return own.includes("*") ? undefined : [...new Set([...own, ...served])];
 }
 
+/** `Code Reviewer` and `code-reviewer` are one name. */
+export function plainName(written: string): string {
+  return written.trim().replace(/ +/g, "-").toLowerCase();
+}
+
 export function parseAgent(text: string, file: string, stem: string): Agent {
   const source = parseSource(text, file, stem);
-  const name = String(source.fields.name ?? stem)
-    .trim()
-    .replace(/ +/g, "-")
-    .toLowerCase();
+  const name = plainName(String(source.fields.name ?? stem));
   if (!NAME.test(name)) {
-    throw invalid(
-      text,
-      file,
-      "name",
-      `${JSON.stringify(name)} cannot name a file`,
-      "Use at most 64 letters, digits and hyphens.",
-    );
+    const problem = `${JSON.stringify(name)} cannot name a file`;
+    throw invalid(text, file, "name", problem, "Use at most 64 letters, digits and hyphens.");
   }
   requireDescription(source, text);
   const skills = listOf(source.fields.skills);

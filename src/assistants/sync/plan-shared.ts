@@ -13,12 +13,9 @@ import type { Translation } from "./translate.ts";
 const BLOCK = "perseus-agents";
 const NOTHING = new Uint8Array();
 
-/** `mayReplace` asks leave to replace a person's work, and reports the conflict when there is none. */
-export type Edit = (
-  bytes: Uint8Array,
-  path: string,
-  mayReplace: (reason: Origin, part: string) => boolean,
-) => Uint8Array;
+/** Whether a person's work may be replaced. If not, it reports the conflict. */
+type MayReplace = (reason: Origin, part: string) => boolean;
+export type Edit = (bytes: Uint8Array, path: string, mayReplace: MayReplace) => Uint8Array;
 
 export function planEdit(plan: Plan, named: string, isWanted: boolean, edit: Edit): void {
   const path = plan.disk.resolve(named);

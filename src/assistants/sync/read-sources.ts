@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { pathInside } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
-import { Failure } from "../../system/failure.ts";
+import { catchFailure, Failure } from "../../system/failure.ts";
 import { exists, fileFacts, isFolder, listNames, readBytes, realPath } from "../../system/files.ts";
 import { foldersUnder, inPathOrder } from "../../system/walk.ts";
 import { isTemporaryName } from "../../system/writes.ts";
@@ -60,6 +60,11 @@ export function filesUnder(top: string, ctx: Context, skips?: (file: string, isF
   return found.sort(inPathOrder);
 }
 
+/** What a copy of the file has to keep. */
+export function readCopy(path: string): { bytes: Uint8Array; mode: number } {
+  return { bytes: readBytes(path, MAX_FILE_BYTES), mode: (fileFacts(path)?.mode ?? 0o644) & 0o777 };
+}
+
 /** What git ignores in a skill is no part of it, unless git ignores the whole skill. */
 function skillFiles(skill: string, ctx: Context, isLocal: LocalTest): SkillFile[] {
   const isWhollyLocal = isLocal(`${skill}/SKILL.md`);
@@ -67,8 +72,7 @@ function skillFiles(skill: string, ctx: Context, isLocal: LocalTest): SkillFile[
     .filter((file) => file !== `${skill}/SKILL.md`)
     .map((file) => ({
       path: file.slice(skill.length + 1),
-      bytes: readBytes(join(ctx.workspace, file), MAX_FILE_BYTES),
-      mode: (fileFacts(join(ctx.workspace, file))?.mode ?? 0o644) & 0o777,
+      ...readCopy(join(ctx.workspace, file)),
       isLocal: isWhollyLocal,
     }));
 }
@@ -90,15 +94,7 @@ export function scanSources(
 ): { sources: Sources; problems: Failure[] } {
   const { workspace } = ctx;
   const problems: Failure[] = [];
-  function attempt<T>(read: () => T[]): T[] {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      problems.push(error);
-      return [];
-    }
-  }
+  const attempt = <T>(read: () => T[]): T[] => catchFailure(read, (error) => void problems.push(error)) ?? [];
   const text = (file: string): string => {
     pathInside(file, ctx);
     return readText(join(workspace, file), MAX_SOURCE_BYTES);
@@ -157,11 +153,4 @@ export function scanSources(
     servers: distinct(servers),
   };
   return { sources, problems };
-}
-
-/** Throws at the first invalid source. */
-export function readSources(ctx: Context, isLocal: LocalTest): Sources {
-  const { sources, problems } = scanSources(ctx, isLocal);
-  if (problems[0]) throw problems[0];
-  return sources;
 }

@@ -33,17 +33,12 @@ async function rendered<T extends Source>(source: T, ctx: Context): Promise<T> {
 
 /** Renders each body that starts with `@perseus`. A directive that fails makes its source invalid. */
 export async function renderSources(sources: Sources, ctx: Context): Promise<Sources> {
-  async function inTurn<T extends Source>(items: T[]): Promise<T[]> {
-    const results: T[] = [];
-    for (const item of items) results.push(await rendered(item, ctx));
-    return results;
-  }
-  const { agents, skills, rules, commands, servers } = sources;
+  const inTurn = <T extends Source>(items: T[]): Promise<T[]> => Array.fromAsync(items, (item) => rendered(item, ctx));
   return {
-    agents: await inTurn(agents),
-    skills: await inTurn(skills),
-    rules: await inTurn(rules),
-    commands: await inTurn(commands),
-    servers,
+    agents: await inTurn(sources.agents),
+    skills: await inTurn(sources.skills),
+    rules: await inTurn(sources.rules),
+    commands: await inTurn(sources.commands),
+    servers: sources.servers,
   };
 }

@@ -20,11 +20,8 @@ export function namedTargets(typed: readonly string[], adapters: readonly Adapte
   );
   const unknown = names.find((name) => !adapters.some((adapter) => answersTo(adapter, name)));
   if (unknown === undefined) return adapters.filter((adapter) => names.some((name) => answersTo(adapter, name)));
-  throw unknownChoice(
-    "target",
-    unknown,
-    adapters.map(({ name }) => name),
-  );
+  const choices = adapters.map(({ name }) => name);
+  throw unknownChoice("target", unknown, choices);
 }
 
 /**

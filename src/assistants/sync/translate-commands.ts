@@ -23,16 +23,12 @@ function commandBody(command: Source, adapter: Adapter, lose: ReportLoss): strin
 }
 
 export function translateCommands(job: Job): void {
-  const { adapter, sources, emit, loser } = job;
-  const {
-    commandsOutputDir: folder,
-    commandsExtension = ".md",
-    commandsAs,
-    commandsFrontmatterExclude: exclude,
-  } = adapter;
+  const { adapter, sources, emit, lossIn } = job;
+  const { commandsOutputDir: folder, commandsExtension = ".md", commandsAs } = adapter;
+  const exclude = adapter.commandsFrontmatterExclude;
   const include = commandsAs ? ["description"] : adapter.commandsFrontmatterInclude;
   for (const command of sources.commands) {
-    const lose = loser(command);
+    const lose = lossIn(command);
     if (folder === undefined && !commandsAs) {
       if (!adapter.file) lose("file", "it has no commands");
       continue;
@@ -45,12 +41,8 @@ export function translateCommands(job: Job): void {
     Object.assign(fields, adapter.commandsAddFields);
     const body = commandBody(command, adapter, lose);
     if (folder === undefined) {
-      emitAsSkill(
-        job,
-        command,
-        { name: command.name, description: command.description || `The ${command.name} command` },
-        body,
-      );
+      const description = command.description || `The ${command.name} command`;
+      emitAsSkill(job, command, { name: command.name, description }, body);
       continue;
     }
     const text = commandsExtension.endsWith(".toml")

@@ -29,10 +29,10 @@ function ruleFile(rule: Rule, adapter: Adapter, lose: ReportLoss): string {
 }
 
 /** A context file is always loaded, so a rule for some files states them, and is a pointer where a reader has its own copy. */
-function ruleSection(rule: Rule, { adapter, adapters, loser }: Job): string {
+function ruleSection(rule: Rule, { adapter, adapters, lossIn }: Job): string {
   const body = closed(rule.body);
   if (rule.when === "always") return body;
-  loser(rule)("globs", "it has no conditional rules, so the condition is given in words");
+  lossIn(rule)("globs", "it has no conditional rules, so the condition is given in words");
   const condition =
     rule.when === "globs"
       ? `For files that match ${rule.globs.map(codeSpan).join(", ")}`
@@ -44,7 +44,7 @@ function ruleSection(rule: Rule, { adapter, adapters, loser }: Job): string {
 }
 
 export function translateRules(job: Job): void {
-  const { adapter, adapters, sources, emit, loser, sections } = job;
+  const { adapter, adapters, sources, emit, lossIn, sections } = job;
   for (const rule of sources.rules) {
     const provider = ruleProvider(adapter, adapters, rule.when === "always");
     if (provider && provider.instructionsOutputDir === undefined) continue;
@@ -54,7 +54,7 @@ export function translateRules(job: Job): void {
       instructionsExtension = own.instructionsFrontmatter ? ".md" : ".instructions.md",
     } = own;
     if (folder !== undefined)
-      emit(`${folder}/${rule.name}${instructionsExtension}`, ruleFile(rule, own, loser(rule)), rule);
+      emit(`${folder}/${rule.name}${instructionsExtension}`, ruleFile(rule, own, lossIn(rule)), rule);
     else if (adapter.contextFile) sections.push(ruleSection(rule, job));
   }
 }

@@ -8,7 +8,7 @@ import { codeSpan, oneLine } from "../../text/markdown.ts";
 import type { Adapter } from "./adapters.ts";
 import { agentBody } from "./agent-body.ts";
 import { agentFields } from "./agent-fields.ts";
-import { guardedLimits } from "./agent-tools.ts";
+import { guardedLimits, hasFrontmatter } from "./agent-tools.ts";
 import { markdownDocument, tomlDocument } from "./documents.ts";
 import { emitAsSkill, type Job } from "./job.ts";
 import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
@@ -40,6 +40,8 @@ export interface Translation {
   losses: Loss[];
 }
 
+const SKILL_REMEDY = "Ignore its copies too, or commit the skill";
+
 /** An agent's tools may name a server that is set up elsewhere, as `perseus` is by `install`. */
 function knownServers({ servers, agents }: Sources): string[] {
   const named = agents.flatMap(({ tools = [] }) => tools.flatMap((tool) => serverTool(tool)?.server ?? []));
@@ -47,22 +49,19 @@ function knownServers({ servers, agents }: Sources): string[] {
 }
 
 function translateAgents(job: Job): void {
-  const { adapter, sources, emit, loser, sections } = job;
+  const { adapter, sources, emit, lossIn, sections } = job;
   const { outputDir, fileExtension = ".md", agentsAs, bodyKey = "prompt", maxCharacters = Infinity } = adapter;
   if (adapter.skipAgentSync || (outputDir === undefined && !agentsAs)) return;
   const servers = knownServers(sources);
   const index: string[] = [];
   for (const agent of sources.agents) {
-    const fields = agentFields(agent, adapter, servers, loser(agent));
+    const fields = agentFields(agent, adapter, servers, lossIn(agent));
     const body = agentBody(agent, adapter, sources.agents);
-    if (body.length > maxCharacters) loser(agent)("body", `it may cut the text at ${maxCharacters} characters`);
+    if (body.length > maxCharacters) lossIn(agent)("body", `it may cut the text at ${maxCharacters} characters`);
     if (outputDir !== undefined) {
-      const isBare = adapter.skipFrontmatter || adapter.frontmatter?.skipFrontmatter;
-      const text = fileExtension.endsWith(".toml")
-        ? tomlDocument(fields, bodyKey, body, agent.file)
-        : isBare
-          ? body
-          : markdownDocument(fields, body, agent.file);
+      let text = body;
+      if (fileExtension.endsWith(".toml")) text = tomlDocument(fields, bodyKey, body, agent.file);
+      else if (hasFrontmatter(adapter)) text = markdownDocument(fields, body, agent.file);
       emit(`${outputDir}/${agent.name}${fileExtension}`, text, agent);
     } else if (agentsAs === "skills") emitAsSkill(job, agent, fields, body);
     else index.push(indexLine(agent));
@@ -70,23 +69,20 @@ function translateAgents(job: Job): void {
   if (index.length > 0) sections.push(`## Agents\n\n${index.join("\n")}`);
 }
 
-/** True when some agent has limits for the target's guarding hook. */
-function translateLimits({ adapter, sources, emit }: Job): boolean {
-  let isNeeded = false;
+function translateLimits({ adapter, sources, emit }: Job, guarded: Set<string>): void {
   for (const agent of adapter.hooks?.guard ? sources.agents : []) {
     const limits = guardedLimits(agent);
     if (!limits) continue;
     emit(`${adapter.outputDir}/${agent.name}${LIMITS_SUFFIX}`, LIMITS.text(limits), agent);
-    isNeeded = true;
+    guarded.add(adapter.name);
   }
-  return isNeeded;
 }
 
 function indexLine({ name, file, description }: Source): string {
   return `- ${name} (${codeSpan(file)}): ${oneLine(description)}`;
 }
 
-function translateSkills({ adapter, sources, isLocal, emit, loser, sections }: Job, folder: string | undefined): void {
+function translateSkills({ adapter, sources, isLocal, emit, lossIn, sections }: Job, folder: string | undefined): void {
   if (folder === undefined) {
     const isListed = adapter.agentsAs === "context" && sources.skills.length > 0;
     if (isListed) sections.push(`## Skills\n\n${sources.skills.map(indexLine).join("\n")}`);
@@ -95,38 +91,28 @@ function translateSkills({ adapter, sources, isLocal, emit, loser, sections }: J
   for (const skill of sources.skills) {
     const { name, head, body, fields, file } = skill;
     // Some assistants skip a skill without a name, and some one whose name is not its folder's.
-    emit(
-      `${folder}/${name}/SKILL.md`,
-      fields.name === name ? head + body : setFrontmatterFields(head + body, { name }, file),
-      skill,
-    );
+    const text = fields.name === name ? head + body : setFrontmatterFields(head + body, { name }, file);
+    emit(`${folder}/${name}/SKILL.md`, text, skill);
     for (const extra of skill.files) {
       const path = `${folder}/${name}/${extra.path}`;
       if (!extra.isLocal || isLocal(path)) emit(path, extra.bytes, skill, extra.mode);
-      else
-        loser(skill)(
-          KEPT_LOCAL,
-          `git ignores the skill ${name}, so only its SKILL.md is copied. Ignore its copies too, or commit the skill`,
-        );
+      else lossIn(skill)(KEPT_LOCAL, `git ignores the skill ${name}, so only its SKILL.md is copied. ${SKILL_REMEDY}`);
     }
   }
 }
 
-function translateServers({ adapter, sources, isLocal, loser }: Job): Record<string, JsonMap> {
+function translateServers({ adapter, sources, isLocal, lossIn }: Job): Record<string, JsonMap> {
   const entries: Record<string, JsonMap> = {};
   for (const given of sources.servers) {
     const shareable = adapter.mcp?.files?.some((file) => !isLocal(file)) ? given.shareable : undefined;
     const server = shareable?.server ?? given;
     if (shareable) {
-      const variables = shareable.variables.join(", ");
-      loser(server)(
-        KEPT_LOCAL,
-        `the secrets of ${server.name} stay out of files that git would commit. Set ${variables} before you start an assistant`,
-      );
+      const remedy = `Set ${shareable.variables.join(", ")} before you start an assistant`;
+      lossIn(server)(KEPT_LOCAL, `the secrets of ${server.name} stay out of files that git would commit. ${remedy}`);
     }
-    const value = adapter.mcp?.files?.length ? serverValue(server, adapter.mcp, loser(server)) : undefined;
+    const value = adapter.mcp?.files?.length ? serverValue(server, adapter.mcp, lossIn(server)) : undefined;
     if (value) entries[server.name] = value;
-    if (!adapter.mcp?.files?.length && !adapter.file) loser(server)("servers", "it has no MCP file in a project");
+    if (!adapter.mcp?.files?.length && !adapter.file) lossIn(server)("servers", "it has no MCP file in a project");
   }
   return entries;
 }
@@ -155,18 +141,18 @@ export function translate(
       } else {
         earlier.targets.push(target);
         if (Buffer.compare(earlier.bytes, bytes) !== 0)
-          loser({ file })("file", `${path} keeps the form that ${earlier.targets[0]} gives it`);
+          lossIn({ file })("file", `${path} keeps the form that ${earlier.targets[0]} gives it`);
       }
     };
-    const loser: Job["loser"] =
+    const lossIn: Job["lossIn"] =
       ({ file }) =>
       (field, message, widens = false) => {
         result.losses.push({ target, source: file, field, message, widens });
       };
-    const job: Job = { adapter, adapters, sources, isLocal, emit, loser, sections: [] };
+    const job: Job = { adapter, adapters, sources, isLocal, emit, lossIn, sections: [] };
     translateRules(job);
     translateAgents(job);
-    if (translateLimits(job)) result.guarded.add(target);
+    translateLimits(job, result.guarded);
     translateSkills(job, skillFolders.get(adapter));
     translateCommands(job);
     const block = job.sections.filter(Boolean).join("\n\n");

@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { markFencedLines } from "../../text/fences.ts";
 import { nearMiss } from "../../text/near-miss.ts";
-import { listOf } from "./parse-documents.ts";
+import { listOf, plainName } from "./parse-documents.ts";
 import type { Agent, Source, Sources } from "./sources.ts";
 import { capabilitiesOf, serverTool } from "./tools.ts";
 
@@ -38,10 +38,8 @@ function staleTools(agent: Agent): Failure[] {
 /** The line of the front matter on which `value` stands under `key`. */
 function lineOf(text: string, { bodyLine }: Source, key: string, value: string): number {
   const lines = text.split("\n", bodyLine - 1);
-  const start = Math.max(
-    0,
-    lines.findIndex((line) => line.startsWith(key)),
-  );
+  const keyAt = lines.findIndex((line) => line.startsWith(key));
+  const start = Math.max(keyAt, 0);
   const word = new RegExp(`(?<![\\w-])${RegExp.escape(value)}(?![\\w-])`);
   const found = lines.findIndex((line, at) => at >= start && word.test(line) && !/^[\s-]*(?:label|prompt):/.test(line));
   return Math.max(start, found) + 1;
@@ -55,7 +53,7 @@ export function findProblems({ agents, skills, commands }: Sources, textOf: (fil
   };
   const missing = (source: Source, key: string, kind: keyof typeof known, names: string[]): Failure[] =>
     names
-      .filter((name) => !known[kind].has(name.trim().replace(/ +/g, "-").toLowerCase()))
+      .filter((name) => !known[kind].has(plainName(name)))
       .map((name) => {
         const meant = nearMiss(name, known[kind]);
         return new Failure(`\`${key}\` names the ${kind} ${name}, which does not exist`, {
@@ -63,16 +61,12 @@ export function findProblems({ agents, skills, commands }: Sources, textOf: (fil
           hint: meant ? `Did you mean ${meant}?` : `Add that ${kind}, or remove its name.`,
         });
       });
+  const receivers = ({ handoffs }: Agent): string[] => handoffs.map(({ agent }) => agent);
   return [
     ...agents.flatMap((agent) => [
       ...missing(agent, "skills", "skill", agent.skills),
       ...missing(agent, "agents", "agent", listOf(agent.fields.agents)),
-      ...missing(
-        agent,
-        "handoffs",
-        "agent",
-        agent.handoffs.map((handoff) => handoff.agent),
-      ),
+      ...missing(agent, "handoffs", "agent", receivers(agent)),
       ...staleTools(agent),
     ]),
     ...commands.flatMap((command) => missing(command, "agent", "agent", listOf(command.fields.agent))),

@@ -5,8 +5,8 @@ import type { Scaffolded } from "../../context/documents/scaffold.ts";
 import { DEFAULT_PACK } from "../../context/documents/store.ts";
 import { isIgnoredByGit } from "../../context/files/committed.ts";
 import type { Context } from "../../core/context.ts";
-import { type ArgsOf, allCommands, type Command, type Report } from "../../core/definitions.ts";
-import { bindParams } from "../../core/params.ts";
+import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { runNamed } from "../../core/run-command.ts";
 import { DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
 import { findAssistant } from "../../services/assistants/store.ts";
 import { findRepository } from "../../services/git/repository.ts";
@@ -25,15 +25,6 @@ interface Installation {
 
 const NO_ASSISTANT = "No assistant was found. Name yours with `perseus quickstart --target NAME`.";
 
-/** Runs a command with its defaults for the arguments that are not given. */
-async function step(name: string, given: object, ctx: Context): Promise<Report> {
-  const command = allCommands(ctx.features).find((each) => each.name === name) as Command;
-  const defaults = bindParams(command.params, {}, String);
-  return (await (
-    await command.load()
-  )({ ...defaults, ...given }, ctx)) as Report;
-}
-
 function chooseAssistants({ target, profile }: QuickstartArgs, ctx: Context): readonly string[] {
   if (target.length > 0) return target;
   if (profile !== undefined && findAssistant(profile)) return [profile];
@@ -44,7 +35,7 @@ async function writeSource(args: QuickstartArgs, ctx: Context): Promise<Scaffold
   const keeps = (name: string): boolean => !args.force && exists(join(ctx.workspace, name));
   if (keeps(DEFAULT_SOURCE)) return { written: [], ignored: [], outputs: [] };
   const given = { ...args, dir: undefined, "no-pack": args["no-pack"] || keeps(DEFAULT_PACK) };
-  return (await step("init", given, ctx)).data as Scaffolded;
+  return (await runNamed("init", given, ctx)).data as Scaffolded;
 }
 
 /** Gives the files that changed. */
@@ -57,9 +48,8 @@ async function renderOutputs({ outputs, written }: Scaffolded, ctx: Context): Pr
   ];
   const changed: string[] = [];
   for (const given of renders) {
-    const { targets } = (await step("render", { ...given, quiet: true }, ctx)).data as {
-      targets: { output: string; status: string }[];
-    };
+    const { data } = await runNamed("render", { ...given, quiet: true }, ctx);
+    const { targets } = data as { targets: { output: string; status: string }[] };
     for (const { output, status } of targets)
       if (status === "written") changed.push(displayPath(output, ctx.workspace));
   }
@@ -86,24 +76,24 @@ function section(heading: string, lines: readonly string[]): string[] {
 }
 
 export async function quickstart(args: QuickstartArgs, outer: Context): Promise<Report> {
-  if (args["list-templates"] || args["list-profiles"]) return step("init", args, outer);
+  if (args["list-templates"] || args["list-profiles"]) return runNamed("init", args, outer);
   const ctx = outer.inWorkspace(args.dir ?? outer.namedWorkspace ?? ".");
   const { workspace } = ctx;
   const target = chooseAssistants(args, ctx);
   if (exists(workspace)) {
     requireProject(ctx);
     // A wrong name or a damaged settings file is refused before anything is written.
-    if (target.length > 0) await step("install", { target, "dry-run": true }, ctx);
+    if (target.length > 0) await runNamed("install", { target, "dry-run": true }, ctx);
   }
   const scaffolded = await writeSource(args, ctx);
   const { changes, notes, steps }: Installation =
     target.length > 0
-      ? ((await step("install", { target }, ctx)).data as Installation)
+      ? ((await runNamed("install", { target }, ctx)).data as Installation)
       : { changes: [], notes: [], steps: [NO_ASSISTANT] };
   const paths = [...scaffolded.written, ...changes].map(({ path }) => path);
   const rendered = await renderOutputs(scaffolded, ctx);
   const changed = [...new Set([...paths, ...rendered, ...(scaffolded.ignored.length > 0 ? [".gitignore"] : [])])];
-  const inspected = target.length > 0 ? await step("inspect", { target: target.join(",") }, ctx) : undefined;
+  const inspected = target.length > 0 ? await runNamed("inspect", { target: target.join(",") }, ctx) : undefined;
   const assistants = (inspected?.data as { assistants: Inspection[] } | undefined)?.assistants ?? [];
   const commit = await toCommit(changed, ctx);
   const next = `perseus doctor${workspace === outer.workspace ? "" : ` --workspace ${shellWord(workspace)}`}`;

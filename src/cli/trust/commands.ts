@@ -45,9 +45,8 @@ export function allow(_args: unknown, ctx: Context): Report {
 
 /** It reads no config, so it works on a workspace that is broken or gone. */
 export function deny(_args: unknown, ctx: Context): Report {
-  return unalterableReport(
-    { workspace: ctx.workspace, withdrawn: withdrawApproval(ctx) },
-    ({ workspace, withdrawn }) =>
-      withdrawn ? `Withdrew the approval of ${workspace}.` : `${workspace} had no approval.`,
+  const data = { workspace: ctx.workspace, withdrawn: withdrawApproval(ctx) };
+  return unalterableReport(data, ({ workspace, withdrawn }) =>
+    withdrawn ? `Withdrew the approval of ${workspace}.` : `${workspace} had no approval.`,
   );
 }

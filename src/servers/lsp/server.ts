@@ -12,12 +12,6 @@ const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 const DRAIN_MS = 1000;
 const INPUT_ENDED = "$/perseus/inputEnded";
 
-export interface LanguageOptions {
-  /** The loopback port. Without one, the standard streams. */
-  tcp?: number;
-  allowMutations: boolean;
-}
-
 function frame(message: object): string {
   const json = JSON.stringify(message);
   return `Content-Length: ${Buffer.byteLength(json)}\r\n\r\n${json}`;
@@ -91,8 +85,8 @@ async function converse(peer: Peer, allowMutations: boolean, ctx: Context): Prom
   return problem;
 }
 
-export async function serveLanguage({ tcp, allowMutations }: LanguageOptions, ctx: Context): Promise<void> {
-  ctx.requireWorkspace();
+/** `tcp` is a loopback port. Without one it uses the standard streams. */
+export async function serveLanguage(tcp: number | undefined, allowMutations: boolean, ctx: Context): Promise<void> {
   if (tcp === undefined) {
     const problem = await converse(standardPeer(ctx.host), allowMutations, ctx);
     if (problem) throw new Failure(problem);

@@ -12,11 +12,12 @@ import type { Context } from "../../core/context.ts";
 import { VERSION } from "../../core/version.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { redactBuiltIn } from "../../text/redaction.ts";
+import { pathOfUri } from "../file-uri.ts";
 import { complete } from "./completion.ts";
 import { diagnose, diagnostic } from "./diagnostics.ts";
 import { EDITOR_COMMANDS } from "./editor-commands.ts";
 import { hover } from "./hover.ts";
-import { pathOfUri, readSource, type Source } from "./source.ts";
+import { readSource, type Source } from "./source.ts";
 
 const FIRST_LINE = { line: 1, column: 1, length: 1 };
 
@@ -120,6 +121,6 @@ export class Session {
     if (command.mutates && !this.allowMutations) {
       throw new Failure(`${name} changes stored state`, { hint: "Start the server with --allow-lsp-mutations." });
     }
-    return command.run(given?.[0], this.buffers, this.context());
+    return command.run(this.context(), given?.[0], this.buffers);
   }
 }

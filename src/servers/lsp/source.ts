@@ -1,11 +1,11 @@
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Range } from "vscode-languageserver";
 import type { Context } from "../../core/context.ts";
 import { baseOfSource } from "../../core/workspace.ts";
 import { directiveLookup } from "../../language/lookup.ts";
 import { parse } from "../../language/parse.ts";
 import type { Document, Span } from "../../language/tree.ts";
+import { pathOfUri } from "../file-uri.ts";
 
 /** An editor's buffer, which may differ from its file. */
 export interface Source {
@@ -15,15 +15,6 @@ export interface Source {
   /** Where its relative paths start. */
   base: string;
   ctx: Context;
-}
-
-/** Undefined for a buffer that has no file on this machine. */
-export function pathOfUri(uri: string): string | undefined {
-  try {
-    return fileURLToPath(uri);
-  } catch {
-    return undefined;
-  }
 }
 
 export function readSource(uri: string, buffer: string, outer: Context): Source {

@@ -45,11 +45,7 @@ export class Channel implements Transport {
 
   /** Closes once every request has its answer. */
   async finish(): Promise<void> {
-    if (this.unanswered.size > 0) {
-      const { promise, resolve } = Promise.withResolvers<void>();
-      this.whenIdle = resolve;
-      await promise;
-    }
+    if (this.unanswered.size > 0) await new Promise<void>((resolve) => (this.whenIdle = resolve));
     await this.close();
   }
 

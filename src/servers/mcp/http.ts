@@ -11,58 +11,44 @@ const HOST = "127.0.0.1";
 const MAX_EVENT_STREAMS = 100;
 
 /** The transport of 2024-11-05: answers travel on an event stream, which first says where to post. */
-class EventStreams {
-  private readonly channels = new Map<string, Channel>();
-  private readonly factory: () => Server;
-
-  constructor(factory: () => Server) {
-    this.factory = factory;
-  }
-
-  open(): Response {
-    if (this.channels.size >= MAX_EVENT_STREAMS)
-      return errorResponse(503, `${MAX_EVENT_STREAMS} streams are open already`);
-    const id = crypto.randomUUID();
-    const stream = new ReadableStream<Uint8Array>({
-      start: (controller) => {
-        const emit = (event: string, data: string): void => {
-          if (this.channels.has(id)) controller.enqueue(Buffer.from(`event: ${event}\ndata: ${data}\n\n`));
-        };
-        this.channels.set(id, new Channel(this.factory, (json) => emit("message", json)));
-        emit("endpoint", `/message?sessionId=${id}`);
-      },
-      cancel: () => {
-        const channel = this.channels.get(id);
-        this.channels.delete(id);
-        return channel?.close();
-      },
-    });
-    return new Response(stream, { headers: { "content-type": "text/event-stream" } });
-  }
-
-  post(id: string, json: string): Response {
-    const channel = this.channels.get(id);
-    channel?.receive(json);
-    return channel
-      ? new Response(null, { status: 202 })
-      : errorResponse(404, "no such session: open /sse first, or post to /mcp");
-  }
+function openEventStream(channels: Map<string, Channel>, factory: () => Server): Response {
+  if (channels.size >= MAX_EVENT_STREAMS) return errorResponse(503, `${MAX_EVENT_STREAMS} streams are open already`);
+  const id = crypto.randomUUID();
+  const stream = new ReadableStream<Uint8Array>({
+    start(controller) {
+      const emit = (event: string, data: string): void => {
+        if (channels.has(id)) controller.enqueue(Buffer.from(`event: ${event}\ndata: ${data}\n\n`));
+      };
+      channels.set(id, new Channel(factory, (json) => emit("message", json)));
+      emit("endpoint", `/message?sessionId=${id}`);
+    },
+    cancel() {
+      const channel = channels.get(id);
+      channels.delete(id);
+      return channel?.close();
+    },
+  });
+  return new Response(stream, { headers: { "content-type": "text/event-stream" } });
 }
 
 export async function serveHttp(port: number, path: "/mcp" | "/sse", ctx: Context): Promise<void> {
   const access = { host: HOST, token: findToken(ctx).token };
   const factory = serverFactory(ctx);
   const streamable = createMcpHandler(factory);
-  const streams = new EventStreams(factory);
+  const channels = new Map<string, Channel>();
   const handle = async (request: Request): Promise<Response> => {
     const refused = requestRefusal(request, access);
     if (refused) return refused;
     const { pathname, searchParams } = new URL(request.url);
     if (pathname === "/mcp") return streamable.fetch(request);
-    if (pathname === "/sse" && request.method === "GET") return streams.open();
+    if (pathname === "/sse" && request.method === "GET") return openEventStream(channels, factory);
     if (pathname !== "/message" || request.method !== "POST")
       return errorResponse(404, "not found: the endpoint is /mcp");
-    return streams.post(searchParams.get("sessionId") ?? "", await request.text());
+    const json = await request.text();
+    const channel = channels.get(searchParams.get("sessionId") ?? "");
+    if (!channel) return errorResponse(404, "no such session: open /sse first, or post to /mcp");
+    channel.receive(json);
+    return new Response(null, { status: 202 });
   };
   const stopped = untilStopped();
   const warn = (message: string): void => ctx.warn(message);

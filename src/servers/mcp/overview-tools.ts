@@ -1,10 +1,8 @@
 import { defaultSource } from "../../context/documents/targets.ts";
-import { allCommands } from "../../core/definitions.ts";
 import { bindParams, type Params } from "../../core/params.ts";
+import { runNamed } from "../../core/run-command.ts";
 import { renderFile } from "../../language/render.ts";
-import { Failure } from "../../system/failure.ts";
 import { withoutPriorityMarks } from "../../text/budget.ts";
-import { runCommand } from "./command-tools.ts";
 import type { Tool } from "./tool.ts";
 
 const FORMAT: Params = {
@@ -38,10 +36,8 @@ const getHealth: Tool = {
   advertised: ["mode"],
   async run(given, ctx) {
     const wanted = bindParams(MODE, given, (name) => `\`${name}\``).mode === "doctor" ? "doctor" : "health";
-    const command = allCommands(ctx.features).find(({ name }) => name === wanted);
-    if (!command) throw new Failure(`there is no \`${wanted}\` command`);
     // A report of problems is still the report that was asked for.
-    return { text: (await runCommand(command, {}, ctx)).text };
+    return { text: (await runNamed(wanted, {}, ctx)).text() };
   },
 };
 

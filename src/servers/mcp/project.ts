@@ -1,10 +1,11 @@
 // Which project a server works for. Some clients start their servers in the home folder, or in a folder of their own.
+
 import { delimiter, dirname, isAbsolute, sep } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Context } from "../../core/context.ts";
 import { findWorkspace, isMarked } from "../../core/workspace.ts";
 import { Failure } from "../../system/failure.ts";
 import { isFolder, isInside, realPath } from "../../system/files.ts";
+import { pathOfUri } from "../file-uri.ts";
 
 /** The home folder and those above it hold everything that a person has, whatever lies in them. */
 export function couldBeProject(folder: string, ctx: Context): boolean {
@@ -27,14 +28,7 @@ export function startingProject(ctx: Context): string | undefined {
 }
 
 export function projectOfRoots(roots: readonly { uri: string }[], ctx: Context): string | undefined {
-  const folders = roots.flatMap(({ uri }) => {
-    try {
-      return [fileURLToPath(uri)];
-    } catch {
-      // A root may be on another machine, or no folder at all.
-      return [];
-    }
-  });
+  const folders = roots.flatMap(({ uri }) => pathOfUri(uri) ?? []);
   return firstProject(folders, ctx);
 }
 

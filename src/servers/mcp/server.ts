@@ -13,7 +13,7 @@ import { VERSION } from "../../core/version.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import { redactDeep } from "../../text/redaction.ts";
-import { commandTools } from "./command-tools.ts";
+import { commandTool } from "./command-tools.ts";
 import { directiveTool } from "./directive-tools.ts";
 import { OVERVIEW_TOOLS } from "./overview-tools.ts";
 import { allowlists, refusal } from "./policy.ts";
@@ -27,7 +27,7 @@ export function allTools(features: readonly Feature[]): Tool[] {
   return [
     ...OVERVIEW_TOOLS,
     ...allDirectives(features).map(directiveTool),
-    ...allCommands(features).flatMap(commandTools),
+    ...allCommands(features).flatMap((command) => commandTool(command) ?? []),
   ];
 }
 
@@ -57,10 +57,8 @@ function listTools(tools: readonly Tool[], ctx: Context): Listing[] {
 function permittedTool(tools: readonly Tool[], name: string, ctx: Context): Tool {
   const tool = tools.find((candidate) => candidate.name === name);
   if (!tool) {
-    const near = nearMiss(
-      name,
-      tools.map((known) => known.name),
-    );
+    const names = tools.map((known) => known.name);
+    const near = nearMiss(name, names);
     throw new Failure(`there is no tool ${name}`, { hint: near && `Did you mean ${near}?` });
   }
   const refused = refusal(tool, ctx);

@@ -53,13 +53,9 @@ export function knownArguments({ params, advertised }: Tool, sent: Given): Given
   );
 }
 
-function schemaOf({
-  type,
-  positional,
-  summary,
-  choices,
-  default: usual,
-}: Param): Record<string, string | string[] | { type: string }> {
+type Schema = Record<string, string | string[] | { type: string }>;
+
+function schemaOf({ type, positional, summary, choices, default: usual }: Param): Schema {
   // A positional list is the words of one text.
   const shape =
     type !== "list" ? { type } : positional ? { type: "string" } : { type: "array", items: { type: "string" } };

@@ -15,7 +15,7 @@ import { linesIn, type Scoring, scoreCandidates } from "./adaptive.ts";
 import type { prefetchCommand } from "./feature.ts";
 import { PREFETCH } from "./settings.ts";
 import { readTrigger, triggers } from "./triggers.ts";
-import { Warmer, type Warming } from "./warmer.ts";
+import { type Warm, type Warming, warmerFor } from "./warmer.ts";
 
 const MAX_JOBS = 1000;
 const MAX_LISTED = 100;
@@ -70,7 +70,7 @@ function adaptiveJobs({ candidates, backend }: Scoring, ctx: Context): Job[] {
   });
 }
 
-async function runJobs(jobs: readonly Job[], warmer: Warmer, ctx: Context): Promise<(Job & Warming)[]> {
+async function runJobs(jobs: readonly Job[], warm: Warm, ctx: Context): Promise<(Job & Warming)[]> {
   if (jobs.length > MAX_JOBS) {
     throw new Failure(`${jobs.length} directives to prefetch are over the limit of ${MAX_JOBS}`, {
       hint: "Shorten `prefetch` in the config.",
@@ -78,9 +78,7 @@ async function runJobs(jobs: readonly Job[], warmer: Warmer, ctx: Context): Prom
   }
   const results: Promise<Job & Warming>[] = [];
   for (const { reason, ...job } of jobs) {
-    const warming = reason
-      ? Promise.resolve({ directive: null, status: "skipped", reason } as const)
-      : warmer.warm(job.line);
+    const warming = reason ? Promise.resolve({ directive: null, status: "skipped", reason } as const) : warm(job.line);
     results.push(warming.then((result) => ({ ...job, ...result })));
     if (!ctx.setting(CORE.parallel)) await warming;
   }
@@ -96,8 +94,8 @@ export async function prefetch(args: ArgsOf<typeof prefetchCommand>, outer: Cont
   const enabled = ctx.setting(PREFETCH.adaptive);
   const scoring = enabled ? await scoreCandidates(ctx) : { backend: "disabled", fallbackReason: "", candidates: [] };
   const chosen = adaptiveJobs(scoring, ctx);
-  const warmer = new Warmer(outer.namedWorkspace ?? baseOfSource(source), ctx);
-  const results = await runJobs([...jobs, ...chosen], warmer, ctx);
+  const warm = warmerFor(outer.namedWorkspace ?? baseOfSource(source), ctx);
+  const results = await runJobs([...jobs, ...chosen], warm, ctx);
 
   const count = (wanted: Warming["status"]): number => results.filter(({ status }) => status === wanted).length;
   const [ran, skipped, failed] = [count("ran"), count("skipped"), count("failed")];

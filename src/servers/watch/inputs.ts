@@ -6,8 +6,10 @@ import { isTemporaryName } from "../../system/writes.ts";
 export class Inputs {
   private readonly files = new Map<string, string>();
   private readonly listings = new Map<string, string>();
-  private readonly outputs = new Set<string>();
-  private readonly delivered = new Set<string>();
+  /** Added before the render, so that an output's arrival in a listed folder is no change. */
+  readonly outputs = new Set<string>();
+  /** The outputs that hold their render, so that a deletion before the pass ends is still noticed. */
+  readonly delivered = new Set<string>();
 
   get size(): number {
     return this.files.size + this.listings.size;
@@ -28,16 +30,6 @@ export class Inputs {
     } finally {
       observeReads();
     }
-  }
-
-  /** Call before the render, so that an output's arrival in a listed folder is no change. */
-  addOutputs(paths: readonly string[]): void {
-    for (const path of paths) this.outputs.add(path);
-  }
-
-  /** Call once an output holds its render, so that a deletion before the pass ends is still noticed. */
-  markDelivered(path: string): void {
-    this.delivered.add(path);
   }
 
   /** Stops watching the files that the render itself writes. An output is still watched for deletion. */

@@ -54,7 +54,7 @@ async function deliver(target: WatchTarget, { text, directives }: Rendering, pas
   reportWarnings(directives, ctx);
   const shown = (path: string): string => displayPath(path, ctx.workspace);
   const { changed } = await writeFitted(text, target, ctx);
-  pass.inputs.markDelivered(target.output);
+  pass.inputs.delivered.add(target.output);
   if (changed) pass.written.push(`${shown(target.source)} -> ${shown(target.output)}`);
 }
 
@@ -82,7 +82,7 @@ export async function runPass(args: WatchArgs, ctx: Context, previous?: Pass): P
       return chooseTargets(args, ctx);
     });
     pass.outputs = targets.map(({ output }) => output);
-    inputs.addOutputs(pass.outputs);
+    for (const output of pass.outputs) inputs.outputs.add(output);
     // Git is asked before the render, so that a change made during it still starts another pass.
     const asked = previous?.gitUse ?? { own: true, siblings: false };
     const git = asked.own || asked.siblings ? await askGit(asked, pass.outputs, ctx) : undefined;

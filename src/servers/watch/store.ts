@@ -42,11 +42,8 @@ export function readHealth(ctx: Context): Health {
   if (beat === undefined) return { state: "absent", cause: `no watch is running in ${ctx.workspace}`, remedy };
   const silence = Math.abs(ctx.now() - beat);
   if (silence > SILENCE_MS) {
-    return {
-      state: "silent",
-      cause: `the watch in ${ctx.workspace} has been silent for ${formatDuration(silence)}`,
-      remedy,
-    };
+    const cause = `the watch in ${ctx.workspace} has been silent for ${formatDuration(silence)}`;
+    return { state: "silent", cause, remedy };
   }
   if (!rendered) return { state: "starting", cause: "the first render has not ended", remedy: "Ask again shortly." };
   if (!error) return { state: "healthy" };

@@ -48,10 +48,7 @@ export function chooseTargets(args: WatchArgs, outer: Context): WatchTarget[] {
   const targets = (usesPack && readRenderTargets(ctx, args.manifest)) || [named(args, outer)];
   return targets.map((target) => {
     check(target, ctx);
-    return {
-      ...target,
-      output: resolveOutput(target.output, target.source, ctx, target),
-      block: target.block || args.block,
-    };
+    const output = resolveOutput(target.output, target.source, ctx, target);
+    return { ...target, output, block: target.block || args.block };
   });
 }

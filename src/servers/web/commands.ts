@@ -25,9 +25,7 @@ export async function serve(args: ServeArgs, ctx: Context): Promise<Report | und
   if (args["generate-token"]) return generateToken();
   refuseMixedFlags(args);
   ctx.requireWorkspace();
-  if (args.lsp) {
-    const { serveLanguage } = await import("../lsp/server.ts");
-    await serveLanguage({ tcp: args.tcp, allowMutations: args["allow-lsp-mutations"] }, ctx);
-  } else await (await import("./listen.ts")).serveHttp(args, ctx);
+  if (args.lsp) await (await import("../lsp/server.ts")).serveLanguage(args.tcp, args["allow-lsp-mutations"], ctx);
+  else await (await import("./listen.ts")).serveHttp(args, ctx);
   return undefined;
 }

@@ -19,6 +19,8 @@ export function createHandler(access: ViewAccess, base: Context): (request: Requ
     peer: sharedRuns(() => renderContext(looking(base).derive({ isForPeer: true }))),
   };
 
+  const render: View["render"] = (audience) => renders[audience]();
+
   async function answer(request: Request): Promise<Response> {
     if (request.method !== "GET" && request.method !== "HEAD")
       return errorResponse(405, "method not allowed", { allow: "GET, HEAD" });
@@ -31,15 +33,7 @@ export function createHandler(access: ViewAccess, base: Context): (request: Requ
     let mask = maskerFor(access.token, base);
     try {
       mask = maskerFor(access.token, ctx);
-      const { showsOtherProjects } = access;
-      const view: View = {
-        ctx,
-        mask,
-        showsOtherProjects,
-        query: url.searchParams,
-        render: (audience) => renders[audience](),
-      };
-      return await route(view);
+      return await route({ ctx, mask, render, query: url.searchParams, showsOtherProjects: access.showsOtherProjects });
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       return errorResponse(statusOf(error), mask(describeError(error)));

@@ -1,8 +1,17 @@
+import stylesheet from "../../../templates/web/perseus.css" with { type: "text" };
 import { VERSION } from "../../core/version.ts";
 import { CARDS, card } from "./cards.ts";
 import { html } from "./html.ts";
-import { PAGE_POLICY, STYLESHEET } from "./look.ts";
 import { type View, workspaceName } from "./view.ts";
+
+/** It allows the stylesheet in a `<style>` element, and nothing else. */
+const PAGE_POLICY = [
+  "default-src 'none'",
+  `style-src 'sha256-${Bun.SHA256.hash(stylesheet, "base64")}'`,
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join("; ");
 
 export async function indexPage(view: View): Promise<Response> {
   const cards = (...titles: (keyof typeof CARDS)[]) => Promise.all(titles.map((title) => card(title, view)));
@@ -16,7 +25,7 @@ export async function indexPage(view: View): Promise<Response> {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${workspaceName(view)} · Perseus</title>
-<style>${{ markup: STYLESHEET }}</style>
+<style>${{ markup: stylesheet }}</style>
 <header class="bar">
 <h1><span class="brand">Perseus</span> ${workspaceName(view)}</h1>
 <nav aria-label="Sections">${links}</nav>

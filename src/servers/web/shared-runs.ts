@@ -8,17 +8,12 @@ export function sharedRuns<T>(work: () => Promise<T>): () => Promise<T> {
   return () => {
     if (next) return next;
     // The turn of the event loop lets requests that have already arrived join in.
-    const run = idle
-      .then(() => new Promise((resolve) => setImmediate(resolve)))
-      .then(() => {
-        next = undefined;
-        return work();
-      });
-    next = run;
-    idle = run.then(
-      () => undefined,
-      () => undefined,
-    );
-    return run;
+    next = idle.then(async () => {
+      await new Promise((resolve) => setImmediate(resolve));
+      next = undefined;
+      return work();
+    });
+    idle = Promise.allSettled([next]).then(() => undefined);
+    return next;
   };
 }

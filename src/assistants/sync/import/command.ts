@@ -39,10 +39,8 @@ function carryOut({ files, servers, serverFile }: ImportPlan, ctx: Context): voi
   editFile(guardedPath(join(ctx.workspace, serverFile), "perseus", ctx), addServers, ctx);
 }
 
-export async function importSources(
-  { from, "dry-run": dryRun }: ArgsOf<typeof importCommand>,
-  ctx: Context,
-): Promise<Report> {
+export async function importSources(args: ArgsOf<typeof importCommand>, ctx: Context): Promise<Report> {
+  const { from, "dry-run": dryRun } = args;
   requireProject(ctx);
   const adapters = chosenAdapters(from);
   const isLocal = await localTest(ctx);

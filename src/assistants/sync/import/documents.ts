@@ -105,8 +105,6 @@ export function commandDraft(native: Native): SourceDraft {
   const { fields, body } = parsed(native, "prompt");
   const whole = commandArguments ? body.replaceAll(commandArguments, () => "$ARGUMENTS") : body;
   if (firstArgument !== 0) return { fields, body: whole };
-  return {
-    fields,
-    body: whole.replace(/\$(?:ARGUMENTS\[([0-8])\]|([0-8])(?![.,]?\d))/g, (_, a, b) => `$${Number(a ?? b) + 1}`),
-  };
+  const position = /\$(?:ARGUMENTS\[([0-8])\]|([0-8])(?![.,]?\d))/g;
+  return { fields, body: whole.replace(position, (_, a, b) => `$${Number(a ?? b) + 1}`) };
 }

@@ -5,7 +5,7 @@ import { readText } from "../../../core/text-files.ts";
 import { PERSEUS_FOLDER } from "../../../core/workspace.ts";
 import { LIMITS, LIMITS_SUFFIX } from "../../../services/assistants/agent-limits.ts";
 import { catchFailure, describeError } from "../../../system/failure.ts";
-import { exists, fileFacts, readBytes } from "../../../system/files.ts";
+import { exists } from "../../../system/files.ts";
 import { readConfig } from "../../../text/config-edit.ts";
 import { isJsonMap, type Json, type JsonMap, valueAt } from "../../../text/key-path.ts";
 import type { Adapter } from "../adapters.ts";
@@ -15,7 +15,7 @@ import { KINDS, SOURCE_PATHS, SourceNames } from "../new-sources.ts";
 import { type Original, originalsOf } from "../originals.ts";
 import { parseAgent, parseRule, parseSkill, parseSource } from "../parse-documents.ts";
 import { parseServers } from "../parse-servers.ts";
-import { filesUnder, MAX_FILE_BYTES, MAX_SOURCE_BYTES, SERVER_FILES } from "../read-sources.ts";
+import { filesUnder, MAX_SOURCE_BYTES, readCopy, SERVER_FILES } from "../read-sources.ts";
 import { withoutSecrets } from "../server-secrets.ts";
 import type { Server } from "../sources.ts";
 import { agentDraft, commandDraft, formatDraft, ruleDraft } from "./documents.ts";
@@ -130,13 +130,8 @@ export class ImportPlan {
       return;
     }
     const copies = extras.map((extra): NewFile => {
-      const real = pathInside(extra, this.ctx);
-      const content = readBytes(real, MAX_FILE_BYTES);
-      return {
-        file: posix.dirname(to) + extra.slice(folder.length),
-        content,
-        mode: (fileFacts(real)?.mode ?? 0o644) & 0o777,
-      };
+      const { bytes, mode } = readCopy(pathInside(extra, this.ctx));
+      return { file: posix.dirname(to) + extra.slice(folder.length), content: bytes, mode };
     });
     // The source comes last, so that an interrupted import leaves no skill without its files.
     this.files.push(...copies, { file: to, content: text });

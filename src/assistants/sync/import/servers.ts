@@ -1,19 +1,14 @@
 import type { McpRules } from "../../../services/assistants/adapter.ts";
 import { Failure } from "../../../system/failure.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../../text/key-path.ts";
+import { withScalars } from "../documents.ts";
 import { listOf } from "../parse-documents.ts";
-
-function mapTexts(value: Json, change: (text: string) => string): Json {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  if (!isJsonMap(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]));
-}
 
 function withCanonicalVariables(entry: JsonMap, spelling: string | undefined): JsonMap {
   if (!spelling) return entry;
   const pattern = new RegExp(spelling.split("NAME").map(RegExp.escape).join("(\\w+)"), "g");
-  return mapTexts(entry, (text) => text.replace(pattern, (_, name) => `\${${name}}`)) as JsonMap;
+  const respell = (text: string): string => text.replace(pattern, (_, name) => `\${${name}}`);
+  return withScalars(entry, (scalar) => (typeof scalar === "string" ? respell(scalar) : scalar)) as JsonMap;
 }
 
 function mapOf(value: Json | undefined): JsonMap {
