@@ -5,6 +5,13 @@ export const WAITING: readonly Status[] = ["blocked", "todo", "triage"];
 
 export const UNARCHIVED: readonly Status[] = [...WAITING, "scheduled", "ready", "running", "review", "done"];
 
+/** A status that no card has is left out. */
+export type Counts = Partial<Record<Status, number>>;
+
+export function total(counts: Counts, statuses: readonly Status[]): number {
+  return statuses.reduce((sum, status) => sum + (counts[status] ?? 0), 0);
+}
+
 const DECISION_IDS = ["keryx.execution_decision.v1", "keryx.dismissal_decision.v1", "keryx.regret.v1"];
 
 /** A quick test that passes every comment which could affect confidence in a class of cards. */
@@ -89,8 +96,7 @@ export interface Board {
   list(filter?: Filter): Promise<Task[]>;
   /** Like `list`, with the comments. */
   threads(filter?: Filter): Promise<Thread[]>;
-  /** A status that no card has is left out. */
-  counts(source?: string): Promise<Partial<Record<Status, number>>>;
+  counts(source?: string): Promise<Counts>;
   comment(id: string, comments: readonly NewComment[]): Promise<void>;
   /** False, with nothing written, when the card is not in one of `from`. */
   move(id: string, move: Move): Promise<boolean>;

@@ -1,17 +1,8 @@
 import { type Database, inTransaction, type SqlValue } from "../../system/database.ts";
 import { Failure } from "../../system/failure.ts";
-import {
-  type Board,
-  type CardDraft,
-  type Comment,
-  type Filter,
-  type Move,
-  mayBeDecision,
-  type NewComment,
-  type Status,
-  type Task,
-  type Thread,
-} from "./board.ts";
+import { randomHex } from "../../text/scalars.ts";
+import type { Board, CardDraft, Comment, Counts, Filter, Move, NewComment, Status, Task, Thread } from "./board.ts";
+import { mayBeDecision } from "./board.ts";
 import { boardFailure, openBoardFile } from "./board-file.ts";
 
 const COLUMNS = "id, title, body, status, tenant, created_by, created_at, started_at, completed_at, result";
@@ -51,26 +42,12 @@ export class EmbeddedBoard implements Board {
       const [held] = this.tasks(["WHERE key = ?", draft.key]);
       if (held) return { task: held, created: false };
       let id: string;
-      do
-        id = `t_${Math.floor(Math.random() * 2 ** 32)
-          .toString(16)
-          .padStart(8, "0")}`;
+      do id = `t_${randomHex(4)}`;
       while (this.statusOf(id));
-      this.database
-        .query(
-          "INSERT INTO cards (id, key, status, tenant, created_by, class, created_at, title, body) VALUES (?,?,?,?,?,?,?,?,?)",
-        )
-        .run(
-          id,
-          draft.key,
-          draft.status,
-          draft.source,
-          draft.collector,
-          draft.class,
-          this.seconds(),
-          draft.title,
-          draft.body,
-        );
+      const { key, status, source, collector, title, body } = draft;
+      const sql = `INSERT INTO cards (id, key, status, tenant, created_by, class, created_at, title, body)
+        VALUES (?,?,?,?,?,?,?,?,?)`;
+      this.database.query(sql).run(id, key, status, source, collector, draft.class, this.seconds(), title, body);
       this.record(id, draft.comments(id));
       return { task: this.tasks(["WHERE id = ?", id])[0] as Task, created: true };
     });
@@ -88,7 +65,7 @@ export class EmbeddedBoard implements Board {
     return this.withComments(selectionFor(filter));
   }
 
-  async counts(source?: string): Promise<Partial<Record<Status, number>>> {
+  async counts(source?: string): Promise<Counts> {
     const sql = "SELECT status, count(*) FROM cards WHERE ?1 IS NULL OR tenant = ?1 GROUP BY status";
     return this.reading(() => Object.fromEntries(this.database.query(sql).values(source ?? null)));
   }
@@ -100,12 +77,22 @@ export class EmbeddedBoard implements Board {
     });
   }
 
-  async move(id: string, { from, to, comments = [], result }: Move): Promise<boolean> {
-    return this.shift(id, from, to, comments, result);
+  async move(id: string, { from, to, comments = [], result }: Omit<Move, "to"> & { to?: Status }): Promise<boolean> {
+    return this.writing(() => {
+      const status = this.statusOf(id);
+      if (!status || !from.includes(status)) return false;
+      this.database
+        .query(`UPDATE cards SET status = ?2, result = coalesce(?3, result),
+             started_at = iif(?2 = 'running', ?4, started_at), completed_at = iif(?2 = 'done', ?4, completed_at)
+           WHERE id = ?1 AND status != ?2`)
+        .run(id, to ?? status, result ?? null, this.seconds());
+      this.record(id, comments);
+      return true;
+    });
   }
 
   async claim(id: string, comments: readonly NewComment[]): Promise<boolean> {
-    return this.shift(id, ["ready"], "running", comments);
+    return this.move(id, { from: ["ready"], to: "running", comments });
   }
 
   async history(collector: string, recent?: { class: string; limit: number }): Promise<Thread[]> {
@@ -129,26 +116,6 @@ export class EmbeddedBoard implements Board {
 
   close(): void {
     this.database.close();
-  }
-
-  private shift(
-    id: string,
-    from: readonly Status[],
-    to: Status | undefined,
-    comments: readonly NewComment[],
-    result?: string,
-  ): boolean {
-    return this.writing(() => {
-      const status = this.statusOf(id);
-      if (!status || !from.includes(status)) return false;
-      this.database
-        .query(`UPDATE cards SET status = ?2, result = coalesce(?3, result),
-             started_at = iif(?2 = 'running', ?4, started_at), completed_at = iif(?2 = 'done', ?4, completed_at)
-           WHERE id = ?1 AND status != ?2`)
-        .run(id, to ?? status, result ?? null, this.seconds());
-      this.record(id, comments);
-      return true;
-    });
   }
 
   private record(id: string, comments: readonly NewComment[]): void {

@@ -1,6 +1,6 @@
 import { parseRecord } from "../../core/json-lines.ts";
 import type { Card, Doc, Option } from "../cards/schemas.ts";
-import { check, type Problem } from "../cards/validate.ts";
+import { type Checked, check, type Problem } from "../cards/validate.ts";
 import { namesPerson, TIMEOUT_ACTOR } from "../cards/vocabulary.ts";
 import type { Task, Thread } from "./board.ts";
 import { isSealed, type Seal } from "./seal.ts";
@@ -52,6 +52,11 @@ export function milliseconds(boardTime: number): number {
   return boardTime > 1e12 ? boardTime : boardTime * 1000;
 }
 
+export function checkBody(task: Task): Checked<Card> {
+  const body = parseRecord(task.body);
+  return body ? check("action-item", body) : { problems: [{ pointer: "/", message: "is not a JSON object" }] };
+}
+
 /** `legacyBefore` is in milliseconds. */
 export function readRecord({ task, comments }: Thread, seal: Seal, legacyBefore: number): CardRecord {
   const events: CardEvent[] = [];
@@ -69,13 +74,10 @@ export function readRecord({ task, comments }: Thread, seal: Seal, legacyBefore:
     else if (kind !== "marker" && check(kind, doc).problems) continue;
     events.push({ kind, doc, at, proof } as CardEvent);
   }
-  const body = parseRecord(task.body ?? "");
   // Only a valid card is ever given a signed decision, so a card that has one is not validated again.
   if (events.some(({ kind, proof }) => kind.endsWith("-decision") && proof === "sealed"))
-    return { task, card: body as Card, problems: [], events };
-  const { value, problems = [] } = body
-    ? check("action-item", body)
-    : { value: undefined, problems: [{ pointer: "/", message: "is not a JSON object" }] };
+    return { task, card: parseRecord(task.body) as Card, problems: [], events };
+  const { value, problems = [] } = checkBody(task);
   return { task, card: value, problems, events };
 }
 

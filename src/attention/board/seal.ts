@@ -8,17 +8,18 @@ import { randomHex } from "../../text/scalars.ts";
 import type { NewComment, Task } from "./board.ts";
 import { keryxFolder } from "./places.ts";
 
-const SEAL = new StoredJson<Seal>({
+const sealShape = z.object({
+  key: z.string().check(z.regex(/^[0-9a-f]{64}$/, "must be 64 hex digits")),
+  /** Unix seconds. Comments older than this could not have been sealed. */
+  since: z.int(),
+});
+export type Seal = z.infer<typeof sealShape>;
+
+const SEAL = new StoredJson({
   version: 1,
-  shape: z.object({ key: z.string().check(z.regex(/^[0-9a-f]{64}$/, "must be 64 hex digits")), since: z.int() }),
+  shape: sealShape,
   remedy: "Restore a backup of this seal key, or move it away and let each class earn its trust again.",
 });
-
-export interface Seal {
-  key: string;
-  /** Unix seconds. Comments older than this could not have been sealed. */
-  since: number;
-}
 
 export function sealPath(ctx: Context): string {
   return join(keryxFolder(ctx), "seal.json");

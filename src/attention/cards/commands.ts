@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
-import { UNARCHIVED } from "../board/board.ts";
+import { total, UNARCHIVED } from "../board/board.ts";
 import { outcomeOf, verdictOf } from "../board/record.ts";
 import type {
   createCommand,
@@ -45,7 +45,7 @@ export function list({ status, source, limit }: ArgsOf<typeof listCommand>, ctx:
   return withInbox(ctx, async ({ board }) => {
     const tasks = limit === 0 ? [] : await board.list({ statuses, source, limit });
     const counts = tasks.length === limit ? await board.counts(source) : {};
-    const older = statuses.reduce((sum, each) => sum + (counts[each] ?? 0), -tasks.length);
+    const older = total(counts, statuses) - tasks.length;
     if (older > 0) ctx.warn(`${plural(older, "older card")} left out. Raise --limit to see more.`);
     const lines = () =>
       tasks.map((task) => [task.id, task.status, oneLine(task.tenant ?? ""), oneLine(task.title)].join("\t"));
@@ -55,12 +55,8 @@ export function list({ status, source, limit }: ArgsOf<typeof listCommand>, ctx:
 
 export async function show({ id }: IdArgs, ctx: Context): Promise<Report> {
   const record = await withInbox(ctx, (inbox) => getRecord(inbox, id));
-  const {
-    task: { body: _body, ...task },
-    card,
-    problems,
-    events,
-  } = record;
+  const { card, problems, events } = record;
+  const { body: _body, ...task } = record.task;
   const data = {
     ...task,
     disposition: verdictOf(record)?.doc.disposition ?? null,

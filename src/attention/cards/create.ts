@@ -8,7 +8,7 @@ import { verdictOf } from "../board/record.ts";
 import type { Decision } from "../policy/disposition.ts";
 import type { Card, Doc } from "./schemas.ts";
 import { commentsFor, getRecord, type Inbox, judge } from "./store.ts";
-import { cardWarnings, problemLines, validatedNewCard } from "./validate.ts";
+import { cardWarnings, checkNewCard, problemLines, requireValid } from "./validate.ts";
 import { type Disposition, stamp } from "./vocabulary.ts";
 
 const MAX_TITLE_LENGTH = 200;
@@ -107,7 +107,7 @@ export async function createCard(
       });
   };
   refuseIfLarge(input);
-  const card = masked(validatedNewCard(input, what), (text) => inbox.ctx.redactForStore(text));
+  const card = masked(requireValid(checkNewCard(input), what), (text) => inbox.ctx.redactForStore(text));
   // A worker's cards always go to a person, or it could queue itself more work, unseen and without end.
   if (isInsideWorker(inbox.ctx.host.env) && card.proposed_disposition !== "interrupt")
     card.proposed_disposition = "review";

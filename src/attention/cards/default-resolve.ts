@@ -1,7 +1,7 @@
 import { WAITING } from "../board/board.ts";
 import { type CardRecord, eventsOf, isValid, milliseconds, verdictOf } from "../board/record.ts";
 import { dismissalDecision, executionDecision } from "./decisions.ts";
-import type { Doc } from "./schemas.ts";
+import { loggedOutcome } from "./runs.ts";
 import { commentsFor, type Inbox, judge, legacyBefore, listRecords } from "./store.ts";
 import { planTimeout, type TimeoutPlan } from "./timeouts.ts";
 import { stamp, TIMEOUT_ACTOR } from "./vocabulary.ts";
@@ -30,17 +30,9 @@ export async function resolveDefaults(
 
     const runs = plan.action === "execute_option";
     const [to, at] = [runs ? "ready" : "archived", stamp(now)] as const;
-    const summary = `Nobody answered in time, so the card's default applied: ${runs ? plan.option_id : "dismiss"}`;
-    const outcome: Doc<"outcome"> = {
-      schema: "keryx.outcome.v1",
-      executed_option_id: runs ? plan.option_id : "dismiss",
-      result_summary: summary,
-      result_delivery: "log_only",
-      digest_category: null,
-      changed_state: null,
-      delivered_via: TIMEOUT_ACTOR,
-      completed_at: at,
-    };
+    const chosen = runs ? plan.option_id : "dismiss";
+    const summary = `Nobody answered in time, so the card's default applied: ${chosen}`;
+    const outcome = loggedOutcome(chosen, summary, TIMEOUT_ACTOR, at);
     const decision = runs
       ? executionDecision(plan.option_id, null, TIMEOUT_ACTOR, TIMEOUT_ACTOR, at)
       : dismissalDecision(card, summary, TIMEOUT_ACTOR, TIMEOUT_ACTOR, at);

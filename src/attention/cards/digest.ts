@@ -53,15 +53,9 @@ export function digestText(items: readonly DigestItem[]): string {
   const groups = Map.groupBy(items, ({ category }) => messageText(category.replace(/^[\s-]+/, ""), 80).toUpperCase());
   const sections = [...groups]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([heading, group]) =>
-      [
-        heading,
-        ...capLines(
-          group.map(({ summary }) => `• ${messageText(summary)}`),
-          MAX_GROUP_LINES,
-          "• ",
-        ),
-      ].join("\n"),
-    );
+    .map(([heading, group]) => {
+      const lines = group.map(({ summary }) => `• ${messageText(summary)}`);
+      return [heading, ...capLines(lines, MAX_GROUP_LINES, "• ")].join("\n");
+    });
   return sections.join("\n\n") || EMPTY_DIGEST;
 }

@@ -7,7 +7,7 @@ import { withLongIdsAsText } from "../board/long-ids.ts";
 import type { schemaCommand, templateCommand } from "../feature.ts";
 import { jsonSchema, type SchemaName } from "./schemas.ts";
 import { templateCard } from "./template.ts";
-import { cardWarnings, check, checkNewCard, invalid, problemLines, validated } from "./validate.ts";
+import { cardWarnings, check, checkNewCard, invalid, problemLines, requireValid } from "./validate.ts";
 
 const MAX_DOCUMENT_BYTES = 1024 * 1024;
 
@@ -29,13 +29,8 @@ export function schema({ name }: ArgsOf<typeof schemaCommand>): Report {
 }
 
 export function template({ source, collector }: ArgsOf<typeof templateCommand>, ctx: Context): Report {
-  return jsonReport(
-    validated(
-      "action-item",
-      templateCard(source, collector ?? `keryx-${source}`, ctx.now()),
-      "a card with that source and collector",
-    ),
-  );
+  const card = templateCard(source, collector ?? `keryx-${source}`, ctx.now());
+  return jsonReport(requireValid(check("action-item", card), "a card with that source and collector"));
 }
 
 export function validatorOf(name: SchemaName): CommandHandler<{ file: string; json?: boolean }> {

@@ -3,7 +3,7 @@ import { oneLine } from "../../text/markdown.ts";
 import type { Status, Task } from "../board/board.ts";
 import { type CardEvent, type CardRecord, eventsOf, isValid, optionOf, type ValidRecord } from "../board/record.ts";
 import { needsPerson } from "../policy/disposition.ts";
-import type { Card, Option } from "./schemas.ts";
+import type { Card, Doc, Option } from "./schemas.ts";
 import { commentsFor, type Inbox, judge } from "./store.ts";
 import { GATE_CLASS, namesPerson, PROPOSAL_CLASSES, stamp } from "./vocabulary.ts";
 
@@ -17,6 +17,9 @@ export interface Grant {
   feedback: string | null;
   result_delivery: NonNullable<Card["result_delivery"]>;
 }
+
+/** What a worker reports. */
+export type Result = { summary: string; changed?: string };
 
 export type Permission = Grant | { allowed: false; reason: string };
 
@@ -67,12 +70,10 @@ export async function mayRun(inbox: Inbox, record: CardRecord): Promise<Permissi
   return obstacle ? no(obstacle) : { ...granted, by: "timeout" };
 }
 
-/** True for one caller only. `details`, such as a process id, go in the card's `keryx:run` marker. */
-export function claimCard(inbox: Inbox, task: Task, details: Record<string, unknown> = {}): Promise<boolean> {
-  return inbox.board.claim(
-    task.id,
-    commentsFor(inbox, task, { ...details, marker: RUN_MARKER, started_at: stamp(inbox.ctx.now()) }),
-  );
+/** True for one caller only. */
+export function claimCard(inbox: Inbox, task: Task): Promise<boolean> {
+  const marker = { marker: RUN_MARKER, started_at: stamp(inbox.ctx.now()) };
+  return inbox.board.claim(task.id, commentsFor(inbox, task, marker));
 }
 
 function storable({ ctx, board }: Inbox, text: string): string {
@@ -83,12 +84,7 @@ function storable({ ctx, board }: Inbox, text: string): string {
 }
 
 /** Records the outcome, masked and cut to size, and completes the card. False when it was no longer running. */
-export function finishRun(
-  inbox: Inbox,
-  { task, card }: ValidRecord,
-  grant: Grant,
-  run: { summary: string; changedState?: string | null; via?: string },
-): Promise<boolean> {
+export function finishRun(inbox: Inbox, { task, card }: ValidRecord, grant: Grant, run: Result): Promise<boolean> {
   const summary = storable(inbox, run.summary) || "Done.";
   const comments = commentsFor(inbox, task, {
     schema: "keryx.outcome.v1",
@@ -97,11 +93,25 @@ export function finishRun(
     result_delivery: grant.result_delivery,
     digest_category: card.digest_category ?? null,
     digest_cadence: card.digest_cadence ?? "daily",
-    changed_state: storable(inbox, run.changedState ?? "") || null,
-    delivered_via: run.via ?? null,
+    changed_state: storable(inbox, run.changed ?? "") || null,
+    delivered_via: null,
     completed_at: stamp(inbox.ctx.now()),
   });
   return inbox.board.move(task.id, { from: ["running"], to: "done", comments, result: oneLine(summary, 500) });
+}
+
+/** The outcome of what Keryx did by itself, with no worker. Nobody is notified of it. */
+export function loggedOutcome(option: string, summary: string, by: string, at: string, path?: string): Doc<"outcome"> {
+  return {
+    schema: "keryx.outcome.v1",
+    executed_option_id: option,
+    result_summary: summary,
+    result_delivery: "log_only",
+    digest_category: null,
+    changed_state: path ?? null,
+    delivered_via: by,
+    completed_at: at,
+  };
 }
 
 /** Sends a refused, failed or crashed run back to the inbox. It runs again only if a person approves it again. */

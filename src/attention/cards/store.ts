@@ -30,7 +30,7 @@ export interface Inbox {
 
 /** The caller closes it. */
 export async function openBoard(ctx: Context): Promise<Board> {
-  if (usesHermes(ctx)) return (await import("../hermes/board.ts")).openHermesBoard(ctx);
+  if (usesHermes(ctx)) return new (await import("../hermes/board.ts")).HermesBoard(ctx);
   return new EmbeddedBoard(embeddedBoardPath(ctx), () => ctx.now());
 }
 

@@ -72,14 +72,13 @@ export function invalid(what: string, problems: readonly Problem[]): Failure {
   });
 }
 
-export function validated<Name extends SchemaName>(name: Name, value: unknown, what: string): Doc<Name> {
-  const { problems } = check(name, value);
+export function requireValid<T>({ value, problems }: Checked<T>, what: string): T {
   if (problems) throw invalid(what, problems);
-  return value as Doc<Name>;
+  return value;
 }
 
 /** The rules for new cards only. A stored card that breaks them is still read. */
-function entryProblems(card: Card): Problem[] {
+function newCardProblems(card: Card): Problem[] {
   const ids = card.options.map(({ id }) => id);
   const problems = ids.flatMap((id, index) =>
     ids.indexOf(id) < index
@@ -109,31 +108,19 @@ function withStandardTimes(value: unknown, problems: readonly Problem[]): unknow
 export function checkNewCard(value: unknown): Checked<Card> {
   const first = check("action-item", value);
   const checked = first.problems ? check("action-item", withStandardTimes(value, first.problems)) : first;
-  const problems = checked.problems ?? entryProblems(checked.value);
+  const problems = checked.problems ?? newCardProblems(checked.value);
   return problems.length > 0 ? { problems } : checked;
-}
-
-export function validatedNewCard(value: unknown, what: string): Card {
-  const checked = checkNewCard(value);
-  if (checked.problems) throw invalid(what, checked.problems);
-  return checked.value;
 }
 
 /** What is allowed but will not do what its author meant. */
 export function cardWarnings(card: Card): Problem[] {
   const warnings: Problem[] = [];
+  const add = (pointer: string, message: string): number => warnings.push({ pointer, message });
   if (card.collector !== `keryx-${card.source}`)
-    warnings.push({
-      pointer: "/collector",
-      message: "is not keryx- followed by the source, so no rule can make the card silent",
-    });
+    add("/collector", "is not keryx- followed by the source, so no rule can make the card silent");
   if (card.default_on_timeout && timeoutMoment(card) === undefined)
-    warnings.push({
-      pointer: "/default_on_timeout/after",
-      message: "will never come: write a duration such as PT2H, or a full time",
-    });
+    add("/default_on_timeout/after", "will never come: write a duration such as PT2H, or a full time");
   const refusal = timeoutRefusal(card);
-  if (refusal)
-    warnings.push({ pointer: "/default_on_timeout/option_id", message: `will never run by timeout: ${refusal}` });
+  if (refusal) add("/default_on_timeout/option_id", `will never run by timeout: ${refusal}`);
   return warnings;
 }

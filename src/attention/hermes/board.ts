@@ -6,18 +6,21 @@ import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { sha256 } from "../../text/scalars.ts";
 import type { Board, CardDraft, Filter, Move, NewComment, Replacement, Status, Task, Thread } from "../board/board.ts";
+import { alone } from "../board/locks.ts";
 import { keryxFolder } from "../board/places.ts";
 import { sourceOf } from "../cards/vocabulary.ts";
 import { CommentCache } from "./comment-cache.ts";
 import { isAssigned, isHalfMade, Kanban, type Row, type Shown } from "./kanban.ts";
 import { fingerprintOf, holdsKey, select, taskOf, threadOf, withComments } from "./listing.ts";
-import { inTurn } from "./turns.ts";
 
 /** However often a page asks whether the board has changed, Hermes is asked once in this time. */
 const POLL_MS = 5000;
 const lastPolls = new Map<string, { at: number; revision: number; signature: string }>();
+const LOCK_WAIT_MS = 5 * 60_000;
+/** Subjects share this many lock files, so that the folder does not grow with the board. */
+const LOCKS_PER_KIND = 64;
 
-class HermesBoard implements Board {
+export class HermesBoard implements Board {
   readonly kind = "hermes";
   // Hermes shows a worker about 8 KB of a body and 2 KB of a comment.
   readonly limits = { cardBytes: 8000, noteBytes: 1500 };
@@ -25,34 +28,30 @@ class HermesBoard implements Board {
   private readonly kanban: Kanban;
   private readonly cachePath: string;
   private readonly cache: CommentCache;
-  private readonly locks: string;
 
   constructor(ctx: Context) {
     this.ctx = ctx;
     this.kanban = new Kanban(ctx);
-    this.cachePath = join(
-      keryxFolder(ctx),
-      "hermes",
-      `${this.kanban.slug}-${sha256(configuredHermesHome(ctx)).slice(0, 12)}.db`,
-    );
+    const homeTag = sha256(configuredHermesHome(ctx)).slice(0, 12);
+    this.cachePath = join(keryxFolder(ctx), "hermes", `${this.kanban.slug}-${homeTag}.db`);
     this.cache = new CommentCache(ctx, this.cachePath);
-    this.locks = join(ctx.stateDir, "locks");
   }
 
   create(draft: CardDraft): Promise<{ task: Task; created: boolean }> {
-    return inTurn(this.locks, "key", draft.key, async () => {
+    return this.inTurn("key", draft.key, async () => {
       // Hermes's own check passes over archived tasks, so a dismissed item would come back.
       const held = (await this.kanban.list()).find((row) => holdsKey(row, draft.key));
       if (held && !isHalfMade(held)) return { task: taskOf(held), created: false };
       if (draft.status === "blocked" && this.ctx.host.env.HERMES_KANBAN_TASK)
         throw new Failure(
           "a Hermes worker may not block another task, so it cannot make a card that waits for review",
-          {
-            hint: "Run this from a cron job or a terminal.",
-          },
+          { hint: "Run this from a cron job or a terminal." },
         );
       const { id } = held ?? (await this.kanban.create(draft));
-      return this.onCard(id, (shown) => this.finishMaking(draft, shown ?? missing(id)));
+      return this.onCard(id, (shown) => {
+        if (shown) return this.finishMaking(draft, shown);
+        throw new Failure(`Hermes made the card ${id} but cannot show it`, { hint: "Run `perseus keryx doctor`." });
+      });
     });
   }
 
@@ -76,7 +75,7 @@ class HermesBoard implements Board {
   }
 
   comment(id: string, comments: readonly NewComment[]): Promise<void> {
-    return inTurn(this.locks, "card", id, () => this.writing(id, () => this.kanban.comment(id, comments)));
+    return this.inTurn("card", id, () => this.writing(id, () => this.kanban.comment(id, comments)));
   }
 
   move(id: string, move: Move): Promise<boolean> {
@@ -174,8 +173,18 @@ class HermesBoard implements Board {
     if (to === "archived") await this.kanban.archive(id);
   }
 
+  /** Runs Hermes calls under a machine-wide lock. To avoid deadlock, the only nesting allowed is a `card` inside a `key`. */
+  private async inTurn<T>(kind: "key" | "card", subject: string, work: () => Promise<T>): Promise<T> {
+    const path = join(this.ctx.stateDir, "locks", `hermes-${kind}-${Bun.hash.crc32(subject) % LOCKS_PER_KIND}`);
+    const done = await alone(path, async () => ({ result: await work() }), LOCK_WAIT_MS);
+    if (done) return done.result;
+    throw new Failure(`another Perseus process has held ${path} for ${LOCK_WAIT_MS / 1000} s`, {
+      hint: "Wait for it or end it, then try again.",
+    });
+  }
+
   private onCard<T>(id: string, work: (shown: Shown | undefined) => Promise<T>): Promise<T> {
-    return inTurn(this.locks, "card", id, async () => work(await this.kanban.show(id)));
+    return this.inTurn("card", id, async () => work(await this.kanban.show(id)));
   }
 
   /** Drops the card's cached comments before a write, in case of a kill, and after it, in case a reader cached them midway. */
@@ -187,12 +196,4 @@ class HermesBoard implements Board {
       this.cache.forget(id);
     }
   }
-}
-
-function missing(id: string): never {
-  throw new Failure(`Hermes made the card ${id} but cannot show it`, { hint: "Run `perseus keryx doctor`." });
-}
-
-export function openHermesBoard(ctx: Context): Board {
-  return new HermesBoard(ctx);
 }

@@ -13,7 +13,7 @@ import type { Context } from "../../core/context.ts";
 import { hasWorker, workerLaunch } from "../../services/workers/store.ts";
 import { exists } from "../../system/files.ts";
 import { plural } from "../../text/markdown.ts";
-import { type Status, WAITING } from "../board/board.ts";
+import { type Counts, total, UNARCHIVED, WAITING } from "../board/board.ts";
 import { checkBoardFile } from "../board/board-file.ts";
 import { EmbeddedBoard } from "../board/embedded-board.ts";
 import { embeddedBoardPath, keryxFolder, usesHermes } from "../board/places.ts";
@@ -23,8 +23,8 @@ import { OWN_SOURCE } from "../loop/store.ts";
 import { configuredTarget } from "../loop/targets.ts";
 import { collectorsWithPolicy, readPolicy } from "../policy/policy-file.ts";
 import { KERYX } from "../settings.ts";
+import { allSources } from "./cron.ts";
 import { HERMES_CHECKS } from "./hermes-checks.ts";
-import { allSources } from "./store.ts";
 
 function configCheck(ctx: Context, complaints: readonly string[]): Verdict {
   for (const setting of [...Object.values(KERYX), ...Object.values(LOOP)]) ctx.setting<unknown>(setting);
@@ -33,24 +33,17 @@ function configCheck(ctx: Context, complaints: readonly string[]): Verdict {
 }
 
 /** Without making a board where there is none. */
-export async function embeddedCount(ctx: Context, statuses?: readonly Status[]): Promise<number> {
-  if (!exists(embeddedBoardPath(ctx))) return 0;
+export async function embeddedCounts(ctx: Context): Promise<Counts> {
+  if (!exists(embeddedBoardPath(ctx))) return {};
   const board = new EmbeddedBoard(embeddedBoardPath(ctx), () => ctx.now());
-  try {
-    const counts = Object.entries(await board.counts());
-    return counts.reduce(
-      (sum, [status, count]) => sum + ((statuses?.includes(status as Status) ?? true) ? count : 0),
-      0,
-    );
-  } finally {
-    board.close();
-  }
+  return board.counts().finally(() => board.close());
 }
 
 async function boardCheck(ctx: Context): Promise<Verdict> {
   if (exists(embeddedBoardPath(ctx))) checkBoardFile(embeddedBoardPath(ctx));
-  const [all, waiting] = [await embeddedCount(ctx), await embeddedCount(ctx, WAITING)];
-  return ok(`${plural(all, "card")}, ${waiting} waiting, in ${embeddedBoardPath(ctx)}`);
+  const counts = await embeddedCounts(ctx);
+  const all = total(counts, [...UNARCHIVED, "archived"]);
+  return ok(`${plural(all, "card")}, ${total(counts, WAITING)} waiting, in ${embeddedBoardPath(ctx)}`);
 }
 
 function workerCheck(ctx: Context): Verdict {
@@ -60,14 +53,8 @@ function workerCheck(ctx: Context): Verdict {
 
 async function cronCheck(ctx: Context): Promise<Verdict> {
   const sources = await allSources(ctx);
-  const failed = sources.filter(({ status }) => status === "FAILED");
-  if (failed.length > 0)
-    return warn(
-      firstFew(
-        failed.map((job) => `${job.name} failed: ${job.last_status}`),
-        "; ",
-      ),
-    );
+  const failures = sources.flatMap((job) => (job.status === "FAILED" ? `${job.name} failed: ${job.last_status}` : []));
+  if (failures.length > 0) return warn(firstFew(failures, "; "));
   // On Hermes nothing need be running `keryx tick`, which the built-in collector depends on.
   const counted = sources.filter(({ source }) => source !== OWN_SOURCE || !usesHermes(ctx));
   if (counted.length === 0)
@@ -125,11 +112,8 @@ async function summary(ctx: Context): Promise<Verdict> {
   const errors = results.filter(({ status }) => status === "error");
   const faults = errors.length > 0 ? errors : results.filter(({ status }) => status === "warn");
   if (faults.length === 0) return ok(`${plural(results.length, "check")} passed`);
-  const value = firstFew(
-    faults.map(({ id, value }) => `${id}: ${value}`),
-    " ",
-  );
-  return (errors.length > 0 ? error : warn)(value, "Run `perseus keryx doctor` for every check.");
+  const lines = faults.map(({ id, value }) => `${id}: ${value}`);
+  return (errors.length > 0 ? error : warn)(firstFew(lines, " "), "Run `perseus keryx doctor` for every check.");
 }
 
 export const CHECKS: readonly Check[] = [{ id: "attention", run: summary }];

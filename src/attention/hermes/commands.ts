@@ -6,10 +6,10 @@ import { capLines, oneLine } from "../../text/markdown.ts";
 import { usesHermes } from "../board/places.ts";
 import { KERYX } from "../settings.ts";
 import { diagnose } from "./checks.ts";
+import { allSources } from "./cron.ts";
 import type { setupCommand } from "./declarations.ts";
 import { findHermes, requireHermes } from "./program.ts";
 import { setUp } from "./setup.ts";
-import { allSources } from "./store.ts";
 
 const MAX_LISTED_JOBS = 200;
 const NO_HERMES = "no Hermes was found, and the embedded board needs no set-up";

@@ -1,5 +1,7 @@
 import type { Context } from "../../core/context.ts";
+import { usesHermes } from "../board/places.ts";
 import { sourceOf } from "../cards/vocabulary.ts";
+import { listSources } from "../loop/store.ts";
 import { askHermes, succeeded } from "./program.ts";
 
 /** A row of `/api/sources`: a job of Hermes's, or a collector of our own in the same shape. */
@@ -49,8 +51,8 @@ export function parseCronList(text: string): SourceStatus[] {
   return blocks.map((block) => jobOf(...block));
 }
 
-/** The jobs of Hermes's scheduler that are named as collectors. */
-export async function collectorJobs(ctx: Context): Promise<SourceStatus[]> {
-  const { stdout } = succeeded(await askHermes(ctx, ["cron", "list", "--all"]));
-  return parseCronList(stdout).filter(({ name }) => name.startsWith("keryx-"));
+/** Every collector: Hermes's cron jobs named `keryx-*` when it holds the board, then those that `keryx tick` runs. */
+export async function allSources(ctx: Context): Promise<SourceStatus[]> {
+  const listed = usesHermes(ctx) ? succeeded(await askHermes(ctx, ["cron", "list", "--all"])).stdout : "";
+  return [...parseCronList(listed).filter(({ name }) => name.startsWith("keryx-")), ...listSources(ctx)];
 }

@@ -7,7 +7,7 @@ import { plural } from "../../text/markdown.ts";
 import { readHermesConfig } from "./config.ts";
 import { isHalfMade, Kanban } from "./kanban.ts";
 import { BUNDLE, PLUGIN, survey } from "./plugin-files.ts";
-import { askHermes, jsonIn, requireHermes } from "./program.ts";
+import { askHermes, hermesChannels, requireHermes } from "./program.ts";
 
 const MINIMUM_VERSION = "0.16.0";
 const SETUP = "Run `perseus keryx setup`.";
@@ -76,9 +76,7 @@ async function boardCheck(ctx: Context): Promise<Verdict> {
 }
 
 async function targetsCheck(ctx: Context): Promise<Verdict> {
-  const reply = await askHermes(ctx, ["send", "--list", "--json"]);
-  const { platforms } = jsonIn<{ platforms: Record<string, unknown[]> }>(reply, (value) => Boolean(value.platforms));
-  const names = Object.keys(platforms).filter((name) => platforms[name]?.length);
+  const names = (await hermesChannels(ctx)).map(([platform]) => platform);
   if (names.length > 0) return ok(`${firstFew(names)}. \`perseus keryx delivery-targets\` lists them.`);
   return warn("no Hermes delivery targets available. Add one with `hermes gateway setup`.");
 }

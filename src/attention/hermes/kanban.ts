@@ -64,20 +64,14 @@ export class Kanban {
   }
 
   /** Hermes creates a task as `ready`, so it is left with no assignee, or with one that never runs it. */
-  async create({
-    title,
-    body,
-    source,
-    key,
-    collector,
-  }: Omit<CardDraft, "class" | "status" | "comments">): Promise<Row> {
+  async create(draft: Omit<CardDraft, "class" | "status" | "comments">): Promise<Row> {
     const reply = await this.ask(
       "create",
-      operand(title),
-      ...option("--body", body),
-      ...option("--tenant", source),
-      ...option("--idempotency-key", key),
-      ...option("--created-by", collector),
+      operand(draft.title),
+      ...option("--body", draft.body),
+      ...option("--tenant", draft.source),
+      ...option("--idempotency-key", draft.key),
+      ...option("--created-by", draft.collector),
       ...option("--skill", WORKER_SKILL),
       ...(readHermesConfig(this.ctx).defaultAssignee ? option("--assignee", NOBODY) : []),
       "--json",

@@ -3,9 +3,6 @@ import * as z from "zod/mini";
 import bundle from "../../../templates/hermes/bundle.yaml.txt" with { type: "text" };
 import code from "../../../templates/hermes/plugin.py.txt" with { type: "text" };
 import description from "../../../templates/hermes/plugin.yaml.txt" with { type: "text" };
-import collector from "../../../templates/skills/keryx-collector/SKILL.md" with { type: "text" };
-import creator from "../../../templates/skills/keryx-collector-creator/SKILL.md" with { type: "text" };
-import worker from "../../../templates/skills/keryx-worker/SKILL.md" with { type: "text" };
 import type { Context } from "../../core/context.ts";
 import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { StoredJson } from "../../core/stored-json.ts";
@@ -16,6 +13,7 @@ import { exists, isFolder, isLink, listNames, realPath } from "../../system/file
 import { ownCommand } from "../../system/own-command.ts";
 import { isTemporaryName } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
+import { SKILLS } from "../loop/skill-command.ts";
 
 export const PLUGIN = "plugins/keryx";
 export const BUNDLE = "skill-bundles/keryx-collector-creator.yaml";
@@ -24,9 +22,7 @@ const RECORD = `${PLUGIN}/perseus.json`;
 /** By their path in the Hermes home. */
 const FILES: Record<string, string> = {
   [`${PLUGIN}/__init__.py`]: code,
-  [`${PLUGIN}/skills/keryx-worker/SKILL.md`]: worker,
-  [`${PLUGIN}/skills/keryx-collector/SKILL.md`]: collector,
-  [`${PLUGIN}/skills/keryx-collector-creator/SKILL.md`]: creator,
+  ...Object.fromEntries(Object.entries(SKILLS).map(([id, text]) => [`${PLUGIN}/skills/keryx-${id}/SKILL.md`, text])),
   [`${PLUGIN}/plugin.yaml`]: description,
   [BUNDLE]: bundle,
 };

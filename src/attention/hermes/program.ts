@@ -70,6 +70,17 @@ export function jsonIn<T>(reply: Reply, isExpected: (value: T) => boolean): T {
   throw new Failure(`\`${reply.name}\` did not print the expected JSON`, { hint: DOCTOR_HINT });
 }
 
+type Channel = { id: string; name?: string };
+
+/** Where Hermes can send, by platform. One with no channel is left out. */
+export async function hermesChannels(ctx: Context, platform?: string): Promise<[string, Channel[]][]> {
+  const reply = await askHermes(ctx, ["send", "--list", ...(platform ? [platform] : []), "--json"]);
+  const { platforms } = jsonIn<{ platforms: Record<string, Channel[]> }>(reply, (value) =>
+    Object.values(value.platforms).every(Array.isArray),
+  );
+  return Object.entries(platforms).filter(([, channels]) => channels.length > 0);
+}
+
 export function option(flag: string, value: string): string[] {
   return value.startsWith("-") ? [`${flag}=${value}`] : [flag, value];
 }

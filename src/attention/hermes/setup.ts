@@ -10,9 +10,9 @@ import { exists, isLink, realPath } from "../../system/files.ts";
 import { setConfigKey } from "../../text/config-edit.ts";
 import { plural } from "../../text/markdown.ts";
 import { keyName } from "../../text/yaml-repeats.ts";
-import { WAITING } from "../board/board.ts";
+import { total, WAITING } from "../board/board.ts";
 import { KERYX } from "../settings.ts";
-import { embeddedCount } from "./checks.ts";
+import { embeddedCounts } from "./checks.ts";
 import { readHermesConfig } from "./config.ts";
 import { versionCheck } from "./hermes-checks.ts";
 import { boardSlug } from "./kanban.ts";
@@ -29,7 +29,8 @@ export interface SetupOptions {
 
 const FORCE_HINT = "`--force` replaces it and keeps a backup.";
 
-function said({ dryRun }: SetupOptions, planned: string, done: string, rest: string): Verdict {
+/** A line of the report, worded as planned in a dry run and as done otherwise. */
+function step({ dryRun }: SetupOptions, planned: string, done: string, rest: string): Verdict {
   return ok(`${dryRun ? `would ${planned}` : done} ${rest}`);
 }
 
@@ -39,7 +40,7 @@ function installFiles(ctx: Context, options: SetupOptions): Verdict[] {
   const moveAway = (name: string): void => {
     const place = join(realPath(dirname(at(name))), basename(name));
     results.push(
-      said(options, "move", "moved", `${at(name)} to ${options.dryRun ? "the saved copies" : setAside(place, ctx)}`),
+      step(options, "move", "moved", `${at(name)} to ${options.dryRun ? "the saved copies" : setAside(place, ctx)}`),
     );
   };
   const found = survey(ctx);
@@ -58,8 +59,8 @@ function installFiles(ctx: Context, options: SetupOptions): Verdict[] {
   for (const [path, copy] of options.dryRun ? [] : install(ctx, found, names))
     results.push(ok(`saved ${path} as ${copy}`));
   const inPlugin = names.filter((name) => name !== BUNDLE).length;
-  if (inPlugin > 0) results.push(said(options, "write", "wrote", `${plural(inPlugin, "file")} in ${at(PLUGIN)}`));
-  if (names.includes(BUNDLE)) results.push(said(options, "write", "wrote", at(BUNDLE)));
+  if (inPlugin > 0) results.push(step(options, "write", "wrote", `${plural(inPlugin, "file")} in ${at(PLUGIN)}`));
+  if (names.includes(BUNDLE)) results.push(step(options, "write", "wrote", at(BUNDLE)));
   return results.length > 0 ? results : [ok("the plugin, skills and bundle are up to date")];
 }
 
@@ -69,7 +70,7 @@ async function enablePlugin(ctx: Context, options: SetupOptions): Promise<Verdic
   if (plugin === "disabled" && !options.force)
     return [warn(`left the plugin disabled in ${path}. \`--force\` enables it.`)];
   if (!options.dryRun) succeeded(await askHermes(ctx, ["plugins", "enable", "keryx"]));
-  return [said(options, "enable", "enabled", "the plugin")];
+  return [step(options, "enable", "enabled", "the plugin")];
 }
 
 function editSettings(path: string, edit: (text: string) => string, { dryRun }: SetupOptions, ctx: Context): void {
@@ -89,7 +90,7 @@ function remember(ctx: Context, options: SetupOptions): Verdict[] {
     const place = known.get(`keryx.${key}`)?.at(-1)?.path.map(keyName) ?? ["keryx", key];
     const edit = (text: string): string => setConfigKey(text, place, value, path);
     editSettings(path, edit, options, ctx);
-    return [said(options, "set", "set", `\`keryx.${key}\` in ${path}`)];
+    return [step(options, "set", "set", `\`keryx.${key}\` in ${path}`)];
   });
 }
 
@@ -98,7 +99,7 @@ function writeConfig(ctx: Context, options: SetupOptions): Verdict {
   const named = ctx.host.env.KERYX_CONFIG;
   const path = named ? resolve(ctx.workspace, named) : join(ctx.stateDir, "keryx.config.json");
   const existed = exists(path);
-  if (existed && !options.force) return said(options, "keep", "kept", path);
+  if (existed && !options.force) return step(options, "keep", "kept", path);
   const values = {
     board: boardSlug(ctx),
     defaultAssignee: ctx.setting(KERYX.assignee),
@@ -107,13 +108,13 @@ function writeConfig(ctx: Context, options: SetupOptions): Verdict {
   const edit = (text: string): string =>
     Object.entries(values).reduce((edited, [key, value]) => setConfigKey(edited, [key], value, path), text);
   editSettings(path, edit, options, ctx);
-  return existed ? said(options, "update", "updated", path) : said(options, "write", "wrote", path);
+  return existed ? step(options, "update", "updated", path) : step(options, "write", "wrote", path);
 }
 
-async function leftBehind(ctx: Context): Promise<Verdict[]> {
+async function embeddedBoardWarnings(ctx: Context): Promise<Verdict[]> {
   if (ctx.setting(KERYX.backend) === "embedded")
     return [warn("`keryx.backend` is `embedded`, so the inbox stays there. Remove the key to use Hermes.")];
-  const open = await embeddedCount(ctx, [...WAITING, "ready", "running"]);
+  const open = total(await embeddedCounts(ctx), [...WAITING, "ready", "running"]);
   if (open === 0) return [];
   return [
     warn(`the embedded board keeps ${plural(open, "open card")}. Set \`keryx.backend: embedded\` to reach them.`),
@@ -123,14 +124,14 @@ async function leftBehind(ctx: Context): Promise<Verdict[]> {
 /** The board is made before the plugin is installed, since the plugin's folder is what switches the inbox to Hermes. */
 export async function setUp(ctx: Context, options: SetupOptions): Promise<Verdict[]> {
   const slug = boardSlug(ctx);
-  const notes = await leftBehind(ctx);
+  const notes = await embeddedBoardWarnings(ctx);
   // A dry run starts no Hermes, which would create its home.
   if (!options.dryRun) {
     const { status, value } = await versionCheck(ctx);
     if (status === "error") throw new Failure(`Hermes ${value}`);
     succeeded(await askHermes(ctx, ["kanban", "boards", "create", slug, "--name", "Keryx"]));
   }
-  const board = said(options, "make sure of", "made sure of", `the board ${slug}`);
+  const board = step(options, "make sure of", "made sure of", `the board ${slug}`);
   const config = [...remember(ctx, options), writeConfig(ctx, options)];
   const files = options.dryRun ? installFiles(ctx, options) : withOwnedFiles(ctx, () => installFiles(ctx, options));
   return [board, ...config, ...files, ...(await enablePlugin(ctx, options)), ...notes];

@@ -8,7 +8,7 @@ import { flagOf } from "../cards/runs.ts";
 import { getRecord, type Inbox, withInbox } from "../cards/store.ts";
 import { REPLACED_MARKER } from "../cards/vocabulary.ts";
 import type { askCommand, resultCommand } from "./declarations.ts";
-import { isAnswer, questionCard } from "./questions.ts";
+import { questionCard, wasAnswered } from "./questions.ts";
 import { belongsHere } from "./scope.ts";
 import { ASSISTANT_SOURCE } from "./store.ts";
 
@@ -21,10 +21,9 @@ async function currentRecord(inbox: Inbox, id: string): Promise<CardRecord> {
 
 function stateOf(record: CardRecord): string {
   const { status } = record.task;
-  const option = record.card && optionOf(record.card, approvalOf(record)?.doc.selected_option_id);
   if (WAITING.includes(status)) return "waiting";
   if (eventsOf(record, "dismissal-decision").length > 0) return "dismissed";
-  if (record.card && option && isAnswer(record.card, option)) return "answered";
+  if (wasAnswered(record)) return "answered";
   return outcomeOf(record) ? "done" : status === "ready" ? "approved" : status;
 }
 

@@ -6,7 +6,7 @@ import { eventsOf } from "../board/record.ts";
 import { createCard } from "../cards/create.ts";
 import type { Card } from "../cards/schemas.ts";
 import { type Inbox, judge, listRecords } from "../cards/store.ts";
-import { validatedNewCard } from "../cards/validate.ts";
+import { checkNewCard, requireValid } from "../cards/validate.ts";
 import { type Disposition, stamp } from "../cards/vocabulary.ts";
 import { ownCards } from "./own-collector.ts";
 import { outputOf } from "./programs.ts";
@@ -85,8 +85,8 @@ async function runCommand(inbox: Inbox, collector: Collector, state: CollectorSt
 }
 
 /** Rules and track records belong to a collector, so one may not make cards under another's name. */
-function checked(input: unknown, source: string, what: string): Card {
-  const card = validatedNewCard(input, what);
+function requireOwnCard(input: unknown, source: string, what: string): Card {
+  const card = requireValid(checkNewCard(input), what);
   if (card.source === source && card.collector === `keryx-${source}`) return card;
   throw new Failure(`${what} is not this collector's`, {
     hint: `Set its source to ${source} and its collector to keryx-${source}.`,
@@ -108,7 +108,7 @@ async function gather(inbox: Inbox, collector: Collector, dryRun: boolean): Prom
   for (const [index, input] of batch.cards.entries()) {
     try {
       const what = `card ${index + 1}`;
-      const card = checked(input, source, what);
+      const card = requireOwnCard(input, source, what);
       const stored = dryRun ? undefined : await createCard(inbox, card, { what });
       const { disposition } = stored ?? (await judge(inbox, card)).decision;
       if (stored?.created !== false)

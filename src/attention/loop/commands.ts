@@ -3,11 +3,11 @@ import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { Failure } from "../../system/failure.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
 import { withInbox } from "../cards/store.ts";
-import { askHermes, findHermes, jsonIn } from "../hermes/program.ts";
+import { findHermes, hermesChannels } from "../hermes/program.ts";
 import { KERYX } from "../settings.ts";
 import { type Collected, collect as runCollectors } from "./collect.ts";
 import type { collectCommand, digestCommand, targetsCommand } from "./declarations.ts";
-import { previewDigest, sendDigest } from "./send-digest.ts";
+import { sendDigest } from "./send-digest.ts";
 import { configuredTarget } from "./targets.ts";
 
 const MAX_LINES_SHOWN = 20;
@@ -35,7 +35,7 @@ export async function collect(args: ArgsOf<typeof collectCommand>, ctx: Context)
 }
 
 export async function digest({ preview, cadence }: ArgsOf<typeof digestCommand>, ctx: Context): Promise<Report> {
-  const result = await withInbox(ctx, (inbox) => (preview ? previewDigest : sendDigest)(inbox, cadence));
+  const result = await withInbox(ctx, (inbox) => sendDigest(inbox, cadence, preview));
   if (result.left > 0) ctx.warn(`${plural(result.left, "more item")} will be in the next digest.`);
   return { data: { ok: true, preview, ...result }, text: () => result.text };
 }
@@ -47,12 +47,8 @@ interface Listed {
 }
 
 async function hermesTargets(platform: string | undefined, ctx: Context): Promise<Listed[]> {
-  const reply = await askHermes(ctx, ["send", "--list", ...(platform ? [platform] : []), "--json"]);
-  const { platforms } = jsonIn<{ platforms: Record<string, { id: string; name?: string }[]> }>(reply, (value) =>
-    Object.values(value.platforms).every(Array.isArray),
-  );
-  return Object.entries(platforms).flatMap(([name, channels]) => [
-    ...(channels.length > 0 ? [{ target: name, platform: name, label: `${name} home` }] : []),
+  return (await hermesChannels(ctx, platform)).flatMap(([name, channels]) => [
+    { target: name, platform: name, label: `${name} home` },
     ...channels.map(({ id, name: label }) => ({ target: `${name}:${id}`, platform: name, label: String(label ?? id) })),
   ]);
 }

@@ -34,7 +34,7 @@ export function inboxUrl(ctx: Context): string {
 }
 
 /** The notification that is due for a card, unless a push or the digest has told the person already. */
-function owed(record: ValidRecord): (Subject & { record: ValidRecord }) | undefined {
+function duePush(record: ValidRecord): (Subject & { record: ValidRecord }) | undefined {
   const isInterrupt = isOpenInterrupt(record);
   const outcome = outcomeOf(record);
   if (!isInterrupt && outcome?.result_delivery !== "push") return undefined;
@@ -63,7 +63,7 @@ async function pushRound(inbox: Inbox, target: Target, withResults: boolean): Pr
     failedSends(subject) * 2 + (subject.record.card?.urgency === "urgent" ? 0 : 1);
   const due = records
     .filter(isValid)
-    .flatMap((record) => owed(record) ?? [])
+    .flatMap((record) => duePush(record) ?? [])
     .sort((a, b) => rank(a) - rank(b));
   const [now, budget, quietHours] = [ctx.now(), ctx.setting(KERYX.budget), ctx.setting(KERYX.quietHours)];
   const needsCount = due.length > 0 && Object.keys(budget).length > 0;

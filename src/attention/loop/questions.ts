@@ -1,22 +1,18 @@
 // The cards that an assistant may make. It supplies words only: the class, the risks and the disposition are ours.
 import type { Context } from "../../core/context.ts";
+import type { ArgsOf } from "../../core/definitions.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
+import { approvalOf, type CardRecord, optionOf } from "../board/record.ts";
 import type { Card, Option } from "../cards/schemas.ts";
 import { stamp } from "../cards/vocabulary.ts";
+import type { askCommand } from "./declarations.ts";
 import { workspaceRef, workspaceTag } from "./scope.ts";
 import { ASSISTANT_SOURCE } from "./store.ts";
 
 const CLASS = `${ASSISTANT_SOURCE}:question`;
 
-export interface Question {
-  title: string;
-  summary?: string;
-  choice: string[];
-  action?: string;
-  urgent: boolean;
-  key?: string;
-}
+type Question = ArgsOf<typeof askCommand>;
 
 function answer(label: string, index: number, requires_input: boolean): Option {
   return {
@@ -67,4 +63,11 @@ export function questionCard({ title, summary, choice, action: prompt, urgent, k
 /** Picking such an option is the whole outcome, so it needs no model. */
 export function isAnswer(card: Card, option: Option): boolean {
   return card.class === CLASS && option.id.startsWith("answer-");
+}
+
+/** Whether the card is a question for which the person picked an answer, not an action. */
+export function wasAnswered(record: CardRecord): boolean {
+  const { card } = record;
+  const option = card && optionOf(card, approvalOf(record)?.doc.selected_option_id);
+  return Boolean(option && isAnswer(card, option));
 }

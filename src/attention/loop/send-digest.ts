@@ -32,7 +32,7 @@ export interface Digest {
   left: number;
 }
 
-async function untold(inbox: Inbox, cadence: Cadence): Promise<UnsentItem[]> {
+async function unsentItems(inbox: Inbox, cadence: Cadence): Promise<UnsentItem[]> {
   const records = await listRecords(inbox, { statuses: [...WAITING, "done"] });
   return records
     .flatMap((record) => digestItems([record], cadence).map((item) => ({ ...item, record, key: item.dedupe_key })))
@@ -52,40 +52,29 @@ function inMessages(entries: readonly UnsentItem[]): UnsentItem[][] {
   return messages;
 }
 
-function digestOf(cadence: Cadence, messages: UnsentItem[][], total: number, sent: boolean): Digest {
+async function sendMessage(inbox: Inbox, cadence: Cadence, items: readonly UnsentItem[]): Promise<void> {
+  const target = configuredTarget(inbox.ctx);
+  if (!target)
+    throw new Failure("there is a digest to send, and no target", {
+      hint: `Set \`${KERYX.notifyTarget.key}\`, or read it with --preview.`,
+    });
+  const [title, text, link] = [`Keryx ${cadence} digest`, digestText(items), inboxUrl(inbox.ctx)];
+  const error = await sendOnce(inbox, target, { kind: "digest", title, text, link, isUrgent: false }, items);
+  if (error) throw new Failure(`sending the digest failed: ${error}`);
+}
+
+async function makeDigest(inbox: Inbox, cadence: Cadence, { send }: { send: boolean }): Promise<Digest> {
+  const entries = await unsentItems(inbox, cadence);
+  const messages = inMessages(entries);
+  if (send) for (const message of messages) await sendMessage(inbox, cadence, message);
   const items = messages.flat().map(({ record, key, ...item }) => item);
   const text = messages.map(digestText).join("\n\n") || digestText([]);
-  return { cadence, items, text, sent, left: total - items.length };
+  return { cadence, items, text, sent: send && messages.length > 0, left: entries.length - items.length };
 }
 
-export async function previewDigest(inbox: Inbox, cadence: Cadence): Promise<Digest> {
-  const entries = await untold(inbox, cadence);
-  return digestOf(cadence, inMessages(entries), entries.length, false);
-}
-
-async function deliver(inbox: Inbox, cadence: Cadence): Promise<Digest> {
-  const entries = await untold(inbox, cadence);
-  const messages = inMessages(entries);
-  const about = {
-    kind: "digest",
-    title: `Keryx ${cadence} digest`,
-    isUrgent: false,
-    link: inboxUrl(inbox.ctx),
-  } as const;
-  for (const message of messages) {
-    const target = configuredTarget(inbox.ctx);
-    if (!target)
-      throw new Failure("there is a digest to send, and no target", {
-        hint: `Set \`${KERYX.notifyTarget.key}\`, or read it with --preview.`,
-      });
-    const error = await sendOnce(inbox, target, { ...about, text: digestText(message) }, message);
-    if (error) throw new Failure(`sending the digest failed: ${error}`);
-  }
-  return digestOf(cadence, messages, entries.length, messages.length > 0);
-}
-
-export function sendDigest(inbox: Inbox, cadence: Cadence): Promise<Digest> {
-  return asOnlySender(inbox, () => deliver(inbox, cadence));
+export function sendDigest(inbox: Inbox, cadence: Cadence, preview: boolean): Promise<Digest> {
+  const make = (): Promise<Digest> => makeDigest(inbox, cadence, { send: !preview });
+  return preview ? make() : asOnlySender(inbox, make);
 }
 
 /** The local day of each last digest. Losing it only brings a digest forward, since the cards say what was sent. */
@@ -105,7 +94,7 @@ export async function sendDueDigests(inbox: Inbox): Promise<Digest[]> {
     for (const cadence of ["daily", "weekly"] as const) {
       const days = (Date.parse(today) - Date.parse(clock[cadence] ?? "")) / DAY_MS;
       if (days >= 0 && days < (cadence === "daily" ? 1 : 7)) continue;
-      digests.push(await deliver(inbox, cadence));
+      digests.push(await makeDigest(inbox, cadence, { send: true }));
       clock[cadence] = today;
       CLOCK.write(path, clock);
     }

@@ -4,7 +4,9 @@ import worker from "../../../templates/skills/keryx-worker/SKILL.md" with { type
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import type { skillCommand } from "./declarations.ts";
 
+export const SKILLS = { worker, collector, "collector-creator": creator };
+
 export function skill({ name }: ArgsOf<typeof skillCommand>): Report {
-  const text = { "collector-creator": creator, collector, worker }[name];
+  const text = SKILLS[name];
   return { data: { name: `keryx-${name}`, text }, text: () => text, verbatim: true };
 }

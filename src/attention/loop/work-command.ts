@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { refuseNestedWork, workerLaunch } from "../../services/workers/store.ts";
@@ -12,8 +13,9 @@ import { getRecord, getValidRecord, type Inbox, withInbox } from "../cards/store
 import type { briefCommand, workCommand } from "./declarations.ts";
 import { briefFor } from "./prompt.ts";
 import { pushDue, warnOfFailures } from "./push.ts";
+import { wasAnswered } from "./questions.ts";
 import { workspaceOf } from "./scope.ts";
-import { flagCrashedRuns, needsWorker, type Run, readyCards, requireOwnBoard, runCard } from "./work.ts";
+import { flagCrashedRuns, type Run, readyCards, requireOwnBoard, runCard } from "./work.ts";
 
 const POLL_MS = 2000;
 const MAX_RUNS_SHOWN = 200;
@@ -31,11 +33,7 @@ async function pushResult(inbox: Inbox, id: string): Promise<void> {
 }
 
 /** Runs the cards that are ready now, one at a time. */
-export async function workRound(
-  inbox: Inbox,
-  report: (run: Run) => void,
-  isStopping = (): boolean => false,
-): Promise<void> {
+export async function workRound(inbox: Inbox, report: (run: Run) => void, stop?: AbortSignal): Promise<void> {
   const { ctx } = inbox;
   requireOwnBoard(inbox);
   refuseNestedWork(ctx);
@@ -46,9 +44,9 @@ export async function workRound(
       `${plural(records.length, "ready card")} can run only in ${oneLine(path ?? "", 300)}. Start a worker there.`,
     );
   for (const record of here) {
-    if (isStopping()) return;
+    if (stop?.aborted) return;
     // Without a worker the cards stay ready, and keep their approvals.
-    if (needsWorker(record)) workerLaunch("write", ctx);
+    if (!wasAnswered(record)) workerLaunch("write", ctx);
     const run = await runCard(inbox, record.task);
     if (run) report(run);
     if (run?.status === "done") await pushResult(inbox, run.task_id);
@@ -58,31 +56,22 @@ export async function workRound(
 async function keepWorking(asJson: boolean, ctx: Context): Promise<undefined> {
   await withInbox(ctx, async (inbox) => requireOwnBoard(inbox));
   workerLaunch("write", ctx);
-  let isStopping = false;
-  let wake = (): void => {};
-  untilStopped().then(() => {
-    isStopping = true;
-    wake();
-  });
+  const stop = new AbortController();
+  const { signal } = stop;
+  untilStopped().then(() => stop.abort());
   const print = (run: Run): void => {
     const masked = redactDeep(run, (text) => ctx.redact(text));
     ctx.host.stdout(`${asJson ? JSON.stringify(masked) : runLine(masked)}\n`);
   };
   ctx.host.stderr("Waiting for ready cards. Press Ctrl-C to stop.\n");
-  while (!isStopping) {
-    await withInbox(ctx.fresh(), (inbox) => workRound(inbox, print, () => isStopping)).catch((error) =>
+  while (!signal.aborted) {
+    await withInbox(ctx.fresh(), (inbox) => workRound(inbox, print, signal)).catch((error) =>
       ctx.warn(describeError(error)),
     );
     reapOrphans();
-    await new Promise<void>((resolve) => {
-      const timer = setTimeout(resolve, isStopping ? 0 : POLL_MS);
-      wake = () => {
-        clearTimeout(timer);
-        resolve();
-      };
-    });
+    // A stop ends the pause early, by rejecting it.
+    await sleep(POLL_MS, undefined, { signal }).catch(() => {});
   }
-  return undefined;
 }
 
 export async function work(

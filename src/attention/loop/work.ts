@@ -9,12 +9,12 @@ import { oneLine } from "../../text/markdown.ts";
 import type { Task } from "../board/board.ts";
 import { alone } from "../board/locks.ts";
 import { keryxFolder } from "../board/places.ts";
-import { approvalOf, type CardRecord, isValid, optionOf, type ValidRecord } from "../board/record.ts";
-import { claimCard, finishRun, flagForReview, type Grant, mayRun } from "../cards/runs.ts";
+import type { CardRecord, ValidRecord } from "../board/record.ts";
+import { claimCard, finishRun, flagForReview, type Grant, mayRun, type Result } from "../cards/runs.ts";
 import { getRecord, type Inbox, listRecords } from "../cards/store.ts";
 import { URGENCIES } from "../cards/vocabulary.ts";
 import { briefFor, REPORTING, readReply } from "./prompt.ts";
-import { isAnswer } from "./questions.ts";
+import { isAnswer, wasAnswered } from "./questions.ts";
 import { mayRunHere } from "./scope.ts";
 
 export interface Run {
@@ -52,11 +52,7 @@ export async function flagCrashedRuns(inbox: Inbox): Promise<Run[]> {
 }
 
 /** Throws a `Failure` that says why the card needs a person. */
-async function perform(
-  { task, card }: ValidRecord,
-  grant: Grant,
-  ctx: Context,
-): Promise<Parameters<typeof finishRun>[3]> {
+async function perform({ task, card }: ValidRecord, grant: Grant, ctx: Context): Promise<Result> {
   if (isAnswer(card, grant.option)) return { summary: [grant.option.label, grant.feedback].filter(Boolean).join(": ") };
   const logPath = runFile(task.id, "log", ctx);
   const { failure, output, errors } = await runWorker(
@@ -70,7 +66,7 @@ async function perform(
     ctx,
   );
   const { summary, changed, blocked } = readReply(output);
-  if (failure === undefined && blocked === undefined) return { summary, changedState: changed };
+  if (failure === undefined && blocked === undefined) return { summary, changed };
   const said = oneLine(blocked ?? (errors || output).slice(-300), 500).replace(/\.$/, "");
   throw new Failure(`${failure ?? "the worker did not finish"}${said && `: ${said}`}`, { hint: `See ${logPath}.` });
 }
@@ -79,7 +75,7 @@ async function runClaimed(inbox: Inbox, id: string): Promise<Run | undefined> {
   const record = await getRecord(inbox, id);
   const permission = await mayRun(inbox, record);
   if (!permission.allowed) return flag(inbox, record.task, `it was not run: ${permission.reason}`);
-  let result: Awaited<ReturnType<typeof perform>>;
+  let result: Result;
   try {
     result = await perform(record as ValidRecord, permission, inbox.ctx);
   } catch (error) {
@@ -100,16 +96,11 @@ export async function runCard(inbox: Inbox, task: Task): Promise<Run | undefined
   return run;
 }
 
-export function needsWorker(record: CardRecord): boolean {
-  const option = isValid(record) && optionOf(record.card, approvalOf(record)?.doc.selected_option_id);
-  return !(option && record.card && isAnswer(record.card, option));
-}
-
 /** The most urgent first, and then the oldest. */
 export async function readyCards(inbox: Inbox): Promise<{ here: CardRecord[]; elsewhere: CardRecord[] }> {
   const rank = ({ card }: CardRecord): number => URGENCIES.indexOf(card?.urgency ?? "low");
   const ready = (await listRecords(inbox, { statuses: ["ready"] })).sort((a, b) => rank(b) - rank(a));
-  const isOurs = (record: CardRecord): boolean => mayRunHere(record.card, inbox.ctx) || !needsWorker(record);
+  const isOurs = (record: CardRecord): boolean => mayRunHere(record.card, inbox.ctx) || wasAnswered(record);
   return { here: ready.filter(isOurs), elsewhere: ready.filter((record) => !isOurs(record)) };
 }
 
@@ -117,7 +108,7 @@ export async function readyCards(inbox: Inbox): Promise<{ here: CardRecord[]; el
 export async function closeAnswered(inbox: Inbox): Promise<Run[]> {
   const runs: Run[] = [];
   for (const record of inbox.board.kind === "hermes" ? [] : (await readyCards(inbox)).here) {
-    const run = needsWorker(record) ? undefined : await runCard(inbox, record.task);
+    const run = wasAnswered(record) && (await runCard(inbox, record.task));
     if (run) runs.push(run);
   }
   return runs;

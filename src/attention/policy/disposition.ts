@@ -55,15 +55,15 @@ function bandNeeded(rule: Rule, option: Option): Band {
 }
 
 function derive(card: Card, option: Option, rules: readonly Rule[], band: Band): ReasonedDisposition {
-  const review = (reason: string): ReasonedDisposition => ({ disposition: "review", reason });
-  const pressed = card.urgency === "soon" || card.urgency === "urgent";
+  const review = (reason: string, monitor = false): ReasonedDisposition => ({ disposition: "review", reason, monitor });
+  const isPressing = card.urgency === "soon" || card.urgency === "urgent";
   const obstacle = needsPerson(option);
   const readOnly = option.reversibility === "read_only";
   const external = option.blast_radius === "external";
   if (isOwnClass(card.class)) return review("only a person decides on rules and corrections");
   if (option.absolute_floor?.length)
-    return { disposition: pressed ? "interrupt" : "review", reason: `${obstacle}, and urgency is ${card.urgency}` };
-  if (pressed && (external || readOnly))
+    return { disposition: isPressing ? "interrupt" : "review", reason: `${obstacle}, and urgency is ${card.urgency}` };
+  if (isPressing && (external || readOnly))
     return {
       disposition: "interrupt",
       reason: `urgency is ${card.urgency} and the option is ${external ? "external" : "read-only"}`,
@@ -76,14 +76,12 @@ function derive(card: Card, option: Option, rules: readonly Rule[], band: Band):
 
   const monitor = band === "cold" && (external || !(readOnly || option.reversibility === "reversible"));
   const rule = covering.find((candidate) => candidate.disposition === "silent");
-  if (obstacle || !rule)
-    return { ...review(obstacle ?? `no rule covers the option, and confidence is ${band}`), monitor };
-  if (!namesPerson(rule.approved_by)) return { ...review(`no person approved rule ${rule.id}`), monitor };
-  if (card.collector !== `keryx-${card.source}`)
-    return { ...review("the collector is not that of the source"), monitor };
+  if (obstacle || !rule) return review(obstacle ?? `no rule covers the option, and confidence is ${band}`, monitor);
+  if (!namesPerson(rule.approved_by)) return review(`no person approved rule ${rule.id}`, monitor);
+  if (card.collector !== `keryx-${card.source}`) return review("the collector is not that of the source", monitor);
   const needed = bandNeeded(rule, option);
   if (BANDS.indexOf(band) < BANDS.indexOf(needed))
-    return { ...review(`rule ${rule.id} needs ${needed} confidence, and it is ${band}`), monitor };
+    return review(`rule ${rule.id} needs ${needed} confidence, and it is ${band}`, monitor);
   return {
     disposition: rule.state === "active" ? "silent" : "review",
     reason: `${rule.state} rule ${rule.id} covers the option, and confidence is ${band}`,

@@ -4,20 +4,21 @@ import { namesPerson, stamp } from "../cards/vocabulary.ts";
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 
-type Count =
-  | "tasks"
-  | "silentExecutions"
-  | "interrupts"
-  | "shadowWouldHave"
-  | "humanApprovals"
-  | "overrides"
-  | "dismissals"
-  | "regrets"
-  | "outcomes";
+const NO_COUNTS = {
+  tasks: 0,
+  silentExecutions: 0,
+  interrupts: 0,
+  shadowWouldHave: 0,
+  humanApprovals: 0,
+  overrides: 0,
+  dismissals: 0,
+  regrets: 0,
+  outcomes: 0,
+};
 
 export interface Metrics {
   window: { from: string | null; to: string | null };
-  counts: Record<Count, number>;
+  counts: typeof NO_COUNTS;
   overrideRate: number | null;
   shadowAgreementRate: number | null;
   autonomousSafeCompletionRate: number | null;
@@ -49,17 +50,7 @@ function share(part: number, whole: number): number | null {
 
 /** `window` selects events by their time, so an old card counts if something happened to it within the window. */
 export function computeMetrics(records: readonly CardRecord[], window?: Window): Metrics {
-  const counts = {
-    tasks: records.length,
-    silentExecutions: 0,
-    interrupts: 0,
-    shadowWouldHave: 0,
-    humanApprovals: 0,
-    overrides: 0,
-    dismissals: 0,
-    regrets: 0,
-    outcomes: 0,
-  };
+  const counts = { ...NO_COUNTS, tasks: records.length };
   const escalationRegret = { should_have_acted: 0, should_have_asked: 0 };
   const tally = { compared: 0, agreed: 0, safe: 0, regretted: 0 };
   for (const whole of records) {

@@ -3,7 +3,7 @@ import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { jsonReport, readDocument } from "../cards/document-commands.ts";
 import { formatPolicy, formatScan } from "../cards/format.ts";
 import { withInbox } from "../cards/store.ts";
-import { validated } from "../cards/validate.ts";
+import { check, requireValid } from "../cards/validate.ts";
 import type { policyRevokeCommand, policyScanCommand, policyShowCommand } from "../feature.ts";
 import { applyProposal, proposeRevocation, proposeRule, scanPolicy, showPolicy } from "./policy.ts";
 
@@ -19,7 +19,7 @@ export async function scan({ collector, preview }: ArgsOf<typeof policyScanComma
 
 export async function propose({ file }: { file: string }, ctx: Context): Promise<Report> {
   const { value, what } = readDocument(ctx, file);
-  const policy = validated("policy", value, what);
+  const policy = requireValid(check("policy", value), what);
   return jsonReport(await withInbox(ctx, (inbox) => proposeRule(inbox, policy)));
 }
 

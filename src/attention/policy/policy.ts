@@ -2,8 +2,9 @@ import { Failure } from "../../system/failure.ts";
 import { plural } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { WAITING } from "../board/board.ts";
-import { approvalOf } from "../board/record.ts";
+import { approvalOf, eventsOf } from "../board/record.ts";
 import { type Created, storeCard } from "../cards/create.ts";
+import { loggedOutcome } from "../cards/runs.ts";
 import type { Policy, Rule } from "../cards/schemas.ts";
 import { commentsFor, getValidRecord, type Inbox, trackRecordsOf } from "../cards/store.ts";
 import { APPLY_ACTOR, PROPOSAL_CLASSES, sourceOf, stamp } from "../cards/vocabulary.ts";
@@ -59,15 +60,12 @@ function evidenceOf(track: TrackRecord | undefined): string {
 
 export async function scanPolicy(inbox: Inbox, name: string, preview: boolean): Promise<Scan> {
   const collector = collectorNamed(name);
-  const {
-    exists,
-    policy: { rules },
-    problem,
-  } = readPolicy(inbox.ctx, collector);
+  const { exists, policy, problem } = readPolicy(inbox.ctx, collector);
+  const { rules } = policy;
   const tracks = await trackRecordsOf(inbox, collector);
   // On Hermes a collector opts in by having a policy file. Nothing would ever make one for the embedded board.
   const mayPropose = !problem && (exists || inbox.board.kind === "embedded");
-  const proposals = mayPropose ? proposalsFor(rules, new Map([...tracks].map(([each, { band }]) => [each, band]))) : [];
+  const proposals = mayPropose ? proposalsFor(rules, tracks) : [];
   const scan = { collector, preview, policy_exists: exists, proposals };
   if (preview) return scan;
   const created: Created[] = [];
@@ -137,12 +135,10 @@ export async function applyProposal(inbox: Inbox, id: string): Promise<Applied> 
   if (!PROPOSAL_CLASSES.includes(card.class)) throw new Failure(`the card ${id} is not a policy proposal`);
   const change = changeIn(card);
   const about = { task_id: id, collector: change.collector, class: change.class };
-  if (
-    task.status === "done" ||
-    record.events.some(
-      (event) => event.kind === "outcome" && event.proof !== "none" && event.doc.delivered_via === APPLY_ACTOR,
-    )
-  ) {
+  const wasApplied = eventsOf(record, "outcome").some(
+    ({ doc, proof }) => proof !== "none" && doc.delivered_via === APPLY_ACTOR,
+  );
+  if (task.status === "done" || wasApplied) {
     const { policy, path } = readPolicy(inbox.ctx, change.collector);
     return { ...about, version: policy.version, path, action: "already-applied" };
   }
@@ -161,16 +157,7 @@ export async function applyProposal(inbox: Inbox, id: string): Promise<Applied> 
       : withRule(rules, { ...change.rule, approved_by, approved_at, source_card_id: id });
   });
   const result = `${"revoke" in change ? `Revoked rule ${change.revoke}` : `Rule ${change.rule.id} is ${change.rule.state}`} (policy version ${policy.version})`;
-  const comments = commentsFor(inbox, task, {
-    schema: "keryx.outcome.v1",
-    executed_option_id: optionId,
-    result_summary: result,
-    result_delivery: "log_only",
-    digest_category: null,
-    changed_state: path,
-    delivered_via: APPLY_ACTOR,
-    completed_at: stamp(inbox.ctx.now()),
-  });
+  const comments = commentsFor(inbox, task, loggedOutcome(optionId, result, APPLY_ACTOR, stamp(inbox.ctx.now()), path));
   await inbox.board.move(id, { from: [...WAITING, "ready", "running"], to: "done", comments, result });
   return { ...about, version: policy.version, path, action: "applied" };
 }

@@ -44,11 +44,11 @@ export function newRule(name: string, rules: readonly Rule[]): RuleDraft {
 }
 
 /** One step up or down for each class whose rule and band disagree. Confidence has no bearing on rules that are not silent. */
-export function proposalsFor(rules: readonly Rule[], bands: ReadonlyMap<string, Band>): Proposal[] {
-  const classes = [...new Set([...bands.keys(), ...rules.map((rule) => rule.class)])].sort();
+export function proposalsFor(rules: readonly Rule[], tracks: ReadonlyMap<string, { band: Band }>): Proposal[] {
+  const classes = [...new Set([...tracks.keys(), ...rules.map((rule) => rule.class)])].sort();
   return classes.flatMap((name) => {
     const rule = governingRule(rules, name);
-    const [band, state] = [bands.get(name) ?? "cold", rule?.state ?? "none"] as const;
+    const [band, state] = [tracks.get(name)?.band ?? "cold", rule?.state ?? "none"] as const;
     const target = NEXT_STATE[`${state} ${band}`];
     if (!target || isOwnClass(name) || (rule && rule.disposition !== "silent")) return [];
     return {

@@ -3,7 +3,7 @@
 import { redactionSettings } from "../../core/secrets.ts";
 import { redactDeep } from "../../text/redaction.ts";
 import { type Status, type Task, type Thread, UNARCHIVED } from "../board/board.ts";
-import { type CardRecord, readRecord } from "../board/record.ts";
+import { type CardRecord, checkBody } from "../board/record.ts";
 import { type Inbox, listRecords, recordOf } from "../cards/store.ts";
 import { problemLines } from "../cards/validate.ts";
 
@@ -50,9 +50,9 @@ interface TaskItem {
   json: string;
 }
 
-function taskItem({ ctx, seal }: Inbox, task: Task): TaskItem {
+function taskItem({ ctx }: Inbox, task: Task): TaskItem {
   const { id, title, status, tenant, created_by } = task;
-  const { card, problems } = readRecord({ task, comments: [] }, seal, 0);
+  const { value: card, problems = [] } = checkBody(task);
   const item = card
     ? { id, title, status, source: card.source, tenant, created_by, action_item: card }
     : { task_id: id, title, status, error: problemLines(problems).join("; ") };

@@ -58,8 +58,7 @@ async function listen(ctx: Context, { host, port, isDemo, json }: Listening, sto
     const text = isDemo
       ? `A demo inbox is at ${url}/ and runs nothing real. Ctrl-C stops it and removes its board.`
       : greeting(url, board, link);
-    ctx.host.stdout(`${json ? JSON.stringify({ url, port: server.port, board, link }) : text}
-`);
+    ctx.host.stdout(`${json ? JSON.stringify({ url, port: server.port, board, link }) : text}\n`);
     await stopped;
   } finally {
     await server.stop();

@@ -1,8 +1,9 @@
 import { parseRecord } from "../../core/json-lines.ts";
-import { type Status, type Task, WAITING } from "../board/board.ts";
-import { eventsOf, milliseconds, readRecord } from "../board/record.ts";
+import { type Status, type Task, total, WAITING } from "../board/board.ts";
+import { checkBody, eventsOf, milliseconds } from "../board/record.ts";
 import type { Card, Option } from "../cards/schemas.ts";
 import { getRecord, type Inbox } from "../cards/store.ts";
+import { URGENCIES } from "../cards/vocabulary.ts";
 import { listSources } from "../loop/store.ts";
 import { primaryOption } from "../policy/disposition.ts";
 import { type Decider, deciderOf } from "./card-view.ts";
@@ -14,12 +15,6 @@ const STATUSES: Record<ListName, readonly Status[]> = {
   log: ["scheduled", "ready", "running", "review", "done"],
   archive: ["archived"],
 };
-const URGENCY_RANK = new Map([
-  ["urgent", 0],
-  ["soon", 1],
-  ["normal", 2],
-  ["low", 3],
-]);
 /** On Hermes, reading each record starts a process. */
 const RECORDS_AT_ONCE = 8;
 
@@ -62,24 +57,19 @@ export interface Pulse {
   now: number;
 }
 
-/** Checks the body alone, which needs no second trip to the board. */
-function bodyOf(inbox: Inbox, task: Task): ReturnType<typeof readRecord> {
-  return readRecord({ task, comments: [] }, inbox.seal, 0);
-}
-
-/** Unchecked, for sorting and searching: only the cards that are shown are validated. */
-function glance(body: string): Partial<Card> {
+/** For sorting and searching: only the cards that are shown are validated. */
+function uncheckedCard(body: string): Partial<Card> {
   return parseRecord(body ?? "") ?? {};
 }
 
 /** The most urgent first, then by deadline, then the newest. */
 function byUrgency(tasks: readonly Task[]): Task[] {
   const keyed = tasks.map((task, index) => {
-    const { urgency, deadline } = glance(task.body);
+    const { urgency, deadline } = uncheckedCard(task.body);
     const due = (typeof deadline === "string" && Date.parse(deadline)) || Number.MAX_SAFE_INTEGER;
-    return { task, index, rank: URGENCY_RANK.get(urgency as string) ?? URGENCY_RANK.size, due };
+    return { task, index, rank: URGENCIES.indexOf(urgency as Card["urgency"]), due };
   });
-  return keyed.sort((a, b) => a.rank - b.rank || a.due - b.due || b.index - a.index).map(({ task }) => task);
+  return keyed.sort((a, b) => b.rank - a.rank || a.due - b.due || b.index - a.index).map(({ task }) => task);
 }
 
 function lastMoved({ completed_at, started_at, created_at }: Task): number {
@@ -128,7 +118,7 @@ async function decidedRows(inbox: Inbox, tasks: readonly Task[]): Promise<Row[]>
 export async function listing(inbox: Inbox, list: ListName, query: string, limit: number): Promise<Listing> {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = ({ id, title, result, body }: Task): boolean => {
-    const { summary, source, origin_descriptor, class: kind } = glance(body);
+    const { summary, source, origin_descriptor, class: kind } = uncheckedCard(body);
     const text = [id, title, result, summary, source, origin_descriptor, kind]
       .filter((part) => typeof part === "string")
       .join("\n")
@@ -139,22 +129,20 @@ export async function listing(inbox: Inbox, list: ListName, query: string, limit
   const tasks = words.length > 0 ? all.filter(matches) : all;
   const shown = (list === "inbox" ? byUrgency(tasks) : byRecency(tasks)).slice(0, limit);
   const rows =
-    list === "inbox" ? shown.map((task) => rowOf(task, bodyOf(inbox, task).card)) : await decidedRows(inbox, shown);
+    list === "inbox" ? shown.map((task) => rowOf(task, checkBody(task).value)) : await decidedRows(inbox, shown);
   return { ok: true, total: tasks.length, rows };
 }
 
 export async function pulse({ board, ctx }: Inbox, demo: boolean): Promise<Pulse> {
   const signature = await board.signature();
   const counts = await board.counts();
-  const waiting = WAITING.reduce((sum, status) => sum + (counts[status] ?? 0), 0);
-  const failing_sources = listSources(ctx).filter(({ status }) => status === "FAILED").length;
   return {
     ok: true,
-    failing_sources,
+    failing_sources: listSources(ctx).filter(({ status }) => status === "FAILED").length,
     signature,
     board: board.kind,
     demo,
-    waiting,
+    waiting: total(counts, WAITING),
     to_review: counts.done ?? 0,
     now: ctx.now(),
   };

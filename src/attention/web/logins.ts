@@ -18,16 +18,9 @@ export const LIFETIME_MS = { link: HOUR_MS, cookie: 400 * DAY_MS, token: null } 
 
 export type SecretKind = keyof typeof LIFETIME_MS;
 
-interface Login {
-  kind: SecretKind;
-  /** Epoch milliseconds. */
-  expires: number | null;
-}
-
-const LOGIN = new StoredJson<Login>({
-  version: 1,
-  shape: z.object({ kind: z.enum(["link", "cookie", "token"]), expires: z.nullable(z.number()) }),
-});
+/** `expires` is in epoch milliseconds. */
+const loginShape = z.object({ kind: z.enum(["link", "cookie", "token"]), expires: z.nullable(z.number()) });
+const LOGIN = new StoredJson({ version: 1, shape: loginShape });
 
 function loginsFolder(ctx: Context): string {
   return join(keryxFolder(ctx), "logins");
@@ -42,7 +35,7 @@ function storedPaths(ctx: Context): string[] {
   return listNames(folder).flatMap((name) => (name.endsWith(".json") ? [join(folder, name)] : []));
 }
 
-function hasExpired({ expires }: Login, now: number): boolean {
+function hasExpired({ expires }: z.infer<typeof loginShape>, now: number): boolean {
   return expires !== null && !(now < expires);
 }
 

@@ -4,8 +4,6 @@ import { WAITING } from "../board/board.ts";
 import { type CardRecord, milliseconds, verdictOf } from "../board/record.ts";
 import { type Inbox, thresholdsOf } from "../cards/store.ts";
 import { type Disposition, isOwnClass } from "../cards/vocabulary.ts";
-import type { SourceStatus } from "../hermes/cron.ts";
-import { allSources } from "../hermes/store.ts";
 import type { Thresholds } from "../policy/confidence.ts";
 import { computeMetrics, type Metrics } from "../policy/metrics.ts";
 import { type PolicyView, showPolicy } from "../policy/policy.ts";
@@ -32,10 +30,6 @@ export interface Activity {
   days: ({ day: string } & Record<Disposition, number>)[];
 }
 
-export async function sources({ ctx }: Inbox): Promise<{ ok: true; sources: SourceStatus[] }> {
-  return { ok: true, sources: await allSources(ctx) };
-}
-
 export async function policies(inbox: Inbox): Promise<Policies> {
   const tasks = await inbox.board.list();
   const names = new Set([...collectorsWithPolicy(inbox.ctx), ...tasks.map((task) => task.created_by ?? "")]);
@@ -49,7 +43,7 @@ export async function policies(inbox: Inbox): Promise<Policies> {
     const waiting = proposed.filter((task) => task.created_by === name).map(({ id, title }) => ({ id, title }));
     const problem = readPolicy(inbox.ctx, name).problem ?? null;
     if (tracks.length + view.rules.length + waiting.length === 0 && !problem) continue;
-    const proposals = proposalsFor(view.rules, new Map(tracks.map(([each, { band }]) => [each, band])));
+    const proposals = proposalsFor(view.rules, new Map(tracks));
     collectors.push({ ...view, track_record: Object.fromEntries(tracks), problem, proposals, waiting });
   }
   // What needs the person comes first, then what acts without them.

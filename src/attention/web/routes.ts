@@ -2,22 +2,20 @@ import * as z from "zod/mini";
 import { dismissCard, executeCard, markReviewed, recordRegret } from "../cards/decisions.ts";
 import type { Inbox } from "../cards/store.ts";
 import { undoCard } from "../cards/undo.ts";
+import { allSources } from "../hermes/cron.ts";
 import { computeMetrics, parseWindow } from "../policy/metrics.ts";
 import { proposeRevocation, scanPolicy, showPolicy } from "../policy/policy.ts";
 import type { BoardMemory } from "./board-memory.ts";
 import { cardView } from "./card-view.ts";
 import { fieldsOf, type Input } from "./input.ts";
 import { listing, pulse } from "./listings.ts";
-import { activity, policies, sources } from "./overviews.ts";
+import { activity, policies } from "./overviews.ts";
 
 const PAGE_ROWS = 50;
 const MAX_ROWS = 1000;
 const MAX_DAYS = 90;
 
-const text = z.pipe(
-  z.nullish(z.string()),
-  z.transform((value) => value ?? undefined),
-);
+const text = z.nullish(z.string());
 const id = z.string().check(z.regex(/\S/, "is required"));
 
 function count(fallback: number, max: number) {
@@ -43,7 +41,10 @@ export interface Route {
 
 export const ROUTES: Readonly<Record<string, Route>> = {
   "GET /api/tasks": { run: ({ inbox, memory }) => memory.tasks(inbox), isListing: true },
-  "GET /api/sources": { run: ({ inbox }) => sources(inbox), isListing: true },
+  "GET /api/sources": {
+    run: async ({ inbox }) => ({ ok: true, sources: await allSources(inbox.ctx) }),
+    isListing: true,
+  },
   "POST /api/tasks/:name/execute": {
     run({ inbox, name, input }) {
       const given = { ...input, option_id: input.option_id || input.selected_option_id };

@@ -5,7 +5,7 @@ import { PROPOSAL_CLASSES } from "../../cards/vocabulary.ts";
 import type { Judged } from "../card-view.ts";
 import type { OpenCard } from "./card.tsx";
 import { Note } from "./note.tsx";
-import { Action, Badges, When } from "./parts.tsx";
+import { Action, Badges, Fact, When } from "./parts.tsx";
 import { type Notice, useKeys, useShell } from "./shell.ts";
 import { graveLabels, riskLabels, sentence } from "./words.ts";
 
@@ -51,12 +51,7 @@ function Stakes({ judged: { card, default_at } }: { judged: Judged }) {
     <dl class="facts stakes">
       {card.risk && <dt>At stake</dt>}
       {card.risk && <dd class="text">{card.risk}</dd>}
-      {card.deadline && <dt>Due</dt>}
-      {card.deadline && (
-        <dd>
-          <When time={card.deadline} />
-        </dd>
-      )}
+      <Fact name="Due" value={card.deadline && <When time={card.deadline} />} />
       {fallback && <dt>If you do nothing</dt>}
       {fallback && default_at === null && <dd>It waits for you. Its default will not run by itself.</dd>}
       {fallback && default_at !== null && (

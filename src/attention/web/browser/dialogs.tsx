@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Fact } from "./parts.tsx";
 import type { Question } from "./shell.ts";
 
 const KEYS = [
@@ -65,12 +66,7 @@ export function Help({ close }: { close(): void }) {
     <Modal title="Keyboard" close={close}>
       <dl class="facts">
         {KEYS.map(([keys, meaning]) => (
-          <>
-            <dt>
-              <kbd>{keys}</kbd>
-            </dt>
-            <dd>{meaning}</dd>
-          </>
+          <Fact key={keys} name={<kbd>{keys}</kbd>} value={meaning} />
         ))}
       </dl>
       <div class="actions">

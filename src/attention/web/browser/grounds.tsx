@@ -1,6 +1,6 @@
 import { isOwnClass, REPLACED_MARKER, TIMEOUT_ACTOR } from "../../cards/vocabulary.ts";
 import type { CardView, Judged } from "../card-view.ts";
-import { Badges, When } from "./parts.tsx";
+import { Badges, Fact, When } from "./parts.tsx";
 import { BAND_TONES, capital, plural, sentence } from "./words.ts";
 
 const DISPOSITIONS = {
@@ -32,8 +32,7 @@ export function Grounds({ view, judged }: { view: CardView; judged: Judged }) {
     <section class="aside">
       <h3>Why it is here</h3>
       <dl class="facts">
-        <dt>Decision</dt>
-        <dd>{sentence(`${DISPOSITIONS[disposition]}: ${reasons.join("; ")}`)}</dd>
+        <Fact name="Decision" value={sentence(`${DISPOSITIONS[disposition]}: ${reasons.join("; ")}`)} />
         {!isOwnClass(card.class) && (
           <>
             <dt>Class</dt>
@@ -61,17 +60,14 @@ export function Grounds({ view, judged }: { view: CardView; judged: Judged }) {
             </dd>
           </>
         ))}
-        <dt>Card</dt>
-        <dd>
-          <a href={`#/card/${view.id}`}>{view.id}</a>
-        </dd>
+        <Fact name="Card" value={<a href={`#/card/${view.id}`}>{view.id}</a>} />
       </dl>
     </section>
   );
 }
 
 /** A line of history, and the words that came with it. */
-function told({ kind, doc }: CardView["events"][number], view: CardView): [string, unknown?] | undefined {
+function historyLine({ kind, doc }: CardView["events"][number], view: CardView): [string, unknown?] | undefined {
   const label = (id: string): string => `“${view.judged?.card.options.find((each) => each.id === id)?.label ?? id}”`;
   const who = (name: string): string => (name === "User" ? "You" : name.startsWith("keryx") ? "The timeout" : name);
   switch (kind) {
@@ -100,7 +96,7 @@ function told({ kind, doc }: CardView["events"][number], view: CardView): [strin
 
 export function History({ view }: { view: CardView }) {
   const lines = view.events.flatMap((event) => {
-    const line = told(event, view);
+    const line = historyLine(event, view);
     return line ? [{ event, text: line[0], words: line[1] }] : [];
   });
   if (lines.length < 2 && lines[0]?.event.believed !== false) return null;

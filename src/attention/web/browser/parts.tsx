@@ -3,13 +3,20 @@ import { useShell } from "./shell.ts";
 import { type Label, relative, sentence } from "./words.ts";
 
 export function Badges({ labels }: { labels: Label[] }) {
+  return labels.map(([text, tone]) => (
+    <span key={text} class={`badge ${tone}`}>
+      {text}
+    </span>
+  ));
+}
+
+/** An entry of a `<dl>`, left out when it has no value. */
+export function Fact({ name, value }: { name: ComponentChildren; value: ComponentChildren }) {
+  if (!value) return null;
   return (
     <>
-      {labels.map(([text, tone]) => (
-        <span key={text} class={`badge ${tone}`}>
-          {text}
-        </span>
-      ))}
+      <dt>{name}</dt>
+      <dd>{value}</dd>
     </>
   );
 }

@@ -31,33 +31,29 @@ interface Props {
 }
 
 export function Rows({ list, rows, fresh, openId }: Props) {
-  return (
-    <>
-      {[...Map.groupBy(rows, (row) => headingOf(list, row))].map(([heading, group]) => (
-        <div key={heading}>
-          <h2 class={`group ${heading.toLowerCase()}`}>{heading}</h2>
-          <ul>
-            {group.map((placed) => {
-              const row = fresh.get(placed.id) ?? placed;
-              return (
-                <li key={row.id}>
-                  <a class="row" href={linkTo(list, row.id)} aria-current={row.id === openId ? "true" : undefined}>
-                    <strong>{row.title}</strong>
-                    <span class="line">{row.line || "This card cannot be read."}</span>
-                    <span class="meta">
-                      <span>
-                        {row.source} · {list === "inbox" && row.deadline && "due "}
-                        <When time={(list === "inbox" && row.deadline) || row.at} />
-                      </span>
-                      <Badges labels={fresh.has(row.id) ? labelsOf(list, row) : [["Moved on", ""]]} />
-                    </span>
-                  </a>
-                </li>
-              );
-            })}
-          </ul>
-        </div>
-      ))}
-    </>
-  );
+  return [...Map.groupBy(rows, (row) => headingOf(list, row))].map(([heading, group]) => (
+    <div key={heading}>
+      <h2 class={`group ${heading.toLowerCase()}`}>{heading}</h2>
+      <ul>
+        {group.map((placed) => {
+          const row = fresh.get(placed.id) ?? placed;
+          return (
+            <li key={row.id}>
+              <a class="row" href={linkTo(list, row.id)} aria-current={row.id === openId ? "true" : undefined}>
+                <strong>{row.title}</strong>
+                <span class="line">{row.line || "This card cannot be read."}</span>
+                <span class="meta">
+                  <span>
+                    {row.source} · {list === "inbox" && row.deadline && "due "}
+                    <When time={(list === "inbox" && row.deadline) || row.at} />
+                  </span>
+                  <Badges labels={fresh.has(row.id) ? labelsOf(list, row) : [["Moved on", ""]]} />
+                </span>
+              </a>
+            </li>
+          );
+        })}
+      </ul>
+    </div>
+  ));
 }

@@ -1,6 +1,6 @@
 import type { SourceStatus } from "../../hermes/cron.ts";
 import { useLoaded } from "./api.ts";
-import { Badges, Pending, When } from "./parts.tsx";
+import { Badges, Fact, Pending, When } from "./parts.tsx";
 import { useShell } from "./shell.ts";
 import { capital, type Label } from "./words.ts";
 
@@ -37,16 +37,9 @@ export function SourcesView() {
                 <Badges labels={[STATES[source.status]]} />
               </header>
               <dl class="facts">
-                <dt>Schedule</dt>
-                <dd>{capital(source.schedule ?? "none")}</dd>
-                <dt>Last run</dt>
-                <dd>{source.last_run_at ? <When time={source.last_run_at} /> : "Never"}</dd>
-                {source.next_run_at && <dt>Next run</dt>}
-                {source.next_run_at && (
-                  <dd>
-                    <When time={source.next_run_at} />
-                  </dd>
-                )}
+                <Fact name="Schedule" value={capital(source.schedule ?? "none")} />
+                <Fact name="Last run" value={source.last_run_at ? <When time={source.last_run_at} /> : "Never"} />
+                <Fact name="Next run" value={source.next_run_at && <When time={source.next_run_at} />} />
               </dl>
               {source.status === "FAILED" && <p class="warning text">{source.last_status}</p>}
             </section>
