@@ -34,3 +34,16 @@ export function startProgress(host: Host, label: string): Progress {
     },
   };
 }
+
+/** Yields each item, and shows how many are done. */
+export function* withProgress<T>(items: readonly T[], label: string, host: Host): Generator<T> {
+  const progress = startProgress(host, label);
+  try {
+    for (const [done, item] of items.entries()) {
+      progress.update(done, items.length);
+      yield item;
+    }
+  } finally {
+    progress.finish();
+  }
+}

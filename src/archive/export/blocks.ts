@@ -1,5 +1,7 @@
+import type { Context } from "../../core/context.ts";
 import { setManagedBlock } from "../../text/managed-block.ts";
 import { BLOCK, blockStart } from "./turns.ts";
+import { editNote } from "./vault.ts";
 
 export interface BlockUpdate {
   text: string;
@@ -53,4 +55,21 @@ export function withBlock(
   const kept = replacedHandEdit || keepOld ? missingLines(blockLines(note), content.split("\n")) : [];
   if (kept.length === 0) return { text, movedLines: false };
   return { text: `${text.trimEnd()}\n${mask(kept.join("\n")).trimEnd()}\n`, movedLines: true };
+}
+
+/** Like `editNote`, and warns when `edit` moved lines out of the block. */
+export function editBlock(path: string, edit: (note: string) => BlockUpdate, ctx: Context): boolean {
+  let last: BlockUpdate | undefined;
+  const changed = editNote(path, (note) => {
+    last = edit(note);
+    return last.text;
+  });
+  if (last?.movedLines)
+    ctx.warn(`${path}: lines that the generated block no longer holds were moved to the end of the note.`);
+  return changed;
+}
+
+/** Puts `content` in a note's managed block. A new note starts with `heading`. False when nothing changed. */
+export function writeBlock(path: string, heading: string, content: string, ctx: Context): boolean {
+  return editBlock(path, (note) => withBlock(note || `# ${heading}\n`, content, path, (text) => ctx.redact(text)), ctx);
 }

@@ -7,6 +7,7 @@ import { oneLine, table } from "../../text/markdown.ts";
 import { inertLine, wikilink } from "../../text/obsidian.ts";
 import { formatDay } from "../../text/time.ts";
 import { bestNotes } from "./best-notes.ts";
+import { writeBlock } from "./blocks.ts";
 import { warnOfConflicts } from "./exported-notes.ts";
 import type { digestCommand } from "./feature.ts";
 import { paced } from "./pace.ts";
@@ -14,7 +15,6 @@ import { ARCHIVE } from "./settings.ts";
 import { personTurnsIn } from "./store.ts";
 import { type Topic, TopicCounter } from "./topics.ts";
 import { listNotes, lockVault, openVault, type Vault } from "./vault.ts";
-import { writeBlock } from "./write-block.ts";
 
 const MAX_NOTES = 5000;
 

@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { warnOnFailure } from "../../system/failure.ts";
 import { readStart } from "../../system/lines.ts";
 import { decodeText } from "../../text/decode.ts";
 import { fromInert } from "../../text/obsidian.ts";
@@ -20,18 +20,13 @@ export interface ExportedNote {
   created: string;
 }
 
-function readHead(path: string, ctx: Context): Record<string, string> {
-  try {
-    for (const length of HEAD_BYTES) {
-      const bytes = readStart(path, length);
-      // A character cut in half would make the rest look like another encoding.
-      const whole = bytes.length < length || bytes.includes(0) ? bytes : bytes.subarray(0, bytes.lastIndexOf(10) + 1);
-      const fields = headFields(decodeText(whole));
-      if (fields.session_id || bytes.length < length) return fields;
-    }
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    ctx.warn(describeError(error));
+function readHead(path: string): Record<string, string> {
+  for (const length of HEAD_BYTES) {
+    const bytes = readStart(path, length);
+    // A character cut in half would make the rest look like another encoding.
+    const whole = bytes.length < length || bytes.includes(0) ? bytes : bytes.subarray(0, bytes.lastIndexOf(10) + 1);
+    const fields = headFields(decodeText(whole));
+    if (fields.session_id || bytes.length < length) return fields;
   }
   return {};
 }
@@ -52,7 +47,7 @@ export function exportedNotes(vault: Vault, ctx: Context): ExportedNote[] {
   const { notes, conflicts } = listNotes(vault.daily);
   warnOfConflicts(conflicts, ctx);
   return notes.flatMap((path) => {
-    const fields = readHead(path, ctx);
+    const fields = warnOnFailure(ctx, () => readHead(path)) ?? {};
     const { session_id: id, source = "", title, cwd = "", created_at: created = "" } = fields;
     if (!id) return [];
     const assistant = isOurs(fields) ? source : "hermes";

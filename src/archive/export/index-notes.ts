@@ -9,10 +9,10 @@ import { isFolder } from "../../system/files.ts";
 import { capLines, plural, quoted } from "../../text/markdown.ts";
 import { inert, inertLine, wikilink } from "../../text/obsidian.ts";
 import { sha256 } from "../../text/scalars.ts";
+import { writeBlock } from "./blocks.ts";
 import { type ExportedNote, exportedNotes } from "./exported-notes.ts";
 import type { indexCommand } from "./feature.ts";
 import { lockVault, openVault, type Vault, vaultPath } from "./vault.ts";
-import { writeBlock } from "./write-block.ts";
 
 const MAX_LINKS = 1000;
 const MAX_NARRATIVE_LINES = 400;

@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { parseRecord } from "../../core/json-lines.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
 import { plural } from "../../text/markdown.ts";
-import { conflictCopies, editNote, MAX_NOTE_BYTES, type Vault } from "./vault.ts";
+import { conflictCopies, editNote, readVaultFile, type Vault } from "./vault.ts";
 
 const NAME = "manifest.jsonl";
 
@@ -41,7 +40,7 @@ function parse(text: string): { entries: Manifest; damaged: string[]; firstDamag
 /** By transcript; the last line for each wins. It only spares work: the notes themselves say what is exported. */
 export function readManifest(vault: Vault, ctx: Context): Manifest {
   const path = join(vault.daily, NAME);
-  const { entries, damaged, firstDamaged } = parse(readTextIfPresent(path, MAX_NOTE_BYTES) ?? "");
+  const { entries, damaged, firstDamaged } = parse(readVaultFile(path));
   if (damaged.length > 0) {
     ctx.warn(
       `${path}:${firstDamaged}: skipped ${plural(damaged.length, "damaged line")}. No note is lost, and an export lists them again. Delete what is damaged.`,

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
 import { conversationOpener, findTranscripts } from "../../services/transcripts/store.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
 import { transcriptName } from "./daily-note.ts";
@@ -9,15 +8,13 @@ import { isExported } from "./export.ts";
 import { exportedNotes } from "./exported-notes.ts";
 import type { statusCommand } from "./feature.ts";
 import { readManifest } from "./manifest.ts";
-import { conflictCopies, MAX_NOTE_BYTES, openVault, type Vault } from "./vault.ts";
-
-const CANDIDATES = "Promotion-Candidates.md";
+import { conflictCopies, LIST, openVault, readVaultFile, type Vault } from "./vault.ts";
 
 function countCandidates(vault: Vault, ctx: Context): Record<"pending" | "stale" | "ticked", number> {
-  for (const copy of conflictCopies(vault.review, CANDIDATES)) {
+  for (const copy of conflictCopies(vault.review, LIST)) {
     ctx.warn(`${copy} is a sync-conflict copy, and is not counted. Run \`perseus archive consolidate\`.`);
   }
-  const text = readTextIfPresent(join(vault.review, CANDIDATES), MAX_NOTE_BYTES) ?? "";
+  const text = readVaultFile(join(vault.review, LIST));
   const pending = text.match(/^[-*+] \[ \] .*/gm) ?? [];
   return {
     pending: pending.length,

@@ -5,18 +5,7 @@ import { warnOnFailure } from "../../system/failure.ts";
 import { fromInert } from "../../text/obsidian.ts";
 import { headFields, isOurs } from "./note-head.ts";
 import { hermesTurns, quotedUserTurns } from "./turns.ts";
-import { listNotes, MAX_NOTE_BYTES, type Vault, vaultPath } from "./vault.ts";
-
-export {
-  conflictCopies,
-  conflictOriginal,
-  editNote,
-  lockVault,
-  MAX_NOTE_BYTES,
-  openVault,
-  type Vault,
-  vaultPath,
-} from "./vault.ts";
+import { MAX_NOTE_BYTES, type Vault, vaultPath } from "./vault.ts";
 
 /** Something that the person typed. */
 export interface PersonTurn {
@@ -31,11 +20,6 @@ export interface PersonTurn {
   session: string;
   /** The folder in which the conversation ran, or "". */
   folder: string;
-}
-
-/** Absolute and oldest first, without sync-conflict copies. */
-export function dailyNotes(vault: Vault): string[] {
-  return listNotes(vault.daily).notes;
 }
 
 /** Undefined, after a warning, when it cannot be read. */

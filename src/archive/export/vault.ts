@@ -1,13 +1,16 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { readTextIfPresent } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, isFolder, listFolder, readBytes, realPath } from "../../system/files.ts";
 import { foldersUnder, inPathOrder } from "../../system/walk.ts";
-import { createFile, type WriteOptions, writeFile } from "../../system/writes.ts";
+import { createFile, writeFile } from "../../system/writes.ts";
 import { editBytes } from "../../text/decode.ts";
 import { ARCHIVE } from "./settings.ts";
 
 export const MAX_NOTE_BYTES = 64 * 1024 * 1024;
+/** The facts that wait for review, in `Vault.review`. */
+export const LIST = "Promotion-Candidates.md";
 const MAX_DEPTH = 12;
 const WRITE_ATTEMPTS = 5;
 
@@ -66,11 +69,16 @@ export function vaultPath(vault: Vault, path: string): string {
   return path.slice(vault.root.length).replaceAll("\\", "/").replace(/^\//, "");
 }
 
+/** A missing file is "". */
+export function readVaultFile(path: string): string {
+  return readTextIfPresent(path, MAX_NOTE_BYTES) ?? "";
+}
+
 /**
  * Changes a file that Obsidian may save at any moment: when it has, `edit` runs again on the new text, so it must be
  * safe to repeat. A missing file is "". False when nothing changed.
  */
-export function editNote(path: string, edit: (text: string) => string, options: WriteOptions = {}): boolean {
+export function editNote(path: string, edit: (text: string) => string): boolean {
   const read = (): Uint8Array | undefined => (exists(path) ? readBytes(path, MAX_NOTE_BYTES) : undefined);
   for (let attempt = 0; attempt < WRITE_ATTEMPTS; attempt++) {
     const before = read();
@@ -79,8 +87,8 @@ export function editNote(path: string, edit: (text: string) => string, options: 
     const after = read();
     if (before && after ? Buffer.compare(before, after) !== 0 : before !== after) continue;
     if (edited === old) return false;
-    if (before) writeFile(realPath(path), edited, options);
-    if (before || createFile(realPath(path), edited, options)) return true;
+    if (before) writeFile(realPath(path), edited);
+    if (before || createFile(realPath(path), edited)) return true;
   }
   throw new Failure("another program keeps changing this file, so it is left as it is", {
     place: { file: path },
@@ -109,17 +117,13 @@ export function conflictCopies(folder: string, name: string): string[] {
     .map((other) => join(folder, other));
 }
 
-export interface Listing {
-  notes: string[];
-  conflicts: string[];
-}
-
 /** The Markdown files under a folder, sorted. Hidden folders and links are passed over. */
-export function listNotes(folder: string): Listing {
-  const found: Listing = { notes: [], conflicts: [] };
+export function listNotes(folder: string): { notes: string[]; conflicts: string[] } {
+  const notes: string[] = [];
+  const conflicts: string[] = [];
   for (const { path, files } of foldersUnder(folder, { maxDepth: MAX_DEPTH, skips: ({ name }) => name[0] === "." })) {
     const names = files.flatMap((file) => (file.isFile() && /\.md$/i.test(file.name) ? file.name : []));
-    for (const name of names) (conflictOriginal(name, names) ? found.conflicts : found.notes).push(join(path, name));
+    for (const name of names) (conflictOriginal(name, names) ? conflicts : notes).push(join(path, name));
   }
-  return { notes: found.notes.sort(inPathOrder), conflicts: found.conflicts.sort(inPathOrder) };
+  return { notes: notes.sort(inPathOrder), conflicts: conflicts.sort(inPathOrder) };
 }

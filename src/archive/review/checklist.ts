@@ -96,8 +96,8 @@ export function parseChecklist(text: string): Checklist {
   return list;
 }
 
-/** The folder that an entry's sources tie it to. */
-export function projectOf({ seen = "" }: Pick<ChecklistLine, "seen">): string | undefined {
+/** The folder that an entry's line of sources ties it to. */
+export function projectOf(seen: string = ""): string | undefined {
   const written = FOR_PROJECT.exec(seen)?.[2];
   return written && fromInert(written);
 }

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import { openVault } from "../export/store.ts";
+import { LIST, openVault } from "../export/vault.ts";
 import { consolidate } from "./consolidate.ts";
 import type { consolidateCommand } from "./feature.ts";
-import { LIST } from "./ledger.ts";
 
 export function consolidateVault(args: ArgsOf<typeof consolidateCommand>, ctx: Context): Report {
   const vault = openVault(args.vault, ctx);

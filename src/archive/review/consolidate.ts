@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { wikilink } from "../../text/obsidian.ts";
 import { DAY_MS, formatDay, parseTimestamp, UTC } from "../../text/time.ts";
-import { editNote, lockVault, type Vault, vaultPath } from "../export/store.ts";
+import { editNote, LIST, lockVault, readVaultFile, type Vault, vaultPath } from "../export/vault.ts";
 import { type Checklist, type ChecklistLine, INSTRUCTIONS, parseChecklist } from "./checklist.ts";
 import { decide } from "./decide.ts";
 import { EXCLUDED, type Exclusion, recordExclusions } from "./excluded.ts";
@@ -18,16 +18,7 @@ import {
   withRun,
 } from "./format.ts";
 import { asciiHash, hashAmong, isTransient, tagOf } from "./identity.ts";
-import {
-  announcedCopies,
-  LIST,
-  LOG,
-  readDecisions,
-  readReviewFile,
-  readState,
-  type State,
-  writeState,
-} from "./ledger.ts";
+import { announcedCopies, LOG, readDecisions, readState, type State, writeState } from "./ledger.ts";
 import { type Fact, FactPool } from "./pool.ts";
 import { findSecret } from "./sensitive.ts";
 import { gatherSightings, type Sighting } from "./sources.ts";
@@ -53,9 +44,10 @@ interface Plan extends Consolidation {
 /** Takes out the lines that hold a secret's value. The person may well write a rule that merely names one. */
 function withoutSecrets(list: Checklist, path: string, ctx: Context): Omit<Exclusion, "link">[] {
   const found: Omit<Exclusion, "link">[] = [];
+  const mask = (text: string): string => ctx.redact(text);
   list.entries = list.entries.filter((entry) => {
-    const secret = findSecret(entry.text, (text) => ctx.redact(text));
-    entry.notes = entry.notes.map((note) => ctx.redact(note));
+    const secret = findSecret(entry.text, mask);
+    entry.notes = entry.notes.map(mask);
     if (!secret?.hasValue) return true;
     ctx.warn(
       `${path}:${entry.index + 1}: the line holds a secret, so it moves to ${EXCLUDED}, masked. Add it again without.`,
@@ -64,11 +56,7 @@ function withoutSecrets(list: Checklist, path: string, ctx: Context): Omit<Exclu
     found.push({ group: entry.group, secret });
     return false;
   });
-  for (const [group, lines] of list.prose)
-    list.prose.set(
-      group,
-      lines.map((line) => ctx.redact(line)),
-    );
+  list.prose = new Map(Array.from(list.prose, ([group, lines]) => [group, lines.map(mask)]));
   return found;
 }
 
@@ -109,7 +97,7 @@ function plan(text: string, vault: Vault, found: readonly Sighting[], ctx: Conte
   const state = readState(vault, ctx);
   const list = parseChecklist(text);
   warnIfCutShort(list, text, state, path, ctx);
-  const copies = announcedCopies(vault, LIST, ctx).map((copy) => [copy, parseChecklist(readReviewFile(copy))] as const);
+  const copies = announcedCopies(vault, LIST, ctx).map((copy) => [copy, parseChecklist(readVaultFile(copy))] as const);
   const exclusions = [
     ...found.flatMap(({ group, secret, link }) => (secret ? [{ group, secret, link }] : [])),
     ...[[path, list] as const, ...copies].flatMap(([file, parsed]) =>
@@ -161,7 +149,7 @@ function plan(text: string, vault: Vault, found: readonly Sighting[], ctx: Conte
 export function consolidate(vault: Vault, ctx: Context): Consolidation {
   const sightings = gatherSightings(vault, ctx);
   const path = join(vault.review, LIST);
-  if (ctx.isDryRun) return plan(readReviewFile(path), vault, sightings, ctx);
+  if (ctx.isDryRun) return plan(readVaultFile(path), vault, sightings, ctx);
   return lockVault(vault, ctx, () => {
     const plans: Plan[] = [];
     // Decisions are stored before their lines leave the list, so a run that is killed or repeated loses none.

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { plural } from "../../text/markdown.ts";
 import { inertLine } from "../../text/obsidian.ts";
-import { editNote, type Vault } from "../export/store.ts";
+import { editNote, type Vault } from "../export/vault.ts";
 import { withRun } from "./format.ts";
 import { findSecret, type Secret } from "./sensitive.ts";
 

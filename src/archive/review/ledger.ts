@@ -5,12 +5,10 @@ import * as z from "zod/mini";
 import type { Context } from "../../core/context.ts";
 import { parseRecord } from "../../core/json-lines.ts";
 import { StoredJson } from "../../core/stored-json.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
 import { exists } from "../../system/files.ts";
-import { conflictCopies, editNote, MAX_NOTE_BYTES, type Vault } from "../export/store.ts";
+import { conflictCopies, editNote, MAX_NOTE_BYTES, readVaultFile, type Vault } from "../export/vault.ts";
 import { type ChecklistLine, parseChecklist, parseEntry } from "./checklist.ts";
 
-export const LIST = "Promotion-Candidates.md";
 export const LOG = "Consolidation-Log.md";
 const STATE = ".consolidate_state.json";
 
@@ -22,10 +20,6 @@ export interface State {
   listed: Record<string, string>;
   /** When each fact went where, by `TAG TARGET`. */
   promoted: Record<string, string>;
-}
-
-export function readReviewFile(path: string): string {
-  return readTextIfPresent(path, MAX_NOTE_BYTES) ?? "";
 }
 
 /** The copies of a file that a sync service left, each announced. */
@@ -70,7 +64,7 @@ function stateAt(path: string, ctx: Context): State {
   if (whole) return { decided_hashes: {}, first_seen: {}, listed: {}, promoted: {}, ...whole };
   const copy = !ctx.leavesNoTrace && STORED.keepIfBad(path);
   if (copy) ctx.warn(`${path} is kept as ${basename(copy)}.`);
-  return salvagedState(readReviewFile(path));
+  return salvagedState(readVaultFile(path));
 }
 
 export function readState(vault: Vault, ctx: Context): State {
@@ -97,6 +91,6 @@ export function readDecisions(vault: Vault, state: State, ctx: Context): Map<str
     decisions.set(entry.tag ?? tag, { ...entry, seen });
   }
   for (const path of [...announcedCopies(vault, LOG, ctx), join(vault.review, LOG)])
-    for (const entry of parseChecklist(readReviewFile(path)).entries) if (entry.tag) decisions.set(entry.tag, entry);
+    for (const entry of parseChecklist(readVaultFile(path)).entries) if (entry.tag) decisions.set(entry.tag, entry);
   return decisions;
 }

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import { startProgress } from "../../core/terminal.ts";
+import { withProgress } from "../../core/terminal.ts";
 import { addNote } from "../../memory/notes/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { isFolder } from "../../system/files.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
-import { lockVault, openVault } from "../export/store.ts";
+import { lockVault, openVault } from "../export/vault.ts";
 import { projectOf } from "./checklist.ts";
 import { consolidate } from "./consolidate.ts";
 import type { promoteCommand } from "./feature.ts";
@@ -29,9 +29,7 @@ interface Promotion {
 
 async function addToVault(facts: readonly Promotion[], ctx: Context): Promise<Placement[]> {
   const placements: Placement[] = [];
-  const progress = startProgress(ctx.host, "Promoting");
-  for (const { text, project } of facts) {
-    progress.update(placements.length, facts.length);
+  for (const { text, project } of withProgress(facts, "Promoting", ctx.host)) {
     if (project && !isFolder(project)) {
       placements.push({
         status: "refused",
@@ -44,7 +42,6 @@ async function addToVault(facts: readonly Promotion[], ctx: Context): Promise<Pl
       placements.push({ status: duplicate ? "present" : "added" });
     }
   }
-  progress.finish();
   return placements;
 }
 
@@ -98,7 +95,7 @@ export async function promote(args: ArgsOf<typeof promoteCommand>, ctx: Context)
   const facts = chosen.map(({ tag, text, entry }) => ({
     tag,
     text: withoutMarkers(text),
-    project: projectOf(entry ?? {}) ?? null,
+    project: projectOf(entry?.seen) ?? null,
   }));
   const results = await place(facts, to, ctx);
   const placed = results.filter(({ status }) => status !== "refused");

@@ -7,12 +7,12 @@ import { inputLines } from "../../system/streams.ts";
 import { decodeText } from "../../text/decode.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
 import { fromInert } from "../../text/obsidian.ts";
-import { editNote, lockVault, openVault, personTurnsIn, type Vault } from "../export/store.ts";
+import { personTurnsIn } from "../export/store.ts";
+import { editNote, LIST, lockVault, openVault, type Vault } from "../export/vault.ts";
 import { marked, projectOf } from "./checklist.ts";
 import { consolidate } from "./consolidate.ts";
 import type { reviewCommand } from "./feature.ts";
 import { type Candidate, describeConflicts, seenLine } from "./format.ts";
-import { LIST } from "./ledger.ts";
 
 const MAX_ANSWER_BYTES = 1024 * 1024;
 const MAX_LISTED = 1000;
@@ -100,7 +100,7 @@ async function ask(candidates: readonly Candidate[], vault: Vault, ctx: Context)
     if (!typed && letter === undefined) continue;
     const said = surroundings(candidate, vault, ctx);
     ctx.host.stdout(ctx.redact(card(candidate, `${index + 1}/${candidates.length}`, said, colours)));
-    const everywhere = projectOf({ seen: seenLine(candidate) }) ? "g for every project, " : "";
+    const everywhere = projectOf(seenLine(candidate)) ? "g for every project, " : "";
     const prompt = `Remember it? [y, ${everywhere}n, s to skip, q to stop] `;
     if (!typed) ctx.host.stdout(`${prompt}${letter}\n`);
     while (typed && letter === undefined) {
@@ -124,7 +124,7 @@ function listing(candidates: readonly Candidate[]): object {
     flags: candidate.flags,
     seen: candidate.sightings.length,
     sources: sourcesOf(candidate),
-    project: projectOf({ seen: seenLine(candidate) }) ?? null,
+    project: projectOf(seenLine(candidate)) ?? null,
     conflicts: candidate.conflicts?.shown.map(({ tag }) => tag) ?? [],
   }));
   return { pending: candidates.length, facts };

@@ -4,9 +4,8 @@ import { advice, type Signal, type SignalSource } from "../../core/inbox-signals
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { ARCHIVE } from "../export/settings.ts";
-import { openVault } from "../export/store.ts";
+import { LIST, openVault, readVaultFile } from "../export/vault.ts";
 import { parseChecklist } from "./checklist.ts";
-import { LIST, readReviewFile } from "./ledger.ts";
 
 const MAX_QUOTED = 5;
 const QUOTED_LENGTH = 160;
@@ -15,7 +14,7 @@ const QUOTED_LENGTH = 160;
 function pendingList(ctx: Context): Signal[] {
   if (!ctx.setting(ARCHIVE.vault)) return [];
   const path = join(openVault(undefined, ctx).review, LIST);
-  const pending = parseChecklist(readReviewFile(path)).entries.filter(({ verdict }) => verdict === "pending");
+  const pending = parseChecklist(readVaultFile(path)).entries.filter(({ verdict }) => verdict === "pending");
   if (pending.length === 0) return [];
   const quoted = pending.map(({ text }, index) =>
     index < MAX_QUOTED ? `- ${oneLine(ctx.redact(text), QUOTED_LENGTH)}` : "",

@@ -1,8 +1,7 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { isMap, StoredJson } from "../../core/stored-json.ts";
-import { startProgress } from "../../core/terminal.ts";
-import { readTextIfPresent } from "../../core/text-files.ts";
+import { withProgress } from "../../core/terminal.ts";
 import { VERSION } from "../../core/version.ts";
 import { findWorkspace, PERSEUS_FOLDER, workspaceHash } from "../../core/workspace.ts";
 import { listCheckpoints } from "../../memory/checkpoints/store.ts";
@@ -11,7 +10,8 @@ import { exists, fileFacts, realPath } from "../../system/files.ts";
 import { codeSpan, oneLine, plural } from "../../text/markdown.ts";
 import { wikilink } from "../../text/obsidian.ts";
 import { formatDay, UTC } from "../../text/time.ts";
-import { dailyNotes, MAX_NOTE_BYTES, personTurnsIn, type Vault, vaultPath } from "../export/store.ts";
+import { personTurnsIn } from "../export/store.ts";
+import { listNotes, MAX_NOTE_BYTES, readVaultFile, type Vault, vaultPath } from "../export/vault.ts";
 import { findSecret, type Secret } from "./sensitive.ts";
 import { concernsProject, lastingStatements } from "./statements.ts";
 import { type DatedFact, parseEntries, parseExplicit } from "./supermemory.ts";
@@ -63,7 +63,7 @@ function projectFinder(ctx: Context): (folder: string | undefined) => string | u
 function fromSupermemory(vault: Vault, ctx: Context): Sighting[] {
   return SUPERMEMORY.flatMap(([name, parse]) => {
     const path = join(vault.review, name);
-    const text = readTextIfPresent(path, MAX_NOTE_BYTES) ?? "";
+    const text = readVaultFile(path);
     const link = wikilink(vaultPath(vault, path));
     const facts = parse(text);
     const fitting = facts.filter((fact) => fact.text.length <= MAX_FACT_LENGTH);
@@ -104,18 +104,15 @@ function fromDailyNotes(vault: Vault, ctx: Context): NoteCache[string]["found"] 
   const cachePath = join(ctx.stateDir, "cache", `statements-${workspaceHash(vault.root)}.json`);
   const before = CACHE.read(cachePath)?.notes ?? {};
   const notes: NoteCache = {};
-  const paths = dailyNotes(vault);
-  const progress = startProgress(ctx.host, "Reading daily notes");
+  const paths = listNotes(vault.daily).notes;
   let isChanged = Object.keys(before).length !== paths.length;
-  for (const [index, path] of paths.entries()) {
-    progress.update(index, paths.length);
+  for (const path of withProgress(paths, "Reading daily notes", ctx.host)) {
     const facts = fileFacts(path);
     const stamp = `${facts?.size} ${facts?.mtimeMs} ${facts?.ctimeMs}`;
     const known = before[path];
     isChanged ||= known?.stamp !== stamp;
     notes[path] = known?.stamp === stamp ? known : { stamp, found: statedIn(path, vault, ctx) };
   }
-  progress.finish();
   if (isChanged && !ctx.leavesNoTrace) CACHE.write(cachePath, { notes });
   return Object.values(notes).flatMap(({ found }) => found);
 }

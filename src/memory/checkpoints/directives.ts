@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Call } from "../../core/definitions.ts";
-import { codeSpan, noteLine, oneLine } from "../../text/markdown.ts";
+import { shownLine } from "../../core/records.ts";
+import { codeSpan, noteLine } from "../../text/markdown.ts";
 import { formatMinute } from "../../text/time.ts";
 import type { waypointDirective } from "./feature.ts";
 import { movementSince } from "./movement.ts";
@@ -26,10 +27,7 @@ export async function waypoint(args: ArgsOf<typeof waypointDirective>, ctx: Cont
     Notes: record.notes,
     "Since then": await movementSince(record, ctx),
   };
-  // Masking comes first, because a secret that is folded or cut would no longer match its rule.
-  const shown = (text: string): string =>
-    oneLine(text.length > MAX_SHOWN_LENGTH || text.includes("\n") ? ctx.redact(text) : text, MAX_SHOWN_LENGTH);
   return Object.entries(lines)
-    .flatMap(([label, text]) => (text ? [`**${label}:** ${shown(text)}`] : []))
+    .flatMap(([label, text]) => (text ? [`**${label}:** ${shownLine(text, MAX_SHOWN_LENGTH, ctx)}`] : []))
     .join("\n");
 }

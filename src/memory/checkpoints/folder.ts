@@ -2,7 +2,7 @@ import { isAbsolute, join, sep } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { readText } from "../../core/text-files.ts";
 import { expandPath } from "../../core/workspace.ts";
-import { catchFailure, describeError, Failure } from "../../system/failure.ts";
+import { catchFailure, describeError, type Failure } from "../../system/failure.ts";
 import { exists, isMissing, listNames, realPath } from "../../system/files.ts";
 import { compareIds, idOfFile, nextStem } from "./ids.ts";
 import { type Checkpoint, glanceAtWorkspace, isSameRecord, parseCheckpoint } from "./record.ts";
@@ -81,41 +81,28 @@ export class CheckpointFolder {
 
   /** Undefined for a file that is out of scope, was pruned meanwhile, or is damaged. */
   read(id: string): Checkpoint | undefined {
-    const { scope } = this;
     const path = this.pathOf(id);
-    try {
+    const readInScope = (): Checkpoint | undefined => {
       const text = readText(path, MAX_RECORD_BYTES);
-      if (scope === "workspace" && this.namesThisWorkspace(glanceAtWorkspace(text)) === false) return undefined;
+      if (this.scope === "workspace" && this.namesThisWorkspace(glanceAtWorkspace(text)) === false) return undefined;
       const record = parseCheckpoint(text, id, path, this.ctx.zone);
-      return scope === "all" || this.owns(record) ? record : undefined;
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      if (!isMissing(error)) this.reportDamage(error);
-      return undefined;
-    }
+      return this.scope === "all" || this.owns(record) ? record : undefined;
+    };
+    return catchFailure(readInScope, (failure) => this.reportDamage(failure));
   }
 
-  /** False in any doubt, so that a damaged file is still reported. */
   private isForeign(id: string): boolean {
     const path = this.pathOf(id);
-    try {
-      const text = readText(path, MAX_RECORD_BYTES);
-      const glanced = glanceAtWorkspace(text);
-      const record = glanced === undefined ? parseCheckpoint(text, id, path, this.ctx.zone) : undefined;
-      if (record?.worktree !== undefined) return !this.owns(record);
-      return this.namesThisWorkspace(glanced ?? record?.workspace) === false;
-    } catch (error) {
-      if (error instanceof Failure) return false;
-      throw error;
-    }
+    const text = readText(path, MAX_RECORD_BYTES);
+    const glanced = glanceAtWorkspace(text);
+    const record = glanced === undefined ? parseCheckpoint(text, id, path, this.ctx.zone) : undefined;
+    if (record?.worktree !== undefined) return !this.owns(record);
+    return this.namesThisWorkspace(glanced ?? record?.workspace) === false;
   }
 
-  private reportDamage(error: Failure): void {
-    const isListed = ++this.damaged <= MAX_DAMAGE_WARNINGS;
-    this.ctx.warn(
-      isListed
-        ? `skipped a checkpoint: ${describeError(error)}`
-        : `skipped more damaged checkpoints in ${this.path} than these ${MAX_DAMAGE_WARNINGS}`,
-    );
+  private reportDamage(failure: Failure): undefined {
+    if (isMissing(failure)) return;
+    if (++this.damaged <= MAX_DAMAGE_WARNINGS) this.ctx.warn(`skipped a checkpoint: ${describeError(failure)}`);
+    else this.ctx.warn(`skipped more damaged checkpoints in ${this.path} than these ${MAX_DAMAGE_WARNINGS}`);
   }
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { isNumber, isTexts, StoredJson } from "../../core/stored-json.ts";
-import { Failure } from "../../system/failure.ts";
+import { catchFailure } from "../../system/failure.ts";
 import { fileFacts, listNames } from "../../system/files.ts";
 import { visitFacts } from "../../system/folder-facts.ts";
 import { idOfFile } from "./ids.ts";
@@ -43,13 +43,10 @@ export function shortlistedNames(store: string, isForeign: (id: string) => boole
   const names = listed.filter((name) => name.endsWith(".tmp"));
   visitFacts(store, listed, (name, { ctimeMs }) => {
     const id = ctimeMs >= judgedUntil ? idOfFile(name) : undefined;
-    if (id === undefined ? earlier.has(name) : !isForeign(id)) names.push(name);
+    // A file that cannot be read stays on the list, so that its damage is reported.
+    if (id === undefined ? earlier.has(name) : !catchFailure(() => isForeign(id))) names.push(name);
   });
-  try {
-    SHORTLIST.write(path, { folder, changed, isSettled, names }, { mayBeMissed: true });
-  } catch (error) {
-    // The list only saves time, so a failure to read or write it is ignored.
-    if (!(error instanceof Failure)) throw error;
-  }
+  // The list only saves time, so a failure to write it is ignored.
+  catchFailure(() => SHORTLIST.write(path, { folder, changed, isSettled, names }, { mayBeMissed: true }));
   return names;
 }

@@ -4,7 +4,7 @@ import { byTime, isSurelyBefore } from "./ids.ts";
 import type { Checkpoint, CheckpointDraft } from "./record.ts";
 
 export { byTime, compareIds, ID_PATTERN, stemOf } from "./ids.ts";
-export type { Checkpoint, CheckpointDraft } from "./record.ts";
+export type { Checkpoint } from "./record.ts";
 
 export interface Selection {
   scope?: Scope;

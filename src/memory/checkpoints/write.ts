@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { storableText } from "../../core/records.ts";
 import { editText } from "../../core/text-files.ts";
 import { findRepository, readHead } from "../../services/git/store.ts";
 import { Failure, warnOnFailure } from "../../system/failure.ts";
@@ -23,22 +24,10 @@ import { CHECKPOINTS } from "./settings.ts";
 const MAX_FIELD_LENGTH = 32_768;
 const POINTER = { private: true, disposable: true, mayBeMissed: true };
 
-function storedText(
-  draft: CheckpointDraft,
-  field: Exclude<keyof CheckpointDraft, "automatic">,
-  ctx: Context,
-): string | undefined {
-  const text = draft[field]?.trim();
-  if (!text) return undefined;
-  if (text.length <= MAX_FIELD_LENGTH) return ctx.redactForStore(text);
-  throw new Failure(`the ${field} field has ${text.length} characters, over the limit of ${MAX_FIELD_LENGTH}`, {
-    hint: "Keep the detail in a file and name that file here.",
-    exitCode: 2,
-  });
-}
-
 async function recordText(draft: CheckpointDraft, now: number, ctx: Context): Promise<string> {
-  const task = storedText(draft, "task", ctx);
+  const stored = (field: "task" | "status" | "next" | "notes"): string | undefined =>
+    storableText(draft[field]?.trim() ?? "", `${field} field`, MAX_FIELD_LENGTH, ctx) || undefined;
+  const task = stored("task");
   if (!task) throw new Failure("the task is empty", { hint: "Say what is being worked on.", exitCode: 2 });
   const repository = findRepository(ctx);
   return formatRecord({
@@ -46,9 +35,9 @@ async function recordText(draft: CheckpointDraft, now: number, ctx: Context): Pr
     written: formatTimestamp(now, ctx.zone),
     stale_after: formatTimestamp(now + ctx.setting(CHECKPOINTS.ttl) * 1000, ctx.zone),
     task,
-    status: storedText(draft, "status", ctx),
-    next: storedText(draft, "next", ctx),
-    notes: storedText(draft, "notes", ctx),
+    status: stored("status"),
+    next: stored("next"),
+    notes: stored("notes"),
     ...ctx.identity.ownership,
     automatic: draft.automatic || undefined,
     ...(repository && (await readHead(repository, ctx))),

@@ -10,11 +10,9 @@ import { narrativeModel, summarise } from "./model-mode.ts";
 import { revise, type Summary } from "./revise.ts";
 import { NARRATIVE } from "./settings.ts";
 import { shownNarrative } from "./shared-decisions.ts";
-import { narrativePath } from "./store.ts";
+import { NO_NARRATIVE, narrativePath } from "./store.ts";
 import { countLines } from "./story.ts";
 import { saveNarrative } from "./update.ts";
-
-export const NO_NARRATIVE = "No narrative in this workspace. `perseus checkpoint` starts one.";
 
 /** The model is shown a revision that is not saved yet, so a failure leaves the file as it was. */
 async function draftSummary(request: ModelRequest, compact: boolean, ctx: Context): Promise<Summary | undefined> {

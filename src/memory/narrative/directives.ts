@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Call, Resolved } from "../../core/definitions.ts";
 import { confinedPath } from "../../core/gates.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { catchFailure, describeError, Failure } from "../../system/failure.ts";
 import { missingCloser } from "../../text/fences.ts";
 import { codeSpan, noteLine, oneLine, warningLine } from "../../text/markdown.ts";
 import { formatDay } from "../../text/time.ts";
@@ -89,13 +89,9 @@ function federated({ alias, focus }: MemoryArgs, without: string | undefined, ct
 /** A mistake in the manifest must not take this workspace's own narrative with it. */
 function withFederation(own: string, args: MemoryArgs, ctx: Context, call: Call): Resolved {
   const head = `${own && `${own}\n\n`}## Federated Context\n\n`;
-  try {
-    const others = federated(args, ctx.workspace, ctx, call);
-    return typeof others === "string" ? head + others : { ...others, text: head + others.text };
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    return { text: head + warningLine(describeError(error)), status: "warning" };
-  }
+  const asWarning = (failure: Failure): Resolved => ({ text: warningLine(describeError(failure)), status: "warning" });
+  const others = catchFailure(() => federated(args, ctx.workspace, ctx, call), asWarning);
+  return typeof others === "string" ? head + others : { ...others, text: head + others.text };
 }
 
 export async function memory(args: MemoryArgs, ctx: Context, call: Call): Promise<Resolved> {

@@ -105,7 +105,7 @@ export const memoryDirective = directive({
   personal: true,
   cacheable: true,
   ttlOption: "ttl",
-  lint: async () => (await import("./lint.ts")).lintMemory,
+  lint: async () => (await import("./federation.ts")).lintMemory,
   resources: ({ query, workspace }) => [
     ...(query === undefined ? [] : [{ kind: "index" as const, value: "vault" }]),
     ...(workspace === undefined ? [] : [{ kind: "directory" as const, value: workspace }]),

@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
 import type { Context } from "../../core/context.ts";
+import type { DirectiveLint } from "../../core/definitions.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { expandPath } from "../../core/workspace.ts";
-import { describeError, Failure } from "../../system/failure.ts";
+import { catchFailure, describeError, Failure } from "../../system/failure.ts";
 import { isFolder, realPath } from "../../system/files.ts";
 import { parseBoolean } from "../../text/scalars.ts";
 import { isYamlMap, parseYamlMap, textOf } from "../../text/yaml.ts";
@@ -56,7 +57,7 @@ export function readSubscribed(
   beforeReading?: (file: string) => void,
 ): Narrative | string {
   if (path === undefined) return "it has no `path`. Give it the folder of a workspace on this machine.";
-  try {
+  return catchFailure(() => {
     const other = ctx.inWorkspace(path);
     const file = narrativePath(other);
     beforeReading?.(file);
@@ -64,12 +65,14 @@ export function readSubscribed(
       ? `${path} has no narrative. \`perseus checkpoint\` there starts one.`
       : `${path} does not exist. Subscribe again with the right path.`;
     return readNarrative(other, file) ?? missing;
-  } catch (error) {
-    if (error instanceof Failure) return describeError(error);
-    throw error;
-  }
+  }, describeError);
 }
 
 export function unknownAlias(alias: string): Failure {
   return new Failure(`there is no subscription "${alias}"`, { hint: "`perseus memory federation list` shows them." });
 }
+
+export const lintMemory: DirectiveLint = ({ alias }, ctx) => {
+  const isKnown = typeof alias !== "string" || readSubscriptions(ctx).some((entry) => entry.alias === alias);
+  return isKnown ? [] : [unknownAlias(alias)];
+};

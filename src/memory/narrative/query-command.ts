@@ -3,14 +3,13 @@ import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { searchItems } from "../../search/text-index.ts";
 import { Failure } from "../../system/failure.ts";
 import { readArchive } from "./archive.ts";
-import { NO_NARRATIVE } from "./commands.ts";
 import { TABLE_HEAD } from "./entries.ts";
 import type { queryCommand } from "./feature.ts";
 import { PLACEHOLDER } from "./listing.ts";
 import { answer, narrativeModel } from "./model-mode.ts";
 import { HEADINGS, type Outline, parseOutline } from "./outline.ts";
 import { sharedDecisions } from "./shared-decisions.ts";
-import { narrativePath, readNarrative } from "./store.ts";
+import { NO_NARRATIVE, narrativePath, readNarrative } from "./store.ts";
 import type { NarrativeEntry } from "./story.ts";
 
 interface FoundEntry extends NarrativeEntry {
@@ -49,17 +48,10 @@ export async function query(args: ArgsOf<typeof queryCommand>, ctx: Context): Pr
   const choice = narrativeModel(args, ctx);
   const path = narrativePath(ctx);
   const body = readNarrative(ctx, path)?.body ?? "";
-  const entries: FoundEntry[] = [
-    ...entriesOf(parseOutline(body)).map((entry) => ({ ...entry, archived: false })),
-    ...sharedDecisions(body, true, ctx).decisions.map((text) => ({
-      section: HEADINGS.decisions,
-      text,
-      archived: false,
-    })),
-    ...readArchive(path, ctx)
-      .reverse()
-      .map((entry) => ({ ...entry, archived: true })),
-  ];
+  const shared = sharedDecisions(body, true, ctx).decisions.map((text) => ({ section: HEADINGS.decisions, text }));
+  const current = [...entriesOf(parseOutline(body)), ...shared].map((entry) => ({ ...entry, archived: false }));
+  const archive = readArchive(path, ctx).map((entry) => ({ ...entry, archived: true }));
+  const entries = [...current, ...archive.reverse()];
   const textOf = ({ section, text }: FoundEntry): string => `${text}\n${section}`;
   const distinct = Array.from(Map.groupBy(entries, textOf).values(), ([first]) => first as FoundEntry);
   const matches = searchItems(distinct, textOf, question);

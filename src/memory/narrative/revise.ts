@@ -95,11 +95,8 @@ export function revise(text: string, path: string, { compact, summary }: Revisio
   for (const record of [...added, ...again.map((later) => ({ ...later, notes: undefined }))].sort(byTime)) {
     story.record(record, formatDay(record.written, ctx.zone));
   }
-  story.addRecent(
-    [...(refilled.length > 0 ? refilled : again), ...added].sort(byTime),
-    ctx.setting(NARRATIVE.recentKeep),
-    again,
-  );
+  const recent = [...(refilled.length > 0 ? refilled : again), ...added].sort(byTime);
+  story.addRecent(recent, ctx.setting(NARRATIVE.recentKeep), again);
   const patterns = hasNewLabels ? patternLines(ownLabelled(ctx)).map((line) => ctx.redact(line)) : undefined;
   if (patterns) story.setPatterns(patterns);
   if (text === "" && !mark && !patterns?.length) return unchanged;

@@ -9,6 +9,8 @@ import { parseTimestamp } from "../../text/time.ts";
 import { CHECKPOINTS } from "../checkpoints/settings.ts";
 import { narrativeNames } from "../old-formats.ts";
 
+export const NO_NARRATIVE = "No narrative in this workspace. `perseus checkpoint` starts one.";
+
 export interface Narrative {
   path: string;
   /** The whole file. */

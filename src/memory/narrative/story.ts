@@ -37,7 +37,7 @@ export function countLines(text: string): number {
 
 /** A narrative's body while it is being changed. It is edited in place, never rebuilt, so it needs no old checkpoint. */
 export class NarrativeEditor {
-  /** What has to go to the archive before this story is saved. */
+  /** What has to go to the archive before the narrative is saved. */
   readonly departed: NarrativeEntry[] = [];
   private readonly outline: Outline;
   private readonly arc: Section;
@@ -108,9 +108,8 @@ export class NarrativeEditor {
   }
 
   dropRepeats(): void {
-    this.decisions.entries = [...Map.groupBy(this.decisions.entries, decisionKey).values()].flatMap(
-      ([one]) => one ?? [],
-    );
+    const repeats = Map.groupBy(this.decisions.entries, decisionKey).values();
+    this.decisions.entries = Array.from(repeats, ([first]) => first as string);
     this.tasks.entries = [...new Set(this.tasks.entries)];
   }
 

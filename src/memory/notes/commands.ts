@@ -38,20 +38,13 @@ export function search({ query, ...options }: ArgsOf<typeof searchCommand>, ctx:
 export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   return readNamedNote(args.id, ctx, (entry, view) => {
     const body = view.body(entry);
-    const supersedes = view.supersedes(entry);
     const supersededBy = view.supersededBy(entry);
-    const facts = Object.entries({
-      ...fieldsOf(entry, ctx),
-      supersedes,
-      "superseded by": supersededBy,
-    }).flatMap(([key, value]) => {
+    const fields = { ...fieldsOf(entry, ctx), supersedes: view.supersedes(entry) };
+    const facts = Object.entries({ ...fields, "superseded by": supersededBy }).flatMap(([key, value]) => {
       const text = [value].flat().join(", ");
       return text === "" ? [] : `${key}: ${text}`;
     });
-    return {
-      data: { ...fieldsOf(entry, ctx), supersedes, superseded_by: supersededBy, body },
-      text: () => `${facts.join("\n")}\n\n${body}`,
-    };
+    return { data: { ...fields, superseded_by: supersededBy, body }, text: () => `${facts.join("\n")}\n\n${body}` };
   });
 }
 

@@ -3,17 +3,11 @@ import type { ArgsOf, Call } from "../../core/definitions.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
 import { codeSpan, noteLine, oneLine, plural } from "../../text/markdown.ts";
 import type { factsDirective } from "./feature.ts";
-import { noteFolders, usualFolder } from "./folders.ts";
-import { type NoteEntry, readFolders } from "./view.ts";
+import { usualFolder } from "./folders.ts";
+import { type NoteEntry, readVault, type VaultView } from "./view.ts";
 
 const MAX_FACT_LENGTH = 400;
 const MAX_FACTS_READ = 2000;
-
-interface FactChoice {
-  /** Only notes in the repository's own folders. */
-  shared?: boolean;
-  scope?: string;
-}
 
 export interface FactList {
   /** Newest first. */
@@ -44,16 +38,19 @@ function withinBudget(lines: readonly string[], unread: number, budget: number):
   return [...kept, leftOutLine(total - kept.length)];
 }
 
-export function readFacts({ shared, scope }: FactChoice, ctx: Context, call?: Call): FactList {
-  const folders = noteFolders(ctx).filter((folder) => folder.shared || !shared);
+export function readFacts(
+  { shared, scope }: { shared?: boolean; scope?: string },
+  ctx: Context,
+  call?: Call,
+): FactList {
   const filter = { type: "fact", scope };
-  const listed = readFolders(folders, ctx, (view) => {
+  const read = (view: VaultView): FactList => {
     const entries = view.list(filter, MAX_FACTS_READ).filter(({ path }) => call?.isCommitted?.(path) ?? true);
     for (const { path } of entries) call?.dependOn("file", path);
     const lines = [...new Set(entries.map((entry) => factLine(entry, view.body(entry))))];
     return { lines, unread: entries.length < MAX_FACTS_READ ? 0 : view.ids(filter).length - entries.length };
-  });
-  return listed ?? { lines: [], unread: 0 };
+  };
+  return readVault(ctx, read, { sharedOnly: shared }) ?? { lines: [], unread: 0 };
 }
 
 /** At most `budget` bytes, and empty when there are no facts. Those in `known`, text that the reader has, are left out. */

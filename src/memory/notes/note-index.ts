@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { redactionSettings } from "../../core/secrets.ts";
-import { startProgress } from "../../core/terminal.ts";
+import { withProgress } from "../../core/terminal.ts";
 import { readText } from "../../core/text-files.ts";
 import { VERSION } from "../../core/version.ts";
 import { TEXT_INDEX_SCHEMA, TextIndex } from "../../search/text-index.ts";
@@ -34,7 +34,7 @@ interface Comparison {
 const NARRATIVE_NAME = /^([0-9a-f]{12}|[0-9a-f]{16})\.md$/;
 
 /** A file that cannot be read gives an empty note with a problem. */
-export function readNote(folder: string, name: string, ctx: Context): Note {
+function readNote(folder: string, name: string, ctx: Context): Note {
   const path = join(folder, name);
   let text = "";
   let problem: string | undefined;
@@ -98,12 +98,8 @@ export class NoteIndex {
       const document = this.texts.idOf(keyOf(folder, name));
       if (document !== undefined) this.remove(document);
     }
-    const progress = startProgress(this.ctx.host, "Indexing notes");
-    for (const [done, at] of fresh.entries()) {
+    for (const at of withProgress(fresh, "Indexing notes", this.ctx.host))
       this.add(id, folder, scan.names[at] as string);
-      progress.update(done, fresh.length);
-    }
-    progress.finish();
     const { names, stamps } = scan.listing(changes);
     database.run("UPDATE folders SET names = ?, stamps = ? WHERE id = ?", [names, stamps, id]);
     return id;

@@ -4,7 +4,7 @@ import { describeError } from "../../system/failure.ts";
 import { parseFrontmatter } from "../../text/frontmatter.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { parseTimestamp, UTC } from "../../text/time.ts";
-import { textOf, textsOf, type YamlMap } from "../../text/yaml.ts";
+import { textOf, textsOf, withLowerCaseKeys, type YamlMap } from "../../text/yaml.ts";
 import { narrativeOwner } from "./owners.ts";
 
 export const NOTE_SCHEMA = 2;
@@ -65,8 +65,7 @@ export function parseNote(text: string, name: string, path: string, redact: (tex
   // Field by field, since masking could break the YAML; but most notes hold no secret, and one pass tells.
   const mask = redact(text) === text ? (field: string): string => field : redact;
   const body = mask(writtenBody).trim();
-  const fields: YamlMap = {};
-  for (const key in written) fields[key.toLowerCase()] = written[key] ?? null;
+  const fields = withLowerCaseKeys(written);
   const label = (key: string): string => oneLine(mask(textOf(fields[key]) ?? ""), MAX_LABEL_LENGTH);
   const stem = name.slice(name.startsWith("vault/") ? "vault/".length : 0, name.lastIndexOf("."));
   const id = label("id") || stem;

@@ -1,25 +1,18 @@
 import type { Context } from "../../core/context.ts";
-import type { Call, Resolved } from "../../core/definitions.ts";
+import type { ArgsOf, Call, Resolved } from "../../core/definitions.ts";
 import { withBoldMatches } from "../../search/excerpt.ts";
 import { Failure } from "../../system/failure.ts";
 import { noteLine, oneLine } from "../../text/markdown.ts";
+import type { vaultDirective } from "./feature.ts";
 import { usualFolder } from "./folders.ts";
 import { foundLine } from "./format.ts";
 import { searchNotes } from "./store.ts";
 
-const DEFAULT_RECALLED = 5;
 const MAX_RECALLED = 20;
 
-export interface RecallArgs {
-  query?: string;
-  k?: number;
-  scope?: string;
-  type?: string;
-}
-
 /** The body of `@vault` and of `@memory mode=search`. */
-export function recall({ query, k = DEFAULT_RECALLED, scope, type }: RecallArgs, ctx: Context, call: Call): Resolved {
-  if (!query?.trim()) throw new Failure("the query is empty", { hint: 'Add query="some words".' });
+export function recall({ query, k, scope, type }: ArgsOf<typeof vaultDirective>, ctx: Context, call: Call): Resolved {
+  if (!query.trim()) throw new Failure("the query is empty", { hint: 'Add query="some words".' });
   const limit = Math.min(Math.max(k, 1), MAX_RECALLED);
   for (const shared of [false, true]) call.dependOn("directory", usualFolder(shared, ctx));
   const found = searchNotes(query, { limit, scope, type, phraseFirst: true }, ctx);

@@ -6,8 +6,6 @@ import type { Added, NoteDraft } from "./write.ts";
 
 export { type FactList, formatFacts, readFacts } from "./facts.ts";
 export { memoryBanks } from "./folders.ts";
-export type { FoundNote, NoteEntry, NoteFilter } from "./view.ts";
-export type { Added, NoteDraft } from "./write.ts";
 
 /** Best first, among the notes that are found from this workspace. */
 export function searchNotes(
@@ -16,20 +14,6 @@ export function searchNotes(
   ctx: Context,
 ): FoundNote[] {
   return readVault(ctx, (view) => view.search(query, options), { storesMeanings: !options.phraseFirst }) ?? [];
-}
-
-/** The newest `limit` notes with their masked bodies, and how many there are in all. No file is read twice. */
-export function listNotes(
-  filter: NoteFilter,
-  limit: number,
-  ctx: Context,
-): { notes: (NoteEntry & { body: string })[]; total: number } {
-  return (
-    readVault(ctx, (view) => ({
-      notes: view.list(filter, limit).map((entry) => ({ ...entry, body: view.body(entry) })),
-      total: view.ids(filter).length,
-    })) ?? { notes: [], total: 0 }
-  );
 }
 
 /** The facts and the pages of the memory bank, with their masked bodies. */

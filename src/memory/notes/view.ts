@@ -136,6 +136,8 @@ export class VaultView {
 }
 
 interface ReadOptions {
+  /** Looks only at the repository's own folders. */
+  sharedOnly?: boolean;
   /** Throws the old index away first. */
   fromScratch?: boolean;
   /** For a ranked search. A render seldom makes one, and must stay small. */
@@ -144,16 +146,8 @@ interface ReadOptions {
 
 /** Undefined, with nothing created, when there is no folder of notes. `read` may run twice, so it only reads. */
 export function readVault<T>(ctx: Context, read: (view: VaultView) => T, options: ReadOptions = {}): T | undefined {
-  return readFolders(noteFolders(ctx), ctx, read, options);
-}
-
-/** `readVault` for some of the folders, whose files alone are looked at. */
-export function readFolders<T>(
-  folders: readonly NoteFolder[],
-  ctx: Context,
-  read: (view: VaultView) => T,
-  { fromScratch = false, storesMeanings }: ReadOptions = {},
-): T | undefined {
+  const { sharedOnly, fromScratch = false, storesMeanings } = options;
+  const folders = noteFolders(ctx).filter((folder) => folder.shared || !sharedOnly);
   if (!folders.some(({ path }) => exists(path))) return undefined;
   const owners = visibleOwners(ctx);
   return withNoteIndex(ctx, fromScratch, (index) => {

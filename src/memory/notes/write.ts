@@ -81,19 +81,15 @@ function covers(
   );
 }
 
-function relatives(draft: NoteDraft, view: VaultView): { twin?: NoteEntry; similar?: NoteEntry } {
+/** The note that already says this, or else one that says nearly the same. */
+function findRepeat(draft: NoteDraft, view: VaultView): { twin?: NoteEntry; similar?: NoteEntry } {
   const { text, supersedes = [] } = draft;
   let similar: NoteEntry | undefined;
   for (const entry of view.search(text.replace(/["“”„]/g, " "), { limit: TWIN_CANDIDATES })) {
     if (entry.reach === "narrative") continue;
     const body = view.body(entry);
-    if (
-      exactKey(body) === exactKey(text) &&
-      covers(entry, draft) &&
-      supersedes.every((id) => view.supersedes(entry).includes(id))
-    ) {
-      return { twin: entry };
-    }
+    const isSame = exactKey(body) === exactKey(text) && covers(entry, draft);
+    if (isSame && supersedes.every((id) => view.supersedes(entry).includes(id))) return { twin: entry };
     if (compareTexts(text, body) !== "different" && !supersedes.includes(entry.id)) similar ??= entry;
   }
   return { similar };
@@ -135,7 +131,7 @@ export function add(given: NoteDraft, ctx: Context): Added {
   draft.supersedes = given.supersedes?.map((name) => readNamedNote(name, ctx, ({ id }) => id));
   // Equal texts take the same lock, so two agents that add one fact at once leave one note. Other texts rarely wait.
   return ctx.locked(`vault ${Bun.hash.crc32(exactKey(draft.text)) % LOCK_COUNT}`, () => {
-    const { twin, similar } = readVault(ctx, (view) => relatives(draft, view)) ?? {};
+    const { twin, similar } = readVault(ctx, (view) => findRepeat(draft, view)) ?? {};
     if (twin) return { id: twin.id, path: twin.path, duplicate: true };
     sweepTemporaries(folder);
     for (;;) {

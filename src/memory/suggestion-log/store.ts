@@ -7,7 +7,7 @@ import { currentTally, keptTally, NO_LABELS, stampOf } from "./tally.ts";
 export { isPositive, type Suggestion } from "./entry.ts";
 export { suggestionLogPath } from "./log-file.ts";
 export { NO_LABELS } from "./tally.ts";
-export { type Amend, appendEntry, rewriteEntries, type SuggestionDraft } from "./write.ts";
+export { type Amend, appendEntry, rewriteEntries } from "./write.ts";
 
 function parseLines(lines: Iterable<string>, isWanted: (line: string) => boolean, ctx: Context): Suggestion[] {
   const entries: Suggestion[] = [];

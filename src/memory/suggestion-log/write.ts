@@ -2,6 +2,7 @@ import type { Context } from "../../core/context.ts";
 import { appendLines } from "../../system/append.ts";
 import { realPath } from "../../system/files.ts";
 import { sweepTemporaries, writeFile } from "../../system/writes.ts";
+import { redactDeep } from "../../text/redaction.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import { type Fields, FORMAT_VERSION, looksLabelled, looksWhole, parseEntry, type Suggestion } from "./entry.ts";
 import { isUtf16, lastLines, logLines, suggestionLogPath, warnOfDamage } from "./log-file.ts";
@@ -67,9 +68,7 @@ function trimmed(lines: readonly string[], maxEntries: number): string[] {
 export function appendEntry(draft: SuggestionDraft, ctx: Context): string {
   const { task, prompt = "", response = null, provider = null, model = null, flags = [], ...more } = draft;
   const fields = { task, env_snapshot: {}, prompt, response, provider, model, accepted: null, flags, ...more };
-  const masked = JSON.parse(
-    JSON.stringify(fields, (_, value) => (typeof value === "string" ? ctx.redactForStore(value) : value)),
-  );
+  const masked = redactDeep(fields, (text) => ctx.redactForStore(text));
   const maxEntries = ctx.setting(SUGGESTION_LOG.maxEntries);
   ctx.identity.settle();
   return lockLog(ctx, (path) => {

@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { slug } from "../../../src/archive/export/daily-note.ts";
-import { conflictOriginal, editNote } from "../../../src/archive/export/store.ts";
+import { conflictOriginal, editNote } from "../../../src/archive/export/vault.ts";
 import { FIXTURE_PATHS, installFixture, replied, said, used, writeClaude } from "../../support/transcripts.ts";
 import { useVaults } from "./support.ts";
 

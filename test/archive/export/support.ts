@@ -1,7 +1,8 @@
 import { expect } from "bun:test";
 import { cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { dailyNotes, openVault, personTurnsIn } from "../../../src/archive/export/store.ts";
+import { personTurnsIn } from "../../../src/archive/export/store.ts";
+import { listNotes, openVault } from "../../../src/archive/export/vault.ts";
 import { Context } from "../../../src/core/context.ts";
 import { FEATURES } from "../../../src/registry.ts";
 import { ROOT, useSandboxes } from "../../support/sandbox.ts";
@@ -30,7 +31,7 @@ export function useVaults() {
       turns() {
         const ctx = new Context({ cwd: box.cwd, env: box.env, stderr() {} }, FEATURES);
         const vault = openVault(undefined, ctx);
-        return [...dailyNotes(vault)].flatMap((path) => personTurnsIn(path, vault, ctx));
+        return [...listNotes(vault.daily).notes].flatMap((path) => personTurnsIn(path, vault, ctx));
       },
     });
   };
