@@ -1,4 +1,4 @@
-import { type Database, inTransaction, openInMemory, type SqlValue, writeIfPossible } from "../system/database.ts";
+import { type Database, openInMemory, type SqlValue, writeIfPossible } from "../system/database.ts";
 import { excerptOf, MATCH_END, MATCH_START } from "./excerpt.ts";
 import { dot, meaningOf } from "./meaning.ts";
 import { parseQuery, type Query } from "./query.ts";
@@ -107,7 +107,7 @@ export class TextIndex {
   }
 
   idOf(key: string): number | undefined {
-    return this.database.query("SELECT id FROM documents WHERE key = ?").values(key)[0]?.[0] as number | undefined;
+    return this.value("SELECT id FROM documents WHERE key = ?", key);
   }
 
   remove(id: number): void {
@@ -156,17 +156,13 @@ export class TextIndex {
   /** The part of a hit's body that shows why it matched, as `excerptOf` marks it. */
   excerpt(query: Query, hit: Pick<Hit, "id" | "match">): string {
     // Not FTS5's `snippet`, whose cost grows with the square of the matches.
-    const row = this.database
-      .query<{ marked: string }, SqlValue[]>(
-        `SELECT highlight(texts, ${BODY_COLUMN}, ?, ?) AS marked FROM texts WHERE texts MATCH ? AND rowid = ?`,
-      )
-      .get(MATCH_START, MATCH_END, expressionFor(hit.match, query) ?? '""', hit.id);
-    return excerptOf(withoutWordBreaks(row?.marked ?? ""));
+    const sql = `SELECT highlight(texts, ${BODY_COLUMN}, ?, ?) FROM texts WHERE texts MATCH ? AND rowid = ?`;
+    const marked = this.value<string>(sql, MATCH_START, MATCH_END, expressionFor(hit.match, query) ?? '""', hit.id);
+    return excerptOf(withoutWordBreaks(marked ?? ""));
   }
 
   body(id: number): string {
-    const row = this.database.query<{ body: string }, [number]>("SELECT body FROM texts WHERE rowid = ?").get(id);
-    return withoutWordBreaks(row?.body ?? "");
+    return withoutWordBreaks(this.value<string>("SELECT body FROM texts WHERE rowid = ?", id) ?? "");
   }
 
   /** Meaning adds no match. Those past `COMPARED_MATCHES` get nothing for it, so they stay behind the others. */
@@ -180,10 +176,10 @@ export class TextIndex {
   }
 
   private meaning(id: number): Float32Array {
-    const stored = this.database.query("SELECT vector FROM meanings WHERE id = ?").values(id)[0]?.[0];
+    const stored = this.value("SELECT vector FROM meanings WHERE id = ?", id);
     if (stored instanceof Uint8Array) return new Float32Array(stored.buffer);
     const sql = `SELECT title || ' ' || keywords || ' ' || substr(body, 1, ${COMPARED_LENGTH}) FROM texts WHERE rowid = ?`;
-    return meaningOf(this.database.query(sql).values(id)[0]?.[0] as string);
+    return meaningOf(this.value<string>(sql, id) ?? "");
   }
 
   /** The documents after the last that has a stored meaning, newest first. Of too many, only the newest. */
@@ -197,8 +193,9 @@ export class TextIndex {
     return ids.length > MAX_MEANINGS_AT_ONCE ? ids.slice(0, 1) : ids;
   }
 
-  private count(sql: string, ...values: SqlValue[]): number {
-    return this.database.query(`SELECT count(*) FROM ${sql}`).values(...values)[0]?.[0] as number;
+  /** The first column of the first row. */
+  private value<T>(sql: string, ...values: SqlValue[]): T | undefined {
+    return this.database.query(sql).values(...values)[0]?.[0] as T | undefined;
   }
 
   /**
@@ -206,11 +203,13 @@ export class TextIndex {
    * there is such a term and the others fill the list without it.
    */
   private bestByRareTerms({ terms, required }: Query, limit: number, where?: Condition): Ranked[] | undefined {
-    const total = terms.length > 1 && required.length === 0 ? this.count("documents") : 0;
+    const count = (from: string, ...values: SqlValue[]): number =>
+      this.value<number>(`SELECT count(*) FROM ${from}`, ...values) ?? 0;
+    const total = terms.length > 1 && required.length === 0 ? count("documents") : 0;
     if (total < MANY_DOCUMENTS) return undefined;
     const half = Math.ceil(total / 2);
     const holders = "(SELECT 1 FROM texts WHERE texts MATCH ? LIMIT ?)";
-    const rare = terms.filter((term) => this.count(holders, joined([term], "OR"), half) < half);
+    const rare = terms.filter((term) => count(holders, joined([term], "OR"), half) < half);
     if (rare.length === 0 || rare.length === terms.length) return undefined;
     const rows = this.best(joined(rare, "OR"), limit, where);
     return rows.length === limit ? rows : undefined;
@@ -230,9 +229,13 @@ export class TextIndex {
 export function searchItems<T>(items: readonly T[], textOf: (item: T) => string, text: string): T[] {
   using database = openInMemory();
   database.run(TEXT_INDEX_SCHEMA);
+  // One statement for all the items takes half the time of an `add` for each.
+  const rows = items.map(textOf).map((body) => [withWordBreaks(body), codeTokens(body)]);
+  const select = "SELECT key, '', '', value ->> 0, value ->> 1 FROM json_each(?)";
+  database.run(`INSERT INTO texts (rowid, title, keywords, body, code) ${select}`, [JSON.stringify(rows)]);
+  database.run("INSERT INTO documents SELECT rowid, format('%9d', rowid) FROM texts");
   const index = new TextIndex(database);
-  inTransaction(database, () => items.map((item, at) => index.add({ key: `${at}`.padStart(9), body: textOf(item) })));
   const [query, options] = [parseQuery(text), { limit: items.length }];
   const whole = index.search({ ...query, required: query.terms }, options);
-  return (whole.length > 0 ? whole : index.search(query, options)).map(({ key }) => items[Number(key)] as T);
+  return (whole.length > 0 ? whole : index.search(query, options)).map(({ id }) => items[id] as T);
 }
