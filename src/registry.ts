@@ -1,5 +1,5 @@
 import type { Feature } from "./core/definitions.ts";
-import { LazyFeature } from "./core/lazy-feature.ts";
+import { lazyFeature } from "./core/lazy-feature.ts";
 
 /** The build defines it: `namesOf` each feature, a line each, so that a call loads only the features that it names. */
 declare const BUILT_FEATURE_NAMES: string | undefined;
@@ -48,4 +48,4 @@ const LOADERS: readonly (() => Feature)[] = [
 
 const NAMES = typeof BUILT_FEATURE_NAMES === "string" ? BUILT_FEATURE_NAMES.split("\n") : [];
 
-export const FEATURES: readonly Feature[] = LOADERS.map((load, index) => new LazyFeature(load, NAMES[index]));
+export const FEATURES: readonly Feature[] = LOADERS.map((load, index) => lazyFeature(load, NAMES[index]));

@@ -1,7 +1,6 @@
 import { join, resolve } from "node:path";
-import { describeError, Failure } from "../system/failure.ts";
+import { catchFailure, describeError, type Failure } from "../system/failure.ts";
 import { exists, realPath } from "../system/files.ts";
-import type { Environment } from "../system/host.ts";
 import {
   type ConfigFile,
   configFailure,
@@ -13,13 +12,13 @@ import {
 } from "./config-file.ts";
 import type { KnownKeys } from "./config-keys.ts";
 import { CORE, POWER_USER_PROFILES } from "./core-settings.ts";
-import { type Locations, plainSettingPath, resolveSettingPath } from "./setting-paths.ts";
+import type { Site } from "./identity.ts";
+import { plainSettingPath, resolveSettingPath } from "./setting-paths.ts";
 import type { Setting } from "./settings.ts";
 import { requestFor, type TrustRequest, trustState } from "./trust.ts";
 import { leavesByLink, linkRefusal, PERSEUS_FOLDER } from "./workspace.ts";
 
-interface ConfigInputs extends Locations {
-  env: Environment;
+export interface ConfigInputs extends Site {
   declared(): readonly Setting<unknown>[];
   /** Every spelling of every key, which costs less than `declared`. */
   keys(): KnownKeys;
@@ -40,7 +39,6 @@ type Found = Written & { file: ConfigFile };
 export class Config {
   readonly global: ConfigFile;
   readonly local: ConfigFile;
-  private readonly inputs: ConfigInputs;
   private readonly known = new Map<Setting<unknown>, unknown>();
   private readonly companions = new Map<string, (key: string) => ConfigFile>();
   private listedKeys: readonly string[] | undefined;
@@ -48,8 +46,7 @@ export class Config {
   private warnsOfTrust = true;
 
   /** Throws when a file cannot be parsed: going on without it could drop a restriction. */
-  constructor(inputs: ConfigInputs) {
-    this.inputs = inputs;
+  constructor(private readonly inputs: ConfigInputs) {
     this.global = readConfigFile(join(inputs.stateDir, "config.yaml"), inputs.keys);
     const local = readConfigFile(this.supplied(join(inputs.workspace, PERSEUS_FOLDER, "config.yaml")), inputs.keys);
     const isGlobalFile = local.text !== "" && realPath(local.path) === realPath(this.global.path);
@@ -190,13 +187,10 @@ export class Config {
   }
 
   private pathOf(text: string, source: Found): string {
-    let path: string;
-    try {
-      path = resolveSettingPath(text, this.inputs, this.inputs.env);
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      throw configFailure(source.file, source, `\`${source.key}\` ${error.message}`, error.details.hint ?? "");
-    }
+    const refuse = ({ message, details }: Failure): never => {
+      throw configFailure(source.file, source, `\`${source.key}\` ${message}`, details.hint ?? "");
+    };
+    const path = catchFailure(() => resolveSettingPath(text, this.inputs, this.inputs.env), refuse);
     const misread = plainSettingPath(text, this.inputs);
     if (misread === path || text.includes("..") || !exists(misread)) return path;
     // A stranger's config must not be able to draw files out of the state folder.

@@ -13,12 +13,10 @@ import {
   worktreeIdPath,
 } from "./identity-files.ts";
 import { originOf, type Repository, repositoryAround } from "./repository.ts";
+import type { Locations } from "./setting-paths.ts";
 import { workspaceHash } from "./workspace.ts";
 
-export interface Site {
-  workspace: string;
-  stateDir: string;
-  home: string;
+export interface Site extends Locations {
   env: Environment;
 }
 
@@ -50,14 +48,12 @@ export class Identity {
   /** The path whose hash is the key, if there is one. A record that names only this path belongs here. */
   readonly keyPath: string | undefined;
   readonly repository: Repository | undefined;
-  private readonly site: Site;
   private readonly files: ProjectFiles;
   private registration: Registration | undefined;
   /** A copied folder has its original's id, and gets its own when it first stores something. */
   private isCopy = false;
 
-  constructor(site: Site) {
-    this.site = site;
+  constructor(private readonly site: Site) {
     this.files = new ProjectFiles(site.stateDir);
     this.repository = repositoryAround(site.workspace, site.home, site.env);
     const { id } = this;

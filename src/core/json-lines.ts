@@ -1,5 +1,5 @@
 import { appendLines } from "../system/append.ts";
-import { exists, openFile } from "../system/files.ts";
+import { exists, withFile } from "../system/files.ts";
 import { decodeText } from "../text/decode.ts";
 import { plural } from "../text/markdown.ts";
 import type { Context } from "./context.ts";
@@ -22,14 +22,11 @@ export function isTorn(line: string): boolean {
 }
 
 function readEnd(path: string, maxBytes: number): { text: string; isCut: boolean } {
-  const file = openFile(path);
-  try {
+  return withFile(path, (file) => {
     const start = Math.max(0, file.size - maxBytes);
     const bytes = file.read(start, file.size - start);
     return { text: decodeText(start > 0 ? bytes.subarray(bytes.indexOf(10) + 1) : bytes), isCut: start > 0 };
-  } finally {
-    file.close();
-  }
+  });
 }
 
 /** The objects in the last `maxBytes` of a JSON Lines file. Damaged lines are skipped with one warning. */
@@ -47,8 +44,6 @@ export function readJsonLines(path: string, maxBytes: number, ctx: Context): Jso
 
 /** For the state folder. Hold the file's lock. */
 export function appendJsonLines(path: string, records: readonly object[]): void {
-  appendLines(
-    path,
-    records.map((record) => JSON.stringify(record)),
-  );
+  const lines = records.map((record) => JSON.stringify(record));
+  appendLines(path, lines);
 }

@@ -24,46 +24,15 @@ export function settingKeys(features: readonly Feature[]): KnownKeys {
 }
 
 /** A feature whose declarations load on first use. All of them together cost a tenth of a render's time. */
-export class LazyFeature implements Feature {
-  private loaded: Feature | undefined;
-
-  constructor(
-    private readonly load: () => Feature,
-    readonly names: string | undefined,
-  ) {}
-
-  private get declared(): Feature {
-    this.loaded ??= this.load();
-    return this.loaded;
-  }
-
-  get title(): string {
-    return this.declared.title;
-  }
-
-  get checks(): Feature["checks"] {
-    return this.declared.checks;
-  }
-
-  get commands(): Feature["commands"] {
-    return this.declared.commands;
-  }
-
-  get directives(): Feature["directives"] {
-    return this.declared.directives;
-  }
-
-  get settings(): Feature["settings"] {
-    return this.declared.settings;
-  }
-
-  get listeners(): Feature["listeners"] {
-    return this.declared.listeners;
-  }
-
-  get signals(): Feature["signals"] {
-    return this.declared.signals;
-  }
+export function lazyFeature(load: () => Feature, names: string | undefined): Feature {
+  let loaded: Feature | undefined;
+  return new Proxy({} as Feature, {
+    get(_, part: keyof Feature) {
+      if (part === "names") return names;
+      loaded ??= load();
+      return loaded[part];
+    },
+  });
 }
 
 /** A feature with some parts replaced, under the same names, which is no more loaded than it was. */
@@ -72,5 +41,5 @@ export function alteredFeature(feature: Feature, change: (feature: Feature) => P
     const { title, checks, commands, directives, settings, listeners, signals } = feature;
     return { title, checks, commands, directives, settings, listeners, signals, ...change(feature) };
   };
-  return new LazyFeature(load, feature.names);
+  return lazyFeature(load, feature.names);
 }

@@ -2,23 +2,17 @@
 // folder. What it stored there moves to the place that the setting means.
 import { basename, dirname, extname, join, relative, sep } from "node:path";
 import { describeError } from "../system/failure.ts";
-import { exists, fileFacts, isFolder, isInside, isLink, listNames, readBytes, realPath } from "../system/files.ts";
+import { exists, fileFacts, isFolder, isInside, isLink, readBytes, realPath } from "../system/files.ts";
 import type { Environment } from "../system/host.ts";
 import { runNow } from "../system/run-now.ts";
+import { foldersUnder } from "../system/walk.ts";
 import { createFile, removeEmptyFolder, removeFile } from "../system/writes.ts";
 import { plural } from "../text/markdown.ts";
 import { sha256 } from "../text/scalars.ts";
-import type { Locations } from "./setting-paths.ts";
+import type { ConfigInputs } from "./config.ts";
 import { readTextIfPresent } from "./text-files.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024 * 1024;
-
-interface Surroundings extends Locations {
-  env: Environment;
-  warn(message: string): void;
-  leavesNoTrace(): boolean;
-  locked(subject: string, work: () => void): void;
-}
 
 const OWNER_IN_NAME = /\b(?:[0-9a-f]{16}|[0-9a-f]{12})\b/;
 const OWNER_IN_TEXT = /^(?:workspace(?:_hash)?: |repository: (?:git|dir)-)["']?(.+?)["']?$/m;
@@ -41,34 +35,30 @@ function keepAt(path: string, bytes: Uint8Array, isPrivate: boolean): void {
   }
 }
 
-/** Gives the number of files moved. Links are never followed. */
-function moveTree(from: string, to: string, stays: (path: string, bytes: Uint8Array) => boolean): number {
-  if (isLink(from)) {
-    // The only link that a store holds points at its newest checkpoint, and the next checkpoint makes it again.
-    if (basename(from) === "latest.yaml") removeFile(from);
-    return 0;
-  }
-  if (isFolder(from)) {
-    const moved = listNames(from).reduce((sum, name) => sum + moveTree(join(from, name), join(to, name), stays), 0);
-    removeEmptyFolder(from);
-    return moved;
-  }
-  const facts = fileFacts(from);
-  if (!facts?.isFile()) return 0;
-  const bytes = readBytes(from, MAX_FILE_BYTES);
-  if (stays(from, bytes)) return 0;
-  keepAt(to, bytes, (facts.mode & 0o077) === 0);
-  removeFile(from);
-  return 1;
+/** The folders at a path, the deepest first, and all else that is there. Links are never followed. */
+function contentsOf(root: string): { folders: string[]; others: string[] } {
+  if (isLink(root) || !isFolder(root)) return { folders: [], others: [root] };
+  const folders = [...foldersUnder(root, { maxDepth: Number.POSITIVE_INFINITY })];
+  const others = folders.flatMap(({ path, files }) => files.map(({ name }) => join(path, name)));
+  return { folders: folders.map(({ path }) => path).reverse(), others };
 }
 
-function holdsData(path: string, stays: (path: string, bytes: Uint8Array) => boolean): boolean {
-  if (isLink(path)) return false;
-  if (isFolder(path)) return listNames(path).some((name) => holdsData(join(path, name), stays));
-  return Boolean(fileFacts(path)?.isFile()) && !stays(path, readBytes(path, MAX_FILE_BYTES));
+/** Gives the number of files moved. */
+function moveTree(from: string, to: string, moves: (path: string) => boolean): number {
+  const { folders, others } = contentsOf(from);
+  const files = others.filter(moves);
+  for (const path of files) {
+    const isPrivate = ((fileFacts(path)?.mode ?? 0) & 0o077) === 0;
+    keepAt(join(to, relative(from, path)), readBytes(path, MAX_FILE_BYTES), isPrivate);
+    removeFile(path);
+  }
+  // The only link that a store holds points at its newest checkpoint, and the next checkpoint makes it again.
+  for (const path of others) if (basename(path) === "latest.yaml" && isLink(path)) removeFile(path);
+  for (const folder of folders) removeEmptyFolder(folder);
+  return files.length;
 }
 
-export function moveMisreadData(key: string, from: string, to: string, at: Surroundings): void {
+export function moveMisreadData(key: string, from: string, to: string, at: ConfigInputs): void {
   const root = [at.stateDir, at.workspace].find((folder) => isInside(folder, from)) ?? dirname(from);
   const name = relative(root, from);
   if (name === "" || realPath(from) !== join(realPath(root), name) || isInside(from, realPath(to))) return;
@@ -82,15 +72,18 @@ export function moveMisreadData(key: string, from: string, to: string, at: Surro
   }
   // Every project shared the one misread folder, and each takes its own part of it.
   const isSplit = root === at.stateDir && isInside(at.workspace, to) && !isInside(at.stateDir, to);
-  const stays = (path: string, bytes: Uint8Array): boolean =>
-    isSplit && namesAnotherWorkspace(relative(from, path), bytes, at.workspace);
+  const moves = (path: string): boolean => {
+    if (isLink(path) || !fileFacts(path)?.isFile()) return false;
+    return !isSplit || !namesAnotherWorkspace(relative(from, path), readBytes(path, MAX_FILE_BYTES), at.workspace);
+  };
   if (at.leavesNoTrace()) {
-    if (holdsData(from, stays)) at.warn(`${found} waits to move to ${to}. The next command that uses it moves it.`);
+    if (contentsOf(from).others.some(moves))
+      at.warn(`${found} waits to move to ${to}. The next command that uses it moves it.`);
     return;
   }
   try {
     at.locked(`misread ${from}`, () => {
-      const moved = moveTree(from, to, stays);
+      const moved = moveTree(from, to, moves);
       let above = dirname(from);
       while (above !== root && isInside(root, above) && removeEmptyFolder(above)) above = dirname(above);
       if (moved > 0) at.warn(`moved ${plural(moved, "file")} of ${found} to ${to}, which is what the setting means.`);

@@ -11,13 +11,13 @@ export interface Repository {
   commonDir: string;
 }
 
-export const MAX_GIT_FILE_BYTES = 16 * 1024 * 1024;
+const MAX_GIT_FILE_BYTES = 16 * 1024 * 1024;
 
 /** Empty when it is absent, and undefined when it is there but cannot be read. */
 export function readGitFile(path: string): string | undefined {
   try {
     // Not `readText`: git takes these files as bytes, and a guess at their encoding could hide a line from us.
-    return exists(path) ? Buffer.from(readBytes(path, MAX_GIT_FILE_BYTES)).toString().trimEnd() : "";
+    return exists(path) ? readBytes(path, MAX_GIT_FILE_BYTES).toString().trimEnd() : "";
   } catch {
     return undefined;
   }

@@ -44,7 +44,7 @@ export interface Setting<T> extends SettingOptions {
   read(value: YamlValue): T | undefined;
 }
 
-type Limits = Pick<Param, "min" | "max" | "choices">;
+type Options = SettingOptions & Pick<Param, "min" | "max" | "choices"> & { isPath?: true };
 
 type Kind = Param["type"] | "path" | "records" | "map";
 
@@ -55,33 +55,16 @@ const EXPECTED: Partial<Record<Kind, string>> = {
   map: "a map",
 };
 
-// Every setting is declared on every start, so each is one object of one shape, with nothing worked out yet.
+// Many settings are declared on every start, so nothing is worked out until one is read.
 class Declared<T> implements Setting<T> {
-  readonly guard: Guard | undefined;
-  readonly aliases: readonly string[] | undefined;
-  readonly env: readonly string[] | undefined;
-  readonly additive: true | undefined;
-  readonly protects: RegExp | undefined;
-  readonly powerUser: true | undefined;
-  readonly companion: SettingOptions["companion"];
-  readonly isPath: true | undefined;
-
   constructor(
     private readonly kind: Kind,
     readonly key: string,
     readonly fallback: T,
     readonly summary: string,
-    private readonly options: SettingOptions & Limits,
-    guard?: Guard,
+    private readonly options: Options,
   ) {
-    this.guard = options.guard ?? guard;
-    this.aliases = options.aliases;
-    this.env = options.env;
-    this.additive = options.additive;
-    this.protects = options.protects;
-    this.powerUser = options.powerUser;
-    this.companion = options.companion;
-    this.isPath = kind === "path" || undefined;
+    Object.assign(this, options);
   }
 
   get expects(): string {
@@ -102,65 +85,25 @@ class Declared<T> implements Setting<T> {
   }
 }
 
-export function booleanSetting(
-  key: string,
-  fallback: boolean,
-  summary: string,
-  options: SettingOptions = {},
-): Setting<boolean> {
-  return new Declared("boolean", key, fallback, summary, options);
+/** A `fallback` of null is for a setting that may be unset. */
+type Declare<V> = <T extends V | null>(key: string, fallback: T, summary: string, options?: Options) => Setting<T | V>;
+
+function settingsOf<V>(kind: Kind, usual?: Options): Declare<V> {
+  return (key, fallback, summary, options) => new Declared(kind, key, fallback, summary, { ...usual, ...options });
 }
+
+export const booleanSetting: Declare<boolean> = settingsOf("boolean");
+export const integerSetting: Declare<number> = settingsOf("integer");
+export const numberSetting: Declare<number> = settingsOf("number");
+export const textSetting: Declare<string> = settingsOf("string");
+/** Read back as an absolute path; a relative one starts at the workspace. It needs trust unless it says otherwise. */
+export const pathSetting: Declare<string> = settingsOf("path", { guard: "personal", isPath: true });
+/** One value counts as a list of one. */
+export const listSetting: Declare<string[]> = settingsOf("list");
 
 /** Off until the user turns it on. */
 export function gateSetting(key: string, summary: string, options: SettingOptions = {}): Setting<boolean> {
-  return new Declared("boolean", key, false, summary, options, "when-on");
-}
-
-export function integerSetting<T extends number | null>(
-  key: string,
-  fallback: T,
-  summary: string,
-  options: SettingOptions & Limits = {},
-): Setting<T | number> {
-  return new Declared("integer", key, fallback, summary, options);
-}
-
-export function numberSetting(
-  key: string,
-  fallback: number,
-  summary: string,
-  options: SettingOptions & Limits = {},
-): Setting<number> {
-  return new Declared("number", key, fallback, summary, options);
-}
-
-export function textSetting<T extends string | null>(
-  key: string,
-  fallback: T,
-  summary: string,
-  options: SettingOptions & Limits = {},
-): Setting<T | string> {
-  return new Declared("string", key, fallback, summary, options);
-}
-
-/** Read back as an absolute path; a relative one starts at the workspace. It needs trust unless it says otherwise. */
-export function pathSetting<T extends string | null>(
-  key: string,
-  fallback: T,
-  summary: string,
-  options: SettingOptions = {},
-): Setting<T | string> {
-  return new Declared("path", key, fallback, summary, options, "personal");
-}
-
-/** One value counts as a list of one. */
-export function listSetting(
-  key: string,
-  fallback: string[],
-  summary: string,
-  options: SettingOptions = {},
-): Setting<string[]> {
-  return new Declared("list", key, fallback, summary, options);
+  return booleanSetting(key, false, summary, { guard: "when-on", ...options });
 }
 
 /** A list of maps, whose fields the feature checks when it uses them. */

@@ -39,12 +39,10 @@ function numberOf(version: unknown): number {
 }
 
 export class StoredJson<T extends object> {
-  private readonly format: Format<T>;
   private readonly stamp: [field: string, version: number | string];
 
-  constructor(format: Format<T>) {
+  constructor(private readonly format: Format<T>) {
     const { version } = format;
-    this.format = format;
     this.stamp = typeof version === "number" ? ["version", version] : ["schema", version.schema];
   }
 

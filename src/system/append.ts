@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { systemFailure } from "./failure.ts";
+import { tryTo } from "./failure.ts";
 import { makeFolder } from "./writes.ts";
 
 const NEWLINE = 10;
@@ -16,7 +16,7 @@ function endsMidLine(descriptor: number, size: number): boolean {
  */
 export function appendLines(path: string, lines: readonly string[], { flush = true } = {}): void {
   makeFolder(dirname(path), { private: true });
-  try {
+  tryTo("write", path, () => {
     const descriptor = openSync(path, "a+", 0o600);
     const { size } = fstatSync(descriptor);
     try {
@@ -29,7 +29,5 @@ export function appendLines(path: string, lines: readonly string[], { flush = tr
     } finally {
       closeSync(descriptor);
     }
-  } catch (error) {
-    throw systemFailure("write", path, error);
-  }
+  });
 }

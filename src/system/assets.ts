@@ -1,10 +1,10 @@
-import { type OpenFile, openFile } from "./files.ts";
+import { openFile } from "./files.ts";
 
 /**
  * Opens a file imported `with { type: "file" }`, for reads of a few bytes at a time. Reading an embedded file whole
  * copies it, at about 1 ms and 2 MB of memory a megabyte; a slice touches only its own pages.
  */
-export function openAsset(path: string): Pick<OpenFile, "read"> {
+export function openAsset(path: string): { read(start: number, length: number): Uint8Array } {
   if (!Bun.isStandaloneExecutable) return openFile(path);
   // An embedded file has no descriptor. It lies in memory, so the promise of a slice's bytes is settled from the start.
   const file = Bun.file(path);

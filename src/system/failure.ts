@@ -83,3 +83,12 @@ export function systemFailure(verb: string, path: string, error: unknown): Failu
   const [cause, hint] = SYSTEM_CAUSES[code ?? ""] ?? [describeError(error), undefined];
   return new Failure(`cannot ${verb} ${path}: ${cause}`, { hint, code });
 }
+
+/** The result of `work`, whose errors are worded as `systemFailure` does. */
+export function tryTo<T>(verb: string, path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw systemFailure(verb, path, error);
+  }
+}

@@ -14,7 +14,7 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { errorCode, Failure, systemFailure } from "./failure.ts";
+import { errorCode, Failure, systemFailure, tryTo } from "./failure.ts";
 
 export type { Dirent as FolderEntry, Stats as FileFacts };
 
@@ -66,44 +66,37 @@ export function isLink(path: string): boolean {
   }
 }
 
-/** Unsorted. A missing folder is empty. */
-export function listFolder(path: string): Dirent[] {
+function listing<T>(path: string, read: () => T[]): T[] {
   readObserver?.(path, "list");
   try {
-    return readdirSync(path, { withFileTypes: true });
+    return read();
   } catch (error) {
     if (isMissing(error)) return [];
     throw systemFailure("list", path, error);
   }
 }
 
+/** Unsorted. A missing folder is empty. */
+export function listFolder(path: string): Dirent[] {
+  return listing(path, () => readdirSync(path, { withFileTypes: true }));
+}
+
 /** Like `listFolder`, and cheaper when the kinds do not matter. */
 export function listNames(path: string): string[] {
-  readObserver?.(path, "list");
-  try {
-    return readdirSync(path);
-  } catch (error) {
-    if (isMissing(error)) return [];
-    throw systemFailure("list", path, error);
-  }
+  return listing(path, () => readdirSync(path));
 }
 
 export interface OpenFile {
   size: number;
   /** Fewer bytes than asked for mean the end of the file. */
-  read(start: number, length: number): Uint8Array;
+  read(start: number, length: number): Buffer;
   close(): void;
 }
 
 /** Opens a regular file. Pipes and devices are refused, since reading one may never end. */
 export function openFile(path: string): OpenFile {
   readObserver?.(path);
-  let descriptor: number;
-  try {
-    descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
-  } catch (error) {
-    throw systemFailure("read", path, error);
-  }
+  const descriptor = tryTo("read", path, () => openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)));
   const facts = fstatSync(descriptor);
   if (!facts.isFile()) {
     closeSync(descriptor);
@@ -115,12 +108,8 @@ export function openFile(path: string): OpenFile {
     read(start, length) {
       const bytes = Buffer.allocUnsafe(length);
       let filled = 0;
-      try {
-        for (let count = 1; count > 0 && filled < length; filled += count) {
-          count = readSync(descriptor, bytes, filled, length - filled, start + filled);
-        }
-      } catch (error) {
-        throw systemFailure("read", path, error);
+      for (let count = 1; count > 0 && filled < length; filled += count) {
+        count = tryTo("read", path, () => readSync(descriptor, bytes, filled, length - filled, start + filled));
       }
       return filled === length ? bytes : bytes.subarray(0, filled);
     },
@@ -128,18 +117,22 @@ export function openFile(path: string): OpenFile {
   };
 }
 
-export function readBytes(path: string, maxBytes: number): Uint8Array {
+export function withFile<T>(path: string, work: (file: OpenFile) => T): T {
   const file = openFile(path);
   try {
-    if (file.size > maxBytes) {
-      throw new Failure(`cannot read ${path}: its ${file.size} bytes are over the limit of ${maxBytes}`, {
-        hint: "Shorten or split the file.",
-      });
-    }
-    return file.read(0, file.size);
+    return work(file);
   } finally {
     file.close();
   }
+}
+
+export function readBytes(path: string, maxBytes: number): Buffer {
+  return withFile(path, ({ size, read }) => {
+    if (size <= maxBytes) return read(0, size);
+    throw new Failure(`cannot read ${path}: its ${size} bytes are over the limit of ${maxBytes}`, {
+      hint: "Shorten or split the file.",
+    });
+  });
 }
 
 /** The path with every link resolved, even when its last parts, or a link's target, do not exist yet. */

@@ -3,7 +3,7 @@
 // (median CPU time of 100 and 40 interleaved pairs of runs, on a full build).
 import { closeSync, constants, openSync } from "node:fs";
 import { sep } from "node:path";
-import { linuxFunctions } from "./c-library.ts";
+import { cFunctions } from "./c-library.ts";
 import { fileFacts, isObserved } from "./files.ts";
 
 export interface BriefFacts {
@@ -37,7 +37,7 @@ let statx: Statx | undefined;
 /** Undefined where there is no `statx`, as before glibc 2.28. */
 function openForStatx(folder: string): number | undefined {
   try {
-    statx ??= linuxFunctions({ statx: { args: ["i32", "ptr", "i32", "u32", "ptr"], returns: "i32" } }).statx as Statx;
+    statx ??= cFunctions({ statx: { args: ["i32", "ptr", "i32", "u32", "ptr"], returns: "i32" } }).statx as Statx;
     return openSync(folder, constants.O_RDONLY | constants.O_DIRECTORY);
   } catch {
     return undefined;

@@ -2,8 +2,8 @@
 import { dlopen } from "bun:ffi";
 import { closeSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { cLibraryPath } from "./c-library.ts";
-import { Failure, systemFailure } from "./failure.ts";
+import { cFunctions } from "./c-library.ts";
+import { Failure, tryTo } from "./failure.ts";
 import { makeFolder } from "./writes.ts";
 
 const WAIT_MS = 10_000;
@@ -20,7 +20,7 @@ interface LockFile {
 }
 
 function openOnUnix(path: string): LockFile {
-  const { flock } = dlopen(cLibraryPath(), { flock: { args: ["i32", "i32"], returns: "i32" } }).symbols;
+  const { flock } = cFunctions({ flock: { args: ["i32", "i32"], returns: "i32" } });
   const descriptor = openSync(path, "a", 0o600);
   return { tryLock: () => flock(descriptor, EXCLUSIVE_WITHOUT_WAITING) === 0, close: () => closeSync(descriptor) };
 }
@@ -40,12 +40,7 @@ function openOnWindows(path: string): LockFile {
 /** Runs `work` while holding another program's lock file. */
 export function withForeignLock<T>(path: string, work: () => T, waitMs: number = WAIT_MS): T {
   makeFolder(dirname(path), { private: true });
-  let file: LockFile;
-  try {
-    file = process.platform === "win32" ? openOnWindows(path) : openOnUnix(path);
-  } catch (error) {
-    throw systemFailure("lock", path, error);
-  }
+  const file = tryTo("lock", path, () => (process.platform === "win32" ? openOnWindows(path) : openOnUnix(path)));
   try {
     for (const deadline = performance.now() + waitMs; !file.tryLock(); Bun.sleepSync(RETRY_MS)) {
       if (performance.now() > deadline)

@@ -44,9 +44,7 @@ function parse(index: Buffer, idBytes: number): IndexedPaths | undefined {
 /** Undefined when only git can tell: the index is large, split, sparse, of version 4 or damaged. */
 export function readIndex(path: string, idBytes: number): IndexedPaths | undefined {
   try {
-    if (!exists(path)) return [];
-    const { buffer, byteOffset, length } = readBytes(path, MAX_INDEX_BYTES);
-    return parse(Buffer.from(buffer, byteOffset, length), idBytes);
+    return exists(path) ? parse(readBytes(path, MAX_INDEX_BYTES), idBytes) : [];
   } catch (error) {
     if (error instanceof Failure || error instanceof RangeError) return undefined;
     throw error;

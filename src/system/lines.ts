@@ -1,4 +1,4 @@
-import { openFile } from "./files.ts";
+import { openFile, withFile } from "./files.ts";
 
 const FIRST_CHUNK_BYTES = 32 * 1024;
 const MAX_CHUNK_BYTES = 256 * 1024;
@@ -24,9 +24,8 @@ export function* readLines(path: string, options: LineOptions): Generator<string
     let lineStart = position;
     let pieces: Buffer[] = [];
     for (let size = FIRST_CHUNK_BYTES; position < file.size; size = Math.min(size * 2, MAX_CHUNK_BYTES)) {
-      const bytes = file.read(position, Math.min(size, file.size - position));
-      if (bytes.length === 0) return;
-      const chunk = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+      const chunk = file.read(position, Math.min(size, file.size - position));
+      if (chunk.length === 0) return;
       for (let from = 0; from < chunk.length; ) {
         if (lineStart >= end) return;
         const newline = chunk.indexOf(NEWLINE, from);
@@ -59,10 +58,5 @@ export function* readLines(path: string, options: LineOptions): Generator<string
 
 /** At most the first `length` bytes of a file. */
 export function readStart(path: string, length: number): Buffer {
-  const file = openFile(path);
-  try {
-    return Buffer.from(file.read(0, length));
-  } finally {
-    file.close();
-  }
+  return withFile(path, (file) => file.read(0, length));
 }

@@ -1,8 +1,8 @@
 import type { Database } from "bun:sqlite";
 import { closeSync, constants, fstatSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { linuxFunctions } from "./c-library.ts";
-import { errorCode, Failure, systemFailure } from "./failure.ts";
+import { cFunctions } from "./c-library.ts";
+import { errorCode, Failure, tryTo } from "./failure.ts";
 import { makeFolder, writeFile } from "./writes.ts";
 
 const LOCK_WAIT_MS = 60_000;
@@ -38,11 +38,7 @@ function acquireOrExplain(path: string, waitMs: number = LOCK_WAIT_MS): Database
   }
   // SQLite hides the cause. An ordinary write names a full or read-only disk, and mends a damaged lock file.
   writeFile(path, "", { private: true, disposable: true });
-  try {
-    return acquire(path, waitMs);
-  } catch (error) {
-    throw systemFailure("lock", path, error);
-  }
+  return tryTo("lock", path, () => acquire(path, waitMs));
 }
 
 const TRY_WHOLE_FILE = 2;
@@ -58,7 +54,7 @@ function acquireIfFree(path: string): Lock | undefined {
   if (process.platform !== "linux") return undefined;
   let descriptor: number | undefined;
   try {
-    lockf ??= linuxFunctions({ lockf: { args: ["i32", "i32", "i64"], returns: "i32" } }).lockf;
+    lockf ??= cFunctions({ lockf: { args: ["i32", "i32", "i64"], returns: "i32" } }).lockf;
     descriptor = openSync(path, constants.O_RDWR | constants.O_NOFOLLOW);
     const opened = descriptor;
     // A lock file with anything in it is damaged, and about to be replaced.

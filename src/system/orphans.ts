@@ -1,4 +1,4 @@
-import { cLibraryPath } from "./c-library.ts";
+import { cFunctions } from "./c-library.ts";
 
 const ANY_CHILD = -1;
 const WNOHANG = 1;
@@ -8,9 +8,8 @@ let collectOne: (() => number) | undefined;
 /** Bun waits only for the children that it started, so this calls the C library that is already loaded. */
 function loadCollector(): () => number {
   try {
-    const { dlopen } = require("bun:ffi") as typeof import("bun:ffi");
-    const { symbols } = dlopen(cLibraryPath(), { waitpid: { args: ["i32", "ptr", "i32"], returns: "i32" } });
-    return () => symbols.waitpid(ANY_CHILD, null, WNOHANG);
+    const { waitpid } = cFunctions({ waitpid: { args: ["i32", "ptr", "i32"], returns: "i32" } });
+    return () => waitpid(ANY_CHILD, null, WNOHANG);
   } catch {
     return () => 0;
   }

@@ -1,5 +1,5 @@
 import { win32 } from "node:path";
-import { systemFailure } from "./failure.ts";
+import { tryTo } from "./failure.ts";
 import type { Environment } from "./host.ts";
 import { systemProgram, windowsLaunch } from "./windows-launch.ts";
 
@@ -22,8 +22,8 @@ export interface RunResult {
   /** Which stream passed the cap. */
   overflowed?: "stdout" | "stderr";
   exitCode: number;
-  stdout: Uint8Array;
-  stderr: Uint8Array;
+  stdout: Buffer;
+  stderr: Buffer;
 }
 
 /** How long background children may keep the pipes open once the command itself is gone. */
@@ -59,7 +59,7 @@ function killGroupsOnOwnExit(): void {
 
 interface Capture {
   finished: Promise<void>;
-  take(): Uint8Array;
+  take(): Buffer;
 }
 
 function capture(
@@ -103,8 +103,8 @@ function settlesWithin(work: Promise<unknown>, milliseconds: number): Promise<bo
 
 function start(argv: string[], options: RunOptions): Bun.Subprocess<Bun.Spawn.Writable, "pipe", "pipe"> {
   const launch = process.platform === "win32" ? windowsLaunch(argv, options.env) : { argv, verbatim: false };
-  try {
-    return Bun.spawn(launch.argv, {
+  return tryTo("run", argv[0] ?? "", () =>
+    Bun.spawn(launch.argv, {
       cwd: options.cwd,
       env: { ...options.env },
       stdin: options.stdin === undefined ? "ignore" : Buffer.from(options.stdin),
@@ -113,10 +113,8 @@ function start(argv: string[], options: RunOptions): Bun.Subprocess<Bun.Spawn.Wr
       detached: process.platform !== "win32",
       windowsHide: true,
       windowsVerbatimArguments: launch.verbatim,
-    });
-  } catch (error) {
-    throw systemFailure("run", argv[0] ?? "", error);
-  }
+    }),
+  );
 }
 
 /** Runs a program, without a shell, in a process group of its own. Nothing in that group outlives the call. */
@@ -130,23 +128,15 @@ export async function runProgram(argv: string[], options: RunOptions): Promise<R
     killGroup(child.pid);
   };
   let overflowed: RunResult["overflowed"];
-  const overflow = (stream: RunResult["overflowed"]): void => {
-    overflowed ??= stream;
-    stop("overflow");
+  const captureOutput = (stream: "stdout" | "stderr"): Capture => {
+    const overflow = (): void => {
+      overflowed ??= stream;
+      stop("overflow");
+    };
+    return capture(child[stream], options.maxBytes, overflow, options.onOutput?.bind(null, stream));
   };
   const timer = setTimeout(stop, options.timeoutMs, "timeout");
-  const stdout = capture(
-    child.stdout,
-    options.maxBytes,
-    () => overflow("stdout"),
-    options.onOutput?.bind(null, "stdout"),
-  );
-  const stderr = capture(
-    child.stderr,
-    options.maxBytes,
-    () => overflow("stderr"),
-    options.onOutput?.bind(null, "stderr"),
-  );
+  const [stdout, stderr] = [captureOutput("stdout"), captureOutput("stderr")];
   options.onStart?.(child.pid);
   const exitCode = await child.exited;
   clearTimeout(timer);
@@ -166,10 +156,7 @@ export function findProgram(name: string, env: Environment): string | undefined 
 
 /** The words that make `shell` run one command line. */
 export function shellWords(shell: string, command: string): string[] {
-  const name = win32
-    .basename(shell)
-    .toLowerCase()
-    .replace(/\.exe$/, "");
+  const name = win32.basename(shell.toLowerCase(), ".exe");
   if (name === "cmd") return [shell, "/d", "/s", "/c", command];
   if (name === "powershell" || name === "pwsh") return [shell, "-NoProfile", "-NonInteractive", "-Command", command];
   return [shell, "-c", command];

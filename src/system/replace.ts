@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, cpSync, openSync, readFileSync, renameSync, rmSync, statfsSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { linuxFunctions } from "./c-library.ts";
-import { errorCode, Failure, systemFailure } from "./failure.ts";
+import { cFunctions } from "./c-library.ts";
+import { errorCode, Failure, systemFailure, tryTo } from "./failure.ts";
 import { fileFacts, isMissing } from "./files.ts";
 import { discard, makeFolder, moveFile, stage, type WriteOptions } from "./writes.ts";
 
@@ -25,10 +25,10 @@ const CALLS = {
   __errno_location: { args: [], returns: "ptr" },
 } as const;
 
-let calls: ReturnType<typeof linuxFunctions<typeof CALLS>> | undefined;
+let calls: ReturnType<typeof cFunctions<typeof CALLS>> | undefined;
 
 function linux(): typeof calls {
-  if (process.platform === "linux") calls ??= linuxFunctions(CALLS);
+  if (process.platform === "linux") calls ??= cFunctions(CALLS);
   return calls;
 }
 
@@ -125,18 +125,13 @@ export function isStream(path: string): boolean {
 }
 
 export function writeToStream(path: string, text: string): void {
-  if (process.platform === "win32") return;
-  try {
-    appendFileSync(path, text);
-  } catch (error) {
-    throw systemFailure("write", path, error);
-  }
+  if (process.platform !== "win32") tryTo("write", path, () => appendFileSync(path, text));
 }
 
 /** Moves a file, a folder or a link as it is, to another disk if need be. */
 export function moveAnywhere(from: string, to: string, options: WriteOptions = {}): void {
   makeFolder(dirname(to), options);
-  try {
+  tryTo("move", from, () => {
     try {
       renameSync(from, to);
     } catch (error) {
@@ -144,7 +139,5 @@ export function moveAnywhere(from: string, to: string, options: WriteOptions = {
       cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
       rmSync(from, { recursive: true });
     }
-  } catch (error) {
-    throw systemFailure("move", from, error);
-  }
+  });
 }

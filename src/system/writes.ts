@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { errorCode, systemFailure } from "./failure.ts";
+import { errorCode, systemFailure, tryTo } from "./failure.ts";
 import { exists, fileFacts, isLink, isMissing, listNames } from "./files.ts";
 
 export interface WriteOptions {
@@ -43,11 +43,7 @@ function temporarySibling(path: string): string {
 
 export function makeFolder(path: string, options: WriteOptions = {}): void {
   if (exists(path)) return;
-  try {
-    mkdirSync(path, { recursive: true, mode: options.private ? 0o700 : 0o777 });
-  } catch (error) {
-    throw systemFailure("create", path, error);
-  }
+  tryTo("create", path, () => mkdirSync(path, { recursive: true, mode: options.private ? 0o700 : 0o777 }));
 }
 
 /** False when it was already gone. */

@@ -1,4 +1,4 @@
-import { Failure } from "../system/failure.ts";
+import { catchFailure, Failure } from "../system/failure.ts";
 import { parseJson } from "./exact-json.ts";
 import { parseToml } from "./exact-toml.ts";
 import { removeJsonKey, setJsonKey } from "./jsonc-edit.ts";
@@ -74,12 +74,9 @@ function withoutEmptyParents(data: Json, path: KeyPath): Json {
 }
 
 function checked(edited: string | undefined, expected: Json, path: KeyPath, file: string): string {
-  try {
-    const found = edited === undefined ? null : withoutEmptyParents(readConfig(edited, file), path);
-    if (edited !== undefined && Bun.deepEquals(found, withoutEmptyParents(expected, path))) return edited;
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-  }
+  const isRight = (text: string): boolean =>
+    Bun.deepEquals(withoutEmptyParents(readConfig(text, file), path), withoutEmptyParents(expected, path));
+  if (edited !== undefined && catchFailure(() => isRight(edited))) return edited;
   throw new Failure(`cannot change \`${path.join(".")}\` without disturbing the rest`, {
     place: { file },
     hint: "Write that key once, with its entries on lines of their own and no anchors.",

@@ -1,10 +1,7 @@
+import { lineEnd } from "./splice.ts";
+
 const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*(?:=|:(?=[ \t]))([ \t]*)/gm;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
-
-function endOfLine(text: string, from: number): number {
-  const end = text.indexOf("\n", from);
-  return end < 0 ? text.length : end;
-}
 
 /** The index of the quote that closes the value at `start`, or -1 when the value is not a quoted one. */
 function closingQuote(text: string, start: number): number {
@@ -12,7 +9,7 @@ function closingQuote(text: string, start: number): number {
   if (quote !== '"' && quote !== "'" && quote !== "`") return -1;
   let end = start + 1;
   while (end < text.length && text[end] !== quote) end += quote === '"' && text[end] === "\\" ? 2 : 1;
-  const rest = text.slice(end + 1, endOfLine(text, end)).trim();
+  const rest = text.slice(end + 1, lineEnd(text, end)).trim();
   return end < text.length && (rest === "" || rest[0] === "#") ? end : -1;
 }
 
@@ -24,7 +21,7 @@ export function parseDotenv(text: string): Map<string, string> {
     const [, name = "", gap = ""] = match;
     const start = ASSIGNMENT.lastIndex;
     const closer = closingQuote(text, start);
-    const end = closer < 0 ? endOfLine(text, start) : closer;
+    const end = closer < 0 ? lineEnd(text, start) : closer;
     let value: string;
     if (closer < 0) value = ((gap + text.slice(start, end)).split(/[ \t]#/, 1)[0] ?? "").trim();
     else value = text.slice(start + 1, end);

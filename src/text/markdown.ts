@@ -3,10 +3,8 @@ export function oneLine(text: string, maxLength: number = Number.POSITIVE_INFINI
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they must not reach a terminal or a table
   const line = text.replace(/[\s\x00-\x1f\x7f-\x9f]+/g, " ").trim();
   if (line.length <= maxLength) return line;
-  return `${line
-    .slice(0, maxLength - 1)
-    .replace(/[\ud800-\udbff]$/, "")
-    .trimEnd()}…`;
+  const start = line.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "");
+  return `${start.trimEnd()}…`;
 }
 
 export function withoutFinalNewlines(text: string): string {

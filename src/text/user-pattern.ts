@@ -23,13 +23,11 @@ function processorMs(): number {
 
 /** One search is linear, but a huge pattern or a search for every match can still be slow. Reading this can end it. */
 class WatchedText extends String {
-  readonly text: string;
-  private readonly onRead: () => void;
-
-  constructor(text: string, onRead: () => void) {
+  constructor(
+    readonly text: string,
+    private readonly onRead: () => void,
+  ) {
     super(text);
-    this.text = text;
-    this.onRead = onRead;
   }
 
   override charCodeAt(index: number): number {

@@ -2,13 +2,10 @@ const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 
 /** A number that keeps its spelling, so that `1.10` and integers beyond 2^53 come out as they went in. */
 export class WrittenNumber {
-  readonly text: string;
-  readonly value: number;
-
-  constructor(text: string, value: number = Number(text)) {
-    this.text = text;
-    this.value = value;
-  }
+  constructor(
+    readonly text: string,
+    readonly value: number = Number(text),
+  ) {}
 
   toJSON(): unknown {
     const { rawJSON } = JSON as unknown as { rawJSON(text: string): unknown };

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { parseArguments } from "../../src/cli/arguments.ts";
 import { route } from "../../src/cli/route.ts";
 import { allCommands, allDirectives, allSettings } from "../../src/core/definitions.ts";
-import { featuresFor, LazyFeature, namesOf } from "../../src/core/lazy-feature.ts";
+import { featuresFor, lazyFeature, namesOf } from "../../src/core/lazy-feature.ts";
 import { FEATURES } from "../../src/registry.ts";
 import { forAll, textFrom } from "../support/properties.ts";
 import { useSandboxes } from "../support/sandbox.ts";
@@ -44,7 +44,7 @@ test("every spelling of every command reaches it", () => {
 });
 
 test("the names that the build records lead to each command, directive and listener", () => {
-  const built = FEATURES.map((feature) => new LazyFeature(() => feature, namesOf(feature)));
+  const built = FEATURES.map((feature) => lazyFeature(() => feature, namesOf(feature)));
   for (const command of commands) {
     for (const spelling of [command.name, ...(command.aliases ?? [])]) {
       expect(route(built, spelling.toUpperCase().split(" ")).command).toBe(command);

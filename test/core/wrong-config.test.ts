@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import fc from "fast-check";
 import { sortKeys } from "../../src/core/config-keys.ts";
 import { Context } from "../../src/core/context.ts";
-import { LazyFeature, namesOf, settingKeys } from "../../src/core/lazy-feature.ts";
+import { lazyFeature, namesOf, settingKeys } from "../../src/core/lazy-feature.ts";
 import { FEATURES } from "../../src/registry.ts";
 import { findToken } from "../../src/servers/web/token.ts";
 import { parseYamlMap } from "../../src/text/yaml.ts";
@@ -143,7 +143,7 @@ test("keys of the Python Perseus, anchors and the names inside a map cause no wa
 });
 
 test("the built binary knows every key without loading a feature", () => {
-  const unloadable = FEATURES.map((feature) => new LazyFeature(() => expect.unreachable(), namesOf(feature)));
+  const unloadable = FEATURES.map((feature) => lazyFeature(() => expect.unreachable(), namesOf(feature)));
   const declared = FEATURES.flatMap(({ settings = [] }) =>
     settings.flatMap(({ key, aliases = [] }) => [key, ...aliases]),
   );

@@ -6,7 +6,15 @@ import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { removeFile } from "../../system/writes.ts";
 import type { Repository } from "./repository.ts";
-import { filterOverrides, type GitResult, gitFailure, localFilters, readConfigKeys, spawnGit } from "./run-git.ts";
+import {
+  filterOverrides,
+  type GitResult,
+  gitFailure,
+  localFilters,
+  readConfigKeys,
+  spawnGit,
+  succeeded,
+} from "./run-git.ts";
 import { readHead } from "./store.ts";
 
 const TIMEOUT_MS = 600_000;
@@ -23,11 +31,6 @@ function inTurn(repository: Repository, words: string[], ctx: Context): Promise<
   const result = worktreeTurn.then(() => spawnGit(repository, words, ctx, TIMEOUT_MS));
   worktreeTurn = result.catch(() => {});
   return result;
-}
-
-function succeeded(result: GitResult): string {
-  if (result.exitCode !== 0 || result.truncated) throw gitFailure(result);
-  return result.stdout;
 }
 
 /** The harmless value that overrides a key of the repository's git config which could name a program. */

@@ -110,8 +110,7 @@ export async function spawnGit(
     throw new Failure(`git took more than ${timeoutMs / 1000} s`, { hint: "Run `git status` to see what is slow." });
   }
   const truncated = ending === "overflow";
-  const text = (bytes: Uint8Array): string => Buffer.from(bytes).toString();
-  return { exitCode: truncated ? 0 : exitCode, stdout: text(stdout), stderr: text(stderr), truncated };
+  return { exitCode: truncated ? 0 : exitCode, stdout: stdout.toString(), stderr: stderr.toString(), truncated };
 }
 
 export function gitFailure({ stderr, exitCode }: Pick<GitResult, "stderr" | "exitCode">): Failure {
@@ -119,6 +118,12 @@ export function gitFailure({ stderr, exitCode }: Pick<GitResult, "stderr" | "exi
   return new Failure(`git stopped: ${oneLine(cause, 200).replace(/\.$/, "")}`, {
     hint: "Run `git status` there for git's own advice.",
   });
+}
+
+/** The whole output of a command that must succeed. */
+export function succeeded(result: GitResult): string {
+  if (result.exitCode !== 0 || result.truncated) throw gitFailure(result);
+  return result.stdout;
 }
 
 function mayDefineFilters({ commonDir, gitDir }: Repository): boolean {
@@ -136,8 +141,7 @@ interface ConfigKey {
 
 export async function readConfigKeys(repository: Repository, ctx: Context): Promise<ConfigKey[]> {
   const listing = await spawnGit(repository, ["config", "--list", "--name-only", "--show-scope", "-z"], ctx);
-  if (listing.exitCode !== 0 || listing.truncated) throw gitFailure(listing);
-  return Array.from(listing.stdout.matchAll(/([^\0]*)\0([^\0]*)\0/g), ([, scope, key = ""]) => ({
+  return Array.from(succeeded(listing).matchAll(/([^\0]*)\0([^\0]*)\0/g), ([, scope, key = ""]) => ({
     key,
     isLocal: scope !== "system" && scope !== "global",
   }));
