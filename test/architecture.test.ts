@@ -15,7 +15,6 @@ const AREAS = Array.from(read("spec/architecture.md").matchAll(/^\| `(\w+)\/` \|
 const ORDER = ["scripts", "main.ts", "registry.ts", ...AREAS];
 const FEATURE_AREAS = AREAS.slice(0, AREAS.indexOf("language"));
 
-const transpiler = new Bun.Transpiler({ loader: "tsx" });
 const files = [...find("src/**/*.{ts,tsx}"), ...find("scripts/**/*.ts")].map((path) => {
   const text = read(path);
   const resolved = (name) => (name.startsWith(".") ? posix.join(posix.dirname(path), name) : name);
@@ -23,6 +22,7 @@ const files = [...find("src/**/*.{ts,tsx}"), ...find("scripts/**/*.ts")].map((pa
     text.matchAll(/(?:from |import |import\(\s*|require\()"(\.[^"]+\.tsx?)"/g),
     (match) => match[1],
   );
+  const transpiler = new Bun.Transpiler({ loader: path.endsWith(".tsx") ? "tsx" : "ts" });
   const eager = transpiler.scanImports(text.replace(/^#!.*/, "")).filter(({ kind }) => kind === "import-statement");
   return { path, text, imports: named.map(resolved), eager: eager.map(({ path }) => resolved(path)) };
 });
