@@ -11,8 +11,7 @@ import { REWRITES } from "./rewrites.ts";
 export const ROOT = join(import.meta.dir, "../..");
 
 // Libraries that probe for features keep the compiler from proving these unused. They weigh 13 MB.
-const UNUSED_FEATURES =
-  `archive brotli bun-jsc bundler color cookie cron csrf dialogs fs-router html-rewriter http2 http3
+const UNUSED_FEATURES = `archive brotli bun-jsc bundler color cron csrf dialogs fs-router html-rewriter http2 http3
   image inspector intl-segmenter native-addons node-vm password plugin process-report profiler redis s3 secrets shell sql
   terminal test udp url-pattern webassembly websocket webview worker xml`.split(/\s+/);
 
