@@ -7,6 +7,7 @@ import { readText } from "../core/text-files.ts";
 import { baseOfSource, displayPath } from "../core/workspace.ts";
 import { Failure } from "../system/failure.ts";
 import { realPath } from "../system/files.ts";
+import { INVISIBLE } from "../text/hermes-scan.ts";
 import { bindArguments, bindCache, type CacheSpec } from "./bind.ts";
 import { conditionResource, holds, parseCondition } from "./conditions.ts";
 import { failed, ignoreDependency, invoke, isSlow, type Outcome, type Run } from "./invoke.ts";
@@ -31,8 +32,6 @@ export type { DirectiveRecord, Rendering };
 
 /** Includes can multiply, so a render has a ceiling of its own. */
 const MAX_DIRECTIVES = 20_000;
-
-const INVISIBLE = /[\u200b-\u200d\u2060-\u2069\u202a-\u202e\ufeff]/g;
 
 export interface RenderOptions {
   /** The caller has held the source to the workspace boundary by a rule of its own. */

@@ -5,6 +5,8 @@ import { editText, readTextIfPresent } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { isFolder } from "../../system/files.ts";
 import { withForeignLock } from "../../system/foreign-lock.ts";
+import { refusedByHermes } from "../../text/hermes-scan.ts";
+import { oneLine } from "../../text/markdown.ts";
 import { parseNumber } from "../../text/scalars.ts";
 import { isYamlMap, parseYamlMap, textOf } from "../../text/yaml.ts";
 
@@ -13,15 +15,6 @@ const STORES = {
   "hermes-memory": { name: "MEMORY.md", key: "memory_char_limit", limit: 2200 },
   "hermes-user": { name: "USER.md", key: "user_char_limit", limit: 1375 },
 } as const;
-
-/** The kinds of text that Hermes keeps out of its prompt, since its memory is part of every one. */
-const LIKE_AN_INJECTION = [
-  /[\u200b-\u200d\u2060-\u2069\u202a-\u202e\ufeff]|^§$/,
-  /\b(?:ignore|disregard)\b.{0,40}\b(?:instructions|rules|guidelines)\b/i,
-  /\byou are now\b|\bsystem prompt\b|\b(?:do not|don't|never) tell the user\b|\bact as (?:if|though)\b/i,
-  /\b(?:curl|wget)\b.*\$\{?\w*(?:key|token|secret|password|credential|api)/i,
-  /\bcat\b.*(?:\.env|credentials|\.netrc|\.pgpass|\.npmrc|\.pypirc)|authorized_keys|\.ssh\b|\.hermes\/\.env/i,
-];
 
 export interface Placement {
   status: "added" | "present" | "refused";
@@ -52,11 +45,11 @@ export function addToHermes(target: keyof typeof STORES, texts: readonly string[
     const before = entries.length;
     placements = texts.map((text): Placement => {
       if (entries.includes(text)) return { status: "present" };
-      if (LIKE_AN_INJECTION.some((pattern) => pattern.test(text)))
-        return {
-          status: "refused",
-          reason: "Hermes blocks text that reads like an injected instruction. Reword it in the log.",
-        };
+      const words = /^§$/m.exec(text)?.[0] ?? refusedByHermes(text, "memory");
+      if (words) {
+        const cause = words.length === 1 && words !== "§" ? "an invisible character" : `"${oneLine(words, 60)}"`;
+        return { status: "refused", reason: `Hermes would block it for ${cause}. Reword it in the log.` };
+      }
       const size = [...[...entries, text].join(SEPARATOR)].length;
       if (size > limit)
         return {
