@@ -1,8 +1,9 @@
-export const ROLES = ["Build", "Test", "Lint", "Typecheck", "Format", "Check", "Dev"] as const;
+export const ROLES = ["Setup", "Build", "Test", "Lint", "Typecheck", "Format", "Check", "Dev"] as const;
 export type Role = (typeof ROLES)[number];
 
 /** What people call the command that has each role. */
 export const ROLE_NAMES: Record<Role, RegExp> = {
+  Setup: /^(?:setup|bootstrap)$/i,
   Build: /^(?:build|compile)$/i,
   Test: /^tests?$/i,
   Lint: /^lint$/i,

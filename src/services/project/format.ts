@@ -15,7 +15,7 @@ function isVariant(role: Role, name: string): boolean {
 }
 
 /** A command with the role's own name wins. Failing that, tools and variants such as `test:unit` stand in. */
-function commandsFor(role: Role, { commands = [], toolCommands = [] }: Facts): string[] {
+export function commandsFor(role: Role, { commands = [], toolCommands = [] }: Facts): string[] {
   const exact = commands.filter(({ name }) => ROLE_NAMES[role].test(name));
   if (exact.length > 0) return exact.map(({ command }) => command);
   return [

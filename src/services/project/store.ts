@@ -15,12 +15,14 @@ import {
   type Table,
   tableAt,
 } from "./facts.ts";
+import { commandsFor } from "./format.ts";
 import { goFacts, goWorkspaceFacts } from "./go.ts";
 import { MANIFEST } from "./manifests.ts";
 import { nodeFacts } from "./node.ts";
 import { PYTHON_SIGNS, pythonFacts } from "./python.ts";
 import { JUSTFILE_NAME, justRecipes, MAKEFILE_NAMES, makeTargets } from "./recipes.ts";
 import { rustFacts } from "./rust.ts";
+import { TASKFILE_NAME, taskfileTasks } from "./task-files.ts";
 
 export type { ProjectCommand };
 
@@ -71,12 +73,18 @@ export function readProject(
     },
   };
   const justfile = [...names].filter((name) => JUSTFILE_NAME.test(name)).sort()[0] ?? "";
+  const taskfile =
+    [...names]
+      .filter((name) => TASKFILE_NAME.test(name))
+      .sort()
+      .at(-1) ?? "";
   const makefile = MAKEFILE_NAMES.find((name) => names.has(name)) ?? "";
   const factsIn = (source: string, parse: (text: string) => Facts): Facts | undefined =>
     around.read(source, (text) => ({ ...parse(text), source }));
   const facts: (Facts | undefined)[] = [
     factsIn(justfile, (text) => ({ commands: justRecipes(text, justfile) })),
     factsIn(makefile, (text) => ({ commands: makeTargets(text, makefile) })),
+    factsIn(taskfile, (text) => ({ commands: taskfileTasks(text, taskfile) })),
     factsIn("Cargo.toml", (text) => rustFacts(tableAt(Bun.TOML.parse(text)), around)),
     factsIn("go.mod", (text) => goFacts(text, around)),
     factsIn("go.work", goWorkspaceFacts),
@@ -87,7 +95,13 @@ export function readProject(
   return { facts: facts.filter((found) => found !== undefined), problems };
 }
 
+/** The command that `@project` puts first for a role, such as "Setup", "Check" or "Test", to be run in `folder`. */
+export function commandFor(role: Role, folder: string, ctx: Context): string | undefined {
+  return readProject(folder, ctx).facts.flatMap((facts) => commandsFor(role, facts))[0];
+}
+
 const ROLE_DESCRIPTIONS: Record<Role, string> = {
+  Setup: "Install what the project needs",
   Build: "Build or compile the project",
   Test: "Run the tests",
   Lint: "Lint the code",
