@@ -1,6 +1,6 @@
 import type { Conversation, Transcript } from "../../services/transcripts/store.ts";
 import { inertLine } from "../../text/obsidian.ts";
-import { parseTimestamp, UTC } from "../../text/time.ts";
+import { formatDay, parseTimestamp, UTC, type Zone } from "../../text/time.ts";
 import { type BlockUpdate, blockLines, withBlock } from "./blocks.ts";
 import { headFields, isOurs, withHeadFields } from "./note-head.ts";
 import { isoTime, type Section } from "./sections.ts";
@@ -28,9 +28,9 @@ export function slug(text: string): string {
 }
 
 /** The parts of a new note's path under `Daily/`, without `.md`. */
-export function notePathParts({ id, title, started }: Conversation): string[] {
+export function notePathParts({ id, title, started }: Conversation, zone: Zone): string[] {
   const name = `${id.replace(/[^\w-]+/g, "-").slice(0, 80)}-${slug(title)}`;
-  return [...isoTime(started).slice(0, 10).split("-"), name];
+  return [...formatDay(started, zone).split("-"), name];
 }
 
 export function messageCount(sections: readonly Section[]): number {

@@ -27,8 +27,8 @@ export function isExported(transcript: Transcript, manifest: Manifest): boolean 
   return manifest.get(transcriptName(transcript))?.signature === transcript.signature;
 }
 
-function freePath(vault: Vault, conversation: Conversation): string {
-  const stem = join(vault.daily, ...notePathParts(conversation));
+function freePath(vault: Vault, conversation: Conversation, ctx: Context): string {
+  const stem = join(vault.daily, ...notePathParts(conversation, ctx.zone));
   let path = `${stem}.md`;
   for (let number = 2; exists(path); number++) path = `${stem}-${number}.md`;
   return path;
@@ -59,7 +59,7 @@ export function exportConversations(vault: Vault, force: boolean, ctx: Context):
     if (!conversation) return;
     const name = transcriptName(transcript);
     paths ??= notePaths(vault, manifest, ctx);
-    const path = paths.get(name) ?? freePath(vault, conversation);
+    const path = paths.get(name) ?? freePath(vault, conversation, ctx);
     const secrets: Record<string, number> = {};
     const mask = (text: string): string => conversation.redact(text, secrets);
     const sections = sectionsOf(transcript.events({}), mask);

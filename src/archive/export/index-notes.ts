@@ -8,6 +8,7 @@ import { warnOnFailure } from "../../system/failure.ts";
 import { isFolder } from "../../system/files.ts";
 import { capLines, plural, quoted } from "../../text/markdown.ts";
 import { inert, inertLine, wikilink } from "../../text/obsidian.ts";
+import { formatDay, parseTimestamp } from "../../text/time.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { writeBlock } from "./blocks.ts";
 import { type ExportedNote, exportedNotes } from "./exported-notes.ts";
@@ -89,7 +90,8 @@ function projectPages(vault: Vault, ctx: Context): Page[] {
     const narrative = inert(ctx.redactorFor(folder)(narrativeOf(folder, ctx)));
     const links = notes.toReversed().map(({ path, title, created, assistant }) => {
       const link = wikilink(vaultPath(vault, path), ctx.redact(title));
-      return `- ${inertLine(created.slice(0, 10))} ${link} (${inertLine(assistant)})`;
+      const time = parseTimestamp(created, ctx.zone);
+      return `- ${time === undefined ? inertLine(created) : formatDay(time, ctx.zone)} ${link} (${inertLine(assistant)})`;
     });
     const content = [
       `Folder: ${inertLine(ctx.redact(folder))}`,
