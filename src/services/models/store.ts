@@ -1,5 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { type Json, valueAt } from "../../text/key-path.ts";
+import { chatRequest, replyIn } from "./chat.ts";
 import type { ModelChoice } from "./choice.ts";
 import { exchange, modelFailure } from "./exchange.ts";
 import { MODELS } from "./settings.ts";
@@ -16,15 +17,9 @@ export interface Prompt {
 
 /** The reply's text, never empty. Secrets are masked before the prompt leaves; mask the reply before storing it. */
 export async function askModel(choice: ModelChoice, prompt: Prompt, ctx: Context): Promise<string> {
-  const isOllama = choice.protocol === "ollama";
   const messages = (["system", "user"] as const).map((role) => ({ role, content: ctx.redact(prompt[role]) }));
-  const path = isOllama ? "/api/chat" : "/v1/chat/completions";
-  const answer = await exchange(choice, path, { messages, stream: false }, ctx.setting(MODELS.maxReplyBytes), ctx);
-  const content = valueAt(isOllama ? answer : valueAt(answer, ["choices", 0]), ["message", "content"]);
-  // Some servers leave a reasoning model's working in front of its answer.
-  const reply = typeof content === "string" ? content.replace(/^\s*<think>[\s\S]*?(?:<\/think>|$)/, "").trim() : "";
-  if (reply) return reply;
-  throw modelFailure(choice, "the reply holds no text", "Check that the provider matches the server.");
+  const request = chatRequest(choice, messages);
+  return replyIn(await exchange(choice, "chat", request, ctx.setting(MODELS.maxReplyBytes), ctx), choice);
 }
 
 function vectorsIn(answer: Json, { protocol }: ModelChoice): unknown[] {
@@ -41,11 +36,13 @@ function isVector(value: unknown): value is number[] {
 
 /** One vector for each text, in order and all of one length. */
 export async function embed(choice: ModelChoice, texts: readonly string[], ctx: Context): Promise<Float32Array[]> {
-  const path = choice.protocol === "ollama" ? "/api/embed" : "/v1/embeddings";
   const vectors: Float32Array[] = [];
   for (let start = 0; start < texts.length; start += EMBED_BATCH) {
     const input = texts.slice(start, start + EMBED_BATCH).map((text) => ctx.redact(text));
-    const batch = vectorsIn(await exchange(choice, path, { input }, input.length * MAX_BYTES_PER_VECTOR, ctx), choice);
+    const batch = vectorsIn(
+      await exchange(choice, "embed", { input }, input.length * MAX_BYTES_PER_VECTOR, ctx),
+      choice,
+    );
     vectors.push(...batch.filter(isVector).map((vector) => Float32Array.from(vector)));
     const isEven = vectors.slice(start).every(({ length }) => length === vectors[0]?.length);
     if (vectors.length !== start + input.length || !isEven) {

@@ -232,3 +232,14 @@ test("slugs are those of Hermes's exporter", () => {
     "x".repeat(60),
   ]);
 });
+
+test("a conversation is filed under its local day, and stays there in another zone", async () => {
+  const box = vault();
+  // 20:00 UTC on 17 May.
+  hermes(box, "Sail", [[0, "user", "Mend the sail"]]);
+  const exportIn = (TZ) =>
+    box.perseus(["archive", "export", "--force", "--vault", box.path("~/Brain")], { env: { TZ } });
+  await exportIn("Asia/Tokyo");
+  await exportIn("America/Los_Angeles");
+  expect(box.notes()).toEqual([expect.stringContaining("2026/05/18/")]);
+});

@@ -4,7 +4,10 @@ import { fromInert, inert, inertLine } from "../../../src/text/obsidian.ts";
 import { forAll, textFrom } from "../../support/properties.ts";
 
 const PIECES = "` ``` ~~~ dataview js text = $ < % > ! [ ] ( ) & lt; #61; : - 1. \\ a img".split(" ");
-const text = textFrom([...PIECES, " ", "    ", "\n", "\t", "\n```\n", "\n  ```\n", "\n- ", " `", "` ", "<img>", "|"], 14);
+const text = textFrom(
+  [...PIECES, " ", "    ", "\n", "\t", "\n```\n", "\n  ```\n", "\n- ", " `", "` ", "<img>", "|"],
+  14,
+);
 
 test("rendered, inert text has no element, query or fence that a plugin acts on", () => {
   forAll(text, (said) => {

@@ -1,7 +1,7 @@
 import { afterEach, expect, test } from "bun:test";
 import { Context } from "../../../src/core/context.ts";
 import { FEATURES } from "../../../src/registry.ts";
-import { chooseModel, embed } from "../../../src/services/models/store.ts";
+import { askModel, chooseModel, embed } from "../../../src/services/models/store.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
 
 const sandbox = useSandboxes();
@@ -46,6 +46,8 @@ test.each([
   ["status 500 (out of memory)", () => Response.json({ error: "out of memory" }, { status: 500 })],
   ["did not send JSON", () => new Response("<html>")],
   ["holds no text", () => says(" ")],
+  ["cut off", () => Response.json({ choices: [{ message: { content: "We decided" }, finish_reason: "length" }] })],
+  ["Try again in 120 s", () => new Response("", { status: 429, headers: { "retry-after": "120" } })],
   ["llm.max_reply_bytes", () => says("x".repeat(2000))],
   ["llm.timeout_s", () => new Response(new ReadableStream()), 0.05],
 ])("a failure keeps the old narrative: %s", async (message, respond, seconds = 30) => {
@@ -92,4 +94,58 @@ test("older spellings and OLLAMA_HOST choose the model", () => {
   expect(chooseModel({}, ctx)).toMatchObject({ provider: "ollama", model: "newer", url: "http://127.0.0.1:9/" });
   expect(chooseModel({ llm: "daedalus" }, ctx).model).toBe("perseus-daedalus");
   expect(() => chooseModel({ llm: "gpt" }, ctx)).toThrow("unknown model provider");
+});
+
+function ask(box, request, user = "Why?") {
+  const ctx = contextOf(box);
+  return askModel(chooseModel({ llm: "openai-compat", ...request }, ctx), { system: "Be brief.", user }, ctx);
+}
+
+test.each([
+  ["openai-compat", "", "/v1/chat/completions"],
+  ["openai-compat", "proxy/", "/proxy/v1/chat/completions"],
+  ["openai-compat", "v1beta/openai/", "/v1beta/openai/chat/completions"],
+  ["openai-compat", "api/paas/v4", "/api/paas/v4/chat/completions"],
+  ["openai-compat", "deployments/m/chat/completions?api-version=1", "/deployments/m/chat/completions"],
+  ["ollama", "v1/chat/completions", "/api/chat"],
+  ["ollama", "proxy/api/chat", "/proxy/api/chat"],
+])("%s at /%s is asked at %s", async (llm, address, path) => {
+  const { box, calls } = withModel(() => says("Yes."));
+  await ask(box, { llm, "model-url": `${servers.at(-1).url}${address}` });
+  expect(calls[0].path).toBe(path);
+});
+
+test.each([
+  ["First I weigh it.\n</think>\n\nYes.", "Yes."],
+  ["Strip `</think>` first.", "Strip `</think>` first."],
+  ["Tags such as <think>a</think> stay.", "Tags such as <think>a</think> stay."],
+  [
+    [
+      { type: "thinking", text: "Hm." },
+      { type: "text", text: "Ye" },
+      { type: "text", text: "s." },
+    ],
+    "Yes.",
+  ],
+])("the content %j is the reply %j", async (content, reply) => {
+  expect(await ask(withModel(() => says(content)).box)).toBe(reply);
+});
+
+test("Ollama is given room for a long prompt, and may cut neither it nor the reply", async () => {
+  const { box, calls } = withModel(({ options }) =>
+    options ? says("Yes.") : Response.json({ message: { content: "We" }, done_reason: "length" }),
+  );
+  expect(await ask(box, { llm: "ollama" }, "tide ".repeat(10_000))).toBe("Yes.");
+  expect(calls[0]).toMatchObject({ truncate: false, shift: false, options: { num_ctx: 32_768 } });
+  await expect(ask(box, { llm: "ollama" })).rejects.toThrow("cut off");
+});
+
+test("a busy server is asked again when it says, but only twice", async () => {
+  const busy = (when) => new Response("", { status: 503, headers: { "retry-after": when } });
+  const { box, calls } = withModel(() =>
+    calls.length === 2 ? says("Yes.") : busy(calls[1] ? new Date(0).toUTCString() : "0"),
+  );
+  expect(await ask(box)).toBe("Yes.");
+  await expect(ask(box)).rejects.toThrow("status 503");
+  expect(calls).toHaveLength(5);
 });
