@@ -39,18 +39,24 @@ export interface HostFiles {
   failedImports: FailedImport[];
 }
 
-function isFile(path: string): boolean {
+/** Files as a plan would leave them, by real path. Undefined stands for a file that it removes. */
+export type Planned = ReadonlyMap<string, string | undefined>;
+
+function isFile(path: string, planned?: Planned): boolean {
+  if (planned?.has(realPath(path))) return planned.get(realPath(path)) !== undefined;
   return fileFacts(path)?.isFile() === true;
 }
 
-function matching(pattern: string): string[] {
-  if (!pattern.includes("*")) return isFile(pattern) ? [pattern] : [];
+function matching(pattern: string, planned?: Planned): string[] {
+  if (!pattern.includes("*")) return isFile(pattern, planned) ? [pattern] : [];
   const glob = new Bun.Glob(basename(pattern));
-  const names = isFolder(dirname(pattern)) ? listNames(dirname(pattern)).filter((name) => glob.match(name)) : [];
-  return names
+  const folder = realPath(dirname(pattern));
+  const added = [...(planned?.keys() ?? [])].filter((path) => dirname(path) === folder).map((path) => basename(path));
+  return [...new Set([...(isFolder(folder) ? listNames(folder) : []), ...added])]
+    .filter((name) => glob.match(name))
     .sort()
     .map((name) => join(dirname(pattern), name))
-    .filter(isFile);
+    .filter((path) => isFile(path, planned));
 }
 
 /** From the top of the disk down. */
@@ -86,17 +92,18 @@ function configuredNames(assistant: Assistant, ctx: Context): string[] {
   return [];
 }
 
-function open(path: string, origin: HostFile["origin"], ctx: Context, by?: string): HostFile {
-  const bytes = fileFacts(path)?.size ?? 0;
+function open(path: string, origin: HostFile["origin"], ctx: Context, by?: string, planned?: Planned): HostFile {
+  const next = planned?.get(realPath(path));
+  const bytes = next === undefined ? (fileFacts(path)?.size ?? 0) : Buffer.byteLength(next);
   try {
-    const text = readText(suppliedPath(path, ctx), MAX_READ_BYTES);
+    const text = next ?? readText(suppliedPath(path, ctx), MAX_READ_BYTES);
     return { path, origin, bytes, text, state: "loaded", by, seen: text };
   } catch {
     return { path, origin, bytes, text: "", state: "unreadable", by, seen: "" };
   }
 }
 
-function projectFiles(assistant: Assistant, names: string[], cwd: string, ctx: Context): HostFile[] {
+function projectFiles(assistant: Assistant, names: string[], cwd: string, ctx: Context, planned?: Planned): HostFile[] {
   const { kinds, pick, setting } = assistant.context;
   const found: HostFile[] = [];
   const user = assistant.context.user.map((file) => userPath(assistant, file, ctx));
@@ -104,10 +111,13 @@ function projectFiles(assistant: Assistant, names: string[], cwd: string, ctx: C
     const winner = pick === "first" ? found[0]?.path : undefined;
     const files = setting?.effect === "replace" && names.length > 0 ? names : kind.files;
     for (const folder of foldersFor(kind.walk, cwd, ctx)) {
-      const paths = files.flatMap((name) => matching(join(folder, name))).filter((path) => !user.includes(path));
+      const paths = files
+        .flatMap((name) => matching(join(folder, name), planned))
+        .filter((path) => !user.includes(path));
       for (const [index, path] of paths.entries()) {
         const by = winner ?? (kind.perFolder === "first" && index > 0 ? paths[0] : undefined);
-        found.push(by ? { ...open(path, "project", ctx, by), state: "hidden", seen: "" } : open(path, "project", ctx));
+        const file = open(path, "project", ctx, by, planned);
+        found.push(by ? { ...file, state: "hidden", seen: "" } : file);
       }
     }
   }
@@ -138,7 +148,13 @@ function applyLimit(files: HostFile[], limit: NonNullable<ContextFiles["limit"]>
 }
 
 /** Each import follows the file that names it. */
-function withImports(direct: HostFile[], context: ContextFiles, cwd: string, ctx: Context): HostFiles {
+function withImports(
+  direct: HostFile[],
+  context: ContextFiles,
+  cwd: string,
+  ctx: Context,
+  planned?: Planned,
+): HostFiles {
   const { imports, dropsComments } = context;
   const result: HostFiles = { files: [], failedImports: [] };
   const known = new Set(direct.filter(({ seen }) => seen !== "").map(({ path }) => realPath(path)));
@@ -148,7 +164,7 @@ function withImports(direct: HostFile[], context: ContextFiles, cwd: string, ctx
     for (const found of imports ? findImports(file.seen) : []) {
       const path = expandPath(found.word.replace(/#.*/, ""), dirname(file.path), ctx.home);
       const isOutside = imports?.approvalOutside && !isUsers && !isInside(cwd, path);
-      const reason = !isFile(path)
+      const reason = !isFile(path, planned)
         ? "missing"
         : chain.length > (imports?.depth ?? 0)
           ? "too-deep"
@@ -159,7 +175,7 @@ function withImports(direct: HostFile[], context: ContextFiles, cwd: string, ctx
       // An assistant that puts the text in the import's place does so each time, short of a cycle.
       if (imports?.placement === "replace" ? chain.includes(real) : known.has(real)) continue;
       known.add(real);
-      visit(open(path, "import", ctx, file.path), [...chain, real], isUsers);
+      visit(open(path, "import", ctx, file.path, planned), [...chain, real], isUsers);
     }
   };
   for (const file of direct) visit(file, [realPath(file.path)], file.origin === "user");
@@ -168,22 +184,24 @@ function withImports(direct: HostFile[], context: ContextFiles, cwd: string, ctx
 }
 
 /** In loading order, for a conversation that starts in the current folder. */
-export function hostFiles(assistant: Assistant, ctx: Context): HostFiles {
+export function hostFiles(assistant: Assistant, ctx: Context, planned?: Planned): HostFiles {
   const { context } = assistant;
   const here = realPath(ctx.host.cwd);
   const cwd = isInside(ctx.workspace, here) ? here : ctx.workspace;
   const names = configuredNames(assistant, ctx);
   const inWorkspace = (patterns: readonly string[]): string[] =>
-    patterns.flatMap((pattern) => matching(expandPath(pattern, ctx.workspace, ctx.home))).slice(0, MAX_FILES);
-  const rules = inWorkspace(context.rules ?? []).map((path) => open(path, "rule", ctx));
+    patterns.flatMap((pattern) => matching(expandPath(pattern, ctx.workspace, ctx.home), planned)).slice(0, MAX_FILES);
+  const rules = inWorkspace(context.rules ?? []).map((path) => open(path, "rule", ctx, undefined, planned));
   const direct = [
     ...context.user.flatMap((file) => matching(userPath(assistant, file, ctx))).map((path) => open(path, "user", ctx)),
-    ...projectFiles(assistant, names, cwd, ctx),
-    ...inWorkspace(context.setting?.effect === "add" ? names : []).map((path) => open(path, "project", ctx)),
+    ...projectFiles(assistant, names, cwd, ctx, planned),
+    ...inWorkspace(context.setting?.effect === "add" ? names : []).map((path) =>
+      open(path, "project", ctx, undefined, planned),
+    ),
     ...rules.map((rule): HostFile => (isDeferred(rule) ? { ...rule, state: "deferred", seen: "" } : rule)),
   ];
   if (context.limit) applyLimit(direct, context.limit);
-  return withImports(direct, context, cwd, ctx);
+  return withImports(direct, context, cwd, ctx, planned);
 }
 
 /** The settings files that call one of `install`'s hooks for this assistant. */

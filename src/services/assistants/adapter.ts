@@ -65,6 +65,8 @@ export const ADAPTER = some({
   }),
   addFields: map,
   skipFrontmatter: flag,
+  /** An agent's `name` is shown as it was written, and other agents refer to it so. */
+  keepsDisplayNames: flag,
   agentModeOverrides: z.record(text, text),
   /** Keyed by a tool's id or by its capability. An empty map passes every tool as it is. */
   toolMap: z.record(text, z.union([text, texts])),
@@ -95,6 +97,8 @@ export const ADAPTER = some({
   skillsOutputDir: text,
   /** Other folders of skills that it loads. */
   skillsAlsoRead: texts,
+  /** How a skill is kept from the model: by `disable-model-invocation`, or by a policy in `agents/openai.yaml`. */
+  manualSkills: z.enum(["field", "policy"]),
 
   deployCommands: flag,
   commandsOutputDir: text,
@@ -107,6 +111,11 @@ export const ADAPTER = some({
   commandArguments: text,
   /** The number that it gives the first argument; null when it cannot pick one out. */
   firstArgument: z.nullable(z.number()),
+  /** How a command takes in the output of the shell line `COMMAND`, and the text of the file `PATH`. */
+  commandShell: text,
+  commandFile: text,
+  /** What a person types between a command's subfolder and its name, where it reads subfolders. */
+  commandSeparator: text,
 
   deployInstructions: flag,
   instructionsOutputDir: text,
