@@ -32,3 +32,11 @@ export function withValue(data: Json | undefined, [step, ...rest]: KeyPath, valu
   const { [step]: _, ...others } = isJsonMap(data) ? data : {};
   return inner === undefined ? others : { ...others, [step]: inner };
 }
+
+/** A copy with each text, number and boolean changed. */
+export function withScalars(value: Json, change: (scalar: string | number | boolean) => Json): Json {
+  if (value === null) return null;
+  if (typeof value !== "object") return change(value);
+  if (Array.isArray(value)) return value.map((item) => withScalars(item, change));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withScalars(item, change)]));
+}

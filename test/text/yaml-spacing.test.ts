@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { parseSource } from "../../src/assistants/sync/parse-documents.ts";
+import { parseSource } from "../../src/services/assistants/parse-documents.ts";
 import { parseHead } from "../../src/skills/catalogue/head.ts";
 import { parseToml } from "../../src/text/exact-toml.ts";
 import { lineFinder, parseYaml } from "../../src/text/yaml.ts";

@@ -1,9 +1,9 @@
+import type { Agent } from "../../services/assistants/sources.ts";
 import { markFencedLines, missingCloser } from "../../text/fences.ts";
 import { codeSpan, oneLine, table } from "../../text/markdown.ts";
 import type { Adapter } from "./adapters.ts";
 import { handoffsGo } from "./agent-fields.ts";
 import { mapTool } from "./agent-tools.ts";
-import type { Agent } from "./sources.ts";
 
 const TOOL_REFERENCE = /(`?)#tool:([\w*-]+(?:[./][\w*-]+)*)\1/g;
 

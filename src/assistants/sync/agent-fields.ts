@@ -1,9 +1,9 @@
 import type { Transform } from "../../services/assistants/adapter.ts";
+import type { Agent } from "../../services/assistants/sources.ts";
 import type { Json, JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import { emitsField, toolFields } from "./agent-tools.ts";
 import type { ReportLoss } from "./losses.ts";
-import type { Agent } from "./sources.ts";
 
 /** Reported by `toolFields` or carried by the file's name, if at all. */
 const ACCOUNTED_FOR = ["name", "tools", "mcp_tools", "permission", "disallowedTools", "handoffs"];

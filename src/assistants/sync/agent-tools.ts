@@ -1,10 +1,10 @@
 import type { AgentLimits } from "../../services/assistants/agent-limits.ts";
+import { CAPABILITIES, type Capability, capabilitiesOf, serverTool } from "../../services/assistants/capabilities.ts";
+import { listOf } from "../../services/assistants/parse-documents.ts";
+import type { Agent } from "../../services/assistants/sources.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import type { ReportLoss } from "./losses.ts";
-import { listOf } from "./parse-documents.ts";
-import type { Agent } from "./sources.ts";
-import { CAPABILITIES, type Capability, capabilitiesOf, serverTool } from "./tools.ts";
 
 // What an agent may do, in one target's words. Whatever cannot be enforced there is reported as a widening.
 

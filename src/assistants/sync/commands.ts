@@ -3,6 +3,7 @@ import template from "../../../templates/adapters/template.json";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { displayPath } from "../../core/workspace.ts";
+import type { Sources } from "../../services/assistants/sources.ts";
 import { applyPlan } from "../../services/owned-files/apply.ts";
 import { addFile } from "../../services/owned-files/edit.ts";
 import { readJournal } from "../../services/owned-files/journal.ts";
@@ -33,7 +34,6 @@ import { planGuards } from "./plan-guard.ts";
 import { planSharedFiles } from "./plan-shared.ts";
 import { scanSources } from "./read-sources.ts";
 import { renderSources } from "./render-sources.ts";
-import type { Sources } from "./sources.ts";
 import { defaultTargets, namedTargets } from "./targets.ts";
 import { translate } from "./translate.ts";
 

@@ -1,19 +1,11 @@
 import { Failure } from "../../system/failure.ts";
 import { formatFrontmatter, parseFrontmatter } from "../../text/frontmatter.ts";
-import type { Json, JsonMap } from "../../text/key-path.ts";
+import type { JsonMap } from "../../text/key-path.ts";
 
 // The two shapes of a generated file. Each is parsed again, and refused unless it reads back as meant.
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a TOML literal cannot hold these
 const NOT_LITERAL = /'''|[\x00-\x08\x0b-\x1f\x7f]/;
-
-/** A copy with each text, number and boolean changed. */
-export function withScalars(value: Json, change: (scalar: string | number | boolean) => Json): Json {
-  if (value === null) return null;
-  if (typeof value !== "object") return change(value);
-  if (Array.isArray(value)) return value.map((item) => withScalars(item, change));
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withScalars(item, change)]));
-}
 
 function verified(write: () => string, readsBack: (text: string) => boolean, source: string): string {
   try {

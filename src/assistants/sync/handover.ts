@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { pathInside } from "../../core/gates.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
+import type { Sources } from "../../services/assistants/sources.ts";
 import { editFile } from "../../services/owned-files/edit.ts";
 import { guardedPath } from "../../services/owned-files/guard.ts";
 import { readBytes } from "../../system/files.ts";
@@ -9,7 +10,6 @@ import type { Adapter } from "./adapters.ts";
 import { Disk, mayHoldOutput, outputFolders } from "./disk.ts";
 import { digestOf, digestOfEntry, formatManifest, MANIFEST, type Manifest, parseManifest } from "./manifest.ts";
 import { MAX_FILE_BYTES } from "./read-sources.ts";
-import type { Sources } from "./sources.ts";
 import { translate } from "./translate.ts";
 
 const NO_SOURCES: Sources = { agents: [], skills: [], rules: [], commands: [], servers: [] };

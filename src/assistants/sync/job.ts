@@ -1,10 +1,10 @@
+import type { Source, Sources } from "../../services/assistants/sources.ts";
 import type { JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import { markdownDocument } from "./documents.ts";
 import type { LocalTest } from "./local-files.ts";
 import type { ReportLoss } from "./losses.ts";
 import { leastSharedFolder } from "./placement.ts";
-import type { Source, Sources } from "./sources.ts";
 
 /** What is needed to translate the sources for one target. */
 export interface Job {

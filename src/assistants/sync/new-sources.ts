@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { PERSEUS_FOLDER } from "../../core/workspace.ts";
+import type { Sources } from "../../services/assistants/sources.ts";
 import { addFile } from "../../services/owned-files/edit.ts";
 import { guardedPath } from "../../services/owned-files/guard.ts";
 import { exists } from "../../system/files.ts";
 import { scanSources } from "./read-sources.ts";
-import type { Sources } from "./sources.ts";
 
 /** The path of a source from the folder of sources. */
 export const SOURCE_PATHS = {

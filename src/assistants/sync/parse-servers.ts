@@ -1,8 +1,8 @@
+import { invalid, NAME } from "../../services/assistants/parse-documents.ts";
+import type { Server } from "../../services/assistants/sources.ts";
 import type { Failure } from "../../system/failure.ts";
 import { readConfig } from "../../text/config-edit.ts";
 import { isJsonMap, type Json } from "../../text/key-path.ts";
-import { invalid, NAME } from "./parse-documents.ts";
-import type { Server } from "./sources.ts";
 
 /** The common `mcpServers` map, in JSON or YAML. */
 export function parseServers(text: string, file: string): Server[] {

@@ -3,19 +3,18 @@ import type { Context } from "../../core/context.ts";
 import { pathInside } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
+import { parseAgent, parseRule, parseSkill, parseSource } from "../../services/assistants/parse-documents.ts";
+import { type Skill, type SkillFile, SOURCE_ROOTS, type Sources } from "../../services/assistants/sources.ts";
 import { catchFailure, Failure } from "../../system/failure.ts";
 import { exists, fileFacts, isFolder, listNames, readBytes, realPath } from "../../system/files.ts";
 import { foldersUnder, inPathOrder } from "../../system/walk.ts";
 import { isTemporaryName } from "../../system/writes.ts";
 import { redactBuiltIn } from "../../text/redaction.ts";
 import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
-import { parseAgent, parseRule, parseSkill, parseSource } from "./parse-documents.ts";
 import { parseServers } from "./parse-servers.ts";
 import { withShareableForm } from "./server-secrets.ts";
-import type { Skill, SkillFile, Sources } from "./sources.ts";
 
-const ROOTS = ["", ".perseus/"];
-export const SOURCE_FOLDERS = ROOTS.flatMap((root) =>
+export const SOURCE_FOLDERS = SOURCE_ROOTS.flatMap((root) =>
   ["agents", "skills", "instructions", "commands"].map((kind) => root + kind),
 );
 export const SERVER_FILES = [".perseus/mcp.json", ".perseus/mcp.yaml"];
@@ -105,7 +104,7 @@ export function scanSources(
   };
   /** What lies directly in the folders of a kind. Each is a source or a folder of them, and fails alone. */
   const listed = (kind: string): Named[] =>
-    ROOTS.filter((root) => exists(join(workspace, root + kind))).flatMap((root) =>
+    SOURCE_ROOTS.filter((root) => exists(join(workspace, root + kind))).flatMap((root) =>
       attempt(() =>
         listNames(pathInside(root + kind, ctx))
           .filter((name) => name[0] !== "." && !isNeverCopied(name))

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
+import type { Source, Sources } from "../../services/assistants/sources.ts";
 import { Failure } from "../../system/failure.ts";
-import type { Source, Sources } from "./sources.ts";
 
 const HEADER = /^\s*@perseus(?:\s|$)/i;
 

@@ -1,6 +1,6 @@
+import type { Server } from "../../services/assistants/sources.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
 import { isSecretName } from "../../text/redaction.ts";
-import type { Server } from "./sources.ts";
 
 const REFERENCE = /\$\{[^}]+\}|\{env:\w+\}/;
 const SECRET_HEADER = /^(?:(?:proxy-)?authorization|cookie)$|[_-](?:key|auth|pat)$/i;

@@ -1,8 +1,8 @@
 import type { McpRules } from "../../services/assistants/adapter.ts";
+import type { Server } from "../../services/assistants/sources.ts";
 import { filled } from "../../services/assistants/store.ts";
 import type { Json, JsonMap } from "../../text/key-path.ts";
 import type { ReportLoss } from "./losses.ts";
-import type { Server } from "./sources.ts";
 
 const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}|\{env:([A-Za-z_]\w*)\}/g;
 const COMMON_ENTRY = { command: "{program}", args: "{args}" };

@@ -1,10 +1,10 @@
+import type { Source } from "../../services/assistants/sources.ts";
 import type { JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import { closed, rewriteToolReferences } from "./agent-body.ts";
 import { markdownDocument, tomlDocument } from "./documents.ts";
 import { emitAsSkill, type Job } from "./job.ts";
 import type { ReportLoss } from "./losses.ts";
-import type { Source } from "./sources.ts";
 
 const COMMAND_RESTRAINTS = ["tools", "disable-model-invocation"];
 const POSITIONAL = /\$([1-9])(?![.,]?\d)/g;

@@ -1,3 +1,4 @@
+import type { Rule } from "../../services/assistants/sources.ts";
 import { filled } from "../../services/assistants/store.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
 import type { Adapter } from "./adapters.ts";
@@ -6,7 +7,6 @@ import { markdownDocument } from "./documents.ts";
 import type { Job } from "./job.ts";
 import type { ReportLoss } from "./losses.ts";
 import { ruleProvider } from "./placement.ts";
-import type { Rule } from "./sources.ts";
 
 function ruleFile(rule: Rule, adapter: Adapter, lose: ReportLoss): string {
   const templates = adapter.instructionsFrontmatter;

@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import { LIMITS, LIMITS_SUFFIX } from "../../services/assistants/agent-limits.ts";
+import { serverTool } from "../../services/assistants/capabilities.ts";
+import type { Source, Sources } from "../../services/assistants/sources.ts";
 import { Failure } from "../../system/failure.ts";
 import { setFrontmatterFields } from "../../text/frontmatter.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
@@ -15,8 +17,6 @@ import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
 import { KEPT_LOCAL, type Loss } from "./losses.ts";
 import { placeSkills } from "./placement.ts";
 import { serverValue } from "./servers.ts";
-import type { Source, Sources } from "./sources.ts";
-import { serverTool } from "./tools.ts";
 import { translateCommands } from "./translate-commands.ts";
 import { translateRules } from "./translate-rules.ts";
 

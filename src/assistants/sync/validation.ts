@@ -1,9 +1,9 @@
+import { capabilitiesOf, serverTool } from "../../services/assistants/capabilities.ts";
+import { listOf, plainName } from "../../services/assistants/parse-documents.ts";
+import type { Agent, Source, Sources } from "../../services/assistants/sources.ts";
 import { Failure } from "../../system/failure.ts";
 import { markFencedLines } from "../../text/fences.ts";
 import { nearMiss } from "../../text/near-miss.ts";
-import { listOf, plainName } from "./parse-documents.ts";
-import type { Agent, Source, Sources } from "./sources.ts";
-import { capabilitiesOf, serverTool } from "./tools.ts";
 
 const TOOL_REFERENCE = /#tool:([\w*-]+(?:[./][\w*-]+)*)/g;
 /** Agents that the assistants bring along. */

@@ -2,6 +2,7 @@
 // so a running card whose lock is free has crashed.
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { readReply } from "../../services/workers/reply.ts";
 import { runWorker } from "../../services/workers/store.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { removeFile } from "../../system/writes.ts";
@@ -13,7 +14,7 @@ import type { CardRecord, ValidRecord } from "../board/record.ts";
 import { claimCard, finishRun, flagForReview, type Grant, mayRun, type Result } from "../cards/runs.ts";
 import { getRecord, type Inbox, listRecords } from "../cards/store.ts";
 import { URGENCIES } from "../cards/vocabulary.ts";
-import { briefFor, REPORTING, readReply } from "./prompt.ts";
+import { briefFor, REPORTING } from "./prompt.ts";
 import { isAnswer, wasAnswered } from "./questions.ts";
 import { mayRunHere } from "./scope.ts";
 

@@ -1,10 +1,10 @@
 import type { AgentLimits } from "../../../services/assistants/agent-limits.ts";
+import { CAPABILITIES } from "../../../services/assistants/capabilities.ts";
+import { parseRule, parseSource } from "../../../services/assistants/parse-documents.ts";
 import { readConfig } from "../../../text/config-edit.ts";
 import { formatFrontmatter, splitFrontmatter } from "../../../text/frontmatter.ts";
 import { isJsonMap, type JsonMap } from "../../../text/key-path.ts";
 import type { Adapter } from "../adapters.ts";
-import { parseRule, parseSource } from "../parse-documents.ts";
-import { CAPABILITIES } from "../tools.ts";
 import { canonicalTools, switchesAsPermission } from "./tools.ts";
 
 // Turns an assistant's own file into a canonical source, by applying its adapter in reverse.

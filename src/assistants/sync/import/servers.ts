@@ -1,8 +1,7 @@
 import type { McpRules } from "../../../services/assistants/adapter.ts";
+import { listOf } from "../../../services/assistants/parse-documents.ts";
 import { Failure } from "../../../system/failure.ts";
-import { isJsonMap, type Json, type JsonMap } from "../../../text/key-path.ts";
-import { withScalars } from "../documents.ts";
-import { listOf } from "../parse-documents.ts";
+import { isJsonMap, type Json, type JsonMap, withScalars } from "../../../text/key-path.ts";
 
 function withCanonicalVariables(entry: JsonMap, spelling: string | undefined): JsonMap {
   if (!spelling) return entry;

@@ -1,7 +1,7 @@
+import { capabilitiesOf } from "../../../services/assistants/capabilities.ts";
+import { listOf } from "../../../services/assistants/parse-documents.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../../text/key-path.ts";
 import type { Adapter } from "../adapters.ts";
-import { listOf } from "../parse-documents.ts";
-import { capabilitiesOf } from "../tools.ts";
 
 const EDITING = ["edit", "write", "patch"];
 

@@ -1,8 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
-import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
+import { isJsonMap, type Json, type JsonMap, withScalars } from "../../text/key-path.ts";
 import { mendSpacing, parseTypedYaml, parseYamlMap, type YamlValue } from "../../text/yaml.ts";
-import { withScalars } from "./documents.ts";
 import type { Agent, Handoff, Rule, Skill, SkillFile, Source } from "./sources.ts";
 
 // The Markdown sources, as pure functions of their text.

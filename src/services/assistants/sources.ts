@@ -2,6 +2,9 @@ import type { JsonMap } from "../../text/key-path.ts";
 
 // The canonical sources, once read.
 
+/** Where the folders of sources may lie, from the top of the workspace. */
+export const SOURCE_ROOTS = ["", ".perseus/"];
+
 export interface Source {
   name: string;
   /** From the top of the workspace, with forward slashes. */
