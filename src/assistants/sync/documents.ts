@@ -1,6 +1,6 @@
 import { Failure } from "../../system/failure.ts";
 import { formatFrontmatter, parseFrontmatter } from "../../text/frontmatter.ts";
-import type { JsonMap } from "../../text/key-path.ts";
+import { type JsonMap, withScalars } from "../../text/key-path.ts";
 
 // The two shapes of a generated file. Each is parsed again, and refused unless it reads back as meant.
 
