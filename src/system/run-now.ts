@@ -9,10 +9,10 @@ interface Result {
 }
 
 /** Runs a quick program for a caller that cannot wait. One that does not start, or end in time, has exit code -1. */
-export function runNow(command: string[], cwd: string, env: Environment): Result {
+export function runNow(command: string[], cwd: string, env: Environment, timeout: number = TIMEOUT_MS): Result {
   try {
-    const { exitCode, stdout, stderr, exitedDueToTimeout } = Bun.spawnSync(command, { cwd, env, timeout: TIMEOUT_MS });
-    if (exitedDueToTimeout) throw new Error(`it took more than ${TIMEOUT_MS / 1000} s`);
+    const { exitCode, stdout, stderr, exitedDueToTimeout } = Bun.spawnSync(command, { cwd, env, timeout });
+    if (exitedDueToTimeout) throw new Error(`it took more than ${timeout / 1000} s`);
     return { exitCode: exitCode ?? -1, stdout, stderr: stderr.toString() };
   } catch (error) {
     return { exitCode: -1, stdout: Buffer.alloc(0), stderr: `error: ${(error as Error).message}` };

@@ -1,6 +1,13 @@
-/** The text with each code span, backticks included, turned into spaces. Line ends and offsets are kept. */
-export function blankCodeSpans(paragraph: string): string {
-  if (!paragraph.includes("`")) return paragraph;
+export interface CodeSpan {
+  /** Offsets, with the backticks included. */
+  start: number;
+  end: number;
+  /** How many backticks stand at each end. */
+  fence: number;
+}
+
+export function findCodeSpans(paragraph: string): CodeSpan[] {
+  if (!paragraph.includes("`")) return [];
   const runs = Array.from(paragraph.matchAll(/`+/g), (match) => ({ start: match.index, length: match[0].length }));
   // Each run's next of equal length, found in one pass so that unmatched backticks cost no search.
   const closers: (number | undefined)[] = [];
@@ -10,14 +17,22 @@ export function blankCodeSpans(paragraph: string): string {
     closers[index] = nextOfLength.get(length);
     nextOfLength.set(length, index);
   }
-  let result = "";
+  const spans: CodeSpan[] = [];
   for (let index = 0; index < runs.length; index++) {
     const opener = runs[index];
     const closer = runs[closers[index] ?? -1];
     if (!opener || !closer || paragraph[opener.start - 1] === "\\") continue;
-    const end = closer.start + closer.length;
-    result += paragraph.slice(result.length, opener.start) + paragraph.slice(opener.start, end).replace(/[^\n]/g, " ");
+    spans.push({ start: opener.start, end: closer.start + closer.length, fence: opener.length });
     index = closers[index] ?? index;
+  }
+  return spans;
+}
+
+/** The text with each code span, backticks included, turned into spaces. Line ends and offsets are kept. */
+export function blankCodeSpans(paragraph: string): string {
+  let result = "";
+  for (const { start, end } of findCodeSpans(paragraph)) {
+    result += paragraph.slice(result.length, start) + paragraph.slice(start, end).replace(/[^\n]/g, " ");
   }
   return result + paragraph.slice(result.length);
 }

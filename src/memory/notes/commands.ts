@@ -12,15 +12,30 @@ import { type NoteEntry, readVault } from "./view.ts";
 const LISTED_AS_TEXT = 50;
 const LISTED_AS_JSON = 1000;
 
-function fieldsOf({ id, title, type, scope, summary, tags, reach, updated, path }: NoteEntry, ctx: Context): object {
+function fieldsOf(
+  { id, title, type, scope, summary, tags, reach, updated, path, cites, stale }: NoteEntry,
+  ctx: Context,
+): object {
   const time = updated === 0 ? null : formatTimestamp(updated, ctx.zone);
-  return { id, title, type, scope, summary, tags, reach, updated: time, path };
+  return {
+    id,
+    title,
+    type,
+    scope,
+    summary,
+    tags,
+    reach,
+    updated: time,
+    path,
+    cites: cites.length > 0 ? cites : undefined,
+    stale: stale || undefined,
+  };
 }
 
 export function search({ query, ...options }: ArgsOf<typeof searchCommand>, ctx: Context): Report {
   ctx.requireWorkspace();
   const found = searchNotes(query.join(" "), options, ctx);
-  const results = found.map(({ id, title, score, excerpt, type, scope, path }) => ({
+  const results = found.map(({ id, title, score, excerpt, type, scope, path, stale }) => ({
     id,
     title,
     score: Number(score.toPrecision(4)),
@@ -28,6 +43,7 @@ export function search({ query, ...options }: ArgsOf<typeof searchCommand>, ctx:
     type,
     scope,
     path,
+    stale: stale || undefined,
   }));
   return {
     data: { results },

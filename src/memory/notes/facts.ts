@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Call } from "../../core/definitions.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
 import { codeSpan, noteLine, oneLine, plural } from "../../text/markdown.ts";
 import type { factsDirective } from "./feature.ts";
-import { usualFolder } from "./folders.ts";
+import { projectRoot, usualFolder } from "./folders.ts";
 import { type NoteEntry, readVault, type VaultView } from "./view.ts";
 
 const MAX_FACT_LENGTH = 400;
@@ -15,7 +16,8 @@ export interface FactList {
   unread: number;
 }
 
-function factLine({ id, title }: NoteEntry, body: string): string {
+function factLine({ id, title, stale }: NoteEntry, body: string): string {
+  if (stale) return `- Note ${codeSpan(id)} is out of date and left out: ${stale}`;
   const text = oneLine(body.replace(/^(?:#{1,6}|[-*>]) +/, ""));
   const whole = text.startsWith(title.replace(/…$/, "")) ? text : [title, text].filter(Boolean).join(": ");
   return whole.length > MAX_FACT_LENGTH ? `- ${oneLine(whole, MAX_FACT_LENGTH)} (${codeSpan(id)})` : `- ${whole}`;
@@ -47,6 +49,9 @@ export function readFacts(
   const read = (view: VaultView): FactList => {
     const entries = view.list(filter, MAX_FACTS_READ).filter(({ path }) => call?.isCommitted?.(path) ?? true);
     for (const { path } of entries) call?.dependOn("file", path);
+    for (const path of entries.flatMap(({ cites }) => cites)) call?.dependOn("file", join(projectRoot(ctx), path));
+    // Last, so that a budget cuts these before any fact that holds.
+    entries.sort((a, b) => Number(a.stale !== "") - Number(b.stale !== ""));
     const lines = [...new Set(entries.map((entry) => factLine(entry, view.body(entry))))];
     return { lines, unread: entries.length < MAX_FACTS_READ ? 0 : view.ids(filter).length - entries.length };
   };

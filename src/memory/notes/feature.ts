@@ -22,10 +22,11 @@ export const addCommand = command({
     tag: { type: "list", summary: "A word to find it by" },
     scope: { type: "string", summary: "A label to filter by, such as a part of the project" },
     supersedes: { type: "list", label: "ID", summary: "A note that this one replaces in searches" },
+    cite: { type: "list", label: "PATH", summary: "A file that the note rests on, besides those that it names" },
     shared: { type: "boolean", summary: "Keep it in `.perseus/notes/`, for the team to commit" },
     global: { type: "boolean", summary: "Find it in every project" },
   },
-  tool: { params: ["text", "title", "type", "tag", "supersedes", "shared"], effects: ["write"] },
+  tool: { params: ["text", "title", "type", "tag", "supersedes", "cite", "shared"], effects: ["write"] },
 }).loads(async () => (await import("./write-commands.ts")).add);
 
 export const searchCommand = command({

@@ -22,7 +22,7 @@ export interface NoteFolder {
   bound?: string;
 }
 
-function projectRoot(ctx: Context): string {
+export function projectRoot(ctx: Context): string {
   return findRepository(ctx)?.workTree ?? ctx.workspace;
 }
 

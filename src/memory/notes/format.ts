@@ -2,8 +2,9 @@ import { withoutMarks } from "../../search/excerpt.ts";
 import { codeSpan } from "../../text/markdown.ts";
 import type { FoundNote, NoteEntry } from "./view.ts";
 
-function labels({ id, type, scope, reach }: NoteEntry): string {
-  return [type === "note" ? "" : type, scope, reach === "shared" ? reach : "", codeSpan(id)].filter(Boolean).join(", ");
+function labels({ id, type, scope, reach, stale }: NoteEntry): string {
+  const kind = stale ? `out of date: ${stale}` : type === "note" ? "" : type;
+  return [kind, scope, reach === "shared" ? reach : "", codeSpan(id)].filter(Boolean).join(", ");
 }
 
 export function entryLine(entry: NoteEntry): string {

@@ -15,12 +15,14 @@ import { MAX_NOTE_BYTES, type Note, parseNote } from "./note.ts";
 import { narrativeOwner } from "./owners.ts";
 import { type Changes, type Listing, Scan } from "./scan.ts";
 import { VAULT } from "./settings.ts";
+import { type Citations, citationRules } from "./standing.ts";
 
 const SCHEMA = `${TEXT_INDEX_SCHEMA};
   CREATE TABLE folders (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, names TEXT, stamps BLOB);
   CREATE TABLE notes (
     document INTEGER PRIMARY KEY, folder INTEGER, name TEXT, id TEXT COLLATE NOCASE, owner TEXT,
-    title TEXT, type TEXT COLLATE NOCASE, scope TEXT COLLATE NOCASE, summary TEXT, tags TEXT, updated REAL, problem TEXT);
+    title TEXT, type TEXT COLLATE NOCASE, scope TEXT COLLATE NOCASE, summary TEXT, tags TEXT, updated REAL, problem TEXT,
+    citations TEXT);
   CREATE INDEX problems ON notes (folder) WHERE problem IS NOT NULL;
   CREATE TABLE replacements (document INTEGER, replaced TEXT COLLATE NOCASE, PRIMARY KEY (document, replaced))`;
 
@@ -50,6 +52,12 @@ function readNote(folder: string, name: string, ctx: Context): Note {
   if (narrativeOf && (note.type === "" || note.type === "narrative")) note.owner = narrativeOwner(narrativeOf);
   note.problem ??= problem;
   return note;
+}
+
+/** As JSON, or null for none. A fact that was written by hand rests on the paths in its text. */
+function citationsOf({ cites, type, body }: Note): string | null {
+  const paths = cites ?? (type === "fact" && body.includes("/") ? citationRules().mentionedPaths(body) : []);
+  return paths.length === 0 ? null : JSON.stringify({ paths, isMentioned: !cites } satisfies Citations);
 }
 
 function keyOf(folder: NoteFolder, name: string): string {
@@ -112,10 +120,11 @@ export class NoteIndex {
     const keywords = `${summary}\n${tags}`;
     const document = this.texts.add({ key: keyOf(folder, name), title, keywords, body });
     const owner = folder.shared ? "" : note.owner;
+    const citations = folder.shared || note.owner !== "" ? citationsOf(note) : null;
     const problem = note.problem === undefined ? null : this.ctx.redact(note.problem);
     this.database
-      .query("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-      .run(document, folderId, name, id, owner, title, type, scope, summary, tags, updated, problem);
+      .query("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+      .run(document, folderId, name, id, owner, title, type, scope, summary, tags, updated, problem, citations);
     for (const replaced of note.supersedes) {
       this.database.query("INSERT OR IGNORE INTO replacements VALUES (?, ?)").run(document, replaced);
     }

@@ -21,6 +21,8 @@ export interface Note {
   summary: string;
   tags: string[];
   supersedes: string[];
+  /** The files that it rests on, from the top of the work tree. Undefined when it does not say. */
+  cites: string[] | undefined;
   /** Empty for a note that is found everywhere. */
   owner: string;
   /** Epoch milliseconds, or 0 when the note does not say. */
@@ -79,6 +81,7 @@ export function parseNote(text: string, name: string, path: string, redact: (tex
     summary: label("summary"),
     tags: [...textsOf(fields.tags), ...textsOf(fields.topic_path)].map((item) => mask(item)),
     supersedes: textsOf(fields.supersedes).filter((other) => other !== id),
+    cites: fields.cites === undefined ? undefined : textsOf(fields.cites).map((path) => mask(path)),
     owner: isOwnerTag(tag) ? tag : narrativeOf && narrativeOwner(narrativeOf),
     updated: parseTimestamp(label("updated") || label("created"), UTC) ?? 0,
     body,

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { withoutMarks } from "../../search/excerpt.ts";
 import { parseQuery } from "../../search/query.ts";
 import type { Condition, MatchKind } from "../../search/text-index.ts";
 import type { SqlValue } from "../../system/database.ts";
@@ -9,6 +10,7 @@ import { type NoteFolder, noteFolders } from "./folders.ts";
 import type { Note } from "./note.ts";
 import { type NoteIndex, withNoteIndex } from "./note-index.ts";
 import { visibleOwners } from "./owners.ts";
+import { type Citations, followed, type Standing, standingReader } from "./standing.ts";
 
 const MAX_PROBLEMS_SHOWN = 10;
 const IS_NOT_NARRATIVE = "owner NOT LIKE 'narrative-%'";
@@ -16,7 +18,9 @@ const IS_NOT_NARRATIVE = "owner NOT LIKE 'narrative-%'";
 /** Where a note is found: through the repository's own files, in this project, or everywhere. */
 export type Reach = "shared" | "project" | "global" | "narrative";
 
-export interface NoteEntry extends Pick<Note, "id" | "title" | "type" | "scope" | "summary" | "tags" | "updated"> {
+export interface NoteEntry
+  extends Pick<Note, "id" | "title" | "type" | "scope" | "summary" | "tags" | "updated">,
+    Standing {
   reach: Reach;
   path: string;
   /** Its row in the index, good for this view only. */
@@ -37,7 +41,18 @@ export interface NoteFilter {
   superseded?: boolean;
 }
 
-type Row = Omit<NoteEntry, "tags" | "reach" | "path"> & { tags: string; owner: string; folder: number; name: string };
+type Row = Omit<NoteEntry, "tags" | "reach" | "path" | keyof Standing> & {
+  citations: string | null;
+  tags: string;
+  owner: string;
+  folder: number;
+  name: string;
+};
+
+/** The marks of a match could split a path. */
+function followedExcerpt(excerpt: string, { moves }: Standing): string {
+  return moves.length === 0 ? excerpt : followed(withoutMarks(excerpt), moves);
+}
 
 /** The notes that are found from one workspace, fresh from their files. */
 export class VaultView {
@@ -45,8 +60,10 @@ export class VaultView {
   private readonly folders: Map<number, NoteFolder>;
   /** True of the `notes` rows that belong here. */
   private readonly isVisible: string;
+  private readonly standingOf: (citations: Citations) => Standing;
 
-  constructor(index: NoteIndex, folders: readonly NoteFolder[], owners: readonly string[]) {
+  constructor(index: NoteIndex, folders: readonly NoteFolder[], owners: readonly string[], ctx: Context) {
+    this.standingOf = standingReader(ctx);
     this.index = index;
     this.folders = new Map(folders.map((folder) => [index.refresh(folder), folder]));
     // Owners are tags of our own making, with no quote in them.
@@ -62,7 +79,7 @@ export class VaultView {
         ...entry,
         score: hit.score,
         match: hit.match,
-        excerpt: this.index.texts.excerpt(query, hit),
+        excerpt: followedExcerpt(this.index.texts.excerpt(query, hit), entry),
       })),
     );
   }
@@ -88,9 +105,9 @@ export class VaultView {
     return this.list({ superseded: true }).filter((entry) => entry.path === path);
   }
 
-  /** Masked. */
-  body({ document }: NoteEntry): string {
-    return this.index.texts.body(document);
+  /** Masked, and with the new paths of files that have moved. */
+  body({ document, moves }: NoteEntry): string {
+    return followed(this.index.texts.body(document), moves);
   }
 
   supersededBy({ id }: NoteEntry): string[] {
@@ -125,12 +142,25 @@ export class VaultView {
 
   private select(condition: string, values: readonly SqlValue[]): NoteEntry[] {
     const rows = this.index.database.query<Row, SqlValue[]>(`SELECT * FROM notes WHERE ${condition}`).all(...values);
-    return rows.map(({ id, title, type, scope, summary, tags, updated, document, owner, folder, name }) => {
+    return rows.map(({ id, title, type, scope, summary, tags, updated, document, owner, folder, name, citations }) => {
       const { path, shared } = this.folders.get(folder) as NoteFolder;
       const owned = owner.startsWith("narrative-") ? "narrative" : "project";
       const reach = shared ? "shared" : owner === "" ? "global" : owned;
       const tagList = tags === "" ? [] : tags.split(", ");
-      return { id, title, type, scope, summary, tags: tagList, reach, updated, path: join(path, name), document };
+      const standing = this.standingOf(citations === null ? { paths: [] } : JSON.parse(citations));
+      const texts = { title: followed(title, standing.moves), summary: followed(summary, standing.moves) };
+      return {
+        id,
+        ...texts,
+        type,
+        scope,
+        tags: tagList,
+        reach,
+        updated,
+        path: join(path, name),
+        document,
+        ...standing,
+      };
     });
   }
 }
@@ -151,7 +181,7 @@ export function readVault<T>(ctx: Context, read: (view: VaultView) => T, options
   if (!folders.some(({ path }) => exists(path))) return undefined;
   const owners = visibleOwners(ctx);
   return withNoteIndex(ctx, fromScratch, (index) => {
-    const view = new VaultView(index, folders, owners);
+    const view = new VaultView(index, folders, owners, ctx);
     if (storesMeanings) index.texts.storeMeanings();
     // One snapshot, or another process could renumber the rows between two queries.
     index.database.run("BEGIN");

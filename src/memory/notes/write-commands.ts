@@ -15,7 +15,7 @@ export function add(args: ArgsOf<typeof addCommand>, ctx: Context): Report {
   const typed = args.text.join(" ");
   const text = typed === "-" ? decodeText(ctx.host.readStdin(MAX_ADDED_BYTES)) : typed;
   const reach = args.shared ? "shared" : args.global ? "global" : "project";
-  const added = addNote({ ...args, text, tags: args.tag, reach }, ctx);
+  const added = addNote({ ...args, text, tags: args.tag, cites: args.cite, reach }, ctx);
   const lines = [`${added.duplicate ? "Already noted as" : "Added"} ${added.id}: ${added.path}`];
   if (added.similar) lines.push(`It is close to ${added.similar}. If that is now wrong, \`perseus vault forget\` it.`);
   return { data: added, text: () => lines.join("\n") };

@@ -12,6 +12,7 @@ import { folderForWriting } from "./folders.ts";
 import { readNamedNote } from "./lookup.ts";
 import { MAX_LABEL_LENGTH, NOTE_SCHEMA, titleOf } from "./note.ts";
 import { ownerForWriting } from "./owners.ts";
+import { citationRules } from "./standing.ts";
 import { type NoteEntry, readVault, type VaultView } from "./view.ts";
 
 export const MAX_ADDED_BYTES = 1024 * 1024;
@@ -29,6 +30,8 @@ export interface NoteDraft {
   tags?: readonly string[];
   /** Ids of notes that are found here. */
   supersedes?: readonly string[];
+  /** Paths that it rests on, besides those that its text names. */
+  cites?: readonly string[];
   /** By default `project`. */
   reach?: "project" | "shared" | "global";
 }
@@ -69,7 +72,7 @@ function checkedAndMasked(draft: NoteDraft, ctx: Context): NoteDraft {
 /** Whether an existing note already has all that the draft asks for besides its text. */
 function covers(
   entry: NoteEntry,
-  { title, type, scope, tags = [], supersedes = [], reach = "project" }: NoteDraft,
+  { title, type, scope, tags = [], supersedes = [], cites = [], reach = "project" }: NoteDraft,
 ): boolean {
   return (
     (reach === "project" || reach === entry.reach) &&
@@ -77,6 +80,7 @@ function covers(
     (type === undefined || type === entry.type) &&
     (scope === undefined || scope === entry.scope) &&
     tags.every((tag) => entry.tags.includes(tag)) &&
+    cites.every((path) => entry.cites.includes(path)) &&
     !supersedes.includes(entry.id)
   );
 }
@@ -108,7 +112,7 @@ export function createNote(
   origin: { time: number; source?: string },
   ctx: Context,
 ): string | undefined {
-  const { text, title = titleOf(text), type = "note", scope, tags, supersedes, reach = "project" } = draft;
+  const { text, title = titleOf(text), type = "note", scope, tags, supersedes, cites, reach = "project" } = draft;
   const fields = {
     schema: NOTE_SCHEMA,
     id,
@@ -117,6 +121,7 @@ export function createNote(
     scope,
     tags: tags?.length ? tags : undefined,
     supersedes: supersedes?.length ? supersedes : undefined,
+    cites: cites?.length ? cites : undefined,
     repository: reach === "project" ? ownerForWriting(ctx) : undefined,
     source: origin.source,
     updated: formatTimestamp(origin.time, ctx.zone),
@@ -129,6 +134,13 @@ export function add(given: NoteDraft, ctx: Context): Added {
   const draft = checkedAndMasked(given, ctx);
   const folder = folderForWriting(draft.reach === "shared", ctx);
   draft.supersedes = given.supersedes?.map((name) => readNamedNote(name, ctx, ({ id }) => id));
+  if (draft.reach === "global" && given.cites?.length)
+    refuse("a global note cannot cite a file", "Leave out --global.");
+  const cited = (text: string): string[] =>
+    draft.reach === "global" ? [] : citationRules().citationsFor(text, given.cites ?? [], ctx);
+  // Only what was asked for can set a note apart from one with the same text.
+  draft.cites = cited("");
+  const cites = cited(draft.text);
   // Equal texts take the same lock, so two agents that add one fact at once leave one note. Other texts rarely wait.
   return ctx.locked(`vault ${Bun.hash.crc32(exactKey(draft.text)) % LOCK_COUNT}`, () => {
     const { twin, similar } = readVault(ctx, (view) => findRepeat(draft, view)) ?? {};
@@ -136,7 +148,7 @@ export function add(given: NoteDraft, ctx: Context): Added {
     sweepTemporaries(folder);
     for (;;) {
       const id = newId(draft.title ?? titleOf(draft.text));
-      const path = createNote(id, draft, { time: ctx.now() }, ctx);
+      const path = createNote(id, { ...draft, cites }, { time: ctx.now() }, ctx);
       if (path) return { id, path, duplicate: false, similar: similar?.id };
     }
   });

@@ -9,6 +9,7 @@ import { oneLine } from "../../text/markdown.ts";
 import { type Repository, readGitFile } from "./repository.ts";
 
 const TIMEOUT_MS = 10_000;
+const MAX_WAIT_MS = 120_000;
 const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
 // Git looks inside a submodule by starting itself there, under that submodule's config. `dirty` stops it.
@@ -18,6 +19,10 @@ const NO_SUBMODULES = "--ignore-submodules=dirty";
 const SAFE_FLAGS = {
   status: [NO_SUBMODULES],
   log: ["--no-ext-diff", "--no-textconv", NO_SUBMODULES, "--no-show-signature", "--encoding=UTF-8"],
+  "cat-file": [],
+  "diff-index": ["--no-ext-diff", "--no-textconv", NO_SUBMODULES],
+  grep: ["--no-textconv", "--no-recurse-submodules", "--no-line-number", "--no-column", "--no-color"],
+  "ls-files": [],
   "rev-list": [],
   "rev-parse": [],
   "symbolic-ref": [],
@@ -36,6 +41,7 @@ const OVERRIDES = [
   "gpg.x509.program=",
   "gpg.ssh.program=",
   "color.ui=false",
+  "log.follow=false",
   "safe.bareRepository=explicit",
 ];
 
@@ -178,4 +184,19 @@ export async function runGit(repository: Repository, args: GitArguments, ctx: Co
   const mayFilter = subcommand === "status" && mayDefineFilters(repository);
   const filters = mayFilter ? filterOverrides(await readConfigKeys(repository, ctx)) : [];
   return spawnGit(repository, [...filters, subcommand, ...SAFE_FLAGS[subcommand], ...rest], ctx);
+}
+
+/** The output of a read-only command, for callers that cannot wait. Undefined when git is absent, fails or is too slow. */
+export function askGit(
+  repository: Repository,
+  [subcommand, ...rest]: GitArguments,
+  ctx: Context,
+  timeoutMs: number = Number.POSITIVE_INFINITY,
+): string | undefined {
+  if (!findGit(repository, ctx)) return undefined;
+  const command = gitCommand(repository, [subcommand, ...SAFE_FLAGS[subcommand], ...rest], ctx);
+  const env = gitEnvironment(repository, ctx.host.env);
+  const { exitCode, stdout } = runNow(command, repository.workTree, env, Math.ceil(Math.min(timeoutMs, MAX_WAIT_MS)));
+  // `grep` says with 1 that it found nothing.
+  return exitCode === 0 || (exitCode === 1 && subcommand === "grep") ? stdout.toString() : undefined;
 }

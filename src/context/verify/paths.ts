@@ -1,0 +1,253 @@
+// Whether a path that a text names is there, and if not, what became of it.
+import { posix } from "node:path";
+import { shortId } from "../../services/git/store.ts";
+import { catchFailure } from "../../system/failure.ts";
+import { codeSpan } from "../../text/markdown.ts";
+import { nearMiss } from "../../text/near-miss.ts";
+import { joined, parentOf, upFrom } from "./checkout.ts";
+import type { Problem, Subject } from "./finding.ts";
+import type { Fate } from "./history.ts";
+import { hasExtension, type Reference } from "./references.ts";
+import { isPlaceholder } from "./tone.ts";
+
+/** One reading of a reference: the folder that it starts at, and the path that this gives. */
+interface Reading {
+  base: string;
+  path: string;
+}
+
+export function namesPath({ kind }: Reference): boolean {
+  return kind === "path" || kind === "link" || kind === "import" || kind === "scope";
+}
+
+export function isGlob(text: string): boolean {
+  return /[*{]/.test(text);
+}
+
+function wanted({ kind, text }: Reference): string {
+  return kind === "link" && text.includes("%")
+    ? text.replace(/(?:%[0-9a-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString())
+    : text;
+}
+
+/** Without `./`, `../` and the slashes at its ends: what the path of its file would end in. */
+function tailOf(text: string): string {
+  return text.replace(/^(?:\.{0,2}\/)+|\/$/g, "");
+}
+
+export function ownFolders({ folder, checkout }: Subject): string[] {
+  return [...new Set([...upFrom(folder), checkout.workspace])];
+}
+
+/** The folders that are named near a reference, and those of the files that are. */
+export function nearbyFolders({ nearby, text }: Reference, subject: Subject): string[] {
+  const { checkout } = subject;
+  const folders = nearby.flatMap((name) => {
+    if (name === text) return [];
+    const plain = name.replace(/[^/]*[*{].*/, "");
+    const path = ownFolders(subject)
+      .map((base) => joined(base, plain))
+      .find((path) => path && checkout.has(path));
+    return path === undefined ? [] : checkout.isFolder(path) ? path : parentOf(path);
+  });
+  return [...new Set(folders)];
+}
+
+function readings(text: string, bases: readonly string[]): Reading[] {
+  return bases.flatMap((base) => {
+    const path = joined(base, text);
+    return path === undefined ? [] : { base, path };
+  });
+}
+
+function directReadings(reference: Reference, subject: Subject): Reading[] {
+  const text = wanted(reference);
+  return readings(text, text.startsWith("../") ? [subject.folder] : ownFolders(subject));
+}
+
+/** The path that a reference names, when that is there and only one can be meant. */
+export function locate(reference: Reference, subject: Subject): string | undefined {
+  const { checkout } = subject;
+  const text = wanted(reference);
+  const isThere = ({ path }: Reading): boolean => checkout.has(path);
+  const found =
+    directReadings(reference, subject).find(isThere) ?? readings(text, nearbyFolders(reference, subject)).find(isThere);
+  if (found) return found.path;
+  const [only, other] = checkout.index.endingIn(tailOf(text));
+  return only !== undefined && other === undefined && checkout.has(only) ? only : undefined;
+}
+
+/** Whether the text may be short for a path that is there: without its first folders, or as a module is imported. */
+function isShortForOne(text: string, { checkout }: Subject): boolean {
+  const tail = tailOf(text);
+  const module = `/${tail.replace(/\.[cm]?jsx?$/, "")}`;
+  return checkout.index.withStemOf(tail).some((path) => {
+    const whole = `/${path}`;
+    const bare = whole.replace(hasExtension(tail) && module !== `/${tail}` ? /\.[cm]?tsx?$/ : /\.\w+$/, "");
+    return (whole.endsWith(`/${tail}`) || bare.endsWith(module)) && checkout.has(path);
+  });
+}
+
+/** The reading under which the text claims a path of this repository, even if git never saw one. */
+function claimed(reference: Reference, subject: Subject): Reading | undefined {
+  const { checkout, role } = subject;
+  const text = wanted(reference);
+  const direct = directReadings(reference, subject);
+  const isPointer = reference.kind === "link" || (reference.kind === "import" && /\.(?:mdc?|txt)$/.test(text));
+  if (isPlaceholder(text) || /[[(]|^\//.test(text)) return undefined;
+  if (
+    isPointer &&
+    hasExtension(text) &&
+    reference.tone !== "past" &&
+    (reference.tone === "plain" || role !== "guide")
+  ) {
+    return direct[0];
+  }
+  if (reference.tone !== "plain" || !(hasExtension(text) || text.endsWith("/"))) return undefined;
+  const [first, ...rest] = tailOf(text).split("/");
+  if (rest.length === 0) return undefined;
+  const start = text.slice(0, text.indexOf(tailOf(text))) + first;
+  return direct.find(({ base, path }) => {
+    // A skill may describe any project, so only its own folders count.
+    if (role === "guide") return base === subject.folder && checkout.isFolder(parentOf(path));
+    return checkout.isFolder(joined(base, start) ?? "");
+  });
+}
+
+/** The missing paths that are worth a search of the whole history. */
+export function soughtPaths(subject: Subject): string[] {
+  return subject.references.filter(namesPath).flatMap((reference) => {
+    const { text, tone, kind } = reference;
+    const isSpecific = kind !== "path" || (tailOf(text).includes("/") && /[^*]\/$|\.\w+$/.test(text));
+    if (!isSpecific || tone !== "plain" || isPlaceholder(text) || isGlob(text) || text.startsWith("/")) return [];
+    if (subject.role === "guide" && !claimed(reference, subject)) return [];
+    if (locate(reference, subject) !== undefined || isShortForOne(text, subject)) return [];
+    const paths = directReadings(reference, subject).map(({ path }) => path);
+    return paths.some((path) => subject.checkout.mayLack(path)) ? [] : paths;
+  });
+}
+
+/** The new path, written the way the old one was. */
+function respelled(text: string, { base }: Reading, now: string, kind: Reference["kind"]): string {
+  const relative = posix.relative(`/${base}`, `/${now}`);
+  const isRelative = kind === "link" || kind === "import" || text.startsWith(".") || !relative.startsWith("../");
+  const lead = relative.startsWith("../") ? "" : (/^\.?\//.exec(text)?.[0] ?? "");
+  const path = isRelative ? lead + relative : now;
+  return (kind === "link" ? path.replaceAll(" ", "%20") : path) + (text.endsWith("/") ? "/" : "");
+}
+
+export function removalOf({ commit }: Fate): string {
+  return commit ? `was removed in ${shortId(commit)}` : "was removed";
+}
+
+function problemAt({ line, column, text, kind }: Reference, says: string): Problem {
+  const own = kind === "link" || kind === "import" ? kind : isGlob(text) ? "glob" : "path";
+  return { line, column, reference: text, kind: own, message: `${codeSpan(text)} ${says}` };
+}
+
+function renamed(reference: Reference, suggestion: string, isSure: boolean): Problem {
+  // A name with a space or a backtick in it would not be read as one path where the old one stands.
+  const sure = (isSure && !/[\s`"'<>|;&]/.test(suggestion)) || undefined;
+  return { ...problemAt(reference, `is now ${codeSpan(suggestion)}`), suggestion, sure };
+}
+
+/** The reading that git once had, with what became of it. */
+function formerly(reference: Reference, subject: Subject): (Reading & Fate & { isDirect: boolean }) | undefined {
+  const { history, checkout } = subject;
+  const text = wanted(reference);
+  const direct = [...directReadings(reference, subject), ...readings(text, nearbyFolders(reference, subject))];
+  const tail = tailOf(text);
+  const ends = hasExtension(tail) || tail.includes("/") ? history.index.endingIn(tail) : [];
+  const inScope = ends.filter(
+    (path) => subject.role !== "guide" && path.startsWith(subject.folder) && !checkout.has(path),
+  );
+  const short = inScope.length === 1 ? inScope.map((path) => ({ path, base: path.slice(0, -tail.length - 1) })) : [];
+  for (const reading of [...direct, ...short]) {
+    const fate = history.fateOf(reading.path);
+    if (fate) return { ...reading, ...fate, isDirect: direct.includes(reading) };
+  }
+  return undefined;
+}
+
+function neverThere(reference: Reference, reading: Reading, { checkout }: Subject): Problem {
+  const name = posix.basename(reading.path);
+  const folder = parentOf(reading.path);
+  const siblings = checkout.files.filter((path) => path.startsWith(folder) && parentOf(path) === folder);
+  const namesakes = checkout.index.endingIn(name);
+  const near = nearMiss(reading.path, siblings) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
+  const suggestion = near && checkout.has(near) ? respelled(reference.text, reading, near, reference.kind) : undefined;
+  return {
+    ...problemAt(reference, `does not exist${suggestion ? `. Did you mean ${codeSpan(suggestion)}?` : ""}`),
+    suggestion,
+  };
+}
+
+function pathProblem(reference: Reference, subject: Subject): Problem | undefined {
+  const { checkout, history, file } = subject;
+  const { tone, kind } = reference;
+  const text = wanted(reference);
+  const direct = directReadings(reference, subject);
+  if (direct.length === 0 || direct.some(({ path }) => checkout.has(path))) return undefined;
+  // `/login` is a route or a command far more often than a path.
+  if (text.startsWith("/") && !hasExtension(text)) return undefined;
+  const isPointer = kind === "link" || kind === "import";
+  if (!isPointer && readings(text, nearbyFolders(reference, subject)).some(({ path }) => checkout.has(path)))
+    return undefined;
+  const isBare = !isPointer && !tailOf(text).includes("/") && !text.startsWith("./");
+  const isShort = !isPointer && isShortForOne(text, subject);
+  if (isShort && isBare) return undefined;
+  const former = formerly(reference, subject);
+  const reading = former ?? (isShort ? undefined : claimed(reference, subject));
+  if (!reading || (!former?.now && [reading, ...direct].some(({ path }) => checkout.mayLack(path)))) return undefined;
+  if (!former) return neverThere(reference, reading, subject);
+  if (checkout.mayLack(former.path)) return undefined;
+  // Where it could mean something else, it counts only if the text already named it while it was there.
+  const isDoubtful = isShort || isBare || !former.isDirect || !hasExtension(text) || subject.role === "guide";
+  const wasNamed = (): boolean =>
+    file !== undefined &&
+    history.readAt(history.before(former.commit), file, reference.text, (old) =>
+      String(old.includes(reference.text)),
+    ) === "true";
+  if (
+    isDoubtful &&
+    !(former.isDirect && !isShort && tone === "plain" && subject.role !== "guide" && /\.\w+$|\/$/.test(text)) &&
+    !wasNamed()
+  )
+    return undefined;
+  if (former.now === undefined) return tone === "absent" ? undefined : problemAt(reference, removalOf(former));
+  const suggestion = respelled(reference.text, former, former.now, kind);
+  const tellsOfBoth =
+    reference.nearby.includes(suggestion) &&
+    subject.references.some((other) => other.line === reference.line && other.text === suggestion);
+  return tellsOfBoth ? undefined : renamed(reference, suggestion, former.isDirect);
+}
+
+function globProblem(reference: Reference, subject: Subject): Problem | undefined {
+  const { checkout, history } = subject;
+  const { text, tone, kind } = reference;
+  const tail = tailOf(text);
+  // Matching tries each way to share a path among the stars.
+  if (text.startsWith("/") || text.includes("$") || text.split(/\*+|\{/).length > 6) return undefined;
+  const folder = /^[^*{]*\//.exec(text)?.[0];
+  if (folder === undefined && kind !== "scope") return undefined;
+  const glob = new Bun.Glob(`**/${tail.replace(/[[\]]/g, "\\$&")}{,/**}`);
+  const fixed = tailOf(folder ?? "");
+  const matches = (path: string): boolean => path.includes(fixed) && glob.match(path);
+  if (checkout.files.some(matches)) return undefined;
+  const ofFolder = folder === undefined ? undefined : pathProblem({ ...reference, text: folder }, subject);
+  if (ofFolder?.sure) return renamed(reference, ofFolder.suggestion + text.slice(folder?.length), true);
+  if (
+    tone === "absent" ||
+    directReadings(reference, subject).some(({ path }) => checkout.mayLack(path.replace(/\*+/g, "x")))
+  )
+    return undefined;
+  const onceMatched = subject.role !== "guide" && [...history.removals.keys()].some(matches);
+  return ofFolder || onceMatched ? problemAt(reference, "matches no file") : undefined;
+}
+
+export function pathProblems(subject: Subject): Problem[] {
+  return subject.references.flatMap((reference) => {
+    if (!namesPath(reference) || reference.tone === "past") return [];
+    return catchFailure(() => (isGlob(reference.text) ? globProblem : pathProblem)(reference, subject)) ?? [];
+  });
+}
