@@ -70,3 +70,8 @@ export function plural(count: number, noun: string, many: string = `${noun}s`): 
 export function capLines(lines: readonly string[], limit: number, prefix: string = "- "): string[] {
   return lines.length <= limit ? [...lines] : [...lines.slice(0, limit), `${prefix}… and ${lines.length - limit} more`];
 }
+
+/** What stands in for a missing description: the first line of prose, else the first heading. */
+export function openingLine(body: string): string {
+  return /^[^\s#`<|-].*/m.exec(body)?.[0] ?? /^#+ (.*)/m.exec(body)?.[1] ?? "";
+}

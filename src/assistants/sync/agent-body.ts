@@ -1,3 +1,4 @@
+import { plainName } from "../../services/assistants/parse-documents.ts";
 import type { Agent } from "../../services/assistants/sources.ts";
 import { markFencedLines, missingCloser } from "../../text/fences.ts";
 import { codeSpan, oneLine, table } from "../../text/markdown.ts";
@@ -38,13 +39,21 @@ export function rewriteToolReferences(body: string, adapter: Adapter): string {
 
 function routingTable(agent: Agent, team: readonly Agent[]): string {
   if (agent.fields.mode !== "primary" || !agent.tools?.includes("agent")) return "";
-  const rows = team.filter((other) => other !== agent).map(({ name, description }) => [name, oneLine(description)]);
+  const rows = team
+    .filter((other) => other !== agent && (agent.isLocal || !other.isLocal))
+    .map(({ name, description }) => [name, oneLine(description)]);
   return rows.length === 0 ? "" : `## Routing\n\n${table(["Agent", "For"], rows)}`;
 }
 
-function handoffList({ handoffs }: Agent): string {
+/** By the name that it shows, or by its own. */
+export function agentNamed(written: string, team: readonly Agent[]): Agent | undefined {
+  const asked = plainName(written);
+  return team.find(({ name, fields }) => name === asked || plainName(String(fields.name ?? name)) === asked);
+}
+
+function handoffList({ handoffs }: Agent, team: readonly Agent[]): string {
   const lines = handoffs.map(({ agent, label, prompt }) =>
-    `- ${oneLine(label)}: hand over to ${codeSpan(agent)}. ${oneLine(prompt)}`.trimEnd(),
+    `- ${oneLine(label)}: hand over to ${codeSpan(agentNamed(agent, team)?.name ?? agent)}. ${oneLine(prompt)}`.trimEnd(),
   );
   return lines.length === 0 ? "" : `## Handoffs\n\n${lines.join("\n")}`;
 }
@@ -52,7 +61,7 @@ function handoffList({ handoffs }: Agent): string {
 export function agentBody(agent: Agent, adapter: Adapter, team: readonly Agent[]): string {
   let body = agent.body;
   const before: string[] = [];
-  const after = handoffsGo(adapter) === "body" ? [handoffList(agent)] : [];
+  const after = handoffsGo(adapter) === "body" ? [handoffList(agent, team)] : [];
   for (const { action, pattern, content = "", replacement = content } of adapter.bodyFilters ?? []) {
     if (action === "omit-section" && pattern) body = omitSections(body, pattern);
     else if (action === "replace" && pattern) body = body.replaceAll(pattern, () => replacement);

@@ -35,7 +35,7 @@ export function agentFields(agent: Agent, adapter: Adapter, servers: readonly st
   const { tools: _, disallowedTools: __, handoffs, ...given } = agent.fields;
   const limits = toolFields(agent, adapter, servers, lose);
   const available: JsonMap = { name: agent.name, ...given, ...limits };
-  available.name = agent.name;
+  available.name = (adapter.keepsDisplayNames && given.name) || agent.name;
   const mode = adapter.agentModeOverrides?.[agent.name];
   if (mode && available.mode !== undefined) available.mode = mode;
 

@@ -2,12 +2,12 @@ import { join } from "node:path";
 import template from "../../../templates/adapters/template.json";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
-import type { Sources } from "../../services/assistants/sources.ts";
 import { applyPlan } from "../../services/owned-files/apply.ts";
 import { addFile } from "../../services/owned-files/edit.ts";
 import { readJournal } from "../../services/owned-files/journal.ts";
-import { Failure } from "../../system/failure.ts";
+import { describeError, Failure } from "../../system/failure.ts";
 import { decodeText } from "../../text/decode.ts";
 import { plural } from "../../text/markdown.ts";
 import { requireProject } from "../install/store.ts";
@@ -22,20 +22,26 @@ import {
   diffOf,
   guardStep,
   leftBehindLine,
+  localLines,
   lossLines,
+  problemLines,
+  tokensLine,
   wideningLines,
 } from "./format.ts";
 import { type JournalledPlan, journalledSync, journalledUndo, planUndo } from "./journal.ts";
+import { stillKept } from "./kept-originals.ts";
+import { type Loading, loadingOf } from "./loading.ts";
 import { type LocalTest, localTest } from "./local-files.ts";
-import { KEPT_LOCAL, type Loss } from "./losses.ts";
+import type { Loss } from "./losses.ts";
 import { digestOf, formatManifest, MANIFEST, parseManifest } from "./manifest.ts";
 import { type Change, type Conflict, leftBehind, type Plan, planFiles } from "./plan.ts";
 import { planGuards } from "./plan-guard.ts";
 import { planSharedFiles } from "./plan-shared.ts";
-import { scanSources } from "./read-sources.ts";
+import { type Scan, scanSources } from "./read-sources.ts";
 import { renderSources } from "./render-sources.ts";
 import { defaultTargets, namedTargets } from "./targets.ts";
 import { translate } from "./translate.ts";
+import { findProblems } from "./validation.ts";
 
 type SyncArgs = ArgsOf<typeof syncCommand>;
 
@@ -48,6 +54,9 @@ interface SyncOutcome {
   strays?: string[];
   /** What the person must do before the limits are in force. */
   steps?: string[];
+  loading?: Loading;
+  /** Sources that were skipped, and with `--check` whatever else `validate` finds. */
+  problems?: Failure[];
   unchanged?: number;
   copies?: Map<string, string>;
 }
@@ -60,16 +69,25 @@ function requireRealFolder(path: string, disk: Disk): void {
   });
 }
 
-function planSync(args: SyncArgs, sources: Sources, isLocal: LocalTest, disk: Disk, ctx: Context): SyncOutcome {
+function planSync(
+  args: SyncArgs,
+  { sources, problems }: Scan,
+  isLocal: LocalTest,
+  disk: Disk,
+  ctx: Context,
+): SyncOutcome {
   requireRealFolder(MANIFEST, disk);
   const before = disk.read(MANIFEST);
   const manifest = parseManifest(before ? decodeText(before.bytes) : "");
   const known = loadAdapters(ctx);
   const named = namedTargets(args.target, known);
   if (!before && Object.values(sources).every((kind) => kind.length === 0)) {
-    throw new Failure("found no agents, skills, instructions, commands or MCP servers to sync", {
-      hint: "Run `perseus agents init` or `perseus agents import`.",
-    });
+    throw (
+      problems[0] ??
+      new Failure("found no agents, skills, instructions, commands or MCP servers to sync", {
+        hint: "Run `perseus agents init` or `perseus agents import`.",
+      })
+    );
   }
   const dropped = namedTargets(args.drop, known);
   manifest.dropped.push(...dropped.map(({ name }) => name));
@@ -77,7 +95,8 @@ function planSync(args: SyncArgs, sources: Sources, isLocal: LocalTest, disk: Di
   const selected = named.length > 0 ? named : defaultTargets(known, manifest, ctx);
   const adapters = known.filter((adapter) => selected.includes(adapter) || manifest.targets.includes(adapter.name));
   for (const adapter of [...adapters, ...dropped]) requireSafeAdapter(adapter, ctx);
-  const translation = translate(sources, adapters, isLocal);
+  manifest.kept = stillKept(manifest.kept, known, disk);
+  const translation = translate(sources, adapters, { ...manifest, isLocal, resolve: (path) => disk.resolve(path) });
   const pending = Object.entries(readJournal("pending", ctx)?.steps ?? {});
   const unfinished = new Map(pending.map(([path, { after }]) => [path, after ?? ""]));
   const plan: Plan = {
@@ -85,6 +104,8 @@ function planSync(args: SyncArgs, sources: Sources, isLocal: LocalTest, disk: Di
     force: args.force,
     selected,
     dropped,
+    unread: problems.map(({ details }) => details.place?.file ?? "instructions"),
+    isLocal,
     manifest,
     unfinished,
     changes: [],
@@ -95,12 +116,15 @@ function planSync(args: SyncArgs, sources: Sources, isLocal: LocalTest, disk: Di
   planFiles(plan, translation.files, adapters);
   planSharedFiles(plan, translation, adapters);
   planGuards(plan, translation.guarded);
+  for (const [usual, place] of manifest.places)
+    if (!manifest.files.has(disk.resolve(String(place)))) manifest.places.delete(usual);
   const after = Buffer.from(formatManifest({ ...manifest, targets: adapters.map(({ name }) => name) }));
   if (!before || digestOf(before.bytes) !== digestOf(after)) plan.changes.push({ path: MANIFEST, before, after });
   const targets = selected.map(({ name }) => name);
   return {
     ...plan,
     targets,
+    loading: loadingOf(plan, sources.skills, ctx),
     strays: leftBehind(plan, adapters),
     steps: selected.filter(({ name }) => translation.guarded.has(name)).map(guardStep),
     losses: translation.losses.filter(({ target }) => targets.includes(target)),
@@ -112,9 +136,8 @@ function report(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
   const isPreview = args["dry-run"] || args.check;
   const hasDrift = changes.length + conflicts.length > 0;
   for (const line of wideningLines(losses)) ctx.warn(line);
-  for (const { field, source, message } of losses) if (field === KEPT_LOCAL) ctx.warn(`${source}: ${message}.`);
-  const { strays = [], steps = [] } = outcome;
-  for (const step of steps) ctx.warn(step);
+  const { strays = [], steps = [], problems = [], loading: { tokens = [], warnings = [] } = {} } = outcome;
+  for (const line of [...localLines(losses), ...steps, ...warnings, ...problemLines(problems)]) ctx.warn(line);
   if (strays.length > 0) ctx.warn(leftBehindLine(strays));
   const data = {
     targets,
@@ -132,6 +155,9 @@ function report(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
     left_behind: strays,
     losses,
     steps,
+    tokens,
+    warnings,
+    problems: problems.map(describeError),
   };
   const count = plural(changes.length, "file");
   const summary = args.undo
@@ -144,10 +170,12 @@ function report(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
       ...[...copies].map(([path, copy]) => `The old ${path} is kept at ${copy}`),
       ...released.map((path) => `Kept ${path}: its source or target is gone, but it was edited by hand.`),
       ...(args.check || !hasDrift ? [] : lossLines(losses)),
+      ...(args.check || tokens.length === 0 ? [] : [tokensLine(tokens)]),
       ...conflictLines(conflicts),
-      summary,
+      problems.length > 0 ? `${summary} ${plural(problems.length, "problem")} in the sources.` : summary,
     ].join("\n");
-  return { data, text, exitCode: (args.check ? hasDrift : conflicts.length > 0 && !isPreview) ? 1 : 0 };
+  const hasFailed = problems.length > 0 || (args.check ? hasDrift : conflicts.length > 0 && !isPreview);
+  return { data, text, exitCode: hasFailed ? 1 : 0 };
 }
 
 export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
@@ -166,8 +194,12 @@ export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
   }
   const isLocal = await localTest(ctx);
   const scanned = args.undo ? undefined : scanSources(ctx, isLocal);
-  if (scanned?.problems[0]) throw scanned.problems[0];
-  const sources = scanned && (await renderSources(scanned.sources, ctx));
+  const sources = scanned && { ...scanned, sources: await renderSources(scanned.sources, ctx) };
+  const textOf = (file: string): string => readText(join(ctx.workspace, file));
+  const problems = [
+    ...(scanned?.problems ?? []),
+    ...(scanned && args.check ? findProblems(scanned.sources, textOf) : []),
+  ];
   const makePlan = (): JournalledPlan & { outcome: SyncOutcome } => {
     const disk = new Disk(ctx);
     const outcome = sources ? planSync(args, sources, isLocal, disk, ctx) : planUndo(disk, args.force, ctx);
@@ -176,7 +208,7 @@ export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
   const applied = applyPlan(makePlan, ctx, { dryRun: args["dry-run"] || args.check });
   const changes = applied.changes.map(({ planned }) => planned);
   const copies = new Map([...applied.copies].map(([path, copy]) => [displayPath(path, ctx.workspace), copy]));
-  return report(args, { ...applied.plan.outcome, changes, copies }, ctx);
+  return report(args, { ...applied.plan.outcome, changes, copies, problems }, ctx);
 }
 
 export function newAdapter({ name }: ArgsOf<typeof adapterCommand>, ctx: Context): Report {

@@ -13,13 +13,13 @@ export const importCommand = command({
   summary: "Turn the project's existing agents, rules, commands, skills and MCP servers into sources",
   details:
     "No source is replaced and no original is changed. A secret in an MCP server's settings becomes a variable " +
-    "reference. The next `agents sync` may rewrite the originals that were imported, unless you edit them first.",
+    "reference. The next `agents sync` may rewrite the originals that were imported, unless you edit them first. Whatever is not imported is named.",
   example: "perseus agents import --from claude-code",
   params: {
     from: {
       type: "list",
       label: "NAME",
-      summary: "claude-code, codex, gemini-cli, opencode, copilot or cursor. By default all of them",
+      summary: "An assistant, `rulesync`, `ruler`, `pantheon` or `plugins`. By default all of them",
     },
     "dry-run": { type: "boolean", summary: "List the sources, and write none" },
   },
@@ -34,7 +34,7 @@ const listCommand = command({
 
 const validateCommand = command({
   name: "agents validate",
-  summary: "Find invalid sources, stale tool references, missing skills and handoffs to nobody",
+  summary: "Find invalid sources, misspelt or stale names, missing skills and handoffs to nobody",
   details: "Names the file and line of each, and exits 1 when there is any.",
   example: "perseus agents validate",
   params: {},
@@ -67,7 +67,10 @@ export const syncCommand = command({
       summary: "Stop serving these targets, and remove what was written for them",
     },
     "dry-run": { type: "boolean", summary: "Show a diff, and write nothing" },
-    check: { type: "boolean", summary: "Write nothing, and exit 1 if anything is out of date" },
+    check: {
+      type: "boolean",
+      summary: "Write nothing, and exit 1 if anything is out of date or `validate` would fail",
+    },
     force: { type: "boolean", summary: "Replace hand-written and hand-edited files, keeping a copy of each" },
     undo: { type: "boolean", summary: "Take the last sync back" },
   },

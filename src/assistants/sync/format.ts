@@ -1,6 +1,8 @@
+import { describeError, type Failure } from "../../system/failure.ts";
 import { decodeText, looksBinary } from "../../text/decode.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
 import type { Adapter } from "./adapters.ts";
+import type { Loading } from "./loading.ts";
 import { KEPT_LOCAL, type Loss } from "./losses.ts";
 import type { Change, Conflict } from "./plan.ts";
 
@@ -60,6 +62,21 @@ function someNames(names: readonly string[], limit: number): string {
 
 function sourcesOf(losses: readonly Loss[]): string[] {
   return losses.map(({ source }) => source);
+}
+
+export function problemLines(problems: readonly Failure[]): string[] {
+  return capLines(problems.map(describeError), MAX_LISTED, "");
+}
+
+/** What stays out of committed files, said once however many targets it concerns. */
+export function localLines(losses: readonly Loss[]): string[] {
+  const local = losses.filter(({ field }) => field === KEPT_LOCAL);
+  return capLines([...new Set(local.map(({ source, message }) => `${source}: ${message}.`))], MAX_LISTED, "");
+}
+
+export function tokensLine(tokens: Loading["tokens"]): string {
+  const parts = tokens.map(({ target, before, after }) => `${target} ${before} → ${after}`);
+  return `Tokens of instructions at the start: ${parts.join(", ")}`;
 }
 
 /** One line for each widening, however many sources and targets share it. */

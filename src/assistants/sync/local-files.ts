@@ -10,5 +10,7 @@ export const NOTHING_LOCAL: LocalTest = () => false;
 
 export async function localTest(ctx: Context): Promise<LocalTest> {
   const isCommitted = await committedInWorkspace(ctx);
-  return isCommitted ? (file) => !isCommitted(realPath(join(ctx.workspace, file))) : NOTHING_LOCAL;
+  if (!isCommitted) return NOTHING_LOCAL;
+  const known = new Map<string, boolean>();
+  return (file) => known.getOrInsertComputed(file, () => !isCommitted(realPath(join(ctx.workspace, file))));
 }

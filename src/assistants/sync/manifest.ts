@@ -5,6 +5,14 @@ import { sha256 } from "../../text/scalars.ts";
 
 export const MANIFEST = ".perseus/agents.lock.json";
 
+/** An original that sync could not write again as it is. Its target gets no other version while the file is there. */
+export interface Kept {
+  target: string;
+  /** `KIND/NAME`, in small letters. */
+  source: string;
+  file: string;
+}
+
 /** What the last sync wrote. It is committed, so it may come from anyone: it proves nothing but a digest. */
 export interface Manifest {
   targets: string[];
@@ -16,6 +24,11 @@ export interface Manifest {
   servers: Map<string, string>;
   /** Digests of the hook that guards agents' tools, by the path of its file. */
   hooks: Map<string, string>;
+  kept: Kept[];
+  /** Where an imported file was, by the path that its name would give. Other files may refer to it there. */
+  places: Map<string, string>;
+  /** The folders that held skills when they were imported. Skills stay there. */
+  skillFolders: string[];
 }
 
 /** Git may check text out with CRLF, which is no edit. */
@@ -39,11 +52,23 @@ export function digestOfEntry(entry: Json): string {
 
 const [names, digests] = [optional(isTexts), optional(isMap)];
 const STORED = new StoredJson<
-  Partial<Pick<Manifest, "targets" | "dropped"> & Record<"files" | "servers" | "hooks", Record<string, string>>>
+  Partial<
+    Pick<Manifest, "targets" | "dropped"> &
+      Record<"files" | "servers" | "hooks" | "kept" | "places", Record<string, string>> & { skill_folders: string[] }
+  >
 >({
   version: 1,
   mayLackVersion: true,
-  shape: { targets: names, dropped: names, files: digests, servers: digests, hooks: digests },
+  shape: {
+    targets: names,
+    dropped: names,
+    files: digests,
+    servers: digests,
+    hooks: digests,
+    kept: digests,
+    places: digests,
+    skill_folders: names,
+  },
   remedy: "Restore it from git, or delete it and run `perseus agents sync --force`.",
   indent: 2,
 });
@@ -51,12 +76,39 @@ const STORED = new StoredJson<
 export function parseManifest(text: string): Manifest {
   const hint = "Keep either side, then run `perseus agents sync --force`.";
   if (/^<{7} /m.test(text)) throw new Failure("it holds a merge conflict", { place: { file: MANIFEST }, hint });
-  const { targets = [], dropped = [], ...maps } = STORED.parse(text.trimEnd() || "{}", MANIFEST);
+  const {
+    targets = [],
+    dropped = [],
+    skill_folders: skillFolders = [],
+    ...maps
+  } = STORED.parse(text.trimEnd() || "{}", MANIFEST);
   const map = (name: keyof typeof maps): Map<string, string> => new Map(Object.entries(maps[name] ?? {}));
-  return { targets, dropped, files: map("files"), servers: map("servers"), hooks: map("hooks") };
+  const kept = [...map("kept")].map(([id, file]) => {
+    const [target = "", source = ""] = id.split("#");
+    return { target, source, file: String(file) };
+  });
+  return {
+    targets,
+    dropped,
+    files: map("files"),
+    servers: map("servers"),
+    hooks: map("hooks"),
+    kept,
+    places: map("places"),
+    skillFolders,
+  };
 }
 
-export function formatManifest({ targets, dropped, files, servers, hooks }: Manifest): string {
+export function formatManifest({
+  targets,
+  dropped,
+  files,
+  servers,
+  hooks,
+  kept,
+  places,
+  skillFolders,
+}: Manifest): string {
   const unserved = [...new Set(dropped)].filter((name) => !targets.includes(name)).sort();
   return STORED.text({
     targets: targets.toSorted(),
@@ -64,5 +116,9 @@ export function formatManifest({ targets, dropped, files, servers, hooks }: Mani
     files: sortedMap(files),
     servers: sortedMap(servers),
     hooks: hooks.size > 0 ? sortedMap(hooks) : undefined,
+    kept:
+      kept.length > 0 ? sortedMap(kept.map(({ target, source, file }) => [`${target}#${source}`, file])) : undefined,
+    places: places.size > 0 ? sortedMap(places) : undefined,
+    skill_folders: skillFolders.length > 0 ? skillFolders.toSorted() : undefined,
   });
 }

@@ -23,6 +23,7 @@ export const KINDS = Object.keys(SOURCE_PATHS) as Kind[];
 export class SourceNames {
   readonly sources: Sources;
   private readonly holders = new Map<string, string>();
+  private readonly files: Set<string>;
   private readonly workspace: string;
 
   constructor(ctx: Context) {
@@ -31,6 +32,11 @@ export class SourceNames {
     for (const kind of KINDS) {
       for (const { name, file } of this.sources[kind]) this.holders.set(SOURCE_PATHS[kind](name).toLowerCase(), file);
     }
+    this.files = new Set(this.holders.values());
+  }
+
+  isSource(file: string): boolean {
+    return this.files.has(file);
   }
 
   /** The file that has the name which `path` would give, even if that file is invalid. */

@@ -12,15 +12,34 @@ export function leastSharedFolder(adapter: Adapter, others: readonly Adapter[]):
   return skillFoldersOf(adapter).toSorted((a, b) => readers(a) - readers(b))[0];
 }
 
-/** The folder that each target gets its skills from. Those with the fewest choices choose first. */
-export function placeSkills(adapters: readonly Adapter[]): Map<Adapter, string> {
-  const placed = new Map<Adapter, string>();
+/** Where a target gets its skills from, and every target that gets them from the same files. */
+export interface SkillPlace {
+  folder: string;
+  readers: Adapter[];
+}
+
+/**
+ * Those with the fewest choices choose first. `homes` are the folders that held skills before they were imported, and
+ * `resolve` follows links, since two assistants' folders are often one.
+ */
+export function placeSkills(
+  adapters: readonly Adapter[],
+  homes: readonly string[],
+  resolve: (folder: string) => string,
+): Map<Adapter, SkillPlace> {
+  const placed = new Map<Adapter, SkillPlace>();
+  const readersOf = new Map<string, Adapter[]>();
+  const fedFrom = (each: Adapter): string | undefined =>
+    skillFoldersOf(each).find((folder) => readersOf.has(resolve(folder)));
   for (const adapter of adapters.toSorted((a, b) => skillFoldersOf(a).length - skillFoldersOf(b).length)) {
-    const chosen = [...placed.values()];
-    const fedFrom = (each: Adapter): string | undefined =>
-      skillFoldersOf(each).find((folder) => chosen.includes(folder));
-    const folder = fedFrom(adapter) ?? leastSharedFolder(adapter, adapters.filter(fedFrom));
-    if (folder !== undefined) placed.set(adapter, folder);
+    const folder =
+      fedFrom(adapter) ??
+      skillFoldersOf(adapter).find((each) => homes.includes(resolve(each))) ??
+      leastSharedFolder(adapter, adapters.filter(fedFrom));
+    if (folder === undefined) continue;
+    const readers = readersOf.getOrInsert(resolve(folder), []);
+    readers.push(adapter);
+    placed.set(adapter, { folder, readers });
   }
   return placed;
 }

@@ -59,7 +59,7 @@ function guardEdit(plan: Plan, key: string[], handler: JsonMap | undefined): Edi
 /** `guarded` names the targets that need the hook. */
 export function planGuards(plan: Plan, guarded: ReadonlySet<string>): void {
   for (const { name, hooks } of [...plan.selected, ...plan.dropped]) {
-    if (!hooks?.guard) continue;
+    if (!hooks?.guard || (plan.unread.length > 0 && !guarded.has(name))) continue;
     const handler = guarded.has(name) ? guardHandler(name, hooks) : undefined;
     const edit = guardEdit(plan, [...hooks.key, hooks.guard.event], handler);
     planEdit(plan, hooks.project[0] ?? "", handler !== undefined, edit);

@@ -38,9 +38,10 @@ export function planEdit(plan: Plan, named: string, isWanted: boolean, edit: Edi
   else plan.changes.push({ path, before, after, displaces, isShared: true });
 }
 
-function blockEdit(text: string): Edit {
+/** A block keeps its text while `lacksRule`, since the new one would be without that rule. */
+function blockEdit(text: string, lacksRule: boolean): Edit {
   return (bytes, path, mayReplace) => {
-    if (text === "" && !hasManagedBlock(bytes, BLOCK, path)) return bytes;
+    if (hasManagedBlock(bytes, BLOCK, path) ? lacksRule : text === "") return bytes;
     const edit = setManagedBlock(bytes, text, BLOCK, path);
     if (edit.replacedHandEdit && !mayReplace("hand-edited", "the block")) return bytes;
     return text === "" ? removeManagedBlock(bytes, BLOCK, path) : edit.bytes;
@@ -63,6 +64,7 @@ function serversEdit(plan: Plan, key: string[], entries: Record<string, JsonMap>
         const [id, wanted, found] = [`${path}#${name}`, entries[name], valueAt(data, [...key, name])];
         const isOurs = found === undefined || written.get(id) === digestOfEntry(found);
         if (wanted === undefined) {
+          if (plan.unread.length > 0) continue;
           if (isOurs) text = removeConfigKey(text, [...key, name], path);
           written.delete(id);
         } else if (Bun.deepEquals(found, wanted)) written.set(id, digestOfEntry(wanted));
@@ -84,6 +86,7 @@ export function planSharedFiles(plan: Plan, { blocks, servers }: Translation, ad
   const { disk, dropped } = plan;
   // The translation holds nothing for a dropped target, which empties its parts.
   const selected = [...plan.selected, ...dropped];
+  const lacksRule = plan.unread.some((file) => /^(?:\.perseus\/)?instructions\b/.test(file));
   const withContext = [...adapters, ...dropped].filter(({ contextFile }) => contextFile !== undefined);
   for (const sharers of Map.groupBy(withContext, ({ contextFile = "" }) => disk.resolve(contextFile)).values()) {
     const isRead = selected.some(({ instructionsAlsoRead }) =>
@@ -92,7 +95,7 @@ export function planSharedFiles(plan: Plan, { blocks, servers }: Translation, ad
     if (!isRead && !sharers.some((adapter) => selected.includes(adapter))) continue;
     // Targets that share a file all start with the same rules, so the longest text serves them all.
     const text = sharers.map(({ name }) => blocks.get(name) ?? "").reduce((a, b) => (b.length > a.length ? b : a));
-    planEdit(plan, sharers[0]?.contextFile ?? "", text !== "", blockEdit(text));
+    planEdit(plan, sharers[0]?.contextFile ?? "", text !== "", blockEdit(text, lacksRule));
   }
   for (const { name, mcp: { files = [], key = ["mcpServers"] } = {} } of selected) {
     const file = files.find((each) => mayHoldOutput(disk.resolve(each)) && disk.read(each)) ?? files[0];

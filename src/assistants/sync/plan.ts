@@ -1,6 +1,7 @@
 import { exists } from "../../system/files.ts";
 import type { Adapter } from "./adapters.ts";
 import { type Disk, type FileOnDisk, mayHoldOutput, outputFolders } from "./disk.ts";
+import type { LocalTest } from "./local-files.ts";
 import { digestOf, type Manifest } from "./manifest.ts";
 import { skillFoldersOf } from "./placement.ts";
 import type { Output } from "./translate.ts";
@@ -35,6 +36,9 @@ export interface Plan {
   readonly selected: readonly Adapter[];
   /** The targets whose files are all stale, unless another target wants them. */
   readonly dropped: readonly Adapter[];
+  /** The files of sources that cannot be read. What they gave last time is not known, so nothing counts as stale. */
+  readonly unread: readonly string[];
+  readonly isLocal: LocalTest;
   /** It starts as the last one, and ends as the next. */
   readonly manifest: Manifest;
   /** What a killed sync was about to write, by path. */
@@ -79,6 +83,8 @@ function planStaleFiles(plan: Plan, wanted: ReadonlySet<string>): void {
   for (const path of new Set([...manifest.files.keys(), ...unfinished.keys()])) {
     if (wanted.has(path) || !folders.some((folder) => path.startsWith(folder))) continue;
     const before = mayHoldOutput(path) && disk.resolve(path) === path ? disk.read(path) : undefined;
+    // It is a teammate's own, which git never brings here.
+    if (!before && mayHoldOutput(path) && plan.isLocal(path)) continue;
     if (before && isOurs(plan, path, digestOf(before.bytes))) plan.changes.push({ path, before, after: undefined });
     else if (before && manifest.files.has(path)) plan.released.push(path);
     manifest.files.delete(path);
@@ -118,5 +124,5 @@ export function planFiles(plan: Plan, outputs: readonly Output[], adapters: read
         for (const folder of folders) wanted.add(folder + path.slice(home.length));
     }
   }
-  planStaleFiles(plan, wanted);
+  if (plan.unread.length === 0) planStaleFiles(plan, wanted);
 }

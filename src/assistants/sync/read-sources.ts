@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { pathInside } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
-import { parseAgent, parseRule, parseSkill, parseSource } from "../../services/assistants/parse-documents.ts";
+import { parseAgent, parseCommand, parseRule, parseSkill } from "../../services/assistants/parse-documents.ts";
 import { type Skill, type SkillFile, SOURCE_ROOTS, type Sources } from "../../services/assistants/sources.ts";
 import { catchFailure, Failure } from "../../system/failure.ts";
 import { exists, fileFacts, isFolder, listNames, readBytes, realPath } from "../../system/files.ts";
@@ -72,7 +72,6 @@ function skillFiles(skill: string, ctx: Context, isLocal: LocalTest): SkillFile[
     .map((file) => ({
       path: file.slice(skill.length + 1),
       ...readCopy(join(ctx.workspace, file)),
-      isLocal: isWhollyLocal,
     }));
 }
 
@@ -87,10 +86,12 @@ function documentsAt(top: Named, suffix: RegExp, ctx: Context): Named[] {
 }
 
 /** Every source that can be read, unrendered, and a failure for each that cannot. */
-export function scanSources(
-  ctx: Context,
-  isLocal: LocalTest = NOTHING_LOCAL,
-): { sources: Sources; problems: Failure[] } {
+export interface Scan {
+  sources: Sources;
+  problems: Failure[];
+}
+
+export function scanSources(ctx: Context, isLocal: LocalTest = NOTHING_LOCAL): Scan {
   const { workspace } = ctx;
   const problems: Failure[] = [];
   const attempt = <T>(read: () => T[]): T[] => catchFailure(read, (error) => void problems.push(error)) ?? [];
@@ -119,12 +120,14 @@ export function scanSources(
   ): T[] =>
     listed(kind)
       .flatMap((entry) => attempt(() => documentsAt(entry, suffix, ctx)))
-      .flatMap(({ name, file }) => attempt(() => [parse(markdown(file), file, name.replace(suffix, ""))]));
+      .flatMap(({ name, file }) =>
+        attempt(() => [{ ...parse(markdown(file), file, name.replace(suffix, "")), isLocal: isLocal(file) }]),
+      );
   const skill = ({ name, file: folder }: Named): Skill[] => {
     const file = `${folder}/SKILL.md`;
     if (!exists(join(workspace, file))) return [];
     const files = skillFiles(folder, ctx, isLocal);
-    return [parseSkill(markdown(file), file, name, files)];
+    return [{ ...parseSkill(markdown(file), file, name, files), isLocal: isLocal(file) }];
   };
   const distinct = <T extends Named>(items: T[]): T[] => {
     const seen = new Map<string, T>();
@@ -148,7 +151,7 @@ export function scanSources(
     agents: distinct(documents("agents", /\.agent\.md$/i, parseAgent)),
     skills: distinct(listed("skills").flatMap((entry) => attempt(() => skill(entry)))),
     rules: distinct(documents("instructions", /(?:\.instructions)?\.md$/i, parseRule)),
-    commands: distinct(documents("commands", /(?:\.prompt)?\.md$/i, parseSource)),
+    commands: distinct(documents("commands", /(?:\.prompt)?\.md$/i, parseCommand)),
     servers: distinct(servers),
   };
   return { sources, problems };

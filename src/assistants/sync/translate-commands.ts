@@ -1,19 +1,51 @@
+import { MANUAL } from "../../services/assistants/parse-documents.ts";
 import type { Source } from "../../services/assistants/sources.ts";
+import { markFencedLines } from "../../text/fences.ts";
 import type { JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import { closed, rewriteToolReferences } from "./agent-body.ts";
+import { commandPath, commandRenamer } from "./command-names.ts";
 import { markdownDocument, tomlDocument } from "./documents.ts";
-import { emitAsSkill, type Job } from "./job.ts";
+import type { Job } from "./job.ts";
 import type { ReportLoss } from "./losses.ts";
+import { emitAsSkill } from "./translate-skills.ts";
 
-const COMMAND_RESTRAINTS = ["tools", "disable-model-invocation"];
+const COMMAND_RESTRAINTS = ["tools", MANUAL];
 const POSITIONAL = /\$([1-9])(?![.,]?\d)/g;
+const SHELL_LINE = /(?<![\w`])!`([^`\n]+)`/g;
+/** Only a path with an extension, since `@scope/package` and `@person` name no file. */
+const FILE_REFERENCE = /(?<!\S)@((?:[\w.-]+\/)*[\w.-]*\w\.[a-z]{1,5})(?=[.,;:)]?(?:\s|$))/g;
+
+function hasPairedBraces(line: string): boolean {
+  let depth = 0;
+  for (const [brace] of line.matchAll(/[{}]/g)) {
+    depth += brace === "{" ? 1 : -1;
+    if (depth < 0) return false;
+  }
+  return depth === 0;
+}
+
+/** Shell lines and files that a command takes in, as the target spells them, or else as a request to the model. */
+function withInclusions(body: string, { commandShell, commandFile, file }: Adapter, lose: ReportLoss): string {
+  const lines = body.split("\n");
+  const isFenced = commandFile ? markFencedLines(lines) : [];
+  const withFiles = (line: string, at: number): string =>
+    isFenced[at] ? line : line.replace(FILE_REFERENCE, (_, path: string) => commandFile?.replace("PATH", path) ?? "");
+  const text = commandFile ? lines.map(withFiles).join("\n") : body;
+  if (file !== undefined && commandShell === undefined) return text;
+  return text.replace(SHELL_LINE, (_, line: string) => {
+    if (commandShell && (!commandShell.includes("{") || hasPairedBraces(line)))
+      return commandShell.replace("COMMAND", () => line);
+    lose("shell lines", "it does not run a command's shell lines, so the model is asked to");
+    return `(run \`${line}\` and use its output)`;
+  });
+}
 
 function commandBody(command: Source, adapter: Adapter, lose: ReportLoss): string {
   const { firstArgument = 1, commandArguments = "$ARGUMENTS" } = adapter.commandsAs
     ? { firstArgument: null, commandArguments: "" }
     : adapter;
-  let body = `${closed(rewriteToolReferences(command.body, adapter))}\n`;
+  let body = `${closed(withInclusions(rewriteToolReferences(command.body, adapter), adapter, lose))}\n`;
   if (firstArgument !== null)
     body = body.replace(POSITIONAL, (_, number: string) => `$${Number(number) - 1 + firstArgument}`);
   else if (body.search(POSITIONAL) >= 0) lose("arguments", "it does not fill in `$1` and the like");
@@ -26,7 +58,8 @@ export function translateCommands(job: Job): void {
   const { adapter, sources, emit, lossIn } = job;
   const { commandsOutputDir: folder, commandsExtension = ".md", commandsAs } = adapter;
   const exclude = adapter.commandsFrontmatterExclude;
-  const include = commandsAs ? ["description"] : adapter.commandsFrontmatterInclude;
+  const include = commandsAs ? ["description", MANUAL] : adapter.commandsFrontmatterInclude;
+  const renamed = commandRenamer(job.allCommands, adapter);
   for (const command of sources.commands) {
     const lose = lossIn(command);
     if (folder === undefined && !commandsAs) {
@@ -35,19 +68,20 @@ export function translateCommands(job: Job): void {
     }
     const fields: JsonMap = include?.includes("name") ? { name: command.name } : {};
     for (const [key, value] of Object.entries(command.fields)) {
+      if (key === "name" && command.group) continue;
       if ((include?.includes(key) ?? true) && !exclude?.includes(key)) fields[key] = value;
-      else if (key !== "name") lose(key, `\`${key}\` is left out`, COMMAND_RESTRAINTS.includes(key));
+      else if (key !== "name") lose(key, `\`${key}\` is left out`, COMMAND_RESTRAINTS.includes(key) && value !== false);
     }
     Object.assign(fields, adapter.commandsAddFields);
-    const body = commandBody(command, adapter, lose);
+    const body = renamed(commandBody(command, adapter, lose));
     if (folder === undefined) {
       const description = command.description || `The ${command.name} command`;
-      emitAsSkill(job, command, { name: command.name, description }, body);
+      emitAsSkill(job, command, { name: command.name, ...fields, description }, body);
       continue;
     }
     const text = commandsExtension.endsWith(".toml")
       ? tomlDocument(fields, "prompt", body, command.file)
       : markdownDocument(fields, body, command.file);
-    emit(`${folder}/${command.name}${commandsExtension}`, text, command);
+    emit(`${folder}/${commandPath(command, adapter)}${commandsExtension}`, text, command);
   }
 }

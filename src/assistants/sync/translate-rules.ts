@@ -1,12 +1,22 @@
+import { EVERY_FILE } from "../../services/assistants/parse-documents.ts";
 import type { Rule } from "../../services/assistants/sources.ts";
 import { filled } from "../../services/assistants/store.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
 import type { Adapter } from "./adapters.ts";
 import { closed, rewriteToolReferences } from "./agent-body.ts";
+import { commandRenamer } from "./command-names.ts";
 import { markdownDocument } from "./documents.ts";
+import { withoutBraces } from "./globs.ts";
 import type { Job } from "./job.ts";
 import type { ReportLoss } from "./losses.ts";
 import { ruleProvider } from "./placement.ts";
+import { pointersTo } from "./pointers.ts";
+import { emitAsSkill } from "./translate-skills.ts";
+
+/** The always-on rule that lists those on request, in a folder that has no such rules. */
+const POINTERS = "perseus-on-request";
+/** Reading a rule this short would cost more than having it. */
+const MAX_INLINE_CHARACTERS = 400;
 
 function ruleFile(rule: Rule, adapter: Adapter, lose: ReportLoss): string {
   const templates = adapter.instructionsFrontmatter;
@@ -14,8 +24,7 @@ function ruleFile(rule: Rule, adapter: Adapter, lose: ReportLoss): string {
   if (body.length > (adapter.maxCharacters ?? Infinity))
     lose("body", `it may cut the text at ${adapter.maxCharacters} characters`);
   if (!templates) return markdownDocument(rule.fields, body, rule.file);
-  if (!templates[rule.when]) lose("alwaysApply", "it has no rules on request, so this one is always on");
-  const globs = rule.globs.join(",");
+  const globs = withoutBraces(rule.globs, rule.file).join(",");
   const values = {
     "{name}": rule.name,
     "{description}": rule.description || undefined,
@@ -28,33 +37,51 @@ function ruleFile(rule: Rule, adapter: Adapter, lose: ReportLoss): string {
     : text;
 }
 
-/** A context file is always loaded, so a rule for some files states them, and is a pointer where a reader has its own copy. */
-function ruleSection(rule: Rule, { adapter, adapters, lossIn }: Job): string {
-  const body = closed(rule.body);
-  if (rule.when === "always") return body;
-  lossIn(rule)("globs", "it has no conditional rules, so the condition is given in words");
-  const condition =
-    rule.when === "globs"
-      ? `For files that match ${rule.globs.map(codeSpan).join(", ")}`
-      : `For ${oneLine(rule.description || rule.name).replace(/\.$/, "")}`;
-  const hasOtherReader = adapters.some((other) => other.instructionsAlsoRead?.includes(adapter.contextFile ?? ""));
-  return hasOtherReader && !rule.isRendered
-    ? `${condition}, follow ${codeSpan(rule.file)}.`
-    : `${condition}:\n\n${body}`;
+function conditionOf({ when, globs, description, name }: Rule): string {
+  const subject = oneLine(description).replace(/\.$/, "");
+  const isForAnyFile = globs.some((glob) => EVERY_FILE.includes(glob));
+  if (when === "globs" && !(isForAnyFile && subject)) return `For files that match ${globs.map(codeSpan).join(", ")}`;
+  return subject ? `For ${subject}` : `When asked for the rule ${name}`;
 }
 
 export function translateRules(job: Job): void {
-  const { adapter, adapters, sources, emit, lossIn, sections } = job;
-  for (const rule of sources.rules) {
-    const provider = ruleProvider(adapter, adapters, rule.when === "always");
+  const { adapter, adapters, sources, emit, lossIn, addSection, mayGoTo } = job;
+  const hasOtherReader = adapters.some((other) => other.instructionsAlsoRead?.includes(adapter.contextFile ?? ""));
+  const deferrer = ruleProvider(adapter, adapters, false) ?? adapter;
+  const pathOf = (name: string, own: Adapter): string | undefined => {
+    const { instructionsOutputDir: folder, instructionsFrontmatter: templates } = own;
+    return folder && `${folder}/${name}${own.instructionsExtension ?? (templates ? ".md" : ".instructions.md")}`;
+  };
+  const pointerFile = pathOf(POINTERS, deferrer);
+  const pointed: Rule[] = [];
+  const renamers = new Map<Adapter, (text: string) => string>();
+  for (const given of sources.rules) {
+    const provider = ruleProvider(adapter, adapters, given.when === "always");
     if (provider && provider.instructionsOutputDir === undefined) continue;
     const own = provider ?? adapter;
-    const {
-      instructionsOutputDir: folder,
-      instructionsExtension = own.instructionsFrontmatter ? ".md" : ".instructions.md",
-    } = own;
-    if (folder !== undefined)
-      emit(`${folder}/${rule.name}${instructionsExtension}`, ruleFile(rule, own, lossIn(rule)), rule);
-    else if (adapter.contextFile) sections.push(ruleSection(rule, job));
+    const rule = {
+      ...given,
+      body: renamers.getOrInsertComputed(own, () => commandRenamer(job.allCommands, own))(given.body),
+    };
+    const path = pathOf(rule.name, own);
+    const body = closed(rule.body);
+    if (path && (own.instructionsFrontmatter?.[rule.when] || !own.instructionsFrontmatter))
+      emit(path, ruleFile(rule, own, lossIn(rule)), rule);
+    else if (!mayGoTo(pointerFile ?? adapter.contextFile, rule)) continue;
+    else if (rule.when === "always") addSection(body);
+    else if (rule.when === "globs" && body.length <= MAX_INLINE_CHARACTERS && (rule.isRendered || !hasOtherReader)) {
+      lossIn(rule)("globs", "it has no conditional rules, so the condition is given in words");
+      addSection(`${conditionOf(rule)}:\n\n${body}`);
+    } else if (rule.isRendered) {
+      // Its source holds directives and not their results, so a pointer would not do.
+      emitAsSkill(job, rule, { name: rule.name, description: conditionOf(rule) }, `${body}\n`);
+    } else pointed.push(rule);
   }
+  const [first] = pointed;
+  if (!first) return;
+  for (const rule of pointed) lossIn(rule)("globs", "it cannot load a rule only when needed, so it gets a pointer");
+  const body = pointersTo(pointed, "more rules", (rule) => `${conditionOf(rule)}, follow ${codeSpan(rule.file)}.`, job);
+  const list: Rule = { ...first, name: POINTERS, file: POINTERS, description: "", when: "always", globs: [], body };
+  if (pointerFile) emit(pointerFile, ruleFile(list, deferrer, lossIn(first)), list);
+  else addSection(body);
 }

@@ -3,22 +3,26 @@ import { LIMITS, LIMITS_SUFFIX } from "../../services/assistants/agent-limits.ts
 import { serverTool } from "../../services/assistants/capabilities.ts";
 import type { Source, Sources } from "../../services/assistants/sources.ts";
 import { Failure } from "../../system/failure.ts";
-import { setFrontmatterFields } from "../../text/frontmatter.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
 import type { JsonMap } from "../../text/key-path.ts";
-import { codeSpan, oneLine } from "../../text/markdown.ts";
 import type { Adapter } from "./adapters.ts";
 import { agentBody } from "./agent-body.ts";
 import { agentFields } from "./agent-fields.ts";
 import { guardedLimits, hasFrontmatter } from "./agent-tools.ts";
+import { commandRenamer } from "./command-names.ts";
+import { outputFolders } from "./disk.ts";
 import { markdownDocument, tomlDocument } from "./documents.ts";
-import { emitAsSkill, type Job } from "./job.ts";
+import type { Job } from "./job.ts";
+import { sourcesFor } from "./kept-originals.ts";
 import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
 import { KEPT_LOCAL, type Loss } from "./losses.ts";
+import type { Manifest } from "./manifest.ts";
 import { placeSkills } from "./placement.ts";
+import { addIndex } from "./pointers.ts";
 import { serverValue } from "./servers.ts";
 import { translateCommands } from "./translate-commands.ts";
 import { translateRules } from "./translate-rules.ts";
+import { emitAsSkill, translateSkills } from "./translate-skills.ts";
 
 export interface Output {
   /** From the top of the workspace. */
@@ -40,7 +44,8 @@ export interface Translation {
   losses: Loss[];
 }
 
-const SKILL_REMEDY = "Ignore its copies too, or commit the skill";
+const LOCAL_SOURCE =
+  "git ignores it, so it stays out of files that git would commit. Ignore its copies too, or commit it";
 
 /** An agent's tools may name a server that is set up elsewhere, as `perseus` is by `install`. */
 function knownServers({ servers, agents }: Sources): string[] {
@@ -49,14 +54,14 @@ function knownServers({ servers, agents }: Sources): string[] {
 }
 
 function translateAgents(job: Job): void {
-  const { adapter, sources, emit, lossIn, sections } = job;
+  const { adapter, sources, emit, lossIn } = job;
   const { outputDir, fileExtension = ".md", agentsAs, bodyKey = "prompt", maxCharacters = Infinity } = adapter;
   if (adapter.skipAgentSync || (outputDir === undefined && !agentsAs)) return;
   const servers = knownServers(sources);
-  const index: string[] = [];
+  const renamed = commandRenamer(job.allCommands, adapter);
   for (const agent of sources.agents) {
     const fields = agentFields(agent, adapter, servers, lossIn(agent));
-    const body = agentBody(agent, adapter, sources.agents);
+    const body = renamed(agentBody(agent, adapter, sources.agents));
     if (body.length > maxCharacters) lossIn(agent)("body", `it may cut the text at ${maxCharacters} characters`);
     if (outputDir !== undefined) {
       let text = body;
@@ -64,9 +69,8 @@ function translateAgents(job: Job): void {
       else if (hasFrontmatter(adapter)) text = markdownDocument(fields, body, agent.file);
       emit(`${outputDir}/${agent.name}${fileExtension}`, text, agent);
     } else if (agentsAs === "skills") emitAsSkill(job, agent, fields, body);
-    else index.push(indexLine(agent));
   }
-  if (index.length > 0) sections.push(`## Agents\n\n${index.join("\n")}`);
+  if (outputDir === undefined && agentsAs === "context") addIndex("Agents", sources.agents, job);
 }
 
 function translateLimits({ adapter, sources, emit }: Job, guarded: Set<string>): void {
@@ -75,29 +79,6 @@ function translateLimits({ adapter, sources, emit }: Job, guarded: Set<string>):
     if (!limits) continue;
     emit(`${adapter.outputDir}/${agent.name}${LIMITS_SUFFIX}`, LIMITS.text(limits), agent);
     guarded.add(adapter.name);
-  }
-}
-
-function indexLine({ name, file, description }: Source): string {
-  return `- ${name} (${codeSpan(file)}): ${oneLine(description)}`;
-}
-
-function translateSkills({ adapter, sources, isLocal, emit, lossIn, sections }: Job, folder: string | undefined): void {
-  if (folder === undefined) {
-    const isListed = adapter.agentsAs === "context" && sources.skills.length > 0;
-    if (isListed) sections.push(`## Skills\n\n${sources.skills.map(indexLine).join("\n")}`);
-    return;
-  }
-  for (const skill of sources.skills) {
-    const { name, head, body, fields, file } = skill;
-    // Some assistants skip a skill without a name, and some one whose name is not its folder's.
-    const text = fields.name === name ? head + body : setFrontmatterFields(head + body, { name }, file);
-    emit(`${folder}/${name}/SKILL.md`, text, skill);
-    for (const extra of skill.files) {
-      const path = `${folder}/${name}/${extra.path}`;
-      if (!extra.isLocal || isLocal(path)) emit(path, extra.bytes, skill, extra.mode);
-      else lossIn(skill)(KEPT_LOCAL, `git ignores the skill ${name}, so only its SKILL.md is copied. ${SKILL_REMEDY}`);
-    }
   }
 }
 
@@ -117,19 +98,52 @@ function translateServers({ adapter, sources, isLocal, lossIn }: Job): Record<st
   return entries;
 }
 
+/** What the disk and the manifest say about where things go. */
+export interface Surroundings extends Pick<Manifest, "kept" | "places" | "skillFolders"> {
+  isLocal: LocalTest;
+  resolve(path: string): string;
+}
+
+const NOWHERE: Surroundings = {
+  kept: [],
+  places: new Map(),
+  skillFolders: [],
+  isLocal: NOTHING_LOCAL,
+  resolve: (path) => path,
+};
+
+/** An imported file stays where it was. The manifest may come from anyone, so only a like file of the folder counts. */
+function placeOf(usual: string, adapter: Adapter, { places }: Surroundings): string {
+  const place = places.get(usual);
+  if (typeof place !== "string" || posix.normalize(place) !== place) return usual;
+  const folders = [...outputFolders(adapter), ...(adapter.instructionsAlsoRead ?? [])];
+  const isBeside = folders.some((folder) => usual.startsWith(`${folder}/`) && place.startsWith(`${folder}/`));
+  return isBeside && posix.extname(place) === posix.extname(usual) ? place : usual;
+}
+
 /** What every target should hold, and what each cannot express. Pure. */
-export function translate(
-  sources: Sources,
-  adapters: readonly Adapter[],
-  isLocal: LocalTest = NOTHING_LOCAL,
-): Translation {
+export function translate(sources: Sources, adapters: readonly Adapter[], around: Surroundings = NOWHERE): Translation {
+  const { isLocal, kept } = around;
   const files = new Map<string, Output>();
   const result: Translation = { files: [], blocks: new Map(), servers: new Map(), guarded: new Set(), losses: [] };
-  const skillFolders = placeSkills(adapters);
+  const skillPlaces = placeSkills(adapters, around.skillFolders, around.resolve);
   for (const adapter of adapters) {
     const target = adapter.name;
-    const emit: Job["emit"] = (given, content, { file }, mode) => {
-      const path = given.startsWith("./") || given.includes("/.", 1) ? posix.normalize(given) : given;
+    const lossIn: Job["lossIn"] =
+      ({ file }) =>
+      (field, message, widens = false) => {
+        result.losses.push({ target, source: file, field, message, widens });
+      };
+    const mayGoTo = (path: string | undefined, source: Pick<Source, "file" | "isLocal">): boolean => {
+      if (path === undefined || !source.isLocal || isLocal(path)) return path !== undefined;
+      lossIn(source)(KEPT_LOCAL, LOCAL_SOURCE);
+      return false;
+    };
+    const emit: Job["emit"] = (given, content, source, mode) => {
+      const usual = given.startsWith("./") || given.includes("/.", 1) ? posix.normalize(given) : given;
+      const path = placeOf(usual, adapter, around);
+      if (!mayGoTo(path, source)) return;
+      const { file } = source;
       const bytes = typeof content === "string" ? Buffer.from(content) : content;
       const earlier = files.get(path.toLowerCase());
       if (!earlier) files.set(path.toLowerCase(), { path, bytes, mode, source: file, targets: [target] });
@@ -144,18 +158,25 @@ export function translate(
           lossIn({ file })("file", `${path} keeps the form that ${earlier.targets[0]} gives it`);
       }
     };
-    const lossIn: Job["lossIn"] =
-      ({ file }) =>
-      (field, message, widens = false) => {
-        result.losses.push({ target, source: file, field, message, widens });
-      };
-    const job: Job = { adapter, adapters, sources, isLocal, emit, lossIn, sections: [] };
+    const sections: string[] = [];
+    const job: Job = {
+      adapter,
+      adapters,
+      sources: sourcesFor(adapter, sources, kept, lossIn),
+      allCommands: sources.commands,
+      skillPlace: skillPlaces.get(adapter),
+      isLocal,
+      mayGoTo,
+      emit,
+      lossIn,
+      addSection: (text) => void sections.push(text),
+    };
     translateRules(job);
     translateAgents(job);
     translateLimits(job, result.guarded);
-    translateSkills(job, skillFolders.get(adapter));
+    translateSkills(job);
     translateCommands(job);
-    const block = job.sections.filter(Boolean).join("\n\n");
+    const block = sections.filter(Boolean).join("\n\n");
     result.blocks.set(target, adapter.overwritesAtWords ? neutraliseImports(block) : block);
     result.servers.set(target, translateServers(job));
   }

@@ -4,8 +4,11 @@ import type { Agent, Source, Sources } from "../../services/assistants/sources.t
 import { Failure } from "../../system/failure.ts";
 import { markFencedLines } from "../../text/fences.ts";
 import { nearMiss } from "../../text/near-miss.ts";
+import { type Misspelling, misspellingFinder } from "./misspellings.ts";
 
 const TOOL_REFERENCE = /#tool:([\w*-]+(?:[./][\w*-]+)*)/g;
+/** An agent that writes agents explains `#tool:` without using the tools. */
+const ABOUT_NOTATION = /\b(?:syntax|notation)\b|#tool:<?tool-?name\b/i;
 /** Agents that the assistants bring along. */
 const BUILT_IN_AGENTS = ["agent", "ask", "edit", "plan", "build", "general", "explore", "*"];
 
@@ -19,20 +22,30 @@ function isGranted(tool: string, { tools }: Agent): boolean {
   );
 }
 
-function staleTools(agent: Agent): Failure[] {
-  const lines = agent.body.split("\n");
+function bodyProblems(source: Source | Agent, misspellingsIn: (line: string) => Misspelling[]): Failure[] {
+  const lines = source.body.split("\n");
   const isFenced = markFencedLines(lines);
-  return lines.flatMap((line, at) =>
-    Array.from(isFenced[at] ? [] : line.matchAll(TOOL_REFERENCE), (match) => match[1] as string)
-      .filter((tool) => !isGranted(tool, agent))
-      .map(
-        (tool) =>
-          new Failure(`the text uses the tool ${tool}, which ${agent.name} does not have`, {
-            place: { file: agent.file, line: agent.bodyLine + at },
-            hint: "Add it to `tools`, or remove the reference.",
-          }),
+  return lines.flatMap((line, at) => {
+    if (isFenced[at]) return [];
+    const problem = (message: string, hint: string): Failure =>
+      new Failure(message, { place: { file: source.file, line: source.bodyLine + at }, hint });
+    const slips = misspellingsIn(line);
+    const stale = Array.from(
+      line.includes("#tool:") && !ABOUT_NOTATION.test(line) ? line.matchAll(TOOL_REFERENCE) : [],
+      (match) => match[1] as string,
+    ).filter((tool) => "tools" in source && !isGranted(tool, source) && !slips.some(({ written }) => written === tool));
+    return [
+      ...slips.map(({ kind, written, meant }) =>
+        problem(`the text names the ${kind} ${written}, which does not exist`, `Did you mean ${meant}?`),
       ),
-  );
+      ...stale.map((tool) =>
+        problem(
+          `the text uses the tool ${tool}, which ${source.name} does not have`,
+          "Add it to `tools`, or remove the reference.",
+        ),
+      ),
+    ];
+  });
 }
 
 /** The line of the front matter on which `value` stands under `key`. */
@@ -46,9 +59,14 @@ function lineOf(text: string, { bodyLine }: Source, key: string, value: string):
 }
 
 /** What is wrong between sources that are each valid. `textOf` gives a source's file, to find lines in. */
-export function findProblems({ agents, skills, commands }: Sources, textOf: (file: string) => string): Failure[] {
+export function findProblems(sources: Sources, textOf: (file: string) => string): Failure[] {
+  const { agents, skills, rules, commands } = sources;
+  const misspellingsIn = misspellingFinder(sources);
   const known = {
-    agent: new Set([...agents.map(({ name }) => name), ...BUILT_IN_AGENTS]),
+    agent: new Set([
+      ...agents.flatMap(({ name, fields }) => [name, plainName(String(fields.name ?? name))]),
+      ...BUILT_IN_AGENTS,
+    ]),
     skill: new Set(skills.map(({ name }) => name.toLowerCase())),
   };
   const missing = (source: Source, key: string, kind: keyof typeof known, names: string[]): Failure[] =>
@@ -67,8 +85,9 @@ export function findProblems({ agents, skills, commands }: Sources, textOf: (fil
       ...missing(agent, "skills", "skill", agent.skills),
       ...missing(agent, "agents", "agent", listOf(agent.fields.agents)),
       ...missing(agent, "handoffs", "agent", receivers(agent)),
-      ...staleTools(agent),
+      ...bodyProblems(agent, misspellingsIn),
     ]),
     ...commands.flatMap((command) => missing(command, "agent", "agent", listOf(command.fields.agent))),
+    ...[...commands, ...rules, ...skills].flatMap((source) => bodyProblems(source, misspellingsIn)),
   ];
 }

@@ -1,8 +1,12 @@
+import { assistantName } from "../../core/assistant-files.ts";
 import { Failure } from "../../system/failure.ts";
+import { decodeText } from "../../text/decode.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
-import { isJsonMap, type Json, type JsonMap, withScalars } from "../../text/key-path.ts";
-import { mendSpacing, parseTypedYaml, parseYamlMap, type YamlValue } from "../../text/yaml.ts";
-import type { Agent, Handoff, Rule, Skill, SkillFile, Source } from "./sources.ts";
+import { isJsonMap, type Json, type JsonMap, valueAt, withScalars } from "../../text/key-path.ts";
+import { oneLine, openingLine } from "../../text/markdown.ts";
+import { mendSpacing, parseTypedYaml, parseYamlIfValid, parseYamlMap, type YamlValue } from "../../text/yaml.ts";
+import { withValidHead } from "./lenient-head.ts";
+import type { Agent, Command, Handoff, Rule, Skill, SkillFile, Source } from "./sources.ts";
 
 // The Markdown sources, as pure functions of their text.
 
@@ -10,7 +14,13 @@ export const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 const QUOTED_SCALAR = /["'](?:true|false|-?[\d.]+)["']/i;
 const TEXT_FIELDS = ["name", "description", "model", "argument-hint"];
-const EVERY_FILE = ["**", "**/*"];
+const MAX_STAND_IN = 200;
+const GROUPED_NAME = /^[\w-]+(?::[\w-]+)+$/;
+export const EVERY_FILE = ["**", "**/*"];
+export const MANUAL = "disable-model-invocation";
+/** Where Codex keeps the same mark, the other way round. */
+export const POLICY_FILE = "agents/openai.yaml";
+export const POLICY_KEY = ["policy", "allow_implicit_invocation"];
 
 function typed(written: YamlValue): Json {
   return withScalars(written as Json, (scalar) => {
@@ -32,7 +42,8 @@ export function listOf(value: Json | undefined): string[] {
 }
 
 /** `name` is the one that the file's own name gives. */
-export function parseSource(text: string, file: string, name: string): Source {
+export function parseSource(given: string, file: string, name: string): Source {
+  const text = withValidHead(given);
   const parts = splitFrontmatter(text);
   if (!parts && /^\s*---[ \t]*\n[\w-]+:/.test(text)) {
     throw invalid(text, file, "---", "the front matter is never closed", "End it with a `---` line.");
@@ -49,12 +60,36 @@ export function parseSource(text: string, file: string, name: string): Source {
     throw invalid(text, file, "description", "`description` must be text", "Quote it.");
   const body = parts?.body ?? text;
   const bodyLine = text.slice(0, text.length - body.length).split("\n").length;
-  return { name, file, description, fields, body, bodyLine };
+  const { targets: named, ...others } = fields;
+  const targets = listOf(named).map(assistantName);
+  const source = { name, file, description, fields: others, body, bodyLine };
+  return named === undefined || targets.includes("*") ? source : { ...source, targets };
 }
 
-function requireDescription({ description, file }: Source, text: string): void {
-  if (description.trim() !== "") return;
-  throw invalid(text, file, "description", "it has no `description`", "Add one: assistants skip a file without it.");
+export function parseCommand(text: string, file: string, stem: string): Command {
+  const source = parseSource(text, file, stem);
+  const { name } = source.fields;
+  const isGrouped = typeof name === "string" && GROUPED_NAME.test(name) && name.replaceAll(":", "-") === stem;
+  return isGrouped ? { ...source, group: name } : source;
+}
+
+/** Some assistants do without a description. For those that do not, the opening of the body stands in. */
+function described(source: Source, text: string): Source {
+  if (source.description.trim() !== "") return source;
+  const hasHead = Object.keys(source.fields).length > 0;
+  const description = hasHead ? standInDescription(source.body) : "";
+  if (description) return { ...source, description, fields: { ...source.fields, description } };
+  throw invalid(
+    text,
+    source.file,
+    "description",
+    "it has no `description`",
+    "Add one: assistants skip a file without it.",
+  );
+}
+
+export function standInDescription(body: string): string {
+  return oneLine(openingLine(body), MAX_STAND_IN);
 }
 
 function handoffsOf({ fields, file }: Source, text: string): Handoff[] {
@@ -93,27 +128,33 @@ export function plainName(written: string): string {
 
 export function parseAgent(text: string, file: string, stem: string): Agent {
   const source = parseSource(text, file, stem);
-  const name = plainName(String(source.fields.name ?? stem));
-  if (!NAME.test(name)) {
-    const problem = `${JSON.stringify(name)} cannot name a file`;
+  const shown = plainName(String(source.fields.name ?? stem));
+  // A name such as "C++ Expert" is for people, and the file's own serves the assistants.
+  const name = [shown, plainName(stem)].find((each) => NAME.test(each));
+  if (name === undefined) {
+    const problem = `${JSON.stringify(shown)} cannot name a file`;
     throw invalid(text, file, "name", problem, "Use at most 64 letters, digits and hyphens.");
   }
-  requireDescription(source, text);
   const skills = listOf(source.fields.skills);
-  return { ...source, name, tools: toolsOf(source, text), skills, handoffs: handoffsOf(source, text) };
+  return { ...described(source, text), name, tools: toolsOf(source, text), skills, handoffs: handoffsOf(source, text) };
 }
 
 export function parseRule(text: string, file: string, stem: string): Rule {
   const source = parseSource(text, file, stem);
   const { applyTo, globs, paths, alwaysApply } = source.fields;
   const patterns = listOf(applyTo ?? globs ?? paths);
-  const isAlways = alwaysApply === true || patterns.some((glob) => EVERY_FILE.includes(glob));
+  const isAlways =
+    alwaysApply === true || (alwaysApply !== false && patterns.some((glob) => EVERY_FILE.includes(glob)));
   if (!isAlways && patterns.length > 0) return { ...source, globs: patterns, when: "globs" };
   return { ...source, globs: [], when: !isAlways && alwaysApply === false ? "requested" : "always" };
 }
 
-export function parseSkill(text: string, file: string, folder: string, files: SkillFile[]): Skill {
+export function parseSkill(given: string, file: string, folder: string, files: SkillFile[]): Skill {
+  const text = withValidHead(given);
   const source = parseSource(text, file, folder);
-  requireDescription(source, text);
-  return { ...source, head: text.slice(0, text.length - source.body.length), files };
+  const { description } = described(source, text);
+  const policy = files.find(({ path }) => path === POLICY_FILE);
+  const mayStart = policy && valueAt((parseYamlIfValid(decodeText(policy.bytes)) ?? {}) as Json, POLICY_KEY);
+  const isManual = source.fields[MANUAL] === true || mayStart === "false";
+  return { ...source, description, head: text.slice(0, text.length - source.body.length), files, isManual };
 }

@@ -17,6 +17,15 @@ export interface Source {
   bodyLine: number;
   /** The body started with `@perseus`, and now holds the result. */
   isRendered?: true;
+  /** Git ignores it, so it goes only where git ignores the copy too. */
+  isLocal?: boolean;
+  /** The only targets that it is for, if it names any. */
+  targets?: string[];
+}
+
+export interface Command extends Source {
+  /** A `name` such as `git:fix`, which it keeps wherever commands have subfolders. */
+  group?: string;
 }
 
 export interface Handoff {
@@ -44,8 +53,6 @@ export interface SkillFile {
   path: string;
   bytes: Uint8Array;
   mode: number;
-  /** Git ignores it, so it goes only where git ignores the copy too. */
-  isLocal: boolean;
 }
 
 export interface Skill extends Source {
@@ -53,6 +60,8 @@ export interface Skill extends Source {
   head: string;
   /** Everything beside `SKILL.md`. */
   files: SkillFile[];
+  /** Only a person may start it. */
+  isManual: boolean;
 }
 
 /** It has a `command` or a `url`. Any text may refer to a variable as `${NAME}`. */
@@ -75,6 +84,6 @@ export interface Sources {
   skills: Skill[];
   rules: Rule[];
   /** `$ARGUMENTS` is all that was typed, and `$1` the first word. */
-  commands: Source[];
+  commands: Command[];
   servers: Server[];
 }

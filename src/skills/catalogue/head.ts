@@ -79,8 +79,3 @@ export function parseHead(text: string, format: "markdown" | "toml"): Head {
   const isWhole = parsed && typeof (parsed.name ?? "") === "string" && typeof (parsed.description ?? "") === "string";
   return { fields: withUsualKeys(isWhole ? parsed : lenientFields(parts.yaml)), body: parts.body };
 }
-
-/** What stands in for a missing description: the first line of prose, else the first heading. */
-export function openingLine(body: string): string {
-  return /^[^\s#`<|-].*/m.exec(body)?.[0] ?? /^#+ (.*)/m.exec(body)?.[1] ?? "";
-}

@@ -10,22 +10,40 @@ import { Failure } from "../../../system/failure.ts";
 import { setConfigKey } from "../../../text/config-edit.ts";
 import { capLines } from "../../../text/markdown.ts";
 import { requireProject } from "../../install/store.ts";
-import { type Adapter, BUILT_IN_ADAPTERS } from "../adapters.ts";
 import type { importCommand } from "../feature.ts";
-import { Handover } from "../handover.ts";
 import { localTest } from "../local-files.ts";
 import { createInside } from "../new-sources.ts";
-import { ImportPlan } from "./plan.ts";
+import { assistantLayout, placesOf } from "./assistant-layout.ts";
+import { Handover } from "./handover.ts";
+import type { Layout } from "./layout.ts";
+import { type Attempt, ImportPlan } from "./plan.ts";
+import { pluginLayouts } from "./plugin-layouts.ts";
+import { TOOL_LAYOUTS } from "./tool-layouts.ts";
 
-const IMPORTABLE = ASSISTANTS.filter(({ importable }) => importable).map(({ name }) => name);
+const IMPORTABLE = ASSISTANTS.filter(({ importable }) => importable);
+const PLUGINS = "plugins";
+const ORIGINS = [...Object.keys(TOOL_LAYOUTS), ...IMPORTABLE.map(({ name }) => name), PLUGINS];
+/** Set-up that no assistant's data file names. */
+const IGNORE_FILES = [".cursorignore", ".geminiignore", ".clineignore", ".aiignore", ".codeiumignore"];
 const MAX_LISTED = 100;
 
-function chosenAdapters(typed: readonly string[]): Adapter[] {
+function chosenOrigins(typed: readonly string[]): string[] {
   const names = typed.flatMap((list) => list.split(",")).map(assistantName);
-  return (names.length > 0 ? names : IMPORTABLE).flatMap((name) => {
-    if (IMPORTABLE.includes(name)) return BUILT_IN_ADAPTERS.filter((adapter) => adapter.name === name);
-    throw new Failure(`cannot import from ${name}`, { hint: `Name one of ${IMPORTABLE.join(", ")}.`, exitCode: 2 });
+  const unknown = names.find((name) => !ORIGINS.includes(name));
+  if (unknown === undefined) return names;
+  throw new Failure(`cannot import from ${unknown}`, { hint: `Name one of ${ORIGINS.join(", ")}.`, exitCode: 2 });
+}
+
+/** Of two things with one name the first is imported, so a tool's sources come before the files that it wrote. */
+function layoutsOf(named: readonly string[], attempt: Attempt, ctx: Context): Layout[] {
+  const layouts = (named.length > 0 ? named : ORIGINS).flatMap((origin) => {
+    const assistant = IMPORTABLE.find(({ name }) => name === origin);
+    if (assistant) return [assistantLayout(assistant, ctx)];
+    return origin === PLUGINS ? pluginLayouts(ctx, attempt) : (TOOL_LAYOUTS[origin]?.(ctx) ?? []);
   });
+  if (named.length > 0) return layouts;
+  const places = [...ASSISTANTS.filter(({ importable }) => !importable).flatMap(placesOf), ...IGNORE_FILES];
+  return [...layouts, { role: "assistant", originals: () => [], servers: () => [], places }];
 }
 
 function carryOut({ files, servers, serverFile }: ImportPlan, ctx: Context): void {
@@ -42,11 +60,11 @@ function carryOut({ files, servers, serverFile }: ImportPlan, ctx: Context): voi
 export async function importSources(args: ArgsOf<typeof importCommand>, ctx: Context): Promise<Report> {
   const { from, "dry-run": dryRun } = args;
   requireProject(ctx);
-  const adapters = chosenAdapters(from);
+  const origins = chosenOrigins(from);
   const isLocal = await localTest(ctx);
   const run = (): [ImportPlan, Handover] => {
     const handover = new Handover(ctx);
-    const planned = new ImportPlan(adapters, handover, isLocal, ctx);
+    const planned = new ImportPlan((attempt) => layoutsOf(origins, attempt, ctx), handover, isLocal, ctx);
     if (!dryRun) {
       carryOut(planned, ctx);
       // Last, so that no original is given up before its source is safe.
@@ -55,10 +73,11 @@ export async function importSources(args: ArgsOf<typeof importCommand>, ctx: Con
     return [planned, handover];
   };
   const [plan, handover] = dryRun ? run() : withOwnedFiles(ctx, run);
-  const { imported, problems } = plan;
+  const { imported, problems, left } = plan;
   const notes = [...plan.notes, ...handover.notes];
   const variables = [...plan.variables].sort();
   for (const warning of capLines([...problems, ...notes], MAX_LISTED, "")) ctx.warn(warning);
+  if (left.length > 0) ctx.warn(`Not imported: ${capLines(left, MAX_LISTED, "").join(", ")}`);
   const text = (): string => {
     if (imported.length === 0) return "Nothing new to import.";
     const lines = imported.map(({ from, to, server }) => `${server ? `${server} in ` : ""}${from} → ${to}`);
@@ -70,5 +89,5 @@ export async function importSources(args: ArgsOf<typeof importCommand>, ctx: Con
       dryRun ? "Nothing was written." : "Next: `perseus agents sync --dry-run`.",
     ].join("\n");
   };
-  return { data: { imported, variables, notes, problems, dry_run: dryRun }, text, exitCode: problems[0] ? 1 : 0 };
+  return { data: { imported, variables, notes, left, problems, dry_run: dryRun }, text, exitCode: problems[0] ? 1 : 0 };
 }

@@ -1,20 +1,22 @@
 import type { AgentLimits } from "../../../services/assistants/agent-limits.ts";
 import { CAPABILITIES } from "../../../services/assistants/capabilities.ts";
-import { parseRule, parseSource } from "../../../services/assistants/parse-documents.ts";
+import {
+  EVERY_FILE,
+  parseRule,
+  parseSource,
+  standInDescription,
+} from "../../../services/assistants/parse-documents.ts";
 import { readConfig } from "../../../text/config-edit.ts";
-import { formatFrontmatter, splitFrontmatter } from "../../../text/frontmatter.ts";
+import { formatFrontmatter } from "../../../text/frontmatter.ts";
 import { isJsonMap, type JsonMap } from "../../../text/key-path.ts";
 import type { Adapter } from "../adapters.ts";
+import type { Original } from "./layout.ts";
 import { canonicalTools, switchesAsPermission } from "./tools.ts";
 
 // Turns an assistant's own file into a canonical source, by applying its adapter in reverse.
 
-export interface Native {
+export interface Native extends Original {
   text: string;
-  file: string;
-  /** The name that its path gives. */
-  name: string;
-  adapter: Adapter;
   /** Those that an earlier sync wrote beside an agent. */
   limits?: AgentLimits;
   /** Reports what the source does not keep. */
@@ -34,10 +36,31 @@ function withoutDefaults({ fields, body }: SourceDraft): SourceDraft {
   return { fields: Object.fromEntries(Object.entries(fields).filter(([key, value]) => DEFAULTS[key] !== value)), body };
 }
 
-function parsed({ text, file, name }: Native, bodyKey: string): SourceDraft {
-  if (!file.endsWith(".toml")) return withoutDefaults(parseSource(text, file, name));
-  const { [bodyKey]: body = "", ...fields } = readConfig(text, file);
-  return { fields, body: String(body) };
+function asWritten({ text, file, name }: Native, bodyKey: string): SourceDraft {
+  if (file.endsWith(".toml")) {
+    const { [bodyKey]: body = "", ...fields } = readConfig(text, file);
+    return { fields, body: String(body) };
+  }
+  const { fields, body, targets } = parseSource(text, file, name);
+  return withoutDefaults({ fields: targets ? { ...fields, targets } : fields, body });
+}
+
+function parsed(native: Native, bodyKey: string = "prompt"): SourceDraft {
+  const { fields, body } = asWritten(native, bodyKey);
+  return { fields: native.adjust?.(fields, native.note) ?? fields, body };
+}
+
+/** Written into the source, since a file without any front matter would be refused there. */
+function described({ fields, body }: SourceDraft): SourceDraft {
+  const description = fields.description || standInDescription(body);
+  return { fields: description ? { ...fields, description } : fields, body };
+}
+
+/** Undefined when the file can be copied as it is. */
+export function skillDraft(native: Native): SourceDraft | undefined {
+  const draft = described(parsed(native));
+  const { fields, targets } = parseSource(native.text, native.file, native.name);
+  return !targets && Bun.deepEquals(draft.fields, fields) && !/^targets:/m.test(native.text) ? undefined : draft;
 }
 
 export function formatDraft({ fields, body }: SourceDraft): string {
@@ -48,7 +71,7 @@ export function formatDraft({ fields, body }: SourceDraft): string {
 
 export function agentDraft(native: Native): SourceDraft {
   const { adapter, name, limits, note } = native;
-  const { fields: given, body } = parsed(native, adapter.bodyKey ?? "prompt");
+  const { fields: given, body } = described(parsed(native, adapter.bodyKey));
   const transforms = Object.entries(adapter.frontmatter?.transform ?? {});
   const fields: JsonMap = { name };
   for (const [key, value] of Object.entries(given)) {
@@ -81,29 +104,33 @@ function withLimits(given: JsonMap, { capabilities, mcp_tools }: AgentLimits, { 
   return { ...fields, disallowedTools: CAPABILITIES.filter((each) => !capabilities.includes(each)) };
 }
 
-/** Cursor writes `globs: *.ts, *.tsx`, which is not YAML. */
-function withQuotedGlobs(text: string): string {
-  const parts = splitFrontmatter(text);
-  if (!parts) return text;
-  const yaml = parts.yaml.replace(/^globs:[ \t]*([^\s"'[].*)$/m, (_, globs) => `globs: ${JSON.stringify(globs)}`);
-  return parts.opening + yaml + parts.closing + parts.body;
-}
-
-export function ruleDraft({ text, file, name, adapter }: Native): SourceDraft {
-  const rule = parseRule(adapter.unquotedGlobs ? withQuotedGlobs(text) : text, file, name);
-  const { applyTo, globs, paths, alwaysApply, description, ...fields } = rule.fields;
+export function ruleDraft(native: Native): SourceDraft {
+  const { file, name, adapter } = native;
+  const draft = parsed(native);
+  const rule = parseRule(formatDraft(draft), file, name);
+  const { applyTo, globs, paths, alwaysApply, description, ...fields } = draft.fields;
   // Where an always-on rule needs a mark, a rule with no mark is used only on request.
   const isUnmarked = alwaysApply !== true && !applyTo && !globs && !paths;
   const isRequested = rule.when === "requested" || (isUnmarked && adapter.instructionsFrontmatter?.requested);
   if (rule.when === "globs") fields.globs = rule.globs;
-  else if (isRequested) fields.alwaysApply = false;
-  return { fields: description ? { description, ...fields } : fields, body: rule.body };
+  // Without the mark, a glob for every file would make the rule always on.
+  if (rule.when === "globs" ? rule.globs.some((glob) => EVERY_FILE.includes(glob)) : isRequested)
+    fields.alwaysApply = false;
+  return { fields: description ? { description, ...fields } : fields, body: draft.body };
 }
 
+/** Gemini's `!{…}` and `@{…}`. A shell line may hold braces of its own. */
+const BRACED_INCLUSION = /([!@])\{((?:[^{}`\n]|\{[^{}`\n]*\})+)\}/g;
+
 export function commandDraft(native: Native): SourceDraft {
-  const { commandArguments, firstArgument } = native.adapter;
-  const { fields, body } = parsed(native, "prompt");
-  const whole = commandArguments ? body.replaceAll(commandArguments, () => "$ARGUMENTS") : body;
+  const { commandArguments, firstArgument, commandFile } = native.adapter;
+  const { fields, body } = parsed(native);
+  let whole = commandArguments ? body.replaceAll(commandArguments, () => "$ARGUMENTS") : body;
+  if (commandFile) {
+    whole = whole.replace(BRACED_INCLUSION, (written, mark: string, inner: string) =>
+      mark === "!" ? `!\`${inner}\`` : /^[\w./-]+\.[a-z]{1,5}$/.test(inner) ? `@${inner}` : written,
+    );
+  }
   if (firstArgument !== 0) return { fields, body: whole };
   const position = /\$(?:ARGUMENTS\[([0-8])\]|([0-8])(?![.,]?\d))/g;
   return { fields, body: whole.replace(position, (_, a, b) => `$${Number(a ?? b) + 1}`) };

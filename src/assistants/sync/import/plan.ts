@@ -1,36 +1,38 @@
 import { posix } from "node:path";
 import type { Context } from "../../../core/context.ts";
 import { pathInside } from "../../../core/gates.ts";
-import { readText } from "../../../core/text-files.ts";
 import { PERSEUS_FOLDER } from "../../../core/workspace.ts";
 import { LIMITS, LIMITS_SUFFIX } from "../../../services/assistants/agent-limits.ts";
-import { parseAgent, parseRule, parseSkill, parseSource } from "../../../services/assistants/parse-documents.ts";
+import { parseAgent, parseCommand, parseRule, parseSkill } from "../../../services/assistants/parse-documents.ts";
 import type { Server } from "../../../services/assistants/sources.ts";
 import { catchFailure, describeError } from "../../../system/failure.ts";
 import { exists } from "../../../system/files.ts";
 import { readConfig } from "../../../text/config-edit.ts";
 import { isJsonMap, type Json, type JsonMap, valueAt } from "../../../text/key-path.ts";
-import type { Adapter } from "../adapters.ts";
-import type { Handover } from "../handover.ts";
 import type { LocalTest } from "../local-files.ts";
 import { KINDS, SOURCE_PATHS, SourceNames } from "../new-sources.ts";
-import { type Original, originalsOf } from "../originals.ts";
 import { parseServers } from "../parse-servers.ts";
-import { filesUnder, MAX_SOURCE_BYTES, readCopy, SERVER_FILES } from "../read-sources.ts";
+import { filesUnder, readCopy, SERVER_FILES } from "../read-sources.ts";
 import { withoutSecrets } from "../server-secrets.ts";
-import { agentDraft, commandDraft, formatDraft, ruleDraft } from "./documents.ts";
+import { agentDraft, commandDraft, formatDraft, ruleDraft, skillDraft } from "./documents.ts";
+import type { Handover } from "./handover.ts";
+import { type Layout, type Original, readOriginal, type ServerList } from "./layout.ts";
+import { leftovers } from "./leftovers.ts";
 import { canonicalServer } from "./servers.ts";
 
-const DRAFTS = { agents: agentDraft, rules: ruleDraft, commands: commandDraft };
+const DRAFTS = { agents: agentDraft, rules: ruleDraft, commands: commandDraft, skills: skillDraft };
 const PARSERS = {
   agents: parseAgent,
   rules: parseRule,
-  commands: parseSource,
+  commands: parseCommand,
   skills: (text: string, file: string, name: string) => parseSkill(text, file, name, []),
 };
 const SERVER_FIELDS = ["mcpServers", "mcp_servers", "mcp-servers"];
 /** The skill and the server that `perseus install` looks after. */
 const INSTALLED = "perseus";
+
+/** Runs a step, and records its failure, so that a broken file costs no other. */
+export type Attempt = (step: () => void) => void;
 
 export interface NewFile {
   file: string;
@@ -46,30 +48,44 @@ export class ImportPlan {
   readonly imported: { from: string; to: string; server?: string }[] = [];
   readonly notes: string[] = [];
   readonly problems: string[] = [];
+  /** What the set-up also holds, for which there is no source. */
+  readonly left: string[];
   readonly variables = new Set<string>();
   private readonly names: SourceNames;
-  private readonly texts = new Map<string, { text: string; from: string }>();
+  private readonly texts = new Map<string, { text: string; from: string; body?: string }>();
+  private readonly readKeys = new Map<string, string[]>();
   private readonly knownServers: Server[];
   private readonly visited = new Set<string>();
   private readonly handover: Handover;
   private readonly isLocal: LocalTest;
   private readonly ctx: Context;
 
-  constructor(adapters: readonly Adapter[], handover: Handover, isLocal: LocalTest, ctx: Context) {
+  constructor(findLayouts: (attempt: Attempt) => Layout[], handover: Handover, isLocal: LocalTest, ctx: Context) {
     this.isLocal = isLocal;
     this.ctx = ctx;
     this.handover = handover;
     this.names = new SourceNames(ctx);
     this.knownServers = [...this.names.sources.servers];
     this.serverFile = SERVER_FILES.find((file) => exists(pathInside(file, ctx))) ?? (SERVER_FILES[0] as string);
-    for (const adapter of adapters) {
+    const attempt: Attempt = (step) => this.attempt(step);
+    const layouts = findLayouts(attempt);
+    for (const layout of layouts) {
       for (const kind of KINDS) {
-        this.attempt(() => {
-          for (const original of originalsOf(kind, adapter, ctx)) this.attempt(() => this.add(original, adapter));
+        attempt(() => {
+          for (const original of layout.originals(kind)) attempt(() => this.add(original, layout));
         });
       }
-      for (const file of adapter.mcp?.files ?? []) this.attempt(() => this.addServers(file, adapter));
+      attempt(() => {
+        for (const list of layout.servers()) attempt(() => this.addServers(list, layout));
+      });
     }
+    const taken = [...this.visited, ...handover.syncedFiles()].map((file) => file.replace(/\/SKILL\.md$/, ""));
+    this.left = leftovers(
+      layouts.flatMap(({ places }) => places),
+      new Set(taken),
+      this.readKeys,
+      ctx,
+    );
   }
 
   private attempt(step: () => void): void {
@@ -77,7 +93,7 @@ export class ImportPlan {
   }
 
   private read(file: string): string {
-    return readText(pathInside(file, this.ctx), MAX_SOURCE_BYTES);
+    return readOriginal(file, this.ctx);
   }
 
   private scrubbed(name: string, settings: Json): Json {
@@ -85,76 +101,98 @@ export class ImportPlan {
     return withoutSecrets(name, settings, redact, (variable) => this.variables.add(variable));
   }
 
-  private limitsBeside({ kind, file }: Original, adapter: Adapter): string | undefined {
+  private limitsBeside({ kind, file, adapter }: Original): string[] {
     const beside = file.replace(/\.[^.]*$/, LIMITS_SUFFIX);
-    return kind === "agents" && adapter.hooks?.guard && exists(pathInside(beside, this.ctx)) ? beside : undefined;
+    return kind === "agents" && adapter.hooks?.guard && exists(pathInside(beside, this.ctx)) ? [beside] : [];
   }
 
-  private sourceText(original: Original, adapter: Adapter, notes: string[]): string {
+  private sourceText(original: Original, { respell = (text) => text }: Layout, notes: string[]): string {
     const { kind, file, name } = original;
     const text = this.read(file);
-    if (kind === "skills") return text;
-    const limitsFile = this.limitsBeside(original, adapter);
-    const limits = limitsFile ? LIMITS.parse(this.read(limitsFile), limitsFile) : undefined;
+    const [limits] = this.limitsBeside(original).map((beside) => LIMITS.parse(this.read(beside), beside));
     const note = (message: string): unknown => notes.push(`${file}: ${message}.`);
-    const draft = DRAFTS[kind]({ text, file, name, adapter, limits, note });
+    const draft = DRAFTS[kind]({ ...original, text: respell(text), limits, note });
+    if (!draft) return respell(text);
     for (const key of SERVER_FIELDS) if (draft.fields[key]) draft.fields[key] = this.scrubbed(name, draft.fields[key]);
     return formatDraft(draft);
   }
 
-  private add(original: Original, adapter: Adapter): void {
-    const { kind, file } = original;
-    if (this.visited.has(file) || this.handover.isSynced(file) || (kind === "skills" && original.name === INSTALLED))
-      return;
-    this.visited.add(file);
+  /** The other files of a skill. What git ignores in it is no part of it, unless git ignores the whole skill. */
+  private extrasOf({ kind, file }: Original): string[] {
+    const isKeptOut = (other: string): boolean => this.isLocal(other) && !this.isLocal(file);
+    return kind === "skills"
+      ? filesUnder(posix.dirname(file), this.ctx).filter((other) => other !== file && !isKeptOut(other))
+      : [];
+  }
+
+  private add(original: Original, layout: Layout): void {
+    const { kind, file, adapter } = original;
+    if (this.visited.has(file)) return;
+    for (const each of [file, ...this.limitsBeside(original)]) this.visited.add(each);
+    const isOurs = this.handover.isSynced(file) || this.names.isSource(file);
+    if (isOurs || (kind === "skills" && original.name === INSTALLED)) return;
     const notes: string[] = [];
-    const text = this.sourceText(original, adapter, notes);
+    const text = this.sourceText(original, layout, notes);
     const source = PARSERS[kind](text, file, original.name);
     const { name } = source;
+    if (this.handover.isKept(file, `${kind}/${name}`)) return;
     const path = SOURCE_PATHS[kind](name);
+    const to = `${PERSEUS_FOLDER}/${path}`;
     const holder = this.names.holderOf(path);
-    const earlier = holder ? { text: this.read(holder), from: holder } : this.texts.get(path.toLowerCase());
-    if (earlier && earlier.text !== text) {
-      this.notes.push(`${file} is left out: ${earlier.from} has the name ${name}. Rename one, or merge them by hand.`);
-      return;
-    }
-    const [to, folder] = [`${PERSEUS_FOLDER}/${path}`, posix.dirname(file)];
-    const isKeptOut = (other: string): boolean => this.isLocal(other) && !this.isLocal(file);
-    const extras =
-      kind === "skills" ? filesUnder(folder, this.ctx).filter((other) => other !== file && !isKeptOut(other)) : [];
-    const limitsFiles = [this.limitsBeside(original, adapter) ?? []].flat();
-    const offer = (others: string[]): void =>
-      this.handover.offerFiles([file, ...limitsFiles, ...others], { [kind]: [source] }, adapter);
+    const earlier = this.texts.get(path.toLowerCase()) ?? (holder && { text: this.read(holder), from: holder });
+    const isNative = layout.role === "assistant";
+    const offer = (others: string[]): void => {
+      if (isNative) this.handover.offerFiles([file, ...this.limitsBeside(original), ...others], kind, source, adapter);
+    };
     if (earlier) {
-      offer([]);
+      // What a generator wrote from an imported source differs from it only in spelling.
+      const isGenerated = "body" in earlier && earlier.body === source.body.trim();
+      if (earlier.text === text || isGenerated) {
+        offer([]);
+        return;
+      }
+      if (isNative) this.handover.keep(file, `${kind}/${name}`, adapter);
+      const remedy = isNative
+        ? `${adapter.displayName} keeps it until you merge the two and delete it`
+        : "Merge the two";
+      this.notes.push(`${file} is left out: ${earlier.from} has the name ${name}. ${remedy}.`);
       return;
     }
+    if (this.isLocal(file) && !this.isLocal(to)) {
+      this.notes.push(`${file} is left out, since git ignores it and would commit ${to}. Ignore that too, or neither.`);
+      return;
+    }
+    const extras = this.extrasOf(original);
     const copies = extras.map((extra): NewFile => {
       const { bytes, mode } = readCopy(pathInside(extra, this.ctx));
-      return { file: posix.dirname(to) + extra.slice(folder.length), content: bytes, mode };
+      return { file: posix.dirname(to) + extra.slice(posix.dirname(file).length), content: bytes, mode };
     });
     // The source comes last, so that an interrupted import leaves no skill without its files.
     this.files.push(...copies, { file: to, content: text });
     offer(extras);
-    this.texts.set(path.toLowerCase(), { text, from: file });
+    const body = layout.role === "generator" ? source.body.trim() : undefined;
+    this.texts.set(path.toLowerCase(), { text, from: file, body });
     this.imported.push({ from: file, to });
     this.notes.push(...notes);
   }
 
-  private addServers(file: string, adapter: Adapter): void {
-    const { mcp = {} } = adapter;
+  private addServers({ file, adapter, key }: ServerList, { role, readKeys, respell = (text) => text }: Layout): void {
     if (!exists(pathInside(file, this.ctx))) return;
-    const entries = valueAt(readConfig(this.read(file), file), mcp.key ?? []);
-    for (const [name, entry] of Object.entries(isJsonMap(entries) ? entries : {})) {
-      if (name === INSTALLED || this.handover.isSynced(file, name)) continue;
+    const found = valueAt(readConfig(respell(this.read(file)), file), key);
+    const entries = isJsonMap(found) ? found : {};
+    const read = key[0] === undefined ? Object.keys(entries) : [key[0]];
+    this.readKeys.getOrInsert(file, []).push(...read, ...(readKeys?.(file) ?? []));
+    for (const [name, entry] of Object.entries(entries)) {
+      const id = `servers/${name}`;
+      if (name === INSTALLED || this.handover.isSynced(file, name) || this.handover.isKept(file, id)) continue;
       this.attempt(() => {
-        const { enabled, disabled, ...given } = canonicalServer(name, entry, mcp, file);
-        if (enabled === false || disabled === true)
-          this.notes.push(`${file}: ${name} is left out, since it is turned off.`);
-        else {
-          const server = this.addServer(name, this.scrubbed(name, given), file);
-          if (server) this.handover.offerServer(file, name, entry, { servers: [server] }, adapter);
-        }
+        const { enabled, disabled, ...given } = canonicalServer(name, entry, adapter.mcp ?? {}, file);
+        const isOff = enabled === false || disabled === true;
+        if (isOff) this.notes.push(`${file}: ${name} is left out, since it is turned off.`);
+        const server = isOff ? undefined : this.addServer(name, this.scrubbed(name, given), file);
+        if (role !== "assistant") return;
+        if (server) this.handover.offerServer(file, entry, { ...server, name }, adapter);
+        else this.handover.keep(file, id, adapter);
       });
     }
   }

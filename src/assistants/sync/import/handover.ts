@@ -1,0 +1,118 @@
+import { posix } from "node:path";
+import type { Context } from "../../../core/context.ts";
+import { pathInside } from "../../../core/gates.ts";
+import { readTextIfPresent } from "../../../core/text-files.ts";
+import { MANUAL } from "../../../services/assistants/parse-documents.ts";
+import type { Server, Source, Sources } from "../../../services/assistants/sources.ts";
+import { editFile } from "../../../services/owned-files/edit.ts";
+import { guardedPath } from "../../../services/owned-files/guard.ts";
+import { readBytes } from "../../../system/files.ts";
+import type { Json } from "../../../text/key-path.ts";
+import type { Adapter } from "../adapters.ts";
+import { Disk, mayHoldOutput, outputFolders } from "../disk.ts";
+import { digestOf, digestOfEntry, formatManifest, MANIFEST, type Manifest, parseManifest } from "../manifest.ts";
+import type { Kind } from "../new-sources.ts";
+import { MAX_FILE_BYTES } from "../read-sources.ts";
+import { translate } from "../translate.ts";
+
+const NO_SOURCES: Sources = { agents: [], skills: [], rules: [], commands: [], servers: [] };
+
+/** Where a sync would write an original again from its source, and what it would drop. */
+function rewritten(source: Partial<Sources>, adapter: Adapter): { path?: string; losses: string[] } {
+  // These lose nothing: placeholders and patterns stay as written, and we added a read-only agent's tools ourselves.
+  const harmless = [
+    "arguments",
+    "tool patterns",
+    ...(source.skills ? [MANUAL] : []),
+    ...(adapter.readOnlyFields ? ["tools"] : []),
+  ];
+  const { files, losses } = translate({ ...NO_SOURCES, ...source }, [adapter]);
+  return {
+    path: files[0]?.path,
+    losses: losses.filter(({ field }) => !harmless.includes(field)).map(({ message }) => message),
+  };
+}
+
+/** Enters imported originals in sync's record, so that it may replace them for as long as they are not edited. */
+export class Handover {
+  readonly notes: string[] = [];
+  private readonly manifest: Manifest;
+  private readonly before: string;
+  private readonly disk: Disk;
+  private readonly ctx: Context;
+
+  constructor(ctx: Context) {
+    this.ctx = ctx;
+    this.disk = new Disk(ctx);
+    this.manifest = parseManifest(readTextIfPresent(pathInside(MANIFEST, ctx)) ?? "");
+    this.before = formatManifest(this.manifest);
+  }
+
+  isSynced(file: string, server?: string): boolean {
+    const path = this.disk.resolve(file);
+    return server === undefined ? this.manifest.files.has(path) : this.manifest.servers.has(`${path}#${server}`);
+  }
+
+  syncedFiles(): string[] {
+    return [...this.manifest.files.keys()];
+  }
+
+  isKept(file: string, source: string): boolean {
+    return this.manifest.kept.some((kept) => kept.file === file && kept.source === source.toLowerCase());
+  }
+
+  /** Leaves an original as its assistant's only version of `source`, which is `KIND/NAME`. */
+  keep(file: string, source: string, adapter: Adapter): void {
+    if (!this.isKept(file, source))
+      this.manifest.kept.push({ target: adapter.name, source: source.toLowerCase(), file });
+  }
+
+  /** `files` are an original and those that belong to it. */
+  offerFiles(files: readonly [string, ...string[]], kind: Kind, source: Source, adapter: Adapter): void {
+    const [original] = files;
+    const { path: usual, losses } = rewritten({ [kind]: [source] }, adapter);
+    const isElsewhere = !outputFolders(adapter).some((folder) => original.startsWith(`${folder}/`));
+    if (
+      !this.accepts(
+        original,
+        `${kind}/${source.name}`,
+        isElsewhere ? ["it would be in another folder"] : losses,
+        adapter,
+      )
+    )
+      return;
+    const paths = files.map((file) => this.disk.resolve(file)).filter(mayHoldOutput);
+    for (const path of paths)
+      this.manifest.files.set(path, digestOf(readBytes(this.disk.absolute(path), MAX_FILE_BYTES)));
+    if (kind !== "skills" && usual && usual !== original) this.manifest.places.set(usual, original);
+    const home = kind === "skills" && paths[0] && posix.dirname(posix.dirname(paths[0]));
+    if (home && !this.manifest.skillFolders.includes(home)) this.manifest.skillFolders.push(home);
+  }
+
+  offerServer(file: string, entry: Json, server: Server, adapter: Adapter): void {
+    if (!this.accepts(file, `servers/${server.name}`, rewritten({ servers: [server] }, adapter).losses, adapter))
+      return;
+    this.manifest.servers.set(`${this.disk.resolve(file)}#${server.name}`, digestOfEntry(entry));
+  }
+
+  save(): void {
+    const after = formatManifest(this.manifest);
+    if (after === this.before) return;
+    editFile(guardedPath(this.disk.absolute(MANIFEST), "perseus", this.ctx), () => after, this.ctx, {
+      savesCopy: false,
+    });
+  }
+
+  private accepts(file: string, source: string, losses: readonly string[], adapter: Adapter): boolean {
+    if (losses.length > 0) {
+      this.keep(file, source, adapter);
+      this.notes.push(
+        `${file}: ${adapter.displayName} keeps its own ${posix.basename(source)} until you delete it, because in sync's version ${losses.join("; ")}.`,
+      );
+      return false;
+    }
+    // Otherwise a sync for another assistant that reads the same folder would take the file for a stale one.
+    if (!this.manifest.targets.includes(adapter.name)) this.manifest.targets.push(adapter.name);
+    return true;
+  }
+}
