@@ -7,7 +7,8 @@ import { formatOutline, parseOutline } from "../../src/memory/narrative/outline.
 import { FEATURES } from "../../src/registry.ts";
 import { parseQuery } from "../../src/search/query.ts";
 import { justRecipes, makeTargets } from "../../src/services/project/recipes.ts";
-import { openingLine, parseHead } from "../../src/skills/catalogue/head.ts";
+import { parseHead } from "../../src/skills/catalogue/head.ts";
+import { openingLine } from "../../src/text/markdown.ts";
 import { Failure } from "../../src/system/failure.ts";
 import { parseMessage } from "../../src/team/messages/record.ts";
 import { parseTask, withTaskFields } from "../../src/team/tasks/record.ts";

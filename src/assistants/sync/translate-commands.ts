@@ -8,11 +8,11 @@ import { commandPath, commandRenamer } from "./command-names.ts";
 import { markdownDocument, tomlDocument } from "./documents.ts";
 import type { Job } from "./job.ts";
 import type { ReportLoss } from "./losses.ts";
-import { emitAsSkill } from "./translate-skills.ts";
+import { emitAsSkill, SHELL_LINE } from "./translate-skills.ts";
 
-const COMMAND_RESTRAINTS = ["tools", MANUAL];
+/** The file's name carries the one, and a command without the other is started only by a person anyway. */
+const NO_LOSS = ["name", MANUAL];
 const POSITIONAL = /\$([1-9])(?![.,]?\d)/g;
-const SHELL_LINE = /(?<![\w`])!`([^`\n]+)`/g;
 /** Only a path with an extension, since `@scope/package` and `@person` name no file. */
 const FILE_REFERENCE = /(?<!\S)@((?:[\w.-]+\/)*[\w.-]*\w\.[a-z]{1,5})(?=[.,;:)]?(?:\s|$))/g;
 
@@ -70,7 +70,7 @@ export function translateCommands(job: Job): void {
     for (const [key, value] of Object.entries(command.fields)) {
       if (key === "name" && command.group) continue;
       if ((include?.includes(key) ?? true) && !exclude?.includes(key)) fields[key] = value;
-      else if (key !== "name") lose(key, `\`${key}\` is left out`, COMMAND_RESTRAINTS.includes(key) && value !== false);
+      else if (!NO_LOSS.includes(key)) lose(key, `\`${key}\` is left out`, key === "tools");
     }
     Object.assign(fields, adapter.commandsAddFields);
     const body = renamed(commandBody(command, adapter, lose));

@@ -10,6 +10,8 @@ import type { Job } from "./job.ts";
 import { leastSharedFolder } from "./placement.ts";
 import { addIndex } from "./pointers.ts";
 
+/** As Claude Code spells it, and so the sources. */
+export const SHELL_LINE = /(?<![\w`])!`([^`\n]+)`/g;
 const MANUAL_POLICY = `${POLICY_KEY[0]}:\n  ${POLICY_KEY[1]}: false\n`;
 
 function reportManual({ adapter, lossIn }: Job, source: Source): void {
@@ -56,6 +58,8 @@ export function translateSkills(job: Job): void {
     const text = head + renamed(body);
     emit(`${folder}/${name}/SKILL.md`, Object.keys(added)[0] ? setFrontmatterFields(text, added, file) : text, skill);
     if (isManual) reportManual(job, skill);
+    if (!adapter.runsSkillShell && !adapter.file && body.search(SHELL_LINE) >= 0)
+      job.lossIn(skill)("shell lines", "it does not run a skill's shell lines");
     const needsPolicy = isManual && marks.includes("policy");
     for (const { path, bytes, mode } of skill.files) {
       const isPolicy = needsPolicy && path === POLICY_FILE;

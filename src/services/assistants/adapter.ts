@@ -99,6 +99,8 @@ export const ADAPTER = some({
   skillsAlsoRead: texts,
   /** How a skill is kept from the model: by `disable-model-invocation`, or by a policy in `agents/openai.yaml`. */
   manualSkills: z.enum(["field", "policy"]),
+  /** It puts the output of a skill's shell lines in their place. */
+  runsSkillShell: flag,
 
   deployCommands: flag,
   commandsOutputDir: text,

@@ -35,11 +35,34 @@ test("a skill's ignored files stay behind, whichever rule ignores them and whate
 
 test("the files of a wholly ignored skill go only where they are ignored too", async () => {
   const box = await repository({ ".gitignore": "/skills/\n", "skills/s/SKILL.md": SKILL, "skills/s/keys": "unshared" });
-  expect((await sync(box, "claude-code")).stderr).toContain("git ignores the skill s, so only its SKILL.md is copied");
+  expect((await sync(box, "claude-code")).stderr).toContain("skills/s/SKILL.md: git ignores it");
   expect(await committed(box)).not.toContain("unshared");
   box.write({ ".git/info/exclude": ".claude/\n" });
   await sync(box, "claude-code");
   expect(box.read(".claude/skills/s/keys")).toBe("unshared");
+});
+
+test("an ignored agent, rule or command reaches only files that are ignored too", async () => {
+  const box = await repository({
+    ".gitignore": "mine*\n!/.codex/**\n!/.github/**\n!/.gemini/**\n",
+    "agents/mine.agent.md": "---\ndescription: unshared\n---\nunshared\n",
+    "instructions/mine.md": "unshared\n",
+    "instructions/mine-too.md": "---\ndescription: unshared\nalwaysApply: false\n---\nunshared\n",
+    "commands/mine.md": "unshared\n",
+    "instructions/ours.md": "Shared.\n",
+  });
+  expect((await sync(box, "all")).stderr).toContain("instructions/mine.md: git ignores it");
+  expect(box.read(".claude/rules/mine.md")).toBe("unshared\n");
+  expect(await committed(box)).not.toContain("unshared");
+  // As in a teammate's clone.
+  await box.sh("git clean -fdXq");
+  expect((await box.perseus(["agents", "sync", "--check"])).code).toBe(0);
+});
+
+test("an ignored original is not imported into a source that git would commit", async () => {
+  const box = await repository({ ".gitignore": ".claude/\n", ".claude/rules/mine.md": "unshared\n" });
+  expect((await box.perseus(["agents", "import"])).stderr).toContain("mine.md is left out, since git ignores it");
+  expect(await committed(box)).not.toContain("unshared");
 });
 
 test("a rule cannot be a link to an ignored secret", async () => {

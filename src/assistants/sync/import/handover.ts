@@ -23,7 +23,7 @@ function rewritten(source: Partial<Sources>, adapter: Adapter): { path?: string;
   const harmless = [
     "arguments",
     "tool patterns",
-    ...(source.skills ? [MANUAL] : []),
+    ...(source.skills ? [MANUAL, "shell lines"] : []),
     ...(adapter.readOnlyFields ? ["tools"] : []),
   ];
   const { files, losses } = translate({ ...NO_SOURCES, ...source }, [adapter]);
