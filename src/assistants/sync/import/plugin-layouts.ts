@@ -118,7 +118,10 @@ function serversIn(plugin: Plugin, ctx: Context): ServerList[] {
 export function pluginLayouts(ctx: Context, attempt: (step: () => void) => void): Layout[] {
   const plugins = findPlugins(ctx, attempt).map((plugin) => {
     const originals: Original[] = [];
-    for (const kind of KINDS) attempt(() => originals.push(...originalsIn(plugin, kind, ctx)));
+    // A project that only has `rules/*.mdc` is no plugin, and its other folders may hold anything.
+    const isBare = plugin.folder === "." && Object.keys(plugin.manifest).length === 0;
+    for (const kind of isBare ? (["rules"] as const) : KINDS)
+      attempt(() => originals.push(...originalsIn(plugin, kind, ctx)));
     return { plugin, originals };
   });
   const idOf = ({ kind, name }: Original): string => `${kind}/${name.toLowerCase()}`;
@@ -150,7 +153,7 @@ export function pluginLayouts(ctx: Context, attempt: (step: () => void) => void)
       role: "plugin",
       originals: (kind) => originals.filter((original) => original.kind === kind),
       servers: () => serversIn(plugin, ctx),
-      places: pathsOf(plugin.manifestFile ? PARTS : PARTS.slice(0, 4), plugin),
+      places: pathsOf(plugin.folder === "." && !plugin.manifestFile ? "rules" : PARTS, plugin),
       respell: (text) => withNewNames(text).replace(ROOT_VARIABLE, () => plugin.folder),
     };
   });
