@@ -6,8 +6,9 @@
 //   accepted.jsonl   optional, like the queries: the tasks that are taught
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { encode } from "../src/search/meaning.ts";
 import { rank } from "../src/search/ranker.ts";
-import { type Catalogue, prepareCatalogue, teach } from "../src/search/ranker-catalogue.ts";
+import { type Catalogue, prepareCatalogue, teach, withMeanings } from "../src/search/ranker-catalogue.ts";
 import { type Factors, shortlist, starsOf } from "../src/skills/suggest/score.ts";
 
 const DEPTH = 5;
@@ -87,7 +88,7 @@ function measure(catalogue: Catalogue, tasks: Task[]): Figures {
 function measureSet(folder: string): { name: string; untaught: Figures; taught?: Figures } {
   const entries = readLines(join(folder, "catalogue.jsonl"), ({ name, description = "" }) => {
     if (typeof name !== "string") throw new Error('an entry needs a "name"');
-    return { name, text: `${name} ${description}` };
+    return { name, text: `${name.replace(/[-_]/g, " ")}: ${description}` };
   });
   const names = entries.map(({ name }) => name);
   const tasks = readTasks(join(folder, "queries.jsonl"), names);
@@ -95,11 +96,20 @@ function measureSet(folder: string): { name: string; untaught: Figures; taught?:
   const examples = (existsSync(acceptedPath) ? readTasks(acceptedPath, names) : []).flatMap(({ text, right }) =>
     right.map((document) => ({ document, text, accepted: true })),
   );
-  const catalogue = prepareCatalogue(entries.map(({ text }) => [{ text, weight: 1 }]));
+  const understood = (known: Catalogue, items: { text: string }[]) =>
+    withMeanings(
+      known,
+      items.map(({ text }) => text),
+      (texts) => texts.map(encode),
+    );
+  const catalogue = understood(prepareCatalogue(entries.map(({ text }) => [{ text, weight: 1 }])), entries);
   return {
     name: basename(resolve(folder)),
     untaught: measure(catalogue, tasks),
-    taught: examples.length > 0 ? measure(teach(catalogue, examples), tasks) : undefined,
+    taught:
+      examples.length > 0
+        ? measure(understood(teach(catalogue, examples), [...entries, ...examples]), tasks)
+        : undefined,
   };
 }
 

@@ -6,14 +6,15 @@ import { ASSISTANT_FILES } from "../../src/core/assistant-files.ts";
 import { namesOf } from "../../src/core/lazy-feature.ts";
 import { VERSION } from "../../src/core/version.ts";
 import { FEATURES } from "../../src/registry.ts";
-import { REWRITES } from "./rewrites.ts";
+import { deriveModel } from "./encoder.ts";
+import { embedding, REWRITES } from "./rewrites.ts";
 
 export const ROOT = join(import.meta.dir, "../..");
 
 // Libraries that probe for features keep the compiler from proving these unused. They weigh 13 MB.
 const UNUSED_FEATURES = `archive brotli bun-jsc bundler color cron csrf dialogs fs-router html-rewriter http2 http3
   image inspector intl-segmenter native-addons node-vm password plugin process-report profiler redis s3 secrets shell sql
-  terminal test udp url-pattern webassembly websocket webview worker xml`.split(/\s+/);
+  terminal test udp url-pattern websocket webview worker xml`.split(/\s+/);
 
 // English is the only locale used, for the names of time zones.
 const AHEAD_OF_TIME = { aot: true, functionSource: false, trim: { locales: ["en"], remove: UNUSED_FEATURES } };
@@ -36,10 +37,12 @@ export interface CompileOptions {
   aheadOfTime: boolean;
   /** More of Bun's `compile` options, such as `target`. */
   extra?: Record<string, unknown>;
+  /** Where derived files are kept, if not in the package. */
+  cache?: string;
 }
 
 /** Gives the size in bytes. */
-export async function compile(outfile: string, { aheadOfTime, extra }: CompileOptions): Promise<number> {
+export async function compile(outfile: string, { aheadOfTime, extra, cache }: CompileOptions): Promise<number> {
   const staged = outfile.replace(/(\.exe)?$/, `-staged-${process.pid}$1`);
   mkdirSync(dirname(outfile), { recursive: true });
   await Bun.build({
@@ -47,7 +50,7 @@ export async function compile(outfile: string, { aheadOfTime, extra }: CompileOp
     splitting: true,
     format: "esm",
     define: builtConstants(),
-    plugins: aheadOfTime ? [REWRITES] : [],
+    plugins: [embedding(await deriveModel(cache)), ...(aheadOfTime ? [REWRITES] : [])],
     bytecode: !aheadOfTime,
     compile: { outfile: staged, ...(aheadOfTime && AHEAD_OF_TIME), ...extra, ...NO_AUTOLOAD },
   });
@@ -60,4 +63,9 @@ export async function compile(outfile: string, { aheadOfTime, extra }: CompileOp
   return bytes.length;
 }
 
-if (import.meta.main) await compile(process.argv[2], { aheadOfTime: true });
+if (import.meta.main) {
+  // An installed package may be read-only, and compiles only once.
+  const cache = `${process.argv[2]}-parts-${process.pid}`;
+  await compile(process.argv[2], { aheadOfTime: true, cache });
+  rmSync(cache, { recursive: true });
+}

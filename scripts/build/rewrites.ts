@@ -1,7 +1,8 @@
-// Two changes to the text that the machine-code compiler reads. Each shortens every start and alters no result.
+// Changes to the text that the compiler reads. None alters a result.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BunPlugin } from "bun";
+import type { ModelFiles } from "../../src/search/encoder/model-files.ts";
 
 const SOURCE = new RegExp(`^${RegExp.escape(join(import.meta.dir, "../../src"))}.*\\.ts$`);
 const TELEMETRY_GLOBALS = /@opentelemetry[\\/]api[\\/].*global-utils\.js$/;
@@ -21,6 +22,18 @@ function withPrivateGlobals(text: string): string {
   return rewritten;
 }
 
+/** Builds the encoder's derived files into the binary. */
+export function embedding({ weights, kernel }: ModelFiles): BunPlugin {
+  const contents = `import weights from ${JSON.stringify(weights)} with { type: "file" };
+    import kernel from ${JSON.stringify(kernel)} with { type: "file" };
+    export const modelFiles = () => ({ weights, kernel });`;
+  return {
+    name: "embedding",
+    setup: (build) => void build.onLoad({ filter: /encoder[\\/]model-files\.ts$/ }, () => ({ contents, loader: "js" })),
+  };
+}
+
+/** For machine code. Each shortens every start. */
 export const REWRITES: BunPlugin = {
   name: "rewrites",
   setup(build) {

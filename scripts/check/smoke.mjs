@@ -50,7 +50,7 @@ const CHECKS = {
     perseus(["checkpoint", "--task", "Chart the estuary"]);
     assert.match(perseus(["recover"]), /Chart the estuary/);
   },
-  "search, with SQLite and the word vectors": () => {
+  "search, with SQLite and the encoder": () => {
     // Both notes share one word with each query, so only meaning can put the right one first.
     for (const note of ["Call the physician", "Call the plumber"]) perseus(["vault", "add", note]);
     assert.match(perseus(["vault", "search", "call doctor", "--limit", "1"]), /physician/);

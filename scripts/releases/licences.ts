@@ -7,6 +7,8 @@ import { BUN_LICENCE_PAGE, RELINKING, runtimeLicences } from "./runtime-notices.
 const NOTICE_FILE = /^(?:licen[cs]e|copying|notice|thirdpartynotices)/i;
 /** How a package's own bundler marks code that it copied in from another. */
 const COPIED_IN = /^\/\/#region .*\/\.pnpm\/(@?[\w.+-]+)@(\d+\.\d+\.\d+)/gm;
+/** Bun is the runtime, and has notices of its own. The others only compile the encoder's kernel. */
+const NOT_BUNDLED = /^node_modules\/(?:(?:bun|assemblyscript|binaryen|long)$|@oven\/)/;
 
 const read = (...parts: string[]) => readFileSync(join(...parts), "utf8");
 const section = (title: string, text: string) => `${"=".repeat(80)}\n${title}\n${"=".repeat(80)}\n\n${text.trim()}\n`;
@@ -20,10 +22,10 @@ function packageSection(folder: string): string {
   return section(`${name} ${version} (${license})`, texts.join("\n\n") || declared);
 }
 
-/** The folder of every package that the binary can import. Bun is the runtime, and has notices of its own. */
+/** The folder of every package that the binary can import. */
 export function bundledFolders(): string[] {
   return Object.entries(LOCKED)
-    .filter(([folder, { dev }]) => folder !== "" && !dev && !/^node_modules\/(?:bun$|@oven\/)/.test(folder))
+    .filter(([folder, { dev }]) => folder !== "" && !dev && !NOT_BUNDLED.test(folder))
     .map(([folder]) => join(ROOT, folder));
 }
 
@@ -44,7 +46,7 @@ export async function thirdPartyLicences(): Promise<string> {
     section("Libraries under the LGPL, and how to relink", RELINKING),
     section(`Bun ${Bun.version}`, BUN_LICENCE_PAGE),
     runtimeLicences(BUN_LICENCE_PAGE),
-    section("Word vectors", read(ROOT, "templates/vectors/LICENSE.txt")),
+    section("The sentence encoder, all-MiniLM-L6-v2", read(ROOT, "src/search/encoder/LICENSE.txt")),
     ...folders.map(packageSection),
   ].join("\n");
 }

@@ -161,7 +161,8 @@ export interface Command<P extends Params = Params> extends CommandSpec<P> {
 export type ArgsOf<D extends { params: Params }> = Args<D["params"]>;
 
 /** Lets a feature follow another's work without being imported by it. */
-export type EventName = "checkpoint-written" | "narrative-updated" | "interrupt-created" | "suggestion-labelled";
+export type EventName =
+  "checkpoint-written" | "narrative-updated" | "interrupt-created" | "suggestion-labelled" | "reindexed";
 
 export interface Listener {
   event: EventName;

@@ -9,8 +9,12 @@ const QUOTED = /["“„]([^"“”„]*)["”“]/g;
 /** `lib/db.ts`, `max_keep` or `std::vec`, but not `e.g.` or `follow-up`. */
 const JOINED_AS_CODE = /\w\w(?:[./\\_]|::)\w|\w(?:[./\\_]|::)\w\w/;
 
-/** Each entry is a phrase: words with one space between them, and no other punctuation. */
+/** Apart from `text`, each entry is a phrase: words with one space between them, and no other punctuation. */
 export interface Query {
+  /** As typed. */
+  text: string;
+  /** It is one symbol, path or identifier. */
+  isCode: boolean;
   /** All the words in order. */
   phrase: string;
   /** What stood in quotes. Every match holds all of these. */
@@ -51,5 +55,6 @@ export function parseQuery(typed: string): Query {
   const required = distinct(quoted.flatMap((part) => [phraseOf(part), ...symbolsOf(part)]));
   // A query of stop words alone still means something.
   const ranked = terms.length > 0 ? terms : phrase.split(" ");
-  return { phrase, required, exact: distinct(exact), symbols, terms: distinct([...required, ...ranked]) };
+  const isCode = exact.length > 0 && !/\s/.test(text.trim());
+  return { text, isCode, phrase, required, exact: distinct(exact), symbols, terms: distinct([...required, ...ranked]) };
 }

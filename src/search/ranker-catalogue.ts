@@ -1,16 +1,19 @@
 // What the ranker knows of a set of documents, as typed arrays that can be stored and taught more.
-import { dot, meaningOf } from "./meaning.ts";
-import { DIMENSIONS, hashKey, VECTORS_VERSION } from "./vectors-format.ts";
+import { DIMENSIONS, ENCODER_VERSION, hashOf } from "./encoder/layout.ts";
+import { dot, type Vector } from "./meaning.ts";
+import type { VectorSource } from "./vector-store.ts";
 import { countWords, stem } from "./words.ts";
 
 /** Raise it when words are split, stemmed or weighed in another way, so that stored catalogues are made again. */
-const CATALOGUE_VERSION = 2;
+const CATALOGUE_VERSION = 3;
 /** A posting's key is the hash of its stem times this, plus the index of its document. */
 export const MAX_DOCUMENTS = 2 ** 20;
 /** A name and the start of a description say most, so a document's nth distinct word counts 1 + LEAD / n times. */
 const LEAD = 2;
 /** What a word of an accepted example counts. More would let a well-taught document crowd out the untaught. */
 const EXAMPLE_WORD_WEIGHT = 0.25;
+/** How many accepted examples a document's own vector counts as. */
+const OWN_VECTOR_WEIGHT = 2;
 export const SKETCH_LENGTH = DIMENSIONS / 32;
 
 export interface Field {
@@ -40,12 +43,14 @@ export interface Catalogue {
   sketches: Int32Array;
   /** For each example, its document's index, bitwise negated when it was rejected. */
   verdicts: Int32Array;
+  /** How many of the documents, and then of the examples, have given their vectors. The rest are known by words. */
+  encoded: number;
 }
 
 /** One bit a dimension: enough to tell how close two similar texts are, at 48 bytes each. */
-export function sketch(vector: Float32Array): Int32Array {
+export function sketch(vector: Vector): Int32Array {
   const bits = new Int32Array(SKETCH_LENGTH);
-  for (let i = 0; i < DIMENSIONS; i++) {
+  for (let i = 0; i < vector.length; i++) {
     if ((vector[i] as number) > 0) bits[i >> 5] = (bits[i >> 5] as number) | (1 << (i & 31));
   }
   return bits;
@@ -59,16 +64,16 @@ interface Draft {
 
 function addWords({ catalogue, added }: Draft, document: number, words: Map<string, number>, weight: number): void {
   for (const [word, count] of words) {
-    const key = hashKey(stem(word)) * MAX_DOCUMENTS + document;
+    const key = hashOf(stem(word)) * MAX_DOCUMENTS + document;
     added.set(key, (added.get(key) ?? 0) + weight * count);
     catalogue.lengths[document] = (catalogue.lengths[document] as number) + weight * count;
   }
 }
 
-function addVector({ catalogue }: Draft, document: number, vector: Float32Array): void {
-  const centroid = catalogue.centroids.subarray(document * DIMENSIONS, (document + 1) * DIMENSIONS);
-  for (let i = 0; i < DIMENSIONS; i++) centroid[i] = (centroid[i] as number) + (vector[i] as number);
-  catalogue.norms[document] = Math.sqrt(dot(centroid, centroid));
+function addVector({ centroids, norms }: Catalogue, document: number, vector: Vector, weight: number): void {
+  const centroid = centroids.subarray(document * DIMENSIONS, (document + 1) * DIMENSIONS);
+  for (let i = 0; i < vector.length; i++) centroid[i] = (centroid[i] as number) + weight * (vector[i] as number);
+  norms[document] = Math.sqrt(dot(centroid, centroid));
 }
 
 function mergePostings({ catalogue, added }: Draft): Catalogue {
@@ -88,7 +93,7 @@ function mergePostings({ catalogue, added }: Draft): Catalogue {
   return { ...catalogue, postings: postings.subarray(0, size), counts: counts.subarray(0, size) };
 }
 
-/** Each document's most telling field comes first. */
+/** Knows the documents by their words, until `withMeanings`. Each document's most telling field comes first. */
 export function prepareCatalogue(documents: readonly (readonly Field[])[]): Catalogue {
   const catalogue: Catalogue = {
     postings: new Float64Array(0),
@@ -98,6 +103,7 @@ export function prepareCatalogue(documents: readonly (readonly Field[])[]): Cata
     norms: new Float32Array(documents.length),
     sketches: new Int32Array(0),
     verdicts: new Int32Array(0),
+    encoded: 0,
   };
   const draft: Draft = { catalogue, added: new Map() };
   documents.forEach((fields, document) => {
@@ -106,7 +112,6 @@ export function prepareCatalogue(documents: readonly (readonly Field[])[]): Cata
     let place = 0;
     for (const [word, count] of words) words.set(word, count * (1 + LEAD / ++place));
     addWords(draft, document, words, 1);
-    addVector(draft, document, meaningOf(fields.map(({ text }) => text).join("\n"), words));
   });
   return mergePostings(draft);
 }
@@ -117,23 +122,47 @@ export function teach(known: Catalogue, examples: readonly Example[]): Catalogue
   const verdicts = new Int32Array(known.verdicts.length + examples.length);
   sketches.set(known.sketches);
   verdicts.set(known.verdicts);
-  const copies = { lengths: known.lengths.slice(), centroids: known.centroids.slice(), norms: known.norms.slice() };
-  const draft: Draft = { catalogue: { ...known, ...copies, sketches, verdicts }, added: new Map() };
+  const draft: Draft = {
+    catalogue: { ...known, lengths: known.lengths.slice(), sketches, verdicts },
+    added: new Map(),
+  };
   examples.forEach(({ document, text, accepted }, index) => {
-    const words = countWords(text);
-    const vector = meaningOf(text, words);
-    sketches.set(sketch(vector), (known.verdicts.length + index) * SKETCH_LENGTH);
     verdicts[known.verdicts.length + index] = accepted ? document : ~document;
-    if (!accepted) return;
-    addWords(draft, document, words, EXAMPLE_WORD_WEIGHT);
-    addVector(draft, document, vector);
+    if (accepted) addWords(draft, document, countWords(text), EXAMPLE_WORD_WEIGHT);
   });
   return mergePostings(draft);
 }
 
-const HEADER_BYTES = 24;
+/** How many documents and examples still wait for their vectors. */
+export function backlogOf({ lengths, verdicts, encoded }: Catalogue): number {
+  return lengths.length + verdicts.length - encoded;
+}
 
-/** A header of six 32-bit numbers (two versions, three counts, a checksum of the rest), then the arrays. */
+/** Takes in as many vectors as the source gives. `texts` has one for each document, then one for each example. */
+export function withMeanings(known: Catalogue, texts: readonly string[], source: VectorSource): Catalogue {
+  const copies = { centroids: known.centroids.slice(), norms: known.norms.slice(), sketches: known.sketches.slice() };
+  const catalogue = { ...known, ...copies };
+  for (const vector of source(texts.slice(known.encoded))) {
+    if (!vector) break;
+    const example = catalogue.encoded - known.lengths.length;
+    if (example < 0) addVector(catalogue, catalogue.encoded, vector, OWN_VECTOR_WEIGHT);
+    else {
+      catalogue.sketches.set(sketch(vector), example * SKETCH_LENGTH);
+      const verdict = known.verdicts[example] as number;
+      if (verdict >= 0) addVector(catalogue, verdict, vector, 1);
+    }
+    catalogue.encoded++;
+  }
+  return catalogue;
+}
+
+const HEADER_BYTES = 32;
+
+function checksumOf(header: Uint32Array, body: Uint8Array): number {
+  return Bun.hash.crc32(body, Bun.hash.crc32(header.subarray(0, -1)));
+}
+
+/** A header of eight 32-bit numbers (two versions, four counts, a zero, a checksum of all the rest), then the arrays. */
 export function packCatalogue(catalogue: Catalogue): Uint8Array {
   const { postings, counts, lengths, centroids, norms, sketches, verdicts } = catalogue;
   const body = Buffer.concat(
@@ -141,8 +170,9 @@ export function packCatalogue(catalogue: Catalogue): Uint8Array {
       (array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
     ),
   );
-  const sizes = [postings.length, lengths.length, verdicts.length];
-  const header = Uint32Array.from([CATALOGUE_VERSION, VECTORS_VERSION, ...sizes, Bun.hash.crc32(body)]);
+  const sizes = [postings.length, lengths.length, verdicts.length, catalogue.encoded];
+  const header = Uint32Array.from([CATALOGUE_VERSION, ENCODER_VERSION, ...sizes, 0, 0]);
+  header[7] = checksumOf(header, body);
   return Buffer.concat([new Uint8Array(header.buffer), body]);
 }
 
@@ -152,10 +182,10 @@ export function unpackCatalogue(stored: Uint8Array): Catalogue | undefined {
   const bytes = stored.byteOffset % 8 === 0 ? stored : new Uint8Array(stored);
   const buffer = bytes.buffer as ArrayBuffer;
   const header = new Uint32Array(buffer, bytes.byteOffset, HEADER_BYTES / 4);
-  const [version, vectorsVersion, postings = 0, documents = 0, examples = 0, checksum] = header;
+  const [version, encoderVersion, postings = 0, documents = 0, examples = 0, encoded = 0, , checksum] = header;
   const size = HEADER_BYTES + 12 * postings + 4 * (DIMENSIONS + 2) * documents + 4 * (SKETCH_LENGTH + 1) * examples;
-  if (version !== CATALOGUE_VERSION || vectorsVersion !== VECTORS_VERSION || bytes.length !== size) return undefined;
-  if (Bun.hash.crc32(bytes.subarray(HEADER_BYTES)) !== checksum) return undefined;
+  if (version !== CATALOGUE_VERSION || encoderVersion !== ENCODER_VERSION || bytes.length !== size) return undefined;
+  if (checksumOf(header, bytes.subarray(HEADER_BYTES)) !== checksum) return undefined;
   let end = bytes.byteOffset + HEADER_BYTES;
   const next = (byteLength: number): number => {
     end += byteLength;
@@ -171,5 +201,6 @@ export function unpackCatalogue(stored: Uint8Array): Catalogue | undefined {
     norms: floats(documents),
     sketches: integers(examples * SKETCH_LENGTH),
     verdicts: integers(examples),
+    encoded,
   };
 }

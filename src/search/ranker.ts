@@ -1,23 +1,15 @@
 // Ranks a small catalogue, such as skills, for a query: by words, by meaning, and by earlier verdicts on like queries.
 
-import { dot, lowerBound, meaningOf, salience } from "./meaning.ts";
+import { DIMENSIONS, hashOf } from "./encoder/layout.ts";
+import { lowerBound, salience } from "./encoder/pieces.ts";
+import { dot, encode, VECTOR_LENGTH, type Vector } from "./meaning.ts";
 import { type Catalogue, MAX_DOCUMENTS, SKETCH_LENGTH, sketch } from "./ranker-catalogue.ts";
-import { DIMENSIONS, hashKey } from "./vectors-format.ts";
+import { relevance } from "./relevance.ts";
 import { countWords, stem } from "./words.ts";
-
-// spec/search.md gives the rule and the data behind each number here.
-
-/** When the best match is below this score, say that nothing fits. */
-export const FITS = 0.13;
-/** About one off-topic query in ten has a match with this score. */
-export const FITS_WELL = 0.225;
-/** A best match with at least this score is right about three times in four. */
-export const CONFIDENT = 0.3;
 
 // The usual BM25 constants.
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
-const MEANING_SHARE = 0.3;
 /** An example speaks for a query only when their cosine is above this. */
 const NEAR = 0.25;
 /** So steep that only a verdict on a near twin of the query counts for much. */
@@ -32,17 +24,12 @@ export interface Match {
   score: number;
   /** From 0 to 1: BM25, as a share of the most that this query could get. */
   lexical: number;
-  /** The cosine of the query and the document with its accepted examples. */
-  meaning: number;
+  /** The cosine of the query and the document with its accepted examples, when both have a vector. */
+  meaning: number | undefined;
   /** From -1 (this very query was rejected) through 0 (nothing like it was judged) to 1 (it was accepted). */
   precedent: number;
   /** The query's words that the document or its accepted examples have, in the query's order. */
   words: string[];
-}
-
-/** The ranking rule, here and in the full-text index: a weighted mean of BM25, scaled from 0 to 1, and a cosine. */
-export function blend(lexical: number, cosine: number, meaningShare: number): number {
-  return (1 - meaningShare) * lexical + meaningShare * Math.max(0, Math.min(1, cosine));
 }
 
 /** Fills in `lexical` and `words`. */
@@ -51,7 +38,7 @@ function matchWords({ postings, counts, lengths }: Catalogue, words: Iterable<st
   const seen = new Set<number>();
   let most = 0;
   for (const word of words) {
-    const first = hashKey(stem(word)) * MAX_DOCUMENTS;
+    const first = hashOf(stem(word)) * MAX_DOCUMENTS;
     if (seen.has(first)) continue;
     seen.add(first);
     const start = lowerBound(postings, first);
@@ -77,7 +64,7 @@ function countBits(bits: number): number {
 }
 
 /** Fills in `precedent` from each document's nearest example; of equally near ones, the latest. */
-function matchExamples({ sketches, verdicts }: Catalogue, vector: Float32Array, matches: Match[]): void {
+function matchExamples({ sketches, verdicts }: Catalogue, vector: Vector, matches: Match[]): void {
   const bits = sketch(vector);
   for (let example = 0; example < verdicts.length; example++) {
     let differing = 0;
@@ -96,20 +83,17 @@ function matchExamples({ sketches, verdicts }: Catalogue, vector: Float32Array, 
 
 /** Every document, best first; equal ones keep their order. */
 export function rank(catalogue: Catalogue, query: string): Match[] {
-  const words = countWords(query);
-  const vector = meaningOf(query, words);
+  const vector = catalogue.encoded > 0 ? encode(query) : new Int8Array(0);
   const matches: Match[] = [];
   catalogue.norms.forEach((norm, document) => {
-    const meaning = norm > 0 ? dot(vector, catalogue.centroids, document * DIMENSIONS) / norm : 0;
+    const product = dot(vector, catalogue.centroids, document * DIMENSIONS);
+    const meaning = norm > 0 && vector.length > 0 ? product / norm / VECTOR_LENGTH : undefined;
     matches.push({ document, score: 0, lexical: 0, meaning, precedent: 0, words: [] });
   });
-  matchWords(catalogue, words.keys(), matches);
-  // A query in another script has no vector, and is judged by its words alone.
-  const understood = dot(vector, vector) > 0;
-  if (understood) matchExamples(catalogue, vector, matches);
-  const share = understood ? MEANING_SHARE : 0;
+  matchWords(catalogue, countWords(query).keys(), matches);
+  if (vector.length > 0) matchExamples(catalogue, vector, matches);
   for (const match of matches) {
-    const fused = blend(match.lexical, match.meaning, share);
+    const fused = relevance(match.lexical, match.meaning);
     match.score = fused + PRECEDENT_PULL * match.precedent * (match.precedent > 0 ? 1 - fused : fused);
   }
   return matches.sort((a, b) => b.score - a.score);

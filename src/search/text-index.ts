@@ -1,13 +1,14 @@
 import { type Database, openInMemory, type SqlValue, writeIfPossible } from "../system/database.ts";
+import { ENCODER_VERSION } from "./encoder/layout.ts";
 import { excerptOf, MATCH_END, MATCH_START } from "./excerpt.ts";
-import { dot, meaningOf } from "./meaning.ts";
+import { cosineOf, encode, type Vector } from "./meaning.ts";
 import { parseQuery, type Query } from "./query.ts";
-import { blend } from "./ranker.ts";
+import { FITS, relevance } from "./relevance.ts";
 import { codeTokens, withoutWordBreaks, withWordBreaks } from "./tokens.ts";
-import { VECTORS_VERSION } from "./vectors-format.ts";
+import { asVector, type VectorSource } from "./vector-store.ts";
 
 /** Change the comment in it whenever tokens change, so that stored indexes are rebuilt. */
-export const TEXT_INDEX_SCHEMA = `/* tokens 1, vectors ${VECTORS_VERSION} */
+export const TEXT_INDEX_SCHEMA = `/* tokens 1, encoder ${ENCODER_VERSION} */
   CREATE TABLE documents (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
   CREATE TABLE meanings (id INTEGER PRIMARY KEY, vector BLOB NOT NULL);
   CREATE VIRTUAL TABLE texts USING fts5(title, keywords, body, code, tokenize = 'porter unicode61 remove_diacritics 2');
@@ -17,14 +18,14 @@ export const TEXT_INDEX_SCHEMA = `/* tokens 1, vectors ${VECTORS_VERSION} */
 const RANK = "bm25(texts, 3, 2, 1, 1)";
 const BODY_COLUMN = 2;
 const MIN_PREFIX_LENGTH = 4;
-/** How many of the best matches by words are compared by meaning. */
-export const COMPARED_MATCHES = 20;
+/** How many of the best matches by words get credit for their words beside their meaning. */
+const COMPARED_MATCHES = 50;
+/** SQLite does not tell the most that a query could get. The best match is taken to get this share of it. */
+const BEST_MATCH_SHARE = 0.4;
 /** How many characters from the start of a body stand for its meaning. */
-const COMPARED_LENGTH = 500;
-const MEANING_SHARE = 0.6;
-/** A meaning takes longer to work out than the rest of a document to index, so a larger batch is passed over. */
-export const MAX_MEANINGS_AT_ONCE = 2000;
-const MEANINGS_PER_COLLECTION = 100;
+const COMPARED_LENGTH = 600;
+/** Texts that wait for a vector are read this many at a time. */
+const BACKLOG_STEP = 500;
 /** Below this many documents, ranking them all costs less than finding out which words are common. */
 export const MANY_DOCUMENTS = 2000;
 
@@ -37,8 +38,8 @@ export interface TextDocument {
   body: string;
 }
 
-/** Best first: the whole query in order, all of its code tokens, some of its terms, the start of a word. */
-export type MatchKind = "phrase" | "exact" | "terms" | "prefix";
+/** Best first: the whole query in order, all of its code tokens, some of its terms or its meaning, the start of a word. */
+export type MatchKind = "phrase" | "exact" | "terms" | "meaning" | "prefix";
 
 export interface Hit {
   id: number;
@@ -46,8 +47,10 @@ export interface Hit {
   match: MatchKind;
   /** Higher is better. Comparable among hits of one kind of match. */
   bm25: number;
-  /** Falls along the list: up to 1 for terms, up to 2 for exact tokens and up to 3 for the phrase. */
+  /** Falls along the list: up to 1 for terms and meaning, up to 2 for exact tokens and up to 3 for the phrase. */
   score: number;
+  /** With the query, for a hit by terms or meaning when both have a vector. */
+  cosine?: number;
 }
 
 type Ranked = Pick<Hit, "id" | "key" | "bm25">;
@@ -63,9 +66,11 @@ export interface SearchOptions {
   /** When some documents hold the whole phrase, give those alone. */
   phraseFirst?: boolean;
   where?: Condition;
+  /** Without it, only words count, and the encoder is not loaded. */
+  vectors?: VectorSource;
 }
 
-const BONUS: Record<MatchKind, number> = { phrase: 2, exact: 1, terms: 0, prefix: 0 };
+const BONUS: Record<MatchKind, number> = { phrase: 2, exact: 1, terms: 0, meaning: 0, prefix: 0 };
 
 // A query's phrases hold no punctuation, so quoting them leaves FTS5 no syntax to trip on.
 function joined(phrases: readonly string[], operator: "AND" | "OR", suffix: string = ""): string {
@@ -79,7 +84,7 @@ function expressionFor(kind: MatchKind, { phrase, required, exact, symbols, term
     const starts = terms.filter((term) => term.length >= MIN_PREFIX_LENGTH);
     return required.length === 0 && starts.length > 0 ? joined(starts, "OR", "*") : undefined;
   }
-  const demanded = { phrase: [phrase, ...symbols].filter(Boolean), exact, terms: [] }[kind];
+  const demanded = { phrase: [phrase, ...symbols].filter(Boolean), exact, terms: [], meaning: [] }[kind];
   if (kind !== "terms" && demanded.length === 0) return undefined;
   const all = [...demanded, ...required];
   if (all.length === 0) return joined(terms, "OR");
@@ -91,6 +96,8 @@ function expressionFor(kind: MatchKind, { phrase, required, exact, symbols, term
 /** Documents in, ranked keys out. It lives in a database made with `TEXT_INDEX_SCHEMA`. */
 export class TextIndex {
   private readonly database: Database;
+  /** By document, for `saveMeanings`. */
+  private readonly unsaved = new Map<number, { text: string; vector: Vector }>();
 
   constructor(database: Database) {
     this.database = database;
@@ -116,16 +123,25 @@ export class TextIndex {
     this.database.query("DELETE FROM texts WHERE rowid = ?").run(id);
   }
 
-  /** Spares later searches the working out of what was added since the last call. It changes no result. */
-  storeMeanings(): void {
-    if (this.awaitingMeaning().length === 0) return;
+  /** Has as many documents encoded as the source allows, newest first. Gives the number that still wait. */
+  catchUp(source: VectorSource, where?: Condition): number {
+    const sql = `SELECT id FROM documents WHERE id NOT IN (SELECT id FROM meanings) AND (${where?.sql ?? "1"})`;
+    const waiting = this.database.query(`${sql} ORDER BY id DESC`).values(...(where?.values ?? []));
+    this.fetchMeanings(waiting.flat() as number[], source);
+    return waiting.length - this.unsaved.size;
+  }
+
+  /** Keeps the vectors that searches fetched, to spare later ones the look-ups. Call it outside a transaction. */
+  saveMeanings(): void {
+    if (this.unsaved.size === 0) return;
     writeIfPossible(this.database, () => {
-      for (const [done, id] of this.awaitingMeaning().reverse().entries()) {
-        this.database.query("INSERT INTO meanings VALUES (?, ?)").run(id, this.meaning(id));
-        // Left to itself, the collector lets 20 MB of garbage pile up.
-        if (done % MEANINGS_PER_COLLECTION === MEANINGS_PER_COLLECTION - 1) Bun.gc(true);
+      for (const [id, { text, vector }] of this.unsaved) {
+        // Another process may have given the id to a new document.
+        if (this.meaningText(id) !== text) continue;
+        this.database.query("INSERT OR IGNORE INTO meanings VALUES (?, ?)").run(id, vector);
       }
     });
+    this.unsaved.clear();
   }
 
   /** All ranking is here. */
@@ -135,7 +151,7 @@ export class TextIndex {
     for (const kind of ["phrase", "exact", "terms", "prefix"] as const) {
       if (hits.size >= options.limit || (kind === "prefix" && hits.size > 0)) break;
       const expression = expressionFor(kind, query);
-      if (expression === undefined || tried.has(expression)) continue;
+      if (expression === undefined || (tried.has(expression) && kind !== "terms")) continue;
       tried.add(expression);
       const wanted = Math.max(options.limit, kind === "terms" ? COMPARED_MATCHES : 0);
       const count = wanted + hits.size;
@@ -146,7 +162,7 @@ export class TextIndex {
       const found: Hit[] = rows
         .filter(({ id }) => !hits.has(id))
         .map((row) => ({ ...row, match: kind, score: BONUS[kind] + row.bm25 / top }));
-      const ordered = kind === "terms" ? this.withMeaning(query, found) : found;
+      const ordered = kind === "terms" ? this.withMeaning(query, found, hits, options) : found;
       for (const hit of ordered) hits.set(hit.id, hit);
       if (kind === "phrase" && options.phraseFirst && hits.size > 0) break;
     }
@@ -158,39 +174,67 @@ export class TextIndex {
     // Not FTS5's `snippet`, whose cost grows with the square of the matches.
     const sql = `SELECT highlight(texts, ${BODY_COLUMN}, ?, ?) FROM texts WHERE texts MATCH ? AND rowid = ?`;
     const marked = this.value<string>(sql, MATCH_START, MATCH_END, expressionFor(hit.match, query) ?? '""', hit.id);
-    return excerptOf(withoutWordBreaks(marked ?? ""));
+    return excerptOf(marked === undefined ? this.body(hit.id) : withoutWordBreaks(marked));
   }
 
   body(id: number): string {
     return withoutWordBreaks(this.value<string>("SELECT body FROM texts WHERE rowid = ?", id) ?? "");
   }
 
-  /** Meaning adds no match. Those past `COMPARED_MATCHES` get nothing for it, so they stay behind the others. */
-  private withMeaning({ phrase }: Query, hits: Hit[]): Hit[] {
-    const vector = hits.length > 1 && meaningOf(phrase);
-    if (!vector || dot(vector, vector) === 0) return hits;
-    for (const [place, hit] of hits.entries()) {
-      hit.score = blend(hit.score, place < COMPARED_MATCHES ? dot(vector, this.meaning(hit.id)) : 0, MEANING_SHARE);
+  /** Orders the hits by terms, and adds the documents that are close in meaning alone. `better` are already listed. */
+  private withMeaning(query: Query, found: Hit[], better: ReadonlyMap<number, Hit>, options: SearchOptions): Hit[] {
+    if (!options.vectors) return found;
+    const cosines = this.cosines(query.text, found, options.vectors, options.where);
+    const hits = found.map((hit) => {
+      const cosine = cosines.get(hit.id);
+      cosines.delete(hit.id);
+      return { ...hit, cosine, score: relevance(BEST_MATCH_SHARE * hit.score, cosine) };
+    });
+    // What was quoted, or is plainly code, must be there as typed.
+    if (query.required.length === 0 && !query.isCode) {
+      const close = [...cosines].filter(([id, cosine]) => cosine >= FITS && !better.has(id));
+      for (const [id, cosine] of close.sort((a, b) => b[1] - a[1]).slice(0, options.limit)) {
+        const key = this.value<string>("SELECT key FROM documents WHERE id = ?", id) ?? "";
+        hits.push({ id, key, match: "meaning", bm25: 0, cosine, score: relevance(0, cosine) });
+      }
     }
     return hits.sort((a, b) => b.score - a.score);
   }
 
-  private meaning(id: number): Float32Array {
-    const stored = this.value("SELECT vector FROM meanings WHERE id = ?", id);
-    if (stored instanceof Uint8Array) return new Float32Array(stored.buffer);
-    const sql = `SELECT title || ' ' || keywords || ' ' || substr(body, 1, ${COMPARED_LENGTH}) FROM texts WHERE rowid = ?`;
-    return meaningOf(this.value<string>(sql, id) ?? "");
+  /** By document. Of those that wait for a vector, the hits by words are encoded first. */
+  private cosines(text: string, found: readonly Hit[], source: VectorSource, where?: Condition): Map<number, number> {
+    const sql = `SELECT id, vector FROM documents LEFT JOIN meanings USING (id) WHERE ${where?.sql ?? "1"} ORDER BY id DESC`;
+    const rows = this.database.query(sql).values(...(where?.values ?? [])) as [number, Uint8Array | null][];
+    const cosines = new Map<number, number>();
+    if (rows.length === 0 || encode(text).length === 0) return cosines;
+    const waiting = new Set(rows.filter(([, blob]) => blob === null).map(([id]) => id));
+    const urgent = found.map(({ id }) => id).filter((id) => waiting.delete(id));
+    this.fetchMeanings([...urgent, ...waiting], source);
+    const wanted = encode(text);
+    for (const [id, blob] of rows) {
+      const cosine = cosineOf(wanted, asVector(blob) ?? this.unsaved.get(id)?.vector);
+      if (cosine !== undefined) cosines.set(id, cosine);
+    }
+    return cosines;
   }
 
-  /** The documents after the last that has a stored meaning, newest first. Of too many, only the newest. */
-  private awaitingMeaning(): number[] {
-    const sql =
-      "SELECT id FROM documents WHERE id > (SELECT coalesce(max(id), 0) FROM meanings) ORDER BY id DESC LIMIT ?";
-    const ids = this.database
-      .query(sql)
-      .values(MAX_MEANINGS_AT_ONCE + 1)
-      .flat() as number[];
-    return ids.length > MAX_MEANINGS_AT_ONCE ? ids.slice(0, 1) : ids;
+  private fetchMeanings(ids: readonly number[], source: VectorSource): void {
+    for (let start = 0; start < ids.length; start += BACKLOG_STEP) {
+      const texts = ids.slice(start, start + BACKLOG_STEP).map((id) => this.meaningText(id));
+      const vectors = source(texts);
+      for (const [at, vector] of vectors.entries()) {
+        if (vector) this.unsaved.set(ids[start + at] as number, { text: texts[at] as string, vector });
+      }
+      if (vectors.includes(undefined)) return;
+    }
+  }
+
+  /** A title that is only the start of the body is not said twice. */
+  private meaningText(id: number): string {
+    const sql = `SELECT title, keywords, substr(body, 1, ${COMPARED_LENGTH}) FROM texts WHERE rowid = ?`;
+    const [title = "", keywords = "", body = ""] = (this.database.query(sql).values(id)[0] ?? []) as string[];
+    const head = [title, keywords].filter((part) => !body.includes(part.trim().replace(/…$/, "")));
+    return withoutWordBreaks([...head, body].join("\n"));
   }
 
   /** The first column of the first row. */
@@ -225,8 +269,13 @@ export class TextIndex {
   }
 }
 
-/** For items with no stored index: those that hold every term, or else any. Equal scores keep their order. */
-export function searchItems<T>(items: readonly T[], textOf: (item: T) => string, text: string): T[] {
+/** For items with no stored index: those that hold every term, or else any or the meaning. Equal scores keep their order. */
+export function searchItems<T>(
+  items: readonly T[],
+  textOf: (item: T) => string,
+  text: string,
+  vectors: VectorSource,
+): T[] {
   using database = openInMemory();
   database.run(TEXT_INDEX_SCHEMA);
   // One statement for all the items takes half the time of an `add` for each.
@@ -235,7 +284,7 @@ export function searchItems<T>(items: readonly T[], textOf: (item: T) => string,
   database.run(`INSERT INTO texts (rowid, title, keywords, body, code) ${select}`, [JSON.stringify(rows)]);
   database.run("INSERT INTO documents SELECT rowid, format('%9d', rowid) FROM texts");
   const index = new TextIndex(database);
-  const [query, options] = [parseQuery(text), { limit: items.length }];
+  const [query, options] = [parseQuery(text), { limit: items.length, vectors }];
   const whole = index.search({ ...query, required: query.terms }, options);
   return (whole.length > 0 ? whole : index.search(query, options)).map(({ id }) => items[id] as T);
 }

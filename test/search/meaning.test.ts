@@ -1,33 +1,40 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dot, meaningOf, salience } from "../../src/search/meaning.ts";
-import { DIMENSIONS, HEADER_BYTES, ROW_BYTES, VECTORS_VERSION } from "../../src/search/vectors-format.ts";
-import { ROOT } from "../support/sandbox.ts";
+import { salience } from "../../src/search/encoder/pieces.ts";
+import { cosineOf, dot, encode } from "../../src/search/meaning.ts";
+import { forAll, textFrom } from "../support/properties.ts";
 
-const cosine = (a, b) => dot(meaningOf(a), meaningOf(b));
+// Each line is a text and 10,000 times its vector from @lat.md/embed 0.2.0, which runs the same model unrounded.
+const REFERENCE = readFileSync(join(import.meta.dir, "reference-vectors.jsonl"), "utf8")
+  .trim()
+  .split("\n");
 
-test("the vector file has the layout that the reader expects, within its size budget", () => {
-  const bytes = readFileSync(join(ROOT, "templates/vectors/words.bin"));
-  const [version, dimensions, rows] = [0, 4, 8].map((at) => bytes.readUInt32LE(at));
-  expect([version, dimensions]).toEqual([VECTORS_VERSION, DIMENSIONS]);
-  expect(bytes.length).toBe(HEADER_BYTES + rows * (4 + ROW_BYTES));
-  expect(bytes.length).toBeLessThan(15e6);
+test.each(REFERENCE.map((line) => JSON.parse(line)))("the reference encoder agrees on text %#", (text, theirs) => {
+  const ours = encode(text);
+  expect(dot(ours, theirs) / Math.sqrt(dot(ours, ours) * dot(theirs, theirs))).toBeGreaterThan(0.99);
+});
+
+test("a text's vector is of unit length, whatever was encoded before it", () => {
+  const before = encode("tide tables");
+  forAll(textFrom([..." .\0\n\ud800é😀", "harbour ", "the ", "数据", "x".repeat(40)]), (text) => {
+    expect(cosineOf(encode(text), encode(text)) ?? 1).toBeCloseTo(1, 1);
+  });
+  expect(encode("tide tables")).toEqual(before);
+});
+
+test("a common word weighs less than a topic", () => {
+  expect(salience("make")).toBeLessThan(salience("compiler") / 2);
 });
 
 test.each([
-  ["photo", "picture", "invoice"],
-  ["postgres", "database", "violin"],
-  ["refactor", "refactoring", "referee"],
-  ["kubernetis", "kubernetes", "butter"],
-])("%s is nearer to %s than to %s", (word, near, far) => {
-  expect(cosine(word, near)).toBeGreaterThan(cosine(word, far) + 0.15);
-});
-
-test("a polite word weighs less than a topic", () => {
-  expect(salience("please")).toBeLessThan(salience("compiler") / 2);
-});
-
-test.each(["", "the of", "привет", "翻译", "f".repeat(40)])("%p has no vector", (text) => {
-  expect(cosine(text, text)).toBe(0);
+  "",
+  "?!",
+  "привет",
+  "翻译",
+  "f".repeat(40),
+  "Die Datenbank wird jede Nacht gesichert",
+  "Migracje uruchamiamy tylko w nocy",
+])("%p has no vector", (text) => {
+  expect(encode(text)).toHaveLength(0);
 });

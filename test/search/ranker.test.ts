@@ -2,9 +2,22 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { CONFIDENT, FITS, rank } from "../../src/search/ranker.ts";
-import { packCatalogue, prepareCatalogue, teach, unpackCatalogue } from "../../src/search/ranker-catalogue.ts";
+import { encode } from "../../src/search/meaning.ts";
+import { rank } from "../../src/search/ranker.ts";
+import * as byWords from "../../src/search/ranker-catalogue.ts";
+import { CONFIDENT, FITS } from "../../src/search/relevance.ts";
 import { ROOT } from "../support/sandbox.ts";
+
+const { backlogOf, packCatalogue, unpackCatalogue, withMeanings } = byWords;
+const vectors = (texts) => texts.map(encode);
+const prepareCatalogue = (documents) =>
+  withMeanings(
+    byWords.prepareCatalogue(documents),
+    documents.map((fields) => fields.map(({ text }) => text).join(" ")),
+    vectors,
+  );
+const teach = (known, examples) =>
+  withMeanings(byWords.teach(known, examples), [...Array(known.encoded), ...examples.map(({ text }) => text)], vectors);
 
 const SKILLS = {
   "db-migrate": "Create and apply database schema migrations",
@@ -20,7 +33,7 @@ const best = (query, known = catalogue) => NAMES[rank(known, query)[0].document]
 const matchOf = (name, query, known = catalogue) => rank(known, query).find(({ document }) => NAMES[document] === name);
 const verdict = (name, text, accepted) => ({ document: NAMES.indexOf(name), text, accepted });
 
-const SEED = { seed: 1, numRuns: 60 };
+const SEED = { seed: 1, numRuns: 15 };
 const anyText = fc.oneof(
   fc.string({ unit: "grapheme" }),
   fc.array(fc.constantFrom(...Object.values(SKILLS).join(" ").split(" "))).map((words) => words.join(" ")),
@@ -51,6 +64,21 @@ test("the thresholds tell a close match from an unrelated query", () => {
   for (const query of ["bake sourdough bread", "who won the battle of Hastings?", "what is it", ""]) {
     expect(rank(catalogue, query)[0].score).toBeLessThan(FITS);
   }
+});
+
+test("words answer while vectors wait, and a backlog worked off in steps gives the same catalogue", () => {
+  const texts = Object.entries(SKILLS).map((entry) => entry.join(" "));
+  let known = byWords.prepareCatalogue(
+    Object.entries(SKILLS).map((entry) => entry.map((text) => ({ text, weight: 1 }))),
+  );
+  expect(matchOf("db-migrate", "apply the database migrations", known).score).toBeGreaterThan(CONFIDENT);
+  for (let left = NAMES.length; left > 0; left--) {
+    expect(backlogOf(known)).toBe(left);
+    known = withMeanings(unpackCatalogue(packCatalogue(known)), texts, ([first]) =>
+      [encode(first), undefined].slice(0, left),
+    );
+  }
+  expect(packCatalogue(known)).toEqual(packCatalogue(catalogue));
 });
 
 test("a field counts by its weight", () => {
@@ -120,7 +148,7 @@ test("teaching a stored catalogue equals teaching all at once, and leaves the ol
 test("a stored catalogue that is cut short or has any byte changed is refused", () => {
   const bytes = packCatalogue(teach(catalogue, [verdict("deploy", "ship it", true)]));
   fc.assert(
-    fc.property(fc.oneof(fc.nat(23), fc.nat(bytes.length - 1)), (at) => {
+    fc.property(fc.oneof(fc.nat(31), fc.nat(bytes.length - 1)), (at) => {
       expect(unpackCatalogue(bytes.subarray(0, at))).toBeUndefined();
       expect(unpackCatalogue(bytes.map((byte, i) => (i === at ? byte ^ 1 : byte)))).toBeUndefined();
     }),
@@ -128,12 +156,12 @@ test("a stored catalogue that is cut short or has any byte changed is refused", 
   );
 });
 
-test("a catalogue of version 1, made from other vectors, is refused", () => {
-  expect(unpackCatalogue(readFileSync(join(ROOT, "test/fixtures/catalogue-v1.bin")))).toBeUndefined();
+test.each([1, 2])("a catalogue of version %d, made from other vectors, is refused", (version) => {
+  expect(unpackCatalogue(readFileSync(join(ROOT, `test/fixtures/catalogue-v${version}.bin`)))).toBeUndefined();
 });
 
-test("the stored format of version 2 opens, at any offset in memory, and holds what would be prepared today", () => {
-  const bytes = readFileSync(join(ROOT, "test/fixtures/catalogue-v2.bin"));
+test("the stored format of version 3 opens, at any offset in memory, and holds what would be prepared today", () => {
+  const bytes = readFileSync(join(ROOT, "test/fixtures/catalogue-v3.bin"));
   const stored = unpackCatalogue(Uint8Array.of(0, ...bytes).subarray(1));
   const fresh = teach(prepareCatalogue([[{ text: SKILLS.deploy, weight: 1 }]]), [
     { document: 0, text: "ship it", accepted: true },

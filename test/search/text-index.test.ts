@@ -1,14 +1,8 @@
 import { expect, test } from "bun:test";
 import { withoutMarks } from "../../src/search/excerpt.ts";
+import { encode } from "../../src/search/meaning.ts";
 import { parseQuery } from "../../src/search/query.ts";
-import {
-  COMPARED_MATCHES,
-  MANY_DOCUMENTS,
-  MAX_MEANINGS_AT_ONCE,
-  searchItems,
-  TEXT_INDEX_SCHEMA,
-  TextIndex,
-} from "../../src/search/text-index.ts";
+import { MANY_DOCUMENTS, searchItems, TEXT_INDEX_SCHEMA, TextIndex } from "../../src/search/text-index.ts";
 import { compareTexts } from "../../src/search/twins.ts";
 import { inTransaction, openInMemory } from "../../src/system/database.ts";
 import { forAll, textFrom } from "../support/properties.ts";
@@ -28,46 +22,44 @@ const PIECES = [
   "aB",
 ];
 
-function indexOf(documents, storesMeanings = false) {
+function indexOf(documents) {
   const database = openInMemory();
   database.run(TEXT_INDEX_SCHEMA);
   const index = new TextIndex(database);
   inTransaction(database, () => documents.map((document) => index.add(document)));
-  if (storesMeanings) index.storeMeanings();
   return index;
 }
 
 const ranked = (index, text, limit) => index.search(parseQuery(text), { limit }).map(({ key, score }) => [key, score]);
 const numbered = (count, prefix, body) => Array.from({ length: count }, (_, n) => ({ key: prefix + n, body: body(n) }));
 
-test("a meaning that was stored and one that is worked out give the same scores", () => {
-  const notes = ["tuning violin strings", "tuning database queries 😀"].map((body) => ({ key: body, body }));
-  const [stored, workedOut] = [indexOf(notes, true), indexOf(notes, false)];
-  expect(ranked(stored, "postgres tuning", 5)[0][0]).toStartWith("tuning database");
-  expect(ranked(workedOut, "postgres tuning", 5)).toEqual(ranked(stored, "postgres tuning", 5));
+const vectors = (texts) => texts.map(encode);
+const waiting = (texts) => texts.map(() => undefined);
+
+test("words answer while vectors wait, and saved vectors need no source", () => {
+  const index = indexOf(["tuning violin strings", "database speed 😀"].map((body) => ({ key: body, body })));
+  const search = (source) => index.search(parseQuery("postgres tuning"), { limit: 5, vectors: source });
+  expect(search(waiting).map(({ match }) => match)).toEqual(["terms"]);
+  const hits = search(vectors);
+  expect(hits.map(({ match }) => match).sort()).toEqual(["meaning", "terms"]);
+  index.saveMeanings();
+  expect(search(waiting)).toEqual(hits);
 });
 
-test("only the best matches are compared by meaning, and equal ones keep their order", () => {
-  const texts = [...Array(COMPARED_MATCHES).fill("tuning violin"), "tuning database"];
-  const order = (list) => searchItems([...list.keys()], (at) => list[at], "postgres tuning");
-  expect(order(texts)).toEqual([...texts.keys()]);
-  expect(order(texts.slice(1))[0]).toBe(COMPARED_MATCHES - 1);
+test("a vector is not saved for a document that took the place of its own", () => {
+  const index = indexOf([{ key: "a", body: "Postgres is backed up nightly" }]);
+  index.catchUp(vectors);
+  index.remove(index.idOf("a"));
+  index.add({ key: "b", body: "Lunch is at noon" });
+  index.saveMeanings();
+  expect(index.search(parseQuery("database backup"), { limit: 5, vectors })).toEqual([]);
 });
 
-test("meaning does not outweigh a far better match by words", () => {
+test("items that hold every term are given alone, and equal ones keep their order", () => {
   const texts = ["slow SQL selects need a Postgres index", "queries about a slow violin database", "a", "b", "c", "d"];
-  expect(searchItems(texts, String, "slow database queries today")).toEqual([texts[1], texts[0]]);
-  expect(searchItems(texts, String, "slow database queries")).toEqual([texts[1]]);
-});
-
-test("a huge batch stores no meanings but its newest, and what is added after it stores its own", () => {
-  const index = indexOf(
-    numbered(MAX_MEANINGS_AT_ONCE + 1, "old", () => "filler"),
-    true,
-  );
-  const added = ["otter", "heron"].map((key) => index.add({ key, body: key }));
-  index.storeMeanings();
-  expect(index.database.query("SELECT id FROM meanings").values().flat()).toEqual([added[0] - 1, ...added]);
+  expect(searchItems(texts, String, "slow database queries today", vectors).sort()).toEqual([texts[1], texts[0]]);
+  expect(searchItems(texts, String, "slow database queries", vectors)).toEqual([texts[1]]);
+  expect(searchItems([2, 1, 3], () => "tuning violin", "postgres tuning", vectors)).toEqual([2, 1, 3]);
 });
 
 test("a word that most documents hold still fills a list that the other words leave short", () => {

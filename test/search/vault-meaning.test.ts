@@ -1,26 +1,53 @@
+import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { useSandboxes } from "../support/sandbox.ts";
 
 const sandbox = useSandboxes();
+const STORE = "~/.perseus/cache/vectors.db";
 
 const NOTES = {
   stew: "Slow cooking makes a stew tender.",
   tuning: "Slow SQL selects need a Postgres index.",
-  backups: "MySQL dumps run nightly.",
+  backups: "Postgres is backed up nightly.",
   joke: "Our band is called Slow Database Queries, after a violin and a goat.",
-  lunch: "Lunch is at noon.",
+  login: "Authentication uses signed cookies.",
 };
 
-// The binary reads the vectors from inside itself, which is another path than a run from source takes.
-test.each(["perseus", "binary"])("%s: meaning orders matches, behind the phrase, and adds none", async (how) => {
-  const box = sandbox();
-  for (const [id, text] of Object.entries(NOTES)) {
-    box.write({ [`~/.perseus/memory/vault/${id}.md`]: `---\nid: ${id}\n---\n${text}\n` });
-  }
-  const ids = async (...flags) => {
-    const { stdout } = await box[how](["vault", "search", "slow database queries", "--json", ...flags]);
-    return JSON.parse(stdout).results.map(({ id }) => id);
-  };
-  expect(await ids()).toEqual(["joke", "tuning", "stew"]);
-  expect(await ids("--limit", "2")).toEqual(["joke", "tuning"]);
+const noteFiles = (notes) =>
+  Object.fromEntries(notes.map(([id, text]) => [`~/.perseus/memory/vault/${id}.md`, `---\nid: ${id}\n---\n${text}\n`]));
+
+async function ids(run, query) {
+  return JSON.parse((await run(["vault", "search", query, "--json"])).stdout).results.map(({ id }) => id);
+}
+
+function storedCount(box) {
+  using database = new Database(box.path(STORE));
+  return database.query("SELECT count(*) FROM vectors").values()[0][0];
+}
+
+// The binary reads the encoder from inside itself, which is another path than a run from source takes.
+test.each(["perseus", "binary"])("%s: meaning orders matches behind the phrase, and adds close ones", async (how) => {
+  const box = sandbox(noteFiles(Object.entries(NOTES)));
+  const run = (args) => box[how](args);
+  expect((await ids(run, "slow database queries")).slice(0, 2)).toEqual(["joke", "tuning"]);
+  expect(await ids(run, "how does login work")).toEqual(["login"]);
+  expect(await ids(run, '"login" process')).toEqual([]);
+  expect(await ids(run, "who won the battle of Hastings")).toEqual([]);
+});
+
+test("a write encodes its own text, a search a piece of the backlog, and reindex all of it", async () => {
+  const long = "The ferry leaves the harbour when the tide is high enough to clear the bar. ".repeat(7);
+  const box = sandbox(noteFiles(Array.from({ length: 50 }, (_, n) => [`n${n}`, `Berth b${n}. ${long}`])));
+  await box.perseus(["vault", "add", NOTES.login]);
+  expect(storedCount(box)).toBe(1);
+  expect((await ids(box.perseus.bind(box), "how does login work"))[0]).toStartWith("authentication");
+  expect(storedCount(box)).toBeWithin(10, 50);
+  await box.perseus(["vault", "reindex"]);
+  expect(storedCount(box)).toBe(51);
+});
+
+test("a damaged store of vectors is made again", async () => {
+  const box = sandbox({ ...noteFiles([["login", NOTES.login]]), [STORE]: "not a database\n".repeat(100) });
+  expect(await ids(box.perseus.bind(box), "how does login work")).toEqual(["login"]);
+  expect(storedCount(box)).toBe(1);
 });

@@ -1,8 +1,10 @@
 import { basename } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { dot } from "../../search/meaning.ts";
-import { FITS, rank } from "../../search/ranker.ts";
+import { cosineOf, dot, encode } from "../../search/meaning.ts";
+import { rank } from "../../search/ranker.ts";
 import { prepareCatalogue } from "../../search/ranker-catalogue.ts";
+import { FITS, relevance } from "../../search/relevance.ts";
+import { storedVectors, type VectorSource } from "../../search/vector-store.ts";
 import { countWords, wordFinder } from "../../search/words.ts";
 import { chooseModel, embed } from "../../services/models/store.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
@@ -62,21 +64,31 @@ function sample(path: string, words: readonly string[], vault: Vault, ctx: Conte
   };
 }
 
-function builtInScores(samples: readonly Sample[], query: string): number[] {
+function meaningText({ title, opening }: Sample): string {
+  return `${title}\n${opening}`;
+}
+
+function builtInScores(samples: readonly Sample[], query: string, source: VectorSource): number[] {
   const documents = samples.map(({ title, opening, passages }) => [
     { text: title, weight: 2 },
     { text: opening, weight: 0.5 },
     { text: passages.join("\n"), weight: 1 },
   ]);
   const scores = samples.map(() => 0);
-  for (const { document, score, lexical } of rank(prepareCatalogue(documents), query)) {
+  // Best by words first, so that those are encoded first.
+  const matches = rank(prepareCatalogue(documents), query);
+  const wanted = encode(query);
+  const texts = matches.map(({ document }) => meaningText(samples[document] as Sample));
+  const vectors = wanted.length > 0 ? source(texts) : [];
+  matches.forEach(({ document, lexical }, place) => {
+    const score = relevance(lexical, cosineOf(wanted, vectors[place]));
     if (score >= FITS || lexical > 0) scores[document] = score;
-  }
+  });
   return scores;
 }
 
 async function modelScores(samples: readonly Sample[], query: string, model: string, ctx: Context): Promise<number[]> {
-  const texts = samples.map(({ title, opening }) => `${title}\n${opening}`);
+  const texts = samples.map(meaningText);
   const [wanted = new Float32Array(), ...vectors] = await embed(chooseModel({ model }, ctx), [query, ...texts], ctx);
   const wantedSquare = dot(wanted, wanted);
   return vectors.map((vector) => dot(wanted, vector) / (Math.sqrt(wantedSquare * dot(vector, vector)) || 1));
@@ -98,6 +110,7 @@ export async function bestNotes(
 ): Promise<RankedNote[]> {
   const words = [...countWords(query).keys()].slice(0, MAX_QUERY_WORDS);
   const model = ctx.setting(ARCHIVE.embedModel);
+  const vectors = storedVectors(ctx, "call");
   const batches = batchesOf(paths);
   const lastOfBatch = new Set(batches.map((batch) => batch.at(-1)));
   let samples: Sample[] = [];
@@ -105,7 +118,7 @@ export async function bestNotes(
   for (const path of paced(batches.flat(), "Ranking notes", ctx)) {
     samples.push(sample(path, words, vault, ctx));
     if (!lastOfBatch.has(path)) continue;
-    const scores = model ? await modelScores(samples, query, model, ctx) : builtInScores(samples, query);
+    const scores = model ? await modelScores(samples, query, model, ctx) : builtInScores(samples, query, vectors);
     const scored = samples.map(({ note, opening, passages }, index) => ({
       note,
       score: scores[index] ?? 0,

@@ -1,4 +1,4 @@
-import { salience } from "../../search/meaning.ts";
+import { salience } from "../../search/encoder/pieces.ts";
 import { countWords, stem } from "../../search/words.ts";
 import { DAY_MS, formatDay, UTC } from "../../text/time.ts";
 

@@ -2,8 +2,8 @@ import type { Context } from "../../core/context.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { foundLine } from "../../memory/notes/format.ts";
 import { searchNotes } from "../../memory/notes/store.ts";
+import { salience } from "../../search/encoder/pieces.ts";
 import { withoutMarks } from "../../search/excerpt.ts";
-import { salience } from "../../search/meaning.ts";
 import { stemsOf } from "../../search/words.ts";
 import { rankApproaches } from "../../skills/suggest/store.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
@@ -32,7 +32,7 @@ function shares(words: ReadonlySet<string>, others: ReadonlySet<string>): boolea
 }
 
 function skillFor(prompt: string, ctx: Context): Hint | undefined {
-  const { shown, confident } = rankApproaches(prompt, ctx, { limit: 1 });
+  const { shown, confident } = rankApproaches(prompt, ctx, { limit: 1, effort: "hook" });
   const [best] = shown;
   if (!confident || !best) return undefined;
   const place = best.kind === "skill" ? displayPath(best.path, ctx.workspace) : best.usage;
@@ -44,7 +44,7 @@ function skillFor(prompt: string, ctx: Context): Hint | undefined {
 
 /** Search always has a best hit, so it must also cover most of the prompt, or the prompt most of its title. */
 function noteFor(prompt: string, ctx: Context): Hint | undefined {
-  const notes = searchNotes(prompt.replaceAll('"', " "), { limit: 3 }, ctx).filter(
+  const notes = searchNotes(prompt.replaceAll('"', " "), { limit: 3, effort: "hook" }, ctx).filter(
     ({ reach }) => reach !== "narrative",
   );
   if (notes.length === 0) return undefined;

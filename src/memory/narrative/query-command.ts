@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { searchItems } from "../../search/text-index.ts";
+import { storedVectors } from "../../search/vector-store.ts";
 import { Failure } from "../../system/failure.ts";
 import { readArchive } from "./archive.ts";
 import { TABLE_HEAD } from "./entries.ts";
@@ -54,7 +55,7 @@ export async function query(args: ArgsOf<typeof queryCommand>, ctx: Context): Pr
   const entries = [...current, ...archive.reverse()];
   const textOf = ({ section, text }: FoundEntry): string => `${text}\n${section}`;
   const distinct = Array.from(Map.groupBy(entries, textOf).values(), ([first]) => first as FoundEntry);
-  const matches = searchItems(distinct, textOf, question);
+  const matches = searchItems(distinct, textOf, question, storedVectors(ctx, "call"));
   const results = matches.slice(0, args.limit);
   const data = { question, results, omitted: matches.length - results.length };
   if (entries.length === 0) {

@@ -1,13 +1,14 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { withoutMarks } from "../../search/excerpt.ts";
+import { storedVectors } from "../../search/vector-store.ts";
 import { plural } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import type { listCommand, searchCommand, showCommand } from "./feature.ts";
 import { entryLine, foundLine } from "./format.ts";
 import { readNamedNote } from "./lookup.ts";
 import { searchNotes } from "./store.ts";
-import { type NoteEntry, readVault } from "./view.ts";
+import { type NoteEntry, readVault, type VaultView } from "./view.ts";
 
 const LISTED_AS_TEXT = 50;
 const LISTED_AS_JSON = 1000;
@@ -79,11 +80,13 @@ export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
   };
 }
 
-export function reindex(_args: unknown, ctx: Context): Report {
-  const { notes = 0, problems = [] } =
-    readVault(ctx, (view) => ({ notes: view.ids({ superseded: true }).length, problems: view.problems() }), {
-      fromScratch: true,
-    }) ?? {};
+export async function reindex(_args: unknown, ctx: Context): Promise<Report> {
+  const read = (view: VaultView) => {
+    view.catchUp(storedVectors(ctx, "all"));
+    return { notes: view.ids({ superseded: true }).length, problems: view.problems() };
+  };
+  const { notes = 0, problems = [] } = readVault(ctx, read, { fromScratch: true }) ?? {};
+  await ctx.emit("reindexed");
   const trouble = problems.length > 0 ? `, ${problems.length} with a problem` : "";
   return { data: { notes, problems }, text: () => `Indexed ${plural(notes, "note")}${trouble}.` };
 }

@@ -75,7 +75,8 @@ export const reindexCommand = command({
   name: "vault reindex",
   summary: "Build the search index again, and report notes that have a problem",
   insteadOf: ["memory index"],
-  details: "Searches notice changed files by themselves, so this is rarely needed.",
+  details:
+    "Searches notice changed files by themselves, but work out the meaning of only a few at a time. This does them all, and the skills too.",
   example: "perseus vault reindex",
   params: {},
 }).loads(async () => (await import("./commands.ts")).reindex);

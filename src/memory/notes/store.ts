@@ -1,5 +1,6 @@
 import { sep } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { type Effort, storedVectors } from "../../search/vector-store.ts";
 import { memoryBanks } from "./folders.ts";
 import { type FoundNote, type NoteEntry, type NoteFilter, readVault, type VaultView } from "./view.ts";
 import type { Added, NoteDraft } from "./write.ts";
@@ -10,10 +11,11 @@ export { memoryBanks } from "./folders.ts";
 /** Best first, among the notes that are found from this workspace. */
 export function searchNotes(
   query: string,
-  options: NoteFilter & { limit: number; phraseFirst?: boolean },
+  options: NoteFilter & { limit: number; phraseFirst?: boolean; effort?: Effort },
   ctx: Context,
 ): FoundNote[] {
-  return readVault(ctx, (view) => view.search(query, options), { storesMeanings: !options.phraseFirst }) ?? [];
+  const vectors = storedVectors(ctx, options.effort ?? "call");
+  return readVault(ctx, (view) => view.search(query, { ...options, vectors })) ?? [];
 }
 
 /** The facts and the pages of the memory bank, with their masked bodies. */

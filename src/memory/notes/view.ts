@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { withoutMarks } from "../../search/excerpt.ts";
 import { parseQuery } from "../../search/query.ts";
-import type { Condition, MatchKind } from "../../search/text-index.ts";
+import type { Condition, MatchKind, SearchOptions } from "../../search/text-index.ts";
 import type { SqlValue } from "../../system/database.ts";
 import { exists } from "../../system/files.ts";
 import { capLines } from "../../text/markdown.ts";
@@ -30,6 +30,8 @@ export interface NoteEntry
 export interface FoundNote extends NoteEntry {
   score: number;
   match: MatchKind;
+  /** With the query, for a match by terms or meaning when both have a vector. */
+  cosine?: number;
   /** With matches marked, for `withoutMarks` or `withBoldMatches`. */
   excerpt: string;
 }
@@ -70,18 +72,23 @@ export class VaultView {
     this.isVisible = `folder IN (${[...this.folders.keys()].join()}) AND owner IN ('${owners.join("','")}')`;
   }
 
-  search(text: string, options: NoteFilter & { limit: number; phraseFirst?: boolean }): FoundNote[] {
+  search(text: string, options: NoteFilter & Omit<SearchOptions, "where">): FoundNote[] {
     const query = parseQuery(text);
-    const { sql, values } = this.condition(options);
-    const where = { sql: `EXISTS (SELECT 1 FROM notes WHERE document = documents.id AND ${sql})`, values };
+    const where = this.documentsOf(options);
     return this.index.texts.search(query, { ...options, where }).flatMap((hit) =>
       this.select("document = ?", [hit.id]).map((entry) => ({
         ...entry,
+        cosine: hit.cosine,
         score: hit.score,
         match: hit.match,
         excerpt: followedExcerpt(this.index.texts.excerpt(query, hit), entry),
       })),
     );
+  }
+
+  /** Gives the number of notes that still wait for their vectors. */
+  catchUp(vectors: NonNullable<SearchOptions["vectors"]>): number {
+    return this.index.texts.catchUp(vectors, this.documentsOf({}));
   }
 
   /** Newest first. Narratives are searched but not listed. */
@@ -121,6 +128,11 @@ export class VaultView {
 
   problems(): string[] {
     return this.column(`SELECT problem FROM notes WHERE problem IS NOT NULL AND ${this.isVisible} ORDER BY name`, []);
+  }
+
+  private documentsOf(filter: NoteFilter): Condition {
+    const { sql, values } = this.condition(filter);
+    return { sql: `EXISTS (SELECT 1 FROM notes WHERE document = documents.id AND ${sql})`, values };
   }
 
   private condition({ type, scope, superseded }: NoteFilter): Condition {
@@ -170,19 +182,16 @@ interface ReadOptions {
   sharedOnly?: boolean;
   /** Throws the old index away first. */
   fromScratch?: boolean;
-  /** For a ranked search. A render seldom makes one, and must stay small. */
-  storesMeanings?: boolean;
 }
 
 /** Undefined, with nothing created, when there is no folder of notes. `read` may run twice, so it only reads. */
 export function readVault<T>(ctx: Context, read: (view: VaultView) => T, options: ReadOptions = {}): T | undefined {
-  const { sharedOnly, fromScratch = false, storesMeanings } = options;
+  const { sharedOnly, fromScratch = false } = options;
   const folders = noteFolders(ctx).filter((folder) => folder.shared || !sharedOnly);
   if (!folders.some(({ path }) => exists(path))) return undefined;
   const owners = visibleOwners(ctx);
   return withNoteIndex(ctx, fromScratch, (index) => {
     const view = new VaultView(index, folders, owners, ctx);
-    if (storesMeanings) index.texts.storeMeanings();
     // One snapshot, or another process could renumber the rows between two queries.
     index.database.run("BEGIN");
     try {
@@ -190,6 +199,7 @@ export function readVault<T>(ctx: Context, read: (view: VaultView) => T, options
       return read(view);
     } finally {
       if (index.database.inTransaction) index.database.run("ROLLBACK");
+      index.texts.saveMeanings();
     }
   });
 }

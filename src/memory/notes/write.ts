@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { compareTexts, exactKey } from "../../search/twins.ts";
+import { storedVectors } from "../../search/vector-store.ts";
 import { Failure } from "../../system/failure.ts";
 import { createFile, sweepTemporaries } from "../../system/writes.ts";
 import { looksBinary } from "../../text/decode.ts";
@@ -130,7 +131,7 @@ export function createNote(
   return createFile(path, formatFrontmatter(fields, `${text}\n`), { private: reach !== "shared" }) ? path : undefined;
 }
 
-export function add(given: NoteDraft, ctx: Context): Added {
+function addOnce(given: NoteDraft, ctx: Context): Added {
   const draft = checkedAndMasked(given, ctx);
   const folder = folderForWriting(draft.reach === "shared", ctx);
   draft.supersedes = given.supersedes?.map((name) => readNamedNote(name, ctx, ({ id }) => id));
@@ -152,4 +153,11 @@ export function add(given: NoteDraft, ctx: Context): Added {
       if (path) return { id, path, duplicate: false, similar: similar?.id };
     }
   });
+}
+
+export function add(given: NoteDraft, ctx: Context): Added {
+  const added = addOnce(given, ctx);
+  // The new note is the newest, so it is the one that is encoded.
+  if (!added.duplicate) readVault(ctx, (view) => view.catchUp(storedVectors(ctx, "write")));
+  return added;
 }

@@ -1,6 +1,6 @@
 import type { ServiceHealth } from "../../context/probes/services.ts";
 import type { Checkpoint } from "../../memory/checkpoints/store.ts";
-import { salience } from "../../search/meaning.ts";
+import { salience } from "../../search/encoder/pieces.ts";
 import type { Match } from "../../search/ranker.ts";
 import { DAY_MS } from "../../text/time.ts";
 import { BYTES_PER_TOKEN } from "../../text/token-count.ts";

@@ -138,5 +138,6 @@ export const suggestions: Feature = {
       job: "updating the suggestion index",
       load: async () => (await import("./index-cache.ts")).followLabel,
     },
+    { event: "reindexed", job: "encoding the skills", load: async () => (await import("./index-cache.ts")).catchUp },
   ],
 };

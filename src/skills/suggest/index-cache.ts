@@ -3,7 +3,15 @@ import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { VERSION } from "../../core/version.ts";
 import { isOwn, labelsSignature, readLabelled } from "../../memory/suggestion-log/store.ts";
-import { type Example, type Field, prepareCatalogue, teach } from "../../search/ranker-catalogue.ts";
+import {
+  backlogOf,
+  type Example,
+  type Field,
+  prepareCatalogue,
+  teach,
+  withMeanings,
+} from "../../search/ranker-catalogue.ts";
+import { type Effort, storedVectors, type VectorSource } from "../../search/vector-store.ts";
 import { warnOnFailure } from "../../system/failure.ts";
 import { exists, fileFacts, listNames, readBytes } from "../../system/files.ts";
 import { removeFile, sweepTemporaries, writeFile } from "../../system/writes.ts";
@@ -25,12 +33,19 @@ function documentOf({ name, description, tags, category }: CatalogueEntry): Fiel
   ];
 }
 
+/** What the encoder reads of an entry. */
+function meaningText({ name, description, tags }: CatalogueEntry): string {
+  return [`${name.replace(/[-_]/g, " ")}:`, description, ...tags].join(" ");
+}
+
 /** Trains a catalogue on the examples, resuming from a stored one that was trained on the first of them. */
 function trainOn(
-  documents: Field[][],
+  entries: readonly CatalogueEntry[],
   examples: readonly Example[],
   stored: readonly TrainedCatalogue[],
+  vectors: VectorSource,
 ): TrainedCatalogue {
+  const documents = entries.map(documentOf);
   const seed = Bun.hash(VERSION + JSON.stringify(documents));
   const lines = examples.map(({ document, accepted, text }) => `${document} ${accepted} ${text}`);
   const digestOf = (count: number): string => Bun.hash(lines.slice(0, count).join("\0"), seed).toString(16);
@@ -41,6 +56,7 @@ function trainOn(
     if (examples.length - start > EXAMPLES_PER_STEP) Bun.gc(true);
     catalogue = teach(catalogue, examples.slice(start, start + EXAMPLES_PER_STEP));
   }
+  catalogue = withMeanings(catalogue, [...entries.map(meaningText), ...examples.map(({ text }) => text)], vectors);
   return { catalogue, examples: examples.length, digest: digestOf(examples.length) };
 }
 
@@ -65,8 +81,13 @@ function masked(entry: CatalogueEntry, ctx: Context): CatalogueEntry {
   return { ...entry, description: ctx.redact(entry.description), tags: entry.tags.map((tag) => ctx.redact(tag)) };
 }
 
+/** A hook takes its small step only for the entries themselves: for the lessons it would have to read the whole log. */
+function hasBacklog({ taught }: Index, effort: Effort): boolean {
+  return taught.some(({ catalogue }) => backlogOf(catalogue) > (effort === "hook" ? catalogue.verdicts.length : 0));
+}
+
 /** The index of the catalogue and the labels as they are now. The stored one is used as far as it still holds. */
-export function currentIndex(ctx: Context): Index {
+export function currentIndex(ctx: Context, effort: Effort): Index {
   const survey = surveyCatalogue(ctx);
   const ofFiles = `${VERSION} ${survey.signature} `;
   const signature = ofFiles + labelsSignature(ctx);
@@ -74,18 +95,18 @@ export function currentIndex(ctx: Context): Index {
   const stored = exists(path)
     ? warnOnFailure(ctx, () => unpackIndex(readBytes(path, MAX_INDEX_BYTES)), "the stored index is not used: ")
     : undefined;
-  if (stored?.signature === signature) return stored;
+  if (stored?.signature === signature && !hasBacklog(stored, effort)) return stored;
 
   const list = stored?.signature.startsWith(ofFiles)
     ? stored.entries
     : EntryList.of(survey.entries().map((entry) => masked(entry, ctx)));
   const entries = list.all();
-  const documents = entries.map(documentOf);
   const labelled = warnOnFailure(ctx, () => readLabelled(ctx), "nothing is learnt from the log: ");
   const lessons = lessonsFrom(labelled ?? [], entries, (entry) => isOwn(entry, ctx));
   const firm = lessons.filter((lesson) => lesson.firm);
   const lessonSets = firm.length < lessons.length ? [firm, lessons] : [firm];
-  const taught = lessonSets.map((set) => trainOn(documents, set, stored?.taught ?? []));
+  const vectors = storedVectors(ctx, effort);
+  const taught = lessonSets.map((set) => trainOn(entries, set, stored?.taught ?? [], vectors));
   const index = { signature, entries: list, taught };
   if (labelled && entries.length > 0) warnOnFailure(ctx, () => keep(index, path), "the index is not kept: ");
   return index;
@@ -93,5 +114,9 @@ export function currentIndex(ctx: Context): Index {
 
 /** Learns a label when it is given, so that the next suggestion, which a prompt may wait for, need not. */
 export function followLabel(ctx: Context): void {
-  if (exists(indexPath(ctx))) currentIndex(ctx);
+  if (exists(indexPath(ctx))) currentIndex(ctx, "call");
+}
+
+export function catchUp(ctx: Context): void {
+  currentIndex(ctx, "all");
 }

@@ -4,7 +4,7 @@ import { type Catalogue, packCatalogue, unpackCatalogue } from "../../search/ran
 import { EntryList, type Outline } from "./entry-list.ts";
 
 /** Raise it when entries, documents or lessons are made in another way. */
-const INDEX_VERSION = 2;
+const INDEX_VERSION = 3;
 const PREFIX_BYTES = 12;
 
 /** A catalogue, and the digest of the documents and the first `examples` examples that went into it. */

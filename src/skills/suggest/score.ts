@@ -1,5 +1,5 @@
 // The score of one approach: its relevance to the task, times six factors.
-import { CONFIDENT, FITS, FITS_WELL } from "../../search/ranker.ts";
+import { CONFIDENT, FITS, FITS_WELL } from "../../search/relevance.ts";
 
 /** How the services that an approach depends on are doing. `doubtful` is degraded, or down but only mentioned. */
 export type ServiceCondition = "fine" | "doubtful" | "down";

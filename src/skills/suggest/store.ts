@@ -2,6 +2,7 @@ import type { ServiceHealth } from "../../context/probes/services.ts";
 import type { Context } from "../../core/context.ts";
 import { type Checkpoint, listCheckpoints } from "../../memory/checkpoints/store.ts";
 import { type Match, rank } from "../../search/ranker.ts";
+import type { Effort } from "../../search/vector-store.ts";
 import { warnOnFailure } from "../../system/failure.ts";
 import { findProgram } from "../../system/processes.ts";
 import { DAY_MS } from "../../text/time.ts";
@@ -27,6 +28,8 @@ export interface RankingOptions {
   category?: string;
   /** Already checked. Without them, service health changes nothing. */
   services?: readonly ServiceHealth[];
+  /** How much of a backlog may be encoded first. */
+  effort?: Effort;
 }
 
 export interface Ranking extends Shortlist<Approach> {
@@ -74,9 +77,9 @@ function isMoreThanChance({ matched, name }: Approach): boolean {
 
 /** Ranks the catalogue for a task. It logs nothing, runs nothing and contacts nothing. */
 export function rankApproaches(task: string, ctx: Context, options: RankingOptions): Ranking {
-  const { limit, category, services = [] } = options;
+  const { limit, category, services = [], effort = "call" } = options;
   const text = task.slice(0, MAX_TASK_LENGTH);
-  const { entries, taught } = currentIndex(ctx);
+  const { entries, taught } = currentIndex(ctx, effort);
   const situation: Situation = {
     now: ctx.now(),
     staleDays: ctx.setting(SKILLS.staleDays),

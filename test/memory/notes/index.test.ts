@@ -51,9 +51,11 @@ test("after any adding, editing and deleting, a search finds what the files hold
     }
     if (settles) await Bun.sleep(30);
     for (const word of ["otter", "heron"]) {
-      expect((await found(box, word)).sort()).toEqual([...held.keys()].filter((id) => held.get(id) === word).sort());
+      expect((await found(box, `"${word}"`)).sort()).toEqual(
+        [...held.keys()].filter((id) => held.get(id) === word).sort(),
+      );
     }
-    expect(await found(box, "wren")).toEqual(["still"]);
+    expect(await found(box, '"wren"')).toEqual(["still"]);
   });
   await fc.assert(agrees, { seed: 3, numRuns: 60 });
 });

@@ -153,7 +153,8 @@ test("an index of format 1 is made again", async () => {
   expect(readFileSync(indexPath(box))).toEqual(fresh);
 });
 
-test("an index of format 2 opens", () => {
-  const { entries, taught } = unpackIndex(readFileSync(join(ROOT, "test/fixtures/suggest/v2.index")));
+test("an index of format 3 opens, and one of format 2 is left to be made again", () => {
+  expect(unpackIndex(readFileSync(join(ROOT, "test/fixtures/suggest/v2.index")))).toBeUndefined();
+  const { entries, taught } = unpackIndex(readFileSync(join(ROOT, "test/fixtures/suggest/v3.index")));
   expect(entries.at(rank(taught[0].catalogue, "papers")[0].document).name).toBe("arxiv");
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { FITS } from "../../../src/search/ranker.ts";
+import { FITS } from "../../../src/search/relevance.ts";
 import { factorsOf, isUsable, NEAR_TIE, scoreOf, shortlist, starsOf } from "../../../src/skills/suggest/score.ts";
 import { forAll } from "../../support/properties.ts";
 
