@@ -3,12 +3,16 @@ import { networkInterfaces, tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { installCheck, renderedCheck } from "./checks/install.ts";
+import { placesCheck } from "./checks/places.ts";
 import { teamCheck } from "./checks/team.ts";
+import { workerCheck } from "./checks/worker.ts";
 import { CLIENTS, type Client } from "./clients.ts";
 import { type Check, Trial } from "./trial.ts";
 
-const CHECKS: Check[] = [installCheck, renderedCheck, teamCheck];
+const CHECKS: Check[] = [installCheck, renderedCheck, placesCheck, workerCheck, teamCheck];
 
+/** Qwen Code and pi need this one. */
+const NODE = "nodejs>=22.19";
 const ROOT = resolve(import.meta.dir, "../../..");
 const USAGE = `Usage: scripts/check-clients [CLIENT…] [--check NAME] [--dir FOLDER] [--binary FILE] [--keep]
 
@@ -36,6 +40,7 @@ function run(argv: string[], cwd?: string): number {
 }
 
 async function isInstalled(folder: string, client: Client): Promise<boolean> {
+  if (client.fromConda) return existsSync(join(folder, "conda/bin", client.package));
   const manifest = join(folder, "node_modules", client.package, "package.json");
   return existsSync(manifest) && (await Bun.file(manifest).json()).version === client.version;
 }
@@ -43,8 +48,19 @@ async function isInstalled(folder: string, client: Client): Promise<boolean> {
 async function installClients(folder: string, clients: Client[]): Promise<void> {
   if (!relative(ROOT, folder).startsWith("..")) throw new Error("--dir must be outside the checkout");
   const missing: string[] = [];
+  const programs = existsSync(join(folder, "conda/bin/node")) ? [] : [NODE];
   for (const client of clients) {
-    if (!(await isInstalled(folder, client))) missing.push(`${client.package}@${client.version}`);
+    if (await isInstalled(folder, client)) continue;
+    if (client.fromConda) programs.push(`${client.package}=${client.version}`);
+    else missing.push(`${client.package}@${client.version}`);
+  }
+  if (clients.some(({ fromConda }) => fromConda) && programs.length > 0) {
+    if (!Bun.which("micromamba"))
+      throw new Error("some clients come from conda-forge: install micromamba, or name the others");
+    const verb = existsSync(join(folder, "conda")) ? "install" : "create";
+    if (run(["micromamba", verb, "-y", "-p", join(folder, "conda"), "-c", "conda-forge", ...programs]) !== 0) {
+      throw new Error("micromamba could not install the clients");
+    }
   }
   if (missing.length === 0) return;
   console.error(`Installing ${missing.join(", ")} into ${folder}`);
@@ -60,7 +76,7 @@ function isolation(): string[] | undefined {
 }
 
 async function runCheck(check: Check, client: Client, folder: string, binary: string): Promise<boolean> {
-  const trial = new Trial(client, join(folder, "node_modules/.bin"), binary);
+  const trial = new Trial(client, ["conda/bin", "node_modules/.bin"].map((bin) => join(folder, bin)).join(":"), binary);
   const results = await check.run(trial).catch((error: Error) => ({ [error.message]: false }));
   for (const [claim, holds] of Object.entries(results)) {
     console.log(
@@ -69,7 +85,7 @@ async function runCheck(check: Check, client: Client, folder: string, binary: st
   }
   const passed = Object.values(results).every(Boolean);
   if (!passed || options.keep) console.log(`     logs and requests: ${trial.root}`);
-  trial.close(!passed || options.keep === true);
+  await trial.close(!passed || options.keep === true);
   return passed;
 }
 
@@ -91,7 +107,9 @@ async function main(): Promise<number> {
   }
   let failures = 0;
   for (const client of clients) {
-    for (const check of checks) if (!(await runCheck(check, client, folder, binary))) failures++;
+    for (const check of checks.filter(({ clients: only }) => only?.includes(client.name) ?? true)) {
+      if (!(await runCheck(check, client, folder, binary))) failures++;
+    }
   }
   return failures === 0 ? 0 : 1;
 }

@@ -1,4 +1,4 @@
-// A loopback model that speaks the four clients' streaming protocols, and keeps every request.
+// A loopback model that speaks the clients' streaming protocols, and keeps every request.
 
 export interface ToolCall {
   name: string;
@@ -15,7 +15,7 @@ const MAX_WAIT_MS = 5000;
 
 function anthropic(call?: ToolCall): Event[] {
   const usage = { input_tokens: 1, output_tokens: 1 };
-  const block = call ? { type: "tool_use", id: "toolu_1", name: call.name, input: {} } : { type: "text", text: "" };
+  const block = call ? { type: "tool_use", id: `toolu_${crypto.randomUUID().slice(0, 8)}`, name: call.name, input: {} } : { type: "text", text: "" };
   const delta = call
     ? { type: "input_json_delta", partial_json: JSON.stringify(call.input) }
     : { type: "text_delta", text: TEXT };
@@ -47,7 +47,9 @@ function responses(call?: ToolCall): Event[] {
 
 function chatCompletions(call?: ToolCall): Event[] {
   const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
-  const delta = call ? { tool_calls: [{ index: 0, id: "c1", type: "function", function: called }] } : { content: TEXT };
+  const delta = call
+    ? { tool_calls: [{ index: 0, id: `c${crypto.randomUUID().slice(0, 8)}`, type: "function", function: called }] }
+    : { content: TEXT };
   return [
     { id: "r1", choices: [{ index: 0, delta: { role: "assistant", ...delta } }] },
     { id: "r1", choices: [{ index: 0, delta: {}, finish_reason: call ? "tool_calls" : "stop" }] },

@@ -1,6 +1,18 @@
-import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { requireAssistant } from "../../../src/services/assistants/store.ts";
 import type { Client } from "./clients.ts";
 import { MockModel } from "./mock-model.ts";
 
@@ -12,6 +24,8 @@ export type Verdict = boolean | "gap";
 /** Runs once for each client, in a trial of its own. It gives its claims, each with whether it held. */
 export interface Check {
   name: string;
+  /** The names of the clients that it is for; by default all. */
+  clients?: string[];
   run(trial: Trial): Promise<Record<string, Verdict>>;
 }
 
@@ -21,6 +35,10 @@ export class Trial {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), "perseus-client-")));
   readonly home = join(this.root, "home");
   readonly project = join(this.root, "project");
+  /** Made by the checks that need a second one. */
+  readonly worktree = join(this.root, "worktree");
+  /** Where commands start. */
+  folder = this.project;
   readonly model = new MockModel();
   private readonly bin = join(this.root, "bin");
   private readonly clientsBin: string;
@@ -30,31 +48,71 @@ export class Trial {
     this.clientsBin = clientsBin;
     for (const folder of [this.home, this.project, this.bin]) mkdirSync(folder);
     symlinkSync(perseus, join(this.bin, "perseus"));
-    symlinkSync(Bun.which("node") ?? process.execPath, join(this.bin, "node"));
+    symlinkSync(
+      Bun.which("node", { PATH: `${clientsBin}:${process.env.PATH}` }) ?? process.execPath,
+      join(this.bin, "node"),
+    );
+  }
+
+  get roots(): string[] {
+    return [this.project, this.worktree].filter(existsSync);
+  }
+
+  private path(name: string): string {
+    return name.startsWith("~/") ? join(this.home, name.slice(2)) : resolve(this.project, name);
+  }
+
+  /** Empty when there is no such file. */
+  read(name: string): string {
+    return existsSync(this.path(name)) ? readFileSync(this.path(name), "utf8") : "";
+  }
+
+  /** Sets top-level keys, and keeps those that `install` wrote. */
+  merge(name: string, settings: object): void {
+    const parse = name.endsWith(".yaml") ? Bun.YAML.parse : JSON.parse;
+    const merged = { ...(parse(this.read(name) || "{}") as object), ...settings };
+    this.write(name, name.endsWith(".yaml") ? Bun.YAML.stringify(merged, null, 2) : merged);
+  }
+
+  /** What `perseus watch` would do for a client that has no hooks. */
+  async refresh(): Promise<void> {
+    const isPacked = this.roots.some((root) => existsSync(join(root, ".perseus/pack.yaml")));
+    if (isPacked && !requireAssistant(this.client.name).hooks) await this.run("perseus", "render");
+  }
+
+  /** As under a desktop, whose PATH lacks the installer's folder. */
+  movePerseusOffPath(): void {
+    mkdirSync(join(this.home, ".local/bin"), { recursive: true });
+    renameSync(join(this.bin, "perseus"), join(this.home, ".local/bin/perseus"));
   }
 
   /** `~/` is the scratch home; other names start at the project. */
   write(name: string, content: string | object): void {
-    const path = name.startsWith("~/") ? join(this.home, name.slice(2)) : join(this.project, name);
+    const path = this.path(name);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
   }
 
   /** As on the machine of a teammate who does not have it. */
   removePerseus(): void {
-    rmSync(join(this.bin, "perseus"));
+    for (const folder of [this.bin, join(this.home, ".local/bin")]) rmSync(join(folder, "perseus"), { force: true });
   }
 
-  start(argv: string[]) {
+  start(argv: string[], more: object = {}) {
     const PATH = [this.bin, this.clientsBin, "/usr/bin", "/bin"].join(":");
-    const env = { HOME: this.home, PATH, ...this.client.environment(this.model.url) };
+    const env = { HOME: this.home, PATH, ...this.client.environment(this.model.url), ...more };
     const limits = { timeout: TIMEOUT_MS, killSignal: "SIGKILL" } as const;
-    return Bun.spawn(argv, { cwd: this.project, env, stdio: ["pipe", "pipe", "pipe"], ...limits });
+    return Bun.spawn(argv, { cwd: this.folder, env, stdio: ["pipe", "pipe", "pipe"], ...limits });
   }
 
   /** Gives standard output, and throws unless the command succeeds. */
-  async run(...argv: string[]): Promise<string> {
-    const child = this.start(argv);
+  run(...argv: string[]): Promise<string> {
+    return this.feed(argv, "");
+  }
+
+  async feed(argv: string[], input: string, env: object = {}): Promise<string> {
+    const child = this.start(argv, env);
+    child.stdin.write(input);
     child.stdin.end();
     const [stdout, stderr, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
     appendFileSync(join(this.root, "log.txt"), `$ ${argv.join(" ")}\n${stdout}${stderr}exit ${code}\n\n`);
@@ -63,13 +121,15 @@ export class Trial {
   }
 
   /** Holds one new conversation, and gives the requests that reached the model. */
-  async ask(prompt: string): Promise<string[]> {
+  async ask(prompt: string, words = this.client.ask): Promise<string[]> {
     const earlier = this.model.requests.length;
-    await this.run(...this.client.ask(prompt));
+    await this.run(...words(prompt));
     return this.model.requests.slice(earlier);
   }
 
-  close(keep: boolean): void {
+  async close(keep: boolean): Promise<void> {
+    this.folder = this.project;
+    if (this.client.stop) await this.run(...this.client.stop).catch(() => {});
     this.model.stop();
     if (keep) writeFileSync(join(this.root, "requests.jsonl"), this.model.requests.join("\n"));
     else rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });

@@ -12,6 +12,7 @@ import { neutraliseImports } from "../../text/host-imports.ts";
 import { redactBuiltIn } from "../../text/redaction.ts";
 import { hookContext } from "./confinement.ts";
 import type { hookCommand } from "./feature.ts";
+import { borrowerOf, isEcho } from "./installed-hooks.ts";
 import { ConversationMarks } from "./marks.ts";
 import { escapedFor, type HookInput, readInput, renderWarning, replyWith } from "./protocol.ts";
 import { noteRequest, readerOf } from "./requests.ts";
@@ -27,24 +28,11 @@ interface HookCall {
   marks: ConversationMarks;
 }
 
-/** An assistant that also runs another's hooks calls us twice for one start. True of the second call, which stays silent. */
-async function isEcho({ assistant, hooks, input }: HookCall, ctx: Context): Promise<boolean> {
-  const twin = ASSISTANTS.find((other) => other.name === hooks.alsoRuns || other.hooks?.alsoRuns === assistant.name);
-  if (!twin || (await import("./host-files.ts")).hookFiles(twin, ctx).length === 0) return false;
-  const shared = new ConversationMarks("any", input.conversation, ctx);
-  return ctx.locked(`hook ${input.conversation}`, () => {
-    if (shared.read().answeredBy === twin.name) return true;
-    shared.add({ answeredBy: assistant.name });
-    return false;
-  });
-}
-
 async function start(call: HookCall, budget: number, ctx: Context): Promise<string> {
   const { assistant, input, marks } = call;
-  if (await isEcho(call, ctx)) return "";
   const { startText } = await import("./session-start.ts");
-  const { text } = await startText(assistant, input, marks.read(), budget, ctx);
-  marks.add({ started: true });
+  const { text, given } = await startText(assistant, input, marks.read(), budget, ctx);
+  marks.add({ started: true, given });
   return text;
 }
 
@@ -58,6 +46,8 @@ async function hint({ assistant, input, marks }: HookCall, ctx: Context): Promis
 
 async function answer(event: HookEvent, call: HookCall, ctx: Context): Promise<string> {
   const { assistant, hooks, input, marks } = call;
+  if (isEcho(assistant, event, input, ctx)) return "";
+  if (event === "pre-compact" && hooks.keepsReplies && marks.read().given?.length) marks.add({ given: [] });
   if (event === "pre-compact") await (await import("./compaction.ts")).saveProgress(assistant, input, marks, ctx);
   if (event === "prompt" && !readerOf(assistant)) noteRequest(input, marks, ctx);
   if (!hooks.injects.includes(event)) return "";
@@ -74,7 +64,11 @@ async function answer(event: HookEvent, call: HookCall, ctx: Context): Promise<s
 async function reply(event: HookEvent | "pre-tool", host: string, outer: Context): Promise<object> {
   // Read even when it is not needed, or the assistant could meet a closed pipe.
   const input = await readInput(outer.host, event === "pre-tool" ? GUARD_WAIT_MS : undefined);
-  const assistant = findAssistant(host);
+  const named = findAssistant(host);
+  const borrower = named && borrowerOf(named, outer);
+  // Either may have been started from the other's shell, so the reply suits both.
+  const assistant = borrower && !named.variables.some((name) => outer.host.env[name]) ? borrower : named;
+  const formats = [named?.hooks ?? [], borrower?.hooks ?? []].flat().reverse();
   const hooks = assistant?.hooks;
   if (!assistant || !hooks) {
     const names = ASSISTANTS.filter((one) => one.hooks).map(({ name }) => name);
@@ -89,13 +83,13 @@ async function reply(event: HookEvent | "pre-tool", host: string, outer: Context
     outer.requireWorkspace();
     const ctx = hookContext(outer, input.folder);
     const marks = new ConversationMarks(assistant.name, input.conversation, ctx);
-    return replyWith(await answer(event, { assistant, hooks, input, marks }, ctx), event, hooks);
+    return replyWith(await answer(event, { assistant, hooks, input, marks }, ctx), event, formats);
   } catch (error) {
     if (event !== "session-start") throw error;
     outer.warn(describeError(error));
     // The config may be what is broken, so its own rules cannot be asked for.
     const problem = redactBuiltIn(describeError(error));
-    return replyWith(escapedFor(assistant, neutraliseImports(renderWarning(problem))), event, hooks);
+    return replyWith(escapedFor(assistant, neutraliseImports(renderWarning(problem))), event, formats);
   }
 }
 

@@ -66,6 +66,7 @@ function ancestorsOf(folder: string): string[] {
 
 function foldersFor(walk: ContextKind["walk"], cwd: string, ctx: Context): string[] {
   if (walk === "root") return [ctx.workspace];
+  if (walk === "here") return [cwd];
   const all = ancestorsOf(cwd);
   if (walk === "ancestors") return all;
   // Outside a repository the index is -1, which leaves the working folder alone.
@@ -179,8 +180,11 @@ function withImports(
     }
   };
   for (const file of direct) visit(file, [realPath(file.path)], file.origin === "user");
-  const imported = new Set(result.files.filter(({ origin }) => origin === "import").map(({ path }) => path));
-  return { ...result, files: result.files.filter(({ state, path }) => state !== "hidden" || !imported.has(path)) };
+  // A file that arrives through an import or a link is not hidden.
+  return {
+    ...result,
+    files: result.files.filter(({ state, path }) => state !== "hidden" || !known.has(realPath(path))),
+  };
 }
 
 /** In loading order, for a conversation that starts in the current folder. */
@@ -189,9 +193,10 @@ export function hostFiles(assistant: Assistant, ctx: Context, planned?: Planned)
   const here = realPath(ctx.host.cwd);
   const cwd = isInside(ctx.workspace, here) ? here : ctx.workspace;
   const names = configuredNames(assistant, ctx);
-  const inWorkspace = (patterns: readonly string[]): string[] =>
-    patterns.flatMap((pattern) => matching(expandPath(pattern, ctx.workspace, ctx.home), planned)).slice(0, MAX_FILES);
-  const rules = inWorkspace(context.rules ?? []).map((path) => open(path, "rule", ctx, undefined, planned));
+  const inWorkspace = (patterns: readonly string[], folder: string = ctx.workspace): string[] =>
+    patterns.flatMap((pattern) => matching(expandPath(pattern, folder, ctx.home), planned)).slice(0, MAX_FILES);
+  const ruleFiles = inWorkspace(context.rules ?? [], context.rulesInWorkingFolder ? cwd : undefined);
+  const rules = ruleFiles.map((path) => open(path, "rule", ctx, undefined, planned));
   const direct = [
     ...context.user.flatMap((file) => matching(userPath(assistant, file, ctx))).map((path) => open(path, "user", ctx)),
     ...projectFiles(assistant, names, cwd, ctx, planned),
@@ -202,14 +207,4 @@ export function hostFiles(assistant: Assistant, ctx: Context, planned?: Planned)
   ];
   if (context.limit) applyLimit(direct, context.limit);
   return withImports(direct, context, cwd, ctx, planned);
-}
-
-/** The settings files that call one of `install`'s hooks for this assistant. */
-export function hookFiles(assistant: Assistant, ctx: Context): string[] {
-  const { project = [], user = [], shape } = assistant.hooks ?? {};
-  const callsUs = (text: string): boolean =>
-    shape === "plugin" ||
-    (/perseus/i.test(text) && / hook (?!pre-tool)/.test(text) && text.includes(`--host ${assistant.name}`));
-  const paths = new Set([...project, ...user].map((file) => settingsPath(assistant, file, ctx)));
-  return [...paths].filter((path) => isFile(path) && callsUs(open(path, "project", ctx).text));
 }

@@ -6,7 +6,7 @@ import { exists, fileFacts, listNames } from "../../system/files.ts";
 import { removeFile } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 
-const MARKS = new StoredJson<Marks>({ version: 1, shape: { hinted: optional(isTexts) } });
+const MARKS = new StoredJson<Marks>({ version: 1, shape: { hinted: optional(isTexts), given: optional(isTexts) } });
 /** Past this many conversations, the marks of the older half go. */
 export const MAX_CONVERSATIONS = 400;
 
@@ -19,8 +19,10 @@ export interface Marks {
   checkpoint?: { id: string; digest: string };
   /** Its first and latest prompts, masked, where its transcript cannot be read. */
   requests?: { goal: string; latestRequest?: string };
-  /** The hook that answered its last start, where two run for one assistant. */
-  answeredBy?: string;
+  /** Digests of the sections that its starts have given. */
+  given?: string[];
+  /** A digest of the last event that was answered, where several hooks run for each. */
+  answered?: { call: string; at: number };
 }
 
 function prune(folder: string): void {

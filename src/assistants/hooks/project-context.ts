@@ -17,6 +17,7 @@ import { neutraliseImports } from "../../text/host-imports.ts";
 import { capLines, codeSpan, oneLine } from "../../text/markdown.ts";
 import { sectionsBeyond } from "../../text/section-difference.ts";
 import type { HostFile, HostFiles } from "./host-files.ts";
+import { sectionsLess } from "./repeats.ts";
 
 const MAX_GONE_NAMED = 8;
 const BLOCK = /^<!-- perseus:begin .*\n([\s\S]*?)^<!-- perseus:end .*/m;
@@ -112,6 +113,13 @@ export function unimportedRules({ failedImports }: HostFiles, ctx: Context): Sec
     });
 }
 
+/** The text that the assistant loads itself, apart from earlier renders: the managed blocks and a `wholeRender`. */
+function handWritten(files: readonly HostFile[], wholeRender: HostFile | undefined): string[] {
+  return files
+    .filter((file) => file.state === "loaded" && file !== wholeRender)
+    .flatMap(({ text }) => [text.replace(BLOCK, ""), ...text.replace(BLOCK, "\0").split("\0")]);
+}
+
 async function builtInContext(ctx: Context): Promise<ProjectContext> {
   const { text, directives } = await new Renderer(ctx).source(builtIn, join(ctx.workspace, DEFAULT_SOURCE));
   const used = new Set(directives.map(({ directive }) => directive));
@@ -128,7 +136,11 @@ export async function projectContext(assistant: Assistant, files: HostFile[], ct
     const renders = new TargetRenders(pack ?? [target], ctx, { base: baseOfSource(source) });
     const [{ text, directives }, due] = await Promise.all([renders.whole(source), copy && renders.of(target)]);
     for (const { directive } of directives) result.used.add(directive);
-    const fresh = splitSections(withoutAccidentalImports(text, source, ctx), printCommand(source, ctx));
+    const rendered = withoutAccidentalImports(text, source, ctx);
+    const written = handWritten(files, target.block ? undefined : copy).map((own) =>
+      withoutAccidentalImports(own, source, ctx),
+    );
+    const fresh = sectionsLess(rendered, written, printCommand(source, ctx));
     result.sections = result.sections.concat(copy && due ? await updatesTo(copy, due.text, fresh, target, ctx) : fresh);
   }
   return result;

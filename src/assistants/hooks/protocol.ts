@@ -54,8 +54,13 @@ export function escapedFor({ context }: Assistant, text: string): string {
   return context.imports?.inHooks ? escapeRemainingAts(text) : text;
 }
 
-export function replyWith(text: string, event: HookEvent, { reply, events, promptReply }: Hooks): object {
+function replyIn(text: string, event: HookEvent, { reply, alsoReply, events, promptReply }: Hooks): object {
   if (text.trim() === "") return (event === "prompt" && promptReply) || {};
   if (reply !== "hookSpecificOutput") return { [reply]: text };
-  return { hookSpecificOutput: { hookEventName: events[event], additionalContext: text } };
+  const nested = { hookSpecificOutput: { hookEventName: events[event], additionalContext: text } };
+  return alsoReply ? { [alsoReply]: text, ...nested } : nested;
+}
+
+export function replyWith(text: string, event: HookEvent, formats: readonly Hooks[]): object {
+  return Object.assign({}, ...formats.map((hooks) => replyIn(text, event, hooks)));
 }

@@ -12,6 +12,7 @@ import { hostFiles } from "./host-files.ts";
 import type { Marks } from "./marks.ts";
 import { type ProjectContext, projectContext, unimportedRules } from "./project-context.ts";
 import { escapedFor, type HookInput, renderWarning } from "./protocol.ts";
+import { sectionDigest, sectionsSince } from "./repeats.ts";
 
 /** A section that the hook itself adds. It is small and given only once, so a budget cuts unmarked sections first. */
 function addition(title: string, text: string | undefined, command: string): Section[] {
@@ -58,7 +59,7 @@ export async function startText(
   marks: Marks,
   budget: number,
   ctx: Context,
-): Promise<Fitted> {
+): Promise<Fitted & { given: string[] }> {
   const skipped = (error: unknown): Section[] => {
     ctx.warn(describeError(error));
     return [];
@@ -83,10 +84,15 @@ export async function startText(
     ...(input.source === "compact" ? await recap(marks, used, ctx).catch(skipped) : []),
     ...(used.has("@handoff") ? [] : await handoff),
   ].filter(({ text }) => text.trim() !== "");
-  const spaced = parts.map((part, index) => ({
+  const escaped = parts.map((part) => ({
     ...part,
     title: escapedFor(assistant, part.title),
-    text: escapedFor(assistant, part.text.trimEnd()) + (index < parts.length - 1 ? "\n\n" : "\n"),
+    text: escapedFor(assistant, part.text.trimEnd()),
   }));
-  return fitSections(spaced, budget);
+  const isHeld = input.source === "resume" && assistant.hooks?.keepsReplies;
+  const due = isHeld ? sectionsSince(escaped, marks.given ?? []) : escaped;
+  const spaced = due.map((part, index) => ({ ...part, text: part.text + (index < due.length - 1 ? "\n\n" : "\n") }));
+  const fitted = fitSections(spaced, budget);
+  const missing = new Set(fitted.leftOut.map(sectionDigest));
+  return { ...fitted, given: escaped.map(sectionDigest).filter((digest) => !missing.has(digest)) };
 }

@@ -1,11 +1,14 @@
+import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { ASSISTANTS, type Assistant, requireAssistant } from "../../services/assistants/store.ts";
 import { budgetFindings } from "../../skills/catalogue/lint.ts";
 import { findFiles, readEntry } from "../../skills/catalogue/store.ts";
+import { exists } from "../../system/files.ts";
 import { estimateTokens } from "../../text/token-count.ts";
 import { hookContext } from "../hooks/confinement.ts";
-import { type HostFiles, hookFiles, hostFiles } from "../hooks/host-files.ts";
+import { type HostFiles, hostFiles } from "../hooks/host-files.ts";
+import { hookFiles } from "../hooks/installed-hooks.ts";
 import { startText } from "../hooks/session-start.ts";
 import { assistantsInUse, shownPath } from "../install/store.ts";
 import type { inspectCommand } from "./feature.ts";
@@ -44,7 +47,20 @@ async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspectio
     tokens: estimateTokens(seen),
   }));
   const problems = loadingProblems(loaded, assistant, ctx);
-  const installed = hookFiles(assistant, ctx).map(show);
+  const { active, passedOver } = hookFiles(assistant, ctx);
+  const installed = active.map(show);
+  for (const path of installed.length === 0 ? passedOver : []) {
+    const message = `${assistant.title} does not run this hook when it starts in a subfolder`;
+    const hint = `Start it at the root, or run \`perseus install --user --target ${assistant.name}\`.`;
+    problems.push({ kind: "hook", file: show(path), message, hint });
+  }
+  const own = assistant.ownFile && join(ctx.workspace, assistant.ownFile.path);
+  if (own && installed.length === 0 && exists(own) && !loaded.files.some(({ path }) => path === own)) {
+    const message = `${assistant.title} does not load it when it starts in a subfolder`;
+    problems.push({ kind: "skipped", file: show(own), message, hint: "Start it at the root." });
+  }
+  const hasRender = loaded.files.some(({ text, state }) => state === "loaded" && text.includes("<!-- perseus:begin"));
+  const context = installed.length > 0 ? "hook" : hasRender ? "render" : "none";
   const budget = installed.length > 0 && assistant.hooks?.maxBytes;
   // As a conversation that has started, since showing what changed would use that report up.
   const start = budget && (await startText(assistant, {}, { started: true }, budget, hookContext(ctx, undefined)));
@@ -60,7 +76,15 @@ async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspectio
     problems.push({ kind: "hook", message, hint: "Mark what matters most with `<!-- priority: high -->`." });
   }
   const tokens = files.reduce((sum, file) => sum + file.tokens, hook.tokens);
-  return { name: assistant.name, title: assistant.title, tokens, files, hook: assistant.hooks ? hook : null, problems };
+  return {
+    name: assistant.name,
+    title: assistant.title,
+    context,
+    tokens,
+    files,
+    hook: assistant.hooks ? hook : null,
+    problems,
+  };
 }
 
 export async function inspect(args: ArgsOf<typeof inspectCommand>, ctx: Context): Promise<Report> {

@@ -15,6 +15,8 @@ export interface FileRow extends Pick<HostFile, "path" | "origin" | "state" | "b
 export interface Inspection {
   name: string;
   title: string;
+  /** How Perseus's context arrives: live, as of the last render, or not at all. */
+  context: "hook" | "render" | "none";
   tokens: number;
   files: FileRow[];
   /** Null for an assistant that has no hooks. */
@@ -42,8 +44,10 @@ function problemLine({ file, line, message, hint }: Problem): string {
   return `  ⚠ ${oneLine(`${file ? `${formatPlace({ file, line })}: ` : ""}${message}`, MAX_PROBLEM_LENGTH)}. ${hint}`;
 }
 
-function hookLines({ hook, name }: Inspection): string[] {
-  if (!hook) return [];
+function hookLines({ hook, name, context, problems }: Inspection): string[] {
+  if (!hook)
+    return [`  It has no hooks, so ${context === "render" ? "it gets the last render" : "no live context reaches it"}`];
+  if (hook.installed.length === 0 && problems.some(({ kind }) => kind === "hook")) return [];
   if (hook.installed.length === 0) return [`  Perseus hook: not installed (\`perseus install --target ${name}\`)`];
   return [`  Perseus hook (${hook.installed.join(", ")}): ${hook.bytes === 0 ? "nothing to add" : size(hook)}`];
 }

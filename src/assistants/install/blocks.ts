@@ -74,7 +74,8 @@ export function addBlock(plan: Plan, assistant: Assistant): string | undefined {
     plan.steps.add(`${title}: For checkpoints and the state of git, run \`perseus install --user --target ${name}\`.`);
   }
   const refresh = (file: string): void => {
-    plan.steps.add(`${title}: Keep ${file} fresh with \`perseus watch\` or \`perseus cron\`.`);
+    const where = assistant.hooks?.project.length ? "For its editor extension, keep" : "Keep";
+    plan.steps.add(`${title}: ${where} ${file} fresh with \`perseus watch\` or \`perseus cron\`.`);
   };
   if (served) return void refresh(served);
   const output = ownFile?.path ?? (loaded.length === 0 ? COMMON_FILE : loaded.find((each) => !each.includes("*")));

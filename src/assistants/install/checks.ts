@@ -1,7 +1,7 @@
 import { type Check, error, firstFew, ok, type Verdict, warn } from "../../core/checks.ts";
 import type { Context } from "../../core/context.ts";
 import { VERSION } from "../../core/version.ts";
-import { ASSISTANTS } from "../../services/assistants/store.ts";
+import { ASSISTANTS, findAssistant } from "../../services/assistants/store.ts";
 import { findProgram, runProgram } from "../../system/processes.ts";
 import { installedIn } from "./store.ts";
 
@@ -34,10 +34,11 @@ async function hooks(ctx: Context): Promise<Verdict> {
     const fault = pythonHooks ? "has the Python Perseus's hooks" : `lacks ${missingHooks.join(", ")}`;
     return warn(`${name} ${fault}`, `Run \`perseus install --target ${name}${scope === "user" ? " --user" : ""}\`.`);
   }
-  return (
-    (await programFault(ctx)) ??
-    ok(installed.map(({ name, scope }) => (scope === "user" ? `${name} (user)` : name)).join(", "))
-  );
+  const names = installed.map(({ name, scope }) => {
+    const remarks = [scope === "user" && "user", !findAssistant(name)?.tried && "never run with the real client"];
+    return remarks.some(Boolean) ? `${name} (${remarks.filter(Boolean).join(", ")})` : name;
+  });
+  return (await programFault(ctx)) ?? ok(names.join(", "));
 }
 
 export const CHECKS: readonly Check[] = [{ id: "installed_hooks", label: "assistants", run: hooks }];

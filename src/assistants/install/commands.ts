@@ -60,7 +60,7 @@ function report(applied: Outcome, assistants: readonly Assistant[], dryRun: bool
 /** Gives the files that wait for their first render. */
 function addBlocks(plan: Plan, chosen: readonly Assistant[]): string[] {
   const hookless = chosen.filter(
-    (each) => !each.hooks?.project.length && installedIn(each, "user", plan.ctx).hooks.length === 0,
+    (each) => each.ownFile || (!each.hooks?.project.length && installedIn(each, "user", plan.ctx).hooks.length === 0),
   );
   // A shared file goes first, since the others may read it too.
   const common = hookless.flatMap(({ context }) => context.kinds.flatMap(({ files }) => files));
@@ -79,13 +79,15 @@ export async function install(args: InstallArgs, ctx: Context): Promise<Report> 
     const source = join(ctx.workspace, DEFAULT_SOURCE);
     if (!args.user && !exists(source)) plan.set(plan.open(source), STARTER, Buffer.from(builtInStarter()));
     for (const assistant of chosen) {
-      addHooks(plan, assistant, chosen);
+      addHooks(plan, assistant);
       addServer(plan, assistant);
       addSkill(plan, assistant);
       if (args.user && !assistant.hooks) {
         plan.steps.add(`${assistant.title}: It has no hook, so run \`perseus install\` in each project too.`);
       }
     }
+    const untried = chosen.filter(({ tried }) => !tried).map(({ title }) => title);
+    if (untried.length > 0) plan.notes.add(`Never run with the real client: the set-up for ${untried.join(", ")}.`);
     if (!args.user) unrendered.push(...addBlocks(plan, chosen));
   };
   const applied = carryOut(args, ctx, build, true);

@@ -1,16 +1,21 @@
 import {
-  type Assistant,
   HOOK_EVENTS,
   type HookEvent,
   type Hooks,
+  type ServerFile,
   serverEntry,
 } from "../../services/assistants/store.ts";
 import { readConfig, removeConfigKey, setConfigKey } from "../../text/config-edit.ts";
 import { type Json, type JsonMap, type KeyPath, valueAt } from "../../text/key-path.ts";
+import { shellWord } from "../../text/shell-word.ts";
 
 // What Perseus puts into a settings file, as pure functions of its text.
 
 const PROGRAM = "perseus";
+/** Where the installer puts it, from the home folder. */
+export const INSTALLED_PROGRAM = ".local/bin/perseus";
+/** An assistant that a desktop starts often lacks the installer's folder on its PATH. Fish reads this too. */
+const WIDER_PATH = 'export PATH="$PATH:$HOME/.local/bin"; ';
 const SERVER_NAME = "perseus";
 export const HOOK_SECONDS = 30;
 const OUR_HOOK = /(?:^|[\s/\\"'])perseus(?:\.exe)?["']? hook (?:session-start|prompt|pre-compact|stop) --host /;
@@ -23,10 +28,11 @@ export function hookCommand(
   host: string,
   { shell, powerShell }: Hooks,
   platform: string,
+  program: string = PROGRAM,
 ): string {
   const call = `${PROGRAM} hook ${event} --host ${host}`;
-  if (!shell) return call;
-  if (platform !== "win32") return `command -v ${PROGRAM} >/dev/null && ${call} || exit 0`;
+  if (!shell) return call.replace(PROGRAM, () => shellWord(program));
+  if (platform !== "win32") return `${WIDER_PATH}command -v ${PROGRAM} >/dev/null && ${call} || exit 0`;
   return `${call} ${powerShell ? ";" : "||"} exit 0`;
 }
 
@@ -62,8 +68,8 @@ export function hasPythonHooks(data: JsonMap, hooks: Hooks): boolean {
   return HOOK_EVENTS.some((event) => findHandlers(data, hooks, event, PYTHON_HOOK).length > 0);
 }
 
-/** A hook of ours that is there already stays as it is, since a person may have tuned it. */
-export function withHooks(text: string, host: string, hooks: Hooks, file: string): string {
+/** A hook of ours that is there already stays as it is, since a person may have tuned it, but gains the wider PATH. */
+export function withHooks(text: string, host: string, hooks: Hooks, file: string, program: string = PROGRAM): string {
   let edited = text;
   const data = readConfig(text, file);
   const wired = wiredEvents(data, hooks);
@@ -72,9 +78,14 @@ export function withHooks(text: string, host: string, hooks: Hooks, file: string
   }
   for (const event of HOOK_EVENTS) {
     const name = hooks.events[event];
-    if (name === undefined || wired.includes(event)) continue;
+    if (name === undefined) continue;
+    const command = hookCommand(event, host, hooks, process.platform, program);
+    if (wired.includes(event)) {
+      edited = edited.replace(JSON.stringify(command.replace(WIDER_PATH, "")), () => JSON.stringify(command));
+      continue;
+    }
     const timeout = hooks.timeoutUnit === "seconds" ? HOOK_SECONDS : HOOK_SECONDS * 1000;
-    const handler = { command: hookCommand(event, host, hooks, process.platform), timeout };
+    const handler = { command, timeout };
     const item: JsonMap =
       hooks.shape === "groups" ? { hooks: [{ type: "command", ...handler }] } : { ...hooks.handler, ...handler };
     const path = [...hooks.key, name];
@@ -83,22 +94,31 @@ export function withHooks(text: string, host: string, hooks: Hooks, file: string
   return withoutHooks(edited, hooks, file, PYTHON_HOOK);
 }
 
-function ourServer(assistant: Assistant): JsonMap {
-  return serverEntry(assistant, PROGRAM, ["mcp", "serve"]);
+const SERVE = ["mcp", "serve"];
+
+function serverPath(data: JsonMap, { key, isList }: ServerFile): KeyPath {
+  if (!isList) return [...key, SERVER_NAME];
+  const servers = listAt(data, key);
+  const index = servers.findIndex((server) => valueAt(server, ["name"]) === SERVER_NAME);
+  return [...key, index < 0 ? servers.length : index];
 }
 
 /** `custom` is a server of our name that a person wrote or changed, which is theirs to keep. */
-export function serverIn(data: JsonMap, assistant: Assistant): "none" | "ours" | "custom" {
-  const entry = valueAt(data, [...assistant.mcp.key, SERVER_NAME]);
-  return entry === undefined ? "none" : Bun.deepEquals(entry, ourServer(assistant)) ? "ours" : "custom";
+export function serverIn(data: JsonMap, format: ServerFile): "none" | "ours" | "custom" {
+  const entry = valueAt(data, serverPath(data, format));
+  if (entry === undefined) return "none";
+  const program = String([valueAt(entry, ["command"])].flat()[0]);
+  const isOurs = program === PROGRAM || program.endsWith(`/${INSTALLED_PROGRAM}`);
+  return isOurs && Bun.deepEquals(entry, serverEntry(format, program, SERVE)) ? "ours" : "custom";
 }
 
-export function withServer(text: string, assistant: Assistant, file: string): string {
-  if (serverIn(readConfig(text, file), assistant) !== "none") return text;
-  return setConfigKey(text, [...assistant.mcp.key, SERVER_NAME], ourServer(assistant), file);
+export function withServer(text: string, format: ServerFile, file: string, program: string = PROGRAM): string {
+  const data = readConfig(text, file);
+  if (serverIn(data, format) !== "none") return text;
+  return setConfigKey(text, serverPath(data, format), serverEntry(format, program, SERVE), file);
 }
 
-export function withoutServer(text: string, assistant: Assistant, file: string): string {
-  if (serverIn(readConfig(text, file), assistant) !== "ours") return text;
-  return removeConfigKey(text, [...assistant.mcp.key, SERVER_NAME], file);
+export function withoutServer(text: string, format: ServerFile, file: string): string {
+  const data = readConfig(text, file);
+  return serverIn(data, format) === "ours" ? removeConfigKey(text, serverPath(data, format), file) : text;
 }

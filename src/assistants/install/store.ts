@@ -9,6 +9,7 @@ import {
   type Folders,
   HOOK_EVENTS,
   type HookEvent,
+  type ServerFile,
   userPath,
 } from "../../services/assistants/store.ts";
 import { catchFailure, describeError, Failure } from "../../system/failure.ts";
@@ -50,6 +51,10 @@ export function settingsFile(files: Folders, assistant: Assistant, scope: Scope,
   return paths.find(exists) ?? paths[0];
 }
 
+export function serverFiles({ mcp }: Assistant): ServerFile[] {
+  return [mcp, ...(mcp.others ?? [])];
+}
+
 export function shownPath(path: string, ctx: Context): string {
   const inProject = isInside(ctx.workspace, path) && !isInside(ctx.workspace, ctx.home);
   return !inProject && isInside(ctx.home, path) ? `~/${displayPath(path, ctx.home)}` : displayPath(path, ctx.workspace);
@@ -84,7 +89,8 @@ export function installedIn(assistant: Assistant, scope: Scope, ctx: Context): I
     hooks: wired,
     missingHooks: wired.length > 0 ? offered.filter((event) => !wired.includes(event)) : [],
     pythonHooks: hooks !== undefined && hasPythonHooks(data, hooks),
-    mcp: serverIn(read(mcp), assistant) !== "none",
+    mcp:
+      (mcp.sharingClient && hasPlugin) || serverFiles(assistant).some((each) => serverIn(read(each), each) !== "none"),
     problems: [...problems],
   };
 }

@@ -1,14 +1,27 @@
 import { join } from "node:path";
-import plugin from "../../../templates/plugins/opencode.js.txt" with { type: "text" };
+import cline from "../../../templates/plugins/cline.js.txt" with { type: "text" };
+import opencode from "../../../templates/plugins/opencode.js.txt" with { type: "text" };
+import pi from "../../../templates/plugins/pi.js.txt" with { type: "text" };
+import pluginPrelude from "../../../templates/plugins/prelude.js.txt" with { type: "text" };
 import skill from "../../../templates/skills/perseus/SKILL.md" with { type: "text" };
-import { type Assistant, findAssistant } from "../../services/assistants/store.ts";
+import type { Assistant, ServerFile } from "../../services/assistants/store.ts";
 import { exists } from "../../system/files.ts";
+import { findProgram } from "../../system/processes.ts";
 import { readConfig } from "../../text/config-edit.ts";
 import { decodeText } from "../../text/decode.ts";
-import { hasPythonHooks, serverIn, withHooks, withoutHooks, withoutServer, withServer } from "./entries.ts";
+import {
+  hasPythonHooks,
+  INSTALLED_PROGRAM,
+  serverIn,
+  withHooks,
+  withoutHooks,
+  withoutServer,
+  withServer,
+} from "./entries.ts";
 import type { Plan, PlannedFile } from "./plan.ts";
-import { installedIn, pathsIn, settingsFile } from "./store.ts";
+import { installedIn, pathsIn, serverFiles, settingsFile } from "./store.ts";
 
+const PLUGINS = { cline, opencode, pi };
 const SKILL_FILE = "perseus/SKILL.md";
 
 export function textOf({ bytes }: PlannedFile): string {
@@ -24,48 +37,65 @@ function planWholeFile(plan: Plan, path: string, part: string, text: string, wan
   else if (!isCurrent) plan.set(file, part, Buffer.from(text));
 }
 
-function noteCustomServer(plan: Plan, file: PlannedFile, assistant: Assistant): void {
-  if (serverIn(readConfig(textOf(file), file.shown), assistant) !== "custom") return;
+function noteCustomServer(plan: Plan, file: PlannedFile, format: ServerFile): void {
+  if (serverIn(readConfig(textOf(file), file.shown), format) !== "custom") return;
   plan.notes.add(`Kept your own \`perseus\` server in ${file.shown}.`);
 }
 
-/** Whether it will have hooks of its own in this scope, once `chosen` are installed. */
-function getsHooks(plan: Plan, assistant: Assistant | undefined, chosen: readonly Assistant[]): boolean {
-  if (!assistant?.hooks?.[plan.scope].length) return false;
-  return chosen.includes(assistant) || installedIn(assistant, plan.scope, plan.ctx).hooks.length > 0;
+/** A person's own settings are not shared, so they can name the installer's copy, which a short PATH would miss. */
+function programFor({ scope, ctx }: Plan): string | undefined {
+  const installed = join(ctx.home, INSTALLED_PROGRAM);
+  const isInUse = exists(installed) && (findProgram("perseus", ctx.host.env) ?? installed) === installed;
+  return scope === "user" && isInUse ? installed : undefined;
 }
 
-export function addHooks(plan: Plan, assistant: Assistant, chosen: readonly Assistant[]): void {
+function pluginOf({ name, hooks }: Assistant): string {
+  return pluginPrelude.replace("{host}", name) + PLUGINS[hooks?.plugin ?? "opencode"];
+}
+
+export function addHooks(plan: Plan, assistant: Assistant): void {
   const { name, title, hooks } = assistant;
   const path = hooks && settingsFile(hooks, assistant, plan.scope, plan.ctx);
   if (!path) return;
-  const other = findAssistant(hooks.alsoRuns ?? "");
-  if (getsHooks(plan, other, chosen)) {
-    removeHooks(plan, assistant);
-    plan.notes.add(`${title} runs ${other?.title}'s hooks, so it gets none of its own.`);
-  } else if (hooks.shape === "plugin") planWholeFile(plan, path, `${title} plugin`, plugin, true);
+  const file = plan.open(path);
+  const before = file.bytes;
+  if (hooks.shape === "plugin") planWholeFile(plan, path, `${title} plugin`, pluginOf(assistant), true);
   else {
-    const file = plan.open(path);
     const replacing = hasPythonHooks(readConfig(textOf(file), file.shown), hooks);
     const part = `${title} hooks${replacing ? " in place of the Python Perseus's" : ""}`;
-    const changed = plan.edit(file, part, (text) => withHooks(text, name, hooks, file.shown));
-    if (changed && hooks.consent) plan.steps.add(`${title}: ${hooks.consent}`);
+    plan.edit(file, part, (text) => withHooks(text, name, hooks, file.shown, programFor(plan)));
+  }
+  if (file.bytes !== before && hooks.consent) plan.steps.add(`${title}: ${hooks.consent}`);
+  if (hooks.workingFolderOnly && plan.scope === "project" && !installedIn(assistant, "user", plan.ctx).hooks.length) {
+    plan.steps.add(`${title}: To start it in a subfolder too, run \`perseus install --user --target ${name}\`.`);
   }
 }
 
-export function addServer(plan: Plan, assistant: Assistant): void {
-  const { name, title, mcp } = assistant;
-  const path = settingsFile(mcp, assistant, plan.scope, plan.ctx);
+function addServerTo(plan: Plan, assistant: Assistant, format: ServerFile): void {
+  const { name, title } = assistant;
+  const path = settingsFile(format, assistant, plan.scope, plan.ctx);
+  const server = `the MCP server${format.readBy ? ` in ${format.readBy}` : ""}`;
   if (!path) {
     const [other, flag] = plan.scope === "user" ? (["project", ""] as const) : (["user", " --user"] as const);
-    if (installedIn(assistant, other, plan.ctx).mcp) return;
-    plan.steps.add(`${title}: For the MCP server, run \`perseus install${flag} --target ${name}\`.`);
+    if (installedIn({ ...assistant, mcp: { ...format, others: [] } }, other, plan.ctx).mcp) return;
+    plan.steps.add(`${title}: For ${server}, run \`perseus install${flag} --target ${name}\`.`);
     return;
   }
   const file = plan.open(path);
-  const changed = plan.edit(file, `${title} MCP server`, (text) => withServer(text, assistant, file.shown));
-  if (changed && mcp.consent && plan.scope === "project") plan.steps.add(`${title}: ${mcp.consent}`);
-  noteCustomServer(plan, file, assistant);
+  if (format.isList && !file.bytes) {
+    plan.steps.add(`${title}: For ${server}, run this again once it has made ${file.shown}.`);
+    return;
+  }
+  const changed = plan.edit(file, `${title} MCP server`, (text) =>
+    withServer(text, format, file.shown, programFor(plan)),
+  );
+  if (changed && format.consent && plan.scope === "project") plan.steps.add(`${title}: ${format.consent}`);
+  noteCustomServer(plan, file, format);
+}
+
+export function addServer(plan: Plan, assistant: Assistant): void {
+  if (assistant.mcp.sharingClient) removeServer(plan, assistant);
+  else for (const format of serverFiles(assistant)) addServerTo(plan, assistant, format);
 }
 
 function skillFiles(plan: Plan, assistant: Assistant): string[] {
@@ -114,15 +144,17 @@ export function removeHooks(plan: Plan, assistant: Assistant): void {
   for (const path of pathsIn(hooks, assistant, plan.scope, plan.ctx)) {
     if (hooks.shape !== "plugin") {
       removeEntries(plan, path, `${title} hooks`, (text, file) => withoutHooks(text, hooks, file), hooks.required);
-    } else if (plan.mayWrite(path)) planWholeFile(plan, path, `${title} plugin`, plugin, false);
+    } else if (plan.mayWrite(path)) planWholeFile(plan, path, `${title} plugin`, pluginOf(assistant), false);
   }
 }
 
 export function removeServer(plan: Plan, assistant: Assistant): void {
-  for (const path of pathsIn(assistant.mcp, assistant, plan.scope, plan.ctx)) {
-    if (!exists(path) || !plan.mayWrite(path)) continue;
-    removeEntries(plan, path, `${assistant.title} MCP server`, (text, file) => withoutServer(text, assistant, file));
-    const file = plan.open(path);
-    if (textOf(file).includes("perseus")) noteCustomServer(plan, file, assistant);
+  for (const format of serverFiles(assistant)) {
+    for (const path of pathsIn(format, assistant, plan.scope, plan.ctx)) {
+      if (!exists(path) || !plan.mayWrite(path)) continue;
+      removeEntries(plan, path, `${assistant.title} MCP server`, (text, file) => withoutServer(text, format, file));
+      const file = plan.open(path);
+      if (textOf(file).includes("perseus")) noteCustomServer(plan, file, format);
+    }
   }
 }

@@ -3,6 +3,7 @@
 import { delimiter, dirname, isAbsolute, sep } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { findWorkspace, isMarked } from "../../core/workspace.ts";
+import { ASSISTANTS } from "../../services/assistants/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { isFolder, isInside, realPath } from "../../system/files.ts";
 import { pathOfUri } from "../file-uri.ts";
@@ -40,6 +41,15 @@ export function lastResortProject(ctx: Context): string | undefined {
   // A hidden folder of home is a client's own, such as the one that holds its plugins.
   const isClientsOwn = ctx.workspace.startsWith(`${realPath(ctx.home)}${sep}.`);
   return named ?? (couldBeProject(ctx.workspace, ctx) && !isClientsOwn ? ctx.workspace : undefined);
+}
+
+/** The refusal for a client that uses one server for all its projects, unless `--workspace` names the project. */
+export function sharedServer(client: string | undefined, ctx: Context): Failure | undefined {
+  const sharer = client && !ctx.namedWorkspace && ASSISTANTS.find(({ mcp }) => mcp.sharingClient === client);
+  if (!sharer) return undefined;
+  return new Failure(`${sharer.title} shares this server among its projects, and does not say which one it means`, {
+    hint: `Run \`perseus install --user --target ${sharer.name}\`, whose plugin starts a server for each.`,
+  });
 }
 
 export function noProject(ctx: Context): Failure {

@@ -1,6 +1,7 @@
 import {
   type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
   type ClientCapabilities,
   inputRequired,
   inputResponse,
@@ -17,7 +18,7 @@ import { commandTool } from "./command-tools.ts";
 import { directiveTool } from "./directive-tools.ts";
 import { OVERVIEW_TOOLS } from "./overview-tools.ts";
 import { allowlists, refusal } from "./policy.ts";
-import { lastResortProject, noProject, projectOfRoots, startingProject } from "./project.ts";
+import { lastResortProject, noProject, projectOfRoots, sharedServer, startingProject } from "./project.ts";
 import { type Given, knownArguments, listing, type Tool } from "./tool.ts";
 
 /** A client answers `roots/list` without asking a person, so one that has not answered by then never will. */
@@ -92,6 +93,10 @@ function hasRoots(server: Server, envelope: Record<string, unknown> | undefined)
   return (declared ?? server.getClientCapabilities())?.roots !== undefined;
 }
 
+function clientOf(server: Server, envelope: Record<string, unknown> | undefined): { name: string } | undefined {
+  return (envelope?.[CLIENT_INFO_META_KEY] as { name: string } | undefined) ?? server.getClientVersion();
+}
+
 /** The SDK makes one server for each connection, or for each request over HTTP. */
 export function serverFactory(ctx: Context): () => Server {
   const tools = allTools(ctx.features);
@@ -104,6 +109,9 @@ export function serverFactory(ctx: Context): () => Server {
       return { tools: listTools(tools, requestContext(project ? ctx.inWorkspace(project) : ctx)) };
     });
     server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
+      const client = clientOf(server, mcpReq.envelope);
+      const shared = sharedServer(client?.name, ctx);
+      if (shared) return failure(describeError(shared));
       let project = startingProject(ctx);
       // Asked at each call, because the person may have opened another project since the last.
       if (!project && hasRoots(server, mcpReq.envelope)) {

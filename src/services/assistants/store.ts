@@ -29,9 +29,9 @@ export interface ContextKind {
   files: readonly string[];
   /**
    * The folders searched, in loading order: from the top of the disk down to the working folder, from the
-   * repository's root down to it, from it up to that root, or the root alone.
+   * repository's root down to it, from it up to that root, the root alone, or the working folder alone.
    */
-  walk: "ancestors" | "root-down" | "up-to-root" | "root";
+  walk: "ancestors" | "root-down" | "up-to-root" | "root" | "here";
   /** With `first`, an earlier name displaces the later ones in the same folder. */
   perFolder: "all" | "first";
 }
@@ -44,6 +44,8 @@ export interface ContextFiles {
   pick: "all" | "first";
   /** Loaded from the root beside the rest, unless a file's front matter defers it. */
   rules?: readonly string[];
+  /** It looks for those in the folder where it starts, and not at the root. */
+  rulesInWorkingFolder?: boolean;
   /** A key that replaces the kinds' names or adds paths and globs. The first file that has it counts. */
   setting?: { files: readonly string[]; key: readonly string[]; effect: "replace" | "add" };
   limit?: {
@@ -73,6 +75,12 @@ export interface ContextFiles {
 export interface Hooks extends Folders {
   /** Under each event: `[{hooks: [handler]}]` or `[handler]`. A `plugin` is a whole file that calls our hooks. */
   shape: "groups" | "handlers" | "plugin";
+  /** The plugin's file in `templates/plugins/`. */
+  plugin?: "opencode" | "cline" | "pi";
+  /** It looks for the project's file in the folder where it starts, and not above. */
+  workingFolderOnly?: boolean;
+  /** A resumed conversation still holds what the hooks said before. */
+  keepsReplies?: boolean;
   /** The path of the map of events. */
   key: readonly string[];
   /** Top-level keys that the file must have. */
@@ -90,6 +98,8 @@ export interface Hooks extends Folders {
   timeoutUnit: "seconds" | "milliseconds";
   /** `{hookSpecificOutput: {hookEventName, additionalContext}}`, or the text under a top-level key of this name. */
   reply: "hookSpecificOutput" | "additional_context" | "context";
+  /** A top-level key that gets the text too, for another program of the same assistant. */
+  alsoReply?: string;
   /** The reply that lets a prompt through, where that is not `{}`. */
   promptReply?: JsonMap;
   maxBytes: number;
@@ -97,8 +107,8 @@ export interface Hooks extends Folders {
   shell: boolean;
   /** On Windows that shell is PowerShell, whose built-in version 5 has no `||`. */
   powerShell?: boolean;
-  /** Another assistant, whose hooks this one runs as well as its own. */
-  alsoRuns?: string;
+  /** Another assistant, whose hooks this one can run as well as its own, and a variable that it sets for them. */
+  alsoRuns?: { assistant: string; variable: string };
   /** What the person must still do before a hook runs. */
   consent?: string;
   /** For an assistant whose agent files cannot limit tools. `agents sync` writes this hook, not `install`. */
@@ -106,26 +116,42 @@ export interface Hooks extends Folders {
 }
 
 /** `project` and `user` name files, as for hooks. */
-export interface McpConfig extends Folders {
+export interface ServerFile extends Folders {
   /** The path of the map of servers. */
   key: readonly string[];
+  /** The servers are a list, in a file that only the assistant may create. Each has its name under `name`. */
+  isList?: boolean;
   /** One server. The values `{program}`, `{args}` and `{argv}` (both, in one list) are filled in by `serverEntry`. */
   entry: JsonMap;
+  /** Which of the assistant's programs reads it, where not all do. */
+  readBy?: string;
+  consent?: string;
+}
+
+export interface McpConfig extends ServerFile {
+  /** The files of its other programs. */
+  others?: readonly ServerFile[];
+  /**
+   * The name in `initialize` of a client that shares one server among projects, so that the server's folder says nothing.
+   * Its plugin starts ours, and names the project.
+   */
+  sharingClient?: string;
   /** How the file refers to the environment variable `NAME`, if it can. */
   variable?: string;
-  consent?: string;
 }
 
 /** One file of `templates/assistants/`. */
 export interface Assistant extends AssistantNames {
   version: number;
   title: string;
+  /** The real client that `scripts/check-clients` has run. Absent when the set-up has never been run. */
+  tried?: string;
   /** The file that `init --profile` renders into, where that is not AGENTS.md. */
   profileOutput?: string;
   /** `agents import` can read its files. */
   importable?: boolean;
   /** How it works unattended, from standard input to standard output: the command, and the arguments for each mode. */
-  worker?: Record<"command" | "write" | "read-only", string[]>;
+  worker?: { command: string[]; write: string[]; "read-only"?: string[] };
   /** The environment variable that moves its user files, and the start of the paths that it replaces, and any `also` moved. */
   home?: { variable: string; replaces: string; also?: Record<string, string> };
   /** Any of these files, folders or programs shows that it is in use. */
@@ -180,6 +206,6 @@ export function filled(template: JsonMap, values: Record<string, Json | undefine
 }
 
 /** A stdio server as the assistant's MCP file spells it. */
-export function serverEntry({ mcp }: Assistant, program: string, args: string[]): JsonMap {
-  return filled(mcp.entry, { "{program}": program, "{args}": args, "{argv}": [program, ...args] });
+export function serverEntry({ entry }: ServerFile, program: string, args: string[]): JsonMap {
+  return filled(entry, { "{program}": program, "{args}": args, "{argv}": [program, ...args] });
 }

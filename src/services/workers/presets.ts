@@ -9,26 +9,28 @@ export interface Launch {
   env?: Environment;
 }
 
-/** OpenCode has no read-only flag, and its `plan` agent may run commands, so it is given an agent of our own. */
-function openCodeReader(agent: string, env: Environment): Environment {
+/** OpenCode and its fork have no read-only flag, and their `plan` agent may run commands, so they get an agent of our own. */
+function readerAgent(agent: string, prefix: string, env: Environment): Environment {
   // Allowing every read would also lift its own guard on `.env` files.
   const read = { "*": "allow", "*.env": "deny", "*.env.*": "deny" };
   const permission = { "*": "deny", read, glob: "allow", grep: "allow", list: "allow" };
+  const variable = `${prefix}_CONFIG_CONTENT`;
   let config: { agent?: object };
   try {
-    config = { ...(Bun.JSONC.parse(env.OPENCODE_CONFIG_CONTENT || "{}") as object) };
+    config = { ...(Bun.JSONC.parse(env[variable] || "{}") as object) };
   } catch {
-    throw new Failure("OPENCODE_CONFIG_CONTENT is not JSON", { hint: "Correct or unset it." });
+    throw new Failure(`${variable} is not JSON`, { hint: "Correct or unset it." });
   }
   config.agent = { ...config.agent, [agent]: { mode: "primary", description: "Reads only", permission } };
-  return { OPENCODE_CONFIG_CONTENT: JSON.stringify(config), OPENCODE_PERMISSION: JSON.stringify(permission) };
+  return { [variable]: JSON.stringify(config), [`${prefix}_PERMISSION`]: JSON.stringify(permission) };
 }
 
-/** Undefined when the words are a command of the user's own. */
+/** Undefined when the words are a command of the user's own, or the assistant has no such mode. */
 export function presetLaunch(words: readonly string[], mode: WorkerMode, env: Environment): Launch | undefined {
   const [program = "", ...rest] = words.join(" ").toLowerCase().split(" ");
-  const { name, worker } = findAssistant(program) ?? {};
-  if (!worker || (rest.length > 0 && rest.join(" ") !== worker.command.slice(1).join(" "))) return undefined;
+  const { name = "", worker, hooks } = findAssistant(program) ?? {};
+  if (!worker?.[mode] || (rest.length > 0 && rest.join(" ") !== worker.command.slice(1).join(" "))) return undefined;
   const argv = [...worker.command, ...worker[mode]];
-  return name === "opencode" && mode === "read-only" ? { argv, env: openCodeReader(argv.at(-1) ?? "", env) } : { argv };
+  if (hooks?.plugin !== "opencode" || mode === "write") return { argv };
+  return { argv, env: readerAgent(argv.at(-1) ?? "", name.toUpperCase(), env) };
 }

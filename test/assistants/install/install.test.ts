@@ -64,7 +64,7 @@ test.each(ASSISTANTS.map((each) => [each.name, each]))("%s.json uses only known 
   expect(context.pick).toBeOneOf(["all", "first"]);
   expect(context.limit?.overflow).toBeOneOf([undefined, "cut", "skip", "head-and-tail"]);
   for (const { walk, perFolder } of context.kinds) {
-    expect(walk).toBeOneOf(["ancestors", "root-down", "up-to-root", "root"]);
+    expect(walk).toBeOneOf(["ancestors", "root-down", "up-to-root", "root", "here"]);
     expect(perFolder).toBeOneOf(["all", "first"]);
   }
   if (!hooks) return;

@@ -1,34 +1,55 @@
+import { requireAssistant } from "../../../../src/services/assistants/store.ts";
 import type { Check } from "../trial.ts";
 
-function count(text: string | undefined, value: string): number {
+export function count(text: string | undefined, value: string): number {
   return (text ?? "").split(value).length - 1;
+}
+
+/** Some clients first ask for a title, with no tools. */
+export function firstRequest(requests: string[]): string | undefined {
+  return requests.find((body) => body.includes('"tools"'));
 }
 
 export const installCheck: Check = {
   name: "install",
   async run(trial) {
     const { client, model } = trial;
-    const [live, served] = [`live-${Date.now()}`, `served-${Date.now()}`];
+    const { hooks, variables } = requireAssistant(client.name);
+    const [live, served, personal] = ["live", "served", "personal"].map((word) => `${word}-${Date.now()}`);
+    const install = (...flags: string[]) => trial.run("perseus", "install", "--target", client.name, ...flags);
     await trial.run("git", "init", "--quiet");
-    trial.write(".perseus/context.md", "@perseus\n## Release\n@read release.txt\n");
-    await trial.run("perseus", "install", "--target", client.name);
+    trial.write(".perseus/context.md", "@perseus\n## Release\n@read release.txt\n\n## Work\n@waypoint\n");
+    await install();
     await client.prepare(trial);
-    // Written after the install, so only a render at the conversation's start can know it.
+    if (client.needsUserInstall) await install("--user");
+    // Written after the install, so only a later render can know them.
     trial.write("release.txt", live);
     trial.write("served.txt", served);
-    model.nextCall = { ...client.mcpTool("perseus_read"), input: { path: "served.txt" } };
+    await trial.run("perseus", "checkpoint", "--task", personal);
+    await trial.refresh();
+    const calls = [
+      { ...client.mcpTool("perseus_read"), input: { path: "served.txt" } },
+      client.shell(`echo "set:$(printenv ${variables.join(" ") || "NONE"} | wc -l | tr -d ' ')."`),
+    ];
+    model.script = async (request) => (firstRequest([request]) ? calls.shift() : undefined);
     const requests = await trial.ask("Say hello.");
-    const first = requests.find((body) => body.includes('"tools"'));
+    const first = firstRequest(requests);
+    const all = requests.join();
 
+    trial.movePerseusOffPath();
+    const offPath = firstRequest(await trial.ask("Say hello."));
     trial.removePerseus();
     const without = await trial.ask("Say hello again.");
     return {
       "the live value reaches the first model request, once": count(first, live) === 1,
+      [`a checkpoint arrives ${hooks ? "by hook" : "in the file that git ignores"}`]: count(first, personal) > 0,
       "the skill is listed": /perseus\/SKILL\.md|Save a Perseus checkpoint/.test(first ?? ""),
       "the MCP server connects, and a tool's result reaches the model":
-        count(first, served) === 0 && count(requests.at(-1), served) > 0,
+        count(first, served) === 0 && all.includes(served),
+      "its shell has a variable that shows an assistant": variables.length > 0 ? /set:[1-9]/.test(all) : "gap",
+      "the value arrives when PATH lacks ~/.local/bin": count(offPath, live) === 1,
       "a teammate without Perseus can still work":
-        without.some((body) => body.includes("Say hello again.")) && count(without.join(), live) === 0,
+        without.some((body) => body.includes("Say hello again.")) && (!hooks || count(without.join(), live) === 0),
     };
   },
 };
@@ -47,7 +68,8 @@ export const renderedCheck: Check = {
     await trial.run("perseus", "install", "--target", trial.client.name);
     await trial.client.prepare(trial);
     trial.write("release.txt", live);
-    const first = (await trial.ask("Say hello.")).find((body) => body.includes('"tools"'));
+    await trial.refresh();
+    const first = firstRequest(await trial.ask("Say hello."));
     return {
       "the live value reaches the model despite the stale copy": count(first, live) > 0,
       "what has not changed arrives once": count(first, steady) === 1,

@@ -142,6 +142,7 @@ function keysOf(request: string | undefined): Set<string> {
 
 export const teamCheck: Check = {
   name: "team",
+  clients: Object.keys(DRIVERS),
   async run(trial) {
     const { client } = trial;
     const driver = DRIVERS[client.name] as Driver;

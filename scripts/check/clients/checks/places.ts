@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import type { Check, Trial, Verdict } from "../trial.ts";
+import { count, firstRequest } from "./install.ts";
+
+const STEADY = "Sign every commit with your own key.";
+
+/** Where the live value cannot arrive, `inspect` must say so. */
+async function arrives(trial: Trial, folder: string, resume?: (prompt: string) => string[]): Promise<Verdict> {
+  const [here, elsewhere] = [`here-${Date.now()}`, `elsewhere-${Date.now()}`];
+  for (const root of trial.roots) {
+    trial.write(join(root, "release.txt"), join(folder, "/").startsWith(join(root, "/")) ? here : elsewhere);
+  }
+  trial.folder = folder;
+  await trial.refresh();
+  const report = await trial.run("perseus", "inspect", "--target", trial.client.name, "--json");
+  const first = firstRequest(await trial.ask("Say hello.", resume));
+  if (first === undefined || count(first, elsewhere) > 0) return false;
+  if (JSON.parse(report).assistants[0].context === "none") return count(first, here) === 0 && "gap";
+  return count(first, here) === 1 && count(first, STEADY) === 1;
+}
+
+export const placesCheck: Check = {
+  name: "places",
+  async run(trial) {
+    const { client, project, worktree } = trial;
+    const git = (...words: string[]) =>
+      trial.run("git", "-c", "user.name=T", "-c", "user.email=t@example.com", ...words);
+    const perseus = async (folder: string, ...words: string[]): Promise<void> => {
+      trial.folder = folder;
+      await trial.run("perseus", ...words, "--target", client.name);
+    };
+    await git("init", "--quiet");
+    trial.write(".perseus/context.md", `@perseus\n## Rules\n${STEADY}\n\n## Release\n@read release.txt\n`);
+    trial.write("release.txt", "none");
+    trial.write("pkg/index.js", "");
+    await perseus(project, "install");
+    await git("add", "--all");
+    await git("commit", "--quiet", "--message", "Start");
+    await git("worktree", "add", "--quiet", worktree);
+
+    const claims: Record<string, Verdict> = {};
+    const tryFrom = async (install: string, places: Record<string, string>): Promise<void> => {
+      await client.prepare(trial);
+      for (const [place, folder] of Object.entries(places)) {
+        claims[`${install}: the live value arrives once from ${place}`] = await arrives(trial, folder);
+      }
+    };
+    const everywhere = { "the root": project, "a subfolder": join(project, "pkg"), "a worktree": worktree };
+    await tryFrom("project install", everywhere);
+    await perseus(project, "install", "--user");
+    await tryFrom("both installs", {
+      "a worktree": worktree,
+      "a subfolder": join(project, "pkg"),
+      "the root": project,
+    });
+    if (client.resume) {
+      const verdict = await arrives(trial, project, (prompt) => client.resume?.(prompt, trial) ?? []);
+      const isResumed = firstRequest(trial.model.requests.slice(-1))?.includes("Done.") === true;
+      claims["both installs: a resume gets the new value, and the rest once"] = isResumed && verdict;
+    }
+    for (const root of trial.roots) await perseus(root, "uninstall");
+    await tryFrom("user install", everywhere);
+    return claims;
+  },
+};

@@ -1,0 +1,69 @@
+// Which settings files make an assistant call us. More than one can, and then it calls us that often for one event.
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { suppliedPath } from "../../core/gates.ts";
+import { readTextIfPresent } from "../../core/text-files.ts";
+import { ASSISTANTS, type Assistant, userPath } from "../../services/assistants/store.ts";
+import { realPath } from "../../system/files.ts";
+import { sha256 } from "../../text/scalars.ts";
+import { ConversationMarks } from "./marks.ts";
+import type { HookInput } from "./protocol.ts";
+
+/** The calls for one event may come in turn, each after the one before has used all its time. */
+const ECHO_MS = 60_000;
+
+function callsUs({ name, hooks }: Assistant, path: string, ctx: Context): boolean {
+  try {
+    const text = readTextIfPresent(suppliedPath(path, ctx)) ?? "";
+    if (!/perseus/i.test(text)) return false;
+    return hooks?.shape === "plugin" || (/ hook (?!pre-tool)/.test(text) && text.includes(`--host ${name}`));
+  } catch {
+    return false;
+  }
+}
+
+export interface HookFiles {
+  /** Those that it reads when it starts in the current folder. */
+  active: string[];
+  /** The project's, where it reads them only when started at the root. */
+  passedOver: string[];
+}
+
+/** The files that call one of `install`'s hooks for this assistant. */
+export function hookFiles(assistant: Assistant, ctx: Context): HookFiles {
+  const { project = [], user = [], workingFolderOnly } = assistant.hooks ?? {};
+  const ours = (paths: string[]): string[] => [...new Set(paths)].filter((path) => callsUs(assistant, path, ctx));
+  const inFolder = (folder: string): string[] => project.map((file) => join(folder, file));
+  const here = realPath(ctx.host.cwd);
+  const folder = workingFolderOnly && here.startsWith(join(ctx.workspace, "/")) ? here : ctx.workspace;
+  return {
+    active: ours([...inFolder(folder), ...user.map((file) => userPath(assistant, file, ctx))]),
+    passedOver: folder === ctx.workspace ? [] : ours(inFolder(ctx.workspace)),
+  };
+}
+
+/** True of each call for an event after the first, which alone answers. A plugin sees to this itself. */
+export function isEcho(assistant: Assistant, event: string, input: HookInput, ctx: Context): boolean {
+  const { conversation, source, prompt } = input;
+  if (!conversation || assistant.hooks?.shape === "plugin") return false;
+  const lender = assistant.hooks?.alsoRuns?.assistant ?? assistant.name;
+  const family = ASSISTANTS.filter(({ name, hooks }) => name === lender || hooks?.alsoRuns?.assistant === lender);
+  const files = family.flatMap((each) => Object.values(hookFiles(each, ctx)).flat());
+  if (files.length < 2) return false;
+  const marks = new ConversationMarks(lender, conversation, ctx);
+  // One assistant can word the same event differently for each set of hooks.
+  const call = sha256(JSON.stringify([event, source === "new" ? "startup" : source, prompt])).slice(0, 16);
+  return ctx.locked(`hook ${conversation}`, () => {
+    const { answered } = marks.read();
+    if (answered?.call === call && Math.abs(ctx.now() - answered.at) < ECHO_MS) return true;
+    marks.add({ answered: { call, at: ctx.now() } });
+    return false;
+  });
+}
+
+/** The assistant that is running `named`'s hooks as well as its own, if the environment shows one. */
+export function borrowerOf(named: Assistant, ctx: Context): Assistant | undefined {
+  return ASSISTANTS.find(
+    ({ hooks }) => hooks?.alsoRuns?.assistant === named.name && ctx.host.env[hooks.alsoRuns.variable],
+  );
+}
