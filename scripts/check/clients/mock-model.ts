@@ -15,7 +15,9 @@ const MAX_WAIT_MS = 5000;
 
 function anthropic(call?: ToolCall): Event[] {
   const usage = { input_tokens: 1, output_tokens: 1 };
-  const block = call ? { type: "tool_use", id: `toolu_${crypto.randomUUID().slice(0, 8)}`, name: call.name, input: {} } : { type: "text", text: "" };
+  const block = call
+    ? { type: "tool_use", id: `toolu_${crypto.randomUUID().slice(0, 8)}`, name: call.name, input: {} }
+    : { type: "text", text: "" };
   const delta = call
     ? { type: "input_json_delta", partial_json: JSON.stringify(call.input) }
     : { type: "text_delta", text: TEXT };
