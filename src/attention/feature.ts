@@ -70,7 +70,8 @@ const explainCommand = command({
 export const executeCommand = command({
   name: "keryx execute",
   summary: "Approve one of a card's options",
-  details: "The card becomes ready for a worker. A policy proposal is applied at once.",
+  details:
+    "The card becomes ready for a worker. A policy proposal is applied at once, and an answer needs no worker. After a failed run, the same option keeps its feedback.",
   example: "perseus keryx execute t_1a2b3c4d --option remind",
   decides: { act: "approve a card" },
   params: {
@@ -83,11 +84,21 @@ export const executeCommand = command({
 
 export const dismissCommand = command({
   name: "keryx dismiss",
-  summary: "Archive a waiting card for good; its class goes back to cold",
+  summary: "Archive a waiting card; its class goes back to cold",
   example: 'perseus keryx dismiss t_1a2b3c4d --reason "Returned it already"',
   decides: { act: "dismiss a card" },
   params: { id, reason: { type: "string", label: "TEXT", summary: "Why" } },
 }).loads(async () => (await cards()).dismiss);
+
+const cancelCommand = command({
+  name: "keryx cancel",
+  summary: "Take back a dismissal, or an approval that has not run",
+  details:
+    "The card waits in the inbox again, and the decision no longer counts. A queued silent card can be taken back too.",
+  example: "perseus keryx cancel t_1a2b3c4d",
+  decides: { act: "take back a decision" },
+  params: { id },
+}).loads(async () => (await cards()).cancel);
 
 const markReviewedCommand = command({
   name: "keryx mark-reviewed",
@@ -239,6 +250,7 @@ export const attention: Feature = {
     explainCommand,
     executeCommand,
     dismissCommand,
+    cancelCommand,
     markReviewedCommand,
     undoCommand,
     regretCommand,

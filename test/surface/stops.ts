@@ -125,6 +125,8 @@ async function attention(tour) {
   const first = await add();
   await tour.all("keryx list", `keryx show ${first}`, `keryx execute ${first} --option file`, `keryx explain ${first}`);
   await tour.all(`keryx brief ${first}`, `keryx dismiss ${await add()} --reason Done`);
+  const mistaken = await add();
+  await tour.all(`keryx dismiss ${mistaken}`, `keryx cancel ${mistaken}`);
   const silent = await tour.run("keryx auto-execute -", { stdin: cardWith(++made, {}, READ_ONLY) });
   await tour.all("keryx work --once", "keryx digest --preview");
   await tour.all(`keryx undo ${first}`, `keryx mark-reviewed ${silent.id}`);

@@ -1,3 +1,5 @@
+import { CANCELLED_MARKER } from "../cards/vocabulary.ts";
+
 export type Status = "triage" | "todo" | "scheduled" | "ready" | "running" | "blocked" | "review" | "done" | "archived";
 
 /** A card in one of these waits for a person. Hermes sends a card that is blocked twice to `triage`. */
@@ -12,7 +14,12 @@ export function total(counts: Counts, statuses: readonly Status[]): number {
   return statuses.reduce((sum, status) => sum + (counts[status] ?? 0), 0);
 }
 
-const DECISION_IDS = ["keryx.execution_decision.v1", "keryx.dismissal_decision.v1", "keryx.regret.v1"];
+const DECISION_IDS = [
+  "keryx.execution_decision.v1",
+  "keryx.dismissal_decision.v1",
+  "keryx.regret.v1",
+  CANCELLED_MARKER,
+];
 
 /** A quick test that passes every comment which could affect confidence in a class of cards. */
 export function mayBeDecision(body: string): boolean {
@@ -111,6 +118,8 @@ export interface Board {
   signature(): Promise<string>;
   /** For a board that can tell cheaply: each card's id, and text that is different after any change to that card. */
   versions?(statuses?: readonly Status[]): Promise<[id: string, version: string][]>;
+  /** For a board that can tell cheaply: the ids of the archived cards, the last one archived first. */
+  archiveOrder?(): Promise<string[]>;
   /**
    * For a board that may hold a card where nothing can make it ready. Archives such a card for a ready copy, and gives
    * the copy's id. Undefined, with nothing written, for a card that `move` can handle.

@@ -114,6 +114,14 @@ export class EmbeddedBoard implements Board {
     return this.reading(() => this.database.query(sql).values(...values) as [string, string][]).reverse();
   }
 
+  async archiveOrder(): Promise<string[]> {
+    // Only a regret and its note are written after the comment that archives a card.
+    const sql = `SELECT id FROM cards WHERE status = 'archived' ORDER BY (
+      SELECT seq FROM comments WHERE card = cards.id AND substr(body, 12, 12) NOT IN ('keryx.regret', 'keryx.correc')
+      ORDER BY seq DESC LIMIT 1) DESC, seq DESC`;
+    return this.reading(() => this.database.query(sql).values().flat() as string[]);
+  }
+
   close(): void {
     this.database.close();
   }

@@ -1,7 +1,7 @@
 import { parseRecord } from "../../core/json-lines.ts";
 import type { Card, Doc, Option } from "../cards/schemas.ts";
 import { type Checked, check, type Problem } from "../cards/validate.ts";
-import { namesPerson, TIMEOUT_ACTOR } from "../cards/vocabulary.ts";
+import { CANCELLED_MARKER, namesPerson, TIMEOUT_ACTOR } from "../cards/vocabulary.ts";
 import type { Task, Thread } from "./board.ts";
 import { isSealed, type Seal } from "./seal.ts";
 
@@ -29,9 +29,9 @@ export type Proof = "sealed" | "legacy" | "none";
 
 type Documents = { [Kind in DocumentKind]: Doc<Kind> } & { marker: Marker };
 
-/** `at` is the board's time, in milliseconds. */
+/** `at` is the board's time, in milliseconds. A decision that was `taken_back` stays in the history and counts for nothing. */
 export type CardEvent<Kind extends keyof Documents = keyof Documents> = {
-  [K in Kind]: { kind: K; doc: Documents[K]; at: number; proof: Proof };
+  [K in Kind]: { kind: K; doc: Documents[K]; at: number; proof: Proof; taken_back?: true };
 }[Kind];
 
 /** A card and all that has happened to it. `card` is missing when the body has `problems`. */
@@ -72,6 +72,10 @@ export function readRecord({ task, comments }: Thread, seal: Seal, legacyBefore:
     const proof = isSealed(seal, task, comment) ? "sealed" : at < legacyBefore ? "legacy" : "none";
     if (proof === "sealed") seals.push(comment.author);
     else if (kind !== "marker" && check(kind, doc).problems) continue;
+    if (proof === "sealed" && doc?.marker === CANCELLED_MARKER) {
+      const decision = events.findLast(isChoice);
+      if (decision) decision.taken_back = true;
+    }
     events.push({ kind, doc, at, proof } as CardEvent);
   }
   // Only a valid card is ever given a signed decision, so a card that has one is not validated again.
@@ -86,9 +90,20 @@ export function isBelieved({ kind, proof }: CardEvent): boolean {
   return proof !== "none" || kind === "outcome" || kind === "dismissal-decision" || kind === "regret";
 }
 
-/** The believed events of one kind, oldest first. */
+/** An approval or dismissal, by a person or a timeout, even one that was taken back. */
+export function isChoice(event: CardEvent): event is CardEvent<"execution-decision" | "dismissal-decision"> {
+  return (event.kind === "execution-decision" || event.kind === "dismissal-decision") && isBelieved(event);
+}
+
+export function isMarker(event: CardEvent, name: string): boolean {
+  return event.kind === "marker" && event.proof === "sealed" && event.doc.marker === name;
+}
+
+/** The events of one kind that count, oldest first. */
 export function eventsOf<Kind extends keyof Documents>(record: CardRecord, kind: Kind): CardEvent<Kind>[] {
-  return record.events.filter((event) => event.kind === kind && isBelieved(event)) as CardEvent<Kind>[];
+  return record.events.filter(
+    (event) => event.kind === kind && !event.taken_back && isBelieved(event),
+  ) as CardEvent<Kind>[];
 }
 
 /** The last option that a person picked. */

@@ -16,7 +16,7 @@ import type {
 import { explainCard } from "../policy/explain.ts";
 import { computeMetrics, parseWindow } from "../policy/metrics.ts";
 import { createCard } from "./create.ts";
-import { dismissCard, executeCard, markReviewed, recordRegret } from "./decisions.ts";
+import { cancelCard, dismissCard, executeCard, markReviewed, recordRegret } from "./decisions.ts";
 import { resolveDefaults } from "./default-resolve.ts";
 import { jsonReport, readDocument } from "./document-commands.ts";
 import { formatExplanation, formatMetrics, formatRecord } from "./format.ts";
@@ -83,6 +83,10 @@ export async function execute(
 
 export async function dismiss({ id, reason }: ArgsOf<typeof dismissCommand>, ctx: Context): Promise<Report> {
   return jsonReport(await withInbox(ctx, (inbox) => dismissCard(inbox, id, reason)));
+}
+
+export async function cancel({ id }: IdArgs, ctx: Context): Promise<Report> {
+  return jsonReport(await withInbox(ctx, (inbox) => cancelCard(inbox, id)));
 }
 
 export async function reviewed({ id }: IdArgs, ctx: Context): Promise<Report> {

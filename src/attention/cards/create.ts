@@ -86,6 +86,19 @@ export async function storeCard(
   return { ...task, disposition: verdict?.disposition ?? "review", reasons: verdict?.reasons ?? [], created };
 }
 
+/** Whether the card left the inbox without its work being done. */
+export function wasDropped({ status, completed_at }: Task): boolean {
+  return status === "archived" && !completed_at;
+}
+
+/** For a card that a person asks for. An earlier one that was dropped does not stand in its way: the key gets a number. */
+export async function storeAfresh(...[inbox, card, ...rest]: Parameters<typeof storeCard>): Promise<Created> {
+  let stored = await storeCard(inbox, card, ...rest);
+  for (let attempt = 2; wasDropped(stored); attempt++)
+    stored = await storeCard(inbox, { ...card, idempotency_key: `${card.idempotency_key}:${attempt}` }, ...rest);
+  return stored;
+}
+
 export interface CreateOptions {
   /** What errors call the card, such as its file. */
   what?: string;

@@ -1,13 +1,30 @@
 // What a person does to a card. Never offer these to an assistant: each is sealed as the person's own.
 
 import { Failure } from "../../system/failure.ts";
+import { oneLine } from "../../text/markdown.ts";
 import { type NewComment, type Status, type Task, WAITING } from "../board/board.ts";
-import { approvalOf, verdictOf } from "../board/record.ts";
+import { fateOf } from "../board/fate.ts";
+import { approvalOf, type CardRecord, eventsOf, isOverride, verdictOf } from "../board/record.ts";
+import { primaryOption } from "../policy/disposition.ts";
 import { applyProposal } from "../policy/policy.ts";
-import { changeIn } from "../policy/proposals.ts";
+import { refuseIfVoid, withdrawVoidProposals } from "../policy/void-proposals.ts";
+import { loggedOutcome } from "./runs.ts";
 import type { Card, Doc } from "./schemas.ts";
 import { commentsFor, getRecord, getValidRecord, type Inbox } from "./store.ts";
-import { COPY_VIA, GATE_CLASS, PERSON, PERSON_VIA, PROPOSAL_CLASSES, REPLACED_MARKER, stamp } from "./vocabulary.ts";
+import {
+  CANCELLED_MARKER,
+  COPY_VIA,
+  DISCARDED_MARKER,
+  GATE_CLASS,
+  isAnswer,
+  isOwnClass,
+  PERSON,
+  PERSON_VIA,
+  PROPOSAL_CLASSES,
+  REPLACED_MARKER,
+  REVIEWED_MARKER,
+  stamp,
+} from "./vocabulary.ts";
 
 export interface Acted {
   ok: true;
@@ -95,7 +112,10 @@ export interface Executed extends Acted {
   dispatched: boolean;
 }
 
-/** Approves an option. A policy proposal that this Perseus made is applied at once, with the action `applied`. */
+/**
+ * Approves an option. A policy proposal that this Perseus made is applied at once, with the action `applied`.
+ * Approving the same option again after a failed run keeps its feedback, unless new or empty feedback is given.
+ */
 export async function executeCard(
   inbox: Inbox,
   id: string,
@@ -116,7 +136,8 @@ export async function executeCard(
     return { ...acted(id, task.status), selected_option_id: chosen ?? optionId, dispatched: false };
   }
   if (!WAITING.includes(task.status)) throw wrongStatus(task, "approved");
-  const note = noteFrom(inbox, feedback);
+  const earlier = approvalOf(record)?.doc;
+  const note = noteFrom(inbox, feedback ?? (earlier?.selected_option_id === optionId ? earlier.user_feedback : null));
   if (option.requires_input && note === null)
     throw new Failure(`the option "${optionId}" needs your input`, { hint: "Give it as feedback (`--feedback`)." });
 
@@ -129,10 +150,11 @@ export async function executeCard(
       ...correction(card, "approval_feedback", note, at),
     );
   const isProposal = PROPOSAL_CLASSES.includes(card.class);
-  if (isProposal) changeIn(card);
+  if (isProposal) await refuseIfVoid(inbox, record);
+  const answer = isAnswer(card.class, optionId) ? [option.label, note].filter(Boolean).join(": ") : undefined;
   // A policy proposal skips `ready`: no worker runs it, and if applying it is interrupted it stays in the inbox.
-  const isGate = card.class === GATE_CLASS;
-  const approved = isGate ? "done" : "ready";
+  const needsNoRun = card.class === GATE_CLASS || answer !== undefined;
+  const approved = needsNoRun ? "done" : "ready";
   const to = isProposal ? undefined : approved;
   const copy =
     task.status === "triage" && to === "ready"
@@ -141,14 +163,17 @@ export async function executeCard(
           onOriginal: commentsFor(inbox, task, { marker: REPLACED_MARKER, task_id, reason: `see ${task_id}` }),
         }))
       : undefined;
-  if (!copy && !(await inbox.board.move(id, { from: WAITING, to, comments: approvalOn(id, PERSON_VIA) })))
+  const outcome = answer ? commentsFor(inbox, task, loggedOutcome(optionId, answer, PERSON_VIA, at)) : [];
+  const comments = [...approvalOn(id, PERSON_VIA), ...outcome];
+  if (!copy && !(await inbox.board.move(id, { from: WAITING, to, comments, result: answer && oneLine(answer, 500) })))
     return executeCard(inbox, id, optionId, feedback, dispatch);
+  if (isOverride(card, optionId)) await withdrawVoidProposals(inbox, card.collector);
   const done = (status: Status, action: string, dispatched = false): Executed => ({
     ...acted(copy ?? id, status, action),
     selected_option_id: optionId,
     dispatched,
   });
-  if (isGate) return done("done", "approved");
+  if (needsNoRun) return done("done", "approved");
   if (!isProposal) return done("ready", "promoted", dispatch && ((await inbox.board.dispatch?.()) ?? false));
   // Anyone can write to a Hermes board, so an unsigned proposal could describe one rule and hold another.
   if (verdictOf(record)?.proof !== "sealed") {
@@ -181,13 +206,43 @@ export async function dismissCard(inbox: Inbox, id: string, reason?: string | nu
   const kind = PROPOSAL_CLASSES.includes(card?.class ?? "") ? "policy_rejection_feedback" : "rejection_feedback";
   const documents = card
     ? [dismissalDecision(card, note, PERSON, PERSON_VIA, at), ...correction(card, kind, note, at)]
-    : [];
+    : [{ marker: DISCARDED_MARKER, at }];
   const moved = await inbox.board.move(id, {
     from: WAITING,
     to: "archived",
     comments: commentsFor(inbox, task, ...documents),
   });
-  return moved ? { ...acted(id, "archived", "archived"), ...item } : dismissCard(inbox, id, reason);
+  if (!moved) return dismissCard(inbox, id, reason);
+  if (card) await withdrawVoidProposals(inbox, card.collector);
+  return { ...acted(id, "archived", "archived"), ...item };
+}
+
+/** Why the card cannot be brought back to the inbox, if that is so. */
+export function cancelRefusal({ board }: Inbox, record: CardRecord): string | undefined {
+  const { status, completed_at } = record.task;
+  if (status === "ready") return undefined;
+  if (status === "running") return "a worker has started it";
+  if (completed_at || status === "done") return "it is done";
+  if (status !== "archived") return `it is ${status}`;
+  const fate = fateOf(record);
+  if (fate !== "dismissed" && fate !== "expired") return "it was not dismissed";
+  return board.kind === "hermes" ? "Hermes cannot bring back an archived card" : undefined;
+}
+
+/** Takes back an approval that has not run, or a dismissal. The card waits again, and that decision counts for nothing. */
+export async function cancelCard(inbox: Inbox, id: string): Promise<Acted> {
+  const record = await getRecord(inbox, id);
+  const { task, card } = record;
+  if (WAITING.includes(task.status)) return acted(id, task.status);
+  const refusal = cancelRefusal(inbox, record);
+  if (refusal)
+    throw new Failure(`the card ${id} cannot be taken back: ${refusal}`, {
+      hint: `See \`perseus keryx show ${id}\`. What has run can be put right with \`perseus keryx undo ${id}\`.`,
+    });
+  const comments = commentsFor(inbox, task, { marker: CANCELLED_MARKER, at: stamp(inbox.ctx.now()) });
+  if (!(await inbox.board.move(id, { from: [task.status], to: "blocked", comments }))) return cancelCard(inbox, id);
+  if (card) await withdrawVoidProposals(inbox, card.collector);
+  return acted(id, "blocked", "cancelled");
 }
 
 export async function markReviewed(inbox: Inbox, id: string): Promise<Acted> {
@@ -195,7 +250,7 @@ export async function markReviewed(inbox: Inbox, id: string): Promise<Acted> {
   if (task.status === "archived") return acted(id, "archived");
   if (task.status !== "done") throw wrongStatus(task, "marked as reviewed");
   const comments = commentsFor(inbox, task, {
-    marker: "keryx:reviewed",
+    marker: REVIEWED_MARKER,
     reviewed_by: PERSON,
     reviewed_at: stamp(inbox.ctx.now()),
   });
@@ -205,18 +260,45 @@ export async function markReviewed(inbox: Inbox, id: string): Promise<Acted> {
 
 export type RegretKind = Doc<"regret">["kind"];
 
+/** What a regret of this card changes, in a sentence. */
+export function regretEffect(card: Card): string {
+  if (PROPOSAL_CLASSES.includes(card.class)) return "A regret changes no rule. To stop a rule, revoke it.";
+  if (isOwnClass(card.class)) return "A regret changes nothing here, since such cards never run without you.";
+  const reset = `Confidence in ${card.class} goes back to cold`;
+  return primaryOption(card).reversibility === "read_only"
+    ? `${reset}, but read-only cards need no confidence and can still run silently. To be asked, have the collector propose review.`
+    : `${reset}, so no rule runs such cards silently until it is earned again.`;
+}
+
+export interface Regretted {
+  ok: true;
+  task_id: string;
+  kind: RegretKind;
+  action: "recorded" | "already-recorded";
+  effect: string;
+}
+
+/** A card is regretted once, though a later note is kept. One that should not have been let run, and has not, is taken back. */
 export async function recordRegret(
   inbox: Inbox,
   id: string,
   kind: RegretKind,
   text?: string | null,
-): Promise<{ ok: true; task_id: string; kind: RegretKind; action: "recorded" }> {
-  const { task, card } = await getValidRecord(inbox, id);
+): Promise<Regretted> {
+  const record = await getValidRecord(inbox, id);
+  const { task, card } = record;
   const [note, at] = [noteFrom(inbox, text), stamp(inbox.ctx.now())];
+  if (task.status === "ready" && kind === "should_have_asked") await cancelCard(inbox, id);
+  const isRepeat = eventsOf(record, "regret").some(({ doc }) => doc.kind === kind);
   const regret: Doc<"regret"> = { schema: "keryx.regret.v1", kind, note, recorded_by: PERSON, recorded_at: at };
-  await inbox.board.comment(
-    id,
-    commentsFor(inbox, task, regret, ...correction(card, "silent_regret_feedback", note, at)),
-  );
-  return { ok: true, task_id: id, kind, action: "recorded" };
+  const documents = [...(isRepeat ? [] : [regret]), ...correction(card, "silent_regret_feedback", note, at)];
+  await inbox.board.comment(id, commentsFor(inbox, task, ...documents));
+  await withdrawVoidProposals(inbox, card.collector);
+  return {
+    ok: true,
+    task_id: id,
+    kind,
+    action: isRepeat ? "already-recorded" : "recorded",
+    effect: regretEffect(card),
+  };
 }

@@ -1,16 +1,12 @@
 import { WAITING } from "../board/board.ts";
-import { type CardRecord, eventsOf, isValid, milliseconds, verdictOf } from "../board/record.ts";
+import { isValid, milliseconds, verdictOf } from "../board/record.ts";
 import { dismissalDecision, executionDecision } from "./decisions.ts";
 import { loggedOutcome } from "./runs.ts";
 import { commentsFor, type Inbox, judge, legacyBefore, listRecords } from "./store.ts";
-import { planTimeout, type TimeoutPlan } from "./timeouts.ts";
+import { planTimeout, type TimeoutPlan, waitStart } from "./timeouts.ts";
 import { stamp, TIMEOUT_ACTOR } from "./vocabulary.ts";
 
 export type Resolution = TimeoutPlan & { task_id: string; status: "planned" | "ready" | "archived" };
-
-function isAnswered(record: CardRecord): boolean {
-  return eventsOf(record, "execution-decision").length + eventsOf(record, "dismissal-decision").length > 0;
-}
 
 /** Applies the default option of each interrupt card that nobody answered in time. */
 export async function resolveDefaults(
@@ -21,8 +17,9 @@ export async function resolveDefaults(
   const resolved: Resolution[] = [];
   for (const record of (await listRecords(inbox, { statuses: WAITING })).filter(isValid)) {
     const { task, card } = record;
-    const plan = planTimeout(card, now);
-    if (!plan || isAnswered(record)) continue;
+    const start = waitStart(record, inbox.ctx);
+    const plan = start === undefined ? undefined : planTimeout(card, start, now);
+    if (!plan) continue;
     // Keryx did not record what it derived for an interrupt, so a card from before Perseus is judged now.
     const isLegacy = milliseconds(task.created_at) < legacyBefore(inbox);
     const verdict = isLegacy ? (await judge(inbox, card)).decision : verdictOf(record)?.doc;

@@ -1,4 +1,5 @@
 import { capLines } from "../../text/markdown.ts";
+import { WAITING } from "../board/board.ts";
 import { type CardRecord, isValid, outcomeOf } from "../board/record.ts";
 import { interruptKey, isOpenInterrupt, messageText, wasNotified } from "./pushes.ts";
 
@@ -20,7 +21,9 @@ export function resultKey(taskId: string): string {
 
 function itemOf(record: CardRecord, cadence: "daily" | "weekly"): Omit<DigestItem, "task_id"> | undefined {
   const { id, status } = record.task;
-  if (isValid(record) && isOpenInterrupt(record)) {
+  // An urgent card that affects only the person is never pushed, so the digest is all that tells of it.
+  const isUrgent = record.card?.urgency === "urgent" && WAITING.includes(status);
+  if (isValid(record) && (isUrgent || isOpenInterrupt(record))) {
     const isHeld = cadence === "daily" && !wasNotified(record, interruptKey(record));
     return isHeld
       ? { category: "Waiting for you", summary: record.card.title, dedupe_key: `keryx:digest:held:${id}` }
@@ -41,7 +44,7 @@ function itemOf(record: CardRecord, cadence: "daily" | "weekly"): Omit<DigestIte
   };
 }
 
-/** Outcomes that nobody has been told of, and pushes that were held or failed. */
+/** Outcomes that nobody has been told of, and urgent cards and interrupts that were not pushed. */
 export function digestItems(records: readonly CardRecord[], cadence: "daily" | "weekly"): DigestItem[] {
   return records.flatMap((record) => {
     const item = itemOf(record, cadence);

@@ -1,6 +1,6 @@
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
 import { formatMinute, type Zone } from "../../text/time.ts";
-import { type CardEvent, type CardRecord, isBelieved } from "../board/record.ts";
+import { type CardEvent, type CardRecord, isBelieved, milliseconds } from "../board/record.ts";
 import type { TrackRecord } from "../policy/confidence.ts";
 import { primaryOption } from "../policy/disposition.ts";
 import type { Explanation } from "../policy/explain.ts";
@@ -9,6 +9,7 @@ import type { PolicyView, Scan } from "../policy/policy.ts";
 import { describeDefault } from "./pushes.ts";
 import type { Card, Option, Rule } from "./schemas.ts";
 import { problemLines } from "./validate.ts";
+import { trueReversibility } from "./vocabulary.ts";
 
 const MAX_LINES = 200;
 
@@ -26,12 +27,13 @@ function section(heading: string, lines: readonly string[]): string[] {
 function optionLines(card: Card, option: Option): string[] {
   const traits = [
     option === primaryOption(card) && "recommended",
-    option.reversibility,
+    trueReversibility(option),
     option.blast_radius,
     ...(option.absolute_floor ?? []).map((floor) => `floor ${floor}`),
     option.requires_input && "needs input",
   ];
-  const details = labelled({ runs: option.execution_prompt, input: option.input_hint, undo: option.undo_prompt });
+  const undo = trueReversibility(option) === "irreversible" ? null : option.undo_prompt;
+  const details = labelled({ runs: option.execution_prompt, input: option.input_hint, undo });
   return [
     oneLine(`${option.id}: ${option.label} (${traits.filter(Boolean).join(", ")})`),
     ...details.map((line) => `  ${line}`),
@@ -73,7 +75,7 @@ export function formatRecord({ task, card, problems, events }: CardRecord, zone:
       origin: card?.origin_descriptor,
       summary: card?.summary,
       risk: card?.risk,
-      "if unanswered": card?.default_on_timeout && describeDefault(card),
+      "if unanswered": card?.default_on_timeout && describeDefault(card, milliseconds(task.created_at)),
     }),
     ...section("errors", problemLines(problems)),
     ...section("options", card?.options.flatMap((option) => optionLines(card, option)) ?? []),
@@ -81,7 +83,7 @@ export function formatRecord({ task, card, problems, events }: CardRecord, zone:
       "history",
       events.map(
         (event) =>
-          `${formatMinute(event.at, zone)} ${isBelieved(event) ? "" : "(not sealed, ignored) "}${oneLine(describeEvent(event))}`,
+          `${formatMinute(event.at, zone)} ${isBelieved(event) ? "" : "(not sealed, ignored) "}${oneLine(describeEvent(event))}${event.taken_back ? " (taken back)" : ""}`,
       ),
     ),
   ].join("\n");
@@ -96,7 +98,8 @@ function describeRule({ id, gate, ...rule }: Rule): string {
 
 function describeTrack({ band, latest_reset: reset, ...track }: TrackRecord): string {
   const counts = `${plural(track.approved_since_reset, "approval")} and ${plural(track.overridden_since_reset, "override")}`;
-  return `${band}, ${counts}${reset ? ` since a ${reset.kind} on ${reset.at.slice(0, 10)}` : ""}`;
+  const since = reset ? ` since a ${reset.kind} on ${reset.at.slice(0, 10)}` : "";
+  return `${band}, ${counts}${since}${track.short_of_trust ? `; not trusted, because ${track.short_of_trust}` : ""}`;
 }
 
 export function formatExplanation({ recorded, current, may_run: run, ...about }: Explanation): string {
@@ -114,12 +117,24 @@ export function formatExplanation({ recorded, current, may_run: run, ...about }:
   }).join("\n");
 }
 
-export function formatPolicy({ collector, exists, path, version, rules, track_record }: PolicyView): string {
+export function formatPolicy({
+  collector,
+  exists,
+  path,
+  version,
+  rules,
+  track_record,
+  not_in_force,
+}: PolicyView): string {
+  const idle = new Map(Object.entries(not_in_force));
   return [
     exists
       ? `${collector}: version ${version}, ${plural(rules.length, "rule")}, in ${path}`
       : `${collector} has no policy yet.`,
-    ...section("rules", rules.map(describeRule)),
+    ...section(
+      "rules",
+      rules.map((rule) => describeRule(rule) + (idle.has(rule.id) ? `; not in force: ${idle.get(rule.id)}` : "")),
+    ),
     ...section(
       "track record",
       Object.entries(track_record).map(([name, track]) => `${name}: ${describeTrack(track)}`),

@@ -1,11 +1,12 @@
-import { oneLine } from "../../text/markdown.ts";
+import { oneLine, plural } from "../../text/markdown.ts";
 import { formatDay, wallClock, type Zone } from "../../text/time.ts";
 import { WAITING } from "../board/board.ts";
-import { type CardRecord, eventsOf, optionOf, type ValidRecord, verdictOf } from "../board/record.ts";
+import { type CardRecord, eventsOf, isChoice, optionOf, type ValidRecord, verdictOf } from "../board/record.ts";
 import { primaryOption } from "../policy/disposition.ts";
 import type { Budget, BudgetTier, QuietHours } from "../settings.ts";
 import type { Card } from "./schemas.ts";
 import { timeoutMoment, timeoutRefusal } from "./timeouts.ts";
+import { trueReversibility } from "./vocabulary.ts";
 
 export interface PushRules {
   quietHours: QuietHours | null;
@@ -35,7 +36,7 @@ export function isOpenInterrupt(record: CardRecord): boolean {
   return (
     WAITING.includes(record.task.status) &&
     verdictOf(record)?.doc.disposition === "interrupt" &&
-    eventsOf(record, "execution-decision").length === 0
+    !record.events.some(isChoice)
   );
 }
 
@@ -69,20 +70,35 @@ export function messageText(text: string, maxLength: number = 300): string {
   return oneLine(text, maxLength).replace(/(MEDIA):/gi, "$1 :");
 }
 
-export function describeDefault(card: Card): string {
-  const fallback = card.default_on_timeout;
-  if (!fallback || timeoutMoment(card) === undefined || timeoutRefusal(card)) return "it keeps waiting";
-  return `${fallback.action === "dismiss" ? "dismiss" : optionOf(card, fallback.option_id)?.label} after ${fallback.after}`;
+/** In its two largest units, such as `1 hour 30 minutes`. */
+function spokenSpan(milliseconds: number): string {
+  const seconds = Math.round(milliseconds / 1000);
+  const counts = {
+    day: Math.floor(seconds / 86_400),
+    hour: Math.floor(seconds / 3600) % 24,
+    minute: Math.floor(seconds / 60) % 60,
+    second: seconds % 60,
+  };
+  const parts = Object.entries(counts).flatMap(([unit, count]) => (count > 0 ? plural(count, unit) : []));
+  return parts.slice(0, 2).join(" ") || "a moment";
+}
+
+/** What happens to a card that nobody answers, for a wait that begins at `start`. */
+export function describeDefault(card: Card, start: number): string {
+  const [fallback, moment] = [card.default_on_timeout, timeoutMoment(card, start)];
+  if (!fallback || moment === undefined || timeoutRefusal(card)) return "it keeps waiting";
+  const action = fallback.action === "dismiss" ? "dismiss" : optionOf(card, fallback.option_id)?.label;
+  return `${action} after ${spokenSpan(moment - start)}`;
 }
 
 /** Never starts with card text, which could be read as a flag. `inbox` is the address of `keryx serve`. */
-export function interruptMessage({ task, card }: ValidRecord, inbox: string): string {
+export function interruptMessage({ task, card }: ValidRecord, inbox: string, now: number): string {
   const option = primaryOption(card);
   return [
     `Keryx: ${messageText(card.title)}`,
     `Why: ${messageText(card.summary)}`,
-    `Risk: ${messageText(card.risk || [option.reversibility, option.blast_radius, ...(option.absolute_floor ?? [])].join(", "))}`,
-    `If unanswered: ${messageText(describeDefault(card))}`,
+    `Risk: ${messageText(card.risk || [trueReversibility(option), option.blast_radius, ...(option.absolute_floor ?? [])].join(", "))}`,
+    `If unanswered: ${messageText(describeDefault(card, now))}`,
     `${inbox}/#/card/${task.id}`,
     `Recommended: ${messageText(option.label)}. Answer in the inbox.`,
   ].join("\n");

@@ -1,14 +1,27 @@
 // A worker's part: `claimCard`, then `mayRun`, then `finishRun` or `flagForReview`.
 import { oneLine } from "../../text/markdown.ts";
 import type { Status, Task } from "../board/board.ts";
-import { type CardEvent, type CardRecord, eventsOf, isValid, optionOf, type ValidRecord } from "../board/record.ts";
+import {
+  type CardEvent,
+  type CardRecord,
+  eventsOf,
+  isMarker,
+  isValid,
+  optionOf,
+  type ValidRecord,
+} from "../board/record.ts";
 import { needsPerson } from "../policy/disposition.ts";
 import type { Card, Doc, Option } from "./schemas.ts";
 import { commentsFor, type Inbox, judge } from "./store.ts";
-import { GATE_CLASS, namesPerson, PROPOSAL_CLASSES, stamp } from "./vocabulary.ts";
-
-const RUN_MARKER = "keryx:run";
-const FLAG_MARKER = "keryx:flagged";
+import {
+  CANCELLED_MARKER,
+  FLAG_MARKER,
+  GATE_CLASS,
+  namesPerson,
+  PROPOSAL_CLASSES,
+  RUN_MARKER,
+  stamp,
+} from "./vocabulary.ts";
 
 export interface Grant {
   allowed: true;
@@ -30,17 +43,17 @@ function isGrant(event: CardEvent): event is CardEvent<"execution-decision" | "p
   );
 }
 
-function isMarker(event: CardEvent, name: string): boolean {
-  return event.kind === "marker" && event.proof === "sealed" && event.doc.marker === name;
-}
-
 /** Whether an approval has been used up: each allows one run. */
 function isSpent(later: readonly CardEvent[], status: Status): boolean {
   const runs = later.filter((event) => isMarker(event, RUN_MARKER)).length;
   return (
     runs > (status === "running" ? 1 : 0) ||
     later.some(
-      (event) => event.kind === "outcome" || event.kind === "dismissal-decision" || isMarker(event, FLAG_MARKER),
+      (event) =>
+        event.kind === "outcome" ||
+        event.kind === "dismissal-decision" ||
+        isMarker(event, FLAG_MARKER) ||
+        isMarker(event, CANCELLED_MARKER),
     )
   );
 }
@@ -132,7 +145,8 @@ export function flagForReview(
 /** Why a card came back to the inbox, unless it has been approved since. */
 export function flagOf(record: CardRecord): string | undefined {
   const flag = eventsOf(record, "marker").findLast(({ doc }) => doc.marker === FLAG_MARKER);
-  return flag && record.events.indexOf(flag) > record.events.findLastIndex(isGrant)
+  return flag &&
+    record.events.indexOf(flag) > record.events.findLastIndex((event) => isGrant(event) && !event.taken_back)
     ? String(flag.doc.reason)
     : undefined;
 }

@@ -87,17 +87,32 @@ export function thresholdsOf(ctx: Context): Thresholds {
   };
 }
 
-/** A collector's track record for each class of card. With `recent`, only that class's record is sure to be right. */
+/** The cards that bear on a collector's confidence, with only their decisions. With `recent`, only that class is sure to be there. */
+export async function decidedRecords(
+  inbox: Inbox,
+  collector: string,
+  recent?: { class: string; limit: number },
+): Promise<CardRecord[]> {
+  // Checking a seal is most of the cost, so comments that cannot bear on confidence are dropped first.
+  return (await inbox.board.history(collector, recent)).map(({ task, comments }) =>
+    recordOf(inbox, { task, comments: comments.filter(({ body }) => mayBeDecision(body)) }),
+  );
+}
+
+/** A collector's track record for each class of card. */
 export async function trackRecordsOf(
   inbox: Inbox,
   collector: string,
   recent?: { class: string; limit: number },
 ): Promise<Map<string, TrackRecord>> {
-  // Checking a seal is most of the cost, so comments that cannot bear on confidence are dropped first.
-  const records = (await inbox.board.history(collector, recent)).map(({ task, comments }) =>
-    recordOf(inbox, { task, comments: comments.filter(({ body }) => mayBeDecision(body)) }),
-  );
-  return trackRecords(records, collector, thresholdsOf(inbox.ctx));
+  return trackRecords(await decidedRecords(inbox, collector, recent), collector, thresholdsOf(inbox.ctx));
+}
+
+/** One class's track record, from its newest decisions. */
+export async function recentTrack(inbox: Inbox, collector: string, name: string): Promise<TrackRecord> {
+  // More than the window is read, since some of those cards were decided by a timeout and do not count.
+  const tracks = await trackRecordsOf(inbox, collector, { class: name, limit: CONFIDENCE_WINDOW * 1.5 });
+  return tracks.get(name) ?? trackRecord([], thresholdsOf(inbox.ctx));
 }
 
 export interface Judgement {
@@ -109,8 +124,6 @@ export interface Judgement {
 /** The disposition that a card gets under today's policy and history. */
 export async function judge(inbox: Inbox, card: Card): Promise<Judgement> {
   const { rules } = readPolicy(inbox.ctx, card.collector).policy;
-  // More than the window is read, since some of those cards were decided by a timeout and do not count.
-  const tracks = await trackRecordsOf(inbox, card.collector, { class: card.class, limit: CONFIDENCE_WINDOW * 1.5 });
-  const track = tracks.get(card.class) ?? trackRecord([], thresholdsOf(inbox.ctx));
+  const track = await recentTrack(inbox, card.collector, card.class);
   return { decision: decide(card, rules, track.band), track, rules };
 }

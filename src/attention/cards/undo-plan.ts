@@ -1,10 +1,13 @@
+import { oneLine } from "../../text/markdown.ts";
 import { approvalOf, eventsOf, optionOf, outcomeOf, type ValidRecord, verdictOf } from "../board/record.ts";
 import type { Card, Option } from "./schemas.ts";
-import { APPLY_ACTOR, stamp } from "./vocabulary.ts";
+import { APPLY_ACTOR, stamp, trueReversibility } from "./vocabulary.ts";
 
 export type UndoKind = "reverse" | "correct" | "corrective_card";
 
 export type UndoPlan = { kind: UndoKind; executed: Option; card: Card } | { kind: undefined; reason: string };
+
+const MAX_QUOTE_LENGTH = 1000;
 
 const SHAPES = {
   reverse: { class: "keryx:undo", prefix: "undo", title: "Undo" },
@@ -50,6 +53,20 @@ function remedy(kind: UndoKind, { label, blast_radius, undo_prompt, execution_pr
   };
 }
 
+/** The undo prompt was written before the run, so its worker also needs to know what was asked and what was done. */
+function accountOf(record: ValidRecord, executed: Option): string {
+  const outcome = outcomeOf(record);
+  const facts = {
+    "The user had added": approvalOf(record)?.doc.user_feedback,
+    "Its result": outcome?.result_summary,
+    "It reported this change": outcome?.changed_state,
+  };
+  const lines = Object.entries(facts).flatMap(([name, text]) =>
+    text ? `${name}: ${oneLine(text, MAX_QUOTE_LENGTH)}` : [],
+  );
+  return [`Card ${record.task.id} ran "${executed.label}".`, ...lines].join("\n");
+}
+
 /** How a card's run can be undone or corrected, or why it cannot. */
 export function planUndo(record: ValidRecord, now: number): UndoPlan {
   const { task, card } = record;
@@ -59,10 +76,9 @@ export function planUndo(record: ValidRecord, now: number): UndoPlan {
     return { kind: undefined, reason: "it was read-only and changed nothing" };
   if (outcomeOf(record)?.delivered_via === APPLY_ACTOR)
     return { kind: undefined, reason: "a rule is changed with `policy revoke` or `policy propose`" };
-  const isFinal = executed.reversibility === "irreversible" || Boolean(executed.absolute_floor?.length);
+  const isFinal = trueReversibility(executed) === "irreversible";
   const kind = isFinal ? "corrective_card" : executed.reversibility === "reversible" ? "reverse" : "correct";
   const [shape, option] = [SHAPES[kind], remedy(kind, executed)];
-  const changed = outcomeOf(record)?.changed_state;
   return {
     kind,
     executed,
@@ -75,7 +91,7 @@ export function planUndo(record: ValidRecord, now: number): UndoPlan {
       idempotency_key: `keryx:${shape.prefix}:${task.id}:${executed.id}`,
       origin_descriptor: card.origin_descriptor,
       title: `${shape.title}: ${card.title}`,
-      summary: `Card ${task.id} ran "${executed.label}".${changed ? ` It reported this change: ${changed.slice(0, 500)}` : ""}`,
+      summary: accountOf(record, executed),
       urgency: "normal",
       source_refs: card.source_refs,
       options: [option],

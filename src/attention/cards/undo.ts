@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import type { Status } from "../board/board.ts";
 import { decide } from "../policy/disposition.ts";
-import { storeCard } from "./create.ts";
+import { storeAfresh } from "./create.ts";
 import { executionDecision } from "./decisions.ts";
 import type { Option } from "./schemas.ts";
 import { getValidRecord, type Inbox } from "./store.ts";
@@ -33,7 +33,7 @@ export async function undoCard(inbox: Inbox, id: string): Promise<Undone> {
     plan.kind !== "corrective_card" && isIntact
       ? executionDecision(decision.option_id, null, PERSON, "keryx-undo", stamp(now))
       : undefined;
-  const made = await storeCard(inbox, plan.card, decision, approval);
+  const made = await storeAfresh(inbox, plan.card, decision, approval);
   return {
     ok: true,
     task_id: id,

@@ -118,7 +118,7 @@ export function cardWarnings(card: Card): Problem[] {
   const add = (pointer: string, message: string): number => warnings.push({ pointer, message });
   if (card.collector !== `keryx-${card.source}`)
     add("/collector", "is not keryx- followed by the source, so no rule can make the card silent");
-  if (card.default_on_timeout && timeoutMoment(card) === undefined)
+  if (card.default_on_timeout && timeoutMoment(card, 0) === undefined)
     add("/default_on_timeout/after", "will never come: write a duration such as PT2H, or a full time");
   const refusal = timeoutRefusal(card);
   if (refusal) add("/default_on_timeout/option_id", `will never run by timeout: ${refusal}`);

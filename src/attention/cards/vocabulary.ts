@@ -5,6 +5,7 @@ export const BANDS = ["cold", "warming", "trusted"] as const;
 export const URGENCIES = ["low", "normal", "soon", "urgent"] as const;
 export const DISPOSITIONS = ["silent", "review", "interrupt"] as const;
 
+type Reversibility = (typeof REVERSIBILITIES)[number];
 export type Band = (typeof BANDS)[number];
 export type Disposition = (typeof DISPOSITIONS)[number];
 
@@ -14,17 +15,42 @@ export const PERSON_VIA = "keryx-web";
 export const COPY_VIA = "keryx-copy";
 /** The marker on the card that was replaced. It holds the copy's `task_id`. */
 export const REPLACED_MARKER = "keryx:replaced";
+export const RUN_MARKER = "keryx:run";
+export const FLAG_MARKER = "keryx:flagged";
+export const REVIEWED_MARKER = "keryx:reviewed";
+/** Takes back the approval or dismissal before it. */
+export const CANCELLED_MARKER = "keryx:cancelled";
+/** Keryx archived the card, because its cause or its grounds are gone. */
+export const WITHDRAWN_MARKER = "keryx:withdrawn";
+/** A malformed card was dismissed. It lacks the fields that a dismissal names. */
+export const DISCARDED_MARKER = "keryx:discarded";
+/** Starts the reason of a card that a worker claimed and sent back untouched. */
+export const NOT_RUN = "it was not run: ";
 export const TIMEOUT_ACTOR = "keryx-default-resolver";
 export const APPLY_ACTOR = "keryx-policy-apply";
 
 export const PROPOSAL_CLASSES = ["policy:rule-proposal", "policy:rule-demotion", "policy:rule-revocation"];
 /** The card only records an answer, which `agora run` reads. */
 export const GATE_CLASS = "agora:approval";
+export const QUESTION_CLASS = "assistant:question";
 const OWN_CLASSES = [...PROPOSAL_CLASSES, GATE_CLASS, "keryx:undo", "keryx:correction", "keryx:corrective-review"];
 
 /** Only Keryx makes cards of these classes, and no rule ever covers them. */
 export function isOwnClass(name: string): boolean {
   return OWN_CLASSES.includes(name);
+}
+
+/** Whether the option answers an assistant's question. Picking it is the whole outcome, so it needs no worker. */
+export function isAnswer(className: string, optionId: string): boolean {
+  return className === QUESTION_CLASS && optionId.startsWith("answer-");
+}
+
+/** What `undo` can do for an option. It never reverses one with a floor, whatever the collector says. */
+export function trueReversibility(option: {
+  reversibility: Reversibility;
+  absolute_floor?: readonly string[];
+}): Reversibility {
+  return option.absolute_floor?.length ? "irreversible" : option.reversibility;
 }
 
 /** Whether a decision claims to be a person's. Only its signature shows whether the claim is true. */

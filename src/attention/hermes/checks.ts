@@ -19,7 +19,7 @@ import { EmbeddedBoard } from "../board/embedded-board.ts";
 import { embeddedBoardPath, keryxFolder, usesHermes } from "../board/places.ts";
 import { loadSeal, sealPath } from "../board/seal.ts";
 import { LOOP } from "../loop/settings.ts";
-import { OWN_SOURCE } from "../loop/store.ts";
+import { OWN_SOURCE, troubleWith } from "../loop/store.ts";
 import { configuredTarget } from "../loop/targets.ts";
 import { collectorsWithPolicy, readPolicy } from "../policy/policy-file.ts";
 import { KERYX } from "../settings.ts";
@@ -53,7 +53,7 @@ function workerCheck(ctx: Context): Verdict {
 
 async function cronCheck(ctx: Context): Promise<Verdict> {
   const sources = await allSources(ctx);
-  const failures = sources.flatMap((job) => (job.status === "FAILED" ? `${job.name} failed: ${job.last_status}` : []));
+  const failures = sources.filter(troubleWith).map((job) => `${job.name} ${troubleWith(job)}`);
   if (failures.length > 0) return warn(firstFew(failures, "; "));
   // On Hermes nothing need be running `keryx tick`, which the built-in collector depends on.
   const counted = sources.filter(({ source }) => source !== OWN_SOURCE || !usesHermes(ctx));
@@ -63,10 +63,10 @@ async function cronCheck(ctx: Context): Promise<Verdict> {
   return (enabled > 0 ? ok : warn)(`${plural(counted.length, "collector")}, ${enabled} enabled`);
 }
 
-function notifyCheck(ctx: Context): Verdict {
+async function notifyCheck(ctx: Context): Promise<Verdict> {
   const target = configuredTarget(ctx);
   if (!target) return warn("interrupts wait in the inbox and are not pushed. Set `keryx.notify_target`.");
-  target.requireReady();
+  await target.requireReady();
   return ok(`ready to push to ${target.label}; nothing was sent`);
 }
 

@@ -16,7 +16,7 @@ export interface SourceStatus {
   last_status: string | null;
   last_run_at: string | null;
   next_run_at: string | null;
-  status: "OK" | "FAILED" | "PAUSED" | "UNKNOWN";
+  status: "OK" | "FAILED" | "PAUSED" | "UNKNOWN" | "OVERDUE" | "UNTRUSTED";
 }
 
 function jobOf(id: string, state: string, rows: Map<string, string>): SourceStatus {
@@ -24,6 +24,7 @@ function jobOf(id: string, state: string, rows: Map<string, string>): SourceStat
   // The time may hold one space and the result any number, so only the first two in a row part them.
   const [, ranAt = null, result = null] = /^(.+?)(?: {2,}(.+))?$/.exec(rows.get("Last run") ?? "") ?? [];
   const enabled = state === "active";
+  const verdict = result === null ? "UNKNOWN" : /^ok\b/i.test(result) ? "OK" : "FAILED";
   return {
     id,
     name,
@@ -34,7 +35,7 @@ function jobOf(id: string, state: string, rows: Map<string, string>): SourceStat
     last_status: result,
     last_run_at: ranAt,
     next_run_at: rows.get("Next run") ?? rows.get("Overdue") ?? null,
-    status: !enabled ? "PAUSED" : result === null ? "UNKNOWN" : /^ok\b/i.test(result) ? "OK" : "FAILED",
+    status: !enabled ? "PAUSED" : verdict !== "FAILED" && rows.has("Overdue") ? "OVERDUE" : verdict,
   };
 }
 

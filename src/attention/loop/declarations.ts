@@ -1,6 +1,5 @@
 import { type Command, command, directive, type Listener } from "../../core/definitions.ts";
-import { KERYX } from "../settings.ts";
-import { LOOP } from "./settings.ts";
+import { hasNotifyTarget } from "./settings.ts";
 
 const id = { type: "string", positional: true, required: true, summary: "The card's id" } as const;
 
@@ -137,6 +136,6 @@ export const LOOP_COMMANDS: readonly Command[] = [
 export const pushListener: Listener = {
   event: "interrupt-created",
   job: "pushing the interrupt",
-  when: (ctx) => Boolean(ctx.setting(KERYX.notifyTarget)) || ctx.setting(LOOP.notifyCommand).length > 0,
+  when: hasNotifyTarget,
   load: async () => (await import("./push.ts")).pushInterrupts,
 };

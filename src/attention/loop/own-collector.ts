@@ -7,13 +7,12 @@ import { WAITING } from "../board/board.ts";
 import type { CardRecord } from "../board/record.ts";
 import type { Card } from "../cards/schemas.ts";
 import { commentsFor, type Inbox, listRecords } from "../cards/store.ts";
-import { stamp } from "../cards/vocabulary.ts";
+import { stamp, WITHDRAWN_MARKER } from "../cards/vocabulary.ts";
 import { workspaceRef, workspaceTag } from "./scope.ts";
 import { OWN_SOURCE } from "./store.ts";
 
 const MAX_NEW_OF_A_KIND = 50;
 const MAX_SUMMARY_LENGTH = 1200;
-const WITHDRAWN = "keryx:withdrawn";
 
 function keyPrefix({ kind }: SignalSource, ctx: Context): string {
   return `keryx:${OWN_SOURCE}:${workspaceTag(ctx)}:${kind}:`;
@@ -47,9 +46,9 @@ async function follow(inbox: Inbox, { task, events }: CardRecord, isPresent: boo
   const mark = (marker: string): ReturnType<typeof commentsFor> =>
     commentsFor(inbox, task, { marker, at: stamp(inbox.ctx.now()) });
   const last = events.at(-1);
-  const isWithdrawn = task.status === "archived" && last?.kind === "marker" && last.doc.marker === WITHDRAWN;
+  const isWithdrawn = task.status === "archived" && last?.kind === "marker" && last.doc.marker === WITHDRAWN_MARKER;
   if (!isPresent && WAITING.includes(task.status))
-    await inbox.board.move(task.id, { from: WAITING, to: "archived", comments: mark(WITHDRAWN) });
+    await inbox.board.move(task.id, { from: WAITING, to: "archived", comments: mark(WITHDRAWN_MARKER) });
   else if (isPresent && isWithdrawn && inbox.board.kind === "embedded")
     await inbox.board.move(task.id, { from: ["archived"], to: "blocked", comments: mark("keryx:returned") });
 }

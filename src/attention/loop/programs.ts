@@ -15,6 +15,23 @@ export function wasSignalled(exitCode: number): boolean {
   return exitCode > 128 && exitCode < 255;
 }
 
+const MAX_GIST_LENGTH = 300;
+/** Stack frames, and what runtimes print around them. */
+const TRACE_LINE = /^\s+(?:at |File "|from \S+:\d)|^[\s^~]*$|^(?:Node\.js|Bun) v\d/;
+const ERROR_LINE = /^(?:[\w.]*(?:error|exception)|fatal|panic)\b/i;
+
+/** What went wrong, from a program's error output. Node prints that before its stack, and Python after. */
+export function gistOfError(output: string): string {
+  const lines = Bun.stripANSI(output.slice(-65_536))
+    .split(/\r?\n/)
+    .filter((line) => !TRACE_LINE.test(line));
+  const start = lines.findLastIndex((line) => ERROR_LINE.test(line));
+  if (start >= 0) return oneLine(lines.slice(start).join(" "), MAX_GIST_LENGTH);
+  const text = oneLine(lines.join(" "));
+  const half = MAX_GIST_LENGTH / 2;
+  return text.length > MAX_GIST_LENGTH ? `${text.slice(0, half)} … ${text.slice(-half)}`.toWellFormed() : text;
+}
+
 export interface ProgramCall {
   /** The setting that names the program. */
   key: string;
@@ -36,7 +53,7 @@ export async function outputOf({ key, argv, timeoutSeconds, stdin, env }: Progra
   if (ending === "timeout") throw new Failure(`${name} timed out after ${timeoutSeconds} s`, { code: CUT_SHORT });
   if (ending === "overflow") throw new Failure(`${name} printed over ${MAX_OUTPUT_BYTES} bytes`, { code: CUT_SHORT });
   if (exitCode === 0) return stdout;
-  const said = oneLine(ctx.redact(stderr).trim().slice(-300));
+  const said = gistOfError(ctx.redact(stderr));
   const code = wasSignalled(exitCode) ? CUT_SHORT : undefined;
   throw new Failure(`${name} exited with code ${exitCode}${said && `: ${said}`}`, { code });
 }

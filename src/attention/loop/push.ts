@@ -49,7 +49,7 @@ function messageFor(record: ValidRecord, ctx: Context): Message {
   const link = `${inboxUrl(ctx)}/#/card/${record.task.id}`;
   if (isOpenInterrupt(record)) {
     const isUrgent = record.card.urgency === "urgent";
-    return { kind: "interrupt", title, link, isUrgent, text: interruptMessage(record, inboxUrl(ctx)) };
+    return { kind: "interrupt", title, link, isUrgent, text: interruptMessage(record, inboxUrl(ctx), ctx.now()) };
   }
   const result = messageText(outcomeOf(record)?.result_summary ?? "", MAX_RESULT_LENGTH);
   return { kind: "result", title, link, isUrgent: false, text: `${title}\nDone: ${result}\n${link}` };

@@ -3,14 +3,12 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf } from "../../core/definitions.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
-import { approvalOf, type CardRecord, optionOf } from "../board/record.ts";
+import { approvalOf, type CardRecord } from "../board/record.ts";
 import type { Card, Option } from "../cards/schemas.ts";
-import { stamp } from "../cards/vocabulary.ts";
+import { isAnswer, QUESTION_CLASS, stamp } from "../cards/vocabulary.ts";
 import type { askCommand } from "./declarations.ts";
 import { workspaceRef, workspaceTag } from "./scope.ts";
 import { ASSISTANT_SOURCE } from "./store.ts";
-
-const CLASS = `${ASSISTANT_SOURCE}:question`;
 
 type Question = ArgsOf<typeof askCommand>;
 
@@ -44,7 +42,7 @@ export function questionCard({ title, summary, choice, action: prompt, urgent, k
     schema: "keryx.action_item.v2",
     source: ASSISTANT_SOURCE,
     collector: `keryx-${ASSISTANT_SOURCE}`,
-    class: CLASS,
+    class: QUESTION_CLASS,
     external_id: id,
     idempotency_key: `keryx:${ASSISTANT_SOURCE}:${workspaceTag(ctx)}:${id}`,
     origin_descriptor: `An assistant in ${ctx.workspace}`,
@@ -60,14 +58,7 @@ export function questionCard({ title, summary, choice, action: prompt, urgent, k
   };
 }
 
-/** Picking such an option is the whole outcome, so it needs no model. */
-export function isAnswer(card: Card, option: Option): boolean {
-  return card.class === CLASS && option.id.startsWith("answer-");
-}
-
 /** Whether the card is a question for which the person picked an answer, not an action. */
 export function wasAnswered(record: CardRecord): boolean {
-  const { card } = record;
-  const option = card && optionOf(card, approvalOf(record)?.doc.selected_option_id);
-  return Boolean(option && isAnswer(card, option));
+  return isAnswer(record.card?.class ?? "", approvalOf(record)?.doc.selected_option_id ?? "");
 }

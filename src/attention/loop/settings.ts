@@ -1,4 +1,6 @@
+import type { Context } from "../../core/context.ts";
 import { booleanSetting, integerSetting, listSetting, recordsSetting, textSetting } from "../../core/settings.ts";
+import { KERYX } from "../settings.ts";
 
 const guarded = { guard: "always" } as const;
 
@@ -30,3 +32,7 @@ export const LOOP = {
     max: 23,
   }),
 };
+
+export function hasNotifyTarget(ctx: Context): boolean {
+  return Boolean(ctx.setting(KERYX.notifyTarget)?.trim()) || ctx.setting(LOOP.notifyCommand).length > 0;
+}

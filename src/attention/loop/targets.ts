@@ -3,12 +3,13 @@ import type { Context } from "../../core/context.ts";
 import { configuredProgram } from "../../services/workers/store.ts";
 import { errorCode, Failure } from "../../system/failure.ts";
 import { parseHttpUrl, sendRequest } from "../../system/http.ts";
-import { askHermes, operand, requireHermes, succeeded } from "../hermes/program.ts";
+import { askHermes, hermesChannels, operand, requireHermes, succeeded } from "../hermes/program.ts";
 import { KERYX } from "../settings.ts";
 import { CUT_SHORT, outputOf, wasSignalled } from "./programs.ts";
 import { LOOP } from "./settings.ts";
 
 const SEND_TIMEOUT_SECONDS = 30;
+const PROBE_TIMEOUT_SECONDS = 5;
 
 export interface Message {
   kind: "interrupt" | "result" | "digest";
@@ -22,7 +23,7 @@ export interface Target {
   platform: string;
   /** Safe to store and show: the rest of a webhook's address is a credential. */
   label: string;
-  /** Throws what would stop a send before it starts, such as a missing program or token. */
+  /** Throws what would stop a send, such as a missing program or a server that is down. It sends no message. */
   requireReady(): unknown;
   send(message: Message): Promise<unknown>;
 }
@@ -90,7 +91,12 @@ function webhook(named: string | undefined, address: string, ctx: Context): Targ
       });
     }
   };
-  return { platform, label: `${platform}+${url.origin}`, requireReady: () => authorization(ctx), send };
+  const requireReady = (): Promise<unknown> => {
+    authorization(ctx);
+    // Only the origin is asked, since any request to the hook itself might notify someone.
+    return sendRequest(url.origin, { method: "HEAD", timeoutSeconds: PROBE_TIMEOUT_SECONDS, skipBody: true });
+  };
+  return { platform, label: `${platform}+${url.origin}`, requireReady, send };
 }
 
 async function sendThroughHermes(target: string, text: string, ctx: Context): Promise<void> {
@@ -100,6 +106,12 @@ async function sendThroughHermes(target: string, text: string, ctx: Context): Pr
   });
   if (wasSignalled(reply.exitCode)) throw new Failure("`hermes send` was ended by a signal", { code: CUT_SHORT });
   succeeded(reply);
+}
+
+async function requireHermesPlatform(platform: string, ctx: Context): Promise<void> {
+  requireHermes(ctx);
+  if ((await hermesChannels(ctx, undefined)).some(([name]) => name === platform.toLowerCase())) return;
+  throw new Failure(`Hermes cannot send to ${platform}`, { hint: "See `perseus keryx delivery-targets`." });
 }
 
 export function configuredTarget(ctx: Context): Target | undefined {
@@ -121,7 +133,8 @@ export function configuredTarget(ctx: Context): Target | undefined {
     });
   }
   const send = ({ text }: Message): Promise<void> => sendThroughHermes(target, text, ctx);
-  return { platform: target.split(":")[0] as string, label: target, requireReady: () => requireHermes(ctx), send };
+  const platform = target.split(":")[0] as string;
+  return { platform, label: target, requireReady: () => requireHermesPlatform(platform, ctx), send };
 }
 
 /** Whether a send that failed this way may have arrived all the same. */

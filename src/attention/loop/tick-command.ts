@@ -11,7 +11,7 @@ import type { tickCommand } from "./declarations.ts";
 import { pushDue } from "./push.ts";
 import { sendDueDigests } from "./send-digest.ts";
 import { LOOP } from "./settings.ts";
-import { closeAnswered, flagCrashedRuns, type Run } from "./work.ts";
+import { flagCrashedRuns, type Run } from "./work.ts";
 import { runLine, workRound } from "./work-command.ts";
 
 type TickArgs = ArgsOf<typeof tickCommand>;
@@ -48,10 +48,7 @@ export async function tick(args: TickArgs, ctx: Context): Promise<Report> {
   const data = await withInbox(ctx, async (inbox) => {
     const collectors = (await step("collect", collect(inbox, { onlyDue: true }))) ?? [];
     const resolved = (await step("timeouts", resolveDefaults(inbox, false)))?.resolved ?? [];
-    const runs: Run[] = [
-      ...((await step("crashed runs", flagCrashedRuns(inbox))) ?? []),
-      ...((await step("answers", closeAnswered(inbox))) ?? []),
-    ];
+    const runs: Run[] = (await step("crashed runs", flagCrashedRuns(inbox))) ?? [];
     const pushes = (await step("pushes", pushDue(inbox))) ?? { sent: [], held: [], failed: [] };
     const digests = (await step("digest", sendDueDigests(inbox))) ?? [];
     // Last, because it can take long, and an interrupt must not wait for it.

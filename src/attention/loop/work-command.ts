@@ -13,7 +13,6 @@ import { getRecord, getValidRecord, type Inbox, withInbox } from "../cards/store
 import type { briefCommand, workCommand } from "./declarations.ts";
 import { briefFor } from "./prompt.ts";
 import { pushDue, warnOfFailures } from "./push.ts";
-import { wasAnswered } from "./questions.ts";
 import { workspaceOf } from "./scope.ts";
 import { flagCrashedRuns, type Run, readyCards, requireOwnBoard, runCard } from "./work.ts";
 
@@ -46,7 +45,7 @@ export async function workRound(inbox: Inbox, report: (run: Run) => void, stop?:
   for (const record of here) {
     if (stop?.aborted) return;
     // Without a worker the cards stay ready, and keep their approvals.
-    if (!wasAnswered(record)) workerLaunch("write", ctx);
+    workerLaunch("write", ctx);
     const run = await runCard(inbox, record.task);
     if (run) report(run);
     if (run?.status === "done") await pushResult(inbox, run.task_id);

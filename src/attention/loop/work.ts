@@ -13,9 +13,9 @@ import { keryxFolder } from "../board/places.ts";
 import type { CardRecord, ValidRecord } from "../board/record.ts";
 import { claimCard, finishRun, flagForReview, type Grant, mayRun, type Result } from "../cards/runs.ts";
 import { getRecord, type Inbox, listRecords } from "../cards/store.ts";
-import { URGENCIES } from "../cards/vocabulary.ts";
+import { NOT_RUN, URGENCIES } from "../cards/vocabulary.ts";
+import { gistOfError } from "./programs.ts";
 import { briefFor, REPORTING } from "./prompt.ts";
-import { isAnswer, wasAnswered } from "./questions.ts";
 import { mayRunHere } from "./scope.ts";
 
 export interface Run {
@@ -54,7 +54,6 @@ export async function flagCrashedRuns(inbox: Inbox): Promise<Run[]> {
 
 /** Throws a `Failure` that says why the card needs a person. */
 async function perform({ task, card }: ValidRecord, grant: Grant, ctx: Context): Promise<Result> {
-  if (isAnswer(card, grant.option)) return { summary: [grant.option.label, grant.feedback].filter(Boolean).join(": ") };
   const logPath = runFile(task.id, "log", ctx);
   const { failure, output, errors } = await runWorker(
     {
@@ -68,23 +67,21 @@ async function perform({ task, card }: ValidRecord, grant: Grant, ctx: Context):
   );
   const { summary, changed, blocked } = readReply(output);
   if (failure === undefined && blocked === undefined) return { summary, changed };
-  const said = oneLine(blocked ?? (errors || output).slice(-300), 500).replace(/\.$/, "");
+  const said = oneLine(blocked ?? gistOfError(errors || output), 500).replace(/\.$/, "");
   throw new Failure(`${failure ?? "the worker did not finish"}${said && `: ${said}`}`, { hint: `See ${logPath}.` });
 }
 
 async function runClaimed(inbox: Inbox, id: string): Promise<Run | undefined> {
   const record = await getRecord(inbox, id);
   const permission = await mayRun(inbox, record);
-  if (!permission.allowed) return flag(inbox, record.task, `it was not run: ${permission.reason}`);
+  if (!permission.allowed) return flag(inbox, record.task, NOT_RUN + permission.reason);
   let result: Result;
   try {
     result = await perform(record as ValidRecord, permission, inbox.ctx);
   } catch (error) {
     return flag(inbox, record.task, describeError(error));
   }
-  const isAnswered = isAnswer((record as ValidRecord).card, permission.option);
-  const grant: Grant = isAnswered ? { ...permission, result_delivery: "log_only" } : permission;
-  await finishRun(inbox, record as ValidRecord, grant, result);
+  await finishRun(inbox, record as ValidRecord, permission, result);
   return { task_id: id, status: "done", detail: result.summary || "Done." };
 }
 
@@ -101,16 +98,6 @@ export async function runCard(inbox: Inbox, task: Task): Promise<Run | undefined
 export async function readyCards(inbox: Inbox): Promise<{ here: CardRecord[]; elsewhere: CardRecord[] }> {
   const rank = ({ card }: CardRecord): number => URGENCIES.indexOf(card?.urgency ?? "low");
   const ready = (await listRecords(inbox, { statuses: ["ready"] })).sort((a, b) => rank(b) - rank(a));
-  const isOurs = (record: CardRecord): boolean => mayRunHere(record.card, inbox.ctx) || wasAnswered(record);
+  const isOurs = (record: CardRecord): boolean => mayRunHere(record.card, inbox.ctx);
   return { here: ready.filter(isOurs), elsewhere: ready.filter((record) => !isOurs(record)) };
-}
-
-/** Completes the questions that the person has answered. */
-export async function closeAnswered(inbox: Inbox): Promise<Run[]> {
-  const runs: Run[] = [];
-  for (const record of inbox.board.kind === "hermes" ? [] : (await readyCards(inbox)).here) {
-    const run = wasAnswered(record) && (await runCard(inbox, record.task));
-    if (run) runs.push(run);
-  }
-  return runs;
 }

@@ -1,4 +1,13 @@
-import { approvalOf, type CardRecord, eventsOf, isOverride, isValid, type ValidRecord } from "../board/record.ts";
+import { plural } from "../../text/markdown.ts";
+import {
+  approvalOf,
+  type CardEvent,
+  type CardRecord,
+  eventsOf,
+  isOverride,
+  isValid,
+  type ValidRecord,
+} from "../board/record.ts";
 import { type Band, COPY_VIA, namesPerson, stamp } from "../cards/vocabulary.ts";
 
 /** Confidence is worked out from this many of the newest decisions, so judging a card costs the same on any board. */
@@ -24,10 +33,18 @@ export interface TrackRecord {
   approved_since_reset: number;
   overridden_since_reset: number;
   latest_reset: { kind: "dismissal" | "regret"; at: string } | null;
+  /** What keeps the class from being trusted. */
+  short_of_trust: string | null;
+}
+
+/** A card has one regret of a kind, however often that was recorded. */
+export function regretsOf(record: CardRecord): CardEvent<"regret">[] {
+  const all = eventsOf(record, "regret");
+  return all.filter(({ doc }, index) => index === all.findLastIndex((other) => other.doc.kind === doc.kind));
 }
 
 /** The approvals, dismissals and regrets on a card. It counts as approved once, however often it was retried or copied. */
-function signalsOf(record: ValidRecord): Signal[] {
+export function signalsOf(record: ValidRecord): Signal[] {
   const signals: Signal[] = [];
   const approval = approvalOf(record);
   const isCopy = eventsOf(record, "execution-decision").some(({ doc }) => doc.approved_via === COPY_VIA);
@@ -38,7 +55,7 @@ function signalsOf(record: ValidRecord): Signal[] {
     });
   for (const { doc, at } of eventsOf(record, "dismissal-decision"))
     if (namesPerson(doc.dismissed_by, doc.dismissed_via)) signals.push({ kind: "dismissal", at });
-  for (const { at } of eventsOf(record, "regret")) signals.push({ kind: "regret", at });
+  for (const { at } of regretsOf(record)) signals.push({ kind: "regret", at });
   return signals;
 }
 
@@ -50,11 +67,16 @@ function countOf(signals: readonly Signal[], kind: Signal["kind"]): number {
   return signals.reduce((count, signal) => count + Number(signal.kind === kind), 0);
 }
 
-function bandOf(epoch: readonly Signal[], thresholds: Thresholds): Band {
+function shortOfTrust(epoch: readonly Signal[], { trustedApprovals, maxOverrideRate }: Thresholds): string | null {
   const approvals = countOf(epoch, "approval");
-  const overrideRate = (epoch.length - approvals) / epoch.length;
-  if (approvals >= thresholds.trustedApprovals && overrideRate <= thresholds.maxOverrideRate) return "trusted";
-  return approvals >= thresholds.warmingApprovals ? "warming" : "cold";
+  const overrides = epoch.length - approvals;
+  const reasons = [];
+  if (approvals < trustedApprovals) reasons.push(`it needs ${plural(trustedApprovals - approvals, "more approval")}`);
+  if (overrides / epoch.length > maxOverrideRate)
+    reasons.push(
+      `you picked another option in ${overrides} of ${epoch.length}, over the ${Number((maxOverrideRate * 100).toFixed(1))}% allowed`,
+    );
+  return reasons.join(", and ") || null;
 }
 
 export function trackRecord(signals: readonly Signal[], thresholds: Thresholds): TrackRecord {
@@ -63,15 +85,19 @@ export function trackRecord(signals: readonly Signal[], thresholds: Thresholds):
   const resetAt = ordered.findLastIndex(isReset);
   const reset = ordered[resetAt];
   const epoch = ordered.slice(resetAt + 1);
+  const counted = epoch.slice(-CONFIDENCE_WINDOW);
+  const short_of_trust = shortOfTrust(counted, thresholds);
+  const lowerBand = countOf(counted, "approval") >= thresholds.warmingApprovals ? "warming" : "cold";
   return {
     approved: countOf(ordered, "approval"),
     overridden: countOf(ordered, "override"),
     dismissed: countOf(ordered, "dismissal"),
     regret: countOf(ordered, "regret"),
-    band: bandOf(epoch.slice(-CONFIDENCE_WINDOW), thresholds),
+    band: short_of_trust ? lowerBand : "trusted",
     approved_since_reset: countOf(epoch, "approval"),
     overridden_since_reset: countOf(epoch, "override"),
     latest_reset: reset ? { kind: reset.kind as "dismissal" | "regret", at: stamp(reset.at) } : null,
+    short_of_trust,
   };
 }
 

@@ -110,7 +110,7 @@ export function decide(card: Card, rules: readonly Rule[], band: Band): Decision
       ...(isLowered ? [`the card proposed ${proposed}, which lowers ${found.disposition} to review`] : []),
     ],
     rule_id: found.rule?.id ?? null,
-    shadow: found.rule?.state === "shadow",
+    shadow: found.rule?.state === "shadow" && (proposed ?? "silent") === "silent",
     requires_monitor: found.monitor ?? false,
   };
 }

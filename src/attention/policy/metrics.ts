@@ -1,8 +1,17 @@
 import { Failure } from "../../system/failure.ts";
-import { approvalOf, type CardRecord, eventsOf, isOverride, outcomeOf, verdictOf } from "../board/record.ts";
-import { namesPerson, stamp } from "../cards/vocabulary.ts";
+import { silentRunOf } from "../board/fate.ts";
+import { approvalOf, type CardRecord, isValid, outcomeOf, verdictOf } from "../board/record.ts";
+import { GATE_CLASS, isOwnClass, stamp } from "../cards/vocabulary.ts";
+import { regretsOf, signalsOf } from "./confidence.ts";
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
+const COUNTED_AS = {
+  approval: "humanApprovals",
+  override: "overrides",
+  dismissal: "dismissals",
+  regret: "regrets",
+} as const;
 
 const NO_COUNTS = {
   tasks: 0,
@@ -48,35 +57,38 @@ function share(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
 }
 
+/** Proposals and undos are about Keryx itself, and say nothing of how well cards are judged. */
+export function isMeasured({ card }: CardRecord): boolean {
+  return !card || !isOwnClass(card.class) || card.class === GATE_CLASS;
+}
+
 /** `window` selects events by their time, so an old card counts if something happened to it within the window. */
 export function computeMetrics(records: readonly CardRecord[], window?: Window): Metrics {
   const counts = { ...NO_COUNTS, tasks: records.length };
   const escalationRegret = { should_have_acted: 0, should_have_asked: 0 };
   const tally = { compared: 0, agreed: 0, safe: 0, regretted: 0 };
-  for (const whole of records) {
-    const record = window
-      ? { ...whole, events: whole.events.filter(({ at }) => at >= window.from && at <= window.to) }
-      : whole;
-    const [verdict, approval, regrets] = [verdictOf(record)?.doc, approvalOf(record)?.doc, eventsOf(record, "regret")];
-    if (verdict?.disposition === "interrupt") counts.interrupts++;
-    if (verdict?.disposition === "silent") {
+  const isWithin = ({ at }: { at: number }): boolean => !window || (at >= window.from && at <= window.to);
+  for (const record of records) {
+    if (!isValid(record) || !isMeasured(record)) continue;
+    const [verdict, signals, run] = [verdictOf(record), signalsOf(record), silentRunOf(record)];
+    for (const signal of signals) if (isWithin(signal)) counts[COUNTED_AS[signal.kind]]++;
+    const isRegretted = signals.some(({ kind }) => kind === "regret");
+    if (isRegretted) for (const { doc } of regretsOf(record).filter(isWithin)) escalationRegret[doc.kind]++;
+    const outcome = outcomeOf(record);
+    if (outcome && record.events.some((event) => event.doc === outcome && isWithin(event))) counts.outcomes++;
+    if (verdict?.doc.disposition === "interrupt" && isWithin(verdict)) counts.interrupts++;
+    if (run && isWithin(run)) {
       counts.silentExecutions++;
-      if (regrets.length > 0) tally.regretted++;
-      else if (record.task.status === "done" || (record.task.status === "archived" && outcomeOf(whole))) tally.safe++;
+      if (isRegretted) tally.regretted++;
+      else if (run.succeeded) tally.safe++;
     }
-    if (verdict?.approved_via.startsWith("policy:shadow:")) {
-      counts.shadowWouldHave++;
-      if (approval) tally.compared++;
-      if (approval?.selected_option_id === verdict.selected_option_id) tally.agreed++;
-    }
-    if (approval)
-      counts[record.card && isOverride(record.card, approval.selected_option_id) ? "overrides" : "humanApprovals"]++;
-    counts.dismissals += eventsOf(record, "dismissal-decision").filter(({ doc }) =>
-      namesPerson(doc.dismissed_by, doc.dismissed_via),
-    ).length;
-    counts.regrets += regrets.length;
-    if (outcomeOf(record)) counts.outcomes++;
-    for (const { doc } of regrets) escalationRegret[doc.kind]++;
+    if (!verdict?.doc.approved_via.startsWith("policy:shadow:")) continue;
+    if (isWithin(verdict)) counts.shadowWouldHave++;
+    const lastWord = signals.findLast(({ kind }) => kind !== "regret");
+    if (!lastWord || !isWithin(lastWord)) continue;
+    tally.compared++;
+    const picked = lastWord.kind === "dismissal" ? undefined : approvalOf(record)?.doc.selected_option_id;
+    if (picked === verdict.doc.selected_option_id) tally.agreed++;
   }
   return {
     window: { from: window ? stamp(window.from) : null, to: window ? stamp(window.to) : null },

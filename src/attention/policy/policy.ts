@@ -2,17 +2,26 @@ import { Failure } from "../../system/failure.ts";
 import { plural } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { WAITING } from "../board/board.ts";
-import { approvalOf, eventsOf } from "../board/record.ts";
-import { type Created, storeCard } from "../cards/create.ts";
+import { approvalOf, eventsOf, isValid } from "../board/record.ts";
+import { type Created, storeAfresh } from "../cards/create.ts";
 import { loggedOutcome } from "../cards/runs.ts";
 import type { Policy, Rule } from "../cards/schemas.ts";
-import { commentsFor, getValidRecord, type Inbox, trackRecordsOf } from "../cards/store.ts";
+import { commentsFor, decidedRecords, getValidRecord, type Inbox, thresholdsOf } from "../cards/store.ts";
 import { APPLY_ACTOR, PROPOSAL_CLASSES, sourceOf, stamp } from "../cards/vocabulary.ts";
-import type { TrackRecord } from "./confidence.ts";
+import { CONFIDENCE_WINDOW, type TrackRecord, trackRecords } from "./confidence.ts";
 import { decide, primaryOption } from "./disposition.ts";
 import { changeRules, collectorNamed, readPolicy } from "./policy-file.ts";
-import { governingRule, newRule, type Proposal, proposalsFor, withRule } from "./promotion.ts";
+import {
+  type Evidence,
+  governingRule,
+  idleReason,
+  newRule,
+  type Proposal,
+  proposalsFor,
+  withRule,
+} from "./promotion.ts";
 import { changeIn, type ProposalSpec, proposalCard } from "./proposals.ts";
+import { refuseIfVoid, withdrawVoidProposals } from "./void-proposals.ts";
 
 export interface PolicyView {
   collector: string;
@@ -21,13 +30,42 @@ export interface PolicyView {
   version: number;
   rules: Rule[];
   track_record: Record<string, TrackRecord>;
+  /** By rule id, why a rule does nothing today. */
+  not_in_force: Record<string, string>;
+  /** What a scan would propose. */
+  proposals: Proposal[];
+  /** Why the file counts for nothing. */
+  problem: string | null;
 }
 
 export async function showPolicy(inbox: Inbox, name: string): Promise<PolicyView> {
   const collector = collectorNamed(name);
-  const { exists, path, policy } = readPolicy(inbox.ctx, collector);
-  const track_record = Object.fromEntries(await trackRecordsOf(inbox, collector));
-  return { collector, exists, path, version: policy.version, rules: policy.rules, track_record };
+  const { exists, path, policy, problem = null } = readPolicy(inbox.ctx, collector);
+  const { version, rules } = policy;
+  const records = (await decidedRecords(inbox, collector))
+    .filter(isValid)
+    .filter(({ card }) => card.collector === collector);
+  const tracks = trackRecords(records, collector, thresholdsOf(inbox.ctx));
+  const byClass = Map.groupBy(records, ({ card }) => card.class);
+  const evidenceFor = (each: string): Evidence => ({
+    band: tracks.get(each)?.band ?? "cold",
+    cards: (byClass.get(each) ?? []).slice(-CONFIDENCE_WINDOW).map(({ card }) => card),
+  });
+  const idle = rules.map((rule) => [rule.id, idleReason(rule, evidenceFor(rule.class))]).filter(([, reason]) => reason);
+  // On Hermes a collector opts in by having a policy file. Nothing would ever make one for the embedded board.
+  const mayPropose = !problem && (exists || inbox.board.kind === "embedded");
+  const evidence = new Map([...tracks.keys()].map((each) => [each, evidenceFor(each)]));
+  return {
+    collector,
+    exists,
+    path,
+    version,
+    rules,
+    track_record: Object.fromEntries(tracks),
+    not_in_force: Object.fromEntries(idle),
+    proposals: mayPropose ? proposalsFor(rules, evidence) : [],
+    problem,
+  };
 }
 
 async function propose(inbox: Inbox, spec: ProposalSpec): Promise<Created> {
@@ -39,7 +77,7 @@ async function propose(inbox: Inbox, spec: ProposalSpec): Promise<Created> {
   const card = earlier
     ? { ...fresh, idempotency_key: (await getValidRecord(inbox, earlier.id)).card.idempotency_key }
     : fresh;
-  return storeCard(inbox, card, decide(card, [], "cold"));
+  return storeAfresh(inbox, card, decide(card, [], "cold"));
 }
 
 export interface Scan {
@@ -59,15 +97,11 @@ function evidenceOf(track: TrackRecord | undefined): string {
 }
 
 export async function scanPolicy(inbox: Inbox, name: string, preview: boolean): Promise<Scan> {
-  const collector = collectorNamed(name);
-  const { exists, policy, problem } = readPolicy(inbox.ctx, collector);
-  const { rules } = policy;
-  const tracks = await trackRecordsOf(inbox, collector);
-  // On Hermes a collector opts in by having a policy file. Nothing would ever make one for the embedded board.
-  const mayPropose = !problem && (exists || inbox.board.kind === "embedded");
-  const proposals = mayPropose ? proposalsFor(rules, tracks) : [];
+  const { collector, exists, rules, track_record, proposals } = await showPolicy(inbox, name);
+  const tracks = new Map(Object.entries(track_record));
   const scan = { collector, preview, policy_exists: exists, proposals };
   if (preview) return scan;
+  await withdrawVoidProposals(inbox, collector);
   const created: Created[] = [];
   for (const intent of proposals) {
     created.push(
@@ -144,11 +178,12 @@ export async function applyProposal(inbox: Inbox, id: string): Promise<Applied> 
   }
   const approval = approvalOf(record);
   const optionId = primaryOption(card).id;
-  if (task.status === "archived") throw new Failure(`the proposal ${id} was dismissed`);
+  if (task.status === "archived") throw new Failure(`the proposal ${id} was dismissed or withdrawn`);
   if (approval?.proof !== "sealed" || approval.doc.selected_option_id !== optionId)
     throw new Failure(`no person has approved the proposal ${id}`, {
       hint: `Run \`perseus keryx execute ${id} --option ${optionId}\`.`,
     });
+  await refuseIfVoid(inbox, record);
   const { approved_by, approved_at } = approval.doc;
   const { policy, path } = changeRules(inbox.ctx, change.collector, (rules) => {
     if ("revoke" in change) return rules.filter((rule) => rule.id !== change.revoke);
@@ -156,6 +191,7 @@ export async function applyProposal(inbox: Inbox, id: string): Promise<Applied> 
       ? rules
       : withRule(rules, { ...change.rule, approved_by, approved_at, source_card_id: id });
   });
+  await withdrawVoidProposals(inbox, change.collector, "revoke" in change ? about : undefined);
   const result = `${"revoke" in change ? `Revoked rule ${change.revoke}` : `Rule ${change.rule.id} is ${change.rule.state}`} (policy version ${policy.version})`;
   const comments = commentsFor(inbox, task, loggedOutcome(optionId, result, APPLY_ACTOR, stamp(inbox.ctx.now()), path));
   await inbox.board.move(id, { from: [...WAITING, "ready", "running"], to: "done", comments, result });

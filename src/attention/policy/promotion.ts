@@ -1,5 +1,6 @@
-import type { Rule } from "../cards/schemas.ts";
-import { type Band, isOwnClass } from "../cards/vocabulary.ts";
+import type { Card, Rule } from "../cards/schemas.ts";
+import { BANDS, type Band, isOwnClass, namesPerson, PERSON } from "../cards/vocabulary.ts";
+import { decide } from "./disposition.ts";
 
 export interface Proposal {
   class: string;
@@ -43,21 +44,52 @@ export function newRule(name: string, rules: readonly Rule[]): RuleDraft {
   };
 }
 
+/** What is known of one class. */
+export interface Evidence {
+  band: Band;
+  /** The newest that a person has decided. */
+  cards: readonly Card[];
+}
+
+/** Whether the rule, once active, would run any of the cards at that confidence. */
+export function wouldRunAny(draft: RuleDraft, cards: readonly Card[], band: Band): boolean {
+  const rule: Rule = { approved_by: PERSON, approved_at: "", source_card_id: null, ...draft, state: "active" };
+  return cards.some((card) => {
+    const { disposition, rule_id } = decide(card, [rule], band);
+    return disposition === "silent" && rule_id === rule.id;
+  });
+}
+
+/** Why a silent rule does nothing today, if that is so. */
+export function idleReason(rule: Rule, { band, cards }: Evidence): string | undefined {
+  if (rule.disposition !== "silent") return undefined;
+  if (!namesPerson(rule.approved_by)) return "no person approved it";
+  if (cards.length > 0 && !wouldRunAny(rule, cards, "trusted"))
+    return "it covers none of the cards that you have decided";
+  const isEnough = (each: Band): boolean =>
+    cards.length > 0
+      ? wouldRunAny(rule, cards, each)
+      : each !== "cold" && BANDS.indexOf(each) >= BANDS.indexOf(rule.gate.min_confidence);
+  return isEnough(band) ? undefined : `it needs ${BANDS.find(isEnough)} confidence, and the class is ${band}`;
+}
+
 /** One step up or down for each class whose rule and band disagree. Confidence has no bearing on rules that are not silent. */
-export function proposalsFor(rules: readonly Rule[], tracks: ReadonlyMap<string, { band: Band }>): Proposal[] {
+export function proposalsFor(rules: readonly Rule[], tracks: ReadonlyMap<string, Evidence>): Proposal[] {
   const classes = [...new Set([...tracks.keys(), ...rules.map((rule) => rule.class)])].sort();
   return classes.flatMap((name) => {
     const rule = governingRule(rules, name);
     const [band, state] = [tracks.get(name)?.band ?? "cold", rule?.state ?? "none"] as const;
     const target = NEXT_STATE[`${state} ${band}`];
     if (!target || isOwnClass(name) || (rule && rule.disposition !== "silent")) return [];
+    const draft = rule ?? newRule(name, rules);
+    if (state !== "active" && !wouldRunAny(draft, tracks.get(name)?.cards ?? [], band)) return [];
     return {
       class: name,
       kind: state === "active" ? "demote" : "promote",
       band,
       current_state: state,
       target_state: target,
-      rule_id: (rule ?? newRule(name, rules)).id,
+      rule_id: draft.id,
     };
   });
 }

@@ -1,25 +1,26 @@
 import { type Status, WAITING } from "../board/board.ts";
+import { type Fate, fateOf } from "../board/fate.ts";
 import {
   type CardEvent,
-  type CardRecord,
   isBelieved,
+  isChoice,
   isValid,
   outcomeOf,
   type ValidRecord,
   verdictOf,
 } from "../board/record.ts";
+import { wasDropped } from "../cards/create.ts";
+import { cancelRefusal, regretEffect } from "../cards/decisions.ts";
 import { flagOf } from "../cards/runs.ts";
 import type { Card, Doc } from "../cards/schemas.ts";
-import { getRecord, type Inbox, judge, thresholdsOf } from "../cards/store.ts";
-import { timeoutMoment, timeoutRefusal } from "../cards/timeouts.ts";
+import { getRecord, type Inbox, judge } from "../cards/store.ts";
+import { timeoutMoment, timeoutRefusal, waitStart } from "../cards/timeouts.ts";
 import { planUndo, type UndoKind } from "../cards/undo-plan.ts";
 import { problemLines } from "../cards/validate.ts";
-import { type Disposition, namesPerson } from "../cards/vocabulary.ts";
-import { CONFIDENCE_WINDOW, type Thresholds, type TrackRecord } from "../policy/confidence.ts";
+import type { Disposition } from "../cards/vocabulary.ts";
+import { CONFIDENCE_WINDOW, type TrackRecord } from "../policy/confidence.ts";
 
 const MAX_EVENTS = 100;
-
-export type Decider = "person" | "policy" | "timeout";
 
 export interface Judged {
   card: Card;
@@ -28,9 +29,9 @@ export interface Judged {
   track: TrackRecord;
   /** Only the newest decisions were counted, and there may be more. */
   is_track_partial: boolean;
-  thresholds: Thresholds;
   /** Only when the default can really fire. */
   default_at: number | null;
+  regret_effect: string;
   undo: { kind: UndoKind; prompt: string | null; task_id: string | null } | { kind: null; reason: string };
 }
 
@@ -44,26 +45,22 @@ export interface CardView {
   judged: Judged | null;
   problems: string[];
   flagged: string | null;
-  decided_by: Decider | null;
+  fate: Fate | null;
+  can_cancel: boolean;
+  /** The approval before the card came back, to start from. */
+  last_approval: Doc<"execution-decision"> | null;
   outcome: Doc<"outcome"> | null;
   events: (CardEvent & { believed: boolean })[];
   events_left_out: number;
 }
 
-export function deciderOf({ events }: CardRecord): Decider | null {
-  for (const { kind, doc } of events.filter(isBelieved).reverse()) {
-    if (kind === "execution-decision") return namesPerson(doc.approved_by, doc.approved_via) ? "person" : "timeout";
-    if (kind === "dismissal-decision") return namesPerson(doc.dismissed_by, doc.dismissed_via) ? "person" : "timeout";
-    if (kind === "policy-decision" && doc.disposition === "silent") return "policy";
-  }
-  return null;
-}
-
 async function undoOf(inbox: Inbox, record: ValidRecord): Promise<Judged["undo"]> {
   const plan = planUndo(record, inbox.ctx.now());
   if (!plan.kind) return { kind: null, reason: plan.reason };
-  const key = `"idempotency_key":${JSON.stringify(plan.card.idempotency_key)}`;
-  const made = (await inbox.board.list({ source: plan.card.source })).findLast(({ body }) => body?.includes(key));
+  const key = `"idempotency_key":${JSON.stringify(plan.card.idempotency_key).slice(0, -1)}`;
+  const made = (await inbox.board.list({ source: plan.card.source })).findLast(
+    (task) => task.body?.includes(key) && !wasDropped(task),
+  );
   return { kind: plan.kind, prompt: plan.executed.undo_prompt ?? null, task_id: made?.id ?? null };
 }
 
@@ -72,15 +69,15 @@ async function judged(inbox: Inbox, record: ValidRecord): Promise<Judged> {
   const { card } = record;
   const { decision, track } = await judge(inbox, card);
   const { disposition, reasons } = verdictOf(record)?.doc ?? decision;
-  const mayFire = disposition === "interrupt" && deciderOf(record) === null && !timeoutRefusal(card);
+  const start = disposition === "interrupt" && !timeoutRefusal(card) ? waitStart(record, inbox.ctx) : undefined;
   return {
     card,
     disposition,
     reasons,
     track,
     is_track_partial: !track.latest_reset && track.approved + track.overridden >= CONFIDENCE_WINDOW,
-    thresholds: thresholdsOf(inbox.ctx),
-    default_at: (mayFire ? timeoutMoment(card) : undefined) ?? null,
+    regret_effect: regretEffect(card),
+    default_at: (start === undefined ? undefined : timeoutMoment(card, start)) ?? null,
     undo: await undoOf(inbox, record),
   };
 }
@@ -97,7 +94,9 @@ export async function cardView(inbox: Inbox, id: string): Promise<CardView> {
     judged: isValid(record) ? await judged(inbox, record) : null,
     problems: problemLines(record.problems),
     flagged: flagOf(record) ?? null,
-    decided_by: deciderOf(record),
+    fate: fateOf(record),
+    can_cancel: cancelRefusal(inbox, record) === undefined,
+    last_approval: events.filter(isChoice).findLast((event) => event.kind === "execution-decision")?.doc ?? null,
     outcome: outcomeOf(record) ?? null,
     events: events.slice(-MAX_EVENTS).map((event) => ({ ...event, believed: isBelieved(event) })),
     events_left_out: Math.max(0, events.length - MAX_EVENTS),

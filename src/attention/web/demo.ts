@@ -10,7 +10,7 @@ import { dismissCard, executeCard, markReviewed, recordRegret } from "../cards/d
 import { claimCard, finishRun, flagForReview, mayRun } from "../cards/runs.ts";
 import type { Card } from "../cards/schemas.ts";
 import { getRecord, type Inbox, withInbox } from "../cards/store.ts";
-import { stamp } from "../cards/vocabulary.ts";
+import { NOT_RUN, stamp } from "../cards/vocabulary.ts";
 import { listCollectors, readState, writeState } from "../loop/store.ts";
 import { scanPolicy } from "../policy/policy.ts";
 
@@ -29,7 +29,7 @@ interface Sample {
 async function runCard(inbox: Inbox, id: string, summary: string): Promise<void> {
   const record = await getRecord(inbox, id);
   const grant = await mayRun(inbox, record);
-  if (!grant.allowed) await flagForReview(inbox, record.task, grant.reason);
+  if (!grant.allowed) await flagForReview(inbox, record.task, NOT_RUN + grant.reason);
   else if (isValid(record) && (await claimCard(inbox, record.task))) await finishRun(inbox, record, grant, { summary });
 }
 

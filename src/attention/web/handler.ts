@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { redactDeep } from "../../text/redaction.ts";
+import { createRedactor, findTokens, redactDeep } from "../../text/redaction.ts";
 import { usesHermes } from "../board/places.ts";
 import { withInbox } from "../cards/store.ts";
 import { checkSite, cookieForLink, isLoggedIn } from "./access.ts";
@@ -25,6 +25,17 @@ function findRoute(method: string, path: string): [Route, string] {
   if (group && !/^\w[\w.:-]*$/.test(name))
     throw badInput(`"${name}" is not a ${group === "policy" ? "collector" : "card id"}`);
   return [route, name];
+}
+
+/** A config that cannot be read has no masking rules to offer, so only the built-in ones apply to its error. */
+function configError(ctx: Context): ApiError | undefined {
+  try {
+    ctx.redact("");
+    usesHermes(ctx);
+    return undefined;
+  } catch (error) {
+    return new ApiError(500, "CONFIG_ERROR", createRedactor(findTokens)(describeError(error)));
+  }
 }
 
 function wordFailure(ctx: Context, route: Route, failure: Failure): ApiError {
@@ -68,7 +79,7 @@ async function answer(request: Request, ctx: Context, isDemo: boolean, memory: B
     const body = data instanceof Uint8Array ? data : JSON.stringify(redactDeep(data, (text) => ctx.redact(text)));
     return new Response(body, { headers: { "content-type": "application/json;charset=utf-8" } });
   } catch (error) {
-    throw error instanceof Failure ? wordFailure(ctx, route, error) : error;
+    throw error instanceof Failure ? (configError(ctx) ?? wordFailure(ctx, route, error)) : error;
   }
 }
 

@@ -1,12 +1,12 @@
 import { parseRecord } from "../../core/json-lines.ts";
 import { type Status, type Task, total, WAITING } from "../board/board.ts";
+import { archivedAt, type Fate, fateOf } from "../board/fate.ts";
 import { checkBody, eventsOf, milliseconds } from "../board/record.ts";
 import type { Card, Option } from "../cards/schemas.ts";
-import { getRecord, type Inbox } from "../cards/store.ts";
+import { getRecord, type Inbox, listRecords } from "../cards/store.ts";
 import { URGENCIES } from "../cards/vocabulary.ts";
-import { listSources } from "../loop/store.ts";
+import { listSources, troubleWith } from "../loop/store.ts";
 import { primaryOption } from "../policy/disposition.ts";
-import { type Decider, deciderOf } from "./card-view.ts";
 
 export type ListName = "inbox" | "log" | "archive";
 
@@ -25,7 +25,7 @@ export interface Row {
   source: string | null;
   /** Null for a malformed card. */
   urgency: Card["urgency"] | null;
-  /** When it was made, or in the log when it last ran. In milliseconds. */
+  /** When it was made, last ran or was archived, by its list. In milliseconds. */
   at: number;
   deadline: string | null;
   group: string | null;
@@ -34,7 +34,7 @@ export interface Row {
   risk: Pick<Option, "reversibility" | "absolute_floor"> | null;
   /** In the inbox, this means that a run failed. */
   has_run: boolean;
-  decided_by?: Decider | null;
+  fate?: Fate | null;
   regretted?: boolean;
 }
 
@@ -100,14 +100,22 @@ function rowOf(task: Task, card: Card | undefined): Row {
   };
 }
 
-async function decidedRows(inbox: Inbox, tasks: readonly Task[]): Promise<Row[]> {
+/** The last one archived first. */
+async function archivedIds(inbox: Inbox): Promise<string[]> {
+  if (inbox.board.archiveOrder) return inbox.board.archiveOrder();
+  const records = (await listRecords(inbox, { statuses: STATUSES.archive })).reverse();
+  return records.sort((a, b) => archivedAt(b) - archivedAt(a)).map(({ task }) => task.id);
+}
+
+async function decidedRows(inbox: Inbox, ids: readonly string[]): Promise<Row[]> {
   const rows: Row[] = [];
-  for (let start = 0; start < tasks.length; start += RECORDS_AT_ONCE) {
-    const batch = tasks.slice(start, start + RECORDS_AT_ONCE);
-    for (const record of await Promise.all(batch.map(({ id }) => getRecord(inbox, id))))
+  for (let start = 0; start < ids.length; start += RECORDS_AT_ONCE) {
+    const batch = ids.slice(start, start + RECORDS_AT_ONCE);
+    for (const record of await Promise.all(batch.map((id) => getRecord(inbox, id))))
       rows.push({
         ...rowOf(record.task, record.card),
-        decided_by: deciderOf(record),
+        ...(record.task.status === "archived" && { at: archivedAt(record) }),
+        fate: fateOf(record),
         regretted: eventsOf(record, "regret").length > 0,
       });
   }
@@ -125,12 +133,22 @@ export async function listing(inbox: Inbox, list: ListName, query: string, limit
       .toLowerCase();
     return words.every((word) => text.includes(word));
   };
-  const all = await inbox.board.list({ statuses: STATUSES[list] });
-  const tasks = words.length > 0 ? all.filter(matches) : all;
-  const shown = (list === "inbox" ? byUrgency(tasks) : byRecency(tasks)).slice(0, limit);
-  const rows =
-    list === "inbox" ? shown.map((task) => rowOf(task, checkBody(task).value)) : await decidedRows(inbox, shown);
-  return { ok: true, total: tasks.length, rows };
+  const find = async (): Promise<Task[]> => {
+    const all = await inbox.board.list({ statuses: STATUSES[list] });
+    return words.length > 0 ? all.filter(matches) : all;
+  };
+  if (list === "inbox") {
+    const tasks = byUrgency(await find());
+    const rows = tasks.slice(0, limit).map((task) => rowOf(task, checkBody(task).value));
+    return { ok: true, total: tasks.length, rows };
+  }
+  let ids: string[];
+  if (list === "log") ids = byRecency(await find()).map(({ id }) => id);
+  else {
+    const found = words.length > 0 ? new Set((await find()).map(({ id }) => id)) : undefined;
+    ids = (await archivedIds(inbox)).filter((id) => found?.has(id) ?? true);
+  }
+  return { ok: true, total: ids.length, rows: await decidedRows(inbox, ids.slice(0, limit)) };
 }
 
 export async function pulse({ board, ctx }: Inbox, demo: boolean): Promise<Pulse> {
@@ -138,7 +156,7 @@ export async function pulse({ board, ctx }: Inbox, demo: boolean): Promise<Pulse
   const counts = await board.counts();
   return {
     ok: true,
-    failing_sources: listSources(ctx).filter(({ status }) => status === "FAILED").length,
+    failing_sources: listSources(ctx).filter(troubleWith).length,
     signature,
     board: board.kind,
     demo,

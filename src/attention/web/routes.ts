@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { dismissCard, executeCard, markReviewed, recordRegret } from "../cards/decisions.ts";
+import { cancelCard, dismissCard, executeCard, markReviewed, recordRegret } from "../cards/decisions.ts";
 import type { Inbox } from "../cards/store.ts";
 import { undoCard } from "../cards/undo.ts";
 import { allSources } from "../hermes/cron.ts";
@@ -61,6 +61,7 @@ export const ROUTES: Readonly<Record<string, Route>> = {
       return recordRegret(inbox, name, kind, note);
     },
   },
+  "POST /api/tasks/:name/cancel": { run: ({ inbox, name }) => cancelCard(inbox, name) },
   "POST /api/tasks/:name/undo": { run: ({ inbox, name }) => undoCard(inbox, name) },
   "POST /api/tasks/:name/mark-reviewed": { run: ({ inbox, name }) => markReviewed(inbox, name) },
   "GET /api/policy/:name": { run: ({ inbox, name }) => showPolicy(inbox, name) },

@@ -189,7 +189,7 @@ test("a push passes its gates in order, under either style of budget key, with h
     await inbox.add({ urgency: "soon" }, EXTERNAL),
     await inbox.add({ urgency: "urgent" }, EXTERNAL),
   ];
-  expect(interruptMessage(await read(first.id), "http://127.0.0.1:4173").split("\n")).toMatchObject({
+  expect(interruptMessage(await read(first.id), "http://127.0.0.1:4173", 0).split("\n")).toMatchObject({
     length: 6,
     0: "Keryx: --file MEDIA :notes.txt",
   });

@@ -1,10 +1,11 @@
 import { expect } from "bun:test";
-import { claimCard, finishRun, mayRun } from "../../../src/attention/cards/runs.ts";
+import { claimCard, finishRun, flagForReview, mayRun } from "../../../src/attention/cards/runs.ts";
 import { getValidRecord, withInbox } from "../../../src/attention/cards/store.ts";
 import { Context } from "../../../src/core/context.ts";
 import { FEATURES } from "../../../src/registry.ts";
 import { NOW, useSandboxes } from "../../support/sandbox.ts";
 
+export const POLICY = "~/.perseus/keryx/policies/keryx-mail.json";
 export const READ_ONLY = { reversibility: "read_only", undo_prompt: null };
 export const IRREVERSIBLE = { reversibility: "irreversible", undo_prompt: null };
 
@@ -114,6 +115,19 @@ class Inbox {
       isTerminal: () => false,
     };
     return withInbox(new Context(host, FEATURES), work);
+  }
+
+  /** Does the part of a worker that fails. */
+  fail(id) {
+    return this.open(async (opened) => {
+      const { task } = await getValidRecord(opened, id);
+      expect(await claimCard(opened, task)).toBe(true);
+      await flagForReview(opened, task, "the worker exited with code 1");
+    });
+  }
+
+  async status(id) {
+    return (await this.keryx(`show ${id}`)).status;
   }
 
   /** Does a worker's part. */

@@ -98,7 +98,9 @@ test("a timeout never runs a floor, irreversible or input-needing option, and ne
       const [option] = card.options;
       const isSafe =
         !option.absolute_floor?.length && option.reversibility !== "irreversible" && !option.requires_input;
-      expect(planTimeout(card, Date.parse(NOW) + minutes * 60_000) !== undefined).toBe(isSafe && minutes >= 60);
+      expect(planTimeout(card, Date.parse(NOW), Date.parse(NOW) + minutes * 60_000) !== undefined).toBe(
+        isSafe && minutes >= 60,
+      );
       const approvalsBy = (actor) => {
         const task = { id: "t_1", body: JSON.stringify(card) };
         const comments = [{ ...sealed(seal, task, executionDecision("file", null, actor, actor, NOW)), created_at: 1 }];
@@ -219,7 +221,7 @@ test.each([
   ["PT", undefined],
   ["17:00", undefined],
 ])("a default after %s", (after, minutes) => {
-  expect(timeoutMoment(cardWith(1, { default_on_timeout: { action: "dismiss", after } }))).toBe(
+  expect(timeoutMoment(cardWith(1, { default_on_timeout: { action: "dismiss", after } }), Date.parse(NOW))).toBe(
     minutes && Date.parse(NOW) + minutes * 60_000,
   );
 });

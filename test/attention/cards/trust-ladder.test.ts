@@ -46,7 +46,7 @@ test("a class goes from cold through shadow to silent, back after a regret, and 
   await approveScan(inbox, "active", "revoked");
   expect(await inbox.keryx("policy show keryx-mail")).toMatchObject({ version: 4, rules: [] });
   expect(await inbox.keryx("metrics")).toMatchObject({
-    counts: { silentExecutions: 2, shadowWouldHave: 1, regrets: 1 },
+    counts: { silentExecutions: 1, shadowWouldHave: 1, regrets: 1 },
     shadowAgreementRate: 1,
     silentFailureCount: 1,
   });

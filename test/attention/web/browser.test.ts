@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { accessibilityViolations, PHONE, scrollsSideways, useBrowser } from "../../support/browser.ts";
-import { cardWith, IRREVERSIBLE, optionWith, policyWith, ruleWith, useInboxes } from "../cards/inbox.ts";
+import { cardWith, IRREVERSIBLE, optionWith, policyWith, READ_ONLY, ruleWith, useInboxes } from "../cards/inbox.ts";
 import { useInboxServers } from "./server.ts";
 
 const open = useBrowser();
@@ -17,13 +17,16 @@ const VIEWS = {
   metrics: ".chart",
 };
 const WORKER = `const prompt = await Bun.stdin.text();
-const isUndo = prompt.includes("Move it back.") && !prompt.includes("under travel");
+const isUndo = prompt.includes("Move it back.");
 require("node:fs").writeFileSync("filed", String(!isUndo));
 console.log(isUndo ? "The receipt is back." : "The receipt is filed.");`;
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const shown = (page, text) => page.getByText(text).first().waitFor();
 const opened = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor();
+
+const settled = (page) => page.locator("[aria-disabled]").first().waitFor({ state: "detached" });
+const titles = (page) => page.locator(".row strong").allInnerTexts();
 
 test("a collected card is approved, worked, reviewed and undone", async () => {
   const config = {
@@ -88,6 +91,9 @@ test("every view is accessible in light, in dark and on a phone", async () => {
       const found = [await accessibilityViolations(page), await scrollsSideways(page)];
       expect({ view, found }).toEqual({ view, found: [[], false] });
     }
+    if (options.viewport)
+      for (const link of await page.locator("nav a, .back").all())
+        expect((await link.boundingBox()).height).toBeGreaterThanOrEqual(44);
     await page.keyboard.press("?");
     await opened(page, "Keyboard");
     expect(await accessibilityViolations(page)).toEqual([]);
@@ -121,6 +127,7 @@ test("one key approves a mild option, and never an irreversible or floor one", a
   await page.keyboard.press("a");
   await opened(page, "Receipt 2");
   expect((await get("/api/cards")).body.rows.map((row) => row.title)).toEqual(["Receipt 3", "Receipt 2"]);
+  await settled(page);
   await page.keyboard.press("a");
   await press(page, "Yes, approve");
   await opened(page, "Receipt 3");
@@ -169,12 +176,14 @@ test("card text stays text, and input that is required is asked for", async () =
   expect(problems).toEqual([]);
 });
 
-test("a rule is revoked through a card", async () => {
+test("a rule is revoked at once, even after a revocation was dismissed", async () => {
   const inbox = newInbox({ "~/.perseus/keryx/policies/keryx-mail.json": policyWith(ruleWith()) });
+  await inbox.keryx(`dismiss ${(await inbox.keryx("policy revoke mail --rule r-receipts")).id}`);
   const { page } = await open(`${(await serve(inbox.box)).link}#/policy`);
+  await shown(page, "It needs warming confidence, and the class is cold.");
   await press(page, "Revoke…");
-  await press(page, "Approve: Revoke the rule");
-  await shown(page, "The policy is updated");
+  await press(page, "Yes, revoke");
+  await shown(page, "is revoked");
   expect((await inbox.keryx("policy show keryx-mail")).rules).toEqual([]);
 });
 
@@ -188,5 +197,164 @@ test("approving the gate of a task is reported as an approval", async () => {
   const { page } = await open((await serve(inbox.box)).link);
   await press(page, "Approve: Let `agora run` start it");
   await press(page, "Yes, approve");
-  expect(await page.locator(".notices p").innerText()).toStartWith("Approved: Let");
+  await shown(page, "Approved: Let");
+});
+
+test("a pick and its feedback outlive a change of card, a reload, a failed run and taking back", async () => {
+  const inbox = newInbox();
+  await inbox.add();
+  const { id } = await inbox.add();
+  const { page } = await open((await serve(inbox.box)).link);
+  const isAsLeft = async () => {
+    await opened(page, "Receipt 2");
+    await shown(page, "Approve: Star it");
+    expect(await page.getByLabel("Feedback").inputValue()).toBe("In gold.");
+  };
+  await page.getByRole("radio", { name: /Star it/ }).check();
+  await page.getByLabel("Feedback").fill("In gold.");
+  for (const key of ["Escape", "j"]) await page.keyboard.press(key);
+  await opened(page, "Receipt 1");
+  await page.keyboard.press("k");
+  await isAsLeft();
+  await page.reload();
+  await isAsLeft();
+
+  await press(page, "Approve: Star it");
+  await press(page, "Take back");
+  await isAsLeft();
+  await press(page, "Approve: Star it");
+  await shown(page, "Approved: Star it");
+  await inbox.fail(id);
+  await page.getByRole("link", { name: /^Receipt 2/ }).click();
+  await shown(page, "This card came back");
+  await isAsLeft();
+  await press(page, "Approve: Star it");
+  await opened(page, "Receipt 1");
+  expect((await inbox.keryx(`explain ${id}`)).may_run).toMatchObject({ option: { id: "star" }, feedback: "In gold." });
+});
+
+test("keys act only on a card in the results, and Esc clears the search", async () => {
+  const inbox = newInbox();
+  const [wanted, other] = [await inbox.add({ title: "Rent" }), await inbox.add()];
+  const { page } = await open((await serve(inbox.box)).link);
+  await opened(page, "Receipt 2");
+  const results = Promise.withResolvers();
+  await page.route(/q=rent/, (route) => results.promise.then(() => route.continue()));
+  const search = page.getByLabel("Search the list");
+  await search.fill("rent");
+  await page.keyboard.press("Control+Enter");
+  results.resolve();
+  await opened(page, "Rent");
+  await page.keyboard.press("Control+Enter");
+  await shown(page, "No card matches");
+  expect([await inbox.status(wanted.id), await inbox.status(other.id)]).toEqual(["ready", "blocked"]);
+  await page.keyboard.press("Escape");
+  await opened(page, "Receipt 2");
+  expect(await search.inputValue()).toBe("");
+});
+
+test("a double press or tap is one decision, and a slow one shows that it is being sent", async () => {
+  const inbox = newInbox();
+  for (let made = 0; made < 4; made++) await inbox.add();
+  const { page } = await open((await serve(inbox.box)).link, {
+    viewport: { width: 1200, height: 900 },
+    hasTouch: true,
+  });
+  await opened(page, "Receipt 4");
+  // The page's clock stands still, so that a slow machine cannot stretch the time between two presses.
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
+  const sent = Promise.withResolvers();
+  await page.route(/execute$/, (route) => sent.promise.then(() => route.continue()));
+  await page.keyboard.press("a");
+  await shown(page, "Sending…");
+  sent.resolve();
+  const pass = async (milliseconds, title) => {
+    await shown(page, /^(Approved: File it|Dismissed)\.$/);
+    await page.locator(`.row[aria-current]:has-text("${title}")`).waitFor();
+    await page.clock.runFor(milliseconds);
+    await opened(page, title);
+  };
+  await pass(250, "Receipt 3");
+  await page.keyboard.press("a");
+  await page.clock.runFor(1000);
+  const { x, y } = await page.getByRole("button", { name: "Dismiss" }).boundingBox();
+  await page.touchscreen.tap(x + 9, y + 9);
+  await pass(450, "Receipt 2");
+  await page.touchscreen.tap(x + 9, y + 9);
+  await page.clock.runFor(1000);
+  expect((await inbox.keryx("list")).map(({ status }) => status)).toEqual(["blocked", "blocked", "ready"]);
+});
+
+test("the archive says what became of each card, the last decided first, and offers what can still be done", async () => {
+  const inbox = newInbox({
+    "tasks/task-1.md": "---\nid: task-1\ntitle: Ship it\nstatus: blocked\n---\n",
+    ".perseus/context.md": "@perseus\n",
+  });
+  const [failed, undone, silent] = [await inbox.add(), await inbox.add(), await inbox.add({}, READ_ONLY)];
+  await inbox.run(silent.id);
+  await inbox.keryx(`mark-reviewed ${silent.id}`);
+  await inbox.keryx("collect");
+  inbox.box.write({ "tasks/task-1.md": "---\nid: task-1\ntitle: Ship it\nstatus: open\n---\n" });
+  await inbox.keryx("collect");
+  await inbox.keryx(`execute ${undone.id} --option file`);
+  await inbox.run(undone.id);
+  await inbox.keryx(`execute ${failed.id} --option file`);
+  for (const id of [(await inbox.keryx(`undo ${undone.id}`)).undo_task_id, failed.id]) {
+    await inbox.fail(id);
+    await inbox.keryx(`dismiss ${id}`);
+  }
+  const paying = await inbox.add({}, { absolute_floor: ["money"] });
+  const { url, link } = await serve(inbox.box);
+  const { page } = await open(`${link}#/archive/${silent.id}`);
+  await press(page, "Should have asked");
+  await shown(page, "can still run silently");
+  await press(page, "Yes, record it");
+  await shown(page, "Regretted");
+  expect(await titles(page)).toEqual(["Receipt 1", "Undo: Receipt 2", expect.stringContaining("Ship it"), "Receipt 3"]);
+  expect((await page.locator(".row .badge").allInnerTexts()).join()).toBe(
+    "Dismissed,Dismissed,Withdrawn,Ran silently,Regretted",
+  );
+
+  await page.goto(`${url}/#/archive/${failed.id}`);
+  await press(page, "Bring back to the inbox");
+  await shown(page, "Approve: File it");
+  await page.goto(`${url}/#/log/${undone.id}`);
+  await page.getByRole("button", { name: "Undo", exact: true }).waitFor();
+  await page.goto(`${url}/#/card/${paying.id}`);
+  await opened(page, "Receipt 4");
+  expect(await page.locator(".risks").first().locator(".badge").allInnerTexts()).toEqual([
+    "Spends money",
+    "Cannot be undone",
+  ]);
+});
+
+test("j goes past the first page, the period outlives a reload, and sources and a broken config say what is wrong", async () => {
+  const cards = Array.from({ length: 53 }, (_, index) => cardWith(index + 1));
+  const collectors = [{ name: "mail", command: ["cat", "cards.json"], every_minutes: 15 }];
+  const inbox = newInbox({
+    "~/.perseus/config.yaml": JSON.stringify({ keryx: { collectors } }),
+    ".perseus/config.yaml": "keryx:\n  collectors: [{name: ci, command: [sh]}]\n",
+    "cards.json": JSON.stringify({ cards }),
+  });
+  await inbox.keryx("collect mail");
+  inbox.wait(9 * 24 * 60);
+  const { page } = await open((await serve(inbox.box)).link);
+  await page.getByRole("link", { name: /^Receipt 4 / }).click();
+  await opened(page, "Receipt 4");
+  await page.getByRole("link", { name: /^Receipt 3 / }).waitFor();
+  await page.keyboard.press("j");
+  await opened(page, "Receipt 3");
+
+  await page.keyboard.press("m");
+  await page.getByLabel("Period").selectOption("30");
+  await page.reload();
+  expect(await page.getByLabel("Period").inputValue()).toBe("30");
+
+  await page.keyboard.press("s");
+  await shown(page, "Overdue");
+  await shown(page, "Waits for trust");
+  expect(await accessibilityViolations(page)).toEqual([]);
+  inbox.box.write({ "~/.perseus/config.yaml": "keryx: [\n" });
+  await shown(page, /Not live: .*config\.yaml/);
 });

@@ -163,7 +163,7 @@ test("the page's routes work on a Hermes board", async () => {
   expect((await post(`/api/tasks/${id}/execute`, { option_id: "file" })).body.action).toBe("promoted");
   expect(hermes.kanban("show", id, "--json").task.status).toBe("ready");
   expect((await get("/api/pulse")).body.signature).not.toBe(before.signature);
-  expect((await get("/api/cards?list=log")).body.rows).toMatchObject([{ id, decided_by: "person" }]);
+  expect((await get("/api/cards?list=log")).body.rows).toMatchObject([{ id, fate: "approved" }]);
   for (const path of [`cards/${id}`, "sources", "policies", "activity"])
     expect((await get(`/api/${path}`)).body.ok).toBe(true);
 });

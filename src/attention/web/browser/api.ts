@@ -13,6 +13,8 @@ export async function call<T>(path: string, body?: object): Promise<T> {
 
 export interface Loaded<T> {
   data?: T;
+  /** What `data` answers, which lags behind a change of path. */
+  path?: string;
   error?: string;
   isLoggedOut?: boolean;
 }
@@ -27,7 +29,7 @@ export function useLoaded<T>(path: string, version: unknown): Loaded<T> {
       requests.isBusy = true;
       requests.next = undefined;
       try {
-        setLoaded({ data: await call<T>(path) });
+        setLoaded({ data: await call<T>(path), path });
       } catch (error) {
         const { message, cause } = error as Error;
         setLoaded((last) => (cause === 401 ? { isLoggedOut: true } : { ...last, error: message }));

@@ -15,32 +15,50 @@ export interface OpenCard {
   view: CardView;
   note: string;
   setNote(text: string): void;
+  /** The id of the chosen option. */
+  picked: string | undefined;
+  pick(id: string): void;
+  /** Whether a key may act on the card: it is in the results, and neither it nor another is on its way. */
+  takesKeys(): boolean;
   /** Posts a decision. With `leaves`, the card goes from its list and the next one opens. */
   send<T>(action: string, body: object, notice: (reply: T) => Notice, leaves?: boolean): void;
 }
 
-/** A draft outlives a change of card, a reload and a decision that someone else made. */
-function useDraft(id: string): [string, (text: string) => void] {
-  const key = `keryx-draft:${id}`;
-  const [draft, setDraft] = useState(() => sessionStorage.getItem(key) ?? "");
-  const keep = (text: string): void => {
+/** A draft outlives a change of card, a reload and a decision that someone else made. Null is no draft. */
+function useDraft(key: string): [string | null, (text: string | null) => void] {
+  const [draft, setDraft] = useState(() => sessionStorage.getItem(key));
+  const keep = (text: string | null): void => {
     setDraft(text);
-    if (text) sessionStorage.setItem(key, text);
-    else sessionStorage.removeItem(key);
+    if (text === null) sessionStorage.removeItem(key);
+    else sessionStorage.setItem(key, text);
   };
   return [draft, keep];
 }
 
-function stateOf({ is_waiting, judged, status, decided_by, outcome }: CardView): Label {
-  if (!is_waiting) return stateLabel(status, decided_by, outcome !== null);
+function stateOf({ is_waiting, judged, status, fate }: CardView): Label {
+  if (!is_waiting) return stateLabel(status, fate);
   return judged ? [capital(judged.card.urgency), URGENCY_TONES[judged.card.urgency]] : ["Malformed", "bad"];
 }
 
-export function CardPane({ id, list, onDecided }: { id: string; list: ListName; onDecided(): void }) {
-  const { version, refresh, tell } = useShell();
-  const { data: view, error } = useLoaded<CardView>(`cards/${id}`, version);
-  const [note, setNote] = useDraft(id);
-  const isSending = useRef(false);
+interface Props {
+  id: string;
+  list: ListName;
+  /** False while a search hides the card, or may be about to. */
+  isListed: boolean;
+  onDecided(): void;
+}
+
+export function CardPane({ id, list, isListed, onDecided }: Props) {
+  const shell = useShell();
+  const { data: view, error } = useLoaded<CardView>(`cards/${id}`, shell.version);
+  const [draft, setNote] = useDraft(`keryx-draft:${id}`);
+  const [draftPick, pick] = useDraft(`keryx-pick:${id}`);
+  // A card that came back starts from what was approved, so approving it again asks for the same thing.
+  const earlier = view?.is_waiting ? view.last_approval : null;
+  const note = draft ?? earlier?.user_feedback ?? "";
+  const picked = draftPick ?? earlier?.selected_option_id;
+  // The address changes before the page does.
+  const takesKeys = (): boolean => isListed && !shell.isBusy && location.hash.endsWith(`/${id}`);
   const latest = useRef(onDecided);
   latest.current = onDecided;
   useKeys({ f: () => document.querySelector("textarea")?.focus() });
@@ -52,20 +70,15 @@ export function CardPane({ id, list, onDecided }: { id: string; list: ListName; 
     scrollTo(0, 0);
   }, [Boolean(view)]);
 
-  const send: OpenCard["send"] = async (action, body, notice, leaves) => {
-    if (isSending.current) return;
-    isSending.current = true;
-    try {
+  const send: OpenCard["send"] = (action, body, notice, leaves) =>
+    shell.send(async () => {
       const said = notice(await call(`tasks/${id}/${action}`, body));
-      tell(said);
-      if (!said.isError && Object.values(body).includes(note)) setNote("");
-      if (!said.isError && leaves) latest.current();
-    } catch (failure) {
-      tell({ text: (failure as Error).message, isError: true });
-    }
-    isSending.current = false;
-    refresh();
-  };
+      if (said.isError) return said;
+      if (Object.values(body).includes(note)) setNote(null);
+      if (action === "execute") pick(null);
+      if (leaves) latest.current();
+      return said;
+    });
 
   const back = (
     <a class="back" href={`#/${list}`}>
@@ -81,7 +94,7 @@ export function CardPane({ id, list, onDecided }: { id: string; list: ListName; 
     );
   const { judged } = view;
   const card = judged?.card;
-  const handle = { view, note, setNote, send };
+  const handle = { view, note, setNote, picked, pick, takesKeys, send };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it
     <article class="pane card" aria-labelledby="card-title" tabIndex={0}>

@@ -9,6 +9,8 @@ import { plural } from "./words.ts";
 
 const PAGE_ROWS = 50;
 const MAX_ROWS = 1000;
+/** More rows are loaded when the open card is this near the last. */
+const ROWS_AHEAD = 10;
 /** The list and a card fit side by side. */
 const WIDE = matchMedia("(width > 60rem)");
 
@@ -34,10 +36,9 @@ export function Cards({ list, id }: { list: ListName; id: string | undefined }) 
   const [query, setQuery] = useState("");
   const [limit, setLimit] = useState(PAGE_ROWS);
   const search = useRef<HTMLInputElement>(null);
-  const { data, error } = useLoaded<Listing>(
-    `cards?list=${list}&limit=${limit}&q=${encodeURIComponent(query)}`,
-    version,
-  );
+  const ending = `&q=${encodeURIComponent(query)}`;
+  const { data, error, path } = useLoaded<Listing>(`cards?list=${list}&limit=${limit}${ending}`, version);
+  const isSearching = path !== undefined && !path.endsWith(ending);
   // While the pointer is on the list, its rows stay where they are.
   const [held, hold] = useState<Listing | undefined>(undefined);
   // Cards that were just decided here, until the list has caught up.
@@ -51,7 +52,19 @@ export function Cards({ list, id }: { list: ListName; id: string | undefined }) 
   const position = open.findIndex((row) => row.id === id);
 
   const show = (next: string | undefined): void => location.replace(next ? linkTo(list, next) : `#/${list}`);
-  const step = (by: number): void => show((open[position + by] ?? open[Math.max(position, 0)])?.id ?? id);
+  const showMore = (): void => {
+    hold(undefined);
+    setLimit(Math.min(MAX_ROWS, (data?.rows.length ?? limit) * 2));
+  };
+  const filterBy = (words: string): void => {
+    hold(undefined);
+    setQuery(words);
+  };
+  const step = (by: number): void => {
+    // A held key repeats faster than the page follows the address.
+    const from = open.findIndex((row) => location.hash === linkTo(list, row.id));
+    show((open[from + by] ?? open[Math.max(from, 0)])?.id ?? id);
+  };
   const moveOn = (done: string): void => {
     hold(undefined);
     setDecided({ of: data, ids: [...(decided.of === data ? decided.ids : []), done] });
@@ -62,6 +75,12 @@ export function Cards({ list, id }: { list: ListName; id: string | undefined }) 
   useLayoutEffect(() => {
     if (!id && open[0] && WIDE.matches) show(open[0].id);
   }, [id, open[0]?.id]);
+  useLayoutEffect(() => {
+    if (id && query && !isSearching && position < 0) show(open[0]?.id);
+  }, [path]);
+  useLayoutEffect(() => {
+    if (data && data.total > data.rows.length && position + ROWS_AHEAD >= data.rows.length) showMore();
+  }, [position]);
   useLayoutEffect(() => {
     if (WIDE.matches) document.querySelector(".row[aria-current]")?.scrollIntoView({ block: "nearest" });
     else hold(undefined);
@@ -77,10 +96,8 @@ export function Cards({ list, id }: { list: ListName; id: string | undefined }) 
             aria-label="Search the list"
             placeholder="Search"
             value={query}
-            onInput={(event) => {
-              hold(undefined);
-              setQuery(event.currentTarget.value);
-            }}
+            onInput={(event) => filterBy(event.currentTarget.value)}
+            onKeyDown={(event) => event.key === "Escape" && filterBy("")}
           />
           {arrived > 0 && (
             <button type="button" class="primary" onClick={() => hold(undefined)}>
@@ -103,13 +120,7 @@ export function Cards({ list, id }: { list: ListName; id: string | undefined }) 
             <footer>
               <span class="muted">{plural(data.total - data.rows.length, "more card")}</span>
               {limit < MAX_ROWS && (
-                <button
-                  type="button"
-                  onClick={() => {
-                    hold(undefined);
-                    setLimit(Math.min(MAX_ROWS, limit * 2));
-                  }}
-                >
+                <button type="button" onClick={showMore}>
                   Show more
                 </button>
               )}
@@ -117,7 +128,15 @@ export function Cards({ list, id }: { list: ListName; id: string | undefined }) 
           )}
         </div>
       </section>
-      {id && <CardPane key={id} id={id} list={list} onDecided={() => moveOn(id)} />}
+      {id && (
+        <CardPane
+          key={id}
+          id={id}
+          list={list}
+          isListed={!query || (!isSearching && position >= 0)}
+          onDecided={() => moveOn(id)}
+        />
+      )}
     </div>
   );
 }

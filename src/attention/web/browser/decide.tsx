@@ -1,13 +1,12 @@
-import { useState } from "preact/hooks";
 import type { Acted } from "../../cards/decisions.ts";
 import type { Option } from "../../cards/schemas.ts";
-import { PROPOSAL_CLASSES } from "../../cards/vocabulary.ts";
+import { isOwnClass, PROPOSAL_CLASSES } from "../../cards/vocabulary.ts";
 import type { Judged } from "../card-view.ts";
 import type { OpenCard } from "./card.tsx";
 import { Note } from "./note.tsx";
 import { Action, Badges, Fact, When } from "./parts.tsx";
 import { type Notice, useKeys, useShell } from "./shell.ts";
-import { graveLabels, riskLabels, sentence } from "./words.ts";
+import { graveLabels, type Label, riskLabels, sentence } from "./words.ts";
 
 function tooLate({ status }: Acted): Notice {
   return { text: `This card was decided elsewhere and is ${status}. Nothing was changed`, isError: true };
@@ -15,9 +14,9 @@ function tooLate({ status }: Acted): Notice {
 
 function approved(reply: Acted, option: Option): Notice {
   const { action, status, task_id } = reply;
-  // Approving the gate of a task completes its card at once.
+  // Answering a question, or approving the gate of a task, completes its card at once.
   if (action === "promoted" || (action === "approved" && status === "done"))
-    return { text: `Approved: ${option.label}`, card: task_id };
+    return { text: `Approved: ${option.label}`, card: task_id, canCancel: status === "ready" };
   if (action === "applied") return { text: "The policy is updated" };
   if (action !== "approved") return tooLate(reply);
   return {
@@ -26,18 +25,19 @@ function approved(reply: Acted, option: Option): Notice {
   };
 }
 
-function dismiss({ send, note }: OpenCard): void {
+function dismiss({ send, note }: OpenCard, canCancel: boolean): void {
   const notice = (reply: Acted): Notice =>
-    reply.action === "archived" ? { text: "Dismissed", card: reply.task_id } : tooLate(reply);
+    reply.action === "archived" ? { text: "Dismissed", card: reply.task_id, canCancel } : tooLate(reply);
   send("dismiss", { reason: note }, notice, true);
 }
 
 export function Malformed(handle: OpenCard) {
+  const canCancel = useShell().pulse.board === "embedded";
   return (
     <>
       <p class="warning">This card is not valid, so nothing can run from it. Its collector has to correct these:</p>
       <pre class="text">{handle.view.problems.join("\n")}</pre>
-      {handle.view.is_waiting && <Action run={() => dismiss(handle)}>Dismiss</Action>}
+      {handle.view.is_waiting && <Action run={() => dismiss(handle, canCancel)}>Dismiss</Action>}
     </>
   );
 }
@@ -53,7 +53,7 @@ function Stakes({ judged: { card, default_at } }: { judged: Judged }) {
       {card.risk && <dd class="text">{card.risk}</dd>}
       <Fact name="Due" value={card.deadline && <When time={card.deadline} />} />
       {fallback && <dt>If you do nothing</dt>}
-      {fallback && default_at === null && <dd>It waits for you. Its default will not run by itself.</dd>}
+      {fallback && default_at === null && <dd>It waits for you. No default is counting down.</dd>}
       {fallback && default_at !== null && (
         <dd>
           {fallback.action === "dismiss" ? "It is dismissed " : `“${label}” runs `}
@@ -65,12 +65,15 @@ function Stakes({ judged: { card, default_at } }: { judged: Judged }) {
 }
 
 export function Decide({ judged, ...handle }: OpenCard & { judged: Judged }) {
-  const { ask, tell } = useShell();
-  const { view, note, send } = handle;
+  const { ask, tell, pulse } = useShell();
+  const canCancel = pulse.board === "embedded";
+  const { view, note, pick, send } = handle;
   const { card } = judged;
-  const [picked, pick] = useState(card.ui?.primary_option_id);
+  const picked = handle.picked ?? card.ui?.primary_option_id;
   const option = card.options.find(({ id }) => id === picked) ?? (card.options[0] as Option);
   const isProposal = PROPOSAL_CLASSES.includes(card.class);
+  // A rule is changed by another proposal, so what `undo` can do does not apply.
+  const risksOf = (each: Option): Label[] => (isProposal ? [["Changes the policy", "warn"]] : riskLabels(each));
   const isGrave = graveLabels(option).length > 0;
 
   const approve = (isByKey: boolean): void => {
@@ -81,8 +84,8 @@ export function Decide({ judged, ...handle }: OpenCard & { judged: Judged }) {
     }
     const run = (): void =>
       send<Acted>("execute", { option_id: option.id, feedback: note }, (reply) => approved(reply, option), true);
-    const risks = riskLabels(option);
-    const isMild = risks.every(([, tone]) => tone === "good") && !isProposal;
+    const risks = risksOf(option);
+    const isMild = risks.every(([, tone]) => tone === "good");
     const lines = [card.title, risks.map(([text]) => sentence(text)).join(" ")];
     if (isGrave || (isByKey && !isMild))
       ask({ title: `${option.label}?`, lines, confirm: "Yes, approve", isGrave, onConfirm: run });
@@ -91,16 +94,24 @@ export function Decide({ judged, ...handle }: OpenCard & { judged: Judged }) {
   const askToDismiss = (): void =>
     ask({
       title: "Dismiss this card?",
-      lines: [card.title, `It will not come back, and confidence in ${card.class} starts again from cold.`],
+      lines: [
+        card.title,
+        isOwnClass(card.class)
+          ? "Nothing runs, and no rule changes."
+          : `Confidence in ${card.class} starts again from cold.`,
+      ],
       confirm: "Yes, dismiss",
-      onConfirm: () => dismiss(handle),
+      onConfirm: () => dismiss(handle, canCancel),
     });
-  useKeys({
-    a: () => approve(true),
-    "Ctrl+Enter": () => approve(true),
-    d: askToDismiss,
-    ...Object.fromEntries(card.options.slice(0, 9).map(({ id }, index) => [index + 1, () => pick(id)])),
-  });
+  useKeys(
+    {
+      a: () => approve(true),
+      "Ctrl+Enter": () => approve(true),
+      d: askToDismiss,
+    },
+    handle.takesKeys,
+  );
+  useKeys(Object.fromEntries(card.options.slice(0, 9).map(({ id }, index) => [index + 1, () => pick(id)])));
 
   return (
     <>
@@ -121,7 +132,7 @@ export function Decide({ judged, ...handle }: OpenCard & { judged: Judged }) {
                 <span class="muted">Recommended</span>
               )}
               <span class="risks">
-                <Badges labels={riskLabels(each)} />
+                <Badges labels={risksOf(each)} />
               </span>
             </span>
             <span class="muted text prompt">{isProposal ? "This takes effect at once." : each.execution_prompt}</span>
@@ -138,7 +149,7 @@ export function Decide({ judged, ...handle }: OpenCard & { judged: Judged }) {
         <Action tone={isGrave ? "grave" : "primary"} shortcut="a" run={() => approve(false)}>
           Approve: {option.label}
         </Action>
-        <Action shortcut="d" run={judged.track.band === "cold" ? () => dismiss(handle) : askToDismiss}>
+        <Action shortcut="d" run={judged.track.band === "cold" ? () => dismiss(handle, canCancel) : askToDismiss}>
           Dismiss
         </Action>
       </div>

@@ -9,10 +9,11 @@ const KEYS = [
   ["a", "Approve it. Asks first, unless it affects only you and can be undone"],
   ["f", "Write feedback. Ctrl+Enter approves, Esc leaves the field"],
   ["d", "Dismiss the card"],
+  ["z", "Take back the decision that you just made"],
   ["e", "Mark a finished card as reviewed"],
   ["u", "Undo or correct it"],
   ["r", "Record a regret"],
-  ["/", "Search the list"],
+  ["/", "Search the list. Esc clears the search"],
   ["i, l, p, s, m", "Inbox, review log, policy, sources, metrics"],
   ["?", "This help"],
 ];
@@ -39,8 +40,7 @@ function closeDialog(): void {
 
 export function Confirm({ question, close }: { question: Question; close(): void }) {
   const { title, lines, confirm, isGrave, onConfirm } = question;
-  const onClick = (event: MouseEvent): void => {
-    if (event.detail > 1) return;
+  const onClick = (): void => {
     closeDialog();
     onConfirm();
   };

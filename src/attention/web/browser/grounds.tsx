@@ -1,4 +1,14 @@
-import { isOwnClass, REPLACED_MARKER, TIMEOUT_ACTOR } from "../../cards/vocabulary.ts";
+import {
+  CANCELLED_MARKER,
+  DISCARDED_MARKER,
+  FLAG_MARKER,
+  isOwnClass,
+  REPLACED_MARKER,
+  REVIEWED_MARKER,
+  RUN_MARKER,
+  TIMEOUT_ACTOR,
+  WITHDRAWN_MARKER,
+} from "../../cards/vocabulary.ts";
 import type { CardView, Judged } from "../card-view.ts";
 import { Badges, Fact, When } from "./parts.tsx";
 import { BAND_TONES, capital, plural, sentence } from "./words.ts";
@@ -9,10 +19,13 @@ const DISPOSITIONS = {
   interrupt: "Worth interrupting you",
 };
 const MARKERS: Record<string, string> = {
-  "keryx:run": "A worker started",
-  "keryx:flagged": "Sent back to the inbox",
+  [RUN_MARKER]: "A worker started",
+  [FLAG_MARKER]: "Sent back to the inbox",
   [REPLACED_MARKER]: "Approved as a copy, since Hermes held it in triage",
-  "keryx:reviewed": "You marked it as reviewed",
+  [CANCELLED_MARKER]: "You took it back",
+  [DISCARDED_MARKER]: "You dismissed it",
+  [WITHDRAWN_MARKER]: "Withdrawn, since it no longer applies",
+  [REVIEWED_MARKER]: "You marked it as reviewed",
 };
 
 /** The address is shown as it is, so a link cannot pose as another. */
@@ -26,7 +39,7 @@ function Reference({ value }: { value: unknown }) {
 }
 
 export function Grounds({ view, judged }: { view: CardView; judged: Judged }) {
-  const { card, disposition, reasons, track, thresholds } = judged;
+  const { card, disposition, reasons, track } = judged;
   const since = track.latest_reset ? ` since a ${track.latest_reset.kind}` : "";
   return (
     <section class="aside">
@@ -41,8 +54,7 @@ export function Grounds({ view, judged }: { view: CardView; judged: Judged }) {
               {judged.is_track_partial && "at least "}
               {plural(track.approved_since_reset, "approval")}
               {since}
-              {track.approved_since_reset < thresholds.trustedApprovals &&
-                `; trusted at ${thresholds.trustedApprovals}`}
+              {track.short_of_trust && `. Not trusted yet: ${track.short_of_trust}.`}
             </dd>
           </>
         )}

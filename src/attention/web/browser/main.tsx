@@ -6,11 +6,12 @@ import { Cards } from "./cards.tsx";
 import { Confirm, Help } from "./dialogs.tsx";
 import { LoggedOut } from "./logged-out.tsx";
 import { MetricsView } from "./metrics.tsx";
+import { NoticeBar } from "./notices.tsx";
 import { Pending } from "./parts.tsx";
 import { PolicyView } from "./policy.tsx";
+import { useSender } from "./sender.ts";
 import { type Notice, type Question, ShellContext, useKeys } from "./shell.ts";
 import { SourcesView } from "./sources.tsx";
-import { sentence } from "./words.ts";
 
 /** Asking Hermes starts a process. */
 const POLL_MS = { embedded: 1000, hermes: 10_000 };
@@ -33,7 +34,7 @@ function useHash(): string {
 function View({ view, id }: { view: string; id: string | undefined }) {
   if (view === "policy") return <PolicyView />;
   if (view === "sources") return <SourcesView />;
-  if (view === "metrics") return <MetricsView />;
+  if (view === "metrics") return <MetricsView period={id} />;
   const list = view === "log" || view === "archive" ? view : "inbox";
   return <Cards key={list} list={list} id={id} />;
 }
@@ -47,6 +48,8 @@ function App() {
   const [isHelping, setHelping] = useState(false);
   const { data: pulse, error, isLoggedOut } = useLoaded<Pulse>("pulse", beat);
   const refresh = (): void => setBeat((count) => count + 1);
+  const { isSending, ...sender } = useSender(tell, refresh);
+  const shell = pulse && { pulse, version: `${pulse.signature}:${outages}`, ask, tell, ...sender };
   const tab = TABS.find((each) => each.view === (view === "archive" ? "log" : view)) ?? TABS[0];
   const counts: Record<string, number | undefined> = { inbox: pulse?.waiting, log: pulse?.to_review };
 
@@ -70,7 +73,7 @@ function App() {
   });
 
   return (
-    <>
+    <ShellContext.Provider value={shell}>
       <header class="bar">
         <h1>
           <span class="brand">Perseus</span>Keryx {pulse?.demo && <span class="badge warn">Demo</span>}
@@ -80,7 +83,7 @@ function App() {
             <a key={each.view} href={`#/${each.view}`} aria-current={each === tab ? "page" : undefined}>
               {each.name} {Boolean(counts[each.view]) && <span class="count">{counts[each.view]}</span>}
               {each.view === "sources" && Boolean(pulse?.failing_sources) && (
-                <span class="count bad" role="img" aria-label="(one is failing)">
+                <span class="count bad" role="img" aria-label="(one needs attention)">
                   !
                 </span>
               )}
@@ -92,33 +95,16 @@ function App() {
         </nav>
       </header>
       <main>
-        {pulse ? (
-          <ShellContext.Provider value={{ pulse, version: `${pulse.signature}:${outages}`, refresh, ask, tell }}>
-            <View view={view} id={id || undefined} />
-          </ShellContext.Provider>
-        ) : isLoggedOut ? (
-          <LoggedOut />
-        ) : (
-          <Pending error={error} />
-        )}
+        {pulse ? <View view={view} id={id || undefined} /> : isLoggedOut ? <LoggedOut /> : <Pending error={error} />}
         <div class="notices" role="status">
           {pulse && error && <p class="error">Not live: {error}</p>}
-          {notice && (
-            <p class={notice.isError ? "error" : ""}>
-              <span>{sentence(notice.text)}</span>
-              {notice.card && <a href={`#/card/${notice.card}`}>Open</a>}
-              {notice.isError && (
-                <button type="button" onClick={() => tell(undefined)}>
-                  Close
-                </button>
-              )}
-            </p>
-          )}
+          {isSending && <p>Sending…</p>}
+          {shell && notice && <NoticeBar notice={notice} close={() => tell(undefined)} />}
         </div>
       </main>
       {question && <Confirm question={question} close={() => ask(undefined)} />}
       {isHelping && <Help close={() => setHelping(false)} />}
-    </>
+    </ShellContext.Provider>
   );
 }
 

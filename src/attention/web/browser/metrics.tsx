@@ -1,4 +1,3 @@
-import { useState } from "preact/hooks";
 import type { Activity } from "../overviews.ts";
 import { useLoaded } from "./api.ts";
 import { Empty, Pending } from "./parts.tsx";
@@ -8,6 +7,7 @@ import { plural } from "./words.ts";
 const SPANS = [7, 14, 30, 90];
 const SERIES = [
   ["silent", "Ran silently"],
+  ["queued", "Queued to run silently"],
   ["review", "Waited for you"],
   ["interrupt", "Interrupted you"],
 ] as const;
@@ -15,7 +15,7 @@ const SERIES = [
 type Day = Activity["days"][number];
 
 function totalOf(day: Day): number {
-  return day.silent + day.review + day.interrupt;
+  return day.silent + day.queued + day.review + day.interrupt;
 }
 
 function percent(rate: number | null): string {
@@ -60,8 +60,9 @@ function Chart({ days }: { days: Day[] }) {
   );
 }
 
-export function MetricsView() {
-  const [span, setSpan] = useState(14);
+/** The period is in the address, so a reload keeps it. */
+export function MetricsView({ period }: { period: string | undefined }) {
+  const span = SPANS.find((days) => String(days) === period) ?? 14;
   const { data, error } = useLoaded<Activity>(`activity?days=${span}`, useShell().version);
   if (!data) return <Pending error={error} />;
   const { counts, escalationRegret, ...rates } = data.metrics;
@@ -71,14 +72,18 @@ export function MetricsView() {
     [
       "Safe silent runs",
       percent(rates.autonomousSafeCompletionRate),
-      `of ${counts.silentExecutions} finished with no regret`,
+      `of ${plural(counts.silentExecutions, "silent run")} finished with no regret`,
     ],
     [
       "Overrides",
       percent(rates.overrideRate),
       `of ${plural(counts.humanApprovals + counts.overrides, "approval")} were for another option`,
     ],
-    ["Shadow agreement", percent(rates.shadowAgreementRate), "of the time you chose what a shadow rule would have"],
+    [
+      "Shadow agreement",
+      percent(rates.shadowAgreementRate),
+      "of your decisions were what a shadow rule would have done",
+    ],
     [
       "Regrets",
       counts.regrets,
@@ -90,7 +95,11 @@ export function MetricsView() {
     <div class="stack">
       <div class="intro offer">
         <h2>Metrics</h2>
-        <select aria-label="Period" value={span} onChange={(event) => setSpan(Number(event.currentTarget.value))}>
+        <select
+          aria-label="Period"
+          value={span}
+          onChange={(event) => location.replace(`#/metrics/${event.currentTarget.value}`)}
+        >
           {SPANS.map((days) => (
             <option key={days} value={days}>
               Last {days} days

@@ -53,10 +53,16 @@ export function Pending({ error }: { error: string | undefined }) {
 }
 
 export function Action(props: { tone?: string; shortcut?: string; run(): void; children: ComponentChildren }) {
-  // The second half of a double click would land on the next card.
-  const onClick = (event: MouseEvent) => event.detail < 2 && props.run();
+  const { isBusy } = useShell();
+  // Not `disabled`, which would drop the focus.
   return (
-    <button type="button" class={props.tone} onClick={onClick} aria-keyshortcuts={props.shortcut}>
+    <button
+      type="button"
+      class={props.tone}
+      aria-disabled={isBusy || undefined}
+      aria-keyshortcuts={props.shortcut}
+      onClick={() => isBusy || props.run()}
+    >
       {props.children}
     </button>
   );

@@ -1,14 +1,18 @@
 import type { Created } from "../../cards/create.ts";
+import type { Acted } from "../../cards/decisions.ts";
 import type { Rule } from "../../cards/schemas.ts";
 import type { Thresholds, TrackRecord } from "../../policy/confidence.ts";
 import type { Scan } from "../../policy/policy.ts";
 import type { CollectorPolicy, Policies } from "../overviews.ts";
 import { call, useLoaded } from "./api.ts";
 import { Action, Badges, Empty, Pending, When } from "./parts.tsx";
-import { useShell } from "./shell.ts";
+import { type Notice, useShell } from "./shell.ts";
 import { BAND_TONES, capital, type Label, plural, sentence } from "./words.ts";
 
 const STEPS = { shadow: "put in shadow", active: "made silent", revoked: "revoked" };
+
+const NOT_OFFERED =
+  "No rule is offered. One is offered only for cards that affect just you, can be undone and do not ask for review.";
 
 function ruleLabel({ state, disposition }: Rule): Label {
   return state === "shadow" ? ["Shadow rule", "warn"] : [`${capital(disposition)} rule`, "accent"];
@@ -29,6 +33,7 @@ function Track({ track, thresholds }: { track: TrackRecord | undefined; threshol
         aria-label="Approvals towards trusted"
       />
       <small>{counts.map(([verb, count]) => `${count} ${verb}`).join(" · ") || "No decision of yours yet"}</small>
+      {track.short_of_trust && <small>Not trusted yet: {track.short_of_trust}.</small>}
       {latest_reset && (
         <small>
           {plural(approved_since_reset, "approval")} since a {latest_reset.kind} <When time={latest_reset.at} />
@@ -39,22 +44,31 @@ function Track({ track, thresholds }: { track: TrackRecord | undefined; threshol
 }
 
 function Collector({ policy, thresholds }: { policy: CollectorPolicy; thresholds: Thresholds }) {
-  const { tell, refresh } = useShell();
+  const { ask, send } = useShell();
   const { collector, rules, proposals, waiting } = policy;
   const tracks = new Map(Object.entries(policy.track_record));
   const classes = [...new Set([...tracks.keys(), ...rules.map((rule) => rule.class)])].sort();
-  // A rule changes only through a card that the person approves, so both actions lead to one.
-  const propose = async (action: string, body: object): Promise<void> => {
-    try {
-      const reply = await call<Created | Scan>(`policy/${collector}/${action}`, body);
-      const card = "id" in reply ? reply : reply.created?.[0];
-      if (card) location.assign(`#/card/${card.id}`);
-      else tell({ text: `Nothing can be proposed until ${collector} has a valid policy file`, isError: true });
-    } catch (failure) {
-      tell({ text: (failure as Error).message, isError: true });
-    }
-    refresh();
+  const idle = new Map(Object.entries(policy.not_in_force));
+  const propose = (): void =>
+    send(async () => {
+      const [card] = (await call<Scan>(`policy/${collector}/scan`, { preview: false })).created ?? [];
+      if (!card) return { text: "There is nothing to propose any more" };
+      location.assign(`#/card/${card.id}`);
+    });
+  // A rule changes only through a card, so the answer to the question approves that card.
+  const revoke = async (rule: Rule): Promise<Notice> => {
+    const { id } = await call<Created>(`policy/${collector}/revoke`, { rule_id: rule.id });
+    const { action } = await call<Acted>(`tasks/${id}/execute`, { option_id: "revoke_rule" });
+    if (action === "applied") return { text: `The rule for ${rule.class} is revoked`, card: id };
+    return { text: "The rule is not revoked yet. Its card says why", card: id, isError: true };
   };
+  const askToRevoke = (rule: Rule): void =>
+    ask({
+      title: `Revoke the rule for ${rule.class}?`,
+      lines: ["It stops at once, and cards that it has queued go back to the inbox instead of running."],
+      confirm: "Yes, revoke",
+      onConfirm: () => send(() => revoke(rule)),
+    });
   return (
     <section class="card">
       <header>
@@ -72,7 +86,7 @@ function Collector({ policy, thresholds }: { policy: CollectorPolicy; thresholds
           <span>
             {proposals.map((each) => `The rule for ${each.class} can be ${STEPS[each.target_state]}.`).join(" ")}
           </span>
-          <Action tone="primary" run={() => propose("scan", { preview: false })}>
+          <Action tone="primary" run={propose}>
             See the proposal
           </Action>
         </p>
@@ -88,17 +102,23 @@ function Collector({ policy, thresholds }: { policy: CollectorPolicy; thresholds
               </div>
               <Track track={tracks.get(name)} thresholds={thresholds} />
               <div>
-                {own.length === 0 && <small>No rule</small>}
+                {own.length === 0 && (
+                  <small>
+                    {band === "trusted" && !proposals.some((each) => each.class === name) ? NOT_OFFERED : "No rule"}
+                  </small>
+                )}
                 {own.map((rule) => (
                   <div key={rule.id} class="offer">
                     <div>
-                      <Badges labels={[ruleLabel(rule)]} />
+                      <Badges labels={[ruleLabel(rule)]} />{" "}
+                      {idle.has(rule.id) && <Badges labels={[["Not in force", "bad"]]} />}
+                      {idle.has(rule.id) && <small>{sentence(idle.get(rule.id) ?? "")}</small>}
                       <small>
                         Up to {rule.gate.max_blast_radius} and {rule.gate.min_reversibility}, when{" "}
                         {rule.gate.min_confidence}. {rule.scope_note}
                       </small>
                     </div>
-                    <Action run={() => propose("revoke", { rule_id: rule.id })}>Revoke…</Action>
+                    <Action run={() => askToRevoke(rule)}>Revoke…</Action>
                   </div>
                 ))}
               </div>

@@ -1,7 +1,9 @@
 import type { Undone } from "../../cards/undo.ts";
+import { isOwnClass } from "../../cards/vocabulary.ts";
 import type { Judged } from "../card-view.ts";
 import type { OpenCard } from "./card.tsx";
 import { Note } from "./note.tsx";
+import { takeBack } from "./notices.tsx";
 import { Action } from "./parts.tsx";
 import { useKeys, useShell } from "./shell.ts";
 
@@ -38,13 +40,16 @@ function Result({ view, judged }: { view: OpenCard["view"]; judged: Judged }) {
 
 /** For a card that has been decided: what it did, and how it can be undone or corrected. */
 export function Review({ judged, ...handle }: OpenCard & { judged: Judged }) {
-  const { ask } = useShell();
+  const shell = useShell();
+  const { ask } = shell;
   const { view, note, send } = handle;
   const { card, undo } = judged;
   const wasDropped = view.status === "archived" && !view.outcome;
+  const isRegretted = view.events.some(({ kind }) => kind === "regret");
+  const mayRegret = !isOwnClass(card.class) && !isRegretted && view.fate !== "withdrawn";
   const regretName = wasDropped
     ? "Should have acted"
-    : view.decided_by === "person"
+    : view.fate === "approved"
       ? "I regret this"
       : "Should have asked";
 
@@ -65,8 +70,10 @@ export function Review({ judged, ...handle }: OpenCard & { judged: Judged }) {
     ask({
       title: "Record a regret?",
       lines: [
-        `Confidence in ${card.class} goes back to cold, so no rule runs such cards silently until it is earned again.`,
-        "This does not undo anything.",
+        judged.regret_effect,
+        view.status === "ready"
+          ? "This card will not run, and goes back to the inbox."
+          : "This does not undo anything.",
       ],
       confirm: "Yes, record it",
       onConfirm: () =>
@@ -74,16 +81,24 @@ export function Review({ judged, ...handle }: OpenCard & { judged: Judged }) {
           text: `Regret recorded: ${card.class} is cold`,
         })),
     });
-  useKeys({ e: view.status === "done" ? markReviewed : undefined, u: askToUndo, r: askToRegret });
+  useKeys(
+    { e: view.status === "done" ? markReviewed : undefined, u: askToUndo, r: mayRegret ? askToRegret : undefined },
+    handle.takesKeys,
+  );
 
   return (
     <>
       <Result view={view} judged={judged} />
-      <Note handle={handle} label="Note for a regret (optional)" hint="What should have happened?" />
+      {mayRegret && <Note handle={handle} label="Note for a regret (optional)" hint="What should have happened?" />}
       <div class="actions">
         {view.status === "done" && (
           <Action tone="primary" shortcut="e" run={markReviewed}>
             Mark reviewed
+          </Action>
+        )}
+        {view.can_cancel && (
+          <Action run={() => shell.send(() => takeBack(view.id))}>
+            {wasDropped ? "Bring back to the inbox" : "Take back before it runs"}
           </Action>
         )}
         {undo.kind && !undo.task_id && (
@@ -91,9 +106,11 @@ export function Review({ judged, ...handle }: OpenCard & { judged: Judged }) {
             {UNDOING[undo.kind].name}
           </Action>
         )}
-        <Action shortcut="r" run={askToRegret}>
-          {regretName}
-        </Action>
+        {mayRegret && (
+          <Action shortcut="r" run={askToRegret}>
+            {regretName}
+          </Action>
+        )}
         {undo.kind && undo.task_id && <a href={`#/card/${undo.task_id}`}>See the card that puts it right</a>}
       </div>
       {undo.kind === "corrective_card" && <p class="muted">This cannot be undone.</p>}

@@ -14,7 +14,7 @@ function headingOf(list: ListName, row: Row): string {
 
 function labelsOf(list: ListName, row: Row): Label[] {
   if (list !== "inbox") {
-    const state = stateLabel(row.status, row.decided_by, row.has_run);
+    const state = stateLabel(row.status, row.fate);
     return row.regretted ? [state, ["Regretted", "bad"]] : [state];
   }
   if (row.has_run) return [["Run failed", "bad"]];

@@ -16,6 +16,8 @@ export interface Notice {
   isError?: boolean;
   /** A card to link to. */
   card?: string;
+  /** The decision on that card can be taken back. */
+  canCancel?: boolean;
 }
 
 /** What the frame of the page offers to each view. */
@@ -23,10 +25,11 @@ export interface Shell {
   pulse: Pulse;
   /** Changes when the board has. */
   version: string;
-  /** Looks at the board again now. */
-  refresh(): void;
   ask(question: Question): void;
   tell(notice: Notice): void;
+  /** Makes a request that changes something, and shows what it says or why it failed. Ignored while `isBusy`. */
+  send(request: () => Promise<Notice | undefined>): void;
+  isBusy: boolean;
 }
 
 export const ShellContext = createContext<Shell | undefined>(undefined);
@@ -40,9 +43,9 @@ function isTyping(target: EventTarget | null): boolean {
 }
 
 /** Single keys, which do nothing while the person types or a dialog is open. Only `j` and `k` repeat when held. */
-export function useKeys(bindings: Record<string, (() => void) | undefined>): void {
-  const latest = useRef(bindings);
-  latest.current = bindings;
+export function useKeys(bindings: Record<string, (() => void) | undefined>, isLive = (): boolean => true): void {
+  const latest = useRef({ bindings, isLive });
+  latest.current = { bindings, isLive };
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       if (event.altKey || event.isComposing || document.querySelector("dialog[open]")) return;
@@ -51,8 +54,8 @@ export function useKeys(bindings: Record<string, (() => void) | undefined>): voi
         if (event.key === "Escape") (event.target as HTMLElement).blur();
         return;
       }
-      const action = latest.current[isChord ? `Ctrl+${event.key}` : event.key];
-      if (!action) return;
+      const action = latest.current.bindings[isChord ? `Ctrl+${event.key}` : event.key];
+      if (!action || !latest.current.isLive()) return;
       event.preventDefault();
       if (!event.repeat || event.key === "j" || event.key === "k") action();
     };

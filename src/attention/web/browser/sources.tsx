@@ -10,9 +10,17 @@ const RELOAD_MS = 10_000;
 const STATES: Record<SourceStatus["status"], Label> = {
   OK: ["Working", "good"],
   FAILED: ["Failed", "bad"],
+  OVERDUE: ["Overdue", "bad"],
+  UNTRUSTED: ["Waits for trust", "warn"],
   PAUSED: ["Paused", "warn"],
   UNKNOWN: ["Not run yet", ""],
 };
+
+function troubleOf({ status, last_status }: SourceStatus): string | null {
+  if (status === "OVERDUE") return "It should have run by now. Check that its schedule still runs.";
+  if (status === "UNTRUSTED") return "This workspace's config names it. Run “perseus trust” to review and allow it.";
+  return status === "FAILED" ? last_status : null;
+}
 
 export function SourcesView() {
   const { version, pulse } = useShell();
@@ -29,9 +37,9 @@ export function SourcesView() {
       </div>
       <div class="tiles wide">
         {data.sources
-          .toSorted((a, b) => Number(b.status === "FAILED") - Number(a.status === "FAILED"))
+          .toSorted((a, b) => Number(troubleOf(b) !== null) - Number(troubleOf(a) !== null))
           .map((source) => (
-            <section key={source.id} class="card">
+            <section key={source.id + source.status} class="card">
               <header>
                 <h3>{source.source}</h3>
                 <Badges labels={[STATES[source.status]]} />
@@ -39,9 +47,12 @@ export function SourcesView() {
               <dl class="facts">
                 <Fact name="Schedule" value={capital(source.schedule ?? "none")} />
                 <Fact name="Last run" value={source.last_run_at ? <When time={source.last_run_at} /> : "Never"} />
-                <Fact name="Next run" value={source.next_run_at && <When time={source.next_run_at} />} />
+                <Fact
+                  name={source.status === "OVERDUE" ? "Was due" : "Next run"}
+                  value={source.next_run_at && <When time={source.next_run_at} />}
+                />
               </dl>
-              {source.status === "FAILED" && <p class="warning text">{source.last_status}</p>}
+              {troubleOf(source) && <p class="warning text">{troubleOf(source)}</p>}
             </section>
           ))}
       </div>

@@ -1,5 +1,6 @@
+import type { Fate } from "../../board/fate.ts";
 import type { Option } from "../../cards/schemas.ts";
-import type { Decider } from "../card-view.ts";
+import { trueReversibility } from "../../cards/vocabulary.ts";
 import type { Row } from "../listings.ts";
 
 export type Tone = "" | "accent" | "good" | "warn" | "bad";
@@ -12,10 +13,14 @@ const REVERSIBILITY: Record<Option["reversibility"], Label> = {
   irreversible: ["Cannot be undone", "bad"],
 };
 const FLOORS = { money: "Spends money", destructive: "Destroys data", credential_gate: "Needs credentials" };
-const DECIDERS: Record<Decider, Label> = {
-  person: ["You approved", ""],
-  policy: ["Ran silently", "accent"],
-  timeout: ["Ran by default", "warn"],
+const FATES: Record<Fate, Label> = {
+  approved: ["You approved", ""],
+  silent: ["Ran silently", "accent"],
+  defaulted: ["Ran by default", "warn"],
+  dismissed: ["Dismissed", ""],
+  expired: ["Expired", ""],
+  withdrawn: ["Withdrawn", ""],
+  replaced: ["Replaced by a copy", ""],
 };
 
 export const BAND_TONES = { cold: "", warming: "warn", trusted: "good" } as const;
@@ -23,7 +28,7 @@ export const URGENCY_TONES = { urgent: "bad", soon: "warn", normal: "", low: "" 
 
 export function riskLabels(option: NonNullable<Row["risk"]> & Partial<Option>): Label[] {
   const labels: Label[] = (option.absolute_floor ?? []).map((floor) => [FLOORS[floor] ?? floor, "bad"]);
-  labels.push(REVERSIBILITY[option.reversibility] ?? [option.reversibility, "bad"]);
+  labels.push(REVERSIBILITY[trueReversibility(option)] ?? [option.reversibility, "bad"]);
   if (option.blast_radius === "external") labels.push(["Affects others", "warn"]);
   return labels;
 }
@@ -33,11 +38,10 @@ export function graveLabels(option: NonNullable<Row["risk"]>): Label[] {
 }
 
 /** Where a card that no longer waits has got to. */
-export function stateLabel(status: Row["status"], by: Decider | null | undefined, hasRun: boolean): Label {
+export function stateLabel(status: Row["status"], fate: Fate | null | undefined): Label {
   if (status === "running") return ["Running", "accent"];
-  if (status === "archived" && !hasRun) return [by === "timeout" ? "Expired" : "Dismissed", ""];
   if (status !== "done" && status !== "archived") return [status === "ready" ? "Queued" : capital(status), "accent"];
-  return by ? DECIDERS[by] : ["Done", ""];
+  return fate ? FATES[fate] : [capital(status), ""];
 }
 
 export function capital(text: string): string {
