@@ -124,7 +124,9 @@ describe.skipIf(process.platform === "win32")("with Hermes", () => {
     const box = withHermes({ "~/.perseus/config.yaml": "# mine\n" });
     await keryx(box, "setup", "--hermes-home", "~/other", "--notify-target", "telegram:1");
     expect(box.read("~/.perseus/config.yaml")).toContain("# mine");
-    expect(await levels(box)).toMatchObject({ plugin: "OK", hermes: "OK", notify: "OK" });
+    expect(await levels(box)).toMatchObject({ plugin: "OK", hermes: "OK", notify: "WARN" });
+    box.write({ "~/other/targets.json": '{"platforms":{"telegram":[]}}' });
+    expect(await levels(box)).toMatchObject({ notify: "OK" });
     expect(existsSync(box.path("~/.hermes"))).toBe(false);
   });
 
