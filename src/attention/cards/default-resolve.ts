@@ -1,12 +1,24 @@
+import type { Context } from "../../core/context.ts";
 import { WAITING } from "../board/board.ts";
-import { isValid, milliseconds, verdictOf } from "../board/record.ts";
+import { type CardRecord, eventsOf, isChoice, isValid, milliseconds, verdictOf } from "../board/record.ts";
+import { hasNotifyTarget } from "../loop/settings.ts";
 import { dismissalDecision, executionDecision } from "./decisions.ts";
 import { loggedOutcome } from "./runs.ts";
 import { commentsFor, type Inbox, judge, legacyBefore, listRecords } from "./store.ts";
-import { planTimeout, type TimeoutPlan, waitStart } from "./timeouts.ts";
+import { planTimeout, type TimeoutPlan } from "./timeouts.ts";
 import { stamp, TIMEOUT_ACTOR } from "./vocabulary.ts";
 
 export type Resolution = TimeoutPlan & { task_id: string; status: "planned" | "ready" | "archived" };
+
+/**
+ * When the person could first know of an interrupt: when it was pushed or named in a digest, or else, with nowhere to
+ * push, when it was stored. Undefined while its push is held, and once the card has been decided.
+ */
+export function waitStart(record: CardRecord, ctx: Context): number | undefined {
+  if (record.events.some(isChoice)) return undefined;
+  const [told] = eventsOf(record, "notification");
+  return told?.at ?? (hasNotifyTarget(ctx) ? undefined : milliseconds(record.task.created_at));
+}
 
 /** Applies the default option of each interrupt card that nobody answered in time. */
 export async function resolveDefaults(

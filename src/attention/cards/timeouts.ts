@@ -1,7 +1,4 @@
-import type { Context } from "../../core/context.ts";
 import { MINUTE_MS, parseTimestamp, UTC } from "../../text/time.ts";
-import { type CardRecord, eventsOf, isChoice, milliseconds } from "../board/record.ts";
-import { hasNotifyTarget } from "../loop/settings.ts";
 import { needsPerson } from "../policy/disposition.ts";
 import type { Card } from "./schemas.ts";
 
@@ -10,16 +7,6 @@ const UNIT_SECONDS = [604_800, 86_400, 3600, 60, 1];
 
 /** The least time to answer, for a card whose fixed time had passed before the person could know of it. */
 const LATE_WAIT_MS = 15 * MINUTE_MS;
-
-/**
- * When the person could first know of an interrupt: when it was pushed or named in a digest, or else, with nowhere to
- * push, when it was stored. Undefined while its push is held, and once the card has been decided.
- */
-export function waitStart(record: CardRecord, ctx: Context): number | undefined {
-  if (record.events.some(isChoice)) return undefined;
-  const [told] = eventsOf(record, "notification");
-  return told?.at ?? (hasNotifyTarget(ctx) ? undefined : milliseconds(record.task.created_at));
-}
 
 /** When the card's default is due, for a wait that began at `start`, in milliseconds. Undefined when it never is. */
 export function timeoutMoment(card: Card, start: number): number | undefined {

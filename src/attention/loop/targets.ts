@@ -111,7 +111,7 @@ async function sendThroughHermes(target: string, text: string, ctx: Context): Pr
 async function requireHermesPlatform(platform: string, ctx: Context): Promise<void> {
   requireHermes(ctx);
   if ((await hermesChannels(ctx, undefined)).some(([name]) => name === platform.toLowerCase())) return;
-  throw new Failure(`Hermes cannot send to ${platform}`, { hint: "See `perseus keryx delivery-targets`." });
+  throw new Failure(`Hermes lists no channel on ${platform}`, { hint: "See `perseus keryx delivery-targets`." });
 }
 
 export function configuredTarget(ctx: Context): Target | undefined {

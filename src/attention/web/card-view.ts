@@ -11,10 +11,11 @@ import {
 } from "../board/record.ts";
 import { wasDropped } from "../cards/create.ts";
 import { cancelRefusal, regretEffect } from "../cards/decisions.ts";
+import { waitStart } from "../cards/default-resolve.ts";
 import { flagOf } from "../cards/runs.ts";
 import type { Card, Doc } from "../cards/schemas.ts";
 import { getRecord, type Inbox, judge } from "../cards/store.ts";
-import { timeoutMoment, timeoutRefusal, waitStart } from "../cards/timeouts.ts";
+import { timeoutMoment, timeoutRefusal } from "../cards/timeouts.ts";
 import { planUndo, type UndoKind } from "../cards/undo-plan.ts";
 import { problemLines } from "../cards/validate.ts";
 import type { Disposition } from "../cards/vocabulary.ts";

@@ -125,7 +125,7 @@ describe.skipIf(process.platform === "win32")("with Hermes", () => {
     await keryx(box, "setup", "--hermes-home", "~/other", "--notify-target", "telegram:1");
     expect(box.read("~/.perseus/config.yaml")).toContain("# mine");
     expect(await levels(box)).toMatchObject({ plugin: "OK", hermes: "OK", notify: "WARN" });
-    box.write({ "~/other/targets.json": '{"platforms":{"telegram":[]}}' });
+    box.write({ "~/other/targets.json": '{"platforms":{"telegram":[{"id":"1"}]}}' });
     expect(await levels(box)).toMatchObject({ notify: "OK" });
     expect(existsSync(box.path("~/.hermes"))).toBe(false);
   });

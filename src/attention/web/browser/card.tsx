@@ -74,7 +74,7 @@ export function CardPane({ id, list, isListed, onDecided }: Props) {
     shell.send(async () => {
       const said = notice(await call(`tasks/${id}/${action}`, body));
       if (said.isError) return said;
-      if (Object.values(body).includes(note)) setNote(null);
+      if (action === "dismiss" || Object.values(body).includes(note)) setNote(null);
       if (action === "execute") pick(null);
       if (leaves) latest.current();
       return said;

@@ -25,10 +25,11 @@ function approved(reply: Acted, option: Option): Notice {
   };
 }
 
-function dismiss({ send, note }: OpenCard, canCancel: boolean): void {
+function dismiss({ send, note, view }: OpenCard, canCancel: boolean): void {
   const notice = (reply: Acted): Notice =>
     reply.action === "archived" ? { text: "Dismissed", card: reply.task_id, canCancel } : tooLate(reply);
-  send("dismiss", { reason: note }, notice, true);
+  // Feedback that is left from an earlier approval is no reason for a dismissal.
+  send("dismiss", { reason: note === view.last_approval?.user_feedback ? "" : note }, notice, true);
 }
 
 export function Malformed(handle: OpenCard) {
