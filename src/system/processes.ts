@@ -14,6 +14,8 @@ export interface RunOptions {
   onOutput?(stream: "stdout" | "stderr", chunk: Uint8Array): void;
   /** Told the process id as soon as there is one. */
   onStart?(pid: number): void;
+  /** It goes on should this process be stopped, because ending it halfway would do harm. */
+  mustFinish?: boolean;
 }
 
 export interface RunResult {
@@ -121,7 +123,7 @@ function start(argv: string[], options: RunOptions): Bun.Subprocess<Bun.Spawn.Wr
 export async function runProgram(argv: string[], options: RunOptions): Promise<RunResult> {
   killGroupsOnOwnExit();
   const child = start(argv, options);
-  runningGroups.add(child.pid);
+  if (!options.mustFinish) runningGroups.add(child.pid);
   let ending: RunResult["ending"] = "exit";
   const stop = (reason: RunResult["ending"]): void => {
     if (ending === "exit") ending = reason;

@@ -84,7 +84,7 @@ async function teamwork(tour) {
   tour.box.write({ ".perseus/context.md": `@perseus\n${"A line.\n".repeat(500)}` });
   await tour.run("health");
   await tour.commit();
-  await tour.all("agora run --dry-run", `agora claim ${id} --agent a`, `agora show ${id}`);
+  await tour.all("agora run --dry-run", "agora land", `agora claim ${id} --agent a`, `agora show ${id}`);
   await tour.all(`agora release ${id} --agent a`, `agora complete ${id}`);
   const message = await tour.run("inbox send Hello --body There --recipient b --from a");
   await tour.all("inbox list", `inbox read ${message.id}`, `inbox dismiss ${message.id}`);

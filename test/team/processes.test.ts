@@ -86,3 +86,17 @@ test(
   },
   SLOW_MS,
 );
+
+test(
+  "a plan whose writer is killed is on the board whole or not at all",
+  async () => {
+    const box = sandbox({ "tasks/task-01-deck.md": "# Scrub deck\n" });
+    await atEachStep(async (step) => {
+      const wasKilled = await killedAt(box, ["agora", "add", "--plan", "[A, B, C]"], step);
+      expect((await listed(box, "agora", "list")).tasks.length % 3).toBe(1);
+      return wasKilled;
+    });
+    expect(readdirSync(box.path("tasks"))).toHaveLength((await listed(box, "agora", "list")).tasks.length);
+  },
+  SLOW_MS,
+);

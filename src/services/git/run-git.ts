@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { isInside } from "../../system/files.ts";
 import type { Environment } from "../../system/host.ts";
-import { findProgram, runProgram } from "../../system/processes.ts";
+import { findProgram, type RunOptions, runProgram } from "../../system/processes.ts";
 import { runNow } from "../../system/run-now.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { type Repository, readGitFile } from "./repository.ts";
@@ -100,17 +100,26 @@ export function listIndex(repository: Repository, ctx: Context): string[] {
   return stdout.toString("latin1").split("\0").slice(0, -1);
 }
 
+/** A file as a commit has it, for callers that cannot wait. */
+export function readBlob(repository: Repository, commit: string, file: string, ctx: Context): Buffer | undefined {
+  const command = gitCommand(repository, ["cat-file", "blob", `${commit}:${file}`], ctx);
+  const { exitCode, stdout } = runNow(command, repository.workTree, gitEnvironment(repository, ctx.host.env));
+  return exitCode === 0 ? stdout : undefined;
+}
+
 export async function spawnGit(
   repository: Repository,
   words: string[],
   ctx: Context,
   timeoutMs: number = TIMEOUT_MS,
+  more: Pick<RunOptions, "stdin" | "mustFinish"> = {},
 ): Promise<GitResult> {
   const { ending, exitCode, stdout, stderr } = await runProgram(gitCommand(repository, words, ctx), {
     cwd: repository.workTree,
     env: gitEnvironment(repository, ctx.host.env),
     timeoutMs,
     maxBytes: MAX_OUTPUT_BYTES,
+    ...more,
   });
   if (ending === "timeout") {
     throw new Failure(`git took more than ${timeoutMs / 1000} s`, { hint: "Run `git status` to see what is slow." });

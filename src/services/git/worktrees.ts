@@ -35,3 +35,20 @@ export function siblingWorktrees(repository: Repository, ctx: Context): Reposito
 export function wayToWorktree(from: Repository, to: Repository): string {
   return relative(from.workTree, to.workTree).replaceAll(sep, "/");
 }
+
+/** The folders of the linked worktrees as git has noted them, whether or not they are still there. */
+export function linkedFolders({ commonDir }: Repository): string[] {
+  const folder = join(commonDir, "worktrees");
+  return (exists(folder) ? listNames(folder) : []).flatMap((name) => {
+    const link = readGitFile(join(folder, name, "gitdir"));
+    return link ? [dirname(resolve(folder, name, link))] : [];
+  });
+}
+
+/** Whether a linked worktree points at a place that no longer knows it, as after its repository was moved. */
+export function isStranded(root: string): boolean {
+  const pointer = /^gitdir: (.+)/.exec(readGitFile(join(root, ".git")) ?? "")?.[1];
+  if (!pointer) return false;
+  const gitDir = resolve(root, pointer);
+  return resolve(gitDir, readGitFile(join(gitDir, "gitdir")) ?? "") !== join(root, ".git");
+}

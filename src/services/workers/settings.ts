@@ -1,4 +1,4 @@
-import { integerSetting, listSetting } from "../../core/settings.ts";
+import { integerSetting, listSetting, mapSetting, textSetting } from "../../core/settings.ts";
 
 export const WORKER = {
   command: listSetting(
@@ -16,5 +16,32 @@ export const WORKER = {
   extraArgs: listSetting("worker.extra_args", [], "More arguments for the worker in both modes, such as a model.", {
     guard: "always",
   }),
-  timeout: integerSetting("worker.timeout_s", 1800, "Seconds after which a worker is ended.", { min: 1, max: 86_400 }),
+  agents: mapSetting(
+    "worker.agents",
+    "The worker of each agent that has its own, by name, in the form of `worker.command`.",
+    {
+      guard: "always",
+    },
+  ),
+  setup: listSetting("worker.setup", [], "A program and its arguments that ready a worktree, such as `[npm, ci]`.", {
+    guard: "always",
+  }),
+  check: listSetting(
+    "worker.check",
+    [],
+    "A program and its arguments that exit 0 when work is right, such as `[npm, test]`.",
+    {
+      guard: "always",
+    },
+  ),
+  reviewer: textSetting("worker.reviewer", null, "The agent that judges each task's diff, in a read-only run.", {
+    guard: "always",
+  }),
+  retries: integerSetting("worker.retries", 2, "How often a failed check or review goes back to the worker.", {
+    max: 10,
+  }),
+  timeout: integerSetting("worker.timeout_s", 1800, "Seconds after which a worker, a set-up or a check is ended.", {
+    min: 1,
+    max: 86_400,
+  }),
 };

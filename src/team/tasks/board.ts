@@ -8,19 +8,30 @@ const MAX_CANDIDATES_NAMED = 5;
 
 /** The number that an id or file name starts with, as in `task-04-…`. */
 export function numberOf(name: string): number | undefined {
-  const digits = /^(?:task-)?(\d{1,9})(?:$|[-_.])/i.exec(name)?.[1];
+  const digits = /^(?:task-)?(\d{1,9})(?:$|[-_. ])/i.exec(name)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }
 
-/** Gives the tasks that a whole id or a bare number stands for. `task-1` never means `task-10`. */
-export function taskIndex(tasks: readonly Task[]): (name: string) => Task[] {
+/** The number of an id as text, with a subtask's part, as in `task-4.1`. */
+function numeral(id: string): string | undefined {
+  const [, whole, parts] = /^(?:task-)?(\d{1,9})((?:\.\d+)*)(?:$|[-_.])/i.exec(id) ?? [];
+  return whole && `${Number(whole)}${parts}`;
+}
+
+/** Gives the tasks that a whole id or a bare number stands for, archived dependencies too. `task-1` never means `task-10`. */
+export function taskIndex(board: readonly Task[]): (name: string) => Task[] {
+  const tasks = [...new Set([...board, ...board.flatMap(({ archived }) => archived ?? [])])];
   const byId = Map.groupBy(tasks, ({ id }) => id.toLowerCase());
-  const byNumber = Map.groupBy(tasks, ({ id }) => numberOf(id));
-  return (name) => byId.get(name.toLowerCase()) ?? (isBareNumber(name) ? byNumber.get(numberOf(name)) : []) ?? [];
+  const byNumber = Map.groupBy(tasks, ({ id }) => numeral(id));
+  // Backlog.md lets a project change its prefix, and leaves `task-` in older tasks' dependencies.
+  const prefixed = tasks.filter(({ id }) => /^(?!task-)[a-z]+-[\d.]+$/i.test(id));
+  const byEnding = Map.groupBy(prefixed, ({ id }) => numeral(id.slice(id.indexOf("-") + 1)));
+  const numbered = (name: string): Task[] | undefined => byNumber.get(numeral(name)) ?? byEnding.get(numeral(name));
+  return (name) => byId.get(name.toLowerCase()) ?? (isBareNumber(name) ? numbered(name) : []) ?? [];
 }
 
 function isBareNumber(name: string): boolean {
-  return /^(?:task-)?\d{1,9}$/i.test(name);
+  return /^(?:task-)?\d{1,9}(?:\.\d+)*$/i.test(name);
 }
 
 export function findTask(tasks: readonly Task[], typed: string): Task {

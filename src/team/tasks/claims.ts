@@ -3,8 +3,9 @@ import type { Context } from "../../core/context.ts";
 import { suppliedPath } from "../../core/gates.ts";
 import { readRecords } from "../../core/records.ts";
 import { isText, StoredJson } from "../../core/stored-json.ts";
-import { readText } from "../../core/text-files.ts";
+import { readTextIfPresent } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
+import { stashedTexts } from "../../services/git/stashes.ts";
 import { findRepository, type Repository } from "../../services/git/store.ts";
 import { wayToWorktree, worktreeAt, worktreeName, worktreeNamed } from "../../services/git/worktrees.ts";
 import { exists, isInside, listNames } from "../../system/files.ts";
@@ -14,8 +15,8 @@ import { sha256 } from "../../text/scalars.ts";
 import { MAX_TASK_BYTES, parseTask, type Task } from "./record.ts";
 
 /**
- * Names the worktree whose copy of a task counts. The holder is read from that copy, so a claim ends when the worktree
- * is removed or the file is edited, and a writer that was killed halfway leaves no claim.
+ * Names the worktree whose copy of a task counts. The holder is read from that copy, or from a stash that has taken
+ * it away. So a claim ends when the worktree is removed or the file is edited, and a killed writer leaves no claim.
  */
 interface ClaimRecord {
   task: string;
@@ -65,7 +66,7 @@ export class SharedClaims {
     if (!exists(this.folder)) return tasks;
     const names = new Set(listNames(this.folder));
     const recorded = tasks.filter((task) => task.status !== "completed" && names.has(this.nameOf(task)));
-    const held = new Map(readRecords(recorded, "claim", (task) => [task, this.heldElsewhere(task)] as const, this.ctx));
+    const held = new Map(readRecords(recorded, "claim", (task) => [task, this.asHeld(task)] as const, this.ctx));
     return tasks.map((task) => held.get(task) ?? task);
   }
 
@@ -89,18 +90,42 @@ export class SharedClaims {
     return `${sha256(`${this.board}\n${id.toLowerCase()}`).slice(0, 16)}.json`;
   }
 
-  private heldElsewhere(task: Task): Task | undefined {
+  /** The state that a stash has put aside for the file. */
+  private stashed(file: string, counts: (copy: Task) => boolean): Task | undefined {
+    for (const text of stashedTexts(this.repository, file, this.ctx)) {
+      const copy = parseTask(text, file);
+      if (counts(copy)) return copy;
+    }
+    return undefined;
+  }
+
+  /** Undefined when the task's own copy tells all. */
+  private asHeld(task: Task): Task | undefined {
     const { repository, ctx } = this;
     const claim = CLAIM.read(this.pathOf(task));
-    if (!claim || claim.worktree === worktreeName(repository)) return undefined;
+    if (!claim) return undefined;
     const { worktree, root, file } = claim;
-    const holder = worktreeNamed(worktree, repository, ctx) ?? worktreeAt(root, repository, ctx);
+    const isOwn = worktree === worktreeName(repository);
+    const holder = isOwn ? repository : (worktreeNamed(worktree, repository, ctx) ?? worktreeAt(root, repository, ctx));
     const path = holder && resolve(holder.workTree, file);
-    if (!holder || !path || holder.workTree === repository.workTree || !isInside(holder.workTree, path))
-      return undefined;
-    const text = readText(suppliedPath(path, ctx.inWorkspace(holder.workTree)), MAX_TASK_BYTES);
-    const { status, claimedBy, closed } = parseTask(text, path);
-    if (status !== "completed" && !claimedBy) return undefined;
+    if (!holder || !path || !isInside(holder.workTree, path)) return undefined;
+    if (holder.workTree === repository.workTree) {
+      const copy = task.claimedBy ? undefined : this.stashed(file, isClaimed);
+      return copy && { ...task, status: copy.status, claimedBy: copy.claimedBy };
+    }
+    const text = readTextIfPresent(suppliedPath(path, ctx.inWorkspace(holder.workTree)), MAX_TASK_BYTES);
+    const present = text === undefined ? undefined : parseTask(text, path);
+    const copy = present && isTaken(present) ? present : this.stashed(file, isTaken);
+    if (!copy) return undefined;
+    const { status, claimedBy, closed } = copy;
     return { ...task, status, claimedBy, closed, worktree: wayToWorktree(repository, holder) };
   }
+}
+
+function isClaimed({ status, claimedBy }: Task): boolean {
+  return status !== "completed" && claimedBy !== undefined;
+}
+
+function isTaken(task: Task): boolean {
+  return task.status === "completed" || isClaimed(task);
 }

@@ -1,8 +1,10 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { textOrStdin } from "../../core/records.ts";
+import { Failure } from "../../system/failure.ts";
 import { capLines, oneLine } from "../../text/markdown.ts";
 import { textsOf } from "../../text/yaml.ts";
+import { addTasks } from "./add.ts";
 import { capTasks, filterTasks } from "./board.ts";
 import type {
   addCommand,
@@ -14,9 +16,11 @@ import type {
   showCommand,
 } from "./feature.ts";
 import { remarks, taskData, taskLine } from "./format.ts";
+import { parsePlan } from "./plan.ts";
 import { STATUSES } from "./record.ts";
-import { findTask, listTasks, readyTasks, type Task, taskIndex, unmetDependencies } from "./store.ts";
-import { addTask, claimTask, completeTask, releaseTask } from "./write.ts";
+import { findTask, listTasks, readyTasks, type Task, taskIndex, unmetDependencies, withArchive } from "./store.ts";
+import { agentOf, landedOf, needsApproval, runResultOf } from "./task-keys.ts";
+import { claimTask, completeTask, releaseTask } from "./write.ts";
 
 const MAX_REASONS = 10;
 const EMPTY_BOARD = "No tasks. `perseus agora add TITLE` adds one.";
@@ -40,9 +44,22 @@ function listing(all: Task[], limit: number, lines: (shown: readonly Task[]) => 
 }
 
 export function add(args: ArgsOf<typeof addCommand>, ctx: Context): Report {
+  const { title, scope, agent, approval, accept } = args;
   const dependsOn = args["depends-on"].flatMap((names) => textsOf(names));
-  const task = addTask({ title: args.title, scope: args.scope, body: textOrStdin(args.body, ctx), dependsOn }, ctx);
-  return changed(task, `Added ${task.id}: ${taskData(task, ctx).path}`, ctx);
+  const added = (task: Task): string => oneLine(`Added ${task.id}: ${taskData(task, ctx).path}`);
+  if (args.plan === undefined) {
+    if (title === undefined) throw new Failure("TITLE is missing", { hint: "Give one, or a --plan.", exitCode: 2 });
+    const draft = { title, scope, agent, approval, accept, dependsOn, body: textOrStdin(args.body, ctx) };
+    const task = addTasks([draft], ctx)[0] as Task;
+    return changed(task, added(task), ctx);
+  }
+  if ([title, args.body, agent, approval, ...accept, ...dependsOn].some(Boolean))
+    throw new Failure("a plan describes its own tasks", { hint: "Move the other arguments into it.", exitCode: 2 });
+  const tasks = addTasks(
+    parsePlan(textOrStdin(args.plan, ctx) ?? "").map((draft) => ({ ...draft, scope: draft.scope ?? scope })),
+    ctx,
+  );
+  return { data: { tasks: tasks.map((task) => taskData(task, ctx)) }, text: () => tasks.map(added).join("\n") };
 }
 
 export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
@@ -65,9 +82,11 @@ export function next(args: ArgsOf<typeof nextCommand>, ctx: Context): Report {
   const named = taskIndex(board);
   const unmet = unmetDependencies(board);
   const unfinished = board.filter(({ status, worktree }) => status !== "completed" || worktree);
-  const unknown = unfinished.flatMap(({ id, dependsOn }) =>
-    dependsOn.filter((name) => named(name).length === 0).map((name) => `${id} depends on ${name}`),
-  );
+  const unknown = unfinished
+    .filter(({ status }) => status !== "completed")
+    .flatMap(({ id, dependsOn }) =>
+      dependsOn.filter((name) => named(name).length === 0).map((name) => `${id} depends on ${name}`),
+    );
   if (unknown[0]) ctx.warn(`${oneLine(unknown[0])}, which is not on the board. Correct its \`depends_on\`.`);
   const ready = filterTasks(readyTasks(board), args);
   const lines = (shown: readonly Task[]): string[] => {
@@ -81,14 +100,23 @@ export function next(args: ArgsOf<typeof nextCommand>, ctx: Context): Report {
 
 export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   const board = boardOf(ctx);
-  const task = findTask(board, args.id);
-  const data = { ...taskData(task, ctx), body: task.body.trim() };
+  const task = findTask(taskIndex(board)(args.id).length > 0 ? board : withArchive(board, ctx), args.id);
+  const [run, landed] = [runResultOf(task), landedOf(task)];
+  const data = { ...taskData(task, ctx), run, landed: landed ?? null, body: task.body.trim() };
   const facts = {
     Status: task.status + remarks(task, unmetDependencies(board)(task), ctx),
+    [task.status === "blocked" ? "Reason" : "Last blocked"]: run.blocked,
     Scope: task.scope,
+    Agent: agentOf(task),
+    Approval: needsApproval(task) ? "needed" : undefined,
     "Depends on": task.dependsOn.join(", "),
     Opened: data.opened,
     Closed: data.closed,
+    Result: run.summary,
+    Diff: run.diff,
+    Check: run.check,
+    Review: run.review,
+    Landed: landed,
     File: data.path,
   };
   const lines = Object.entries(facts).flatMap(([label, value]) => (value ? [`${label}: ${oneLine(value)}`] : []));

@@ -14,16 +14,24 @@ const holder = { type: "string", label: "NAME", summary: "Refuse when someone el
 
 export const addCommand = command({
   name: "agora add",
-  summary: "Add a task to the board in `tasks/`",
+  summary: "Add a task, or a whole plan, to the board in `tasks/`",
   details: "The id is the next number and a random part, so tasks added in two clones merge without a clash.",
   example: 'perseus agora add "Backfill the carts" --scope small --depends-on task-03',
   params: {
-    title: { type: "string", positional: true, required: true, summary: "What is to be done, in one line" },
+    title: { type: "string", positional: true, summary: "What is to be done, in one line" },
     body: { type: "string", summary: "The details, in markdown; `-` reads standard input" },
     scope: { type: "string", default: "medium", summary: "Its size, such as small, medium or large" },
     "depends-on": { type: "list", label: "ID", summary: "A task that must be completed first" },
+    agent: { type: "string", label: "NAME", summary: "The agent that does it" },
+    approval: { type: "boolean", summary: "A person must approve its start" },
+    accept: { type: "list", label: "TEXT", summary: "What must hold when it is done" },
+    plan: {
+      type: "string",
+      label: "YAML",
+      summary: "Many tasks, all or none: a list with these keys, and a `name` to depend on; `-` reads standard input",
+    },
   },
-  tool: { params: ["title", "body", "depends-on"], effects: ["write"] },
+  tool: { params: ["title", "body", "depends-on", "agent", "approval", "accept", "plan"], effects: ["write"] },
 }).loads(async () => (await import("./commands.ts")).add);
 
 export const listCommand = command({

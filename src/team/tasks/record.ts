@@ -1,8 +1,15 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { Failure } from "../../system/failure.ts";
-import { parseFrontmatter, setFrontmatterFields } from "../../text/frontmatter.ts";
+import {
+  type FrontmatterParts,
+  parseFrontmatter,
+  setFrontmatterFields,
+  splitFrontmatter,
+} from "../../text/frontmatter.ts";
 import { textOf, textsOf, type YamlMap } from "../../text/yaml.ts";
+import { removeYamlKey } from "../../text/yaml-edit.ts";
 import type { WritableMap } from "../../text/yaml-write.ts";
+import { BACKLOG_STATUSES, isBacklog } from "./backlog.ts";
 
 export const FORMAT_VERSION = 1;
 export const MAX_TASK_BYTES = 1024 * 1024;
@@ -25,6 +32,8 @@ export interface Task {
   fields: YamlMap;
   /** Set when `status` and `claimedBy` are those of a sibling worktree's copy: the way to that worktree. */
   worktree?: string;
+  /** The completed tasks in an archive folder that it depends on. */
+  archived?: Task[];
 }
 
 const STATUS_SPELLINGS = new Map([
@@ -38,8 +47,9 @@ const STATUS_SPELLINGS = new Map([
   ["closed", "completed"],
 ]);
 const NOTHING = new Set(["none", "n/a", "-", "—"]);
+const DEPENDENCY_KEYS = ["depends_on", "dependencies", "blocked_by"];
 
-function plainName(written: string): string {
+export function plainName(written: string): string {
   const name = written.trim().toLowerCase();
   return name.includes(" ") || name.includes("-") ? name.replace(/[ -]+/g, "_") : name;
 }
@@ -59,10 +69,21 @@ function bodyFields(body: string): Map<string, string> {
   return found;
 }
 
+/** Frontmatter that lacks one of its lines of dashes would read as a body, and its task as open. */
+function requireWholeFrontmatter(text: string, path: string): void {
+  if (!/^\s*(?:[-—–]{2,}|[\w-]+:)/.test(text)) return;
+  if (!/^(?:id|title|status|approval|depends_on|dependencies|blocked_by):/im.test(text)) return;
+  throw new Failure("its frontmatter is not between two `---` lines", {
+    place: { file: path, line: 1 },
+    hint: "Put one above the first key and one below the last.",
+  });
+}
+
 export function parseTask(text: string, path: string): Task {
   if (text.trim() === "")
     throw new Failure("it is empty", { place: { file: path }, hint: "Give it a `# title`, or delete it." });
   const { fields: written, body } = parseFrontmatter(text, path);
+  if (body === text) requireWholeFrontmatter(text, path);
   const fields: YamlMap = {};
   for (const key in written) fields[plainName(key)] = written[key] ?? null;
   if (Number(fields.perseus_format) > FORMAT_VERSION) {
@@ -72,29 +93,32 @@ export function parseTask(text: string, path: string): Task {
   const inBody = (name: string): string | undefined => bodyFields(body).get(name) || undefined;
   const id = field("id") ?? /^task-\d+/i.exec(basename(path))?.[0].toLowerCase() ?? basename(path).slice(0, -3);
   const claimedBy = field("claimed_by");
+  const keys = DEPENDENCY_KEYS.filter((key) => key in fields);
+  const dependencies = keys.length > 0 ? keys.flatMap((key) => textsOf(fields[key])) : textsOf(inBody("depends_on"));
   return {
     id,
     path,
     title: field("title") ?? /^# (.+)/m.exec(body)?.[1]?.trim() ?? id,
     status: statusNamed(field("status") ?? inBody("status") ?? "open"),
     scope: (field("scope") ?? inBody("scope") ?? "medium").toLowerCase(),
-    dependsOn: textsOf("depends_on" in fields ? fields.depends_on : inBody("depends_on")).filter(
-      (name) => !NOTHING.has(name.toLowerCase()),
-    ),
+    dependsOn: [...new Set(dependencies)].filter((name) => !NOTHING.has(name.toLowerCase())),
     claimedBy: claimedBy && !NOTHING.has(claimedBy.toLowerCase()) ? claimedBy : undefined,
-    opened: field("opened"),
+    opened: field("opened") ?? field("created_date"),
     closed: field("closed"),
     body,
     fields,
   };
 }
 
-/** Each key keeps the spelling that the file gave it. */
+/** Each key keeps the spelling that the file gave it. An empty text removes its key. */
 export function withTaskFields(text: string, changes: WritableMap, path: string): string {
   const keys = Object.keys(parseFrontmatter(text, path).fields);
-  const spelled = Object.entries(changes).map(([name, value]) => [
-    keys.findLast((key) => plainName(key) === name) ?? name,
-    value,
-  ]);
-  return setFrontmatterFields(text, Object.fromEntries(spelled), path);
+  const status = isBacklog(dirname(path)) && BACKLOG_STATUSES[String(changes.status)];
+  const spelled = Object.entries(status ? { ...changes, status } : changes).map(
+    ([name, value]) => [keys.findLast((key) => plainName(key) === name) ?? name, value] as const,
+  );
+  const edited = setFrontmatterFields(text, Object.fromEntries(spelled.filter(([, value]) => value !== "")), path);
+  const { opening, yaml, closing, body } = splitFrontmatter(edited) as FrontmatterParts;
+  const removed = spelled.filter(([key, value]) => value === "" && keys.includes(key));
+  return opening + removed.reduce((rest, [key]) => removeYamlKey(rest, [key]) ?? rest, yaml) + closing + body;
 }

@@ -1,6 +1,7 @@
 import { advice, type SignalSource } from "../../core/inbox-signals.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { listTasks } from "./store.ts";
+import { runResultOf } from "./task-keys.ts";
 
 export const SIGNAL: SignalSource = {
   kind: "blocked-task",
@@ -25,10 +26,11 @@ export const SIGNAL: SignalSource = {
   find: (ctx) =>
     listTasks(ctx)
       .filter(({ status }) => status === "blocked")
-      .map(({ id, title, body, path }) => ({
-        id,
-        title: `${id} is blocked: ${title}`,
-        summary: body.trim() || "The task gives no reason.",
-        path: displayPath(path, ctx.workspace),
+      .map((task) => ({
+        id: task.id,
+        title: `${task.id} is blocked: ${task.title}`,
+        summary:
+          [runResultOf(task).blocked, task.body.trim()].filter(Boolean).join("\n\n") || "The task gives no reason.",
+        path: displayPath(task.path, ctx.workspace),
       })),
 };

@@ -2,10 +2,12 @@ import { join, sep } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { confinedPath } from "../../core/gates.ts";
 import { readRecords } from "../../core/records.ts";
+import { isTexts, StoredJson } from "../../core/stored-json.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
-import { exists, isInside, listFolder, realPath } from "../../system/files.ts";
-import { numberOf } from "./board.ts";
+import { exists, type FolderEntry, isFolder, isInside, listFolder, realPath } from "../../system/files.ts";
+import { BACKLOG_ARCHIVES, BACKLOG_FILE, BACKLOG_FOLDERS, isBacklog } from "./backlog.ts";
+import { numberOf, taskIndex } from "./board.ts";
 import { SharedClaims } from "./claims.ts";
 import { MAX_TASK_BYTES, parseTask, type Task } from "./record.ts";
 import { DEFAULT_FOLDER, TASKS } from "./settings.ts";
@@ -13,30 +15,78 @@ import { DEFAULT_FOLDER, TASKS } from "./settings.ts";
 export { findTask, readyTasks, taskIndex, unmetDependencies } from "./board.ts";
 export type { Task } from "./record.ts";
 
+const ARCHIVES = /^_?(?:archived?|archives|done|completed)$/i;
+
+/** Lists the files of a plan while they are being added. They count only once it is gone. */
+export const ADDING_FILE = ".perseus-adding.json";
+export const ADDING = new StoredJson<{ files: string[] }>({ version: 1, shape: { files: isTexts } });
+
 const boards = new WeakMap<Context, readonly Task[]>();
 
 /** The real path. Only the user's own or a trusted config can put it outside the workspace; a link cannot. */
 export function tasksFolder(ctx: Context): string {
   const configured = ctx.setting(TASKS.folder);
-  const usual = join(ctx.workspace, DEFAULT_FOLDER);
-  const folder = !exists(configured) && exists(usual) ? usual : configured;
+  const usual = [DEFAULT_FOLDER, ...BACKLOG_FOLDERS].map((name) => join(ctx.workspace, name));
+  const folder = [configured, ...usual].find(exists) ?? configured;
   if (!isInside(ctx.workspace, folder)) return realPath(folder);
   return confinedPath(displayPath(folder, ctx.workspace), ctx.workspace, ctx);
 }
 
-/** Reads the board now, in file-name order with numbers by their value. */
-export function readTasks(ctx: Context): readonly Task[] {
-  const folder = tasksFolder(ctx);
-  const files = (exists(folder) ? listFolder(folder) : [])
-    .filter((entry) => /^task-.*\.md$/i.test(entry.name) && !entry.isDirectory())
-    .map((entry) => ({ name: entry.name, number: numberOf(entry.name) ?? 1e9, isLink: entry.isSymbolicLink() }))
+/** The folders to which finished tasks are moved. One that a link leads to is left out. */
+export function archiveFolders(folder: string, entries: FolderEntry[] = entriesOf(folder)): string[] {
+  const own = entries.filter(({ name }) => ARCHIVES.test(name)).map(({ name }) => name);
+  const folders = [...own, ...(isBacklog(folder) ? BACKLOG_ARCHIVES : [])].map((name) => join(folder, name));
+  return folders.filter((path) => isFolder(path) && realPath(path) === path);
+}
+
+function entriesOf(folder: string): FolderEntry[] {
+  return exists(folder) ? listFolder(folder) : [];
+}
+
+/** In file-name order, with numbers by their value. */
+function readFolder(folder: string, entries: FolderEntry[], isForeign: boolean, ctx: Context): Task[] {
+  const isAdding = entries.some(({ name }) => name === ADDING_FILE);
+  const unfinished = new Set(isAdding ? ADDING.read(join(folder, ADDING_FILE))?.files : []);
+  const pattern = isForeign ? BACKLOG_FILE : /^task-.*\.md$/i;
+  const numberIn = (name: string): number => numberOf(isForeign ? name.slice(name.indexOf("-") + 1) : name) ?? 1e9;
+  const files = entries
+    .filter((entry) => pattern.test(entry.name) && !entry.isDirectory() && !unfinished.has(entry.name))
+    .map((entry) => ({ name: entry.name, number: numberIn(entry.name), isLink: entry.isSymbolicLink() }))
     .sort((a, b) => a.number - b.number || (a.name < b.name ? -1 : 1));
   const read = ({ name, isLink }: (typeof files)[number]): Task => {
     const path = folder + sep + name;
     return parseTask(readText(isLink ? confinedPath(path, folder, ctx) : path, MAX_TASK_BYTES), path);
   };
-  const tasks = readRecords(files, "task", read, ctx);
+  return readRecords(files, "task", read, ctx);
+}
+
+/** The board, followed by the completed tasks of its archive folders. */
+export function withArchive(board: readonly Task[], ctx: Context): Task[] {
+  const folder = tasksFolder(ctx);
+  const known = [...new Set([...board, ...board.flatMap(({ archived }) => archived ?? [])])];
+  const ids = new Set(known.map(({ id }) => id.toLowerCase()));
+  const isNew = ({ id }: Task): boolean => ids.size < ids.add(id.toLowerCase()).size;
+  const archive = archiveFolders(folder).flatMap((each) => readFolder(each, listFolder(each), isBacklog(folder), ctx));
+  return [...known, ...archive.filter((task) => task.status === "completed" && isNew(task))];
+}
+
+/** An archive only grows, so it is read only when an unfinished task names something that the board lacks. */
+function linkArchived(board: readonly Task[], ctx: Context): void {
+  const onBoard = taskIndex(board);
+  const missing = ({ dependsOn }: Task): string[] => dependsOn.filter((name) => onBoard(name).length === 0);
+  const seeking = board.filter((task) => task.status !== "completed" && missing(task).length > 0);
+  if (seeking.length === 0) return;
+  const anywhere = taskIndex(withArchive(board, ctx));
+  for (const task of seeking) task.archived = missing(task).flatMap(anywhere);
+}
+
+/** Reads the board now. */
+export function readTasks(ctx: Context): readonly Task[] {
+  const folder = tasksFolder(ctx);
+  const entries = entriesOf(folder);
+  const tasks = readFolder(folder, entries, isBacklog(folder), ctx);
   const board = (tasks.length > 0 && SharedClaims.of(folder, ctx)?.applyTo(tasks)) || tasks;
+  if (archiveFolders(folder, entries).length > 0) linkArchived(board, ctx);
   boards.set(ctx, board);
   return board;
 }

@@ -1,8 +1,8 @@
 import type { Context } from "../../core/context.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
 import type { Task } from "../tasks/store.ts";
+import { agentOf, needsApproval } from "../tasks/task-keys.ts";
 import { criticalPath, type Step } from "./graph.ts";
-import { agentOf, needsApproval } from "./task-keys.ts";
 
 const MAX_LABEL_LENGTH = 200;
 const MAX_PATH_SHOWN = 20;

@@ -5,14 +5,15 @@ import type { Card } from "../../attention/cards/schemas.ts";
 import { getRecord, judge, withInbox } from "../../attention/cards/store.ts";
 import { GATE_CLASS, stamp } from "../../attention/cards/vocabulary.ts";
 import type { Context } from "../../core/context.ts";
-import { oneLine } from "../../text/markdown.ts";
+import { capLines, oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
 import type { Task } from "../tasks/store.ts";
+import { agentOf, runResultOf } from "../tasks/task-keys.ts";
 import type { RunPlaces } from "./store.ts";
-import { agentOf } from "./task-keys.ts";
 
 const MAX_TITLE_LENGTH = 200;
 const MAX_SUMMARY_LENGTH = 1000;
+const MAX_DEPENDENCIES = 20;
 
 export interface Gate {
   card: string;
@@ -20,11 +21,31 @@ export interface Gate {
   feedback?: string;
 }
 
+/** What a person is asked to approve. */
+export interface GateRequest {
+  task: Task;
+  dependencies: readonly Task[];
+  /** The dependencies' commits, by branch. */
+  inputs: ReadonlyMap<string, string>;
+  round: number;
+}
+
+/** What a run found of a dependency's work. Empty for one that no run did. */
+function evidenceOf(task: Task): string {
+  const { diff, check, review = "none" } = runResultOf(task);
+  return diff ? `${task.id}: ${diff}. Check: ${check}. Review: ${review.replace(/\.$/, "")}.` : "";
+}
+
 /** The key covers the task's words and the commits that it builds on, so a change to either asks again. */
-function gateCard(task: Task, inputs: ReadonlyMap<string, string>, round: number, site: RunPlaces, ctx: Context): Card {
+function gateCard({ task, dependencies, inputs, round }: GateRequest, site: RunPlaces, ctx: Context): Card {
   const shown = (text: string, length: number): string => oneLine(ctx.redact(text), length);
   const { repository, board } = site;
   const subject = [repository.commonDir, board, task.id, task.title, task.body, agentOf(task), [...inputs], round];
+  const evidence = dependencies
+    .map(evidenceOf)
+    .filter(Boolean)
+    .map((line) => shown(line, MAX_SUMMARY_LENGTH));
+  const key = sha256(JSON.stringify([...subject, ...evidence])).slice(0, 32);
   const id = shown(task.id, MAX_TITLE_LENGTH);
   const builds = inputs.size > 0 ? `It builds on ${[...inputs.keys()].join(", ")}. ` : "";
   return {
@@ -33,10 +54,13 @@ function gateCard(task: Task, inputs: ReadonlyMap<string, string>, round: number
     collector: "keryx-agora",
     class: GATE_CLASS,
     external_id: id,
-    idempotency_key: `keryx:agora-gate:${sha256(JSON.stringify(subject)).slice(0, 32)}`,
+    idempotency_key: `keryx:agora-gate:${key}`,
     origin_descriptor: `agora run in ${shown(ctx.workspace, MAX_TITLE_LENGTH)}`,
     title: shown(`Run ${task.id}: ${task.title}`, MAX_TITLE_LENGTH),
-    summary: shown(`${builds}${task.body.trim() || task.title}`, MAX_SUMMARY_LENGTH),
+    summary: [
+      shown(`${builds}${task.body.trim() || task.title}`, MAX_SUMMARY_LENGTH),
+      ...capLines(evidence, MAX_DEPENDENCIES, ""),
+    ].join("\n\n"),
     urgency: "normal",
     source_refs: [{ type: "file", path: ctx.redact(task.path) }],
     options: [
@@ -55,15 +79,9 @@ function gateCard(task: Task, inputs: ReadonlyMap<string, string>, round: number
 }
 
 /** Makes the card when it is not there yet, and says what a person has answered. */
-export function askGate(
-  task: Task,
-  inputs: ReadonlyMap<string, string>,
-  round: number,
-  site: RunPlaces,
-  ctx: Context,
-): Promise<Gate> {
+export function askGate(request: GateRequest, site: RunPlaces, ctx: Context): Promise<Gate> {
   return withInbox(ctx, async (inbox) => {
-    const card = gateCard(task, inputs, round, site, ctx);
+    const card = gateCard(request, site, ctx);
     const { id } = await storeCard(inbox, card, (await judge(inbox, card)).decision);
     const record = await getRecord(inbox, id);
     const approval = approvalOf(record);

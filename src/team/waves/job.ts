@@ -1,171 +1,186 @@
-// Takes one task from its claim to a commit. Each stage is recorded before the next, so a killed run can be resumed.
-import { join, relative } from "node:path";
+// Takes one task from its worker, through the check and the review, to a result.
 import type { Context } from "../../core/context.ts";
-import { addWorktree, BranchWork, dropWorktree, listBranches } from "../../services/git/branch-work.ts";
-import { unfinishedOperations } from "../../services/git/repository.ts";
-import { worktreeAt } from "../../services/git/worktrees.ts";
+import { type FileChange, History } from "../../services/git/history.ts";
+import { readAgent, type WorkerAgent } from "../../services/workers/agents.ts";
+import { readReply } from "../../services/workers/reply.ts";
 import { WORKER } from "../../services/workers/settings.ts";
-import { runWorker } from "../../services/workers/store.ts";
+import { runWorker, type WorkResult } from "../../services/workers/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
-import { isRunning, makeFolder } from "../../system/writes.ts";
-import { capLines, oneLine } from "../../text/markdown.ts";
+import { isRunning } from "../../system/writes.ts";
+import { oneLine } from "../../text/markdown.ts";
 import type { Task } from "../tasks/store.ts";
-import { type Places, PROGRESS, type Progress, placesOf, type RunPlaces } from "./store.ts";
-import { agentOf } from "./task-keys.ts";
+import { agentOf, changesNothing, type RunResult } from "../tasks/task-keys.ts";
+import { type Briefing, MAX_DIFF_LENGTH, readVerdict, reviewPrompt, workPrompt } from "./prompts.ts";
+import { diffSummary, outputEnd, UNCHECKED } from "./report.ts";
+import type { RunPlaces } from "./store.ts";
+import type { TaskBranch } from "./task-branch.ts";
 
-const MAX_NAMED = 10;
-const MAX_SUBJECT_LENGTH = 100;
 const ORPHAN_POLL_MS = 200;
+const MAX_SUMMARY_LENGTH = 600;
+const MAX_REASON_LENGTH = 300;
+const MAX_OBJECTION_LENGTH = 8000;
+/** What an assistant prints, and nothing else, when it cannot work at all. Some exit 0 even so. */
+const REFUSAL =
+  /^.{0,100}\b(?:limit (?:reached|exceeded)|hit your .{0,20}limit|quota|credit balance|log ?in\b).{0,160}$/is;
 
-function listed(names: readonly string[]): string {
-  return oneLine(capLines(names, MAX_NAMED, "").join(", "));
+/** A reason to send the work back. `details` go to the worker alone. */
+interface Objection {
+  reason: string;
+  details: string;
+}
+
+interface Delivery {
+  commit: string;
+  from: string;
+  changes: FileChange[];
 }
 
 export class Job {
-  readonly places: Places;
-  private progress: Progress | undefined;
-
   constructor(
     private readonly task: Task,
+    private readonly branch: TaskBranch,
     private readonly site: RunPlaces,
+    private readonly say: (news: string) => void,
     private readonly ctx: Context,
-  ) {
-    this.places = placesOf(task, site);
-    this.progress = PROGRESS.read(this.places.record);
-  }
-
-  get round(): number {
-    return this.progress?.round ?? 0;
-  }
+  ) {}
 
   /** The worker succeeded, and the run was killed before it could say so on the board. */
   get isFinished(): boolean {
-    return this.progress?.stage === "finished" && this.task.status === "in_progress";
-  }
-
-  /** The process id of a killed run's worker that is still at it. */
-  get orphan(): number | undefined {
-    const pid = this.progress?.worker?.pid;
-    return pid && isRunning(pid) ? pid : undefined;
-  }
-
-  private record(stage: Progress["stage"], more: Partial<Progress> = {}): void {
-    this.progress = { stage, round: this.round, ...more };
-    PROGRESS.write(this.places.record, this.progress, { private: false });
-  }
-
-  /** Ends this attempt at the task. A worktree that was still being checked out stays marked as incomplete. */
-  end(): void {
-    this.record(this.progress?.stage === "preparing" ? "preparing" : "ended", { round: this.round + 1 });
-  }
-
-  /** A branch of that name with no record is the user's. Nothing may be recorded for such a task. */
-  async requireOwnBranch(): Promise<void> {
-    const { branch } = this.places;
-    if (this.progress || !(await listBranches(this.site.repository, branch, this.ctx)).has(branch)) return;
-    throw new Failure(`the branch ${branch} exists, and \`agora run\` did not make it`, { hint: "Rename it." });
+    const { progress, places } = this.branch;
+    return progress?.stage === "finished" && this.task.status === "in_progress" && exists(places.worktree);
   }
 
   /** Waits for a killed run's worker to end. It is never signalled, since its process id may be another program's by now. */
-  async waitForOrphan(): Promise<void> {
-    for (; this.orphan; await Bun.sleep(ORPHAN_POLL_MS)) {
-      if (Date.now() < (this.progress?.worker?.until ?? 0)) continue;
-      throw new Failure(`process ${this.orphan} may be the worker of a killed run, and is past its time limit`, {
+  private async waitForOrphan(): Promise<void> {
+    const { pid, until = 0 } = this.branch.progress?.worker ?? {};
+    if (!pid || !isRunning(pid)) return;
+    this.say(`waits for process ${pid}, the worker of a killed run`);
+    for (; isRunning(pid); await Bun.sleep(ORPHAN_POLL_MS)) {
+      if (Date.now() < until) continue;
+      throw new Failure(`process ${pid} may be the worker of a killed run, and is past its time limit`, {
         hint: "End it if it is.",
       });
     }
   }
 
-  private open(): BranchWork {
-    const { worktree, branch } = this.places;
-    const tree = worktreeAt(worktree, this.site.repository, this.ctx);
-    if (!tree || tree.gitDir === tree.commonDir || tree.gitDir === this.site.repository.gitDir)
-      throw new Failure(`${worktree} is no longer a worktree of its own`, {
-        hint: "Save what it holds, and remove it.",
-      });
-    const [operation] = unfinishedOperations(tree);
-    if (operation)
-      throw new Failure(`a ${operation.name} is unfinished in ${worktree}`, { hint: "Finish or abort it there." });
-    return new BranchWork(tree, branch, this.ctx);
+  /** Keeps the objection for the next attempt, which may be another run's. */
+  private remember({ reason, details }: Objection): void {
+    this.branch.record("working", { objection: `${reason}\n\n${details}`.trim().slice(0, MAX_OBJECTION_LENGTH) });
   }
 
-  private async commit(prefix: string): Promise<BranchWork> {
-    const work = this.open();
-    work.clearLocks();
-    await work.commitAll(oneLine(this.ctx.redact(`${prefix}${this.task.id}: ${this.task.title}`), MAX_SUBJECT_LENGTH));
-    return work;
+  private refuse(objection: Objection, hint: string = `See ${this.branch.places.log}.`): Failure {
+    this.remember(objection);
+    return new Failure(objection.reason, { hint });
   }
 
-  private async makeWorktree(): Promise<BranchWork> {
-    const { worktree, branch } = this.places;
-    const { repository, base, folder } = this.site;
-    if (this.progress && this.progress.stage !== "preparing" && exists(worktree)) return this.commit("Unfinished ");
-    if (!this.progress && exists(worktree)) throw new Failure(`${worktree} is in the way`, { hint: "Move it." });
-    if (this.progress) await dropWorktree(repository, worktree, this.ctx);
-    const hasBranch = this.progress && (await listBranches(repository, branch, this.ctx)).has(branch);
-    this.record("preparing");
-    makeFolder(folder, { private: true });
-    await addWorktree(repository, worktree, branch, hasBranch ? undefined : base, this.ctx);
-    const work = this.open();
-    await work.checkOut();
-    return hasBranch ? this.mergeInto(work, new Map([["your branch", base]])) : work;
+  private ask(prompt: string, agent: WorkerAgent | undefined, onStart?: (pid: number) => void): Promise<WorkResult> {
+    const { task, branch, ctx } = this;
+    const mode = onStart && !agent?.lacks.includes("edit") ? "write" : "read-only";
+    const env = { PERSEUS_TASK_ID: task.id, KERYX_TASK_ID: task.id };
+    const errand = { folder: branch.workplace.folder, logPath: branch.places.log, env, onStart };
+    return runWorker({ ...errand, prompt: ctx.redact(prompt), mode, agent }, ctx);
   }
 
-  private async mergeInto(work: BranchWork, inputs: ReadonlyMap<string, string>): Promise<BranchWork> {
-    const { worktree, branch } = this.places;
-    const merged: string[] = [];
-    for (const [name, commit] of inputs) {
-      const files = await work.merge(commit, `Merge ${name} into ${branch}`);
-      if (files.length > 0) {
-        // The user will now work in it, so it is more than a checkout.
-        this.record("working");
-        throw new Failure(`merge conflict in ${listed(files)} between ${name} and ${listed(merged) || branch}`, {
-          hint: `Run \`git merge ${name.includes(" ") ? commit : name}\` in ${worktree}, resolve it and commit.`,
-        });
-      }
-      merged.push(name);
-    }
-    return work;
-  }
-
-  private prompt(inputs: readonly string[], isAgain: boolean, feedback: string | undefined): string {
-    const { id, title, body } = this.task;
-    const agent = agentOf(this.task);
-    const lines = [
-      `Do the task below in this folder, a git worktree on the branch ${this.places.branch}.`,
-      "What you leave here is committed for you. Stay on this branch, and leave the task files as they are.",
-      agent && `It is meant for the agent "${oneLine(agent)}": work as that agent, or hand it over to them.`,
-      inputs.length > 0 && `The results of ${listed(inputs)} are merged in.`,
-      isAgain && "An earlier attempt may have done part of it. Look at the branch first, and carry on from there.",
-      feedback && `The person who approved it added: ${feedback}`,
-    ];
-    return this.ctx.redact(`${lines.filter(Boolean).join("\n")}\n\nTask ${id}: ${title}\n\n${body.trim()}\n`);
-  }
-
-  /** `inputs` are the commits to build on, by branch. It throws when the task has failed. */
-  async work(inputs: ReadonlyMap<string, string>, feedback: string | undefined): Promise<void> {
-    const { site, places, ctx } = this;
-    const isAgain = this.progress !== undefined && exists(places.log);
-    const isKept = this.progress !== undefined && this.progress.stage !== "preparing" && exists(places.worktree);
-    await this.mergeInto(await this.makeWorktree(), isKept ? new Map([["your branch", site.base], ...inputs]) : inputs);
-    const folder = join(places.worktree, relative(site.repository.workTree, ctx.workspace));
-    makeFolder(folder);
-    this.record("working");
-    const prompt = this.prompt([...inputs.keys()], isAgain, feedback);
-    const env = { PERSEUS_TASK_ID: this.task.id, KERYX_TASK_ID: this.task.id };
+  /** One run of the worker, from the commit `began`. It throws unless the worker says that it has finished. */
+  private async work(briefing: Briefing, began: string): Promise<void> {
+    const { branch, ctx } = this;
+    branch.record("working", { began });
     const onStart = (pid: number): void =>
-      this.record("working", { worker: { pid, until: Date.now() + ctx.setting(WORKER.timeout) * 1000 } });
-    const { failure } = await runWorker({ prompt, mode: "write", folder, logPath: places.log, env, onStart }, ctx);
-    this.record(failure ? "working" : "finished");
-    if (!failure) return;
-    await this.commit("Unfinished ");
-    throw new Failure(failure, { hint: `See ${places.log}; its work so far is on ${places.branch}.` });
+      branch.record("working", { began, worker: { pid, until: Date.now() + ctx.setting(WORKER.timeout) * 1000 } });
+    const result = await this.ask(workPrompt(this.task, briefing), briefing.agent, onStart);
+    const { summary, blocked } = readReply(result.output);
+    if (!result.failure && blocked === undefined)
+      return branch.record("finished", {
+        began,
+        summary: oneLine(summary || result.errors.split("\n").at(-1) || "", MAX_SUMMARY_LENGTH),
+      });
+    branch.record("working", { began });
+    const tip = await branch.save("Unfinished ");
+    const said = `the worker could not finish: ${oneLine(blocked || "it gave no reason", MAX_REASON_LENGTH)}`;
+    const reason = result.failure ? result.failure + result.lastWords : said;
+    const { log, branch: name } = branch.places;
+    const hint = tip === began ? undefined : `See ${log}; its work so far is on ${name}.`;
+    throw this.refuse({ reason, details: outputEnd(result) }, hint);
   }
 
-  /** Commits the result. Gives the function that clears the worktree away, which no dependant need wait for. */
-  async save(): Promise<() => Promise<boolean>> {
-    const work = await this.commit("");
-    return () => work.removeIfSaved(this.site.repository);
+  /** Commits the worker's result. It throws when the worker did nothing. */
+  private async deliver(mayChangeNothing: boolean): Promise<Delivery> {
+    const { branch } = this;
+    const { began, summary = "" } = branch.progress ?? {};
+    const delivery = await branch.deliver();
+    branch.record("finished", { settled: delivery.commit });
+    const isEmpty = delivery.changes.length === 0;
+    const hasRefused = delivery.commit === began && REFUSAL.test(summary);
+    if (!hasRefused && (!isEmpty || mayChangeNothing)) return delivery;
+    const reason = `the worker changed nothing${summary && `, and said: ${oneLine(summary, MAX_REASON_LENGTH)}`}`;
+    const hint = hasRefused ? undefined : "If the task is meant to change nothing, give it `changes: none`.";
+    const failure = this.refuse({ reason, details: "" }, hint);
+    await branch.dropIfEmpty(delivery.commit);
+    throw failure;
+  }
+
+  /** The reviewer's remarks when it approves. */
+  private async review(name: string, { commit, from, changes }: Delivery, check: string): Promise<string | Objection> {
+    const { task, branch, site, ctx } = this;
+    const reviewer = await readAgent(name, ctx);
+    const paths = changes.map(({ path }) => path);
+    const diff = await new History(site.repository, ctx).diff(from, commit, paths, MAX_DIFF_LENGTH);
+    const answer = await branch.workplace.inspect(() => this.ask(reviewPrompt(task, reviewer, diff, check), reviewer));
+    const verdict = answer.failure ? undefined : readVerdict(answer.output);
+    if (!verdict) {
+      const cause = answer.failure ?? "it gave no verdict";
+      throw new Failure(`the review failed, as ${cause}${answer.lastWords}`, { hint: `See ${branch.places.log}.` });
+    }
+    const remarks = oneLine(verdict.remarks, MAX_REASON_LENGTH);
+    if (verdict.isApproved) return `approved by ${reviewer.name}${remarks && `: ${remarks}`}`;
+    return { reason: `the reviewer objects${remarks && `: ${remarks}`}`, details: verdict.remarks };
+  }
+
+  private async judge(delivery: Delivery): Promise<RunResult | Objection> {
+    const { commit, changes } = delivery;
+    const checked = await this.branch.workplace.check();
+    if (checked?.failure) return { reason: checked.failure + checked.lastWords, details: outputEnd(checked) };
+    const check = checked ? "passed" : UNCHECKED;
+    const reviewer = changes.length > 0 && this.ctx.setting(WORKER.reviewer);
+    const review = reviewer ? await this.review(reviewer, delivery, check) : undefined;
+    if (typeof review === "object") return review;
+    const { summary } = this.branch.progress ?? {};
+    return { commit: changes.length > 0 ? commit : undefined, diff: diffSummary(changes), check, review, summary };
+  }
+
+  /** It throws when the task has failed. `advice` is from the person who approved it. */
+  async run(dependencies: readonly Task[], advice: string | undefined): Promise<RunResult> {
+    const { task, branch, ctx } = this;
+    const { places } = branch;
+    const name = agentOf(task);
+    const agent = name ? await readAgent(name, ctx) : undefined;
+    let isAgain = branch.progress !== undefined && exists(places.log);
+    let isDue = !this.isFinished;
+    if (isDue) {
+      await this.waitForOrphan();
+      this.say(`${task.status === "open" ? "started" : "resumed"}: ${places.log}`);
+      await branch.prepare();
+    }
+    let tip = branch.progress?.settled as string;
+    for (let sentBack = 0; ; sentBack++) {
+      const { objection } = branch.progress ?? {};
+      const check = ctx.setting(WORKER.check);
+      if (isDue)
+        await this.work({ branch: places.branch, agent, dependencies, check, isAgain, advice, objection }, tip);
+      const delivery = await this.deliver(changesNothing(task) || agent?.lacks.includes("edit") === true);
+      // A second look at the same work could only pass by chance.
+      if (sentBack > 0 && delivery.commit === tip) {
+        const reason = `${objection?.split("\n", 1)[0]}; the worker then changed nothing`;
+        throw new Failure(reason, { hint: `See ${places.log}; its work so far is on ${places.branch}.` });
+      }
+      const verdict = await this.judge(delivery);
+      if (!("reason" in verdict)) return verdict;
+      if (sentBack >= ctx.setting(WORKER.retries))
+        throw this.refuse(verdict, `See ${places.log}; its work so far is on ${places.branch}.`);
+      this.remember(verdict);
+      this.say(`goes back to its worker, as ${verdict.reason}`);
+      [tip, isAgain, isDue] = [delivery.commit, true, true];
+    }
   }
 }

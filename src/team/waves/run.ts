@@ -1,22 +1,25 @@
+import { sep } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import { independentCommits, listBranches } from "../../services/git/branch-work.ts";
-import { workerLaunch } from "../../services/workers/store.ts";
+import { readHead } from "../../services/git/store.ts";
+import { readAgent } from "../../services/workers/agents.ts";
+import { WORKER } from "../../services/workers/settings.ts";
+import { configuredProgram, workerLaunch } from "../../services/workers/store.ts";
 import { appendLines } from "../../system/append.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { exists } from "../../system/files.ts";
 import { oneLine } from "../../text/markdown.ts";
-import { findTask, readTasks, type Task, taskIndex } from "../tasks/store.ts";
+import { findTask, listTasks, readTasks, type Task, taskIndex, withArchive } from "../tasks/store.ts";
+import { agentOf, needsApproval, runFields } from "../tasks/task-keys.ts";
 import { blockTask, claimTask, completeTask } from "../tasks/write.ts";
+import { CompletedWork, missingReason } from "./completed-work.ts";
 import type { runCommand } from "./feature.ts";
 import { planWaves, type Step } from "./graph.ts";
 import { Job } from "./job.ts";
+import { offerCommands } from "./offer.ts";
 import { runReport, type TaskOutcome } from "./report.ts";
 import { type Ending, schedule } from "./schedule.ts";
-import { BRANCH_PREFIX, findSite, lockRun, placesOf, type RunPlaces } from "./store.ts";
-import { needsApproval } from "./task-keys.ts";
-
-const HOLDER = "agora-run";
+import { findSite, HOLDER, lockRun, placesOf, type RunPlaces } from "./store.ts";
+import { TaskBranch } from "./task-branch.ts";
 
 type Finder = (name: string) => Task[];
 
@@ -46,66 +49,77 @@ class Run {
     this.ctx.host.stderr(`[${this.completed}/${this.total}] ${oneLine(this.ctx.redact(`${id} ${news}`))}\n`);
   }
 
-  /** The commits of a task's dependencies, by branch. A dependency with no branch is replaced by its own dependencies. */
-  private async inputsOf(task: Task, find: Finder): Promise<Map<string, string>> {
+  /** What the person added to their approval. False while the task waits for them. */
+  private async passGate(
+    step: Step,
+    task: Task,
+    round: number,
+    completed: CompletedWork,
+  ): Promise<string | undefined | false> {
+    const { site, ctx } = this;
+    const dependencies = [...new Set(task.dependsOn.flatMap(completed.find))];
     const inputs = new Map<string, string>();
-    const dependencies = new Set(task.dependsOn.flatMap(find));
-    if (dependencies.size === 0) return inputs;
-    const branches = await listBranches(this.site.repository, BRANCH_PREFIX, this.ctx);
-    for (const dependency of dependencies) {
-      const { branch, record } = placesOf(dependency, this.site);
-      const commit = branches.get(branch);
-      if (commit && exists(record)) inputs.set(branch, commit);
-      else for (const earlier of dependency.dependsOn.flatMap(find)) dependencies.add(earlier);
+    const sources = new Set(dependencies);
+    for (const source of sources) {
+      const commit = completed.commitOf(source);
+      if (commit) inputs.set(placesOf(source, site).branch, commit);
+      else for (const earlier of source.dependsOn.flatMap(completed.find)) sources.add(earlier);
     }
-    return inputs;
+    const { askGate } = await import("./gate.ts");
+    const { answer, card, feedback } = await askGate({ task, dependencies, inputs, round }, site, ctx);
+    if (answer === "approved") return feedback;
+    if (answer === "refused") throw new Failure(`its card ${card} was closed without approval`);
+    const reason = `it needs approval: \`perseus keryx execute ${card} --option approve\``;
+    if (this.outcomes.get(step)?.card !== card) this.say(task, `waits, as ${reason}`);
+    this.outcomes.set(step, { id: task.id, state: "waiting", reason, card });
+    return false;
   }
 
   /** False while it waits for a person. It throws when the task has failed. */
-  private async carryOut(step: Step, task: Task, job: Job, find: Finder): Promise<boolean> {
+  private async carryOut(step: Step, task: Task, taskBranch: TaskBranch, completed: CompletedWork): Promise<boolean> {
     const { site, ctx } = this;
-    const { branch, log, worktree } = job.places;
-    if (!job.isFinished) {
-      const inputs = await this.inputsOf(task, find);
-      const gate = needsApproval(task)
-        ? await (await import("./gate.ts")).askGate(task, inputs, job.round, site, ctx)
-        : undefined;
-      if (gate?.answer === "refused") throw new Failure(`its card ${gate.card} was closed without approval`);
-      if (gate?.answer === "none") {
-        const reason = `it needs approval: \`perseus keryx execute ${gate.card} --option approve\``;
-        if (this.outcomes.get(step)?.card !== gate.card) this.say(task, `waits, as ${reason}`);
-        this.outcomes.set(step, { id: task.id, state: "waiting", reason, card: gate.card });
-        return false;
-      }
-      claimTask(task.id, HOLDER, ctx);
-      if (job.orphan) this.say(task, `waits for process ${job.orphan}, the worker of a killed run`);
-      await job.waitForOrphan();
-      this.say(task, `${task.status === "open" ? "started" : "resumed"}: ${log}`);
-      await job.work(inputs, gate?.feedback);
-    }
-    const tidy = await job.save();
-    completeTask(task.id, undefined, ctx);
-    job.end();
-    const outcome: TaskOutcome = { id: task.id, state: "completed", branch, log };
+    const { branch, log, worktree } = taskBranch.places;
+    const job = new Job(task, taskBranch, site, (news) => this.say(task, news), ctx);
+    const isGated = needsApproval(task) && !job.isFinished;
+    const advice = isGated ? await this.passGate(step, task, taskBranch.progress?.round ?? 0, completed) : undefined;
+    if (advice === false) return false;
+    claimTask(task.id, HOLDER, ctx);
+    const result = await job.run([...new Set(task.dependsOn.flatMap(completed.find))], advice);
+    completeTask(
+      task.id,
+      undefined,
+      ctx,
+      runFields({ ...result, summary: this.forTaskFile(result.summary), review: this.forTaskFile(result.review) }),
+    );
+    taskBranch.end({ objection: undefined, summary: undefined });
+    const { diff, check, review } = result;
+    const outcome: TaskOutcome = { id: task.id, state: "completed", branch, log, diff, check, review };
     this.outcomes.set(step, outcome);
     this.completed++;
     this.say(task, "completed");
     const note = (isGone: boolean): void => {
       if (!isGone) outcome.worktree = worktree;
     };
-    this.tidying.push(tidy().then(note, () => note(false)));
+    // No dependant need wait for this.
+    this.tidying.push(taskBranch.workplace.remove({ sparesIgnored: true }).then(note, () => note(false)));
     return true;
   }
 
-  private block(step: Step, job: Job | undefined, cause: string): void {
+  /** A task's file is committed, so it names neither a secret nor the person's home folder. */
+  private forTaskFile(text: string = ""): string {
+    const { home } = this.ctx;
+    return oneLine(this.ctx.redact(home.length > 1 ? text.replaceAll(home + sep, `~${sep}`) : text));
+  }
+
+  private block(step: Step, taskBranch: TaskBranch | undefined, cause: string): void {
     const { task } = step;
     const { branch, log } = placesOf(task, this.site);
     const reason = `${cause.replace(/\.$/, "")}. \`perseus agora release ${task.id}\` opens it again.`;
     this.outcomes.set(step, { id: task.id, state: "blocked", reason, branch, log });
     this.say(task, "blocked");
     try {
-      blockTask(task.id, HOLDER, this.ctx);
-      job?.end();
+      blockTask(task.id, HOLDER, this.forTaskFile(cause), this.ctx);
+      taskBranch?.end();
       appendLines(log, [this.ctx.redact(`Blocked: ${reason}`)]);
     } catch (error) {
       this.ctx.warn(describeError(error));
@@ -113,22 +127,23 @@ class Run {
   }
 
   async attempt(step: Step): Promise<Ending> {
-    let job: Job | undefined;
+    const { site, ctx } = this;
+    let taskBranch: TaskBranch | undefined;
     try {
       // The board may have been edited since the run began.
-      const board = readTasks(this.ctx);
-      const [task, find] = [findTask(board, step.task.id), taskIndex(board)];
-      const reason = obstacle(task, find);
+      const board = withArchive(readTasks(ctx), ctx);
+      const task = findTask(board, step.task.id);
+      const completed = await CompletedWork.read(board, site, ctx);
+      const needs = await completed.needs(task.dependsOn.flatMap(completed.find));
+      const reason = obstacle(task, completed.find) ?? (needs.missing[0] && missingReason(needs.missing[0]));
       if (reason) {
         this.outcomes.set(step, { id: task.id, state: "skipped", reason });
         return task.status === "completed" && !task.worktree ? "completed" : "stopped";
       }
-      const candidate = new Job(task, this.site, this.ctx);
-      await candidate.requireOwnBranch();
-      job = candidate;
-      return (await this.carryOut(step, task, job, find)) ? "completed" : "later";
+      taskBranch = new TaskBranch(task, completed, needs, site, ctx);
+      return (await this.carryOut(step, task, taskBranch, completed)) ? "completed" : "later";
     } catch (error) {
-      this.block(step, job, describeError(error));
+      this.block(step, taskBranch, describeError(error));
       return "stopped";
     }
   }
@@ -152,32 +167,69 @@ function allOutcomes(steps: readonly Step[], outcomes: Map<Step, TaskOutcome>, f
   });
 }
 
-/** The fewest branches that hold all completed work which the user's branch lacks, earlier runs' too. */
+/** The fewest branches that hold all completed work which the person's branch lacks, earlier runs' too. */
 async function branchesToMerge(site: RunPlaces, ctx: Context): Promise<string[]> {
-  const unmerged = await listBranches(site.repository, BRANCH_PREFIX, ctx, "HEAD");
-  const completed = readTasks(ctx).filter(({ status }) => status === "completed");
-  const branches = completed.map((task) => placesOf(task, site).branch).filter((branch) => unmerged.has(branch));
-  const commits = [...new Set(branches.map((branch) => unmerged.get(branch) as string))];
-  const tips = new Set(await independentCommits(site.repository, commits, ctx));
-  return branches.filter((branch) => tips.delete(unmerged.get(branch) as string));
+  const board = withArchive(readTasks(ctx), ctx);
+  const base = (await readHead(site.repository, ctx)).commit ?? site.base;
+  const completed = await CompletedWork.read(board, { ...site, base }, ctx);
+  const { unlanded } = await completed.needs(
+    board.filter((task) => task.status === "completed" && completed.tipOf(task)),
+  );
+  const tips = new Set(await completed.history.independent([...new Set(unlanded.map(({ commit }) => commit))]));
+  return unlanded.filter(({ task, commit }) => completed.tipOf(task) && tips.delete(commit)).map(({ name }) => name);
+}
+
+/** The named tasks and all that they depend on, or the whole board. */
+function chosenTasks(board: readonly Task[], names: readonly string[]): readonly Task[] {
+  if (names.length === 0) return board;
+  const find = taskIndex(board);
+  const chosen = new Set(names.flatMap((name) => find(findTask(board, name).id)));
+  for (const task of chosen)
+    if (task.status !== "completed") for (const needed of task.dependsOn.flatMap(find)) chosen.add(needed);
+  return board.filter((task) => chosen.has(task));
+}
+
+/** Throws for a program that cannot be started, before any work is spent. */
+async function requirePrograms(steps: readonly Step[], ctx: Context): Promise<void> {
+  for (const name of new Set(steps.map(({ task }) => agentOf(task))))
+    workerLaunch("write", ctx, name ? { ...(await readAgent(name, ctx)), lacks: [] } : undefined);
+  const reviewer = ctx.setting(WORKER.reviewer);
+  if (reviewer) workerLaunch("read-only", ctx, await readAgent(reviewer, ctx));
+  for (const setting of [WORKER.setup, WORKER.check]) {
+    const [program] = ctx.setting(setting);
+    // A path may name what the set-up or a task is yet to make.
+    if (program && !/^[^ ]*[\\/]/.test(program)) configuredProgram(program, setting.key, ctx);
+  }
+}
+
+/** Marks the tasks whose completed dependencies left code that is not here. */
+async function heldUp(steps: readonly Step[], site: RunPlaces, ctx: Context): Promise<Map<Step, TaskOutcome>> {
+  const outcomes = new Map<Step, TaskOutcome>();
+  const completed = await CompletedWork.read(withArchive(listTasks(ctx), ctx), site, ctx);
+  for (const step of steps) {
+    const [missing] = (await completed.needs(step.task.dependsOn.flatMap(completed.find))).missing;
+    if (missing) outcomes.set(step, { id: step.task.id, state: "skipped", reason: missingReason(missing) });
+  }
+  return outcomes;
 }
 
 export async function run(args: ArgsOf<typeof runCommand>, ctx: Context): Promise<Report> {
   ctx.requireWorkspace();
   const site = await findSite(ctx);
-  const release = args["dry-run"] ? undefined : await lockRun(site);
+  const release = args["dry-run"] ? undefined : await lockRun(site, ctx);
   try {
     const board = readTasks(ctx);
     const find = taskIndex(board);
-    const steps = planWaves(board).flatMap((wave) => wave.toSorted((a, b) => b.chain - a.chain));
-    const plan = allOutcomes(steps, new Map(), find);
+    const steps = planWaves(chosenTasks(board, args.id)).flatMap((wave) => wave.toSorted((a, b) => b.chain - a.chain));
+    const plan = allOutcomes(steps, release ? new Map() : await heldUp(steps, site, ctx), find);
     const runnable = steps.filter((_, index) => plan[index]?.state === "planned");
     try {
-      if (runnable.length > 0) workerLaunch("write", ctx);
+      if (runnable.length > 0) await requirePrograms(runnable, ctx);
     } catch (error) {
       if (release) throw error;
       ctx.warn(describeError(error));
     }
+    if (runnable.length > 0) offerCommands(ctx);
     if (!release) return runReport(plan, await branchesToMerge(site, ctx));
     const work = new Run(site, runnable.length, ctx);
     await schedule(runnable, args.jobs, (step) => work.attempt(step));

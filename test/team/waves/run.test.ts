@@ -2,24 +2,11 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { eventually, ROOT, useSandboxes } from "../../support/sandbox.ts";
-import { makeProject } from "./project.ts";
+import { makeProject, out, run, starts, until, WORK } from "./project.ts";
 
 setDefaultTimeout(120_000);
 const sandbox = useSandboxes();
 const project = (...tasks) => makeProject(sandbox(), tasks);
-const starts = (box) => box.read("~/starts").split("\n").filter(Boolean);
-const out = async (box, line) => (await box.sh(line)).stdout;
-const until = (name) =>
-  `for n in $(seq 600); do [ -e "$HOME/${name}" ] && break; sleep 0.05; done; [ -e "$HOME/${name}" ]`;
-
-async function run(box, ...flags) {
-  const { code, stdout, stderr } = await box.perseus(["agora", "run", "--json", ...flags]);
-  if (!stdout) throw new Error(stderr);
-  const data = JSON.parse(stdout);
-  const by = Object.fromEntries(data.tasks.map((task) => [task.id.slice(5), task]));
-  return { code, by, merge: data.merge, states: Object.values(by).map(({ state }) => state) };
-}
-
 test("a diamond hands its results down, and leaves the user's branch, index and files alone", async () => {
   const box = await project(["echo a > a"], ["cp a b", [1]], ["cp a c", [1]], ["cat b c > d", [2, 3], "agent: hermes"]);
   await box.sh("echo staged >> README.md && git add README.md && echo more >> README.md");
@@ -36,12 +23,12 @@ test("a diamond hands its results down, and leaves the user's branch, index and 
 });
 
 test("a task does not wait for the rest of its wave", async () => {
-  const box = await project([until("go")], ["true"], ['touch "$HOME/go"', [2]]);
+  const box = await project([`${until("go")} && ${WORK}`], [WORK], ['touch a "$HOME/go"', [2]]);
   expect((await run(box)).states).toEqual(Array(3).fill("completed"));
 });
 
 test("a failure blocks only its dependants, and its work is there for the next attempt", async () => {
-  const box = await project(["[ -e half ] || { touch half; echo broke; exit 3; }"], ["true", [1]], ["true"]);
+  const box = await project(["[ -e half ] || { touch half; echo broke; exit 3; }"], [WORK, [1]], [WORK]);
   const { code, states, by } = await run(box);
   expect([code, states]).toEqual([1, ["blocked", "skipped", "completed"]]);
   expect(box.read(by[1].log)).toMatch(/broke\n.*exited with code 3/);
@@ -80,7 +67,7 @@ test("ignored files, a stray branch's commits and the user's own branch are all 
 });
 
 test("no hook, filter, merge driver or signer of the repository's runs", async () => {
-  const box = await project(["seq 9 > f"], ["{ echo top; seq 9; } > f", [1]], ["seq 10 > f", [1]], ["true", [2, 3]]);
+  const box = await project(["seq 9 > f"], ["{ echo top; seq 9; } > f", [1]], ["seq 10 > f", [1]], [WORK, [2, 3]]);
   box.write({ "~/spy": '#!/bin/sh\ntouch "$HOME/ran"\n', ".gitattributes": "* filter=spy merge=spy diff=spy\n" });
   await box.sh(`git add .gitattributes; git commit -qm Attributes; chmod +x ~/spy; mkdir -p .git/hooks
     for h in post-checkout pre-commit post-commit post-merge prepare-commit-msg reference-transaction post-index-change; do cp ~/spy .git/hooks/$h; done
@@ -116,7 +103,7 @@ test.each([
 });
 
 test("a gate holds its task until a person approves it as it reads", async () => {
-  const box = await project(["true", [], "approval: true"], ["true", [1]]);
+  const box = await project([WORK, [], "approval: true"], [WORK, [1]]);
   const first = await run(box);
   expect([first.code, first.states]).toEqual([0, ["waiting", "skipped"]]);
   expect((await run(box)).by[1].card).toBe(first.by[1].card);
@@ -134,7 +121,7 @@ test("a gate holds its task until a person approves it as it reads", async () =>
 });
 
 test("an approval given during a run is taken up by it", async () => {
-  const box = await project([until("go")], ['touch "$HOME/go"', [], "approval: true"]);
+  const box = await project([`${until("go")} && ${WORK}`], ['touch a "$HOME/go"', [], "approval: true"]);
   const running = run(box);
   const card = await eventually(
     async () => /\bt_\w+/.exec((await box.perseus(["keryx", "list"])).stdout)?.[0],
@@ -145,7 +132,7 @@ test("an approval given during a run is taken up by it", async () => {
 });
 
 test("of two runs at once, one is refused", async () => {
-  const box = await project([until("go")]);
+  const box = await project([`${until("go")} && ${WORK}`]);
   const first = run(box);
   await eventually(() => starts(box).length > 0, "the worker");
   expect(await box.perseus(["agora", "run"])).toMatchObject({ code: 1, stderr: expect.stringContaining("another") });
@@ -170,7 +157,7 @@ test.each(["SIGTERM", "SIGKILL"])("after %s a run resumes, with one worker at a 
 });
 
 test("a run waits for a killed run's worker that is still alive", async () => {
-  const box = await project(['[ -e "$HOME/gone" ]']);
+  const box = await project(['[ -e "$HOME/gone" ] && touch a']);
   await run(box);
   await box.perseus(["agora", "claim", "1", "--agent", "agora-run"]);
   const survivor = box.spawn(["sh", "-c", 'sleep 1; touch "$HOME/gone"']);

@@ -1,0 +1,23 @@
+import type { Context } from "../../core/context.ts";
+import { findAssistant } from "../assistants/store.ts";
+import type { WorkerAgent } from "./agents.ts";
+import type { Launch } from "./presets.ts";
+
+/** The same launch, with the tools that the agent lacks turned off. A worker that has no way to do that gets a warning. */
+export function withoutTools(launch: Launch, isPreset: boolean, { name, lacks }: WorkerAgent, ctx: Context): Launch {
+  if (lacks.length === 0) return launch;
+  const assistant = isPreset ? findAssistant(launch.argv[0] ?? "") : undefined;
+  const tools = lacks.flatMap((capability) => assistant?.adapter.toolMap?.[capability] ?? []);
+  if (assistant?.name === "claude-code")
+    return { ...launch, argv: [...launch.argv, `--disallowedTools=${tools.join(",")}`] };
+  if (assistant?.name === "opencode") {
+    const own = Bun.JSONC.parse(ctx.host.env.OPENCODE_PERMISSION || "{}") as object;
+    const permission = { ...own, ...Object.fromEntries(tools.map((tool) => [tool, "deny"])) };
+    return { ...launch, env: { ...launch.env, OPENCODE_PERMISSION: JSON.stringify(permission) } };
+  }
+  if (lacks.includes("execute"))
+    ctx.warn(
+      `the agent ${name} may not run commands, and its worker can only be asked not to. claude and opencode enforce that.`,
+    );
+  return launch;
+}

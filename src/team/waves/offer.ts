@@ -1,0 +1,2 @@
+import type { Context } from "../../core/context.ts";
+export function offerCommands(_ctx: Context): void {}
