@@ -137,7 +137,8 @@ export class History {
       const seen = new Set(fingerprints(theirs.stdout).flatMap(({ signs }) => signs));
       const isSeen = ({ signs }: { signs: string[] }): boolean => signs.some((sign) => seen.has(sign));
       const stepsOf = Map.groupBy(fingerprints(succeeded(steps)), ({ name }) => name);
-      if (!fingerprints(succeeded(whole)).every((file) => isSeen(file) || stepsOf.get(file.name)?.every(isSeen))) return false;
+      if (!fingerprints(succeeded(whole)).every((file) => isSeen(file) || stepsOf.get(file.name)?.every(isSeen)))
+        return false;
     }
     return true;
   }
