@@ -9,6 +9,7 @@ const LOADERS: readonly (() => Feature)[] = [
   () => require("./cli/quickstart/feature.ts").quickstart,
   () => require("./cli/doctor/feature.ts").doctor,
   () => require("./context/documents/feature.ts").documents,
+  () => require("./context/verify/feature.ts").verification,
   () => require("./context/files/feature.ts").files,
   () => require("./memory/checkpoints/feature.ts").checkpoints,
   () => require("./services/git/feature.ts").git,

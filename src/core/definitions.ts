@@ -182,6 +182,8 @@ export interface Feature {
   directives?: readonly Directive[];
   settings?: readonly Setting<unknown>[];
   listeners?: readonly Listener[];
+  /** Loads the reader of the notes that it keeps, which `perseus verify` checks. */
+  notes?: () => Promise<(ctx: Context) => { path: string; text: string }[]>;
   /** Loads what it brings to the attention inbox. */
   signals?: () => Promise<readonly SignalSource[]>;
   /** `namesOf` it, when that is known without loading it. The registry sets this. */

@@ -47,3 +47,19 @@ export function* withProgress<T>(items: readonly T[], label: string, host: Host)
     progress.finish();
   }
 }
+
+const EXCERPT_COLUMNS = 120;
+
+/** Two lines: a numbered line of a file, and carets under a part of it. */
+export function underlinedExcerpt(
+  lineText: string,
+  span: { line: number; column: number; length: number },
+  paint: (text: string) => string,
+): string {
+  const from = Math.max(0, span.column - EXCERPT_COLUMNS / 2);
+  const excerpt = lineText.slice(from, from + EXCERPT_COLUMNS).replace(/\p{Cc}/gu, " ");
+  const start = span.column - 1 - from;
+  const carets = "^".repeat(Math.max(1, Bun.stringWidth(excerpt.slice(start, start + span.length))));
+  const gutter = " ".repeat(String(span.line).length);
+  return `  ${span.line} | ${excerpt}\n  ${gutter} | ${" ".repeat(Bun.stringWidth(excerpt.slice(0, start)))}${paint(carets)}`;
+}

@@ -35,7 +35,8 @@ async function documents(tour) {
   await tour.all("render a.md -o NOTES.md", "restore NOTES.md --list", "restore NOTES.md");
   await tour.all("install --target claude-code,codex", "mcp config", "completions bash", "serve --generate-token");
   await tour.verdicts("check a.md", "validate package.json --schema schema.yaml", "inspect", "doctor");
-  await tour.verdicts("watch --health");
+  tour.box.write({ "GEMINI.md": "See [the guide](docs/guide.md).\n" });
+  await tour.verdicts("verify", "watch --health");
   await tour.all("uninstall", "synthesize What? --source NOTES.md");
   tour.box.write({ ".perseus/config.yaml": "render:\n  allow_query_shell: true\n" });
   await tour.all("trust show", "trust allow", "trust deny");

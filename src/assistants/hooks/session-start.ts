@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { outdatedInstructions } from "../../context/verify/store.ts";
 import type { Context } from "../../core/context.ts";
 import { Renderer } from "../../language/render.ts";
 import { FACTS_BUDGET } from "../../memory/notes/settings.ts";
@@ -8,7 +9,7 @@ import { findHandoff, formatHandoff } from "../../services/transcripts/store.ts"
 import { describeError } from "../../system/failure.ts";
 import { type Fitted, fitSections, PRIORITIES, type Section } from "../../text/budget.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
-import { hostFiles } from "./host-files.ts";
+import { type HostFiles, hostFiles } from "./host-files.ts";
 import type { Marks } from "./marks.ts";
 import { type ProjectContext, projectContext, unimportedRules } from "./project-context.ts";
 import { escapedFor, type HookInput, renderWarning } from "./protocol.ts";
@@ -32,6 +33,12 @@ async function changes(ctx: Context): Promise<Section[]> {
 function facts(all: FactList | undefined, known: string[]): Section[] {
   const list = all && formatFacts(all, FACTS_BUDGET, known.join("\n"));
   return addition("Facts", list && `## Facts\n${list}`, "perseus vault list --type fact");
+}
+
+async function outdated({ name }: Assistant, { files }: HostFiles, ctx: Context): Promise<Section[]> {
+  const paths = files.filter(({ state }) => state !== "hidden").map(({ path }) => path);
+  const list = (await outdatedInstructions(paths, name, ctx)).join("\n");
+  return addition("Out-of-date instructions", list && `## Out-of-date instructions\n${list}`, "perseus verify");
 }
 
 async function recap(marks: Marks, used: Set<string>, ctx: Context): Promise<Section[]> {
@@ -66,6 +73,7 @@ export async function startText(
   };
   const loaded = hostFiles(assistant, ctx);
   const handoff = meanwhile(() => lastConversation(input, ctx)).catch(skipped);
+  const corrections = meanwhile(() => outdated(assistant, loaded, ctx)).catch(skipped);
   const allFacts = meanwhile(() => readFacts({}, ctx)).catch((error) => void skipped(error));
   const { sections, used } = await projectContext(assistant, loaded.files, ctx).catch((error): ProjectContext => {
     skipped(error);
@@ -79,6 +87,7 @@ export async function startText(
   const parts = [
     ...unimportedRules(loaded, ctx).filter(({ text }) => !fresh.has(text.trim())),
     ...sections,
+    ...(await corrections),
     ...facts(await allFacts, [...fresh, ...loaded.files.map(({ seen }) => seen)]),
     ...(marks.started || used.has("@context-diff") ? [] : await changes(ctx).catch(skipped)),
     ...(input.source === "compact" ? await recap(marks, used, ctx).catch(skipped) : []),

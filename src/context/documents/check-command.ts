@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { sourcePath } from "../../core/gates.ts";
-import { type Colours, coloursFor } from "../../core/terminal.ts";
+import { type Colours, coloursFor, underlinedExcerpt } from "../../core/terminal.ts";
 import { readText } from "../../core/text-files.ts";
 import { baseOfSource, displayPath } from "../../core/workspace.ts";
 import { lint } from "../../language/lint.ts";
@@ -13,7 +13,6 @@ import type { checkCommand } from "./feature.ts";
 import { defaultTargets } from "./targets.ts";
 
 const MAX_SHOWN = 200;
-const EXCERPT_COLUMNS = 120;
 const MAX_NESTED_BYTES = 1024 * 1024;
 
 interface Located extends Finding {
@@ -23,15 +22,9 @@ interface Located extends Finding {
 
 function underlined({ file, span, severity, message, hint, lineText }: Located, colours: Colours): string {
   const paint = severity === "error" ? colours.red : colours.yellow;
-  const from = Math.max(0, span.column - EXCERPT_COLUMNS / 2);
-  const excerpt = lineText.slice(from, from + EXCERPT_COLUMNS).replace(/\p{Cc}/gu, " ");
-  const start = span.column - 1 - from;
-  const carets = "^".repeat(Math.max(1, Bun.stringWidth(excerpt.slice(start, start + span.length))));
-  const gutter = " ".repeat(String(span.line).length);
   return [
     `${file}:${span.line}:${span.column}: ${paint(severity)}: ${message}`,
-    `  ${span.line} | ${excerpt}`,
-    `  ${gutter} | ${" ".repeat(Bun.stringWidth(excerpt.slice(0, start)))}${paint(carets)}`,
+    underlinedExcerpt(lineText, span, paint),
     ...(hint ? [`  ${hint}`] : []),
   ].join("\n");
 }

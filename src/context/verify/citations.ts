@@ -4,13 +4,11 @@ import { Failure } from "../../system/failure.ts";
 import { isInside, realPath } from "../../system/files.ts";
 import { Checkout, joined } from "./checkout.ts";
 import type { Subject } from "./finding.ts";
-import { History } from "./history.ts";
+import { History, HOOK_HISTORY_MS } from "./history.ts";
 import { isGlob, locate, namesPath, pathProblems, removalOf } from "./paths.ts";
 import { findReferences, hasExtension, type Reference } from "./references.ts";
 
 export const MAX_CITATIONS = 64;
-/** Notes are read by hooks, which cannot wait for a long history. */
-const HISTORY_MS = 1500;
 
 /** What became of a cited path that is not there. */
 export type Departure = { path: string; now: string } | { path: string; now?: undefined; why: string };
@@ -38,7 +36,7 @@ export function citationsFor(text: string, typed: readonly string[], ctx: Contex
   });
   const here = realPath(ctx.host.cwd);
   const folder = isInside(checkout.root, here) ? checkout.pathOf(here) : checkout.workspace;
-  const history = new History(checkout, performance.now() + HISTORY_MS);
+  const history = new History(checkout, performance.now() + HOOK_HISTORY_MS);
   const subject: Subject = { checkout, history, role: "note", file: undefined, folder, references: claims(text) };
   // An ignored file is missing from other worktrees, where the note would seem wrong.
   const named = subject.references
@@ -52,7 +50,7 @@ export function citationsFor(text: string, typed: readonly string[], ctx: Contex
 /** Gives a function that tells what became of missing paths. One that was only `mentioned` counts if git once had it. */
 export function departureFinder(ctx: Context): (paths: readonly string[], isMentioned: boolean) => Departure[] {
   const checkout = new Checkout(ctx);
-  const history = new History(checkout, performance.now() + HISTORY_MS);
+  const history = new History(checkout, performance.now() + HOOK_HISTORY_MS);
   return (paths, isMentioned) => {
     const missing = paths.filter((path) => joined("", path) === path && !checkout.has(path));
     history.search(missing);

@@ -10,6 +10,8 @@ import { stampOf } from "./stamps.ts";
 
 /** Every removal in this many commits is known. Older ones are searched for by path, which costs a quarter as much. */
 const RECENT_COMMITS = 500;
+/** How long a hook or an editor waits for git. */
+export const HOOK_HISTORY_MS = 1500;
 const MAX_HOPS = 20;
 const MAX_ANSWERS = 2000;
 const MAX_PATHS_A_SEARCH = 100;
@@ -79,6 +81,16 @@ export class History {
   /** Git's output, or "" when it has none. It is remembered, so it may depend only on the commit and `alsoOn`. */
   ask(args: GitArguments, alsoOn: string = ""): string {
     return this.remember(`${args.join(" ")}\n${alsoOn}`, () => this.run(args) ?? "");
+  }
+
+  /** As `ask`, for output that repeats itself. Undefined when git fails. */
+  distinctLines(args: GitArguments): string[] | undefined {
+    const distinct = (): string => {
+      const output = this.run(args);
+      return output === undefined ? "" : JSON.stringify([...new Set(output.split("\n").filter(Boolean))]);
+    };
+    const answer = this.remember(args.join(" "), distinct);
+    return answer === "" ? undefined : JSON.parse(answer);
   }
 
   /** What `read` makes of a file at a revision. Only that is remembered, under `question`, and not the file's text. */

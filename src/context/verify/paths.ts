@@ -44,7 +44,7 @@ export function nearbyFolders({ nearby, text }: Reference, subject: Subject): st
   const { checkout } = subject;
   const folders = nearby.flatMap((name) => {
     if (name === text) return [];
-    const plain = name.replace(/[^/]*[*{].*/, "");
+    const plain = name.replace(/[^/]*[*{].*/, "").replace(/(?<=\/)[^/]+\.\w+$/, "");
     const path = ownFolders(subject)
       .map((base) => joined(base, plain))
       .find((path) => path && checkout.has(path));

@@ -119,12 +119,12 @@ function inProse(line: string): { found: Found[]; prose: string } {
   return { found: visible, prose };
 }
 
-/** The patterns by which a rule's frontmatter ties it to files. */
+/** The patterns by which frontmatter ties a rule or a note to files. */
 function scopes(head: readonly string[]): Reference[] {
   let isScope = false;
   return head.flatMap((row, index) => {
     const key = /^([\w-]+):/.exec(row);
-    if (key) isScope = /^(?:globs|paths|applyTo)$/.test(key[1] as string);
+    if (key) isScope = /^(?:globs|paths|applyTo|cites)$/.test(key[1] as string);
     if (!isScope || SILENCER.test(row) || row.length > MAX_LINE_LENGTH) return [];
     const values = blank(row, 0, key?.[0].length ?? 0).replace(/\s#.*/, "");
     return [...values.matchAll(/(?:[^\s,"'[\]{}]|\{[^{}]*\})+/g)]
@@ -137,7 +137,9 @@ function scopes(head: readonly string[]): Reference[] {
 
 /** The lines that a person wrote for a reader. Comments, silenced lines and generated blocks are empty. */
 function ownLines(text: string, headLength: number): { lines: string[]; fenced: boolean[] } {
-  const all = text.split("\n").map((line, index) => (index < headLength ? "" : line));
+  const all = text
+    .split("\n")
+    .map((line, index) => (index < headLength && !/^(?:title|summary):/.test(line) ? "" : line));
   const fenced = markFencedLines(all);
   let closer: RegExp | undefined;
   const lines = all.map((line, index) => {
@@ -167,7 +169,13 @@ export function findReferences(text: string): Reference[] {
   const parsed = lines.map((line, index) => (fenced[index] ? { found: [], prose: "" } : inProse(line)));
   const references = scopes(head);
   const headings: { prose: string; paths: string[] }[] = [];
-  let [recent, opener, earlier, isShell, offset] = [[] as string[], "", "", false, 0];
+  let [recent, opener, earlier, isShell, offset] = [
+    references.map(({ text }) => text).slice(0, MAX_NEARBY),
+    "",
+    "",
+    false,
+    0,
+  ];
 
   for (const [index, line] of lines.entries()) {
     let { found, prose } = parsed[index] as { found: Found[]; prose: string };

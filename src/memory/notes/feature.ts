@@ -139,6 +139,7 @@ export const vault: Feature = {
   commands: [addCommand, searchCommand, showCommand, listCommand, forgetCommand, reindexCommand],
   directives: [vaultDirective, factsDirective, captureDirective],
   settings: Object.values(VAULT),
+  notes: async () => (await import("./verified.ts")).notesToVerify,
   listeners: [
     {
       event: "checkpoint-written",

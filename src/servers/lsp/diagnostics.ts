@@ -1,5 +1,6 @@
 import { basename, sep } from "node:path";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
+import { verifyBuffer } from "../../context/verify/buffer.ts";
 import { DEFAULT_SOURCE } from "../../core/workspace.ts";
 import { lint } from "../../language/lint.ts";
 import type { Finding } from "../../language/lint-prose.ts";
@@ -18,8 +19,11 @@ export function diagnostic({ severity, span, message, hint }: Finding): Diagnost
 
 export async function diagnose({ path, text, document, base, ctx }: Source): Promise<Diagnostic[]> {
   // Editors send every markdown file, and only the context source is sure to need a header.
-  if (!document.active && !path.replaceAll(sep, "/").endsWith(`/${DEFAULT_SOURCE}`)) return [];
-  const { findings } = await lint(text, basename(path), base, ctx);
+  const isSource = document.active || path.replaceAll(sep, "/").endsWith(`/${DEFAULT_SOURCE}`);
+  const outdated = verifyBuffer(path, text, ctx).map(({ line, column, reference, message }): Finding => {
+    return { severity: "warning", span: { line, column, length: reference.length }, message };
+  });
+  const findings = [...(isSource ? (await lint(text, basename(path), base, ctx)).findings : []), ...outdated];
   const shown = findings.slice(0, MAX_DIAGNOSTICS);
   const next = findings[MAX_DIAGNOSTICS];
   if (next)
