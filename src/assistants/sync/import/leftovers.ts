@@ -2,12 +2,19 @@ import { join, posix } from "node:path";
 import type { Context } from "../../../core/context.ts";
 import { catchFailure } from "../../../system/failure.ts";
 import { isFolder } from "../../../system/files.ts";
+import type { Json } from "../../../text/key-path.ts";
 import { SOURCE_FOLDERS } from "../read-sources.ts";
 import { has, namesIn, settingsIn } from "./layout.ts";
 
 const SETTINGS = /\.(?:jsonc?|toml)$/;
 const NO_SET_UP = /^(?:readme\.md|licen[sc]e(?:\.\w+)?|\.gitkeep|\.gitignore)$/i;
 const MAX_KEYS = 8;
+
+/** Hooks that `install` or a sync wrote are no part of the team's set-up. */
+function runsOnlyPerseus(value: Json | undefined): boolean {
+  const commands = JSON.stringify(value).match(/"command":"(?:[^"\\]|\\.)*"/g);
+  return commands?.every((command) => /perseus.* hook /.test(command)) ?? false;
+}
 
 /**
  * What lies in `places` and was not imported, with the keys that are left of a settings file. `taken` are the files
@@ -32,7 +39,9 @@ export function leftovers(
     }
     const settings = SETTINGS.test(path) ? quietly(() => settingsIn(path, ctx)) : undefined;
     if (!settings) return [path];
-    const keys = Object.keys(settings).filter((key) => key !== "$schema" && !readKeys.get(path)?.includes(key));
+    const keys = Object.keys(settings).filter(
+      (key) => key !== "$schema" && !runsOnlyPerseus(settings[key]) && !readKeys.get(path)?.includes(key),
+    );
     return keys.length === 0 ? [] : [`${path} (${keys.slice(0, MAX_KEYS).join(", ")}${keys[MAX_KEYS] ? ", …" : ""})`];
   };
   const outermost = places.filter((place) => !places.some((other) => place.startsWith(`${other}/`)));
