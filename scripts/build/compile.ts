@@ -14,7 +14,7 @@ export const ROOT = join(import.meta.dir, "../..");
 // Libraries that probe for features keep the compiler from proving these unused. They weigh 13 MB.
 const UNUSED_FEATURES = `archive brotli bun-jsc bundler color cron csrf dialogs fs-router html-rewriter http2 http3
   image inspector intl-segmenter native-addons node-vm password plugin process-report profiler redis s3 secrets shell sql
-  terminal test udp url-pattern websocket webview worker xml`.split(/\s+/);
+  terminal test udp url-pattern websocket webview worker`.split(/\s+/);
 
 // English is the only locale used, for the names of time zones.
 const AHEAD_OF_TIME = { aot: true, functionSource: false, trim: { locales: ["en"], remove: UNUSED_FEATURES } };

@@ -11,6 +11,7 @@ import { readText } from "../../core/text-files.ts";
 import { baseOfSource, DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
 import { Renderer } from "../../language/render.ts";
 import type { Assistant } from "../../services/assistants/store.ts";
+import { currentPackageText } from "../../services/project/current-package.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
 import { PRIORITIES, type Section, splitSections } from "../../text/budget.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
@@ -126,7 +127,17 @@ async function builtInContext(ctx: Context): Promise<ProjectContext> {
   return { sections: splitSections(neutraliseImports(text), "perseus init"), used };
 }
 
+/** What `@project` says is the same wherever a conversation starts, so a package's own commands come on top. */
 export async function projectContext(assistant: Assistant, files: HostFile[], ctx: Context): Promise<ProjectContext> {
+  const { sections, used } = await renderedContext(assistant, files, ctx);
+  const text = used.has("@project") ? currentPackageText(ctx) : undefined;
+  return {
+    sections: text ? [...sections, ...splitSections(neutraliseImports(text), "perseus render")] : sections,
+    used,
+  };
+}
+
+async function renderedContext(assistant: Assistant, files: HostFile[], ctx: Context): Promise<ProjectContext> {
   const pack = readRenderTargets(ctx)?.map((target) => ({ ...target, output: realPath(target.output) }));
   const chosen = deliveries(assistant, files, pack, ctx);
   if (chosen.length === 0) return builtInContext(ctx);

@@ -33,3 +33,15 @@ export function trackedTest(repository: Repository, ctx: Context): (path: string
     return firstFrom(bytes) === bytes || (firstFrom(`${bytes}/`)?.startsWith(`${bytes}/`) ?? false);
   };
 }
+
+/** The tracked paths below a folder, from that folder on. The top of the work tree is `.`. */
+export function trackedUnder(folder: string, repository: Repository, ctx: Context): string[] {
+  const paths = indexedPaths(repository, ctx);
+  const prefix = folder === "." ? "" : Buffer.from(`${folder}/`).toString("latin1");
+  const found: string[] = [];
+  for (let position = 0; position < paths.length; position++) {
+    const path = paths.at(position) as string;
+    if (path.startsWith(prefix)) found.push(path.slice(prefix.length));
+  }
+  return found.map((path) => (/[\x80-\xff]/.test(path) ? Buffer.from(path, "latin1").toString() : path));
+}

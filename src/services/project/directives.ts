@@ -5,17 +5,18 @@ import { Failure } from "../../system/failure.ts";
 import { isFolder } from "../../system/files.ts";
 import { noteLine, warningLine } from "../../text/markdown.ts";
 import type { projectDirective } from "./feature.ts";
-import { formatFacts } from "./format.ts";
-import { readProject } from "./store.ts";
+import { describeProject } from "./remembered.ts";
 
 const MAX_PROBLEM_LENGTH = 300;
+const MAX_PROBLEMS = 5;
 
-export function project({ path }: ArgsOf<typeof projectDirective>, ctx: Context, call: Call): Resolved {
+export function project({ path, layout }: ArgsOf<typeof projectDirective>, ctx: Context, call: Call): Resolved {
   const folder = path === undefined ? ctx.workspace : confinedPath(path, call.base, ctx);
   if (!isFolder(folder)) throw new Failure(`${path} is not a folder`, { hint: "Name the folder of a project." });
-  const { facts, problems } = readProject(folder, ctx, (kind, value) => call.dependOn(kind, value), call.isCommitted);
-  const lines = formatFacts(facts);
+  const { lines, problems } = describeProject(layout ? "layout" : "commands", folder, ctx, call);
+  // A layout is true without the purpose that a broken manifest would have given.
+  if (layout) return lines.join("\n") || noteLine("No folders of source found.");
   if (problems.length === 0) return lines.join("\n") || noteLine("No known manifest or build command found.");
-  const warnings = problems.map((problem) => warningLine(problem.slice(0, MAX_PROBLEM_LENGTH)));
+  const warnings = problems.slice(0, MAX_PROBLEMS).map((problem) => warningLine(problem.slice(0, MAX_PROBLEM_LENGTH)));
   return { text: [...lines, ...warnings].join("\n"), status: "warning" };
 }

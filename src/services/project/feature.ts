@@ -4,10 +4,14 @@ export const projectDirective = directive({
   name: "project",
   summary: "Languages, package manager, required versions, workspaces, and the build, test and lint commands",
   details:
-    "Read from package.json, pyproject.toml, Cargo.toml, go.mod, the Makefile and the justfile, and from the lock files and tool settings beside them. Nothing is run. A command is shown only when the project defines it, configures its tool or depends on it. At most 3 commands of a kind and 8 workspaces are listed. A manifest that is broken or over 1 MiB is named in a warning, and the rest still shows.",
+    "Languages come from the tracked source, the main one first. For each job, from set-up to the all-in-one check, it gives what GitHub Actions or GitLab CI runs, then the project's own scripts and tasks, then the usual command of its tools, and says where each was found. Nothing is run, and a command that deploys, publishes or takes a secret is left out. It knows npm, pnpm, Yarn, Bun, Deno, Python, Cargo, Go, Ruby, Gradle, Maven, .NET, PHP, CMake, Meson, Bazel, Zig, Elixir, Swift and Dart, and the tasks of Make, just, Task, mise, Rake, tox and nox. Packages that the top's commands do not cover are described too. A broken file is named in a warning, and the rest still shows.",
   example: "@project",
   params: {
     path: { type: "string", positional: true, summary: "The project's folder; by default the workspace" },
+    layout: {
+      type: "boolean",
+      summary: "List the packages or main folders instead, with the purpose that a manifest or README states",
+    },
   },
   effects: ["read"],
   personal: false,

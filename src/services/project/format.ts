@@ -1,54 +1,87 @@
 import { capLines, codeSpan, oneLine } from "../../text/markdown.ts";
-import { type Facts, ROLE_NAMES, ROLES, type Role } from "./facts.ts";
+import type { Choice } from "./choose.ts";
+import type { Facts } from "./facts.ts";
+import { ROLES, type Role } from "./roles.ts";
 
-const MAX_COMMANDS_OF_A_ROLE = 3;
+const MAX_BYTES = 1190;
 const MAX_ITEMS = 8;
 const MAX_ITEM_LENGTH = 120;
 
-const ROLES_WITH_VARIANTS: readonly Role[] = ["Build", "Test", "Lint"];
-// Variants that cannot stand in for a role's command: they run for ever, change files, or only prepare for it.
-const NOT_A_VARIANT = /[-_:](?:watch|ui|fix|update|deps|install|setup|clean)\b/i;
-
-function isVariant(role: Role, name: string): boolean {
-  if (!ROLES_WITH_VARIANTS.includes(role) || NOT_A_VARIANT.test(name) || ROLE_NAMES.Typecheck.test(name)) return false;
-  return ROLE_NAMES[role].test(name.split(/[-_:]/)[0] ?? "");
+/** A package that the commands at the top do not cover. */
+export interface Part {
+  path: string;
+  languages: string[];
+  facts: Facts[];
+  choices: Choice[];
 }
 
-/** A command with the role's own name wins. Failing that, tools and variants such as `test:unit` stand in. */
-export function commandsFor(role: Role, { commands = [], toolCommands = [] }: Facts): string[] {
-  const exact = commands.filter(({ name }) => ROLE_NAMES[role].test(name));
-  if (exact.length > 0) return exact.map(({ command }) => command);
-  return [
-    ...toolCommands.filter(([toolRole]) => toolRole === role).map(([, command]) => command),
-    ...commands.filter(({ name }) => isVariant(role, name)).map(({ command }) => command),
-  ];
+export interface Overview extends Omit<Part, "path"> {
+  parts: Part[];
 }
+
+/** How much is said. Each is tried in turn until the text fits. */
+const DETAIL: { items: number; commands: number; leftOut: Role[] }[] = [
+  { items: MAX_ITEMS, commands: 2, leftOut: [] },
+  { items: 3, commands: 2, leftOut: ["Dev"] },
+  { items: 3, commands: 1, leftOut: ["Dev", "One test"] },
+];
 
 /** Plain where the text can be neither markup nor an `@` import. */
 function plainIfSafe(text: string): string {
-  return /^[\w .,=>^+/-]*$/.test(text) ? text : codeSpan(text);
+  return /^[\w .,=>^+/#-]*$/.test(text) ? text : codeSpan(text);
 }
 
-function factLine(label: string, items: string[], show: (item: string) => string, limit: number = MAX_ITEMS): string[] {
+function factLine(label: string, items: string[], show: (item: string) => string, limit: number): string[] {
   const shown = [...new Set(items)].map((item) => show(oneLine(item, MAX_ITEM_LENGTH)));
   return shown.length === 0 ? [] : [`- ${label}: ${capLines(shown, limit, "").join(", ")}`];
 }
 
-export function formatFacts(facts: readonly Facts[]): string[] {
-  const all = (pick: (one: Facts) => string | string[] | undefined): string[] =>
-    facts.flatMap((one) => pick(one) ?? []);
-  const languages = all((one) => one.languages);
-  const managers = all((one) => one.manager);
-  const requires = all((one) => one.requires);
-  const workspaces = all((one) => one.workspaces);
+function commandLines(choices: readonly Choice[], { commands, leftOut }: (typeof DETAIL)[number]): string[] {
+  return ROLES.filter((role) => !leftOut.includes(role)).flatMap((role) => {
+    // A command that was cut short would be a wrong one.
+    const shown = choices
+      .filter((choice) => choice.role === role && choice.command.length <= MAX_ITEM_LENGTH)
+      .slice(0, commands)
+      .map(({ command, source }) => `${codeSpan(command)} (${plainIfSafe(oneLine(source, 40))})`);
+    return shown.length === 0 ? [] : [`- ${role}: ${shown.join(", ")}`];
+  });
+}
+
+function overviewLines({ languages, facts, choices, parts }: Overview, detail: (typeof DETAIL)[number]): string[] {
+  const everywhere = [...facts, ...parts.flatMap((part) => part.facts)];
   return [
-    ...factLine("Languages", languages, plainIfSafe),
-    ...factLine("Package manager", managers, plainIfSafe),
-    ...factLine("Requires", requires, plainIfSafe),
-    ...factLine("Workspaces", workspaces, codeSpan),
-    ...ROLES.flatMap((role) => {
-      const commands = all((one) => commandsFor(role, one));
-      return factLine(role, commands, codeSpan, MAX_COMMANDS_OF_A_ROLE);
+    ...factLine("Languages", languages, plainIfSafe, MAX_ITEMS),
+    ...factLine(
+      "Package manager",
+      everywhere.flatMap(({ manager }) => manager ?? []),
+      plainIfSafe,
+      detail.items,
+    ),
+    ...factLine(
+      "Requires",
+      everywhere.flatMap(({ requires = [] }) => requires),
+      plainIfSafe,
+      detail.items,
+    ),
+    ...factLine(
+      "Workspaces",
+      facts.flatMap(({ workspaces = [] }) => workspaces),
+      codeSpan,
+      detail.items,
+    ),
+    ...commandLines(choices, detail),
+    ...parts.flatMap(({ path, choices: own }) => {
+      const lines = commandLines(own, { ...detail, commands: 1 }).map((line) => `  ${line}`);
+      return lines.length === 0 ? [] : [`- In ${codeSpan(oneLine(path, MAX_ITEM_LENGTH))}:`, ...lines];
     }),
   ];
+}
+
+export function formatOverview(overview: Overview): string[] {
+  const fits = (lines: string[]): boolean => Buffer.byteLength(lines.join("\n")) <= MAX_BYTES;
+  const versions = DETAIL.map((detail) => overviewLines(overview, detail));
+  const lines = versions.find(fits) ?? versions.at(-1) ?? [];
+  let count = lines.length;
+  while (!fits(capLines(lines, count))) count--;
+  return capLines(lines, count);
 }

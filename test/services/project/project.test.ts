@@ -7,6 +7,11 @@ import { useSandboxes } from "../../support/sandbox.ts";
 
 const sandbox = useSandboxes();
 const linesOf = async (box, call = "@project") => (await box.render(`${call}\n`)).stdout.trimEnd().split("\n");
+/** Without what other tests are for: where each command was found, and how to set up or run one test. */
+const briefLinesOf = async (box, call = "@project") =>
+  (await linesOf(box, call))
+    .filter((line) => !/^- (Setup|One test):/.test(line))
+    .map((line) => line.replace(/` \([^)]+\)/g, "`"));
 const commandsOf = (files) => {
   const box = sandbox(files);
   const found = projectCommands(new Context({ cwd: box.ws, env: box.env, stderr() {} }, FEATURES));
@@ -97,7 +102,7 @@ test.each([
       "- Requires: Rust >=1.80",
       "- Workspaces: `a`",
       "- Build: `cargo build --workspace`",
-      "- Test: `just test`, `cargo test --workspace`",
+      "- Test: `just test`",
       "- Lint: `cargo clippy --workspace`",
     ],
   ],
@@ -116,6 +121,7 @@ test.each([
       "- Build: `go build ./...`",
       "- Test: `go test ./...`",
       "- Lint: `make lint`",
+      "- Format: `go fmt ./...`",
     ],
   ],
   [
@@ -124,14 +130,14 @@ test.each([
     ["- Languages: JavaScript"],
   ],
 ])("@project with %s", async (_, files, lines) => {
-  expect(await linesOf(sandbox(files))).toEqual(lines);
+  expect(await briefLinesOf(sandbox(files))).toEqual(lines);
 });
 
 test("a broken, oversized or outside manifest is named, and the rest shows", async () => {
   const box = sandbox({ "package.json": "{", "Cargo.toml": "#".repeat(2 ** 20 + 1), makefile: "test:" });
   box.write({ "~/go.mod": "module x" });
   symlinkSync(box.path("~/go.mod"), box.path("go.mod"));
-  expect(await linesOf(box)).toEqual([
+  expect(await briefLinesOf(box)).toEqual([
     "- Test: `make test`",
     expect.stringMatching(/^> ⚠ Cargo.toml .*over the limit/),
     expect.stringMatching(/^> ⚠ go.mod .*outside the workspace/),
@@ -141,16 +147,16 @@ test("a broken, oversized or outside manifest is named, and the rest shows", asy
 
 test("a package uses the lock file above it, but none above the workspace", async () => {
   const box = sandbox({ "web/package.json": '{"scripts": {"dev": "x"}}', "../yarn.lock": "" });
-  expect(await linesOf(box, "@project web")).toContain("- Dev: `npm run dev`");
+  expect(await briefLinesOf(box, "@project web")).toContain("- Dev: `npm run dev`");
   box.write({ "bun.lock": "" });
-  expect(await linesOf(box, "@project web")).toContain("- Dev: `bun run dev`");
+  expect(await briefLinesOf(box, "@project web")).toContain("- Dev: `bun run dev`");
 });
 
 test("a cached result follows its manifest", async () => {
   const box = sandbox({ Makefile: "test:" });
-  await linesOf(box, "@project @cache fingerprint");
+  await briefLinesOf(box, "@project @cache fingerprint");
   box.write({ Makefile: "build:" });
-  expect(await linesOf(box, "@project @cache fingerprint")).toEqual(["- Build: `make build`"]);
+  expect(await briefLinesOf(box, "@project @cache fingerprint")).toEqual(["- Build: `make build`"]);
 });
 
 test("make targets are told from variables, recipes and files", () => {

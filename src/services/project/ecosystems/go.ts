@@ -1,5 +1,5 @@
-import { Failure } from "../../system/failure.ts";
-import { type Facts, type ManifestFolder, requirement, when } from "./facts.ts";
+import { Failure } from "../../../system/failure.ts";
+import { type Facts, type ManifestFolder, requirement, when } from "../facts.ts";
 
 const LINTER_SETTINGS = [".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"];
 
@@ -11,11 +11,14 @@ function goVersion(text: string): string[] {
 export function goFacts(text: string, around: ManifestFolder): Facts {
   if (!/^[ \t]*module\b/m.test(text)) throw new Failure("it has no `module` line");
   return {
+    family: "go",
     languages: ["Go"],
     requires: goVersion(text),
     toolCommands: [
       ["Build", "go build ./..."],
       ["Test", "go test ./..."],
+      ["One test", "go test ./<package> -run <name>"],
+      ["Format", "go fmt ./..."],
       ...when(around.has(...LINTER_SETTINGS), "Lint", "golangci-lint run"),
     ],
   };
@@ -24,5 +27,5 @@ export function goFacts(text: string, around: ManifestFolder): Facts {
 export function goWorkspaceFacts(text: string): Facts {
   const uses = text.replace(/\/\/.*/g, "").matchAll(/^[ \t]*use[ \t]*(?:\(([^)]*)|(\S+))/gm);
   const workspaces = Array.from(uses).flatMap((use) => (use[1] ?? use[2])?.match(/[^\s"]+/g) ?? []);
-  return { languages: ["Go"], requires: goVersion(text), workspaces };
+  return { family: "go", languages: ["Go"], requires: goVersion(text), workspaces };
 }

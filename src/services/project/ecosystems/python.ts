@@ -1,22 +1,22 @@
-import { shellWord } from "../../text/shell-word.ts";
+import { shellWord } from "../../../text/shell-word.ts";
 import {
   type Facts,
+  hasHereOrAbove,
   type ManifestFolder,
   type ProjectCommand,
   pinnedVersion,
-  type Role,
   requirement,
   type Table,
+  type ToolCommand,
   tableAt,
   textsIn,
   when,
-} from "./facts.ts";
-
-/** Files that show a Python project which has no pyproject.toml. */
-export const PYTHON_SIGNS = ["setup.py", "Pipfile", "requirements.txt"];
+} from "../facts.ts";
+import type { Role } from "../roles.ts";
+import { noxSessions, toxEnvironments, toxIniEnvironments } from "./python-tasks.ts";
 
 function findManager(tool: Table, around: ManifestFolder): string | undefined {
-  const locked = ["uv", "poetry", "pdm"].find((name) => around.hasAbove(`${name}.lock`));
+  const locked = ["uv", "poetry", "pdm"].find((name) => hasHereOrAbove(around, `${name}.lock`));
   if (locked) return locked;
   if (around.has("Pipfile", "Pipfile.lock")) return "pipenv";
   if (tool.uv || tool.poetry) return tool.uv ? "uv" : "poetry";
@@ -71,13 +71,23 @@ function dependencies(manifest: Table, around: ManifestFolder): Map<string, stri
   return found;
 }
 
-function scripts(table: Table, runner: string): ProjectCommand[] {
+function scripts(table: Table, runner: string, prefix: string): ProjectCommand[] {
   return Object.entries(table).flatMap(([name, script]) => {
     if (/^[-_]/.test(name)) return [];
     const { help, cmd, shell } = tableAt(script);
     const description = textsIn(help ?? cmd ?? shell ?? script).join(" ") || undefined;
-    return [{ name, command: `${runner} ${shellWord(name)}`, source: "pyproject.toml", description }];
+    const body = textsIn(cmd ?? shell ?? script).join("\n");
+    return [{ name, command: `${prefix} ${shellWord(name)}`, source: "pyproject.toml", runner, description, body }];
   });
+}
+
+function setup(manager: string | undefined, manifest: Table, around: ManifestFolder): string | undefined {
+  if (manager) return { uv: "uv sync", pipenv: "pipenv install --dev", hatch: "" }[manager] ?? `${manager} install`;
+  const [list] = ["requirements-dev.txt", "requirements.txt"].filter((name) => around.has(name));
+  const extra = ["dev", "test", "tests"].find((name) => name in tableAt(manifest, "project", "optional-dependencies"));
+  if (extra) return `pip install -e '.[${extra}]'`;
+  if (list) return `pip install -r ${list}`;
+  return manifest.project || around.has("setup.py") ? "pip install -e ." : undefined;
 }
 
 export function pythonFacts(manifest: Table, around: ManifestFolder): Facts {
@@ -89,30 +99,49 @@ export function pythonFacts(manifest: Table, around: ManifestFolder): Facts {
     // Hatch keeps tools in environments of their own, so no one prefix reaches them.
     return manager && manager !== "hatch" ? `${manager} run ${program}` : program;
   };
-  const used = (role: Role, program: string, words: string, ...settings: string[]): [Role, string][] =>
+  const used = (role: Role, program: string, words: string, ...settings: string[]): ToolCommand[] =>
     when(tool[program] || depended.has(program) || around.has(...settings), role, `${run(program)} ${words}`.trim());
   const pinned = around.read(".python-version", pinnedVersion);
   const versions = [tableAt(manifest, "project")["requires-python"], tableAt(tool, "poetry", "dependencies").python];
+  const hooks = around.read(".pre-commit-config.yaml", (text) => text) ?? "";
+  const formatsWithRuff = tableAt(tool, "ruff").format || /^[ \t-]*id: *["']?ruff-format/m.test(hooks);
+  // Documentation tools depend on black to lay out signatures, so with ruff there it takes settings to count.
+  const hasRuff = tool.ruff || depended.has("ruff") || around.has("ruff.toml", ".ruff.toml");
+  const install = setup(manager, manifest, around);
+  const task = (program: string): string => (depended.has(program) ? run(program) : program);
+  const pytestSettings = ["pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py"];
+  const python = manager && manager !== "hatch" ? `${manager} run python` : "python";
+  const pytest = used("Test", "pytest", "", ...pytestSettings);
   return {
+    family: "python",
+    purpose: textsIn([tableAt(manifest, "project").description, tableAt(tool, "poetry").description])[0],
     languages: ["Python"],
     manager,
     requires: requirement("Python", ...versions, pinned),
     workspaces: textsIn(tableAt(tool, "uv", "workspace").members),
     commands: [
-      ...scripts(tableAt(tool, "pdm", "scripts"), "pdm run"),
-      ...scripts(tableAt(tool, "hatch", "envs", "default", "scripts"), "hatch run"),
-      ...scripts(tableAt(tool, "poe", "tasks"), run("poe")),
+      ...scripts(tableAt(tool, "pdm", "scripts"), "pdm", "pdm run"),
+      ...scripts(tableAt(tool, "hatch", "envs", "default", "scripts"), "hatch", "hatch run"),
+      ...scripts(tableAt(tool, "poe", "tasks"), "poe", run("poe")),
+      ...toxEnvironments(tableAt(tool, "tox"), task("tox"), "pyproject.toml"),
+      ...(around.read("tox.toml", (text) => toxEnvironments(tableAt(Bun.TOML.parse(text)), task("tox"), "tox.toml")) ??
+        []),
+      ...(around.read("tox.ini", (text) => toxIniEnvironments(text, task("tox"))) ?? []),
+      ...(around.read("noxfile.py", (text) => noxSessions(text, task("nox"))) ?? []),
     ],
     toolCommands: [
+      ...when(install, "Setup", install ?? ""),
       ...when(manifest["build-system"] && manager && manager !== "pipenv", "Build", `${manager} build`),
-      ...used("Test", "pytest", "", "pytest.ini", "pytest.toml"),
+      ...pytest,
+      ...used("One test", "pytest", "<file>::<name>", ...pytestSettings),
+      ...when(pytest.length === 0 && around.has("manage.py"), "Test", `${python} manage.py test`),
       ...used("Test", "tox", "", "tox.ini", "tox.toml"),
       ...used("Lint", "ruff", "check", "ruff.toml", ".ruff.toml"),
       ...used("Lint", "flake8", "", ".flake8"),
       ...used("Typecheck", "mypy", tableAt(tool, "mypy").files ? "" : ".", "mypy.ini"),
       ...used("Typecheck", "pyright", "", "pyrightconfig.json"),
-      ...when(tableAt(tool, "ruff").format, "Format", `${run("ruff")} format`),
-      ...used("Format", "black", "."),
+      ...when(formatsWithRuff, "Format", `${run("ruff")} format`),
+      ...(tool.black || !hasRuff ? used("Format", "black", ".") : []),
     ],
   };
 }

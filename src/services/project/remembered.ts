@@ -1,0 +1,76 @@
+// Results are remembered with all that they were made from, and used again only while every part of that is the same.
+import { join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { isMap, isText, StoredJson } from "../../core/stored-json.ts";
+import { VERSION } from "../../core/version.ts";
+import { displayPath, workspaceHash } from "../../core/workspace.ts";
+import { catchFailure } from "../../system/failure.ts";
+import { fileFacts } from "../../system/files.ts";
+import { findRepository } from "../git/repository.ts";
+import { indexFile } from "../git/tracked.ts";
+import { type Answer, type Asker, ProjectFiles } from "./project-files.ts";
+import type { Survey } from "./survey.ts";
+
+const MAX_KEPT = 6;
+/** An index of about 50 files. A smaller project is read as fast as its record would be. */
+const MIN_INDEX_BYTES = 4096;
+
+export interface Description {
+  lines: string[];
+  problems: string[];
+}
+
+export type View = "commands" | "layout";
+
+interface Kept extends Description {
+  view: View;
+  answers: Answer[];
+}
+
+interface Memory {
+  /** The stamp of the git index that was surveyed. */
+  index: string;
+  survey: Survey;
+  kept: Kept[];
+}
+
+const isKept = (value: unknown): boolean =>
+  isMap(value) && [value.lines, value.problems, value.answers].every(Array.isArray);
+
+const STORED = new StoredJson<Memory>({
+  version: { schema: `1 ${VERSION}` },
+  shape: { index: isText, survey: isMap, kept: (value) => Array.isArray(value) && value.every(isKept) },
+});
+
+/** The code that reads a project is loaded only when nothing remembered will do. */
+function describing(): typeof import("./describe.ts") {
+  return require("./describe.ts");
+}
+
+export function describeProject(view: View, folder: string, ctx: Context, asker: Asker = {}): Description {
+  const describe = (survey: Survey): Kept => {
+    const files = new ProjectFiles(ctx, asker);
+    const lines = describing().describe(view, folder, survey, files);
+    return { view, lines, problems: [...files.problems], answers: files.answers };
+  };
+  const repository = findRepository(ctx, folder);
+  if (repository) asker.dependOn?.("file", indexFile(repository));
+  const facts = repository && fileFacts(indexFile(repository));
+  const index = facts ? `${facts.ino} ${facts.ctimeMs} ${facts.size}` : "";
+  const name = `${workspaceHash(`${ctx.workspace}\n${displayPath(folder, ctx.workspace)}`)}.json`;
+  const path = join(ctx.stateDir, "cache", "project", name);
+  const isWorthKeeping = (facts?.size ?? 0) >= MIN_INDEX_BYTES;
+  const before = isWorthKeeping ? STORED.read(path) : undefined;
+  const tracked =
+    before?.index === index ? before.survey : repository && describing().surveyTracked(folder, repository, ctx);
+  if (!tracked) return describe(describing().surveyUntracked(folder, ctx, asker));
+  const kept = before && Bun.deepEquals(before.survey, tracked) ? before.kept : [];
+  const found = kept.find((one) => one.view === view && new ProjectFiles(ctx, asker).stillGive(one.answers));
+  const result = found ?? describe(tracked);
+  if (isWorthKeeping && !ctx.leavesNoTrace && (!found || before?.index !== index)) {
+    const next = found ? kept : [result, ...kept].slice(0, MAX_KEPT);
+    // A state folder that cannot be written costs only time.
+    catchFailure(() => STORED.write(path, { index, survey: tracked, kept: next }));
+  }
+  return result;
+}
