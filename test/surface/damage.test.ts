@@ -120,6 +120,17 @@ const JSON_FORMATS = [
   ["Digest clock", "digest.json", notifier, "keryx tick"],
   ["Hermes plugin record", "perseus.json", (box) => void addHermes(box), "keryx setup"],
   ["Review state", ".consolidate_state.json", ...ARCHIVE, "archive consolidate"],
+  [
+    "What `@project` last found",
+    "project/*.json",
+    (box) =>
+      box.write({
+        "a.md": "@perseus\n@project\n",
+        ...Object.fromEntries(Array.from({ length: 80 }, (_, n) => [`src/${n}.go`, ""])),
+      }),
+    (box) => box.sh("git init -q && git add -A"),
+    "render a.md",
+  ],
   ["Statement cache", "statements-*.json", ...ARCHIVE, "archive consolidate"],
 ];
 

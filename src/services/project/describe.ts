@@ -42,31 +42,28 @@ export function surveyUntracked(folder: string, ctx: Context, { dependOn, isComm
   return surveyPaths(paths);
 }
 
-interface Reading {
-  languages: string[];
-  facts: Facts[];
-  choices: Choice[];
+type Reading = Omit<Part, "path">;
+
+type Source = Pick<Survey, "languages" | "scarce" | "packages">;
+
+/** The main one first. Files of a language that nothing builds, such as plug-ins or data, do not make it that. */
+function languagesOf({ languages, scarce, packages }: Source, manifests: readonly Facts[]): string[] {
+  const built = [...manifests.map(({ family }) => family), ...packages.map(([, language]) => familyOf(language))];
+  const isBuilt = (language: string): boolean => familyOf(language) !== "other" && built.includes(familyOf(language));
+  const declared = [...new Set(manifests.flatMap((facts) => facts.languages ?? []))];
+  const others = languages.filter((one) => !isBuilt(one) && (declared.length === 0 || !scarce.includes(one)));
+  const found = [...languages.filter(isBuilt), ...others];
+  return found.length > 0 ? found : declared;
 }
 
-function readFolder(
-  folder: string,
-  found: string[],
-  ci: readonly SimpleCommand[],
-  files: ProjectFiles,
-  packaged: string[] = [],
-): Reading {
+function readFolder(folder: string, source: Source, ci: readonly SimpleCommand[], files: ProjectFiles): Reading {
   const all = readManifests(files.folder(folder));
-  const declared = all.flatMap(({ languages = [] }) => languages);
-  const withManifest = all.map(({ family }) => family);
-  // Files of a language that nothing builds, such as plug-ins or data, do not make it the main one.
-  const isBuilt = (language: string): boolean =>
-    withManifest.includes(familyOf(language)) || packaged.includes(language);
-  const languages =
-    found.length > 0 ? [...found.filter(isBuilt), ...found.filter((one) => !isBuilt(one))] : [...new Set(declared)];
+  const languages = languagesOf(source, all);
   // A manifest for a language that the project is not written in only brings tools, as for its documentation.
   const written = languages.map(familyOf);
-  const hasOwnManifest = all.some(({ family }) => family && written.includes(family));
-  const families = [written[0], ...withManifest.filter((family) => !hasOwnManifest || written.includes(family))];
+  const withManifest = all.flatMap(({ family }) => family ?? []);
+  const own = withManifest.filter((family) => written.includes(family));
+  const families = [written[0], ...(own.length > 0 ? own : withManifest)];
   const place = displayPath(folder, files.ctx.workspace);
   const here = ci.filter((simple) => simple.folder === place).map(({ words }) => ({ words, folder: "." }));
   const entries = new EntryPoints(
@@ -75,7 +72,7 @@ function readFolder(
     files,
   );
   const facts = all.filter(({ family }) => !family || families.includes(family));
-  return { languages, facts, choices: chooseCommands(facts, entries, here, families) };
+  return { languages, facts, choices: chooseCommands(all, entries, here, families) };
 }
 
 /** For each job that the top has no command for, the one that most packages have. */
@@ -89,31 +86,34 @@ function sharedBy(parts: readonly Part[], top: readonly Choice[]): Choice[] {
   });
 }
 
+/** A test command that names no language, such as `make test`, is taken to be for the main one. */
+function isTested(language: string, { choices, facts, languages }: Reading): boolean {
+  const wanted = familyOf(language);
+  const isMain = wanted === familyOf(languages[0] ?? "") && facts.some(({ family }) => family === wanted);
+  return choices.some(({ role, family }) => role === "Test" && (family ? family === wanted : isMain));
+}
+
 export function overviewOf(folder: string, survey: Survey, files: ProjectFiles): Overview {
   const ci = ciCommands(files);
-  const packaged = survey.packages.map(([, language]) => language).filter((language) => familyOf(language) !== "other");
-  const top = readFolder(folder, survey.languages, ci, files, packaged);
-  const tests = top.choices.filter(({ role }) => role === "Test");
-  const isCovered = (language: string): boolean =>
-    tests.some(
-      ({ family }) =>
-        family === familyOf(language) ||
-        (!family &&
-          familyOf(language) === familyOf(top.languages[0] ?? "") &&
-          top.facts.some((one) => one.family === familyOf(language))),
+  const top = readFolder(folder, survey, ci, files);
+  const parts = survey.packages.flatMap(([path, found]): Part[] => {
+    if (found !== "" && isTested(found, top)) return [];
+    const part = readFolder(
+      resolve(folder, path),
+      { languages: found ? [found] : [], scarce: [], packages: [] },
+      ci,
+      files,
     );
-  const parts = survey.packages
-    .filter(([, language]) => top.languages.includes(language) && !isCovered(language))
-    .map(([path, language]): Part => ({ path, ...readFolder(resolve(folder, path), [language], ci, files) }))
-    .filter(({ languages: [language = ""], facts }) => facts.some(({ family }) => family === familyOf(language)));
-  if (parts.length <= MAX_PARTS) return { ...top, parts };
-  const managers = parts.flatMap(({ facts }) => facts.map(({ manager }) => ({ manager: manager?.split(" ")[0] })));
-  return {
-    ...top,
-    facts: top.facts.some(({ manager }) => manager) ? top.facts : [...top.facts, ...managers],
-    choices: [...top.choices, ...sharedBy(parts, top.choices)],
-    parts: [],
-  };
+    const [language = ""] = part.languages;
+    const isBuilt = part.facts.some(({ family }) => family && family === familyOf(language));
+    const matters = survey.languages.length === 0 || top.languages.map(familyOf).includes(familyOf(language));
+    return isBuilt && matters && !isTested(language, top) ? [{ path, ...part }] : [];
+  });
+  const languages = top.languages.length > 0 ? top.languages : parts.flatMap((part) => part.languages);
+  if (parts.length <= MAX_PARTS) return { ...top, languages, parts };
+  const managers = parts.flatMap(({ facts }) => facts.map(({ manager }) => ({ manager })));
+  const facts = top.facts.some(({ manager }) => manager) ? top.facts : [...top.facts, ...managers];
+  return { languages, facts, choices: [...top.choices, ...sharedBy(parts, top.choices)], parts: [] };
 }
 
 export function describe(view: "commands" | "layout", folder: string, survey: Survey, files: ProjectFiles): string[] {

@@ -2,7 +2,7 @@ import { directive, type Feature } from "../../core/definitions.ts";
 
 export const projectDirective = directive({
   name: "project",
-  summary: "Languages, package manager, required versions, workspaces, and the build, test and lint commands",
+  summary: "Languages, package manager, required versions, and the commands that set up, build, test and lint",
   details:
     "Languages come from the tracked source, the main one first. For each job, from set-up to the all-in-one check, it gives what GitHub Actions or GitLab CI runs, then the project's own scripts and tasks, then the usual command of its tools, and says where each was found. Nothing is run, and a command that deploys, publishes or takes a secret is left out. It knows npm, pnpm, Yarn, Bun, Deno, Python, Cargo, Go, Ruby, Gradle, Maven, .NET, PHP, CMake, Meson, Bazel, Zig, Elixir, Swift and Dart, and the tasks of Make, just, Task, mise, Rake, tox and nox. Packages that the top's commands do not cover are described too. A broken file is named in a warning, and the rest still shows.",
   example: "@project",

@@ -13,12 +13,16 @@ const NAMESPACE_ROOT = /^(?:java|kotlin|scala)$/;
 
 const MAX_LISTED = 8;
 const MIN_FOLDER_SHARE = 0.03;
+/** Fewer files are no main folder and no language of the project, unless a README or manifest says so. */
+const MIN_FILES = 3;
 /** A folder with this share of the source is described by the folders in it. */
 const DOMINANT_SHARE = 0.6;
 
 /** It holds no count of files, so that ordinary commits leave it as it is. */
 export interface Survey {
   languages: string[];
+  /** Those of them that have only a file or two. */
+  scarce: string[];
   /** The largest packages below the top, by name, each with its main language. */
   packages: [path: string, language: string][];
   morePackages: number;
@@ -62,7 +66,7 @@ function largest(sizes: Tally): string[] {
 }
 
 /** `sizes` has the files directly in each folder. Every folder here ends in a slash, but the top, which is empty. */
-function mainFolders(sizes: Tally, all: number): string[] {
+function mainFolders(sizes: Tally, all: number, explained: Set<string>): string[] {
   const inside = (parent: string): Tally => {
     const children: Tally = new Map();
     for (const [folder, count] of sizes) {
@@ -75,21 +79,31 @@ function mainFolders(sizes: Tally, all: number): string[] {
   for (;;) {
     const [dominant, size = 0] = [...chosen].find(([, count]) => count >= all * DOMINANT_SHARE) ?? [];
     if (!dominant || (sizes.get(dominant) ?? 0) > size * (1 - DOMINANT_SHARE)) break;
+    const children = inside(dominant);
+    if (![...children].some(([child, count]) => count >= MIN_FILES || explained.has(child))) break;
     chosen.delete(dominant);
-    for (const [child, count] of inside(dominant)) chosen.set(child, count);
+    for (const [child, count] of children) chosen.set(child, count);
   }
-  if ((sizes.get("") ?? 0) > all * (1 - DOMINANT_SHARE)) chosen.set("./", sizes.get("") ?? 0);
-  return largest(new Map([...chosen].filter(([, count]) => count >= all * MIN_FOLDER_SHARE)));
+  if (chosen.size > 0 && (sizes.get("") ?? 0) > all * (1 - DOMINANT_SHARE)) chosen.set("./", sizes.get("") ?? 0);
+  return largest(
+    new Map(
+      [...chosen].filter(
+        ([folder, count]) => count >= Math.max(all * MIN_FOLDER_SHARE, explained.has(folder) ? 1 : MIN_FILES),
+      ),
+    ),
+  );
 }
 
 /** Paths are relative, with forward slashes. */
 export function surveyPaths(paths: Iterable<string>): Survey {
   const byFolder = new Map<string, Tally>();
   const withManifest = new Set<string>();
+  const withReadme = new Set<string>();
   for (const path of paths) {
     const cut = path.lastIndexOf("/") + 1;
     const name = path.slice(cut);
     if (cut > 0 && PACKAGE_MANIFEST.test(name)) withManifest.add(path.slice(0, cut));
+    else if (/^readme/i.test(name)) withReadme.add(path.slice(0, cut));
     const language = languageOf(name);
     if (!language) continue;
     const folder = path.slice(0, cut);
@@ -97,8 +111,12 @@ export function surveyPaths(paths: Iterable<string>): Survey {
     byFolder.set(folder, tally);
     add(tally, language, 1);
   }
+  // A package that has no source yet is a package all the same.
+  for (const folder of withManifest)
+    if (!byFolder.has(folder) && kindOf(folder) === "source") byFolder.set(folder, new Map());
   const folders = Map.groupBy(byFolder, ([folder]) => kindOf(folder));
-  const source = folders.get("source") ?? folders.get("aside") ?? folders.get("tests") ?? [];
+  const groups = (["source", "aside", "tests"] as const).map((kind) => folders.get(kind) ?? []);
+  const source = groups.find((group) => group.some(([, tally]) => tally.size > 0)) ?? groups.flat();
   const counts = merged(source.map(([, tally]) => tally));
   const packageOf = (folder: string): string => {
     for (let end = folder.indexOf("/") + 1; end > 0; end = folder.indexOf("/", end) + 1) {
@@ -114,17 +132,21 @@ export function surveyPaths(paths: Iterable<string>): Survey {
   const least = total(loose) > total(counts) / 2 ? total(counts) * MIN_FOLDER_SHARE : 0;
   const sizes = Array.from(packages, ([path, tally]) => [path, total(tally)] as const);
   const listed = largest(new Map(sizes.filter(([, size]) => size >= least)));
-  const tops = (folders.get("tests") ?? []).map(([folder]) => folder.slice(0, folder.indexOf("/")));
+  const tests: Tally = new Map();
+  for (const [folder, tally] of folders.get("tests") ?? [])
+    add(tests, folder.slice(0, folder.indexOf("/") + 1), total(tally));
+  const languages = mainLanguages(counts);
   return {
-    languages: mainLanguages(counts),
+    languages,
+    scarce: languages.filter((language) => (counts.get(language) ?? MIN_FILES) < MIN_FILES),
     packages: listed.map((path) => [path, mainLanguages(packages.get(path) ?? new Map())[0] ?? ""]),
     morePackages: packages.size - listed.length,
-    folders: mainFolders(loose, total(counts)).filter((folder) => !listed.some((path) => path.startsWith(folder))),
-    testFolders: [...new Set(tops)]
-      .filter((name) => TESTS.test(name))
-      .sort()
-      .slice(0, MAX_LISTED)
-      .map((name) => `${name}/`),
+    folders: mainFolders(loose, total(counts), withReadme).filter(
+      (folder) => !listed.some((path) => path.startsWith(folder)),
+    ),
+    testFolders: largest(
+      new Map([...tests].filter(([name, count]) => count >= MIN_FILES && TESTS.test(name.slice(0, -1)))),
+    ),
   };
 }
 

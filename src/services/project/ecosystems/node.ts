@@ -91,7 +91,7 @@ export function nodeFacts(text: string, around: ManifestFolder): Facts {
   };
 }
 
-export function denoFacts(text: string): Facts {
+export function denoFacts(text: string, _: ManifestFolder, source: string): Facts {
   const manifest = jsonTable(text);
   return {
     family: "js",
@@ -104,7 +104,7 @@ export function denoFacts(text: string): Facts {
       return {
         name,
         command: `deno task ${shellWord(name)}`,
-        source: "deno.json",
+        source,
         runner: "deno",
         description: textsIn(description)[0] ?? body,
         body,

@@ -1,0 +1,236 @@
+// Which command `@project` gives for each job, and on what evidence.
+import { expect, test } from "bun:test";
+import { Context } from "../../../src/core/context.ts";
+import { FEATURES } from "../../../src/registry.ts";
+import { commandFor } from "../../../src/services/project/store.ts";
+import { useSandboxes } from "../../support/sandbox.ts";
+
+const sandbox = useSandboxes();
+const CI = ".github/workflows/ci.yml";
+const workflow = (steps, more = {}) =>
+  JSON.stringify({ on: "push", jobs: { check: { steps: steps.map((run) => (run.at ? { run } : run)) } }, ...more });
+const npm = (scripts) => JSON.stringify({ scripts });
+const GO = { "go.mod": "module x" };
+const UV = { "uv.lock": "", "pyproject.toml": '[dependency-groups]\ndev = ["pytest", "ruff", "black"]' };
+const sources = (folder, extension, count = 3) =>
+  Object.fromEntries(Array.from({ length: count }, (_, n) => [`${folder}/f${n}.${extension}`, ""]));
+
+// Each row: the files, then for each label what its line says, or undefined where there must be none.
+test.each([
+  [
+    "Rails",
+    { Gemfile: "", "bin/rails": "", "bin/setup": "#!/usr/bin/env ruby", "test/a": "", ".ruby-version": "ruby-3.4.1" },
+    { Requires: "Ruby 3.4.1", Setup: "`bin/setup` (script)", Test: "`bin/rails test` (Gemfile)", Lint: undefined },
+  ],
+  [
+    "Rake",
+    { Gemfile: "", Rakefile: "RSpec::Core::RakeTask.new\nnamespace :docs do\n  task :build\nend\n" },
+    { Test: "`bundle exec rake spec` (Rakefile)", Build: undefined },
+  ],
+  [
+    "Gradle",
+    { "build.gradle.kts": '// detekt\nplugins { id("com.diffplug.spotless") }', gradlew: "" },
+    { Format: "`./gradlew spotlessApply` (build.gradle.kts)", Lint: undefined },
+  ],
+  [
+    "Maven, whose wrapper CI does without",
+    {
+      "pom.xml": "<project><!-- <modules><module>x</module></modules> --></project>",
+      mvnw: "",
+      [CI]: workflow(["mvn -B -ntp verify"]),
+    },
+    { Check: "`./mvnw verify` (CI)", Workspaces: undefined },
+  ],
+  [
+    ".NET, with npm for its documentation",
+    { "App.sln": "", "App.Samples.sln": "", "package.json": npm({ build: "x" }), ...sources("src", "cs") },
+    { Languages: "C#", Build: "`dotnet build App.sln` (App.sln)" },
+  ],
+  [
+    "PHP",
+    { "composer.json": '{"scripts": {"test": "pest"}, "require-dev": {"laravel/pint": "*"}}' },
+    { Test: "`composer test` (composer.json)", Format: "`vendor/bin/pint` (composer.json)" },
+  ],
+  [
+    "CMake, whose headers are C++",
+    { "CMakeLists.txt": "project(x)\n# enable_testing()", ...sources("a", "h", 9), "b.cc": "" },
+    { Languages: "C++", Build: "`cmake --build build` (CMakeLists.txt)", Test: undefined },
+  ],
+  ["Meson", { "meson.build": "project('x', 'c')\ntest('a', a)" }, { Test: "`meson test -C build` (meson.build)" }],
+  ["Bazel", { "MODULE.bazel": "" }, { Test: "`bazel test //...` (MODULE.bazel)" }],
+  ["Zig", { "build.zig": 'b.step("test", "")' }, { Languages: "Zig", Test: "`zig build test` (build.zig)" }],
+  [
+    "Elixir",
+    { "mix.exs": '  defp aliases do\n    [\n      setup: ["deps.get"]\n    ]\n  end' },
+    { Setup: "`mix setup` (mix.exs)" },
+  ],
+  ["Swift", { "Package.swift": ".testTarget(" }, { Test: "`swift test` (Package.swift)" }],
+  [
+    "Flutter",
+    { "pubspec.yaml": "dependencies:\n  flutter:\n    sdk: flutter" },
+    { Lint: "`flutter analyze` (pubspec.yaml)" },
+  ],
+  [
+    "Deno",
+    { "deno.jsonc": '{"tasks": {"test": "deno test -A"}, // why\n}' },
+    { Test: "`deno task test` (deno.jsonc)" },
+  ],
+  [
+    "Task, mise, tox and nox",
+    {
+      "Taskfile.yml": "tasks:\n  test: x\n  build:\n    internal: true",
+      "mise.toml": '[tasks]\nfmt = "x"',
+      "setup.py": "",
+      "tox.ini": "[testenv:lint]\ncommands = flake8",
+      "noxfile.py": '@nox.session(name="typing")\ndef t(session): pass',
+    },
+    {
+      Test: "`task test` (Taskfile.yml)",
+      Build: undefined,
+      Format: "`mise run fmt` (mise.toml)",
+      Lint: "`tox -e lint` (tox.ini)",
+      Typecheck: "`nox -s typing` (noxfile.py)",
+    },
+  ],
+  [
+    "CI's formatter, in the form that writes",
+    { ...UV, [CI]: workflow(["ruff format --check ."]) },
+    { Format: "`uv run ruff format .` (CI)" },
+  ],
+  [
+    "CI's flags and variables",
+    {
+      "Cargo.toml": "[package]",
+      [CI]: workflow(["$CARGO test --verbose --workspace $FLAGS", "cargo test -p a"], { env: { CARGO: "cargo" } }),
+    },
+    { Test: "`cargo test --workspace` (CI)" },
+  ],
+  [
+    "a target that CI reaches through a script",
+    {
+      ...GO,
+      Makefile: "lint:\n\tgo vet ./...",
+      "ci/run.sh": "make lint",
+      [CI]: workflow(["nix develop -c bash ci/run.sh"]),
+    },
+    { Lint: "`make lint` (CI)" },
+  ],
+  [
+    "a target that runs two others",
+    { Makefile: "mypy:\npyright:\ntypecheck: mypy pyright", [CI]: workflow(["make typecheck"]) },
+    { Typecheck: "`make typecheck` (CI)" },
+  ],
+  [
+    "a target that only repeats a script",
+    { Makefile: "test:\n\tnpm run test", "package.json": npm({ test: "x" }) },
+    { Test: "`npm run test` (package.json)" },
+  ],
+  [
+    "a local action, and a linter that only CI installs",
+    {
+      ...GO,
+      ".github/actions/a/action.yml": "runs:\n  steps:\n    - run: bin/golangci-lint run",
+      [CI]: workflow([{ uses: "./.github/actions/a" }]),
+    },
+    { Lint: "`golangci-lint run` (CI)" },
+  ],
+  [
+    "GitLab's templates, references and includes",
+    {
+      ...GO,
+      "ci/more.yml": ".t:\n  script: [go test -race ./...]\n.v:\n  script: [go vet ./...]",
+      ".gitlab-ci.yml":
+        "include:\n  - local: /ci/more.yml\nunit:\n  extends: .t\nvet:\n  script:\n    - !reference [.v, script]\nship:\n  environment: live\n  script: [go build ./cmd/x]",
+    },
+    { Test: "`go test -race ./...` (CI)", Lint: "`go vet ./...` (CI)", Build: "`go build ./...` (go.mod)" },
+  ],
+  [
+    "steps with a secret, in another folder or for a tag",
+    {
+      ...GO,
+      [CI]: workflow([
+        { run: "go test -tags live ./...", env: { KEY: ["$", "{{ secrets.KEY }}"].join("") } },
+        "cd tools && go vet ./...",
+      ]),
+      ".github/workflows/tag.yml": workflow(["go build ./cmd/x"], { on: { push: { tags: ["v*"] } } }),
+    },
+    { Test: "`go test ./...` (go.mod)", Lint: undefined, Build: "`go build ./...` (go.mod)" },
+  ],
+  [
+    "commands that publish, however far down",
+    {
+      "package.json": npm({
+        build: "tsc",
+        postbuild: "npm run up",
+        up: "aws s3 sync . s3://x",
+        test: "API=$API_TOKEN jest",
+        lint: "eslint deploy",
+      }),
+      Makefile: "check:\n\tdocker push x\ninstall:\n\tcp a /usr/bin",
+    },
+    { Build: undefined, Test: undefined, Check: undefined, Setup: undefined, Lint: "`npm run lint` (package.json)" },
+  ],
+  [
+    "vendored code and examples",
+    { ...GO, ...sources("pkg", "go"), ...sources("vendor", "c", 9), ...sources("examples", "py", 9) },
+    { Languages: "Go" },
+  ],
+  [
+    "packages that agree",
+    Object.fromEntries(
+      [..."abcd"].map((name) => [`src/${name}/composer.json`, '{"require-dev": {"phpunit/phpunit": "*"}}']),
+    ),
+    { Languages: "PHP", Test: "`vendor/bin/phpunit` (in each package)" },
+  ],
+  [
+    "a workflow as Windows saves it",
+    {
+      ...GO,
+      [CI]: Buffer.from(
+        "\ufeffon: push\r\njobs:\r\n  a:\r\n    steps:\r\n      - run: |\r\n          go test \\\r\n            -race ./...\r\n",
+        "utf16le",
+      ),
+    },
+    { Test: "`go test -race ./...` (CI)" },
+  ],
+])("%s", async (_, files, wanted) => {
+  const { stdout } = await sandbox(files).render("@project\n");
+  const said = Object.keys(wanted).map((label) => [label, new RegExp(`^- ${label}: (.*)`, "m").exec(stdout)?.[1]]);
+  expect(Object.fromEntries(said)).toEqual(wanted);
+  expect(stdout).not.toContain("⚠");
+});
+
+test("a root with only a frontend and a backend describes both", async () => {
+  const box = sandbox({
+    "backend/go.mod": "module x",
+    "frontend/package.json": npm({ test: "x" }),
+    ...sources("backend", "go", 4),
+    ...sources("frontend", "ts"),
+    [CI]: workflow([{ run: "npm test", "working-directory": "frontend" }]),
+  });
+  const { stdout } = await box.render("@project\n");
+  expect(stdout).toMatch(
+    /^- Languages: Go, TypeScript\n- In `backend\/`:\n.*go build[\s\S]*\n- In `frontend\/`:\n {2}- Test: `npm run test` \(CI\)\n$/,
+  );
+  const ctx = new Context({ cwd: box.ws, env: box.env, stderr() {} }, FEATURES);
+  expect([box.ws, box.path("backend")].map((folder) => commandFor("Test", folder, ctx))).toEqual([
+    undefined,
+    "go test ./...",
+  ]);
+});
+
+test("a broken workflow is named with its line, and the rest shows", async () => {
+  const { stdout } = await sandbox({ ...GO, [CI]: "on: push\njobs: [" }).render("@project\n");
+  expect(stdout).toMatch(/go test[\s\S]*⚠ \.github\/workflows\/ci\.yml is left out: .*2/);
+});
+
+test("it stays under 1,200 bytes, and cuts no command short", async () => {
+  const scripts = Object.fromEntries(
+    ["build", "test", "lint", "format"].map((name) => [`${name}:${"é".repeat(90)}`, "x"]),
+  );
+  const { stdout } = await sandbox(
+    Object.fromEntries([..."abc"].map((name) => [`${name}/package.json`, npm(scripts)])),
+  ).render("@project\n");
+  expect(Buffer.byteLength(stdout)).toBeLessThan(1200);
+  expect(stdout).toMatch(/^[^…]*… and \d+ more\n$/);
+});
