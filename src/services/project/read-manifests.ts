@@ -12,8 +12,8 @@ import { rubyFacts } from "./ecosystems/ruby.ts";
 import { rustFacts } from "./ecosystems/rust.ts";
 import { swiftFacts } from "./ecosystems/swift.ts";
 import { type Facts, type ManifestFolder, type ProjectCommand, tomlTable } from "./facts.ts";
-import { justRecipes, makeTargets } from "./recipes.ts";
-import { miseFacts, taskfileTasks } from "./task-files.ts";
+import { JUSTFILE_NAME, justRecipes, MAKEFILE_NAMES, makeTargets } from "./recipes.ts";
+import { miseFacts, TASKFILE_NAME, taskfileTasks } from "./task-files.ts";
 
 type Reader = (text: string, around: ManifestFolder, name: string) => Facts;
 
@@ -23,9 +23,9 @@ function tasks(read: (text: string, source: string) => ProjectCommand[]): Reader
 
 /** Task runners come first, since they wrap the other tools. Of a row's names, the first that is present is read. */
 const READERS: [Reader, ...names: (string | RegExp)[]][] = [
-  [tasks(justRecipes), /^\.?justfile$/i],
-  [tasks(makeTargets), "GNUmakefile", "makefile", "Makefile"],
-  [tasks(taskfileTasks), /^taskfile\.ya?ml$/i, /^taskfile\.dist\.ya?ml$/i],
+  [tasks(justRecipes), JUSTFILE_NAME],
+  [tasks(makeTargets), ...MAKEFILE_NAMES],
+  [tasks(taskfileTasks), TASKFILE_NAME],
   [miseFacts, "mise.toml", ".mise.toml"],
   [rustFacts, "Cargo.toml"],
   [goFacts, "go.mod"],

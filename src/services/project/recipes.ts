@@ -1,5 +1,9 @@
 import type { ProjectCommand } from "./facts.ts";
 
+/** In the order that make tries them. */
+export const MAKEFILE_NAMES = ["GNUmakefile", "makefile", "Makefile"];
+export const JUSTFILE_NAME = /^\.?justfile$/i;
+
 const TARGET_NAME = /^[A-Za-z0-9][\w+/.-]*$/;
 
 /** Of a rule's targets and prerequisites, so many are followed. */
