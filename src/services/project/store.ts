@@ -1,4 +1,5 @@
 import type { Context } from "../../core/context.ts";
+import type { Call } from "../../core/definitions.ts";
 import { findRepository } from "../git/repository.ts";
 import { overviewOf, surveyTracked, surveyUntracked } from "./describe.ts";
 import type { Facts, ProjectCommand } from "./facts.ts";
@@ -16,8 +17,8 @@ export interface Project {
 }
 
 /** What the manifests in a folder say. */
-export function readProject(folder: string, ctx: Context): Project {
-  const files = new ProjectFiles(ctx);
+export function readProject(folder: string, ctx: Context, dependOn?: Call["dependOn"]): Project {
+  const files = new ProjectFiles(ctx, { dependOn });
   return { facts: readManifests(files.folder(folder)), problems: [...files.problems] };
 }
 
