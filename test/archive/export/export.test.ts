@@ -238,7 +238,7 @@ test("a conversation is filed under its local day, and stays there in another zo
   // 20:00 UTC on 17 May.
   hermes(box, "Sail", [[0, "user", "Mend the sail"]]);
   const exportIn = (TZ) =>
-    box.perseus(["archive", "export", "--force", "--vault", box.path("~/Brain")], { env: { TZ } });
+    box.binary(["archive", "export", "--force", "--vault", box.path("~/Brain")], { env: { TZ } });
   await exportIn("Asia/Tokyo");
   await exportIn("America/Los_Angeles");
   expect(box.notes()).toEqual([expect.stringContaining("2026/05/18/")]);
