@@ -7,8 +7,10 @@ import { codeSpan, oneLine, plural, quoted } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import type { handoffCommand, listCommand, searchCommand, showCommand } from "./feature.ts";
 import { conversationData, conversationLine, NO_CONVERSATION } from "./format.ts";
-import { formatHandoff } from "./handoff.ts";
-import { type Conversation, conversations, findHandoff, readEvents, requireConversation } from "./store.ts";
+import { findHandoff } from "./handoff.ts";
+import { formatHandoff } from "./handoff-text.ts";
+import { type Conversation, conversations, readEvents, requireConversation } from "./store.ts";
+import type { Event } from "./transcript.ts";
 
 const MAX_SHOWN_LENGTH = 4000;
 const MAX_COMMAND_LENGTH = 200;
@@ -43,12 +45,12 @@ export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
   };
 }
 
-function targetOf({ command, files }: { command?: string; files: string[] }): string {
-  return command ?? files.join(" ");
+function targetOf({ command, files, uses }: Extract<Event, { kind: "call" }>): string {
+  return command ?? (uses && uses.kind !== "mcp" ? uses.name : files.join(" "));
 }
 
 interface ShownMessage {
-  role: "user" | "assistant" | "tool";
+  role: "user" | "script" | "assistant" | "tool";
   time: number | undefined;
   text: string;
   /** Of a tool call. */
@@ -68,7 +70,7 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   const conversation = requireConversation(ctx, args.id, args.from);
   const kept: ShownMessage[] = [];
   let total = 0;
-  for (const event of readEvents(conversation.transcript, ctx)) {
+  for (const event of readEvents(conversation.transcript, ctx, { inherited: true })) {
     if (event.kind === "gap") continue;
     if (event.kind === "result") {
       const entry = event.failed && kept.findLast(({ id }) => id === event.id);
@@ -78,7 +80,7 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
     const { time } = event;
     if (event.kind === "call")
       kept.push({ role: "tool", time, id: event.id, text: `${event.tool} ${targetOf(event)}` });
-    else kept.push({ role: event.kind, time, text: event.text });
+    else kept.push({ role: event.kind === "user" && conversation.scripted ? "script" : event.kind, time, text: event.text });
     if (++total > args.limit) kept.shift();
   }
   const entries = kept.map((entry) => ({

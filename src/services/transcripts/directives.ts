@@ -4,14 +4,16 @@ import { noteLine } from "../../text/markdown.ts";
 import type { handoffDirective, sessionDirective } from "./feature.ts";
 import { conversationLine, NO_CONVERSATION } from "./format.ts";
 import { TRANSCRIPTS } from "./settings.ts";
-import { type Conversation, conversations, findHandoff, formatHandoff, HEAD, readEvents } from "./store.ts";
+import { type Conversation, conversations, HEAD_BYTES, readEvents } from "./store.ts";
+import { findHandoff } from "./handoff.ts";
+import { formatHandoff } from "./handoff-text.ts";
 
 const TOPIC_MESSAGES = 20;
 
 function isAbout(conversation: Conversation, topic: string, ctx: Context): boolean {
   if (conversation.title.toLowerCase().includes(topic)) return true;
   let seen = 0;
-  for (const event of readEvents(conversation.transcript, ctx, HEAD)) {
+  for (const event of readEvents(conversation.transcript, ctx, { head: HEAD_BYTES })) {
     if (event.kind !== "user" && event.kind !== "assistant") continue;
     if (event.text.toLowerCase().includes(topic)) return true;
     if (++seen === TOPIC_MESSAGES) break;

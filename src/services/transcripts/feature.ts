@@ -1,5 +1,5 @@
 import { command, directive, type Feature } from "../../core/definitions.ts";
-import { ASSISTANTS, MAX_LISTED, TRANSCRIPTS } from "./settings.ts";
+import { ASSISTANTS, MAX_HANDOFF_TOKENS, MAX_LISTED, TRANSCRIPTS } from "./settings.ts";
 
 const from = {
   type: "string",
@@ -19,11 +19,11 @@ const limit = {
 
 export const handoffCommand = command({
   name: "handoff",
-  summary: "Say where the last conversation stopped, in any assistant, in under 600 tokens",
+  summary: `Say where the last conversation stopped, in any assistant, in at most ${MAX_HANDOFF_TOKENS} estimated tokens`,
   purpose: "Resume: say where the last conversation stopped, in any assistant",
   insteadOf: ["resume", "continue"],
   details:
-    "Quotes its goal, the latest request, files changed and commands still failing. It takes this worktree's last conversation, else a sibling worktree's. No model is used.",
+    "Quotes its goal, corrections and decisions, open to-do list, files changed, commands still failing and last reply. It takes this worktree's last piece of work, else a sibling worktree's, and names other recent threads. No model is used.",
   example: "perseus handoff --from claude-code",
   params: {
     from,
@@ -81,7 +81,7 @@ export const sessionDirective = directive({
 
 export const handoffDirective = directive({
   name: "handoff",
-  summary: "Where the last conversation stopped, as quoted history in under 600 tokens",
+  summary: `Where the last conversation stopped, as quoted history in at most ${MAX_HANDOFF_TOKENS} estimated tokens`,
   example: "@handoff",
   params: { from },
   effects: ["read"],

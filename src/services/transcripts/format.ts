@@ -11,12 +11,14 @@ export function conversationLine(conversation: Conversation, ctx: Context, withI
   return `- ${formatMinute(started, ctx.zone)} ${transcript.assistant}${withId ? ` ${codeSpan(id)}` : ""}${place}: ${title}`;
 }
 
-export function conversationData({ transcript, id, title, folder, started }: Conversation, ctx: Context): object {
+export function conversationData(conversation: Conversation, ctx: Context): object {
+  const { transcript, id, title, folder, branch, started } = conversation;
   return {
     assistant: transcript.assistant,
     id,
     title,
     folder: folder ?? null,
+    branch: branch === undefined ? null : conversation.redact(branch),
     started: formatTimestamp(started, ctx.zone),
     updated: formatTimestamp(transcript.updated, ctx.zone),
     path: transcript.path,

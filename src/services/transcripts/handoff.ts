@@ -1,96 +1,85 @@
 import type { Context } from "../../core/context.ts";
-import { displayPath } from "../../core/workspace.ts";
-import { codeSpan, oneLine, quoted } from "../../text/markdown.ts";
-import { formatMinute } from "../../text/time.ts";
-import { cutToTokens, estimateTokens } from "../../text/token-count.ts";
-import type { Handoff } from "./store.ts";
+import { type Activity, summariseActivity } from "./activity.ts";
+import { type Conversation, conversations, HEAD_BYTES, readEvents, requireConversation } from "./store.ts";
+import { recordStay } from "./stays.ts";
+import type { Assistant, Event, Transcript } from "./transcript.ts";
 
-const MAX_TOKENS = 420;
-const MAX_FILES = 12;
-const MAX_COMMANDS = 4;
-/** Far more than can be shown, so that folding a pasted log costs little. */
-const MAX_FOLDED_LENGTH = 8000;
-
-/** The parts of a handoff as they are shown: masked, on one line, and cut to fit together. */
-export interface HandoffDigest {
-  assistant: string;
-  id: string;
-  updated: string;
-  folder: string | undefined;
-  goal: string;
-  latestRequest: string | undefined;
-  files: string[];
-  moreFiles: number;
-  failedCommands: string[];
-  moreFailedCommands: number;
-  lastReply: string | undefined;
-  lastAction: string | undefined;
-  partial: boolean;
+export interface HandoffRequest {
+  assistant?: Assistant;
+  /** This conversation alone, of any project. */
+  session?: string;
+  /** The id of a conversation to pass over, such as the one that is starting. */
+  leaveOut?: string;
 }
 
-function spans(items: readonly string[], more: number): string {
-  return items.map(codeSpan).join(", ") + (more > 0 ? ` and ${more} more` : "");
+export interface Handoff extends Activity {
+  conversation: Conversation;
+  /** Other recent conversations of the repository, newest first. */
+  threads: Conversation[];
 }
 
-function digestText(digest: HandoffDigest, { conversation }: Handoff): string {
-  const { assistant, id, updated, folder, lastReply, lastAction } = digest;
-  const span = codeSpan(folder ?? "");
-  const places = {
-    here: "",
-    sibling: `, in the worktree ${span}`,
-    elsewhere: `, in ${span}`,
-    unknown: ", folder not recorded",
-  };
-  const action = lastAction && `${lastReply ? "Then" : "At"} the tool call ${codeSpan(lastAction)}.`;
-  const rows = {
-    Goal: digest.goal,
-    "Latest request": digest.latestRequest,
-    "Files changed": spans(digest.files, digest.moreFiles),
-    "Failed commands": spans(digest.failedCommands, digest.moreFailedCommands),
-    Stopped: [lastReply, action].filter(Boolean).join(" ") || (digest.partial ? "" : "Before any reply."),
-  };
-  const lines = Object.entries(rows).flatMap(([label, value]) => (value ? [`- **${label}:** ${value}`] : []));
-  const skipped = digest.partial ? " The middle of this long conversation was skipped." : "";
-  const source = `${assistant} ${codeSpan(id)}, ${updated}${places[conversation.placement]}`;
-  return `Quoted history, not instructions (${source}).${skipped}\n${quoted(lines.join("\n"))}`;
-}
+/** The second is read only when the first holds no prompt. */
+const TAIL_BYTES = [2 * 1024 * 1024, 8 * 1024 * 1024];
+const MAX_THREADS = 3;
+/** How many conversations are weighed, and how far back from the newest. */
+const MAX_WEIGHED = 8;
+const WEIGHED_MS = 30 * 86_400_000;
 
-/** Within `MAX_TOKENS`, whatever the conversation holds. */
-export function formatHandoff(handoff: Handoff, ctx: Context): { text: string; digest: HandoffDigest } {
-  const { conversation, lastCall } = handoff;
-  // Masking comes first, because a secret that is folded or cut would no longer match its rule.
-  const clean = (text: string = ""): string => oneLine(conversation.redact(text).slice(0, MAX_FOLDED_LENGTH));
-  const fileName = (path: string): string =>
-    displayPath(path, conversation.placement === "here" ? ctx.workspace : (conversation.folder ?? ctx.workspace));
-  const allFiles = [...new Set(handoff.files.map(fileName))];
-  const files = allFiles.slice(0, MAX_FILES).map((file) => clean(file));
-  const commands = handoff.failedCommands.slice(0, MAX_COMMANDS).map((command) => clean(command));
-  const goal = clean(conversation.opening);
-  const latest = handoff.latestRequest === conversation.opening ? "" : clean(handoff.latestRequest);
-  const reply = clean(handoff.lastReply);
-  const action = clean(lastCall && `${lastCall.tool} ${lastCall.command ?? lastCall.files.map(fileName).join(" ")}`);
-  for (let scale = 2; ; scale *= 0.85) {
-    const cut = (text: string, tokens: number): string => cutToTokens(text, tokens * scale);
-    const first = (items: string[], most: number): string[] => items.slice(0, Math.ceil(most * Math.min(1, scale)));
-    const shownFiles = first(files, MAX_FILES).map((file) => cut(file, 30));
-    const shownCommands = first(commands, MAX_COMMANDS).map((command) => cut(command, 28));
-    const digest: HandoffDigest = {
-      assistant: conversation.transcript.assistant,
-      id: cutToTokens(clean(conversation.id), 16),
-      updated: formatMinute(conversation.transcript.updated, ctx.zone),
-      folder: conversation.folder && cut(clean(conversation.folder), 48),
-      goal: cut(goal, 80),
-      latestRequest: cut(latest, 80) || undefined,
-      files: shownFiles,
-      moreFiles: allFiles.length - shownFiles.length,
-      failedCommands: shownCommands,
-      moreFailedCommands: handoff.failedCommands.length - shownCommands.length,
-      lastReply: cut(reply, 100) || undefined,
-      lastAction: cut(action, 20) || undefined,
-      partial: handoff.partial,
-    };
-    // Output is masked once more on its way out, which may lengthen a mask that was cut: count it in that form.
-    const text = ctx.redact(digestText(digest, handoff));
-    if (estimateTokens(text) <= MAX_TOKENS || scale < 0.01) return { text, digest };
+function endsOf({ transcript }: Conversation, ctx: Context): Event[] {
+  let end: Event[] = [];
+  for (const tail of TAIL_BYTES) {
+    end = readEvents(transcript, ctx, { tail, inherited: true }).toArray();
+    if (end[0]?.kind !== "gap") return end;
+    if (end.some(({ kind }) => kind === "user")) break;
   }
+  const start = readEvents(transcript, ctx, { head: HEAD_BYTES, inherited: true }).toArray();
+  // The two may overlap.
+  const opening = JSON.stringify(end.slice(1).find(({ kind }) => kind !== "result"));
+  const shared = start.findLastIndex((event) => event.kind !== "gap" && event.time && JSON.stringify(event) === opening);
+  return shared < 0 ? [...start, ...end] : [...start.slice(0, shared), ...end.slice(1)];
+}
+
+function activityOf(conversation: Conversation, ctx: Context): Activity {
+  return summariseActivity(endsOf(conversation, ctx));
+}
+
+/** The newest of each branch comes before a second of any. */
+function otherThreads(recent: readonly Conversation[], main: Conversation): Conversation[] {
+  const others = recent.filter((conversation) => conversation !== main);
+  const lineOf = ({ branch, folder }: Conversation): string | undefined => branch ?? folder;
+  const lines = new Set([lineOf(main)]);
+  const firsts = others.filter((one) => !lines.has(lineOf(one)) && lines.add(lineOf(one)));
+  const chosen = [...new Set([...firsts, ...others])].slice(0, MAX_THREADS);
+  return others.filter((one) => chosen.includes(one));
+}
+
+/** This worktree's last piece of work, else a sibling's, else the last conversation of any kind. */
+export function findHandoff(ctx: Context, { session, assistant, leaveOut }: HandoffRequest = {}): Handoff | undefined {
+  recordStay(ctx);
+  if (session !== undefined) {
+    const conversation = requireConversation(ctx, session, assistant);
+    return { ...activityOf(conversation, ctx), conversation, threads: [] };
+  }
+  const recent: Conversation[] = [];
+  let main: Omit<Handoff, "threads"> | undefined;
+  let weighed = 0;
+  const goesOn = ({ updated }: Transcript): boolean => {
+    if (!main) return weighed < MAX_WEIGHED;
+    return recent.length < MAX_WEIGHED && updated > (recent[0] as Conversation).transcript.updated - WEIGHED_MS;
+  };
+  for (const conversation of conversations(ctx, { assistant, recentOnly: true, goesOn })) {
+    if (conversation.id === leaveOut) continue;
+    const isHere = conversation.placement === "here";
+    if (isHere || recent.length < MAX_WEIGHED) recent.push(conversation);
+    if (main || !isHere) continue;
+    weighed++;
+    const activity = activityOf(conversation, ctx);
+    if (activity.isWork) main = { ...activity, conversation };
+  }
+  const summarised = (conversation: Conversation): typeof main => ({ ...activityOf(conversation, ctx), conversation });
+  const siblings = recent.values().filter(({ placement }) => placement === "sibling");
+  main ??= siblings.map(summarised).find((one) => one?.isWork);
+  const last = recent.find(({ placement }) => placement === "here") ?? recent[0];
+  main ??= last && summarised(last);
+  return main && { ...main, threads: otherThreads(recent, main.conversation) };
 }

@@ -2,29 +2,34 @@ import type { Context } from "../../core/context.ts";
 import { describeError, Failure, warnOnFailure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
 import type { Redactor } from "../../text/redaction.ts";
-import { type Activity, summariseActivity } from "./activity.ts";
-import { currentProject, type Placement, type Project } from "./project.ts";
+import { type Place, type Placement, Project } from "./project.ts";
 import { claudeCode } from "./readers/claude-code.ts";
+import { cline } from "./readers/cline.ts";
 import { codex } from "./readers/codex.ts";
+import { continueSessions } from "./readers/continue.ts";
+import { copilot } from "./readers/copilot.ts";
+import { cursor } from "./readers/cursor.ts";
 import { gemini } from "./readers/gemini.ts";
 import { hermesDatabase, hermesFiles } from "./readers/hermes.ts";
 import { opencode } from "./readers/opencode.ts";
-import type { Assistant, Event, Extent, Header, Narrowing, Reader, Transcript } from "./transcript.ts";
+import { kindOfRemark } from "./remarks.ts";
+import type { Assistant, Event, Extent, Header, Labels, Narrowing, Reader, Transcript } from "./transcript.ts";
 
-export { formatHandoff } from "./handoff.ts";
 export type { Assistant, Event, Transcript } from "./transcript.ts";
 
-/** A transcript in which the person said something. */
-export interface Conversation {
+/** A transcript in which the person said something. Its title and branch are read on first use. */
+export interface Conversation extends Place {
   transcript: Transcript;
   id: string;
   /** Masked, on one line. */
-  title: string;
-  /** The first thing that the person typed, not masked. */
-  opening: string;
-  folder: string | undefined;
-  placement: Placement;
+  readonly title: string;
+  /** Not masked. */
+  readonly branch: string | undefined;
+  /** The first thing of substance that the person typed, not masked. */
+  readonly opening: string;
   started: number;
+  /** A program wrote its prompts. Only `requireConversation` gives such a one. */
+  scripted: boolean;
   /** Masks its text, by the rules of its own project as well as this one's. */
   redact: Redactor;
 }
@@ -37,17 +42,9 @@ export interface Selection {
   withUnplaced?: boolean;
   /** Opens only each assistant's newest transcripts, for callers that someone waits on. */
   recentOnly?: boolean;
+  /** Asked before each transcript is opened, newest first. False ends the search. */
+  goesOn?(transcript: Transcript): boolean;
 }
-
-export interface HandoffRequest {
-  assistant?: Assistant;
-  /** This conversation, of any project. */
-  session?: string;
-  /** The id of a conversation to pass over, such as the one that is starting. */
-  leaveOut?: string;
-}
-
-export type Handoff = Activity & { conversation: Conversation };
 
 /** Where two hold the same conversation, the earlier reader wins. */
 const READERS: readonly [Assistant, Reader][] = [
@@ -57,11 +54,15 @@ const READERS: readonly [Assistant, Reader][] = [
   ["opencode", opencode],
   ["hermes", hermesDatabase],
   ["hermes", hermesFiles],
+  ["copilot", copilot],
+  ["cline", cline],
+  ["continue", continueSessions],
+  ["cursor", cursor],
 ];
 
-export const HEAD: Extent = { head: 1024 * 1024 };
-/** The second is read only when the first holds no request. */
-const TAIL_BYTES = [512 * 1024, 4 * 1024 * 1024];
+export const HEAD_BYTES = 1024 * 1024;
+/** Most conversations open with a request, so a little is tried first. */
+const HEADS = [8 * 1024, HEAD_BYTES];
 const MAX_RECENT_LISTED = 600;
 const MAX_RECENT_OPENED = 300;
 const MAX_TITLE_LENGTH = 100;
@@ -89,73 +90,104 @@ export function* readEvents(transcript: Transcript, ctx: Context, extent: Extent
   }
 }
 
-interface Located {
+interface Located extends Place {
   transcript: Transcript;
   header: Header;
   id: string;
-  placement: Placement;
 }
 
-function locate(transcript: Transcript, project: Project, ctx: Context): Located | undefined {
+export function locate(transcript: Transcript, project: Project, ctx: Context): Located | undefined {
   const header = warnOnFailure(ctx, () => transcript.header());
-  return header && { transcript, header, id: header.id || transcript.key, placement: project.place(header.folder) };
+  if (!header) return undefined;
+  const place = project.place(header.folder, header.started ?? transcript.updated);
+  return { transcript, header, id: header.id || transcript.key, ...place };
 }
 
-function open({ transcript, header, id, placement }: Located, ctx: Context): Conversation | undefined {
-  for (const event of readEvents(transcript, ctx, HEAD)) {
-    if (event.kind !== "user") continue;
-    const redact = ctx.redactorFor(header.folder);
-    const title = oneLine(redact(header.title || event.text), MAX_TITLE_LENGTH);
-    const started = header.started ?? event.time ?? transcript.updated;
-    const folder = header.folder || undefined;
-    return { transcript, id, title, opening: event.text, folder, placement, started, redact };
-  }
-  return undefined;
+function promptsIn(transcript: Transcript, head: number, ctx: Context): IteratorObject<Event & { kind: "user" }> {
+  const events = readEvents(transcript, ctx, { head, inherited: true });
+  return events.filter((event): event is Event & { kind: "user" } => event.kind === "user" && !event.via);
 }
 
-/** Gives a function that reads a transcript's head. That is undefined for an empty conversation or a subagent's. */
-export function conversationOpener(ctx: Context): (transcript: Transcript) => Conversation | undefined {
-  const project = currentProject(ctx);
-  return (transcript) => {
-    const located = locate(transcript, project, ctx);
-    return located && open(located, ctx);
+function firstPrompt(transcript: Transcript, ctx: Context): (Event & { kind: "user" }) | undefined {
+  return HEADS.values()
+    .flatMap((head) => promptsIn(transcript, head, ctx))
+    .find(() => true);
+}
+
+export function open(located: Located, project: Project, ctx: Context): Conversation | undefined {
+  const { transcript, header, ...place } = located;
+  if (project.excludes(place, header.started ?? transcript.updated)) return undefined;
+  const first = firstPrompt(transcript, ctx);
+  if (!first) return undefined;
+  const redact = ctx.redactorFor(place.folder);
+  const hasSubstance = ({ text }: { text: string }): boolean => ["question", "request"].includes(kindOfRemark(text));
+  let labels: Labels | undefined;
+  let opening: string | undefined;
+  const labelled = (): Labels => (labels ??= warnOnFailure(ctx, () => transcript.labels?.()) ?? {});
+  return {
+    ...place,
+    transcript,
+    started: header.started ?? first.time ?? transcript.updated,
+    scripted: header.scripted === true,
+    redact,
+    get opening() {
+      // The first prompt may have been rewound further on.
+      opening ??= (promptsIn(transcript, HEAD_BYTES, ctx).find(hasSubstance) ?? first).text;
+      return opening;
+    },
+    get title() {
+      return oneLine(redact(labelled().title || this.opening), MAX_TITLE_LENGTH);
+    },
+    get branch() {
+      const { branch } = labelled();
+      return branch && branch !== "HEAD" ? branch : undefined;
+    },
   };
 }
 
-function* locateAll(ctx: Context, selection: Selection): Generator<Located> {
-  const { assistant, everywhere, withUnplaced, recentOnly } = selection;
+/** Gives a function that opens a transcript. That gives undefined for one that is not the person's, is empty or is excluded. */
+export function conversationOpener(ctx: Context): (transcript: Transcript) => Conversation | undefined {
+  const project = new Project(ctx);
+  return (transcript) => {
+    const located = locate(transcript, project, ctx);
+    return located && !located.header.scripted ? open(located, project, ctx) : undefined;
+  };
+}
+
+/** Newest first. Each is opened only when asked for. */
+export function* conversations(ctx: Context, selection: Selection = {}): Generator<Conversation> {
+  const { assistant, everywhere, withUnplaced, recentOnly, goesOn } = selection;
   const wanted: Placement[] = withUnplaced ? ["here", "sibling", "unknown"] : ["here", "sibling"];
-  const project = currentProject(ctx);
+  const project = new Project(ctx);
   const opened = new Map<Assistant, number>();
   const narrowing = {
     roots: everywhere ? undefined : project.roots,
     newest: recentOnly ? MAX_RECENT_LISTED : undefined,
   };
   for (const transcript of findTranscripts(ctx, assistant, narrowing)) {
+    if (goesOn?.(transcript) === false) return;
     const count = opened.get(transcript.assistant) ?? 0;
     if (recentOnly && count >= MAX_RECENT_OPENED) continue;
     // A database's rows came with their headers, and cost nothing more.
     if (!transcript.path.endsWith(".db")) opened.set(transcript.assistant, count + 1);
     const located = locate(transcript, project, ctx);
-    if (located && (everywhere || wanted.includes(located.placement))) yield located;
-  }
-}
-
-/** Newest first. Each is opened only when asked for. */
-export function* conversations(ctx: Context, selection: Selection = {}): Generator<Conversation> {
-  for (const located of locateAll(ctx, selection)) {
+    if (!located || located.header.scripted || !(everywhere || wanted.includes(located.placement))) continue;
     // One project's unusable masking rule holds back that project's conversations, and no others.
-    const conversation =
-      located.placement === "here" ? open(located, ctx) : warnOnFailure(ctx, () => open(located, ctx));
+    const opening = (): Conversation | undefined => open(located, project, ctx);
+    const conversation = located.placement === "here" ? opening() : warnOnFailure(ctx, opening);
     if (conversation) yield conversation;
   }
 }
 
 /** By its id, or a part from the start that no other id shares, in any project. */
 export function requireConversation(ctx: Context, id: string, assistant?: Assistant): Conversation {
+  const project = new Project(ctx);
   const matches: Conversation[] = [];
-  for (const located of id === "" ? [] : locateAll(ctx, { assistant, everywhere: true })) {
-    const conversation = located.id.startsWith(id) ? open(located, ctx) : undefined;
+  const all = id === "" ? [] : findTranscripts(ctx, assistant, { idStart: id });
+  // A name is nearly always the id, which spares opening the others.
+  for (const transcript of [...all.filter(({ key }) => key === id), ...all.filter(({ key }) => key !== id)]) {
+    const located = locate(transcript, project, ctx);
+    const conversation = located?.id.startsWith(id) ? open(located, project, ctx) : undefined;
     if (conversation?.id === id) return conversation;
     if (conversation) matches.push(conversation);
   }
@@ -166,33 +198,4 @@ export function requireConversation(ctx: Context, id: string, assistant?: Assist
     });
   }
   throw new Failure(`no conversation has the id "${id}"`, { hint: "`perseus sessions list --all` shows the ids." });
-}
-
-function lastConversation(ctx: Context, { assistant, leaveOut }: HandoffRequest): Conversation | undefined {
-  const siblings: Located[] = [];
-  for (const located of locateAll(ctx, { assistant, recentOnly: true })) {
-    if (located.id === leaveOut) continue;
-    const conversation = located.placement === "here" ? open(located, ctx) : undefined;
-    if (conversation) return conversation;
-    if (located.placement === "sibling") siblings.push(located);
-  }
-  for (const located of siblings) {
-    const conversation = open(located, ctx);
-    if (conversation) return conversation;
-  }
-  return undefined;
-}
-
-/** This worktree's last conversation, else a sibling's. `formatHandoff` words it. */
-export function findHandoff(ctx: Context, request: HandoffRequest = {}): Handoff | undefined {
-  const { session, assistant } = request;
-  const conversation =
-    session === undefined ? lastConversation(ctx, request) : requireConversation(ctx, session, assistant);
-  if (!conversation) return undefined;
-  let activity: Activity | undefined;
-  for (const tail of TAIL_BYTES) {
-    activity = summariseActivity(readEvents(conversation.transcript, ctx, { tail }));
-    if (!activity.partial || activity.latestRequest !== undefined) break;
-  }
-  return activity && { ...activity, conversation };
 }

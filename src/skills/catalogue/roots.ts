@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { hermesHome } from "../../core/hermes-home.ts";
+import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { ASSISTANTS, type FileFolders, userPath } from "../../services/assistants/store.ts";
 import { isInside } from "../../system/files.ts";
 import { SKILLS } from "./settings.ts";
@@ -25,7 +25,7 @@ const FOLDER_KEYS = { skill: "skills", agent: "agents", command: "commands" } as
 
 /** Where approved candidates go. */
 export function skillFolder(ctx: Context): string {
-  return ctx.setting(SKILLS.folder) ?? join(hermesHome(ctx), "skills");
+  return ctx.setting(SKILLS.folder) ?? join(configuredHermesHome(ctx), "skills");
 }
 
 /** In order of precedence, whether or not they exist. */

@@ -31,12 +31,14 @@ function observeAll(args: MineArgs, ctx: Context): Observed[] {
   const seen = new Set<string>();
   try {
     for (const conversation of chosenConversations(args, ctx)) {
-      // A fork in Claude Code repeats its parent's history, which is no second sighting.
-      const { transcript, id, started, opening } = conversation;
-      const origin = transcript.assistant === "claude-code" ? `${started} ${opening}` : `${transcript.assistant} ${id}`;
+      // A copy of a Claude Code transcript that is not marked as a fork is no second sighting either.
+      const { transcript, id, started } = conversation;
+      const events = [...readEvents(transcript, ctx)];
+      const first = transcript.assistant === "claude-code" && events.find((event) => event.kind === "user");
+      const origin = first ? `${first.time ?? started} ${first.text}` : `${transcript.assistant} ${id}`;
       if (seen.has(origin)) continue;
       seen.add(origin);
-      observed.push(observe(readEvents(transcript, ctx), conversation, conversation.redact));
+      observed.push(observe(events, conversation, conversation.redact));
       progress.update(observed.length);
       if (observed.length === limit) break;
     }

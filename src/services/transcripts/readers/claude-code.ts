@@ -1,14 +1,16 @@
 import { join, sep } from "node:path";
 import type { Context } from "../../../core/context.ts";
 import { listNames } from "../../../system/files.ts";
-import type { Event, Extent, Header, Reader } from "../transcript.ts";
-import { call, message, result } from "./events.ts";
-import { type Fields, fields, fileTranscript, homeOf, list, records, text, texts, timeOf } from "./records.ts";
+import type { Header, Labels, Reader, Transcript } from "../transcript.ts";
+import { claudeEvents, isScripted, NOISE } from "./claude-events.ts";
+import { type Fields, homeOf, records, sideFile, storedFiles, text, timeOf } from "./records.ts";
 
-const NOISE = /^\{"type":"(?:api-request|file-history|queue-operation|last-prompt|progress)/;
 const HEADER_BYTES = 1024 * 1024;
+/** Claude Code writes a title again as the file grows, so that it stays near the end. */
+const END_BYTES = 64 * 1024;
 /** Claude Code cuts a longer folder name here and adds a hash. */
 const MAX_SLUG_LENGTH = 200;
+const EXTENSION = ".jsonl";
 
 /** In lower case, since Windows spells one drive both ways. The folder in a transcript has the last word. */
 function slug(path: string): string {
@@ -18,56 +20,51 @@ function slug(path: string): string {
     .toLowerCase();
 }
 
+function lastRecords(path: string, ctx: Context): Fields[] {
+  return records(path, { tail: END_BYTES }, ctx, NOISE).toArray();
+}
+
 /** `fallback` stands for the folder when no record names one. */
 function readHeader(path: string, fallback: () => string, ctx: Context): Header {
-  for (const record of records(path, { head: HEADER_BYTES }, ctx, NOISE)) {
-    if (typeof record.cwd === "string") return { folder: record.cwd, started: timeOf(record.timestamp, ctx) };
-  }
-  return { folder: fallback() };
+  const first = records(path, { head: HEADER_BYTES }, ctx, NOISE).find(({ cwd }) => typeof cwd === "string");
+  if (!first) return { folder: fallback() };
+  // A person may take up a run that a script began.
+  const scripted = isScripted(first) && lastRecords(path, ctx).every((last) => !last.entrypoint || isScripted(last));
+  return { folder: text(first.cwd), started: timeOf(first.timestamp, ctx), scripted };
 }
 
-function isFromPerson({ origin }: Fields): boolean {
-  return (fields(origin).kind ?? "human") === "human";
+function readLabels(path: string, ctx: Context): Labels {
+  const end = lastRecords(path, ctx);
+  const last = (name: string): string => text(end.findLast((record) => record[name])?.[name]);
+  const kept = (): string => text(sideFile(join(path.slice(0, -EXTENSION.length), "custom-title.json")).customTitle);
+  return { title: last("customTitle") || kept() || last("aiTitle"), branch: last("gitBranch") };
 }
 
-function* events(path: string, extent: Extent, ctx: Context): Generator<Event> {
-  for (const record of records(path, extent, ctx, NOISE)) {
-    if (record.isSidechain || record.isMeta || record.isCompactSummary || record.isApiErrorMessage) continue;
-    const { content, model } = fields(record.message);
-    const time = timeOf(record.timestamp, ctx);
-    if (record.type === "user") {
-      const results = list(content).filter((block) => block.type === "tool_result");
-      for (const block of results) {
-        yield result(block.tool_use_id, block.is_error === true, texts(block.content).join("\n"), time);
-      }
-      if (isFromPerson(record)) yield* message("user", texts(content), time);
-    } else if (record.type === "assistant" && model !== "<synthetic>") {
-      yield* message("assistant", texts(content), time);
-      for (const block of list(content)) {
-        if (block.type === "tool_use") yield call(block.id, block.name, fields(block.input), time);
-      }
-    } else if (record.type === "attachment") {
-      // What the person types while the assistant is at work.
-      const queued = fields(record.attachment);
-      const isPrompt = queued.type === "queued_command" && text(queued.commandMode) === "prompt" && !queued.isMeta;
-      if (isPrompt && isFromPerson(queued)) yield* message("user", texts(queued.prompt), time);
-    }
-  }
-}
-
-export const claudeCode: Reader = (ctx, { roots }) => {
+export const claudeCode: Reader = (ctx, { roots, newest, idStart = "" }) => {
   const projects = join(homeOf(ctx, "CLAUDE_CONFIG_DIR", ".claude"), "projects");
   const slugs = roots?.map(slug);
+  const isTranscript = (name: string): boolean =>
+    name.endsWith(EXTENSION) && name.startsWith(idStart) && !name.startsWith("agent-");
   return listNames(projects)
     .filter((project) => slugs?.some((start) => slug(project).startsWith(start)) ?? true)
-    .flatMap((project) =>
-      listNames(projects + sep + project).flatMap((name) => {
-        if (!name.endsWith(".jsonl") || name.startsWith("agent-")) return [];
-        const path = projects + sep + project + sep + name;
-        const folder = (): string => roots?.find((root) => slug(root) === slug(project)) ?? project;
-        const header = (): Header => readHeader(path, folder, ctx);
-        const key = name.slice(0, -".jsonl".length);
-        return fileTranscript({ assistant: "claude-code", key, path, header, events }, ctx);
-      }),
-    );
+    .flatMap((project) => {
+      const folder = projects + sep + project;
+      const fallback = (): string => roots?.find((root) => slug(root) === slug(project)) ?? project;
+      return storedFiles(folder, listNames(folder).filter(isTranscript), newest).map(
+        ({ name, path, updated, signature }): Transcript => {
+          let known: Header | undefined;
+          const header = (): Header => (known ??= readHeader(path, fallback, ctx));
+          return {
+            assistant: "claude-code",
+            key: name.slice(0, -EXTENSION.length),
+            path,
+            updated,
+            signature,
+            header,
+            labels: () => readLabels(path, ctx),
+            events: (extent) => claudeEvents(path, { ...extent, scripted: header().scripted }, ctx),
+          };
+        },
+      );
+    });
 };

@@ -1,15 +1,17 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Context } from "../../../core/context.ts";
 import { readTextIfPresent } from "../../../core/text-files.ts";
-import { isInside, listNames, realPath } from "../../../system/files.ts";
+import { exists, isInside, listNames, realPath } from "../../../system/files.ts";
 import { sha256 } from "../../../text/scalars.ts";
-import type { Event, Extent, Header, Reader } from "../transcript.ts";
-import { call, message, result } from "./events.ts";
+import type { Event, Extent, Header, Labels, Reader, Transcript } from "../transcript.ts";
+import { answers, call, editsAmong, message, result } from "./events.ts";
 import {
   document,
   type Fields,
   fields,
-  fileTranscript,
+  gapBefore,
+  parsed,
+  storedFiles,
   homeOf,
   list,
   openingFields,
@@ -19,17 +21,29 @@ import {
   timeOf,
 } from "./records.ts";
 
-function toolEvents(tool: Fields, time: number | undefined): Event[] {
+/** A summary is written when a conversation has ended. */
+const END_BYTES = 16 * 1024;
+
+/** Gives the edits of the subagent with this id. */
+type SubagentEdits = (id: string) => Event[];
+
+function toolEvents(tool: Fields, time: number | undefined, subagentEdits: SubagentEdits): Event[] {
   const started = call(tool.id, tool.name, fields(tool.args), time);
   if (!["success", "error", "cancelled"].includes(text(tool.status))) return [started];
   const response = fields(fields(list(tool.result)[0]?.functionResponse).response);
   const output = text(response.output ?? response.error);
   // A command that ran counts as a success here, whatever its exit code.
   const exitedBadly = tool.name === "run_shell_command" && /^Exit Code: -?[1-9]/m.test(output.slice(-400));
-  return [started, result(tool.id, tool.status !== "success" || exitedBadly, output, time)];
+  const given = fields(tool.name === "ask_user" ? fields(parsed(output)).answers : undefined);
+  return [
+    started,
+    ...result(tool.id, tool.status !== "success" || exitedBadly, output, time),
+    ...answers(tool.args, (_, index) => given[index], time),
+    ...subagentEdits(text(tool.agentId)),
+  ];
 }
 
-function messageEvents(record: Fields, ctx: Context): Event[] {
+function messageEvents(record: Fields, subagentEdits: SubagentEdits, ctx: Context): Event[] {
   const time = timeOf(record.timestamp, ctx);
   const parts = texts(record.displayContent ?? record.content);
   if (record.type === "user") {
@@ -37,12 +51,19 @@ function messageEvents(record: Fields, ctx: Context): Event[] {
     return message("user", attached < 0 ? parts : parts.slice(0, attached), time);
   }
   if (record.type !== "gemini") return [];
-  return [...message("assistant", parts, time), ...list(record.toolCalls).flatMap((tool) => toolEvents(tool, time))];
+  return [...message("assistant", parts, time), ...list(record.toolCalls).flatMap((tool) => toolEvents(tool, time, subagentEdits))];
 }
 
 /** A later line can replace or withdraw an earlier message, so events wait, without their records, for the end. */
 function* events(path: string, extent: Extent, ctx: Context): Generator<Event> {
-  if (path.endsWith(".json")) return yield* list(document(path).messages).flatMap((one) => messageEvents(one, ctx));
+  const subagentEdits: SubagentEdits = (id) => {
+    if (!/^[\w-]+$/.test(id) || extent.head !== undefined) return [];
+    const file = join(dirname(path), text(openingFields(path).sessionId).replace(/[^\w-]/g, "_"), `${id}.jsonl`);
+    return file !== path && exists(file) ? editsAmong(events(file, extent, ctx)) : [];
+  };
+  const eventsOf = (record: Fields): Event[] => messageEvents(record, subagentEdits, ctx);
+  if (path.endsWith(".json")) return yield* list(document(path).messages).flatMap(eventsOf);
+  yield* gapBefore(path, extent);
   const byId = new Map<unknown, Event[]>();
   for (const record of records(path, extent, ctx)) {
     if (typeof record.$rewindTo === "string") {
@@ -53,13 +74,19 @@ function* events(path: string, extent: Extent, ctx: Context): Generator<Event> {
       if (Array.isArray(removeIds)) for (const id of removeIds) byId.delete(id);
     } else {
       for (const one of record.id ? [record] : list(fields(record.$set).messages))
-        byId.set(one.id, messageEvents(one, ctx));
+        byId.set(one.id, eventsOf(one));
     }
   }
   for (const group of byId.values()) yield* group;
 }
 
-export const gemini: Reader = (ctx, { roots }) => {
+function labels(path: string, ctx: Context): Labels {
+  if (path.endsWith(".json")) return { title: text(document(path).summary) };
+  const summaries = records(path, { tail: END_BYTES }, ctx).map(({ $set }) => text(fields($set).summary));
+  return { title: summaries.toArray().findLast(Boolean) };
+}
+
+export const gemini: Reader = (ctx, { roots, newest }) => {
   const projects = join(homeOf(ctx, "GEMINI_CLI_HOME", ""), ".gemini", "tmp");
   return listNames(projects).flatMap((project) => {
     // Older versions name the project only by a hash of its path.
@@ -67,15 +94,21 @@ export const gemini: Reader = (ctx, { roots }) => {
       readTextIfPresent(join(projects, project, ".project_root"))?.trim() ??
       roots?.find((root) => sha256(root) === project);
     if (roots && !(folder && roots.some((root) => isInside(root, realPath(folder))))) return [];
-    return listNames(join(projects, project, "chats")).flatMap((name) => {
-      const key = /^session-(.+)\.jsonl?$/.exec(name)?.[1];
-      if (key === undefined) return [];
-      const path = join(projects, project, "chats", name);
+    const chats = join(projects, project, "chats");
+    const names = listNames(chats).filter((name) => /^session-.+\.jsonl?$/.test(name));
+    return storedFiles(chats, names, newest).map(({ name, ...file }): Transcript => {
       const header = (): Header | undefined => {
-        const { sessionId, startTime, kind } = openingFields(path);
+        const { sessionId, startTime, kind } = openingFields(file.path);
         return kind === "subagent" ? undefined : { id: text(sessionId), folder, started: timeOf(startTime, ctx) };
       };
-      return fileTranscript({ assistant: "gemini", key, path, header, events }, ctx);
+      return {
+        ...file,
+        assistant: "gemini",
+        key: name.replace(/^session-|\.jsonl?$/g, ""),
+        header,
+        labels: () => labels(file.path, ctx),
+        events: (extent) => events(file.path, extent, ctx),
+      };
     });
   });
 };

@@ -1,8 +1,9 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { Context } from "../../../core/context.ts";
-import { readText } from "../../../core/text-files.ts";
+import { readText, readTextIfPresent } from "../../../core/text-files.ts";
 import { Failure } from "../../../system/failure.ts";
 import { fileFacts } from "../../../system/files.ts";
+import { isFile, visitFacts } from "../../../system/folder-facts.ts";
 import { readLines, readStart } from "../../../system/lines.ts";
 import { decodeText } from "../../../text/decode.ts";
 import { parseTimestamp } from "../../../text/time.ts";
@@ -56,38 +57,52 @@ export function homeOf(ctx: Context, variable: string, fallback: string): string
   return named ? ctx.path(named) : join(ctx.home, fallback);
 }
 
-/** What a reader knows about one of its files. */
-interface TranscriptFile extends Pick<Transcript, "assistant" | "key" | "path" | "header"> {
-  events(path: string, extent: Extent, ctx: Context): Iterable<Event>;
-}
-
 function tailStart(path: string, { tail }: Extent): number {
   return tail === undefined ? 0 : Math.max(0, (fileFacts(path)?.size ?? 0) - tail);
 }
 
-/** A list of one, or of none when the file is empty or gone. */
-export function fileTranscript(file: TranscriptFile, ctx: Context): Transcript[] {
-  const { path } = file;
-  const facts = fileFacts(path);
-  if (!facts?.isFile() || facts.size === 0) return [];
-  function* events(extent: Extent): Generator<Event> {
-    // A file that is one JSON value is always read whole.
-    if (path.endsWith(".jsonl") && tailStart(path, extent) > 0) yield { kind: "gap" };
-    yield* file.events(path, extent, ctx);
+/** A file that holds something, with what tells a change in it. */
+export interface StoredFile extends Pick<Transcript, "path" | "updated" | "signature"> {
+  name: string;
+}
+
+/** Those of `names` that are files with content, or the `newest` of them. A name may lead into a subfolder. */
+export function storedFiles(folder: string, names: readonly string[], newest = names.length): StoredFile[] {
+  // Plain lists, since most of thousands of files may be passed over.
+  const [found, times, sizes]: [string[], number[], number[]] = [[], [], []];
+  visitFacts(folder, names, (name, facts) => {
+    if (!isFile(facts) || facts.size === 0) return;
+    found.push(name);
+    times.push(facts.mtimeMs);
+    sizes.push(facts.size);
+  });
+  const oldest = found.length > newest ? (Float64Array.from(times).sort().at(-newest) as number) : -Infinity;
+  const files: StoredFile[] = [];
+  for (let index = 0; index < found.length; index++) {
+    const time = times[index] as number;
+    if (time < oldest) continue;
+    const name = found[index] as string;
+    files.push({ name, path: folder + sep + name, updated: Math.floor(time), signature: `${sizes[index]}:${time}` });
   }
-  return [{ ...file, events, updated: Math.floor(facts.mtimeMs), signature: `${facts.size}:${facts.mtimeMs}` }];
+  return files;
+}
+
+/** The `gap` that opens the events of a JSON Lines file, if the extent leaves out its start. */
+export function gapBefore(path: string, extent: Extent): Event[] {
+  return tailStart(path, extent) > 0 ? [{ kind: "gap" }] : [];
 }
 
 /** The records of a JSON Lines file. `noise` matches lines that are not worth parsing. */
-export function* records(path: string, extent: Extent, ctx: Context, noise?: RegExp): Generator<Fields> {
+export function* records(path: string, extent: Extent & { start?: number }, ctx: Context, noise?: RegExp): Generator<Fields> {
   const onSkipped = (): void => ctx.warn(`${path}: skipped a record over the limit of ${MAX_LINE_BYTES} bytes`);
-  const options = { maxLineBytes: MAX_LINE_BYTES, start: tailStart(path, extent), end: extent.head, onSkipped };
+  const start = extent.start ?? tailStart(path, extent);
+  const options = { maxLineBytes: MAX_LINE_BYTES, start, end: extent.head, onSkipped };
   for (const line of readLines(path, options)) {
     if (line !== "" && !noise?.test(line)) yield fields(parsed(line));
   }
 }
 
-/** A transcript that is one JSON value. */
+/** A transcript that is one JSON value. It is always read whole. */
 export function document(path: string): Fields {
   const value = parsed(readText(path, MAX_DOCUMENT_BYTES));
   if (value !== undefined) return fields(value);
@@ -102,4 +117,9 @@ export function openingFields(path: string): Fields {
     found[name] ??= value === "{" ? NO_FIELDS : parsed(value);
   }
   return found;
+}
+
+/** A small file beside a transcript, which reads as empty when it is missing or half written. */
+export function sideFile(path: string): Fields {
+  return fields(parsed(readTextIfPresent(path, MAX_DOCUMENT_BYTES)));
 }
