@@ -23,7 +23,9 @@ function namedHome(ctx: Context): string {
   if (typeof written === "string") return resolveSettingPath(written, places, env);
   const usual = join(ctx.home, ".hermes");
   // Early releases of Hermes used the same folder on Windows as elsewhere.
-  return process.platform === "win32" && env.LOCALAPPDATA && !isFolder(usual) ? join(env.LOCALAPPDATA, "hermes") : usual;
+  return process.platform === "win32" && env.LOCALAPPDATA && !isFolder(usual)
+    ? join(env.LOCALAPPDATA, "hermes")
+    : usual;
 }
 
 /** Where a plain `hermes` would run: the folder that is named, or that folder's active profile. */

@@ -15,7 +15,7 @@ import type { hookCommand } from "./feature.ts";
 import { borrowerOf, isEcho } from "./installed-hooks.ts";
 import { ConversationMarks } from "./marks.ts";
 import { escapedFor, type HookInput, readInput, renderWarning, replyWith } from "./protocol.ts";
-import { noteRequest, readerOf } from "./requests.ts";
+import { mayLackTranscript, noteRequest } from "./requests.ts";
 import { HOOKS } from "./settings.ts";
 
 /** How long the tool guard waits for its input. Giving up allows the call, so it waits long enough for a busy machine. */
@@ -49,7 +49,7 @@ async function answer(event: HookEvent, call: HookCall, ctx: Context): Promise<s
   if (isEcho(assistant, event, input, ctx)) return "";
   if (event === "pre-compact" && hooks.keepsReplies && marks.read().given?.length) marks.add({ given: [] });
   if (event === "pre-compact") await (await import("./compaction.ts")).saveProgress(assistant, input, marks, ctx);
-  if (event === "prompt" && !readerOf(assistant)) noteRequest(input, marks, ctx);
+  if (event === "prompt" && mayLackTranscript(assistant)) noteRequest(input, marks, ctx);
   if (!hooks.injects.includes(event)) return "";
   if (event === "session-start") return start(call, hooks.maxBytes, ctx);
   const text = await hint(call, ctx).catch((error) => {

@@ -2,18 +2,22 @@ import type { Context } from "../../core/context.ts";
 import { CHECKPOINTS } from "../../memory/checkpoints/settings.ts";
 import { latestCheckpoint, listCheckpoints, writeCheckpoint } from "../../memory/checkpoints/store.ts";
 import type { Assistant } from "../../services/assistants/store.ts";
-import { findHandoff, formatHandoff } from "../../services/transcripts/store.ts";
+import { findHandoff, type Handoff } from "../../services/transcripts/handoff.ts";
+import { formatHandoff } from "../../services/transcripts/handoff-text.ts";
+import { catchFailure } from "../../system/failure.ts";
 import { codeSpan, oneLine, quoted } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { formatMinute } from "../../text/time.ts";
 import { isInProject } from "./confinement.ts";
 import type { ConversationMarks, Marks } from "./marks.ts";
 import type { HookInput } from "./protocol.ts";
-import { MAX_SHOWN_LENGTH, readerOf } from "./requests.ts";
+import { MAX_SHOWN_LENGTH, mayLackTranscript, readerOf } from "./requests.ts";
 
 interface Progress {
   goal: string;
   latestRequest?: string;
+  corrections?: string[];
+  todos?: string[];
   files?: string[];
   failedCommands?: string[];
   lastReply?: string;
@@ -27,9 +31,11 @@ function labelled(rows: Record<string, string | undefined>, format: (label: stri
 
 function progressOf(assistant: Assistant, input: HookInput, marks: Marks, ctx: Context): Progress | undefined {
   const reader = readerOf(assistant);
-  if (!reader) return marks.requests;
-  const found = input.conversation && findHandoff(ctx, { session: input.conversation, assistant: reader });
-  return found ? formatHandoff(found, ctx).digest : undefined;
+  const { conversation: session } = input;
+  const find = (): Handoff | undefined =>
+    reader && session ? findHandoff(ctx, { session, assistant: reader }) : undefined;
+  const found = mayLackTranscript(assistant) ? catchFailure(find) : find();
+  return found ? formatHandoff(found, ctx).digest : marks.requests;
 }
 
 /** Saves where the conversation stands as an automatic checkpoint, unless its last one says the same. */
@@ -45,13 +51,16 @@ export async function saveProgress(
   }
   const progress = progressOf(assistant, input, marks.read(), ctx);
   if (!progress) return;
-  const { goal, latestRequest, files = [], failedCommands = [], lastReply } = progress;
+  const { goal, latestRequest, corrections = [], todos = [], files = [], failedCommands = [], lastReply } = progress;
   // Some assistants call this hook before every request, where a new reply alone is not worth a checkpoint.
   const reply = assistant.hooks?.compactsEveryRequest ? "" : lastReply;
-  const digest = sha256(JSON.stringify([goal, latestRequest, files.toSorted(), failedCommands, reply])).slice(0, 16);
+  const state = [goal, latestRequest, corrections, todos, files.toSorted(), failedCommands, reply];
+  const digest = sha256(JSON.stringify(state)).slice(0, 16);
   if (marks.read().checkpoint?.digest === digest) return;
   const rows = {
+    "Corrections and decisions": corrections.join(" | "),
     "Latest request": latestRequest,
+    "Still to do": todos.join("; "),
     "Files changed": files.map(codeSpan).join(", "),
     "Failed commands": failedCommands.map(codeSpan).join(", "),
   };
@@ -60,11 +69,11 @@ export async function saveProgress(
   marks.add({ checkpoint: { id, digest } });
 }
 
-/** The conversation's own automatic checkpoint, else the workspace's newest. */
+/** The conversation's own automatic checkpoint. Another's would set it to a neighbour's task. */
 export function recapOf(marks: Marks, showsLatest: boolean, ctx: Context): string | undefined {
   const oldest = ctx.now() - ctx.setting(CHECKPOINTS.ttl) * 1000;
   const saved = listCheckpoints(ctx).filter(({ automatic, written }) => automatic && written >= oldest);
-  const record = saved.find(({ id }) => id === marks.checkpoint?.id) ?? saved.at(-1);
+  const record = saved.find(({ id }) => id === marks.checkpoint?.id);
   if (!record || (showsLatest && latestCheckpoint(ctx)?.id === record.id)) return undefined;
   const rows = { Task: record.task, Status: record.status, Notes: record.notes };
   const lines = labelled(rows, (label) => `- **${label}:**`);

@@ -14,6 +14,13 @@ export function readerOf({ name }: Assistant): (typeof READABLE)[number] | undef
   return READABLE.find((reader) => assistantName(reader) === name);
 }
 
+/** These have an editor version, whose conversations may be missing from what their reader finds. */
+const READ_IN_PART = ["copilot", "cline", "cursor"];
+
+export function mayLackTranscript(assistant: Assistant): boolean {
+  return !readerOf(assistant) || READ_IN_PART.includes(assistant.name);
+}
+
 export function noteRequest({ prompt }: HookInput, marks: ConversationMarks, ctx: Context): void {
   if (!prompt?.trim()) return;
   const request = oneLine(ctx.redact(prompt), MAX_SHOWN_LENGTH);

@@ -1,9 +1,9 @@
 import type { Context } from "../../core/context.ts";
 import { warnOnFailure } from "../../system/failure.ts";
-import { type Conversation, findTranscripts, locate, open } from "./store.ts";
 import { Project } from "./project.ts";
 import { TRANSCRIPTS } from "./settings.ts";
 import { recordStay } from "./stays.ts";
+import { type Conversation, findTranscripts, locate, open } from "./store.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** What a look saw. It is plain JSON, for the caller to keep with whatever it made of the conversations. */
@@ -32,7 +32,9 @@ export function conversationName({ assistant, key }: Transcript): string {
 export function conversationChanges(ctx: Context, earlier?: Look): Changes {
   recordStay(ctx);
   const project = new Project(ctx);
-  const excluded = project.stays.map(({ now }) => project.excludes({ placement: "sibling", folder: now, root: now }, 0));
+  const excluded = project.stays.map(({ now }) =>
+    project.excludes({ placement: "sibling", folder: now, root: now }, 0),
+  );
   const scope = String(Bun.hash(JSON.stringify([project.stays, excluded, ctx.setting(TRANSCRIPTS.excluded)])));
   const known = earlier?.scope === scope ? earlier : undefined;
   const look: Look = { scope, own: {}, passed: {} };

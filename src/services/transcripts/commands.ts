@@ -80,7 +80,12 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
     const { time } = event;
     if (event.kind === "call")
       kept.push({ role: "tool", time, id: event.id, text: `${event.tool} ${targetOf(event)}` });
-    else kept.push({ role: event.kind === "user" && conversation.scripted ? "script" : event.kind, time, text: event.text });
+    else
+      kept.push({
+        role: event.kind === "user" && conversation.scripted ? "script" : event.kind,
+        time,
+        text: event.text,
+      });
     if (++total > args.limit) kept.shift();
   }
   const entries = kept.map((entry) => ({

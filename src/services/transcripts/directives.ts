@@ -3,10 +3,10 @@ import type { ArgsOf } from "../../core/definitions.ts";
 import { noteLine } from "../../text/markdown.ts";
 import type { handoffDirective, sessionDirective } from "./feature.ts";
 import { conversationLine, NO_CONVERSATION } from "./format.ts";
-import { TRANSCRIPTS } from "./settings.ts";
-import { type Conversation, conversations, HEAD_BYTES, readEvents } from "./store.ts";
 import { findHandoff } from "./handoff.ts";
 import { formatHandoff } from "./handoff-text.ts";
+import { TRANSCRIPTS } from "./settings.ts";
+import { type Conversation, conversations, HEAD_BYTES, readEvents } from "./store.ts";
 
 const TOPIC_MESSAGES = 20;
 

@@ -4,10 +4,10 @@ import { codeSpan, oneLine, quoted } from "../../text/markdown.ts";
 import { formatMinute } from "../../text/time.ts";
 import { BYTES_PER_TOKEN, cutToTokens, estimateTokens } from "../../text/token-count.ts";
 import type { Remark } from "./activity.ts";
-import type { Conversation } from "./store.ts";
 import type { Handoff } from "./handoff.ts";
 import { steeringIn } from "./remarks.ts";
 import { MAX_HANDOFF_TOKENS } from "./settings.ts";
+import type { Conversation } from "./store.ts";
 
 const MAX_FILES = 12;
 const MAX_COMMANDS = 4;
@@ -89,7 +89,9 @@ function digestText(digest: HandoffDigest, { conversation }: Handoff): string {
 /** A long reply tends to open with what was done, and to end with what is left. */
 function cutInTheMiddle(text: string, tokens: number): string {
   if (estimateTokens(text) <= tokens) return text;
-  const end = Buffer.from(text).subarray(-Math.ceil((tokens / 2) * BYTES_PER_TOKEN)).toString();
+  const end = Buffer.from(text)
+    .subarray(-Math.ceil((tokens / 2) * BYTES_PER_TOKEN))
+    .toString();
   return `${cutToTokens(text, tokens / 2)} ${end.replace(/^\uFFFD+|^\S{1,20} /, "")}`;
 }
 
@@ -112,10 +114,15 @@ export function formatHandoff(handoff: Handoff, ctx: Context): { text: string; d
     return asked + oneLine((question === undefined && steeringIn(masked)) || masked.slice(0, MAX_FOLDED_LENGTH));
   };
   // What was said twice is listed where it was last said.
-  const remarks = [...new Map(handoff.remarks.toReversed().map((one) => [`${one.question} ${one.text}`, one])).values()];
+  const remarks = [
+    ...new Map(handoff.remarks.toReversed().map((one) => [`${one.question} ${one.text}`, one])).values(),
+  ];
   const steering = remarks.filter(({ steers }) => steers);
   const corrections = steering.slice(0, MAX_CORRECTIONS).map(quote);
-  const requests = remarks.filter(({ steers }) => !steers).slice(0, MAX_OTHER_REQUESTS).map(quote);
+  const requests = remarks
+    .filter(({ steers }) => !steers)
+    .slice(0, MAX_OTHER_REQUESTS)
+    .map(quote);
   const allFiles = [...new Set(handoff.files.map(fileName))];
   const files = allFiles.slice(0, MAX_FILES).map((file) => clean(file));
   const commands = handoff.failedCommands.slice(0, MAX_COMMANDS).map((command) => clean(command));
@@ -129,7 +136,8 @@ export function formatHandoff(handoff: Handoff, ctx: Context): { text: string; d
   for (let scale = 2; ; scale *= 0.85) {
     const cut = (text: string, tokens: number): string => cutToTokens(text, tokens * scale);
     /** A list gives up items once the scale is below `from`, so the lists that matter least shrink first. */
-    const first = <T>(items: T[], from: number): T[] => items.slice(0, Math.round(items.length * Math.min(1, scale / from)));
+    const first = <T>(items: T[], from: number): T[] =>
+      items.slice(0, Math.round(items.length * Math.min(1, scale / from)));
     const shownFiles = first(files, 1).map((file) => cut(file, 30));
     const shownCommands = first(commands, 0.8).map((command) => cut(command, 28));
     const shownCorrections = first(corrections, 0.5).map((correction) => cut(correction, 50));
@@ -140,7 +148,9 @@ export function formatHandoff(handoff: Handoff, ctx: Context): { text: string; d
       goal: cut(goal, 80),
       corrections: shownCorrections.reverse(),
       moreCorrections: steering.length - shownCorrections.length,
-      otherRequests: first(requests, 2).map((request) => cut(request, 25)).reverse(),
+      otherRequests: first(requests, 2)
+        .map((request) => cut(request, 25))
+        .reverse(),
       latestRequest: latest === goal ? undefined : cut(latest, 70) || undefined,
       todos: shownTodos,
       moreTodos: handoff.todos.length - shownTodos.length,

@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { type Activity, summariseActivity } from "./activity.ts";
-import { type Conversation, conversations, HEAD_BYTES, readEvents, requireConversation } from "./store.ts";
 import { recordStay } from "./stays.ts";
+import { type Conversation, conversations, HEAD_BYTES, readEvents, requireConversation } from "./store.ts";
 import type { Assistant, Event, Transcript } from "./transcript.ts";
 
 export interface HandoffRequest {
@@ -35,7 +35,9 @@ function endsOf({ transcript }: Conversation, ctx: Context): Event[] {
   const start = readEvents(transcript, ctx, { head: HEAD_BYTES, inherited: true }).toArray();
   // The two may overlap.
   const opening = JSON.stringify(end.slice(1).find(({ kind }) => kind !== "result"));
-  const shared = start.findLastIndex((event) => event.kind !== "gap" && event.time && JSON.stringify(event) === opening);
+  const shared = start.findLastIndex(
+    (event) => event.kind !== "gap" && event.time && JSON.stringify(event) === opening,
+  );
   return shared < 0 ? [...start, ...end] : [...start.slice(0, shared), ...end.slice(1)];
 }
 

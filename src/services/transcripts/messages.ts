@@ -28,7 +28,14 @@ export function messagesOf(conversation: Conversation, ctx: Context): Message[] 
       const isPrompt = event.kind === "user" && !via;
       if (isPrompt) uses = [];
       const time = event.time ?? messages.at(-1)?.time ?? conversation.started;
-      messages.push({ index: messages.length, role: event.kind, time, text: event.text, via, uses: isPrompt ? uses : [] });
+      messages.push({
+        index: messages.length,
+        role: event.kind,
+        time,
+        text: event.text,
+        via,
+        uses: isPrompt ? uses : [],
+      });
     }
     const use = event.kind === "assistant" ? undefined : event.uses;
     if (use && !uses.some(({ kind, name }) => kind === use.kind && name === use.name)) uses.push(use);

@@ -25,7 +25,8 @@ const MAX_QUESTION_LENGTH = 160;
 /** Far more than can be shown, so that a pasted log costs little. */
 const MAX_SCANNED_LENGTH = 4000;
 
-const ASKS_FOR_WORK = /\b(?:(?:can|could|would|will) (?:you|we)|please|let'?s|how about|why not|why don'?t (?:you|we))\b/i;
+const ASKS_FOR_WORK =
+  /\b(?:(?:can|could|would|will) (?:you|we)|please|let'?s|how about|why not|why don'?t (?:you|we))\b/i;
 const ASKS_TO_BE_TOLD = /\b(?:can|could) you (?:tell|explain|remind)\b/i;
 const QUESTION_OPENING =
   /^(?:(?:hi|hey|ok|btw|also|quick question|quick one)\W+)*(?:what|what's|whats|how|why|who|which|where (?:is|are|do|does)|when (?:is|do|does|did)|is (?:there|it)|are there|does|do (?:i|we|you)|explain|remind me)\b/i;
@@ -36,7 +37,11 @@ const STEERING =
 
 function fillerKind(text: string): RemarkKind | undefined {
   if (text.length > MAX_FILLER_LENGTH) return undefined;
-  const words = text.toLowerCase().replaceAll("’", "'").replace(/[^\p{L}\p{N}']+/gu, " ").trim();
+  const words = text
+    .toLowerCase()
+    .replaceAll("’", "'")
+    .replace(/[^\p{L}\p{N}']+/gu, " ")
+    .trim();
   const isPadding = (rest: string): boolean => rest.split(" ").every((word) => word === "" || PADDING.test(word));
   const rest = words.replace(PLEASANTRY, "");
   if (isPadding(rest)) return rest === words ? "go-ahead" : "pleasantry";
@@ -56,12 +61,20 @@ export function setsNewGoal(text: string): boolean {
   const cue = NEW_GOAL.exec(opening);
   if (!cue || /\b(?:not|n't|never) $/i.test(opening.slice(0, cue.index))) return false;
   // "Never mind" alone withdraws something, and names nothing in its place.
-  return text.slice(cue.index + cue[0].length).trim().split(/\s+/, 4).length > 3;
+  return (
+    text
+      .slice(cue.index + cue[0].length)
+      .trim()
+      .split(/\s+/, 4).length > 3
+  );
 }
 
 /** The sentences that correct the assistant or settle something. A short message is kept whole. */
 export function steeringIn(text: string): string | undefined {
-  const sentences = text.slice(0, MAX_SCANNED_LENGTH).replace(/```[\s\S]*?(?:```|$)/g, "\n").split(/(?<=[.!?])\s+|\n+/);
+  const sentences = text
+    .slice(0, MAX_SCANNED_LENGTH)
+    .replace(/```[\s\S]*?(?:```|$)/g, "\n")
+    .split(/(?<=[.!?])\s+|\n+/);
   const steering = sentences.filter((sentence) => STEERING.test(sentence.replaceAll("’", "'")));
   if (steering.length === 0) return undefined;
   return text.length <= MAX_QUESTION_LENGTH ? text : steering.join(" ");

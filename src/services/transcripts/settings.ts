@@ -1,7 +1,17 @@
 import { integerSetting, listSetting, pathSetting } from "../../core/settings.ts";
 
 /** The assistants that have a reader, as reports and exported notes spell them. */
-export const ASSISTANTS = ["claude-code", "codex", "gemini", "opencode", "hermes", "copilot", "cline", "continue", "cursor"] as const;
+export const ASSISTANTS = [
+  "claude-code",
+  "codex",
+  "gemini",
+  "opencode",
+  "hermes",
+  "copilot",
+  "cline",
+  "continue",
+  "cursor",
+] as const;
 /** The kinds of Hermes session whose prompts a program wrote. */
 export const UNATTENDED_SOURCES = ["subagent", "cron", "kanban", "tool"];
 export const MAX_LISTED = 1000;

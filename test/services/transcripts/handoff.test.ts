@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { Context } from "../../../src/core/context.ts";
 import { FEATURES } from "../../../src/registry.ts";
-import { findHandoff } from "../../../src/services/transcripts/store.ts";
+import { findHandoff } from "../../../src/services/transcripts/handoff.ts";
 import { cutToTokens, estimateTokens } from "../../../src/text/token-count.ts";
 import { forAll, textFrom } from "../../support/properties.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
@@ -51,7 +51,7 @@ test("a command that later passed, and an edit that failed, are left out", async
   );
 });
 
-test.each(["word ", "漢字", "😀", "`", "9Zq-"])("a flood of %p stays under 600 tokens", async (unit) => {
+test.each(["word ", "漢字", "😀", "`", "9Zq-"])("a flood of %p stays within the budget", async (unit) => {
   const box = sandbox();
   const long = unit.repeat(600);
   const work = Array.from({ length: 20 }, (_, index) => [
@@ -60,7 +60,7 @@ test.each(["word ", "漢字", "😀", "`", "9Zq-"])("a flood of %p stays under 6
   ]);
   writeClaude(box, "one", [said(long), said(`Next ${long}`), ...work, replied(long)]);
   const text = await handoff(box);
-  expect(estimateTokens(text)).toBeLessThanOrEqual(421);
+  expect(estimateTokens(text)).toBeLessThanOrEqual(501);
   expect(text.match(/^> - /gm)).toHaveLength(5);
 });
 
@@ -79,6 +79,8 @@ test("of a long conversation only the ends are read, and it says so", async () =
   const early = used("Write", { file_path: "early.ts" });
   writeClaude(box, "one", [
     said("First"),
+    ...filler,
+    ...filler,
     early,
     ...Array(5).fill(filler).flat(),
     said("Last"),

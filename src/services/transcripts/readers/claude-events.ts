@@ -87,7 +87,8 @@ class History {
   private followBranch(record: Fields): void {
     if (record.type === "last-prompt" && record.explicit) this.rewindTo(record.leafUuid ?? null);
     // Bookkeeping can come between the point that was rewound to and the new prompt.
-    const length = record.parentUuid && record.type !== "assistant" ? this.branchPoints.get(record.parentUuid) : undefined;
+    const length =
+      record.parentUuid && record.type !== "assistant" ? this.branchPoints.get(record.parentUuid) : undefined;
     if (length !== undefined) this.branchPoints.set(record.uuid, length);
   }
 
@@ -95,7 +96,8 @@ class History {
   private wasCopied({ forkedFrom, sessionId, promptId, turnPromptId }: Fields): boolean {
     if (this.reading.isSubagent) return false;
     const parent = `${text(fields(forkedFrom).sessionId ?? sessionId)}.jsonl`;
-    if (parent !== ".jsonl" && parent !== basename(this.path)) return exists(join(dirname(this.path), basename(parent)));
+    if (parent !== ".jsonl" && parent !== basename(this.path))
+      return exists(join(dirname(this.path), basename(parent)));
     return Boolean(promptId && turnPromptId) && promptId !== turnPromptId;
   }
 
@@ -108,7 +110,8 @@ class History {
     const [event] = message("user", parts, time);
     if (event?.kind !== "user") return;
     const twin = this.queued.indexOf(event.text);
-    const isTyped = !record.attachment || (attached.commandMode === "prompt" && !attached.isMeta && isFromPerson(attached));
+    const isTyped =
+      !record.attachment || (attached.commandMode === "prompt" && !attached.isMeta && isFromPerson(attached));
     if (twin < 0 && isTyped) this.events.push(event);
     if (twin < 0) return void this.queued.push(event.text);
     this.queued.splice(twin, 1);
@@ -135,7 +138,10 @@ class History {
       const { notes } = fields(fields(details.annotations)[question]);
       return answer(question, [words, notes], time);
     });
-    this.events.push(...result(block.tool_use_id, failed, failed ? texts(block.content).join("\n") : "", time), ...given);
+    this.events.push(
+      ...result(block.tool_use_id, failed, failed ? texts(block.content).join("\n") : "", time),
+      ...given,
+    );
     for (const edit of this.subagentEdits(text(details.agentId))) this.events.push(edit);
   }
 

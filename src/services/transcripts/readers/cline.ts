@@ -3,7 +3,19 @@ import type { Context } from "../../../core/context.ts";
 import { listNames } from "../../../system/files.ts";
 import type { Event, Header, Labels, Reader, Transcript } from "../transcript.ts";
 import { answer, call, message, result } from "./events.ts";
-import { document, type Fields, fields, homeOf, list, parsed, sideFile, storedFiles, text, texts, timeOf } from "./records.ts";
+import {
+  document,
+  type Fields,
+  fields,
+  homeOf,
+  list,
+  parsed,
+  sideFile,
+  storedFiles,
+  text,
+  texts,
+  timeOf,
+} from "./records.ts";
 
 const ENDING = ".messages.json";
 

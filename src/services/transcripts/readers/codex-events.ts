@@ -59,7 +59,9 @@ function outcome(id: unknown, whole: string, time: number | undefined): Event[] 
   const older = whole.startsWith('{"output"') ? fields(parsed(whole)) : undefined;
   if (older) return result(id, isFailingCode(fields(older.metadata).exit_code), text(older.output), time);
   const code = /^(?:Process exited with code|Exit code:) (-?\d+)$/m.exec(whole.slice(0, 200))?.[1];
-  const wasRefused = /^(?:apply_patch verification failed|(?:patch|exec command) rejected|\w+ failed|failed )/.test(whole);
+  const wasRefused = /^(?:apply_patch verification failed|(?:patch|exec command) rejected|\w+ failed|failed )/.test(
+    whole,
+  );
   return result(id, code === undefined ? wasRefused : code !== "0", whole, time);
 }
 

@@ -2,7 +2,19 @@ import { join } from "node:path";
 import { listNames } from "../../../system/files.ts";
 import type { Event, Header, Reader, Transcript } from "../transcript.ts";
 import { answer, call, message, result } from "./events.ts";
-import { document, type Fields, fields, homeOf, list, openingFields, sideFile, storedFiles, text, texts, timeOf } from "./records.ts";
+import {
+  document,
+  type Fields,
+  fields,
+  homeOf,
+  list,
+  openingFields,
+  sideFile,
+  storedFiles,
+  text,
+  texts,
+  timeOf,
+} from "./records.ts";
 
 const UNTITLED = /^(?:Untitled|New) Session$/;
 const INDEX = "sessions.json";
@@ -12,7 +24,11 @@ function toolEvents({ toolCallId: id, toolCall, parsedArgs, status, output }: Fi
   if (!["done", "errored", "canceled"].includes(text(status))) return [started];
   const said = text(list(output)[0]?.content);
   const given = started.tool === "AskQuestion" && /^User [^:]*: "([\s\S]*)"$/.exec(said)?.[1];
-  return [started, ...result(id, status !== "done", said, undefined), ...answer(fields(parsedArgs).question, given, undefined)];
+  return [
+    started,
+    ...result(id, status !== "done", said, undefined),
+    ...answer(fields(parsedArgs).question, given, undefined),
+  ];
 }
 
 /** Continue records no time for a message. */

@@ -5,7 +5,19 @@ import { exists, listNames } from "../../../system/files.ts";
 import { queryForeign } from "../../../system/foreign-database.ts";
 import type { Event, Extent, Header, Labels, Reader, Transcript } from "../transcript.ts";
 import { answer, call, isFailingCode, message, result } from "./events.ts";
-import { type Fields, fields, gapBefore, homeOf, list, openingFields, parsed, records, storedFiles, text, timeOf } from "./records.ts";
+import {
+  type Fields,
+  fields,
+  gapBefore,
+  homeOf,
+  list,
+  openingFields,
+  parsed,
+  records,
+  storedFiles,
+  text,
+  timeOf,
+} from "./records.ts";
 
 const NOISE = /^\{"type":"(?:system\.message|session\.|assistant\.(?:turn|reasoning))/;
 const OPEN_TODOS = "SELECT title FROM todos WHERE status != 'done' ORDER BY rowid";

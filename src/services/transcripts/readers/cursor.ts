@@ -15,7 +15,10 @@ function slug(path: string): string {
 
 /** Only the name of its folder tells a transcript's project, so the disk is searched for a path with that name. */
 function folderNamed(rest: string, folder: string): string | undefined {
-  for (const name of catchFailure(() => listNames(folder), () => []) ?? []) {
+  for (const name of catchFailure(
+    () => listNames(folder),
+    () => [],
+  ) ?? []) {
     const part = slug(name);
     if (part === rest) return join(folder, name);
     const found = part && rest.startsWith(`${part}-`) && folderNamed(rest.slice(part.length + 1), join(folder, name));
@@ -25,7 +28,9 @@ function folderNamed(rest: string, folder: string): string | undefined {
 }
 
 function projectFolder(name: string): string | undefined {
-  return process.platform === "win32" ? folderNamed(name.slice(2), `${name[0]?.toUpperCase()}:\\`) : folderNamed(name, sep);
+  return process.platform === "win32"
+    ? folderNamed(name.slice(2), `${name[0]?.toUpperCase()}:\\`)
+    : folderNamed(name, sep);
 }
 
 /** From a prompt's `<timestamp>Monday, Jul 20, 2026, 3:04 PM (UTC+2)</timestamp>`. */
@@ -70,7 +75,8 @@ export const cursor: Reader = (ctx, { roots, newest }) => {
         ...facts,
         assistant: "cursor",
         key: basename(file, ".jsonl"),
-        header: () => (place ??= { folder: projectFolder(name) ?? roots?.find((root) => slug(root) === name) ?? project }),
+        header: () =>
+          (place ??= { folder: projectFolder(name) ?? roots?.find((root) => slug(root) === name) ?? project }),
         events: (extent) => events(facts.path, extent, ctx),
       }),
     );

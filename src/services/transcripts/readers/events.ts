@@ -59,7 +59,16 @@ export function answers(input: unknown, givenTo: (question: Fields, index: numbe
 export function call(id: unknown, name: unknown, input: Fields, time: Time): Extract<Event, { kind: "call" }> {
   const tool = text(name);
   const [command, files] = [commandOf(tool, input), filesOf(tool, input)];
-  return { kind: "call", time, id: text(id), tool, command, files, uses: useOf(tool, input), todos: todosOf(tool, input) };
+  return {
+    kind: "call",
+    time,
+    id: text(id),
+    tool,
+    command,
+    files,
+    uses: useOf(tool, input),
+    todos: todosOf(tool, input),
+  };
 }
 
 /** How the assistants tell their model that the person refused a call, and how they bring in the reason. */

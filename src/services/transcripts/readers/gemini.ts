@@ -10,12 +10,12 @@ import {
   type Fields,
   fields,
   gapBefore,
-  parsed,
-  storedFiles,
   homeOf,
   list,
   openingFields,
+  parsed,
   records,
+  storedFiles,
   text,
   texts,
   timeOf,
@@ -51,7 +51,10 @@ function messageEvents(record: Fields, subagentEdits: SubagentEdits, ctx: Contex
     return message("user", attached < 0 ? parts : parts.slice(0, attached), time);
   }
   if (record.type !== "gemini") return [];
-  return [...message("assistant", parts, time), ...list(record.toolCalls).flatMap((tool) => toolEvents(tool, time, subagentEdits))];
+  return [
+    ...message("assistant", parts, time),
+    ...list(record.toolCalls).flatMap((tool) => toolEvents(tool, time, subagentEdits)),
+  ];
 }
 
 /** A later line can replace or withdraw an earlier message, so events wait, without their records, for the end. */
@@ -73,8 +76,7 @@ function* events(path: string, extent: Extent, ctx: Context): Generator<Event> {
       const { removeIds } = fields(record.$patch);
       if (Array.isArray(removeIds)) for (const id of removeIds) byId.delete(id);
     } else {
-      for (const one of record.id ? [record] : list(fields(record.$set).messages))
-        byId.set(one.id, eventsOf(one));
+      for (const one of record.id ? [record] : list(fields(record.$set).messages)) byId.set(one.id, eventsOf(one));
     }
   }
   for (const group of byId.values()) yield* group;

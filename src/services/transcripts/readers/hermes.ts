@@ -12,11 +12,11 @@ import {
   type Fields,
   fields,
   gapBefore,
-  storedFiles,
   list,
   openingFields,
   parsed,
   records,
+  storedFiles,
   text,
   texts,
   timeOf,
@@ -39,7 +39,8 @@ const AUTO_LOADED_SKILL = /^\[IMPORTANT: The "[^"]*" skill is auto-loaded/;
 function personEvents(parts: string[], time: number | undefined): Event[] {
   const whole = parts.join("\n\n");
   const after = (mark: string): string => (whole.includes(mark) ? (whole.split(mark).at(-1) as string) : "");
-  if (AUTO_LOADED_SKILL.test(whole)) return message("user", [after("with the terminal tool using the absolute path.")], time);
+  if (AUTO_LOADED_SKILL.test(whole))
+    return message("user", [after("with the terminal tool using the absolute path.")], time);
   const [, name, isBundle] = INVOKED_SKILL.exec(whole) ?? [];
   if (!name) return message("user", parts, time);
   const words = isBundle
@@ -55,9 +56,14 @@ function messageEvents(row: Fields, ctx: Context): Event[] {
   if (row.role === "user") return row.observed ? [] : personEvents(parts, time);
   if (row.role === "tool") {
     const output = parts.join("\n");
-    const { exit_code, error, success, question, user_response } = fields(output.startsWith("{") ? parsed(output) : undefined);
+    const { exit_code, error, success, question, user_response } = fields(
+      output.startsWith("{") ? parsed(output) : undefined,
+    );
     const failed = isFailingCode(exit_code) || Boolean(error) || success === false;
-    return [...result(row.tool_call_id, failed, output, time), ...(question ? answer(question, user_response, time) : [])];
+    return [
+      ...result(row.tool_call_id, failed, output, time),
+      ...(question ? answer(question, user_response, time) : []),
+    ];
   }
   if (row.role !== "assistant" || stored.startsWith("[CONTEXT ")) return [];
   const calls = list(parsed(row.tool_calls)).map(({ id, function: invoked }) =>

@@ -17,7 +17,13 @@ const PARTS = `SELECT message.id, message.data AS info, part.data AS part, messa
 /** An MCP tool is named `server_tool`. Few of OpenCode's own have an underscore. */
 const MCP_TOOL = /^(?!apply_patch$|plan_(?:enter|exit)$).+_/;
 
-function* toolEvents(path: string, part: Fields, time: number | undefined, extent: Extent, ctx: Context): Generator<Event> {
+function* toolEvents(
+  path: string,
+  part: Fields,
+  time: number | undefined,
+  extent: Extent,
+  ctx: Context,
+): Generator<Event> {
   const { status, input, output, error, metadata } = fields(part.state);
   const { exit, answers: given, sessionId } = fields(metadata);
   const started = call(part.callID, part.tool, fields(input), time);
@@ -67,7 +73,11 @@ export const opencode: Reader = (ctx) => {
       path,
       updated: Math.max(timeOf(row.time_updated, ctx) ?? 0, timeOf(row.last, ctx) ?? 0),
       signature: `${row.time_updated}:${row.last}:${Bun.hash(title)}`,
-      header: () => ({ folder: text(row.directory), started: timeOf(row.time_created, ctx), scripted: isScripted(row) }),
+      header: () => ({
+        folder: text(row.directory),
+        started: timeOf(row.time_created, ctx),
+        scripted: isScripted(row),
+      }),
       labels: () => ({ title }),
       events: (extent) => events(path, row, extent, ctx),
     };

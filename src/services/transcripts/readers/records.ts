@@ -93,7 +93,12 @@ export function gapBefore(path: string, extent: Extent): Event[] {
 }
 
 /** The records of a JSON Lines file. `noise` matches lines that are not worth parsing. */
-export function* records(path: string, extent: Extent & { start?: number }, ctx: Context, noise?: RegExp): Generator<Fields> {
+export function* records(
+  path: string,
+  extent: Extent & { start?: number },
+  ctx: Context,
+  noise?: RegExp,
+): Generator<Fields> {
   const onSkipped = (): void => ctx.warn(`${path}: skipped a record over the limit of ${MAX_LINE_BYTES} bytes`);
   const start = extent.start ?? tailStart(path, extent);
   const options = { maxLineBytes: MAX_LINE_BYTES, start, end: extent.head, onSkipped };

@@ -2,7 +2,8 @@
 import type { Use } from "../transcript.ts";
 import { type Fields, list, parsed, text } from "./records.ts";
 
-const SHELL_TOOL = /^(?:bash|powershell|shell|shell_command|local_shell|exec_command|run_?(?:shell|terminal)_?command|terminal)$/i;
+const SHELL_TOOL =
+  /^(?:bash|powershell|shell|shell_command|local_shell|exec_command|run_?(?:shell|terminal)_?command|terminal)$/i;
 const EDIT_TOOL =
   /^(?:write|create|edit|editor|multi_?edit|notebookedit|write_file|replace|str_?replace|delete|(?:apply_?)?patch|create_new_file|edit_existing_file|single_find_and_replace)$/i;
 const SKILL_TOOL = /^(?:skills?|activate_skill|use_skill|skill_view)$/i;
@@ -43,7 +44,10 @@ export function useOf(tool: string, input: Fields): Use | undefined {
   if (tool === "SlashCommand") return named("command", /^\/?(\S+)/.exec(text(input.command))?.[1]);
   if (/^mcp_|__/.test(tool)) return named("mcp", tool.replace(/^mcp__?/, "").replace("__", "/"));
   // Codex has no tool for skills: its model reads the file.
-  return named("skill", /^(?:cat|sed -n \S+) \S*\/skills\/(?:\S*\/)?([^/\s]+)\/SKILL\.md\b/.exec(shellText(tool, input))?.[1]);
+  return named(
+    "skill",
+    /^(?:cat|sed -n \S+) \S*\/skills\/(?:\S*\/)?([^/\s]+)\/SKILL\.md\b/.exec(shellText(tool, input))?.[1],
+  );
 }
 
 export function isOpenTodo({ status }: Fields): boolean {
@@ -56,7 +60,8 @@ export function todosOf(tool: string, input: Fields): string[] | undefined {
   if (!TODO_TOOL.test(tool) || input.merge === true) return undefined;
   const given = input.todos ?? input.plan ?? input.checklist;
   const items = parsed(given) ?? given;
-  if (typeof items === "string") return Array.from(items.matchAll(/^[ \t]*[-*] \[ \] (.+)$/gm), ([, item = ""]) => item);
+  if (typeof items === "string")
+    return Array.from(items.matchAll(/^[ \t]*[-*] \[ \] (.+)$/gm), ([, item = ""]) => item);
   if (!Array.isArray(items)) return undefined;
   return list(items)
     .filter(isOpenTodo)
