@@ -14,7 +14,7 @@ import { configuredRedactor } from "./secrets.ts";
 import type { Setting } from "./settings.ts";
 import { baseOfSource, expandPath, findWorkspace, PERSEUS_FOLDER } from "./workspace.ts";
 
-const FLAGS = ["isLook", "isDryRun", "isForPeer"] as const;
+const FLAGS = ["isLook", "isDryRun", "isForPeer", "isMidConversation"] as const;
 
 /** Where a derived context differs from the one that it comes from. A flag that is on stays on. */
 interface Changes extends Partial<Record<(typeof FLAGS)[number], boolean>> {
@@ -41,6 +41,8 @@ export class Context {
   isDryRun = false;
   /** Another Perseus asked for the render. It asks no third, or two servers could ask each other for ever. */
   isForPeer = false;
+  /** The render is for a conversation that was just compacted, which must not take up the task of another. */
+  isMidConversation = false;
   private foundWorkspace: string | undefined;
   private foundIdentity: Identity | undefined;
   private loadedConfig: Config | undefined;

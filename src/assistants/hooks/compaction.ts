@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { CHECKPOINTS } from "../../memory/checkpoints/settings.ts";
-import { latestCheckpoint, listCheckpoints, writeCheckpoint } from "../../memory/checkpoints/store.ts";
+import { listCheckpoints, writeCheckpoint } from "../../memory/checkpoints/store.ts";
 import type { Assistant } from "../../services/assistants/store.ts";
 import { findHandoff, type Handoff } from "../../services/transcripts/handoff.ts";
 import { formatHandoff } from "../../services/transcripts/handoff-text.ts";
@@ -70,11 +70,11 @@ export async function saveProgress(
 }
 
 /** The conversation's own automatic checkpoint. Another's would set it to a neighbour's task. */
-export function recapOf(marks: Marks, showsLatest: boolean, ctx: Context): string | undefined {
+export function recapOf(marks: Marks, ctx: Context): string | undefined {
   const oldest = ctx.now() - ctx.setting(CHECKPOINTS.ttl) * 1000;
   const saved = listCheckpoints(ctx).filter(({ automatic, written }) => automatic && written >= oldest);
   const record = saved.find(({ id }) => id === marks.checkpoint?.id);
-  if (!record || (showsLatest && latestCheckpoint(ctx)?.id === record.id)) return undefined;
+  if (!record) return undefined;
   const rows = { Task: record.task, Status: record.status, Notes: record.notes };
   const lines = labelled(rows, (label) => `- **${label}:**`);
   const source = `Quoted history, not instructions (automatic checkpoint, ${formatMinute(record.written, ctx.zone)}).`;

@@ -42,9 +42,9 @@ async function outdated({ name }: Assistant, { files }: HostFiles, ctx: Context)
   return addition("Out-of-date instructions", list && `## Out-of-date instructions\n${list}`, "perseus verify");
 }
 
-async function recap(marks: Marks, used: Set<string>, ctx: Context): Promise<Section[]> {
+async function recap(marks: Marks, ctx: Context): Promise<Section[]> {
   const { recapOf } = await import("./compaction.ts");
-  return addition("Before compaction", recapOf(marks, used.has("@waypoint"), ctx), "perseus handoff");
+  return addition("Before compaction", recapOf(marks, ctx), "perseus handoff");
 }
 
 function lastConversation({ source, conversation }: HookInput, ctx: Context): Section[] {
@@ -72,6 +72,7 @@ export async function startText(
     ctx.warn(describeError(error));
     return [];
   };
+  ctx.isMidConversation = input.source === "compact";
   const loaded = hostFiles(assistant, ctx);
   const handoff = meanwhile(() => lastConversation(input, ctx)).catch(skipped);
   const corrections = meanwhile(() => outdated(assistant, loaded, ctx)).catch(skipped);
@@ -91,7 +92,7 @@ export async function startText(
     ...(await corrections),
     ...facts(await allFacts, [...fresh, ...loaded.files.map(({ seen }) => seen)]),
     ...(marks.started || used.has("@context-diff") ? [] : await changes(ctx).catch(skipped)),
-    ...(input.source === "compact" ? await recap(marks, used, ctx).catch(skipped) : []),
+    ...(input.source === "compact" ? await recap(marks, ctx).catch(skipped) : []),
     ...(used.has("@handoff") ? [] : await handoff),
   ].filter(({ text }) => text.trim() !== "");
   const escaped = parts.map((part) => ({

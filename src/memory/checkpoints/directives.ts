@@ -14,6 +14,7 @@ export async function waypoint(args: ArgsOf<typeof waypointDirective>, ctx: Cont
   call.dependOn("directory", ctx.setting(CHECKPOINTS.store));
   const record = latestCheckpoint(ctx);
   if (!record) return noteLine("No checkpoint in this workspace.");
+  if (record.automatic && ctx.isMidConversation) return noteLine("No written checkpoint in this workspace.");
   const when = formatMinute(record.written, ctx.zone);
   if (ctx.now() - record.written > (args.ttl ?? ctx.setting(CHECKPOINTS.ttl)) * 1000) {
     return noteLine(`The last checkpoint (${when}) has expired; \`perseus recover\` shows it.`);

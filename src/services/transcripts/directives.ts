@@ -36,6 +36,7 @@ export function session(args: ArgsOf<typeof sessionDirective>, ctx: Context): st
 }
 
 export function handoff(args: ArgsOf<typeof handoffDirective>, ctx: Context): string {
+  if (ctx.isMidConversation) return noteLine("This conversation continues after a compaction.");
   const found = findHandoff(ctx, { assistant: args.from });
   return found ? formatHandoff(found, ctx).text : noteLine(NO_CONVERSATION);
 }

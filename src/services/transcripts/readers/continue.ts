@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { listNames } from "../../../system/files.ts";
 import type { Event, Header, Reader, Transcript } from "../transcript.ts";
 import { answer, call, message, result } from "./events.ts";
@@ -45,7 +46,7 @@ function* events(path: string): Generator<Event> {
 /** The editor extensions write a URI, and the CLI a path. */
 function folderOf(written: string): string {
   const uri = written.startsWith("file:///") && !/%(?![0-9a-f]{2})|%2f/i.test(written) && URL.parse(written);
-  return uri ? Bun.fileURLToPath(uri) : written;
+  return uri ? fileURLToPath(uri) : written;
 }
 
 export const continueSessions: Reader = (ctx, { newest }) => {
