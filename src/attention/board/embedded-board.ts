@@ -116,10 +116,12 @@ export class EmbeddedBoard implements Board {
 
   async archiveOrder(): Promise<string[]> {
     // Only a regret and its note are written after the comment that archives a card.
-    const sql = `SELECT id FROM cards WHERE status = 'archived' ORDER BY (
-      SELECT seq FROM comments WHERE card = cards.id AND substr(body, 12, 12) NOT IN ('keryx.regret', 'keryx.correc')
-      ORDER BY seq DESC LIMIT 1) DESC, seq DESC`;
-    return this.reading(() => this.database.query(sql).values().flat() as string[]);
+    const sql = `SELECT id, (
+        SELECT seq FROM comments WHERE card = cards.id AND substr(body, 12, 12) NOT IN ('keryx.regret', 'keryx.correc')
+        ORDER BY seq DESC LIMIT 1)
+      FROM cards WHERE status = 'archived' ORDER BY seq DESC`;
+    const rows = this.reading(() => this.database.query(sql).values() as [id: string, comment: number | null][]);
+    return rows.sort((a, b) => (b[1] ?? 0) - (a[1] ?? 0)).map(([id]) => id);
   }
 
   close(): void {

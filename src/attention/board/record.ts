@@ -113,7 +113,9 @@ export function approvalOf(record: CardRecord): CardEvent<"execution-decision"> 
 
 /** The disposition that was derived when the card was made. */
 export function verdictOf(record: CardRecord): CardEvent<"policy-decision"> | undefined {
-  return eventsOf(record, "policy-decision").at(-1);
+  return record.events.findLast(
+    (event): event is CardEvent<"policy-decision"> => event.kind === "policy-decision" && isBelieved(event),
+  );
 }
 
 /** The last outcome of a real run: a timeout writes one before anything has run. */

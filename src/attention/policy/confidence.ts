@@ -1,9 +1,9 @@
 import { plural } from "../../text/markdown.ts";
 import {
-  approvalOf,
   type CardEvent,
   type CardRecord,
   eventsOf,
+  isChoice,
   isOverride,
   isValid,
   type ValidRecord,
@@ -46,16 +46,20 @@ export function regretsOf(record: CardRecord): CardEvent<"regret">[] {
 /** The approvals, dismissals and regrets on a card. It counts as approved once, however often it was retried or copied. */
 export function signalsOf(record: ValidRecord): Signal[] {
   const signals: Signal[] = [];
-  const approval = approvalOf(record);
-  const isCopy = eventsOf(record, "execution-decision").some(({ doc }) => doc.approved_via === COPY_VIA);
-  if (approval && !isCopy)
-    signals.push({
-      kind: isOverride(record.card, approval.doc.selected_option_id) ? "override" : "approval",
-      at: approval.at,
-    });
-  for (const { doc, at } of eventsOf(record, "dismissal-decision"))
-    if (namesPerson(doc.dismissed_by, doc.dismissed_via)) signals.push({ kind: "dismissal", at });
-  for (const { at } of regretsOf(record)) signals.push({ kind: "regret", at });
+  let [approval, isCopy, isRegretted]: [Signal | undefined, boolean, boolean] = [undefined, false, false];
+  // One pass, since the policy view and the metrics do this for every card.
+  for (const event of record.events) {
+    if (event.kind === "regret") isRegretted = true;
+    if (!isChoice(event) || event.taken_back) continue;
+    const { kind, doc, at } = event;
+    if (kind === "dismissal-decision") {
+      if (namesPerson(doc.dismissed_by, doc.dismissed_via)) signals.push({ kind: "dismissal", at });
+    } else if (doc.approved_via === COPY_VIA) isCopy = true;
+    else if (namesPerson(doc.approved_by, doc.approved_via))
+      approval = { kind: isOverride(record.card, doc.selected_option_id) ? "override" : "approval", at };
+  }
+  if (approval && !isCopy) signals.unshift(approval);
+  if (isRegretted) for (const { at } of regretsOf(record)) signals.push({ kind: "regret", at });
   return signals;
 }
 

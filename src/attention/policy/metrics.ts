@@ -70,7 +70,9 @@ export function computeMetrics(records: readonly CardRecord[], window?: Window):
   const isWithin = ({ at }: { at: number }): boolean => !window || (at >= window.from && at <= window.to);
   for (const record of records) {
     if (!isValid(record) || !isMeasured(record)) continue;
-    const [verdict, signals, run] = [verdictOf(record), signalsOf(record), silentRunOf(record)];
+    const verdict = verdictOf(record);
+    const signals = signalsOf(record);
+    const run = verdict?.doc.disposition === "silent" ? silentRunOf(record) : undefined;
     for (const signal of signals) if (isWithin(signal)) counts[COUNTED_AS[signal.kind]]++;
     const isRegretted = signals.some(({ kind }) => kind === "regret");
     if (isRegretted) for (const { doc } of regretsOf(record).filter(isWithin)) escalationRegret[doc.kind]++;

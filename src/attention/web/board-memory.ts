@@ -3,6 +3,7 @@
 import { redactionSettings } from "../../core/secrets.ts";
 import { redactDeep } from "../../text/redaction.ts";
 import { type Status, type Task, type Thread, UNARCHIVED } from "../board/board.ts";
+import { archivedAt } from "../board/fate.ts";
 import { type CardRecord, checkBody } from "../board/record.ts";
 import { type Inbox, listRecords, recordOf } from "../cards/store.ts";
 import { problemLines } from "../cards/validate.ts";
@@ -67,6 +68,7 @@ export class BoardMemory {
   private readonly keptRecords = new PerCard<CardRecord>();
   private readonly keptItems = new PerCard<TaskItem>();
   private lastTasks: { state: string; reply: Uint8Array } | undefined;
+  private lastArchive: { signature: string; ids: string[] } | undefined;
 
   records(inbox: Inbox): Promise<CardRecord[]> {
     return this.keptRecords.current(inbox, {
@@ -74,6 +76,18 @@ export class BoardMemory {
       one: (thread) => recordOf(inbox, thread),
       all: () => listRecords(inbox),
     });
+  }
+
+  /** The last one archived first. Each letter of a search asks again, so the order is kept until the board changes. */
+  async archivedIds(inbox: Inbox): Promise<readonly string[]> {
+    const { board } = inbox;
+    if (!board.archiveOrder) {
+      const records = (await listRecords(inbox, { statuses: ["archived"] })).reverse();
+      return records.sort((a, b) => archivedAt(b) - archivedAt(a)).map(({ task }) => task.id);
+    }
+    const signature = await board.signature();
+    if (this.lastArchive?.signature !== signature) this.lastArchive = { signature, ids: await board.archiveOrder() };
+    return this.lastArchive.ids;
   }
 
   /** The reply of `/api/tasks`, masked and encoded: every card that is not archived, whole. */

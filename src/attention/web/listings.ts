@@ -3,10 +3,11 @@ import { type Status, type Task, total, WAITING } from "../board/board.ts";
 import { archivedAt, type Fate, fateOf } from "../board/fate.ts";
 import { checkBody, eventsOf, milliseconds } from "../board/record.ts";
 import type { Card, Option } from "../cards/schemas.ts";
-import { getRecord, type Inbox, listRecords } from "../cards/store.ts";
+import { getRecord, type Inbox } from "../cards/store.ts";
 import { URGENCIES } from "../cards/vocabulary.ts";
 import { listSources, troubleWith } from "../loop/store.ts";
 import { primaryOption } from "../policy/disposition.ts";
+import type { BoardMemory } from "./board-memory.ts";
 
 export type ListName = "inbox" | "log" | "archive";
 
@@ -78,8 +79,8 @@ function lastMoved({ completed_at, started_at, created_at }: Task): number {
 
 /** Unfinished work first. */
 function byRecency(tasks: readonly Task[]): Task[] {
-  const isDone = (task: Task): number => Number(task.status === "done");
-  return tasks.toReversed().sort((a, b) => isDone(a) - isDone(b) || lastMoved(b) - lastMoved(a));
+  const keyed = tasks.map((task) => ({ task, isDone: Number(task.status === "done"), at: lastMoved(task) })).reverse();
+  return keyed.sort((a, b) => a.isDone - b.isDone || b.at - a.at).map(({ task }) => task);
 }
 
 function rowOf(task: Task, card: Card | undefined): Row {
@@ -100,13 +101,6 @@ function rowOf(task: Task, card: Card | undefined): Row {
   };
 }
 
-/** The last one archived first. */
-async function archivedIds(inbox: Inbox): Promise<string[]> {
-  if (inbox.board.archiveOrder) return inbox.board.archiveOrder();
-  const records = (await listRecords(inbox, { statuses: STATUSES.archive })).reverse();
-  return records.sort((a, b) => archivedAt(b) - archivedAt(a)).map(({ task }) => task.id);
-}
-
 async function decidedRows(inbox: Inbox, ids: readonly string[]): Promise<Row[]> {
   const rows: Row[] = [];
   for (let start = 0; start < ids.length; start += RECORDS_AT_ONCE) {
@@ -123,7 +117,13 @@ async function decidedRows(inbox: Inbox, ids: readonly string[]): Promise<Row[]>
 }
 
 /** The first `limit` cards of a list that hold every word of `query`. */
-export async function listing(inbox: Inbox, list: ListName, query: string, limit: number): Promise<Listing> {
+export async function listing(
+  inbox: Inbox,
+  memory: BoardMemory,
+  list: ListName,
+  query: string,
+  limit: number,
+): Promise<Listing> {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = ({ id, title, result, body }: Task): boolean => {
     const { summary, source, origin_descriptor, class: kind } = uncheckedCard(body);
@@ -146,7 +146,7 @@ export async function listing(inbox: Inbox, list: ListName, query: string, limit
   if (list === "log") ids = byRecency(await find()).map(({ id }) => id);
   else {
     const found = words.length > 0 ? new Set((await find()).map(({ id }) => id)) : undefined;
-    ids = (await archivedIds(inbox)).filter((id) => found?.has(id) ?? true);
+    ids = (await memory.archivedIds(inbox)).filter((id) => found?.has(id) ?? true);
   }
   return { ok: true, total: ids.length, rows: await decidedRows(inbox, ids.slice(0, limit)) };
 }

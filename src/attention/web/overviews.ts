@@ -1,5 +1,5 @@
 import type { Context } from "../../core/context.ts";
-import { DAY_MS, formatDay } from "../../text/time.ts";
+import { DAY_MS, formatDay, MINUTE_MS } from "../../text/time.ts";
 import { silentRunOf } from "../board/fate.ts";
 import { type CardRecord, isChoice, milliseconds, verdictOf } from "../board/record.ts";
 import { type Inbox, thresholdsOf } from "../cards/store.ts";
@@ -9,6 +9,9 @@ import { computeMetrics, isMeasured, type Metrics } from "../policy/metrics.ts";
 import { type PolicyView, showPolicy } from "../policy/policy.ts";
 import { collectorsWithPolicy } from "../policy/policy-file.ts";
 import { isWaitingProposal } from "../policy/void-proposals.ts";
+
+/** Every zone's midnight falls on a quarter of an hour, so the day is worked out once for each. */
+const SLOT_MS = 15 * MINUTE_MS;
 
 export interface CollectorPolicy extends PolicyView {
   /** Proposals that are in the inbox already. */
@@ -69,8 +72,10 @@ export function activity(records: readonly CardRecord[], count: number, ctx: Con
     review: 0,
     interrupt: 0,
   }));
+  const indexes = new Map<number, number>();
+  const indexOf = (slot: number): number => (Date.parse(formatDay(slot * SLOT_MS, zone)) - first) / DAY_MS;
   for (const record of records) {
-    const day = days[(Date.parse(formatDay(milliseconds(record.task.created_at), zone)) - first) / DAY_MS];
+    const day = days[indexes.getOrInsertComputed(Math.floor(milliseconds(record.task.created_at) / SLOT_MS), indexOf)];
     if (day && isMeasured(record)) day[courseOf(record)]++;
   }
   const from = first - zone.offsetMinutes(first) * 60_000;

@@ -82,10 +82,10 @@ export const ROUTES: Readonly<Record<string, Route>> = {
   // The rest serve the page.
   "GET /api/pulse": { run: ({ inbox, isDemo }) => pulse(inbox, isDemo), isListing: true },
   "GET /api/cards": {
-    run({ inbox, input }) {
+    run({ inbox, input, memory }) {
       const lists = z._default(z.enum(["inbox", "log", "archive"]), "inbox");
       const { list, q, limit } = fieldsOf(input, { list: lists, q: text, limit: count(PAGE_ROWS, MAX_ROWS) });
-      return listing(inbox, list, q ?? "", limit);
+      return listing(inbox, memory, list, q ?? "", limit);
     },
     isListing: true,
   },
