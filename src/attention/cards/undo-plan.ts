@@ -15,6 +15,12 @@ const SHAPES = {
   corrective_card: { class: "keryx:corrective-review", prefix: "corrective", title: "Cannot be undone" },
 } as const;
 
+/** The card that this one reverses or corrects. */
+export function undoneCardId(card: Card): string | undefined {
+  const shape = [SHAPES.reverse, SHAPES.correct].find((each) => each.class === card.class);
+  return shape && card.external_id.slice(shape.prefix.length + 1);
+}
+
 function executedOption(record: ValidRecord): Option | undefined {
   // An approval does not show that the option ran, unless the card was also completed.
   const decision =

@@ -24,5 +24,9 @@ export function briefFor(card: Card, { option, by, feedback }: Grant): string {
   ].join("\n\n");
 }
 
+export function inWorktree(branch: string): string {
+  return `You are in a git worktree of your own, on the branch ${branch}. What you change here is committed for you. Leave the user's checkout alone.`;
+}
+
 export const REPORTING =
   "Reply with the result in a few sentences. If you changed anything, add a line `CHANGED: what`. If you did not finish, add a line `BLOCKED: why`.";

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { readReply } from "../../services/workers/reply.ts";
-import { runWorker } from "../../services/workers/store.ts";
+import { runWorker, type WorkOrder } from "../../services/workers/store.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { removeFile } from "../../system/writes.ts";
 import { oneLine } from "../../text/markdown.ts";
@@ -14,8 +14,9 @@ import type { CardRecord, ValidRecord } from "../board/record.ts";
 import { claimCard, finishRun, flagForReview, type Grant, mayRun, type Result } from "../cards/runs.ts";
 import { getRecord, type Inbox, listRecords } from "../cards/store.ts";
 import { NOT_RUN, URGENCIES } from "../cards/vocabulary.ts";
+import { onBranch, siteFor } from "./card-branch.ts";
 import { gistOfError } from "./programs.ts";
-import { briefFor, REPORTING } from "./prompt.ts";
+import { briefFor, inWorktree, REPORTING } from "./prompt.ts";
 import { mayRunHere } from "./scope.ts";
 
 export interface Run {
@@ -52,23 +53,26 @@ export async function flagCrashedRuns(inbox: Inbox): Promise<Run[]> {
   return runs;
 }
 
-/** Throws a `Failure` that says why the card needs a person. */
-async function perform({ task, card }: ValidRecord, grant: Grant, ctx: Context): Promise<Result> {
-  const logPath = runFile(task.id, "log", ctx);
-  const { failure, output, errors } = await runWorker(
-    {
-      prompt: `${briefFor(card, grant)}\n\n${REPORTING}\n`,
-      mode: grant.option.reversibility === "read_only" ? "read-only" : "write",
-      folder: ctx.workspace,
-      logPath,
-      env: { KERYX_TASK_ID: task.id },
-    },
-    ctx,
-  );
+async function askWorker(order: WorkOrder, ctx: Context): Promise<Result> {
+  const { failure, output, errors } = await runWorker(order, ctx);
   const { summary, changed, blocked } = readReply(output);
   if (failure === undefined && blocked === undefined) return { summary, changed };
   const said = oneLine(blocked ?? gistOfError(errors || output), 500).replace(/\.$/, "");
-  throw new Failure(`${failure ?? "the worker did not finish"}${said && `: ${said}`}`, { hint: `See ${logPath}.` });
+  throw new Failure(`${failure ?? "the worker did not finish"}${said && `: ${said}`}`, {
+    hint: `See ${order.logPath}.`,
+  });
+}
+
+/** Throws a `Failure` that says why the card needs a person. */
+async function perform(record: ValidRecord, grant: Grant, ctx: Context): Promise<Result> {
+  const { task, card } = record;
+  const logPath = runFile(task.id, "log", ctx);
+  const mode = grant.option.reversibility === "read_only" ? "read-only" : "write";
+  const site = mode === "write" ? await siteFor(record, logPath, ctx) : undefined;
+  const prompt = `${[briefFor(card, grant), site && inWorktree(site.branch), REPORTING].filter(Boolean).join("\n\n")}\n`;
+  const work = (folder: string): Promise<Result> =>
+    askWorker({ prompt, mode, folder, logPath, env: { KERYX_TASK_ID: task.id } }, ctx);
+  return site ? onBranch(site, task.title, work, ctx) : work(ctx.workspace);
 }
 
 async function runClaimed(inbox: Inbox, id: string): Promise<Run | undefined> {

@@ -181,7 +181,14 @@ test("a rule is revoked at once, even after a revocation was dismissed", async (
   await inbox.keryx(`dismiss ${(await inbox.keryx("policy revoke mail --rule r-receipts")).id}`);
   const { page } = await open(`${(await serve(inbox.box)).link}#/policy`);
   await shown(page, "It needs warming confidence, and the class is cold.");
+  // With animations stopped, the dialog stays as it is when the second half of a double tap lands on it.
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Animation.setPlaybackRate", { playbackRate: 0 });
   await press(page, "Revoke…");
+  const { x, y } = await page.getByRole("button", { name: "Yes, revoke" }).boundingBox();
+  await page.mouse.click(x + 9, y + 9);
+  expect(await page.locator("dialog[open]").count()).toBe(1);
+  await devtools.send("Animation.setPlaybackRate", { playbackRate: 1 });
   await press(page, "Yes, revoke");
   await shown(page, "is revoked");
   expect((await inbox.keryx("policy show keryx-mail")).rules).toEqual([]);
