@@ -7,6 +7,7 @@ import { Context } from "../../src/core/context.ts";
 import { shortlistedNames } from "../../src/memory/checkpoints/shortlist.ts";
 import { FEATURES } from "../../src/registry.ts";
 import { readHealth, writeHeartbeat } from "../../src/servers/watch/store.ts";
+import { FURNISHINGS } from "../../src/services/workers/workplace.ts";
 import { describeError } from "../../src/system/failure.ts";
 import { PROGRESS as WAVE_PROGRESS } from "../../src/team/waves/store.ts";
 import { sha256 } from "../../src/text/scalars.ts";
@@ -81,6 +82,14 @@ const JSON_FORMATS = [
       WAVE_PROGRESS.write(box.path("progress.json"), PROGRESS),
     ]),
   ],
+  [
+    "Furnishings",
+    "furnishings.json",
+    direct((_, box) => [
+      FURNISHINGS.read(box.path("furnishings.json")),
+      FURNISHINGS.write(box.path("furnishings.json"), { files: [".env"], leavings: [] }),
+    ]),
+  ],
   ["Its tally", "suggestion-tally.json", skill, "suggest deploy"],
   [
     "Skill candidate",
@@ -153,6 +162,7 @@ const OTHER_FORMATS = [
 const NOT_HERE = [
   "Managed block",
   "Saved copies",
+  "A plan that is being added",
   "Narrative archive",
   "Worktree id",
   "Hermes comment cache",

@@ -5,11 +5,12 @@ import { parseArgs } from "node:util";
 import { installCheck, renderedCheck } from "./checks/install.ts";
 import { placesCheck } from "./checks/places.ts";
 import { teamCheck } from "./checks/team.ts";
+import { wavesCheck } from "./checks/waves.ts";
 import { workerCheck } from "./checks/worker.ts";
 import { CLIENTS, type Client } from "./clients.ts";
 import { type Check, Trial } from "./trial.ts";
 
-const CHECKS: Check[] = [installCheck, renderedCheck, placesCheck, workerCheck, teamCheck];
+const CHECKS: Check[] = [installCheck, renderedCheck, placesCheck, workerCheck, wavesCheck, teamCheck];
 
 /** Qwen Code and pi need this one. */
 const NODE = "nodejs>=22.19";

@@ -10,17 +10,16 @@ export interface ToolCall {
 
 type Event = { type?: string; [key: string]: unknown };
 
-const TEXT = "Done.";
 const MAX_WAIT_MS = 5000;
 
-function anthropic(call?: ToolCall): Event[] {
+function anthropic(call: ToolCall | undefined, text: string): Event[] {
   const usage = { input_tokens: 1, output_tokens: 1 };
   const block = call
     ? { type: "tool_use", id: `toolu_${crypto.randomUUID().slice(0, 8)}`, name: call.name, input: {} }
     : { type: "text", text: "" };
   const delta = call
     ? { type: "input_json_delta", partial_json: JSON.stringify(call.input) }
-    : { type: "text_delta", text: TEXT };
+    : { type: "text_delta", text };
   const id = `msg_${crypto.randomUUID()}`;
   return [
     { type: "message_start", message: { id, type: "message", role: "assistant", model: "mock", content: [], usage } },
@@ -32,14 +31,14 @@ function anthropic(call?: ToolCall): Event[] {
   ];
 }
 
-function responses(call?: ToolCall): Event[] {
+function responses(call: ToolCall | undefined, text: string): Event[] {
   const payload =
     typeof call?.input === "string"
       ? { type: "custom_tool_call", input: call.input }
       : { type: "function_call", arguments: JSON.stringify(call?.input) };
   const item = call
     ? { call_id: crypto.randomUUID(), name: call.name, namespace: call.namespace, ...payload }
-    : { type: "message", role: "assistant", id: "m1", content: [{ type: "output_text", text: TEXT }] };
+    : { type: "message", role: "assistant", id: "m1", content: [{ type: "output_text", text }] };
   return [
     { type: "response.created", response: { id: "r1" } },
     { type: "response.output_item.done", item },
@@ -47,23 +46,23 @@ function responses(call?: ToolCall): Event[] {
   ];
 }
 
-function chatCompletions(call?: ToolCall): Event[] {
+function chatCompletions(call: ToolCall | undefined, text: string): Event[] {
   const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
   const delta = call
     ? { tool_calls: [{ index: 0, id: `c${crypto.randomUUID().slice(0, 8)}`, type: "function", function: called }] }
-    : { content: TEXT };
+    : { content: text };
   return [
     { id: "r1", choices: [{ index: 0, delta: { role: "assistant", ...delta } }] },
     { id: "r1", choices: [{ index: 0, delta: {}, finish_reason: call ? "tool_calls" : "stop" }] },
   ];
 }
 
-function gemini(call?: ToolCall): Event[] {
-  const part = call ? { functionCall: { name: call.name, args: call.input } } : { text: TEXT };
+function gemini(call: ToolCall | undefined, text: string): Event[] {
+  const part = call ? { functionCall: { name: call.name, args: call.input } } : { text };
   return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] }];
 }
 
-function protocolOf(path: string): (call?: ToolCall) => Event[] {
+function protocolOf(path: string): (call: ToolCall | undefined, text: string) => Event[] {
   if (path.endsWith("/messages")) return anthropic;
   if (path.endsWith("/responses")) return responses;
   return path.endsWith("/chat/completions") ? chatCompletions : gemini;
@@ -72,6 +71,8 @@ function protocolOf(path: string): (call?: ToolCall) => Event[] {
 export class MockModel {
   /** The body of each request. */
   readonly requests: string[] = [];
+  /** The answer that is no tool call. */
+  text = "Done.";
   /** How many web searches Codex has asked of its provider. */
   searches = 0;
   /** Made in answer to the next request that offers this tool. Every other answer is plain text. */
@@ -105,7 +106,7 @@ export class MockModel {
       return new Response("{}", { status: 404 });
     }
     if (body) this.requests.push(body);
-    const events = protocolOf(new URL(request.url).pathname)(await this.callFor(body));
+    const events = protocolOf(new URL(request.url).pathname)(await this.callFor(body), this.text);
     const stream = events.map(
       (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
     );

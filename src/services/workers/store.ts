@@ -101,6 +101,10 @@ export function workerLaunch(mode: WorkerMode, ctx: Context, agent?: WorkerAgent
   const shared = own.length > 0 ? undefined : sharedWorker(mode, ctx);
   const command = shared ? ctx.setting(shared) : own;
   const preset = presetLaunch(command, mode, ctx.host.env);
+  if (!preset && presetLaunch(command, "write", ctx.host.env))
+    throw new Failure(`the work is read-only, and ${command[0]} has no read-only form`, {
+      hint: "Choose another worker for it.",
+    });
   // The extra arguments are written for the shared worker, and another program may not know them.
   const argv = [...(preset?.argv ?? command), ...(shared ? ctx.setting(WORKER.extraArgs) : [])];
   const launch = { argv, env: { ...preset?.env, [WORKER_MODE_VARIABLE]: mode } };

@@ -10,10 +10,11 @@ export function withoutTools(launch: Launch, isPreset: boolean, { name, lacks }:
   const tools = lacks.flatMap((capability) => assistant?.adapter.toolMap?.[capability] ?? []);
   if (assistant?.name === "claude-code")
     return { ...launch, argv: [...launch.argv, `--disallowedTools=${tools.join(",")}`] };
-  if (assistant?.name === "opencode") {
-    const own = Bun.JSONC.parse(ctx.host.env.OPENCODE_PERMISSION || "{}") as object;
+  if (assistant?.hooks?.plugin === "opencode") {
+    const variable = `${assistant.name.toUpperCase()}_PERMISSION`;
+    const own = Bun.JSONC.parse(ctx.host.env[variable] || "{}") as object;
     const permission = { ...own, ...Object.fromEntries(tools.map((tool) => [tool, "deny"])) };
-    return { ...launch, env: { ...launch.env, OPENCODE_PERMISSION: JSON.stringify(permission) } };
+    return { ...launch, env: { ...launch.env, [variable]: JSON.stringify(permission) } };
   }
   if (lacks.includes("execute"))
     ctx.warn(

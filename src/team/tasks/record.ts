@@ -79,10 +79,19 @@ function requireWholeFrontmatter(text: string, path: string): void {
   });
 }
 
+/** People and Backlog.md write `assignee: @ada`, which YAML does not allow without quotes. */
+function withQuotedHandles(text: string): string {
+  const parts = text.includes("@") ? splitFrontmatter(text) : undefined;
+  if (!parts) return text;
+  const line = /^(?:assignee|reporter|agent|claimed_by):[ \t]*\[?@.*/gim;
+  const yaml = parts.yaml.replace(line, (whole) => whole.replace(/(?<=[:,[ ])@[\w./-]+(?= *(?:[,\]#]|$))/g, '"$&"'));
+  return parts.opening + yaml + parts.closing + parts.body;
+}
+
 export function parseTask(text: string, path: string): Task {
   if (text.trim() === "")
     throw new Failure("it is empty", { place: { file: path }, hint: "Give it a `# title`, or delete it." });
-  const { fields: written, body } = parseFrontmatter(text, path);
+  const { fields: written, body } = parseFrontmatter(withQuotedHandles(text), path);
   if (body === text) requireWholeFrontmatter(text, path);
   const fields: YamlMap = {};
   for (const key in written) fields[plainName(key)] = written[key] ?? null;
@@ -111,7 +120,8 @@ export function parseTask(text: string, path: string): Task {
 }
 
 /** Each key keeps the spelling that the file gave it. An empty text removes its key. */
-export function withTaskFields(text: string, changes: WritableMap, path: string): string {
+export function withTaskFields(written: string, changes: WritableMap, path: string): string {
+  const text = withQuotedHandles(written);
   const keys = Object.keys(parseFrontmatter(text, path).fields);
   const status = isBacklog(dirname(path)) && BACKLOG_STATUSES[String(changes.status)];
   const spelled = Object.entries(status ? { ...changes, status } : changes).map(

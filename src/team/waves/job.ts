@@ -1,10 +1,10 @@
 // Takes one task from its worker, through the check and the review, to a result.
 import type { Context } from "../../core/context.ts";
-import { type FileChange, History } from "../../services/git/history.ts";
+import { History } from "../../services/git/history.ts";
 import { readAgent, type WorkerAgent } from "../../services/workers/agents.ts";
 import { readReply } from "../../services/workers/reply.ts";
 import { WORKER } from "../../services/workers/settings.ts";
-import { runWorker, type WorkResult } from "../../services/workers/store.ts";
+import { runWorker, type WorkerMode, type WorkResult } from "../../services/workers/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { isRunning } from "../../system/writes.ts";
@@ -14,7 +14,7 @@ import { agentOf, changesNothing, type RunResult } from "../tasks/task-keys.ts";
 import { type Briefing, MAX_DIFF_LENGTH, readVerdict, reviewPrompt, workPrompt } from "./prompts.ts";
 import { diffSummary, outputEnd, UNCHECKED } from "./report.ts";
 import type { RunPlaces } from "./store.ts";
-import type { TaskBranch } from "./task-branch.ts";
+import type { Delivery, TaskBranch } from "./task-branch.ts";
 
 const ORPHAN_POLL_MS = 200;
 const MAX_SUMMARY_LENGTH = 600;
@@ -28,12 +28,6 @@ const REFUSAL =
 interface Objection {
   reason: string;
   details: string;
-}
-
-interface Delivery {
-  commit: string;
-  from: string;
-  changes: FileChange[];
 }
 
 export class Job {
@@ -74,9 +68,13 @@ export class Job {
     return new Failure(objection.reason, { hint });
   }
 
-  private ask(prompt: string, agent: WorkerAgent | undefined, onStart?: (pid: number) => void): Promise<WorkResult> {
+  private ask(
+    prompt: string,
+    mode: WorkerMode,
+    agent: WorkerAgent | undefined,
+    onStart?: (pid: number) => void,
+  ): Promise<WorkResult> {
     const { task, branch, ctx } = this;
-    const mode = onStart && !agent?.lacks.includes("edit") ? "write" : "read-only";
     const env = { PERSEUS_TASK_ID: task.id, KERYX_TASK_ID: task.id };
     const errand = { folder: branch.workplace.folder, logPath: branch.places.log, env, onStart };
     return runWorker({ ...errand, prompt: ctx.redact(prompt), mode, agent }, ctx);
@@ -88,7 +86,8 @@ export class Job {
     branch.record("working", { began });
     const onStart = (pid: number): void =>
       branch.record("working", { began, worker: { pid, until: Date.now() + ctx.setting(WORKER.timeout) * 1000 } });
-    const result = await this.ask(workPrompt(this.task, briefing), briefing.agent, onStart);
+    const mode = briefing.agent?.lacks.includes("edit") ? "read-only" : "write";
+    const result = await this.ask(workPrompt(this.task, briefing), mode, briefing.agent, onStart);
     const { summary, blocked } = readReply(result.output);
     if (!result.failure && blocked === undefined)
       return branch.record("finished", {
@@ -126,7 +125,9 @@ export class Job {
     const reviewer = await readAgent(name, ctx);
     const paths = changes.map(({ path }) => path);
     const diff = await new History(site.repository, ctx).diff(from, commit, paths, MAX_DIFF_LENGTH);
-    const answer = await branch.workplace.inspect(() => this.ask(reviewPrompt(task, reviewer, diff, check), reviewer));
+    const answer = await branch.workplace.inspect(() =>
+      this.ask(reviewPrompt(task, reviewer, diff, check), "read-only", reviewer),
+    );
     const verdict = answer.failure ? undefined : readVerdict(answer.output);
     if (!verdict) {
       const cause = answer.failure ?? "it gave no verdict";
@@ -168,7 +169,13 @@ export class Job {
       const check = ctx.setting(WORKER.check);
       if (isDue)
         await this.work({ branch: places.branch, agent, dependencies, check, isAgain, advice, objection }, tip);
-      const delivery = await this.deliver(changesNothing(task) || agent?.lacks.includes("edit") === true);
+      const isReader = agent?.lacks.includes("edit") === true;
+      const delivery = await this.deliver(isReader || changesNothing(task));
+      if (isReader && delivery.changes.length > 0)
+        throw this.refuse({
+          reason: `the agent ${name} may not edit, and made ${diffSummary(delivery.changes)}`,
+          details: "",
+        });
       // A second look at the same work could only pass by chance.
       if (sentBack > 0 && delivery.commit === tip) {
         const reason = `${objection?.split("\n", 1)[0]}; the worker then changed nothing`;

@@ -30,6 +30,8 @@ function obstacle(task: Task, find: Finder): string | undefined {
   if (task.status === "blocked") return `it is blocked; \`perseus agora release ${task.id}\` opens it again`;
   if (!isLeftOver && task.claimedBy && task.status !== "completed") return `it is claimed by ${task.claimedBy}`;
   if (!isLeftOver && task.status !== "open") return `it is ${task.status}`;
+  const unknown = task.dependsOn.find((name) => find(name).length === 0);
+  if (unknown) return `it depends on ${unknown}, which is no longer on the board`;
   const away = task.dependsOn.flatMap(find).find(({ status, worktree }) => status === "completed" && worktree);
   return away && `${away.id} is completed in ${away.worktree}, and not merged here`;
 }

@@ -13,6 +13,13 @@ import { type Places, PROGRESS, type Progress, placesOf, type RunPlaces, subject
 
 const YOUR_BRANCH = "your branch";
 
+/** A task's result so far. Its own `changes` are those between `from` and `commit`. */
+export interface Delivery {
+  commit: string;
+  from: string;
+  changes: FileChange[];
+}
+
 export class TaskBranch {
   readonly places: Places;
   readonly workplace: Workplace;
@@ -117,7 +124,7 @@ export class TaskBranch {
   }
 
   /** What the task's own commits changed, over all attempts, and the commit to compare with. */
-  async ownChanges(tip: string): Promise<{ from: string; changes: FileChange[] }> {
+  private async ownChanges(tip: string): Promise<Omit<Delivery, "commit">> {
     const { history } = this.completed;
     const from = this.progress?.start ?? (await history.mergeBase(tip, this.site.base)) ?? this.site.base;
     const [changes, own] = await Promise.all([history.changes(from, tip), this.ownFiles(tip)]);
@@ -125,7 +132,7 @@ export class TaskBranch {
   }
 
   /** Commits a successful worker's result. An edit of the task's own file is taken back, as the run writes that file. */
-  async deliver(): Promise<{ commit: string; from: string; changes: FileChange[] }> {
+  async deliver(): Promise<Delivery> {
     const commit = await this.save("");
     const { from, changes } = await this.ownChanges(commit);
     const file = displayPath(this.task.path, this.site.repository.workTree);
