@@ -10,6 +10,7 @@ import {
   matrixBytes,
   PANEL_WIDTH,
   PIECE_BYTES,
+  RUN_LENGTH,
   SALIENCE_UNIT,
   WEIGHTS_BYTES,
 } from "../../src/search/encoder/layout.ts";
@@ -65,7 +66,9 @@ function packMatrix(weights: Float32Array, biases: Float32Array): Int8Array {
     const { scale, levels } = quantize(rowOf(weights, output, from));
     const lane = output % PANEL_WIDTH;
     const panel = matrixBytes(from, output - lane);
-    for (let i = 0; i < from; i++) packed[panel + (i >> 1) * 2 * PANEL_WIDTH + 2 * lane + (i & 1)] = levels[i];
+    for (let i = 0; i < from; i += RUN_LENGTH) {
+      packed.set(levels.subarray(i, i + RUN_LENGTH), panel + i * PANEL_WIDTH + lane * RUN_LENGTH);
+    }
     const tail = (panel + from * PANEL_WIDTH) / 4;
     floats[tail + lane] = scale;
     floats[tail + PANEL_WIDTH + lane] = bias;

@@ -4,8 +4,8 @@
 //   pieces     for each, a float that scales it and `DIMENSIONS` signed bytes
 //   positions  a row of floats for each place in a text
 //   network    a norm, then for each layer: matrix (query, key, value), matrix, norm, matrix, matrix, norm
-// A norm is a row of gains and a row of biases. A matrix is a panel for every eight outputs: for each pair of inputs,
-// each output's two weights as signed bytes; then eight floats that scale the outputs, and eight biases.
+// A norm is a row of gains and a row of biases. A matrix is a panel for every eight outputs: for each run of 16 inputs,
+// each output's weights as signed bytes; then eight floats that scale the outputs, and eight biases.
 
 /** Raise it when a text would get another vector, so that stored vectors are made again. */
 export const ENCODER_VERSION = 1;
@@ -16,6 +16,7 @@ export const PIECES = 30_522;
 /** The model was trained on texts of this many pieces, counting a mark at each end. */
 export const MAX_PIECES = 128;
 export const PANEL_WIDTH = 8;
+export const RUN_LENGTH = 16;
 /** The byte of a salience of 1. */
 export const SALIENCE_UNIT = 100;
 

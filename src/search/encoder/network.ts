@@ -3,6 +3,7 @@ import { openAsset } from "../../system/assets.ts";
 import {
   DIMENSIONS,
   INNER_WIDTH,
+  LAYER_BYTES,
   LAYERS,
   MAX_PIECES,
   matrixBytes,
@@ -13,7 +14,7 @@ import {
   PIECES_AT,
   POSITIONS_AT,
   ROW_BYTES,
-  WEIGHTS_BYTES,
+  RUN_LENGTH,
 } from "./layout.ts";
 import { modelFiles } from "./model-files.ts";
 import { weightsFile } from "./pieces.ts";
@@ -21,7 +22,7 @@ import { weightsFile } from "./pieces.ts";
 /** `multiply` takes this many tokens at once. */
 const TILE = 4;
 const PAGE_BYTES = 65_536;
-const COPY_BYTES = 262_144;
+const COPY_BYTES = 65_536;
 
 // The kernel's memory.
 const STATE = 0;
@@ -32,7 +33,8 @@ const STEPS = QUANTIZED + MAX_PIECES * INNER_WIDTH * 2;
 const SHARES = STEPS + MAX_PIECES * 4;
 const POSITIONS = SHARES + MAX_PIECES * 8;
 const NETWORK = POSITIONS + NETWORK_AT - POSITIONS_AT;
-const END = POSITIONS + WEIGHTS_BYTES - POSITIONS_AT;
+const FIRST_LAYER = NETWORK + NORM_BYTES;
+const END = FIRST_LAYER + LAYERS * LAYER_BYTES;
 
 interface Kernel {
   memory: { buffer: ArrayBuffer; grow(pages: number): void };
@@ -44,17 +46,24 @@ interface Kernel {
 }
 
 let loaded: Kernel | undefined;
+let runs = 0;
+
+function copyIn({ memory }: Kernel, start: number, length: number, place: number): void {
+  const bytes = new Uint8Array(memory.buffer);
+  for (let at = 0; at < length; at += COPY_BYTES) {
+    const part = weightsFile().read(start + at, Math.min(COPY_BYTES, length - at));
+    bytes.set(part, place + at);
+    // Freed at once, its pages serve the next part.
+    if (part.length === COPY_BYTES) (part.buffer as ArrayBuffer).transfer(0);
+  }
+}
 
 function load(): Kernel {
-  const file = weightsFile();
   const { read, size } = openAsset(modelFiles().kernel);
   const code = read(0, size) as Uint8Array<ArrayBuffer>;
   const kernel = new WebAssembly.Instance(new WebAssembly.Module(code)).exports as unknown as Kernel;
   kernel.memory.grow(Math.ceil(END / PAGE_BYTES));
-  const memory = new Uint8Array(kernel.memory.buffer);
-  for (let at = POSITIONS_AT; at < WEIGHTS_BYTES; at += COPY_BYTES) {
-    memory.set(file.read(at, Math.min(COPY_BYTES, WEIGHTS_BYTES - at)), POSITIONS + at - POSITIONS_AT);
-  }
+  copyIn(kernel, POSITIONS_AT, FIRST_LAYER - POSITIONS, POSITIONS);
   return kernel;
 }
 
@@ -72,7 +81,8 @@ export function runNetwork(pieces: readonly number[]): Float32Array {
   };
   const transform = (input: number, from: number, output: number, to: number): void => {
     for (let token = 0; token < count; token++) {
-      kernel.quantize(input + token * from * 4, from, QUANTIZED + token * from * 2, STEPS + token * 4);
+      const place = QUANTIZED + (token - (token % TILE)) * from * 2 + (token % TILE) * RUN_LENGTH * 2;
+      kernel.quantize(input + token * from * 4, from, place, STEPS + token * 4);
     }
     for (let column = 0; column < to; column += PANEL_WIDTH) {
       for (let token = 0; token < count; token += TILE) {
@@ -90,6 +100,9 @@ export function runNetwork(pieces: readonly number[]): Float32Array {
   });
   normalize(POSITIONS);
   for (let layer = 0; layer < LAYERS; layer++) {
+    // Most calls encode one text, and fresh memory is slow to get, so the first text's layers take turns in one place.
+    weights = FIRST_LAYER + (runs > 0 ? layer * LAYER_BYTES : 0);
+    if (runs < 2) copyIn(kernel, NETWORK_AT + NORM_BYTES + layer * LAYER_BYTES, LAYER_BYTES, weights);
     transform(STATE, DIMENSIONS, WIDE, 3 * DIMENSIONS);
     for (let token = 0; token < count; token++) kernel.attend(WIDE, count, token, SHARES, CHANGE + token * ROW_BYTES);
     transform(CHANGE, DIMENSIONS, CHANGE, DIMENSIONS);
@@ -99,6 +112,7 @@ export function runNetwork(pieces: readonly number[]): Float32Array {
     transform(WIDE, INNER_WIDTH, CHANGE, DIMENSIONS);
     normalize(CHANGE);
   }
+  runs++;
   const sum = state.slice(0, DIMENSIONS);
   for (let row = DIMENSIONS; row < state.length; row += DIMENSIONS) {
     for (let i = 0; i < DIMENSIONS; i++) sum[i] = (sum[i] as number) + (state[row + i] as number);
