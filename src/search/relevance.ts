@@ -1,14 +1,14 @@
 // The one rule by which everything is ranked. spec/search.md gives the data behind each number.
 
 /** When the best match is below this, say that nothing fits. Meaning alone adds a result from here. */
-export const FITS = 0.3;
+export const FITS = 0.28;
 /** About one off-topic query in ten has a match with this much. */
 export const FITS_WELL = 0.38;
 /** A best match with at least this much is right about three times in four. */
-export const CONFIDENT = 0.48;
+export const CONFIDENT = 0.5;
 
-const WORDS_BESIDE_MEANING = 0.4;
-const WORDS_ALONE = 2.5;
+const WORDS_BESIDE_MEANING = 0.6;
+const WORDS_ALONE = 3;
 
 /**
  * From 0 to 1: the cosine, and shared words close part of the gap that it leaves. `lexical` is BM25 as a share of the

@@ -1,16 +1,19 @@
 import { type Database, openInMemory, type SqlValue, writeIfPossible } from "../system/database.ts";
 import { ENCODER_VERSION } from "./encoder/layout.ts";
 import { excerptOf, MATCH_END, MATCH_START } from "./excerpt.ts";
+import { languageOf } from "./languages.ts";
 import { cosineOf, encode, type Vector } from "./meaning.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { FITS, relevance } from "./relevance.ts";
 import { codeTokens, withoutWordBreaks, withWordBreaks } from "./tokens.ts";
+import { variantsOf, variantTokens } from "./variants.ts";
 import { asVector, type VectorSource } from "./vector-store.ts";
 
 /** Change the comment in it whenever tokens change, so that stored indexes are rebuilt. */
-export const TEXT_INDEX_SCHEMA = `/* tokens 1, encoder ${ENCODER_VERSION} */
+export const TEXT_INDEX_SCHEMA = `/* tokens 2, encoder ${ENCODER_VERSION} */
   CREATE TABLE documents (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
   CREATE TABLE meanings (id INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+  CREATE TABLE languages (name TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE VIRTUAL TABLE texts USING fts5(title, keywords, body, code, tokenize = 'porter unicode61 remove_diacritics 2');
   INSERT INTO texts (texts, rank) VALUES ('hashsize', 16777216)`;
 
@@ -38,7 +41,7 @@ export interface TextDocument {
   body: string;
 }
 
-/** Best first: the whole query in order, all of its code tokens, some of its terms or its meaning, the start of a word. */
+/** Best first: the whole query in order, all of its code tokens, and then some of its terms, its meaning or the start of a word. */
 export type MatchKind = "phrase" | "exact" | "terms" | "meaning" | "prefix";
 
 export interface Hit {
@@ -106,11 +109,18 @@ export class TextIndex {
   /** Gives the document's id. Add many in one transaction. */
   add({ key, title = "", keywords = "", body }: TextDocument): number {
     const id = Number(this.database.query("INSERT INTO documents (key) VALUES (?)").run(key).lastInsertRowid);
-    const code = codeTokens(`${title}\n${keywords}\n${body}`);
+    const code = this.otherTokens(`${title}\n${keywords}\n${body}`);
     this.database
       .query("INSERT INTO texts (rowid, title, keywords, body, code) VALUES (?, ?, ?, ?, ?)")
       .run(id, withWordBreaks(title), withWordBreaks(keywords), withWordBreaks(body), code);
     return id;
+  }
+
+  /** What a text is found by besides its words. Its language is noted, so that queries ask for its stems. */
+  otherTokens(text: string): string {
+    const language = languageOf(text);
+    if (language) this.database.query("INSERT OR IGNORE INTO languages VALUES (?)").run(language);
+    return `${codeTokens(text)} ${variantTokens(text, language)}`;
   }
 
   idOf(key: string): number | undefined {
@@ -145,28 +155,30 @@ export class TextIndex {
   }
 
   /** All ranking is here. */
-  search(query: Query, options: SearchOptions): Hit[] {
+  search(typed: Query, options: SearchOptions): Hit[] {
+    const languages = this.database.query("SELECT name FROM languages").values().flat() as string[];
+    const query = { ...typed, terms: typed.terms.flatMap((term) => [term, ...variantsOf(term, languages)]) };
     const hits = new Map<number, Hit>();
-    const tried = new Set<string>();
-    for (const kind of ["phrase", "exact", "terms", "prefix"] as const) {
-      if (hits.size >= options.limit || (kind === "prefix" && hits.size > 0)) break;
-      const expression = expressionFor(kind, query);
-      if (expression === undefined || (tried.has(expression) && kind !== "terms")) continue;
-      tried.add(expression);
-      const wanted = Math.max(options.limit, kind === "terms" ? COMPARED_MATCHES : 0);
+    const matching = (kind: MatchKind, wanted: number): Hit[] => {
+      const expression = expressionFor(kind, kind === "prefix" ? typed : query);
+      if (expression === undefined) return [];
       const count = wanted + hits.size;
       const rows =
         (kind === "terms" && this.bestByRareTerms(query, count, options.where)) ||
         this.best(expression, count, options.where);
       const top = rows[0]?.bm25 || 1;
-      const found: Hit[] = rows
+      return rows
         .filter(({ id }) => !hits.has(id))
         .map((row) => ({ ...row, match: kind, score: BONUS[kind] + row.bm25 / top }));
-      const ordered = kind === "terms" ? this.withMeaning(query, found, hits, options) : found;
-      for (const hit of ordered) hits.set(hit.id, hit);
-      if (kind === "phrase" && options.phraseFirst && hits.size > 0) break;
+    };
+    for (const kind of ["phrase", "exact"] as const) {
+      for (const hit of matching(kind, options.limit)) hits.set(hit.id, hit);
+      const isEnough = hits.size >= (kind === "phrase" && options.phraseFirst ? 1 : options.limit);
+      if (isEnough) return [...hits.values()].slice(0, options.limit);
     }
-    return [...hits.values()].slice(0, options.limit);
+    const byTerms = matching("terms", Math.max(options.limit, COMPARED_MATCHES));
+    const found = byTerms.length + hits.size > 0 ? byTerms : matching("prefix", options.limit);
+    return [...hits.values(), ...this.withMeaning(query, found, hits, options)].slice(0, options.limit);
   }
 
   /** The part of a hit's body that shows why it matched, as `excerptOf` marks it. */
@@ -278,12 +290,12 @@ export function searchItems<T>(
 ): T[] {
   using database = openInMemory();
   database.run(TEXT_INDEX_SCHEMA);
+  const index = new TextIndex(database);
   // One statement for all the items takes half the time of an `add` for each.
-  const rows = items.map(textOf).map((body) => [withWordBreaks(body), codeTokens(body)]);
+  const rows = items.map(textOf).map((body) => [withWordBreaks(body), index.otherTokens(body)]);
   const select = "SELECT key, '', '', value ->> 0, value ->> 1 FROM json_each(?)";
   database.run(`INSERT INTO texts (rowid, title, keywords, body, code) ${select}`, [JSON.stringify(rows)]);
   database.run("INSERT INTO documents SELECT rowid, format('%9d', rowid) FROM texts");
-  const index = new TextIndex(database);
   const [query, options] = [parseQuery(text), { limit: items.length, vectors }];
   const whole = index.search({ ...query, required: query.terms }, options);
   return (whole.length > 0 ? whole : index.search(query, options)).map(({ id }) => items[id] as T);

@@ -1,5 +1,6 @@
-// The words by which every search knows a text: one stop-word list and one stemmer.
+// The words by which every search knows a text: one stop-word list and one stem for each word.
 import { stemmer } from "stemmer";
+import { fold, languageOfScript, stemIn } from "./languages.ts";
 import { camelParts, isUnspaced, wordsOf } from "./tokens.ts";
 
 /** The rest of a longer text is not counted. */
@@ -22,12 +23,13 @@ export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word.toLowerCase());
 }
 
-/** Porter's stem of a lower-case word, as in the full-text index. */
+/** Of a lower-case word: Porter's, as in the full-text index, or Snowball's if its script tells another language. */
 export function stem(word: string): string {
   let found = stems.get(word);
   if (found === undefined) {
     if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear();
-    found = word.length > MAX_STEMMED_LENGTH ? word : stemmer(word);
+    const language = languageOfScript(word);
+    found = word.length > MAX_STEMMED_LENGTH ? word : language ? stemIn(language, word) : stemmer(word);
     stems.set(word, found);
   }
   return found;
@@ -47,11 +49,9 @@ export function termsOf(words: readonly string[], gap: string): string[] {
   return terms.filter((term) => !isStopWord(term));
 }
 
-/** Adds `weight` to `counts` for each term of the text, in lower case and without accents. */
+/** Adds `weight` to `counts` for each term of the text, in lower case and folded. */
 export function countWords(text: string, weight: number = 1, counts = new Map<string, number>()): Map<string, number> {
-  let plain = text.slice(0, MAX_TEXT_LENGTH);
-  if (/[\u00c0-\u036f\u1e00-\u1eff]/.test(plain)) plain = plain.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
-  for (const term of termsOf(wordsOf(plain), "")) {
+  for (const term of termsOf(wordsOf(text.slice(0, MAX_TEXT_LENGTH)).map(fold), "")) {
     const word = term.toLowerCase();
     counts.set(word, (counts.get(word) ?? 0) + weight);
   }

@@ -18,6 +18,9 @@ const PIECES = [
   "é",
   "\u0301",
   "İ",
+  "⑴",
+  "ё",
+  " und ",
   "😀",
   "aB",
 ];
@@ -60,6 +63,26 @@ test("items that hold every term are given alone, and equal ones keep their orde
   expect(searchItems(texts, String, "slow database queries today", vectors).sort()).toEqual([texts[1], texts[0]]);
   expect(searchItems(texts, String, "slow database queries", vectors)).toEqual([texts[1]]);
   expect(searchItems([2, 1, 3], () => "tuning violin", "postgres tuning", vectors)).toEqual([2, 1, 3]);
+});
+
+test.each([
+  ["Миграции запускаются только ночью", "миграция"],
+  ["Ёлка стоит в холле", "елки"],
+  ["Serwer stoi w Łodzi", "lodzi"],
+  ["Serwer stoi w Lodzi", "ŁODZI"],
+  ["Büro in der Hauptstraße", "HAUPTSTRASSE"],
+  ["Edit the conﬁg of ＡＰＩ keys", "config"],
+  ["Edit the config of API keys", "ＡＰＩ"],
+  ["Die Sicherungen werden nur nachts geprüft", "Sicherung"],
+  ["Las migraciones se ejecutan por la noche", "ejecutar"],
+  ["Les journaux sont gardés un mois", "journal"],
+])("%s is found by %s", (text, query) => {
+  expect(searchItems(["Lunch is at noon", "Обед в полдень", text], String, query, waiting)).toEqual([text]);
+});
+
+test("what is close in meaning does not hide the start of a word", () => {
+  const texts = ["Postgres is backed up nightly", "The databases live on one disk"];
+  expect(searchItems(texts, String, "databa", vectors)[0]).toBe(texts[1]);
 });
 
 test("a word that most documents hold still fills a list that the other words leave short", () => {
