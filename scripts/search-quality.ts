@@ -106,6 +106,7 @@ try {
   for (const [index, passage] of passages.entries()) {
     box.write({ [`~/.perseus/memory/vault/passage-${index}.md`]: `${passage.trim()}\n` });
   }
+  await box.perseus(["vault", "reindex"]);
   const rankings: number[][] = [];
   for (const { text } of questions) rankings.push(await vaultSearch(box, text));
   report("vault search", questions, rankings);

@@ -47,6 +47,7 @@ export async function thirdPartyLicences(): Promise<string> {
     section(`Bun ${Bun.version}`, BUN_LICENCE_PAGE),
     runtimeLicences(BUN_LICENCE_PAGE),
     section("The sentence encoder, all-MiniLM-L6-v2", read(ROOT, "src/search/encoder/LICENSE.txt")),
+    section("Snowball, from which snowball-stemmers is generated", read(import.meta.dir, "snowball-licence.txt")),
     ...folders.map(packageSection),
   ].join("\n");
 }

@@ -19,7 +19,7 @@ Builds every target into dist/release, with installers and SHA256SUMS. The bare 
 PERSEUS_REPOSITORY=OWNER/NAME names the GitHub repository that the installers download from.`;
 
 const RELEASE = join(ROOT, "dist", "release");
-const MAX_LINUX_X64_MB = 90;
+const MAX_LINUX_X64_MB = 100;
 const HOST_FORMAT = formatOf(readFileSync(process.execPath));
 
 /** From npm, where the lock file pins it, and not by Bun's own download. */
