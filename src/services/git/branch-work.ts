@@ -138,9 +138,11 @@ export class BranchWork {
   }
 
   async listFiles(...flags: string[]): Promise<string[]> {
-    return succeeded(await this.git("ls-files", "-z", ...flags))
-      .split("\0")
-      .filter(Boolean);
+    const result = await this.git("ls-files", "-z", ...flags);
+    if (!result.truncated) return succeeded(result).split("\0").filter(Boolean);
+    throw new Failure(`${this.tree.workTree} has too many untracked files to list`, {
+      hint: "Have git ignore them, and leave them out of .worktreeinclude.",
+    });
   }
 
   untracked(...flags: string[]): Promise<string[]> {
@@ -238,7 +240,10 @@ export class BranchWork {
     const touched = since ? await new History(this.tree, this.ctx).touchedFiles(tips, [since]) : new Set<string>();
     const isUndone = since !== undefined && !touched.isDisjointFrom(paths);
     if (isUndone) succeeded(await this.git("reset", "--quiet", "--soft", since, "--"));
-    const staged = (await this.listFiles()).filter((path) => paths.has(path));
+    const index = await this.git("diff-index", "--cached", "--name-only", "--diff-filter=A", "-z", "HEAD", "--");
+    const staged = succeeded(index)
+      .split("\0")
+      .filter((path) => paths.has(path));
     await this.gitOn(staged, "reset", "--quiet", "HEAD");
     succeeded(await this.git("add", "--update"));
     const added = (await this.untracked("--exclude-standard")).filter((path) => !paths.has(path));

@@ -149,7 +149,7 @@ async function runLogged(
   const failure = ending === "timeout" ? `${role} timed out after ${seconds} s` : exited;
   const [output, errors] = [log.tails.stdout.trim(), log.tails.stderr.trim()];
   const last = oneLine((output || errors).split("\n").at(-1) ?? "", MAX_LAST_WORDS);
-  return { failure, output, errors, lastWords: last && `: ${last}` };
+  return { failure, output, errors, lastWords: last && `: ${last.replace(/\.$/, "")}` };
 }
 
 /** It throws only when nothing was started. */

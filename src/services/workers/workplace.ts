@@ -2,9 +2,10 @@
 import { dirname, join, relative } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { isTexts, StoredJson } from "../../core/stored-json.ts";
+import { readTextIfPresent } from "../../core/text-files.ts";
 import { copyEntry } from "../../system/copy.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, isInside, realPath } from "../../system/files.ts";
+import { isInside, realPath } from "../../system/files.ts";
 import type { Environment } from "../../system/host.ts";
 import { makeFolder, removeFile } from "../../system/writes.ts";
 import { addWorktree, BranchWork, repairWorktree } from "../git/branch-work.ts";
@@ -14,6 +15,7 @@ import { WORKER } from "./settings.ts";
 import { runCommand, type WorkResult } from "./store.ts";
 
 const INCLUDE_FILE = ".worktreeinclude";
+const MAX_INCLUDE_BYTES = 16 * 1024;
 
 /** What is in the worktree and is no part of the work. The record goes with the worktree. */
 interface Furnishings {
@@ -93,13 +95,23 @@ export class Workplace {
     return work;
   }
 
-  /** The person's untracked files that `.worktreeinclude` lists. Finding them walks ignored folders, so it is done once. */
+  /** The person's untracked files that `.worktreeinclude` lists, and that the worktree can take. */
   private async included(): Promise<string[]> {
-    const list = join(this.repository.workTree, INCLUDE_FILE);
-    if (!exists(list)) return [];
+    const { repository, ctx } = this;
+    const { worktree } = this.site;
+    const lines = readTextIfPresent(join(repository.workTree, INCLUDE_FILE), MAX_INCLUDE_BYTES)?.split("\n") ?? [];
+    const patterns = lines
+      .filter((line) => /^[^#]/.test(line) && line.trim())
+      .map((line) => `--exclude=${line.trimEnd()}`);
+    if (patterns.length === 0) return [];
+    // This walks the person's ignored folders too, so it is done once.
     const find = (): Promise<string[]> =>
-      new BranchWork(this.repository, undefined, this.ctx).untracked("--ignored", `--exclude-from=${list}`);
-    return includedByContext.getOrInsertComputed(this.ctx, find);
+      new BranchWork(repository, undefined, ctx).untracked("--ignored", ...patterns);
+    const files = await includedByContext.getOrInsertComputed(ctx, find);
+    const tracked = new Set(await (await this.open()).listFiles("--cached", "--ignored", ...patterns));
+    // A link on the branch must not lead a copy out of the worktree.
+    const staysInside = (file: string): boolean => isInside(worktree, realPath(dirname(join(worktree, file))));
+    return files.filter((file) => !file.endsWith("/") && !tracked.has(file) && staysInside(file));
   }
 
   private run(setting: typeof WORKER.check): Promise<WorkResult> {
@@ -111,13 +123,7 @@ export class Workplace {
   async furnish(): Promise<void> {
     const { worktree, log } = this.site;
     makeFolder(this.folder);
-    let files = await this.included();
-    if (files.length > 0) {
-      const tracked = new Set(await (await this.open()).listFiles());
-      // A link on the branch must not lead a copy out of the worktree.
-      const staysInside = (file: string): boolean => isInside(worktree, realPath(dirname(join(worktree, file))));
-      files = files.filter((file) => !file.endsWith("/") && !tracked.has(file) && staysInside(file));
-    }
+    const files = await this.included();
     this.remember("files", files);
     for (const file of files) {
       removeFile(join(worktree, file));

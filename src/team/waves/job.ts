@@ -65,7 +65,7 @@ export class Job {
 
   private refuse(objection: Objection, hint: string = `See ${this.branch.places.log}.`): Failure {
     this.remember(objection);
-    return new Failure(objection.reason, { hint });
+    return new Failure(objection.reason.replace(/\.$/, ""), { hint });
   }
 
   private ask(

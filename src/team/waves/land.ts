@@ -14,7 +14,7 @@ import { oneLine, plural } from "../../text/markdown.ts";
 import { findTask, readTasks, type Task, withArchive } from "../tasks/store.ts";
 import { landedOf, needsApproval, runResultOf } from "../tasks/task-keys.ts";
 import { noteInTask } from "../tasks/write.ts";
-import { CompletedWork, missingReason, type Needs } from "./completed-work.ts";
+import { CompletedWork, missingReason, type Needs, type Unlanded } from "./completed-work.ts";
 import type { landCommand } from "./feature.ts";
 import { offerCommands } from "./offer.ts";
 import { listed, section, UNCHECKED } from "./report.ts";
@@ -38,12 +38,29 @@ interface Landed {
   kept?: string;
 }
 
+function conflict({ task, name, commit }: Unlanded, files: readonly string[], earlier: readonly Task[]): Failure {
+  const first = earlier.length > 0 ? `\`perseus agora land ${earlier.map(({ id }) => id).join(" ")}\`, then ` : "";
+  return new Failure(`${task.id} conflicts in ${listed(files)}`, {
+    hint: `${UNCHANGED} Run ${first}\`git merge ${name === task.id ? commit : name}\`, resolve it, commit, and land again.`,
+  });
+}
+
 class Landing {
   constructor(
     private readonly completed: CompletedWork,
     private readonly site: RunPlaces,
     private readonly ctx: Context,
   ) {}
+
+  /** It names each commit, by which a clone, or the landing after a killed one, knows the work. */
+  private squashMessage(parts: readonly Unlanded[]): string {
+    const paragraphs = parts.flatMap(({ task, commit }) => [
+      subjectOf(task, this.ctx),
+      runResultOf(task).summary,
+      `Squashed from ${commit}.`,
+    ]);
+    return this.ctx.redact(paragraphs.filter(Boolean).join("\n\n"));
+  }
 
   private async mergeAll(work: BranchWork, needs: Needs, isSquash: boolean): Promise<Omit<Merged, "check">> {
     const { completed, ctx } = this;
@@ -52,24 +69,24 @@ class Landing {
     const tips = needs.unlanded.map(({ commit }) => commit);
     for (const copied of await completed.heldBy(needs.copied, tips))
       await work.merge(copied, "Note the work that was landed by a squash", "ours");
-    for (const { task, name, commit } of needs.unlanded) {
-      const subject = subjectOf(task, ctx);
-      const files = await work.merge(commit, `Merge ${subject}`);
+    const putOff = new Set<Unlanded>();
+    for (const [place, next] of needs.unlanded.entries()) {
+      const files = await work.merge(next.commit, `Merge ${subjectOf(next.task, ctx)}`);
       if (files.length > 0) {
-        const earlier = [...commits.keys()].map(({ id }) => id);
-        const first = earlier.length > 0 ? `\`perseus agora land ${earlier.join(" ")}\`, then ` : "";
-        throw new Failure(`${task.id} conflicts in ${listed(files)}`, {
-          hint: `${UNCHANGED} Run ${first}\`git merge ${name === task.id ? commit : name}\`, resolve it, commit, and land again.`,
-        });
+        // A later task that builds on both sides may hold the resolution.
+        const [held] = await completed.heldBy([next.commit], tips.slice(place + 1));
+        if (!held) throw conflict(next, files, [...commits.keys()]);
+        putOff.add(next);
+        continue;
       }
+      const parts = [next];
+      for (const other of putOff)
+        if ((await completed.history.isAncestor(other.commit, next.commit)) && putOff.delete(other)) parts.push(other);
       const merged = await work.tip();
       if (!isSquash) tip = merged;
-      else if ((await completed.history.changes(tip, merged)).length > 0) {
-        // The commit's id lets a clone, or a landing that was killed, tell that this is that work.
-        const message = [subject, runResultOf(task).summary, `Squashed from ${commit}.`].filter(Boolean).join("\n\n");
-        tip = await work.commitLike(merged, [tip], ctx.redact(message));
-      }
-      commits.set(task, tip);
+      else if ((await completed.history.changes(tip, merged)).length > 0)
+        tip = await work.commitLike(merged, [tip], this.squashMessage(parts));
+      for (const { task } of parts.toReversed()) commits.set(task, tip);
     }
     if (isSquash) await work.checkOut(tip);
     return { tip, commits };

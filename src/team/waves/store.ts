@@ -9,6 +9,7 @@ import { findRepository, type Repository, readHead } from "../../services/git/st
 import { linkedFolders } from "../../services/git/worktrees.ts";
 import { Failure } from "../../system/failure.ts";
 import { isInside, realPath } from "../../system/files.ts";
+import { sweepTemporaries } from "../../system/writes.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { type Task, tasksFolder } from "../tasks/store.ts";
@@ -123,13 +124,15 @@ export function subjectOf({ id, title }: Task, ctx: Context): string {
 
 /** One run or landing at a time in a repository, from whichever worktree. Gives the function that ends it. */
 export async function lockRun({ repository, worktrees }: RunPlaces, ctx: Context): Promise<() => void> {
-  const release = await awaitLock(join(repository.commonDir, "perseus-waves", "lock"));
+  const records = join(repository.commonDir, "perseus-waves");
+  const release = await awaitLock(join(records, "lock"));
   if (!release) {
     throw new Failure("another `agora run` or `agora land` is at work in this repository", {
       hint: "Wait for it; `perseus agora list` shows how far it is.",
     });
   }
   ctx.identity.settle();
+  sweepTemporaries(records);
   const leftByKill = worktrees.get(SCRATCH);
   if (leftByKill) await dropWorktree(repository, leftByKill, ctx);
   return release;

@@ -62,13 +62,16 @@ test("a failed check goes back with its output, and blocks in the end", async ()
 
 test("included files and what the set-up makes are there, and never committed", async () => {
   const box = await project(
-    ["cat .env 'conf/a b' made deps/x > seen; : > .gitignore; rm -r deps"],
+    ["cat .env 'conf/a b' made deps/x > seen; cat conf/no >> seen && touch wrong; : > .gitignore; rm -r deps"],
     ["git add -f .env; git commit -qm Oops; touch b"],
     ["true"],
   );
-  box.write({ ".gitignore": ".env\ndeps\n", ".worktreeinclude": ".env\r\nconf/\r\n" });
+  box.write({
+    ".gitignore": ".env\ndeps\n",
+    ".worktreeinclude": Buffer.from("\ufeff# Mine\r\n.env \r\nconf/*\r\n!conf/no\r\n", "utf16le"),
+  });
   await box.sh("git add .gitignore; git commit -qm Ignore");
-  box.write({ ".env": "hunter\n", "conf/a b": "conf\n", other: "" });
+  box.write({ ".env": "hunter\n", "conf/a b": "conf\n", "conf/no": "" });
   configure(box, { setup: "echo made > made; echo x >> README.md; mkdir deps; echo dep > deps/x" });
   const { states, by } = await run(box);
   expect(states).toEqual(["completed", "completed", "blocked"]);

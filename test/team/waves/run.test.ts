@@ -47,6 +47,10 @@ test("a conflict names files and branches, and its remedy works", async () => {
   await box.perseus(["agora", "release", "3"]);
   expect((await run(box)).states).toEqual(["completed"]);
   expect(await out(box, "git show agora/task-3:seen")).toBe("both\n");
+  expect((await box.perseus(["agora", "land", "--squash"])).code).toBe(0);
+  expect(await out(box, "cat same; git log --format=%s; git branch")).toBe(
+    "both\ntask-3: Job 3\ntask-1: Job 1\nStart\n* main\n",
+  );
 });
 
 test("ignored files, a stray branch's commits and the user's own branch are all kept", async () => {
