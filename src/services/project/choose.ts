@@ -9,6 +9,10 @@ import { type NamedRole, ROLES, type Role, roleOfName } from "./roles.ts";
 const MAX_OF_A_ROLE = 2;
 /** Of a role's candidates, so many are looked into. */
 const MAX_WEIGHED = 12;
+const MAX_CALLS_LOOKED_INTO = 60;
+
+const TOP_SCRIPT =
+  /^(?:bash )?(?:\.\/|\.?(?:bin|scripts?|ci|github|gitlab-ci|tools|hack|build|dev|eng|tests?)\/(?:scripts\/|ci\/)?)?[^/]+$/;
 
 /** Best first. */
 const EVIDENCE = [
@@ -89,10 +93,13 @@ function candidates(facts: readonly Facts[], entries: EntryPoints, ci: readonly 
   const isTool = ({ words }: SimpleCommand): boolean => /^(?:\.\/)?bin\//.test(words[0] ?? "") && !!toolUse(words);
   const calls = ci.map((simple) => ({ simple, called: isTool(simple) ? [] : entries.calledBy(simple.words) }));
   const direct = new Set(calls.flatMap(({ called }) => called));
+  const looked = new Set(direct.values().take(MAX_CALLS_LOOKED_INTO));
   const reached = entries.reach([...direct]);
   const families = new Map(facts.flatMap(({ commands = [], family }) => commands.map((one) => [one, family] as const)));
-  const named = [...new Set([...entries.all(), ...direct])].flatMap((entry): Candidate[] => {
-    const found = roleOfName(entry.name) ?? (direct.has(entry) ? roleOfBody(entry, entries) : undefined);
+  // A `lib/x/build.sh` builds only what is beside it.
+  const isForAll = ({ runner, command }: ProjectCommand): boolean => runner !== "script" || TOP_SCRIPT.test(command);
+  const named = [...new Set([...entries.all(), ...[...direct].filter(isForAll)])].flatMap((entry): Candidate[] => {
+    const found = roleOfName(entry.name) ?? (looked.has(entry) ? roleOfBody(entry, entries) : undefined);
     if (!found || (found.role === "Setup" && !setsUp(entry, entries))) return [];
     const isInCi = reached.named.has(entry);
     // The hook that a package manager runs is for staged files only.
@@ -141,6 +148,7 @@ function addsTo(first: Candidate, other: Candidate, entries: EntryPoints): boole
   // It runs every hook on every file, where the linter alone is quick.
   if (/\b(?:pre-commit|prek) run/.test(first.command))
     return !/pre-commit|prek/.test(other.command) && other.evidence !== "variant";
+  if (!first.entry && other.command.startsWith("pre-commit run")) return true;
   // These build a fresh environment for every version, which is slow for a first try.
   if (first.role === "Test" && /\b[tn]ox\b/.test(first.command) && /pytest/.test(other.command)) return true;
   // People type the project's own name for a job, even where CI spells it out.
@@ -161,7 +169,10 @@ export function chooseCommands(
 ): Choice[] {
   const lateness = ({ evidence, family }: Candidate): number =>
     EVIDENCE.indexOf(evidence) + (family && family !== families[0] ? EVIDENCE.length : 0);
-  const all = candidates(facts, entries, ci).filter(({ family }) => !family || families.includes(family));
+  const all = candidates(facts, entries, ci).filter(
+    ({ family, role, evidence }) =>
+      !family || families.includes(family) || (role === "Lint" && evidence === "named in CI"),
+  );
   return ROLES.flatMap((role) => {
     const ranked = all.filter((one) => one.role === role).sort((a, b) => lateness(a) - lateness(b));
     const distinct = [...Map.groupBy(ranked, ({ command }) => command).values()].flatMap((same) => same.slice(0, 1));

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { catchFailure } from "../../system/failure.ts";
+import type { FolderEntry } from "../../system/files.ts";
 import { foldersUnder } from "../../system/walk.ts";
 import type { Repository } from "../git/repository.ts";
 import { trackedUnder } from "../git/tracked.ts";
@@ -31,8 +32,11 @@ export function surveyTracked(folder: string, repository: Repository, ctx: Conte
 
 export function surveyUntracked(folder: string, ctx: Context, { dependOn, isCommitted }: Asker): Survey {
   const paths: string[] = [];
-  const skips = ({ name }: { name: string }, way: string): boolean =>
-    isForeignFolder(name) || /^(?:target|build|obj)$/.test(name) || isCommitted?.(join(folder, way, name)) === false;
+  const skips = (entry: FolderEntry, way: string): boolean =>
+    entry.isDirectory() &&
+    (isForeignFolder(entry.name) ||
+      /^(?:target|build|obj)$/.test(entry.name) ||
+      isCommitted?.(join(folder, way, entry.name)) === false);
   // The folders of a home are not the parts of one project.
   const limits = folder === ctx.home ? { maxDepth: 0 } : UNTRACKED_LIMITS;
   for (const { path, way, files } of foldersUnder(folder, { ...limits, skips, unreadable() {} })) {

@@ -11,6 +11,7 @@ const SCRIPT_NAME = /^[\w-]+(?:\.(?:sh|bash))?$/;
 const SCRIPT_PATH = /^(?:\.\/)?(?:\.?\w[\w.-]*\/)*[\w-]+(?:\.(?:sh|bash|py))?$/;
 const MAX_SCRIPTS = 60;
 const MAX_REACHED = 200;
+const MAX_LINES = 300;
 const SECRET_VARIABLE = /\$[{(]?(?!GITHUB_|CODECOV)\w*(?:TOKEN|SECRET|API_KEY|PASSWORD)\b/;
 
 /** How each runner is called. What follows are the names of its commands. */
@@ -44,6 +45,7 @@ export class EntryPoints {
   private readonly byName = new Map<string, ProjectCommand>();
   private readonly scripts = new Map<string, ProjectCommand | undefined>();
 
+  private readonly bodies = new Map<ProjectCommand, SimpleCommand[]>();
   private readonly reaches = new Map<ProjectCommand, Reach>();
 
   constructor(
@@ -101,17 +103,27 @@ export class EntryPoints {
     return called.length === 0 && isScript ? [this.script(posix.normalize(program)) ?? []].flat() : called;
   }
 
+  private commandsIn(command: ProjectCommand): SimpleCommand[] {
+    const { runner, body = "" } = command;
+    // Each line of a recipe starts again in the runner's folder.
+    const parts = () => (["make", "just", "task"].includes(runner) ? body.split("\n", MAX_LINES) : [body]);
+    return this.bodies.getOrInsertComputed(command, () =>
+      parts()
+        .flatMap((part) => simpleCommands(part))
+        .slice(0, MAX_LINES),
+    );
+  }
+
   reach(start: readonly ProjectCommand[]): Reach {
     const named = new Set(start);
     const others: SimpleCommand[] = [];
     const follow = (commands: ProjectCommand[]): void => {
       for (const command of commands) if (named.size < MAX_REACHED) named.add(command);
     };
-    for (const { runner, body = "", needs = [] } of named) {
+    for (const command of named) {
+      const { runner, needs = [] } = command;
       follow(needs.flatMap((name) => this.byName.get(`${runner} ${name}`) ?? []));
-      // Each line of a recipe starts again in the runner's folder.
-      const parts = runner === "make" || runner === "just" || runner === "task" ? body.split("\n") : [body];
-      for (const simple of parts.flatMap((part) => simpleCommands(part))) {
+      for (const simple of this.commandsIn(command)) {
         const called = simple.folder === "." ? this.calledBy(simple.words) : [];
         follow(called);
         if (called.length === 0) others.push(simple);
@@ -121,9 +133,7 @@ export class EntryPoints {
   }
 
   reachOf(command: ProjectCommand): Reach {
-    const reach = this.reaches.get(command) ?? this.reach([command]);
-    this.reaches.set(command, reach);
-    return reach;
+    return this.reaches.getOrInsertComputed(command, () => this.reach([command]));
   }
 
   /** Whether running it could deploy or publish something, or takes a secret. */

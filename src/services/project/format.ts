@@ -48,7 +48,7 @@ function commandLines(choices: readonly Choice[], { commands, leftOut }: (typeof
 }
 
 function overviewLines({ languages, facts, choices, parts }: Overview, detail: (typeof DETAIL)[number]): string[] {
-  const everywhere = [...facts, ...parts.flatMap((part) => part.facts)];
+  const everywhere = facts.some(({ family }) => family) ? facts : [...facts, ...parts.flatMap((part) => part.facts)];
   return [
     ...factLine("Languages", languages, plainIfSafe, MAX_ITEMS),
     ...factLine(

@@ -11,7 +11,7 @@ import { pythonFacts } from "./ecosystems/python.ts";
 import { rubyFacts } from "./ecosystems/ruby.ts";
 import { rustFacts } from "./ecosystems/rust.ts";
 import { swiftFacts } from "./ecosystems/swift.ts";
-import { type Facts, type ManifestFolder, type ProjectCommand, tomlTable } from "./facts.ts";
+import { type Facts, type ManifestFolder, type ProjectCommand, tomlTable, when } from "./facts.ts";
 import { JUSTFILE_NAME, justRecipes, MAKEFILE_NAMES, makeTargets } from "./recipes.ts";
 import { miseFacts, TASKFILE_NAME, taskfileTasks } from "./task-files.ts";
 
@@ -21,10 +21,17 @@ function tasks(read: (text: string, source: string) => ProjectCommand[]): Reader
   return (text, _, name) => ({ commands: read(text, name) });
 }
 
+/** A Makefile that compiles C builds with no target named. */
+function makeFacts(text: string, _: ManifestFolder, name: string): Facts {
+  const commands = makeTargets(text, name);
+  const compiles = /\b(?:C|CXX)FLAGS\b/.test(text) && commands[0]?.name === "all";
+  return { commands, toolCommands: when(compiles, "Build", "make") };
+}
+
 /** Task runners come first, since they wrap the other tools. Of a row's names, the first that is present is read. */
 const READERS: [Reader, ...names: (string | RegExp)[]][] = [
   [tasks(justRecipes), JUSTFILE_NAME],
-  [tasks(makeTargets), ...MAKEFILE_NAMES],
+  [makeFacts, ...MAKEFILE_NAMES],
   [tasks(taskfileTasks), TASKFILE_NAME],
   [miseFacts, "mise.toml", ".mise.toml"],
   [rustFacts, "Cargo.toml"],
@@ -47,6 +54,7 @@ const READERS: [Reader, ...names: (string | RegExp)[]][] = [
   [mesonFacts, "meson.build"],
   [denoFacts, "deno.json", "deno.jsonc"],
   [nodeFacts, "package.json"],
+  [() => ({ toolCommands: [["Lint", "pre-commit run --all-files"]] }), ".pre-commit-config.yaml"],
   [bazelFacts, "MODULE.bazel", "WORKSPACE.bazel", "WORKSPACE"],
 ];
 

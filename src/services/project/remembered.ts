@@ -12,8 +12,9 @@ import { type Answer, type Asker, ProjectFiles } from "./project-files.ts";
 import type { Survey } from "./survey.ts";
 
 const MAX_KEPT = 6;
-/** An index of about 50 files. A smaller project is read as fast as its record would be. */
+// A project below both is read as fast as its record would be. The first is an index of about 50 files.
 const MIN_INDEX_BYTES = 4096;
+const MIN_FILES_READ = 6;
 
 export interface Description {
   lines: string[];
@@ -28,7 +29,7 @@ interface Kept extends Description {
 }
 
 interface Memory {
-  /** The stamp of the git index that was surveyed. */
+  /** The stamp of the git index that was surveyed. Empty when the folders were walked instead. */
   index: string;
   survey: Survey;
   kept: Kept[];
@@ -59,18 +60,19 @@ export function describeProject(view: View, folder: string, ctx: Context, asker:
   const index = facts ? `${facts.ino} ${facts.ctimeMs} ${facts.size}` : "";
   const name = `${workspaceHash(`${ctx.workspace}\n${displayPath(folder, ctx.workspace)}`)}.json`;
   const path = join(ctx.stateDir, "cache", "project", name);
-  const isWorthKeeping = (facts?.size ?? 0) >= MIN_INDEX_BYTES;
-  const before = isWorthKeeping ? STORED.read(path) : undefined;
-  const tracked =
-    before?.index === index ? before.survey : repository && describing().surveyTracked(folder, repository, ctx);
-  if (!tracked) return describe(describing().surveyUntracked(folder, ctx, asker));
-  const kept = before && Bun.deepEquals(before.survey, tracked) ? before.kept : [];
+  const before = STORED.read(path);
+  const isSurveyed = before?.index === index && index !== "";
+  const tracked = isSurveyed ? before.survey : repository && describing().surveyTracked(folder, repository, ctx);
+  const survey = tracked ?? describing().surveyUntracked(folder, ctx, asker);
+  const kept = before && Bun.deepEquals(before.survey, survey) ? before.kept : [];
   const found = kept.find((one) => one.view === view && new ProjectFiles(ctx, asker).stillGive(one.answers));
-  const result = found ?? describe(tracked);
-  if (isWorthKeeping && !ctx.leavesNoTrace && (!found || before?.index !== index)) {
+  const result = found ?? describe(survey);
+  const filesRead = result.answers.filter(([question]) => question === "text").length;
+  const isWorthKeeping = (facts?.size ?? 0) >= MIN_INDEX_BYTES || filesRead >= MIN_FILES_READ;
+  if (isWorthKeeping && !ctx.leavesNoTrace && (!found || (tracked && !isSurveyed))) {
     const next = found ? kept : [result, ...kept].slice(0, MAX_KEPT);
     // A state folder that cannot be written costs only time.
-    catchFailure(() => STORED.write(path, { index, survey: tracked, kept: next }));
+    catchFailure(() => STORED.write(path, { index: tracked ? index : "", survey, kept: next }));
   }
   return result;
 }

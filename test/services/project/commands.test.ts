@@ -56,6 +56,16 @@ test.each([
     { "CMakeLists.txt": "project(x)\n# enable_testing()", ...sources("a", "h", 9), "b.cc": "" },
     { Languages: "C++", Build: "`cmake --build build` (CMakeLists.txt)", Test: undefined },
   ],
+  [
+    "C with plain make and pre-commit",
+    { Makefile: "CFLAGS = -O2\nall: a", ".pre-commit-config.yaml": "" },
+    { Build: "`make` (Makefile)", Lint: "`pre-commit run --all-files` (.pre-commit-config.yaml)" },
+  ],
+  [
+    "CI's commands for one part",
+    { ...GO, "lib/x/build.sh": "", [CI]: workflow(["lib/x/build.sh", "go test ./slow/..."]) },
+    { Build: "`go build ./...` (go.mod)", Test: "`go test ./...` (go.mod)" },
+  ],
   ["Meson", { "meson.build": "project('x', 'c')\ntest('a', a)" }, { Test: "`meson test -C build` (meson.build)" }],
   ["Bazel", { "MODULE.bazel": "" }, { Test: "`bazel test //...` (MODULE.bazel)" }],
   ["Zig", { "build.zig": 'b.step("test", "")' }, { Languages: "Zig", Test: "`zig build test` (build.zig)" }],

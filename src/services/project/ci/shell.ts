@@ -8,7 +8,7 @@ export interface SimpleCommand {
   folder: string;
 }
 
-const MAX_SCRIPT_LENGTH = 64 * 1024;
+export const MAX_SCRIPT_LENGTH = 64 * 1024;
 const MAX_NESTING = 4;
 const COMPUTED = /\$\{\{.{0,300}?\}\}|\$\{[^{}\n]*\}|\$\([^()]*\)|`[^`\n]*`/g;
 const TOKEN =

@@ -3,10 +3,13 @@ import { join } from "node:path";
 import { parseYaml } from "../../../text/yaml.ts";
 import { type Table, tableAt, textsIn } from "../facts.ts";
 import type { ProjectFiles } from "../project-files.ts";
-import { folderAt, type SimpleCommand, simpleCommands } from "./shell.ts";
+import { folderAt, MAX_SCRIPT_LENGTH, type SimpleCommand, simpleCommands } from "./shell.ts";
 
 const MAX_FILES = 60;
 const MAX_STEPS = 3000;
+const MAX_SCRIPT_TEXT = 1024 * 1024;
+const MAX_LINES = 300;
+const MAX_ALIASED_TEXT = 64 * 1024 * 1024;
 const MAX_DEPTH = 4;
 
 const CHECKS_A_CHANGE = /^(?:push|pull_request|merge_group|workflow_call)$/;
@@ -29,6 +32,9 @@ interface Step {
 
 /** Only text is taken from these files, so the runtime's quicker parser will do. The library explains a mistake. */
 function yamlTable(text: string, file: string): Table {
+  // The runtime copies the text of each alias, where the library sets a limit.
+  const aliases = text.match(/[\s[,]\*\w/g)?.length ?? 0;
+  if (aliases * text.length > MAX_ALIASED_TEXT) return tableAt(parseYaml(text, { file }));
   try {
     return tableAt([Bun.YAML.parse(text)].flat().at(-1));
   } catch {
@@ -47,10 +53,12 @@ function checksChanges({ on }: Table): boolean {
 }
 
 function withVariables(script: string, variables: Table): string {
-  return script.replace(/\$\{\{ *env\.(\w+) *\}\}|\$\{(\w+)\}|\$(\w+)/g, (written, ...names) => {
-    const value = variables[names[0] ?? names[1] ?? names[2]];
-    return typeof value === "string" && value.length < 200 ? value : written;
-  });
+  return script
+    .slice(0, MAX_SCRIPT_LENGTH)
+    .replace(/\$\{\{ *env\.(\w+) *\}\}|\$\{(\w+)\}|\$(\w+)/g, (written, ...names) => {
+      const value = variables[names[0] ?? names[1] ?? names[2]];
+      return typeof value === "string" && value.length < 200 ? value : written;
+    });
 }
 
 function* stepsOfJob(
@@ -105,7 +113,10 @@ export function* gitlabSteps(pipeline: Table): Generator<Step> {
     const isLeftOut = job.environment || job.release || job.secrets || job.id_tokens || job.when === "manual";
     if (!job.script || isLeftOut || textsIn([name, job.stage]).some(isOtherWork)) continue;
     const before = job.before_script ?? tableAt(pipeline, "default").before_script ?? pipeline.before_script;
-    const script = [...lines(before, 0), ...lines(job.script, 0)].join("\n");
+    const script = [...lines(before, 0), ...lines(job.script, 0)]
+      .map((line) => line.slice(0, MAX_SCRIPT_LENGTH))
+      .slice(0, MAX_LINES)
+      .join("\n");
     yield {
       script: withVariables(script, { ...tableAt(pipeline, "variables"), ...tableAt(job, "variables") }),
       folder: ".",
@@ -118,6 +129,17 @@ function gitlabPipeline(read: (path: string) => Table | undefined): Table {
   const main = read(".gitlab-ci.yml") ?? {};
   const included = textsIn([main.include].flat().map((item) => tableAt(item).local ?? item)).slice(0, MAX_FILES);
   return Object.assign({}, ...included.map(read), main);
+}
+
+/** Anchors and variables let a small file stand for any amount of text. */
+function bounded(steps: Iterable<Step>): Step[] {
+  const kept: Step[] = [];
+  let room = MAX_SCRIPT_TEXT;
+  for (const step of steps) {
+    room -= step.script.length;
+    if (room < 0 || kept.push(step) === MAX_STEPS) break;
+  }
+  return kept;
 }
 
 export function ciCommands(files: ProjectFiles): SimpleCommand[] {
@@ -137,12 +159,9 @@ export function ciCommands(files: ProjectFiles): SimpleCommand[] {
   const steps = [
     ...names
       .slice(0, MAX_FILES)
-      .flatMap(
-        (name) =>
-          files.read(join(folder, name), (text) => githubSteps(text, name, action).take(MAX_STEPS).toArray()) ?? [],
-      ),
-    ...gitlabSteps(gitlabPipeline(table)).take(MAX_STEPS),
+      .flatMap((name) => files.read(join(folder, name), (text) => bounded(githubSteps(text, name, action))) ?? []),
+    ...bounded(gitlabSteps(gitlabPipeline(table))),
   ];
   const distinct = new Map(steps.map((step) => [`${step.folder}\n${step.script}`, step]));
-  return [...distinct.values()].slice(0, MAX_STEPS).flatMap(({ script, folder }) => simpleCommands(script, folder));
+  return bounded(distinct.values()).flatMap(({ script, folder }) => simpleCommands(script, folder));
 }

@@ -91,7 +91,7 @@ const NARROWING =
   /^(?:-p|-pl|-k|-m|-run|-bench|-fuzz|-c|-Z|-P\w\S*|-Dtest|--(?:package|projects?|filter|select|target|features|no-default-features|manifest-path|examples?|doc|lib|test|bin|benches|group|only|only-dev|only-group|platform|no-run|testsuite|release|no-dev|production|prod|shard))(?:=|$)/;
 /** Flags for logs, reports and the state of a build machine. */
 const FOR_MACHINES =
-  /^(?:-[vqBV]+|-ntp|-Werror|--(?:verbose|quiet|batch-mode|no-transfer-progress|show-version|no-(?:daemon|default-groups|progress|interaction|sync|build|restore|ansi|cache|audit|fund)|stacktrace|scan|info|ansi|ci|frozen(?:-lockfile)?|immutable|locked|prefer-(?:offline|dist)|show-diff-on-failure|coverage|cov|cover|enable-code-coverage)|-cover)$/;
+  /^(?:-[vqBV]+|-ntp|-Werror|--(?:verbose|quiet|batch-mode|no-transfer-progress|show-version|no-(?:daemon|default-groups|progress|interaction|sync|build|restore|ansi|cache|audit|fund)|nologo|stacktrace|scan|info|ansi|ci|frozen(?:-lockfile)?|immutable|locked|prefer-(?:offline|dist)|show-diff-on-failure|coverage|cov|cover|enable-code-coverage)|-cover)$/;
 const FOR_MACHINES_WITH_VALUE =
   /^--?(?:cov[\w.-]+|cov(?==)|junit[\w-]*|log[\w-]+|reporters?|(?:output|error|message|out)-format|format|colou?rs?|console|verbosity|collect|results-directory|durations|python|refresh-package)(?:=|$)/;
 const TAKES_NO_VALUE = /^(?:--|-race|--(?:workspace|all\S*|no-\S+|release|dev|lib|tests|strict|parallel))$/;
@@ -134,7 +134,9 @@ function asTyped(words: readonly string[], role: Role): string {
     const takesNext =
       word.startsWith("-") && !TAKES_NO_VALUE.test(word) && !word.includes("=") && !next.startsWith("-");
     if (FOR_MACHINES.test(word) || (role === "Format" && ONLY_CHECKS.test(word))) continue;
-    if (FOR_MACHINES_WITH_VALUE.test(word) || (takesNext && /^["']?\$/.test(next))) at += Number(takesNext);
+    const namesOutput = (word === "-o" && words[0] === "go") || (word === "-f" && next === "github");
+    if (FOR_MACHINES_WITH_VALUE.test(word) || namesOutput || (takesNext && /^["']?\$/.test(next)))
+      at += Number(takesNext);
     else if (!word.includes("$")) kept.push(word);
     else if (role === "Test") kept.push(...(/^\w[\w/.-]*(?=\/[^/]*\$)/.exec(word) ?? []));
   }
@@ -168,7 +170,9 @@ export function toolUse(words: readonly string[]): ToolUse | undefined {
   const narrows = (word: string): boolean => NARROWING.test(word) && !(found.role === "Setup" && word === "--group");
   // The files to work on were computed, and nothing stands in for them.
   const lostItsFiles = /^["']?\$/.test(words.at(-1) ?? "") && found.role !== "Setup" && !words.at(-2)?.startsWith("-");
+  const skipsPackages = found.family === "go" && found.role === "Test" && !rest.includes("./...") && tool === "go";
   const isPartial =
+    skipsPackages ||
     rest.some(narrows) ||
     (found.role === "Build" && rest.includes("--profile")) ||
     lostItsFiles ||

@@ -71,12 +71,12 @@ export function gradleFacts(_: string, around: ManifestFolder): Facts {
     workspaces,
     toolCommands: [
       ["Build", `${gradle} build`],
-      ["Test", `${gradle} ${isMultiplatform ? "allTests" : "test"}`],
+      ["Test", `${gradle} ${isMultiplatform ? "check" : "test"}`],
       ...when(hasPlainTests, "One test", `${gradle} ${workspaces.length > 0 ? ":<project>:" : ""}test --tests <class>`),
       ...GRADLE_PLUGINS.flatMap(([mention, role, task]) =>
         when(mention.test(code + catalogue), role, `${gradle} ${task}`),
       ),
-      ["Check", `${gradle} check`],
+      ...when(!isMultiplatform, "Check", `${gradle} check`),
     ],
   };
 }
