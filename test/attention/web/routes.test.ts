@@ -164,6 +164,11 @@ test("the page's routes work on a Hermes board", async () => {
   expect(hermes.kanban("show", id, "--json").task.status).toBe("ready");
   expect((await get("/api/pulse")).body.signature).not.toBe(before.signature);
   expect((await get("/api/cards?list=log")).body.rows).toMatchObject([{ id, fate: "approved" }]);
+  expect((await post(`/api/tasks/${id}/cancel`)).body.action).toBe("cancelled");
+  expect(hermes.kanban("show", id, "--json").task.status).toBe("blocked");
+  await post(`/api/tasks/${id}/dismiss`);
+  expect((await get("/api/cards?list=archive")).body.rows).toMatchObject([{ id, fate: "dismissed" }]);
+  expect((await post(`/api/tasks/${id}/cancel`)).body.error.message).toContain("Hermes cannot bring back");
   for (const path of [`cards/${id}`, "sources", "policies", "activity"])
     expect((await get(`/api/${path}`)).body.ok).toBe(true);
 });
