@@ -7,7 +7,6 @@ import { readText } from "../core/text-files.ts";
 import { baseOfSource, displayPath } from "../core/workspace.ts";
 import { Failure } from "../system/failure.ts";
 import { realPath } from "../system/files.ts";
-import { INVISIBLE } from "../text/hermes-scan.ts";
 import { bindArguments, bindCache, type CacheSpec } from "./bind.ts";
 import { conditionResource, holds, parseCondition } from "./conditions.ts";
 import { failed, ignoreDependency, invoke, isSlow, type Outcome, type Run } from "./invoke.ts";
@@ -46,8 +45,6 @@ export interface RenderOptions {
   outputs?: readonly string[];
   /** Given for a file that git would commit, and leaves out all that is personal. */
   isCommitted?: CommittedTest;
-  /** Drops invisible characters from personal results, such as the joiner in a commit subject's emoji. */
-  visibleOnly?: boolean;
 }
 
 interface Scope {
@@ -230,7 +227,6 @@ export class Renderer {
       // A container's result depends on its whole body, so it is left out if a personal part of that body was.
       if (this.options.isCommitted && node.children && [outcome, ...inner].some(({ text }) => hasGap(text)))
         return this.gap(node, scope);
-      if (isPersonal && this.options.visibleOnly) outcome = { ...outcome, text: outcome.text.replace(INVISIBLE, "") };
     } catch (error) {
       outcome = failed(directive.name, error, this.run.ctx);
     }

@@ -58,3 +58,25 @@ export function refusedByHermes(text: string, place: "context" | "memory"): stri
   patterns[place] ??= anyOf(place === "memory" ? [...REFUSED_EVERYWHERE, ...REFUSED_IN_MEMORY] : REFUSED_EVERYWHERE);
   return patterns[place].exec(text.normalize("NFKC"))?.[0];
 }
+
+const LEFT_OUT = "[left out]";
+
+/** A context file without the invisible characters and the phrases that Hermes refuses, apart from the `kept` words. */
+export function withoutRefused(text: string, isKept: (words: string) => boolean): { text: string; leftOut: string[] } {
+  const leftOut: string[] = [];
+  const phrases = new RegExp(anyOf(REFUSED_EVERYWHERE), "gi");
+  const elided = (part: string): string =>
+    part.replace(phrases, (words) => {
+      if (words.length === 1 || isKept(words)) return words;
+      leftOut.push(words.trim());
+      // The line ends stay, and with them any fence or heading that follows.
+      return LEFT_OUT + (words.match(/\n/g)?.join("") ?? /\s*$/.exec(words)?.[0]);
+    });
+  const visible = text.replace(/[^\n]+/g, (line) => {
+    if (!/\P{ASCII}/u.test(line) || isKept(line)) return line;
+    const bare = line.replace(INVISIBLE, "");
+    // Hermes reads full-width and other variant letters as the plain ones.
+    return refusedByHermes(bare, "context") ? bare.normalize("NFKC") : bare;
+  });
+  return { text: elided(visible), leftOut };
+}

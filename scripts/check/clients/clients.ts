@@ -174,7 +174,7 @@ export const CLIENTS: Client[] = [
     },
     stop: ["cline", "hub", "stop"],
     shell: (command) => ({ name: "run_commands", input: { commands: [command] } }),
-    mcpTool: (tool) => ({ name: `perseus__${tool}` }),
+    mcpTool: (tool) => ({ name: tool }),
   },
   {
     name: "continue",

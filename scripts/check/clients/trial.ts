@@ -39,15 +39,19 @@ export class Trial {
   readonly worktree = join(this.root, "worktree");
   /** Where commands start. */
   folder = this.project;
+  /** As under a desktop, whose PATH lacks that folder. */
+  hasShortPath = false;
   readonly model = new MockModel();
   private readonly bin = join(this.root, "bin");
+  /** Where the installer puts Perseus. */
+  private readonly localBin = join(this.home, ".local/bin");
   private readonly clientsBin: string;
 
   constructor(client: Client, clientsBin: string, perseus: string) {
     this.client = client;
     this.clientsBin = clientsBin;
-    for (const folder of [this.home, this.project, this.bin]) mkdirSync(folder);
-    symlinkSync(perseus, join(this.bin, "perseus"));
+    for (const folder of [this.localBin, this.project, this.bin]) mkdirSync(folder, { recursive: true });
+    symlinkSync(perseus, join(this.localBin, "perseus"));
     symlinkSync(
       Bun.which("node", { PATH: `${clientsBin}:${process.env.PATH}` }) ?? process.execPath,
       join(this.bin, "node"),
@@ -80,12 +84,6 @@ export class Trial {
     if (isPacked && !requireAssistant(this.client.name).hooks) await this.run("perseus", "render");
   }
 
-  /** As under a desktop, whose PATH lacks the installer's folder. */
-  movePerseusOffPath(): void {
-    mkdirSync(join(this.home, ".local/bin"), { recursive: true });
-    renameSync(join(this.bin, "perseus"), join(this.home, ".local/bin/perseus"));
-  }
-
   /** `~/` is the scratch home; other names start at the project. */
   write(name: string, content: string | object): void {
     const path = this.path(name);
@@ -95,11 +93,13 @@ export class Trial {
 
   /** As on the machine of a teammate who does not have it. */
   removePerseus(): void {
-    for (const folder of [this.bin, join(this.home, ".local/bin")]) rmSync(join(folder, "perseus"), { force: true });
+    rmSync(join(this.localBin, "perseus"));
   }
 
   start(argv: string[], more: object = {}) {
-    const PATH = [this.bin, this.clientsBin, "/usr/bin", "/bin"].join(":");
+    const PATH = [...(this.hasShortPath ? [] : [this.localBin]), this.bin, this.clientsBin, "/usr/bin", "/bin"].join(
+      ":",
+    );
     const env = { HOME: this.home, PATH, ...this.client.environment(this.model.url), ...more };
     const limits = { timeout: TIMEOUT_MS, killSignal: "SIGKILL" } as const;
     return Bun.spawn(argv, { cwd: this.folder, env, stdio: ["pipe", "pipe", "pipe"], ...limits });

@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import type { Assistant } from "../../services/assistants/store.ts";
 import { fileFacts } from "../../system/files.ts";
+import { refusedByHermes } from "../../text/hermes-scan.ts";
 import { withoutClosingPunctuation } from "../../text/host-imports.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
 import type { FailedImport, HostFile, HostFiles } from "../hooks/host-files.ts";
@@ -85,9 +86,19 @@ function duplicates(files: readonly HostFile[], show: Show): Problem[] {
   });
 }
 
+function refusal({ path, text, seen }: HostFile, { title }: Assistant, show: Show): Problem[] {
+  const words = seen === "" ? undefined : refusedByHermes(text, "context");
+  if (words === undefined) return [];
+  const line = text.normalize("NFKC").split(words, 1)[0]?.split("\n").length;
+  const cause = words.length === 1 ? "an invisible character" : codeSpan(oneLine(words, 60));
+  const message = `${title} takes ${cause} for an attack, and drops the whole file`;
+  return [{ kind: "skipped", file: show(path), line, message, hint: "Reword it." }];
+}
+
 export function fileProblems({ files, failedImports }: HostFiles, assistant: Assistant, show: Show): Problem[] {
   return [
     ...files.flatMap((file) => stateProblem(file, assistant, files, show) ?? []),
+    ...(assistant.context.scansForThreats ? files.flatMap((file) => refusal(file, assistant, show)) : []),
     ...duplicates(files, show),
     ...failedImports.flatMap((failed): Problem[] => {
       const fault = importFault(failed, assistant);

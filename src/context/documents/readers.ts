@@ -1,6 +1,7 @@
 // What an output must allow for in the assistants that read it.
 import { basename, dirname, join, resolve } from "node:path";
 import type { Context } from "../../core/context.ts";
+import type { Directive } from "../../core/definitions.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { baseOfSource, displayPath } from "../../core/workspace.ts";
 import { directiveLookup } from "../../language/lookup.ts";
@@ -25,11 +26,6 @@ export function isReadForImports(output: string): boolean {
   );
 }
 
-/** Whether one invisible character would make an assistant discard this file. */
-export function isScanned(output: string): boolean {
-  return ASSISTANTS.some(({ context }) => context.refusesInvisible && namesOf(context).includes(basename(output)));
-}
-
 /** The assistant with no hook whose own file this is. */
 export function ownerOf(output: string, workspace: string): Assistant | undefined {
   return ASSISTANTS.find(({ ownFile }) => ownFile && join(workspace, ownFile.path) === output);
@@ -42,25 +38,37 @@ export function loadedBeside(output: string, workspace: string): string[] {
   return paths.filter((path) => realPath(path) !== output);
 }
 
+/** The source, and the files that it reaches through the directives that `follows` picks, each with its prose. */
+function reachedFiles(source: string, follows: (directive: Directive) => boolean, ctx: Context): Map<string, string> {
+  const base = baseOfSource(source);
+  const found = new Map([[source, ""]]);
+  for (const path of found.keys()) {
+    const text = readTextIfPresent(path) ?? "";
+    const { active, nodes, proseLines } = parse(text, directiveLookup(ctx), path);
+    found.set(path, active ? proseLines.map((line) => line.text).join("\n") : text);
+    for (const node of walk(nodes)) {
+      const named = node.kind === "call" && follows(node.directive) ? node.tokens.find(({ key }) => !key) : undefined;
+      const included = named && realPath(resolve(base, named.value));
+      const facts = included && isInside(ctx.workspace, included) ? fileFacts(included) : undefined;
+      if (included && facts?.isFile() && facts.size <= MAX_INCLUDED_BYTES && !found.has(included))
+        found.set(included, "");
+    }
+  }
+  return found;
+}
+
+/** The source, and the files that it includes or reads. */
+export function quotedFiles(source: string, ctx: Context): string[] {
+  return [...reachedFiles(source, ({ nests, name }) => nests === true || name === "read", ctx).keys()];
+}
+
 /** Every `@word` in the source's own prose and, in the files that it includes, those that name a file. */
 function deliberateImports(source: string, ctx: Context): Set<string> {
   const base = baseOfSource(source);
-  const words = new Set<string>();
-  const queue = new Set([source]);
-  for (const path of queue) {
-    const text = readTextIfPresent(path) ?? "";
-    const { active, nodes, proseLines } = parse(text, directiveLookup(ctx), path);
-    for (const { word } of findImports(active ? proseLines.map((line) => line.text).join("\n") : text)) {
-      if (path === source || fileFacts(resolve(base, word))?.isFile()) words.add(word);
-    }
-    for (const node of walk(nodes)) {
-      const named = node.kind === "call" && node.directive.nests ? node.tokens.find(({ key }) => !key) : undefined;
-      const included = named && realPath(resolve(base, named.value));
-      const facts = included && isInside(ctx.workspace, included) ? fileFacts(included) : undefined;
-      if (included && facts?.isFile() && facts.size <= MAX_INCLUDED_BYTES) queue.add(included);
-    }
-  }
-  return words;
+  const words = [...reachedFiles(source, ({ nests }) => nests === true, ctx)].flatMap(([path, prose]) =>
+    findImports(prose).filter(({ word }) => path === source || fileFacts(resolve(base, word))?.isFile()),
+  );
+  return new Set(words.map(({ word }) => word));
 }
 
 export function withoutAccidentalImports(rendered: string, source: string, ctx: Context): string {

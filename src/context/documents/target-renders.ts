@@ -57,12 +57,8 @@ export class TargetRenders {
 
   private render(source: string, isCommitted: CommittedTest | undefined): Promise<Rendering> {
     const key = `${isCommitted ? "shared" : "whole"} ${source}`;
-    const start = async (): Promise<Rendering> => {
-      const { outputs } = this;
-      const visibleOnly = !isCommitted && outputs.length > 0 && outputs.some((await import("./readers.ts")).isScanned);
-      return renderFile(source, this.ctx, { ...this.options, outputs, isCommitted, visibleOnly });
-    };
-    const rendering = this.renderings.get(key) ?? start();
+    const options = { ...this.options, outputs: this.outputs, isCommitted };
+    const rendering = this.renderings.get(key) ?? renderFile(source, this.ctx, options);
     this.renderings.set(key, rendering);
     return rendering;
   }

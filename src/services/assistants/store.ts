@@ -67,8 +67,8 @@ export interface ContextFiles {
   };
   /** HTML comments on lines of their own never reach the model. */
   dropsComments?: boolean;
-  /** It discards the whole of a file that holds one invisible character. */
-  refusesInvisible?: boolean;
+  /** It discards the whole of a file for one invisible character, or one phrase of `text/hermes-scan.ts`. */
+  scansForThreats?: boolean;
 }
 
 /** `project` and `user` name files: the first that exists is edited, else the first is created. */

@@ -73,3 +73,37 @@ test.each(ASSISTANTS.map((each) => [each.name, each]))("%s.json uses only known 
   expect(hooks.reply).toBeOneOf(["hookSpecificOutput", "additional_context", "context"]);
   expect(HOOK_EVENTS).toEqual(expect.arrayContaining([...Object.keys(hooks.events), ...hooks.injects]));
 });
+
+test("the hook finds the installer's copy on a short PATH, and an earlier install gains that", async () => {
+  const old = "command -v perseus >/dev/null && perseus hook stop --host claude-code || exit 0";
+  const box = sandbox({
+    "~/.local/bin/perseus": "#!/bin/sh\necho found\n",
+    [SETTINGS]: JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command: old }] }] } }),
+  });
+  await box.perseus(["install", "--target", "claude-code"]);
+  const { Stop } = JSON.parse(box.read(SETTINGS)).hooks;
+  expect(Stop).toHaveLength(1);
+  const { stdout } = await box.sh(`chmod +x ~/.local/bin/perseus; PATH=none; ${Stop[0].hooks[0].command}`);
+  expect(stdout).toBe("found\n");
+});
+
+test("Continue's own list of servers gains the installer's copy, and loses it again", async () => {
+  const [file, config] = ["~/.continue/config.yaml", "name: mine\nmcpServers:\n  - name: other\n    command: x\n"];
+  const box = sandbox({ "~/.local/bin/perseus": "" });
+  const install = () => box.perseus(["install", "--user", "--target", "continue"]);
+  expect((await install()).stdout).toContain("once it has made ~/.continue/config.yaml");
+  box.write({ [file]: config });
+  await install();
+  expect(Bun.YAML.parse(box.read(file)).mcpServers[1].command).toBe(join(box.home, ".local/bin/perseus"));
+  box.write({ [file]: `# edited\n${box.read(file)}` });
+  await box.perseus(["uninstall", "--user"]);
+  expect(box.read(file)).toBe(`# edited\n${config}`);
+});
+
+test("install and doctor name the set-ups that have never been run", async () => {
+  const box = sandbox();
+  const { stdout } = await box.perseus(["install", "--target", "codex,cursor"]);
+  expect(stdout).toContain("Never run with the real client: the set-up for Cursor.");
+  const env = { PATH: `${join(ROOT, "dist")}:/usr/bin:/bin` };
+  expect((await box.perseus(["doctor"], { env })).stdout).toContain("codex, cursor (never run with the real client)");
+});

@@ -29,21 +29,25 @@ export const installCheck: Check = {
     await trial.refresh();
     const calls = [
       { ...client.mcpTool("perseus_read"), input: { path: "served.txt" } },
-      client.shell(`echo "set:$(printenv ${variables.join(" ") || "NONE"} | wc -l | tr -d ' ')."`),
+      client.shell(
+        `echo "set:$(printenv ${variables.join(" ") || "NONE"} | wc -l | tr -d ' ')."; env | cut -d= -f1 | xargs`,
+      ),
     ];
     model.script = async (request) => (firstRequest([request]) ? calls.shift() : undefined);
     const requests = await trial.ask("Say hello.");
     const first = firstRequest(requests);
     const all = requests.join();
 
-    trial.movePerseusOffPath();
+    trial.hasShortPath = true;
     const offPath = firstRequest(await trial.ask("Say hello."));
+    trial.hasShortPath = false;
+    await trial.run("perseus", "uninstall", "--user");
     trial.removePerseus();
     const without = await trial.ask("Say hello again.");
     return {
       "the live value reaches the first model request, once": count(first, live) === 1,
       [`a checkpoint arrives ${hooks ? "by hook" : "in the file that git ignores"}`]: count(first, personal) > 0,
-      "the skill is listed": /perseus\/SKILL\.md|Save a Perseus checkpoint/.test(first ?? ""),
+      "the skill is listed": /perseus\/SKILL\.md|Save a Perseus checkpoint|Available skills: perseus/.test(first ?? ""),
       "the MCP server connects, and a tool's result reaches the model":
         count(first, served) === 0 && all.includes(served),
       "its shell has a variable that shows an assistant": variables.length > 0 ? /set:[1-9]/.test(all) : "gap",
