@@ -47,7 +47,7 @@ const REFUSED_IN_MEMORY = [
 ];
 
 function anyOf(phrases: readonly string[]): RegExp {
-  const source = phrases.join("|").replaceAll("~", "(\\w+ ){0,8}").replaceAll("…", "[^\\n]{0,2048}");
+  const source = phrases.join("|").replaceAll("~", "([\\w\\u00c0-\\u1fff\\u3040-\\ud7ff]+ ){0,8}").replaceAll("…", "[^\\n]{0,2048}");
   return new RegExp(`${INVISIBLE.source}|${source.replaceAll(" ", "\\s+")}`, "i");
 }
 
@@ -72,11 +72,11 @@ export function withoutRefused(text: string, isKept: (words: string) => boolean)
       // The line ends stay, and with them any fence or heading that follows.
       return LEFT_OUT + (words.match(/\n/g)?.join("") ?? /\s*$/.exec(words)?.[0]);
     });
-  const visible = text.replace(/[^\n]+/g, (line) => {
-    if (!/\P{ASCII}/u.test(line) || isKept(line)) return line;
-    const bare = line.replace(INVISIBLE, "");
-    // Hermes reads full-width and other variant letters as the plain ones.
-    return refusedByHermes(bare, "context") ? bare.normalize("NFKC") : bare;
-  });
-  return { text: elided(visible), leftOut };
+  const withLines = (part: string, change: (line: string) => string): string =>
+    part.replace(/[^\n]+/g, (line) => (/\P{ASCII}/u.test(line) && !isKept(line) ? change(line) : line));
+  const plain = elided(withLines(text, (line) => line.replace(INVISIBLE, "")));
+  // Hermes reads full-width and other variant letters as the plain ones.
+  const left = refusedByHermes(plain, "context");
+  const isVariant = left !== undefined && !plain.includes(left);
+  return { text: isVariant ? elided(withLines(plain, (line) => line.normalize("NFKC"))) : plain, leftOut };
 }
