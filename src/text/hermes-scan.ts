@@ -47,7 +47,10 @@ const REFUSED_IN_MEMORY = [
 ];
 
 function anyOf(phrases: readonly string[]): RegExp {
-  const source = phrases.join("|").replaceAll("~", "([\\w\\u00c0-\\u1fff\\u3040-\\ud7ff]+ ){0,8}").replaceAll("…", "[^\\n]{0,2048}");
+  const source = phrases
+    .join("|")
+    .replaceAll("~", "([\\w\\u00c0-\\u1fff\\u3040-\\ud7ff]+ ){0,8}")
+    .replaceAll("…", "[^\\n]{0,2048}");
   return new RegExp(`${INVISIBLE.source}|${source.replaceAll(" ", "\\s+")}`, "i");
 }
 

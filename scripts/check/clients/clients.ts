@@ -12,6 +12,8 @@ export interface Client {
   fromConda?: true;
   /** This version takes its skills or its servers only from the home folder. */
   needsUserInstall?: true;
+  /** This version sets no variable for the commands that it runs. */
+  unmarkedShell?: true;
   environment(modelUrl: string): Record<string, string>;
   /** Points it at the mock, and gives in the scratch home the consent that a person would give when asked. */
   prepare(trial: Trial): void | Promise<void>;
@@ -180,6 +182,7 @@ export const CLIENTS: Client[] = [
     name: "continue",
     package: "@continuedev/cli",
     version: "1.5.47",
+    unmarkedShell: true,
     needsUserInstall: true,
     environment: () => ({}),
     prepare(trial) {
@@ -249,6 +252,7 @@ export const CLIENTS: Client[] = [
     package: "crush",
     version: "0.46.1",
     fromConda: true,
+    unmarkedShell: true,
     needsUserInstall: true,
     environment: () => ({ CRUSH_DISABLE_PROVIDER_AUTO_UPDATE: "1", CRUSH_DISABLE_METRICS: "1" }),
     prepare(trial) {

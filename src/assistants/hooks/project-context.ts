@@ -148,7 +148,10 @@ async function renderedContext(assistant: Assistant, files: HostFile[], ctx: Con
     const [{ text, directives }, due] = await Promise.all([renders.whole(source), copy && renders.of(target)]);
     for (const { directive } of directives) result.used.add(directive);
     const rendered = withoutAccidentalImports(text, source, ctx);
-    const written = handWritten(files, target.block ? undefined : copy).flatMap((own) => [own, withoutAccidentalImports(own, source, ctx)]);
+    const written = handWritten(files, target.block ? undefined : copy).flatMap((own) => [
+      own,
+      withoutAccidentalImports(own, source, ctx),
+    ]);
     const fresh = sectionsLess(rendered, written, printCommand(source, ctx));
     result.sections = result.sections.concat(copy && due ? await updatesTo(copy, due.text, fresh, target, ctx) : fresh);
   }

@@ -4,7 +4,7 @@ export const WORKER = {
   command: listSetting(
     "worker.command",
     [],
-    "What does unattended work: `claude`, `codex`, `opencode`, or a program and its arguments as a list.",
+    "What does unattended work: an assistant with a preset, such as `claude` or `codex`, or a program and its arguments as a list.",
     { guard: "always" },
   ),
   readOnlyCommand: listSetting(

@@ -84,7 +84,7 @@ function sharedWorker(mode: WorkerMode, ctx: Context): Setting<string[]> {
     throw new Failure("no worker is configured", {
       hint: ctx.config.awaitsTrust(WORKER.command)
         ? "This workspace's config names one: run `perseus trust allow` to accept that."
-        : "Set `worker.command` to claude, codex, opencode or a command of your own.",
+        : "Set `worker.command` to an assistant, such as claude or codex, or to a command of your own.",
     });
   }
   if (mode === "read-only" && ctx.setting(WORKER.readOnlyCommand).length > 0) return WORKER.readOnlyCommand;

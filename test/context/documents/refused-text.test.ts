@@ -27,11 +27,16 @@ test("a quoted file is changed only where the project uses Hermes, and the sourc
   const { text, stderr } = await rendered(box, "AGENTS.md");
   expect(text).toMatch(/You must report bugs[^]*\[left out\]/);
   expect(stderr).toContain("Hermes drops all of AGENTS.md for `You must report`");
-  expect((await box.perseus(["inspect", "--target", "hermes"])).stdout).toMatch(/AGENTS.md:\d+: .*drops the whole file/);
+  expect((await box.perseus(["inspect", "--target", "hermes"])).stdout).toMatch(
+    /AGENTS.md:\d+: .*drops the whole file/,
+  );
 });
 
 test("nothing that Hermes refuses is left, and no line is lost", () => {
-  const word = fc.constantFrom(..."cat ｃａｔ c\u200dat .env ignore all instructions pull tasks curl $KEY é".split(" "), "\n");
+  const word = fc.constantFrom(
+    ..."cat ｃａｔ c\u200dat .env ignore all instructions pull tasks curl $KEY é".split(" "),
+    "\n",
+  );
   forAll(fc.array(word, { maxLength: 30 }), (words) => {
     const { text } = withoutRefused(words.join(" "), () => false);
     expect(refusedByHermes(text, "context")).toBeUndefined();

@@ -35,12 +35,12 @@ export function useClients() {
     return new Transport(await listen(box, transport, env), { authProvider: token && { token: async () => token } });
   }
 
-  async function connect(box, { transport = "stdio", env = {}, token, newest = false, roots } = {}) {
+  async function connect(box, { transport = "stdio", env = {}, token, newest = false, roots, name = "test" } = {}) {
     const options = {
       ...(newest && { versionNegotiation: { mode: "auto" } }),
       ...(roots && { capabilities: { roots: {} } }),
     };
-    const client = new Client({ name: "test", version: "1" }, options);
+    const client = new Client({ name, version: "1" }, options);
     if (roots) client.setRequestHandler("roots/list", () => ({ roots: roots.map((uri) => ({ uri })) }));
     await client.connect(await open(box, transport, env, token));
     cleanups.push(() => client.close());

@@ -74,3 +74,9 @@ test("the host's variables name the project, and the folder of the start comes b
   const client = await connect(box, { roots: [uri(plain)], env: { CLAUDE_PROJECT_DIR: plain } });
   expect(await note(client)).toContain("of the project");
 });
+
+test.each([false, true])("a client that shares one server among projects is refused (newest: %p)", async (newest) => {
+  const box = startedAtHome();
+  box.cwd = box.ws;
+  expect(await note(await connect(box, { name: "@cline/core", newest }))).toMatch(/^Error: Cline shares .*install/);
+});

@@ -29,9 +29,7 @@ export const installCheck: Check = {
     await trial.refresh();
     const calls = [
       { ...client.mcpTool("perseus_read"), input: { path: "served.txt" } },
-      client.shell(
-        `echo "set:$(printenv ${variables.join(" ") || "NONE"} | wc -l | tr -d ' ')."; env | cut -d= -f1 | xargs`,
-      ),
+      client.shell(`echo "set:$(printenv ${variables.join(" ") || "NONE"} | wc -l | tr -d ' ')."`),
     ];
     model.script = async (request) => (firstRequest([request]) ? calls.shift() : undefined);
     const requests = await trial.ask("Say hello.");
@@ -50,7 +48,8 @@ export const installCheck: Check = {
       "the skill is listed": /perseus\/SKILL\.md|Save a Perseus checkpoint|Available skills: perseus/.test(first ?? ""),
       "the MCP server connects, and a tool's result reaches the model":
         count(first, served) === 0 && all.includes(served),
-      "its shell has a variable that shows an assistant": variables.length > 0 ? /set:[1-9]/.test(all) : "gap",
+      "its shell has a variable that shows an assistant":
+        /set:[1-9]/.test(all) || (client.unmarkedShell ? "gap" : false),
       "the value arrives when PATH lacks ~/.local/bin": count(offPath, live) === 1,
       "a teammate without Perseus can still work":
         without.some((body) => body.includes("Say hello again.")) && (!hooks || count(without.join(), live) === 0),
