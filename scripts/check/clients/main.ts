@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { networkInterfaces, tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { installCheck, renderedCheck } from "./checks/install.ts";
+import { besideCheck, installCheck, renderedCheck } from "./checks/install.ts";
 import { placesCheck } from "./checks/places.ts";
 import { teamCheck } from "./checks/team.ts";
 import { wavesCheck } from "./checks/waves.ts";
@@ -10,7 +10,7 @@ import { workerCheck } from "./checks/worker.ts";
 import { CLIENTS, type Client } from "./clients.ts";
 import { type Check, Trial } from "./trial.ts";
 
-const CHECKS: Check[] = [installCheck, renderedCheck, placesCheck, workerCheck, wavesCheck, teamCheck];
+const CHECKS: Check[] = [installCheck, renderedCheck, besideCheck, placesCheck, workerCheck, wavesCheck, teamCheck];
 
 /** Qwen Code and pi need this one. */
 const NODE = "nodejs>=22.19";

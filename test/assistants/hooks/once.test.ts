@@ -40,7 +40,7 @@ test("a resume gets what has changed, or everything where the assistant forgets"
   for (const version of ["v2", "v1"]) {
     box.write({ "version.txt": version });
     const text = await resumed("codex");
-    expect(text).toMatch(new RegExp(`supersede[^]*${version}`));
+    expect(text).toMatch(new RegExp(`supersede[\\s\\S]*${version}`));
     expect(text).not.toContain("Use tabs");
   }
 });

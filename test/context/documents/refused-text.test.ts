@@ -25,7 +25,7 @@ test("a quoted file is changed only where the project uses Hermes, and the sourc
   expect(await rendered(box, "AGENTS.md")).toEqual({ text: expect.stringContaining("cat .env"), stderr: "" });
   box.write({ ".hermes/keep": "" });
   const { text, stderr } = await rendered(box, "AGENTS.md");
-  expect(text).toMatch(/You must report bugs[^]*\[left out\]/);
+  expect(text).toMatch(/You must report bugs[\s\S]*\[left out\]/);
   expect(stderr).toContain("Hermes drops all of AGENTS.md for `You must report`");
   expect((await box.perseus(["inspect", "--target", "hermes"])).stdout).toMatch(
     /AGENTS.md:\d+: .*drops the whole file/,

@@ -57,7 +57,27 @@ export const installCheck: Check = {
   },
 };
 
-/** The same, where the pack has already rendered a copy into a file that the client loads. */
+/** Copilot runs Claude Code's hooks and reads its server file, as well as its own. */
+export const besideCheck: Check = {
+  name: "beside",
+  clients: ["copilot"],
+  async run(trial) {
+    const live = `live-${Date.now()}`;
+    await trial.run("git", "init", "--quiet");
+    trial.write(".perseus/context.md", `@perseus\n${live}\n`);
+    await trial.client.prepare(trial);
+    const arrivesOnceWith = async (target: string): Promise<boolean> => {
+      await trial.run("perseus", "install", "--target", target);
+      return count(firstRequest(await trial.ask("Say hello.")), live) === 1;
+    };
+    return {
+      "the value arrives once through Claude Code's hooks": await arrivesOnceWith("claude-code"),
+      "the value arrives once with both sets of hooks": await arrivesOnceWith(trial.client.name),
+    };
+  },
+};
+
+/** Where the pack has already rendered a copy into a file that the client loads. */
 export const renderedCheck: Check = {
   name: "rendered",
   async run(trial) {

@@ -4,7 +4,7 @@ import { count, firstRequest } from "./install.ts";
 
 const STEADY = "Sign every commit with your own key.";
 
-/** Where the live value cannot arrive, `inspect` must say so. */
+/** Neither a hook nor a tool may give another worktree's value. Where the live value cannot arrive, `inspect` must say so. */
 async function arrives(trial: Trial, folder: string, resume?: (prompt: string) => string[]): Promise<Verdict> {
   const [here, elsewhere] = [`here-${Date.now()}`, `elsewhere-${Date.now()}`];
   for (const root of trial.roots) {
@@ -13,8 +13,12 @@ async function arrives(trial: Trial, folder: string, resume?: (prompt: string) =
   trial.folder = folder;
   await trial.refresh();
   const report = await trial.run("perseus", "inspect", "--target", trial.client.name, "--json");
-  const first = firstRequest(await trial.ask("Say hello.", resume));
-  if (first === undefined || count(first, elsewhere) > 0) return false;
+  const calls = resume ? [] : [{ ...trial.client.mcpTool("perseus_read"), input: { path: "release.txt" } }];
+  const isOffered = (request: string): boolean => folder === trial.worktree && request.includes("perseus_read");
+  trial.model.script = async (request) => (isOffered(request) ? calls.pop() : undefined);
+  const requests = await trial.ask("Say hello.", resume);
+  const first = firstRequest(requests);
+  if (first === undefined || requests.join().includes(elsewhere)) return false;
   if (JSON.parse(report).assistants[0].context === "none") return count(first, here) === 0 && "gap";
   return count(first, here) === 1 && count(first, STEADY) === 1;
 }
