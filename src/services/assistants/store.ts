@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { ASSISTANT_FILES, type AssistantNames, assistantName } from "../../core/assistant-files.ts";
 import type { Context } from "../../core/context.ts";
+import { configuredHermesHome } from "../../core/hermes-home.ts";
 import type { Json, JsonMap } from "../../text/key-path.ts";
 import { unknownChoice } from "../../text/near-miss.ts";
 import type { AdapterRules } from "./adapter.ts";
@@ -174,8 +175,9 @@ export interface Assistant extends AssistantNames {
 export const ASSISTANTS = ASSISTANT_FILES as readonly unknown[] as readonly Assistant[];
 
 /** The absolute form of a `~/…` path from the assistant's file. */
-export function userPath({ home }: Assistant, path: string, ctx: Context): string {
-  const moved = home && ctx.host.env[home.variable];
+export function userPath({ name, home }: Assistant, path: string, ctx: Context): string {
+  // Hermes's home also follows its active profile.
+  const moved = name === "hermes" ? configuredHermesHome(ctx) : home && ctx.host.env[home.variable];
   const rest = home && path.startsWith(`${home.replaces}/`) ? path.slice(home.replaces.length) : home?.also?.[path];
   return moved && rest ? join(ctx.path(moved), rest) : join(ctx.home, path.slice(1));
 }

@@ -107,3 +107,9 @@ test("install and doctor name the set-ups that have never been run", async () =>
   const env = { PATH: `${join(ROOT, "dist")}:/usr/bin:/bin` };
   expect((await box.perseus(["doctor"], { env })).stdout).toContain("codex, cursor (never run with the real client)");
 });
+
+test("Hermes's hooks go into its active profile", async () => {
+  const box = sandbox({ "~/.hermes/active_profile": "work\n", "~/.hermes/profiles/work/config.yaml": "" });
+  await box.perseus(["install", "--user", "--target", "hermes"]);
+  expect(box.read("~/.hermes/profiles/work/config.yaml")).toContain("perseus hook prompt --host hermes");
+});
