@@ -16,6 +16,8 @@ export type Effort = keyof typeof ALLOWANCES;
 const MAX_VECTORS = 200_000;
 /** So that a long run keeps its work when it is stopped. */
 const SAVED_AT_ONCE = 64;
+const BACKLOG_WARNING =
+  "some texts are still ranked by their words alone. Each search encodes more; `perseus vault reindex` does all notes and skills.";
 const SCHEMA = "CREATE TABLE vectors (id INTEGER PRIMARY KEY, hash INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL)";
 
 /** Gives each text's vector, or undefined for one that must wait for another call. Earlier texts are encoded first. */
@@ -40,6 +42,7 @@ function save(database: Database, made: [bigint, Vector][]): void {
 /** Make one for a whole call, since all its uses share one allowance. Nothing is opened until it is used. */
 export function storedVectors(ctx: Context, effort: Effort): VectorSource {
   let allowance = ALLOWANCES[effort];
+  let hasWarned = effort !== "call";
   const fill = (texts: readonly string[], database: Database): (Vector | undefined)[] => {
     const find = database.query("SELECT vector FROM vectors WHERE hash = ?");
     const vectors = database.transaction(() => texts.map((text) => asVector(find.values(keyOf(text))[0]?.[0])))();
@@ -57,6 +60,10 @@ export function storedVectors(ctx: Context, effort: Effort): VectorSource {
       if (made.push([keyOf(text), vector]) === SAVED_AT_ONCE) save(database, made.splice(0));
     }
     save(database, made);
+    if (!hasWarned && vectors.includes(undefined)) {
+      hasWarned = true;
+      ctx.warn(BACKLOG_WARNING);
+    }
     return vectors;
   };
   return (texts) => {

@@ -14,6 +14,8 @@ export default function suite(box: Sandbox): Figure[] {
     box.write({ [`~/.hermes/skills/group${index % 10}/skill-${index}/SKILL.md`]: text });
   };
   for (let index = 0; index < 100; index++) writeSkill(index);
+  const reindex = (): unknown => Bun.spawnSync([BINARY, "vault", "reindex"], { cwd: box.cwd, env: box.env });
+  reindex();
   const small = measure(box, "suggest: 100 skills", SUGGEST, FOUND);
 
   for (let index = 100; index < 1000; index++) writeSkill(index);
@@ -23,6 +25,7 @@ export default function suite(box: Sandbox): Figure[] {
     return `${JSON.stringify({ ...entry, accepted: index % 7 > 0 })}\n`;
   });
   box.write({ [LOG]: entries.join("") });
+  reindex();
   const large = "suggest: 1,000 skills, 10,000 labelled entries";
   const after = (before: () => void): { expect: string; runs: number; before(): void } => ({
     ...FOUND,

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import type { Sandbox } from "../../../test/support/sandbox.ts";
+import { BINARY, type Sandbox } from "../../../test/support/sandbox.ts";
 import { type Figure, measure, wordSource } from "../harness.ts";
 
 const STORE = "~/.perseus/memory";
@@ -16,6 +16,7 @@ export default function suite(box: Sandbox): Figure[] {
       box.write({ [`${STORE}/vault/note-${written}.md`]: `---\nschema: 2\n${fields}\n---\n${words(150)} ${rare}\n` });
     }
     const notes = `${size.toLocaleString("en")} notes`;
+    Bun.spawnSync([BINARY, "vault", "reindex"], { cwd: box.cwd, env: box.env });
     const found = { expect: "zeppelin" };
     const removeIndex = (): void => rmSync(box.path(`${STORE}/vault.index`), { force: true });
     const editNote = (): void => box.write({ [`${STORE}/vault/edited.md`]: words(150) });

@@ -15,7 +15,8 @@ export function recall({ query, k, scope, type }: ArgsOf<typeof vaultDirective>,
   if (!query.trim()) throw new Failure("the query is empty", { hint: 'Add query="some words".' });
   const limit = Math.min(Math.max(k, 1), MAX_RECALLED);
   for (const shared of [false, true]) call.dependOn("directory", usualFolder(shared, ctx));
-  const found = searchNotes(query, { limit, scope, type, phraseFirst: true }, ctx);
+  // A render may be a hook's.
+  const found = searchNotes(query, { limit, scope, type, phraseFirst: true, effort: "hook" }, ctx);
   for (const { path } of found) call.dependOn("file", path);
   if (found.length === 0) return noteLine(`No notes match "${oneLine(query, 80)}".`);
   return found.map((note) => foundLine(note, withBoldMatches)).join("\n");
