@@ -6,7 +6,7 @@ import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { removeFile } from "../../system/writes.ts";
 import { History } from "./history.ts";
-import type { Repository } from "./repository.ts";
+import { type Repository, readGitFile } from "./repository.ts";
 import {
   filterOverrides,
   type GitResult,
@@ -42,7 +42,7 @@ function neutral(key: string): string | undefined {
   return /^hook\..+\.command$/s.test(key) ? key.replace(/command$/, "enabled=false") : undefined;
 }
 
-async function overridesFor(repository: Repository, ctx: Context): Promise<string[]> {
+async function readOverrides(repository: Repository, ctx: Context): Promise<string[]> {
   const keys = await readConfigKeys(repository, ctx);
   const pairs = [...OVERRIDES];
   for (const { key, isLocal } of keys) {
@@ -57,6 +57,16 @@ async function overridesFor(repository: Repository, ctx: Context): Promise<strin
   for (const [key, value] of Object.entries(IDENTITY))
     if (!keys.some((entry) => entry.key === key)) pairs.push(`${key}=${value}`);
   return [...pairs.flatMap((pair) => ["-c", pair]), ...filterOverrides(keys)];
+}
+
+const knownOverrides = new WeakMap<Context, Map<string, Promise<string[]>>>();
+
+/** Git is asked again only when the repository's config has changed, or includes files whose changes we would not see. */
+function overridesFor(tree: Repository, ctx: Context): Promise<string[]> {
+  const texts = [join(tree.commonDir, "config"), join(tree.gitDir, "config.worktree")].map((path) => readGitFile(path));
+  if (texts.some((text) => text === undefined || /include/i.test(text))) return readOverrides(tree, ctx);
+  const known = knownOverrides.getOrInsertComputed(ctx, () => new Map());
+  return known.getOrInsertComputed(JSON.stringify([tree.gitDir, texts]), () => readOverrides(tree, ctx));
 }
 
 /** Whether a file may be committed only through a filter, and that filter does not run here. */

@@ -134,8 +134,8 @@ export class Workplace {
     const { failure, lastWords } = await this.run(WORKER.setup);
     const work = await this.open();
     await work.checkOut();
-    this.remember("files", await work.untracked("--exclude-standard"));
-    await this.noteLeavings(work, before);
+    const [made] = await Promise.all([work.untracked("--exclude-standard"), this.noteLeavings(work, before)]);
+    this.remember("files", made);
     if (failure) throw new Failure(`${failure}${lastWords}`, { hint: `See ${log}.` });
   }
 

@@ -82,6 +82,12 @@ test("no hook, filter, merge driver or signer of the repository's runs", async (
   expect(await out(box, "git cat-file blob agora/task-4:f")).toMatch(/^top\n[\s\S]*10\n$/);
 });
 
+test("nor does a filter that a worker adds to the config", async () => {
+  const box = await project([`git config filter.spy.clean 'touch ~/ran; cat'; echo '* filter=spy' > .gitattributes`]);
+  expect((await run(box)).states).toEqual(["completed"]);
+  expect(existsSync(box.path("~/ran"))).toBe(false);
+});
+
 test.each([
   [
     "a required filter of the repository's",
