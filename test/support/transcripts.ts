@@ -1,7 +1,11 @@
 import { Database } from "bun:sqlite";
 import { mkdirSync, readFileSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Context } from "../../src/core/context.ts";
+import { FEATURES } from "../../src/registry.ts";
 import { ROOT } from "./sandbox.ts";
+
+export const contextOf = (box) => new Context({ cwd: box.cwd, env: box.env, stderr() {} }, FEATURES);
 
 export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 export const claudePath = (folder, id) => `~/.claude/projects/${folder.replace(/[^A-Za-z0-9]/g, "-")}/${id}.jsonl`;

@@ -4,6 +4,7 @@ import { listCheckpoints, writeCheckpoint } from "../../memory/checkpoints/store
 import type { Assistant } from "../../services/assistants/store.ts";
 import { findHandoff, type Handoff } from "../../services/transcripts/handoff.ts";
 import { formatHandoff } from "../../services/transcripts/handoff-text.ts";
+import { isExcluded } from "../../services/transcripts/store.ts";
 import { catchFailure } from "../../system/failure.ts";
 import { codeSpan, oneLine, quoted } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
@@ -49,6 +50,7 @@ export async function saveProgress(
     ctx.warn("no automatic checkpoint was written, because `checkpoints.store` is inside the project.");
     return;
   }
+  if (isExcluded(ctx)) return;
   const progress = progressOf(assistant, input, marks.read(), ctx);
   if (!progress) return;
   const { goal, latestRequest, corrections = [], todos = [], files = [], failedCommands = [], lastReply } = progress;

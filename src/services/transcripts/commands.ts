@@ -6,7 +6,7 @@ import { Failure } from "../../system/failure.ts";
 import { codeSpan, oneLine, plural, quoted } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import type { handoffCommand, listCommand, searchCommand, showCommand } from "./feature.ts";
-import { conversationData, conversationLine, NO_CONVERSATION } from "./format.ts";
+import { conversationData, conversationLine, noConversation } from "./format.ts";
 import { findHandoff } from "./handoff.ts";
 import { formatHandoff } from "./handoff-text.ts";
 import { type Conversation, conversations, readEvents, requireConversation } from "./store.ts";
@@ -20,7 +20,7 @@ const SNIPPET_LENGTH = 200;
 export function handoff(args: ArgsOf<typeof handoffCommand>, ctx: Context): Report {
   ctx.requireWorkspace();
   const found = findHandoff(ctx, { assistant: args.from, session: args.session });
-  if (!found) return { data: null, text: () => NO_CONVERSATION };
+  if (!found) return { data: null, text: () => noConversation(ctx) };
   const { text, digest } = formatHandoff(found, ctx);
   return { data: { ...digest, text }, text: () => text };
 }
@@ -41,7 +41,7 @@ export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
   return {
     data: { sessions: shown.map((one) => conversationData(one, ctx)), more },
     text: () =>
-      lines.join("\n") || (args.all ? "No conversation found." : `${NO_CONVERSATION} --all lists every project's.`),
+      lines.join("\n") || (args.all ? "No conversation found." : noConversation(ctx, " --all lists every project's.")),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf } from "../../core/definitions.ts";
 import { noteLine } from "../../text/markdown.ts";
 import type { handoffDirective, sessionDirective } from "./feature.ts";
-import { conversationLine, NO_CONVERSATION } from "./format.ts";
+import { conversationLine, noConversation } from "./format.ts";
 import { findHandoff } from "./handoff.ts";
 import { formatHandoff } from "./handoff-text.ts";
 import { TRANSCRIPTS } from "./settings.ts";
@@ -31,12 +31,12 @@ export function session(args: ArgsOf<typeof sessionDirective>, ctx: Context): st
     if (lines.push(conversationLine(conversation, ctx, false)) === count) break;
   }
   return (
-    lines.join("\n") || noteLine(args.topic ? `No recent conversation mentions "${args.topic}".` : NO_CONVERSATION)
+    lines.join("\n") || noteLine(args.topic ? `No recent conversation mentions "${args.topic}".` : noConversation(ctx))
   );
 }
 
 export function handoff(args: ArgsOf<typeof handoffDirective>, ctx: Context): string {
   if (ctx.isMidConversation) return noteLine("This conversation continues after a compaction.");
   const found = findHandoff(ctx, { assistant: args.from });
-  return found ? formatHandoff(found, ctx).text : noteLine(NO_CONVERSATION);
+  return found ? formatHandoff(found, ctx).text : noteLine(noConversation(ctx));
 }

@@ -1,9 +1,13 @@
 import type { Context } from "../../core/context.ts";
 import { codeSpan } from "../../text/markdown.ts";
 import { formatMinute, formatTimestamp } from "../../text/time.ts";
-import type { Conversation } from "./store.ts";
+import { type Conversation, isExcluded } from "./store.ts";
 
-export const NO_CONVERSATION = "No conversation found for this project.";
+/** `more` is what else could be tried. */
+export function noConversation(ctx: Context, more: string = ""): string {
+  if (isExcluded(ctx)) return "This project's conversations are not read: `assistant.exclude_projects` names it.";
+  return `No conversation found for this project.${more}`;
+}
 
 export function conversationLine(conversation: Conversation, ctx: Context, withId: boolean): string {
   const { transcript, id, title, folder = "", placement, started } = conversation;

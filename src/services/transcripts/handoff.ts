@@ -47,7 +47,7 @@ function activityOf(conversation: Conversation, ctx: Context): Activity {
 
 /** The newest of each branch comes before a second of any. */
 function otherThreads(recent: readonly Conversation[], main: Conversation): Conversation[] {
-  const others = recent.filter((conversation) => conversation !== main);
+  const others = recent.filter((conversation) => conversation !== main && conversation.hasSubstance);
   const lineOf = ({ branch, folder }: Conversation): string | undefined => branch ?? folder;
   const lines = new Set([lineOf(main)]);
   const firsts = others.filter((one) => !lines.has(lineOf(one)) && lines.add(lineOf(one)));

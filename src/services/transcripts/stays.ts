@@ -32,12 +32,17 @@ const holdersPath = (path: string, ctx: Context): string =>
   join(ctx.stateDir, "projects", "paths", `${workspaceHash(path)}.json`);
 const holdersOf = (path: string, ctx: Context): string[] => HOLDERS.read(holdersPath(path, ctx))?.keys ?? [];
 
-/** When what is now at `path` came there. A move changes a folder's status and not its content, and so shows. */
-function arrivalAt(path: string, wasMoved: boolean): number | undefined {
+/** When what is now at `path` came there, after the workspace that was recorded there last. */
+function arrivalAt(path: string, wasMoved: boolean, ctx: Context): number | undefined {
   const folder = fileFacts(path);
   if (!folder) return undefined;
+  const recorded = fileFacts(holdersPath(path, ctx))?.mtimeMs ?? Number.POSITIVE_INFINITY;
+  // A move changes a folder's status and not its content, and so shows until something in it changes.
+  if (wasMoved || folder.ctimeMs > folder.mtimeMs) return Math.floor(folder.ctimeMs);
+  if (folder.birthtimeMs > recorded) return Math.floor(folder.birthtimeMs);
   const made = fileFacts(repositoryAt(path)?.gitDir ?? path) ?? folder;
-  return Math.floor(wasMoved || folder.ctimeMs > folder.mtimeMs ? folder.ctimeMs : made.birthtimeMs || made.ctimeMs);
+  const born = made.birthtimeMs || made.ctimeMs;
+  return Math.floor(Number.isFinite(recorded) && born < recorded ? folder.ctimeMs : born);
 }
 
 function followsStranger(ctx: Context): boolean {
@@ -52,7 +57,7 @@ function followsStranger(ctx: Context): boolean {
 function endOf({ path }: Stay, ctx: Context): number {
   const next = holdersOf(path, ctx).at(-1);
   const other = next && next !== ctx.identity.key ? STAYS.read(staysPath(next, ctx))?.stays : undefined;
-  const arrival = other?.findLast((stay) => stay.path === path)?.since ?? arrivalAt(path, false);
+  const arrival = other?.findLast((stay) => stay.path === path)?.since ?? arrivalAt(path, false, ctx);
   return Math.min(Date.now(), arrival || Number.POSITIVE_INFINITY);
 }
 
@@ -62,8 +67,10 @@ function reckon(ctx: Context): { stays: Stay[]; isRecorded: boolean } {
   const known = recorded ?? (keyPath ? [{ path: keyPath, since: 0 }] : []);
   const last = known.at(-1);
   if (last?.path === ctx.workspace) return { stays: known, isRecorded: recorded !== undefined };
-  const since = followsStranger(ctx) ? (arrivalAt(ctx.workspace, last !== undefined) ?? 0) : 0;
-  const earlier = known.map((stay) => ({ ...stay, until: stay.until ?? endOf(stay, ctx) }));
+  const since = followsStranger(ctx) ? (arrivalAt(ctx.workspace, last !== undefined, ctx) ?? 0) : 0;
+  const earlier = known
+    .filter(({ path }) => since > 0 || path !== ctx.workspace)
+    .map((stay) => ({ ...stay, until: stay.until ?? endOf(stay, ctx) }));
   return { stays: [...earlier, { path: ctx.workspace, since }], isRecorded: false };
 }
 

@@ -27,6 +27,8 @@ export interface Conversation extends Place {
   readonly branch: string | undefined;
   /** The first thing of substance that the person typed, not masked. */
   readonly opening: string;
+  /** The person said more than greetings and the like. */
+  readonly hasSubstance: boolean;
   started: number;
   /** A program wrote its prompts. Only `requireConversation` gives such a one. */
   scripted: boolean;
@@ -63,9 +65,13 @@ const READERS: readonly [Assistant, Reader][] = [
 export const HEAD_BYTES = 1024 * 1024;
 /** Most conversations open with a request, so a little is tried first. */
 const HEADS = [8 * 1024, HEAD_BYTES];
-const MAX_RECENT_LISTED = 600;
-const MAX_RECENT_OPENED = 300;
+const MAX_RECENT = 300;
 const MAX_TITLE_LENGTH = 100;
+
+/** Whether `assistant.exclude_projects` leaves this project's conversations out. */
+export function isExcluded(ctx: Context): boolean {
+  return new Project(ctx).excludes({ placement: "here", folder: ctx.workspace, root: ctx.workspace }, 0);
+}
 
 /** Newest first, from names, sizes and times: no transcript file is opened. */
 export function findTranscripts(ctx: Context, assistant?: Assistant, narrowing: Narrowing = {}): Transcript[] {
@@ -135,6 +141,9 @@ export function open(located: Located, project: Project, ctx: Context): Conversa
       opening ??= (promptsIn(transcript, HEAD_BYTES, ctx).find(hasSubstance) ?? first).text;
       return opening;
     },
+    get hasSubstance() {
+      return hasSubstance(first) || hasSubstance({ text: this.opening });
+    },
     get title() {
       return oneLine(redact(labelled().title || this.opening), MAX_TITLE_LENGTH);
     },
@@ -162,12 +171,12 @@ export function* conversations(ctx: Context, selection: Selection = {}): Generat
   const opened = new Map<Assistant, number>();
   const narrowing = {
     roots: everywhere ? undefined : project.roots,
-    newest: recentOnly ? MAX_RECENT_LISTED : undefined,
+    newest: recentOnly ? MAX_RECENT : undefined,
   };
   for (const transcript of findTranscripts(ctx, assistant, narrowing)) {
     if (goesOn?.(transcript) === false) return;
     const count = opened.get(transcript.assistant) ?? 0;
-    if (recentOnly && count >= MAX_RECENT_OPENED) continue;
+    if (recentOnly && count >= MAX_RECENT) continue;
     // A database's rows came with their headers, and cost nothing more.
     if (!transcript.path.endsWith(".db")) opened.set(transcript.assistant, count + 1);
     const located = locate(transcript, project, ctx);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { readLines } from "../../../src/system/lines.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
-import { claudePath, FIXTURE_PATHS, installFixture, jsonLines, said } from "../../support/transcripts.ts";
+import { claudePath, FIXTURE_PATHS, installFixture, jsonLines, replied, said, writeClaude } from "../../support/transcripts.ts";
 
 const sandbox = useSandboxes();
 
@@ -105,4 +105,87 @@ test("Claude Code's project folder is found in another letter case, as a drive l
   const box = sandbox();
   box.write({ [claudePath(box.ws.toUpperCase(), "one")]: jsonLines([{ cwd: box.ws, ...said("Mend the sail")[0] }]) });
   expect((await box.perseus(["handoff"])).stdout).toContain("Mend the sail");
+});
+
+const shown = async (box, id) => {
+  const { entries } = JSON.parse((await box.perseus(["sessions", "show", id, "--json"])).stdout);
+  return entries.flatMap(({ role, text }) => (role === "user" ? [text] : []));
+};
+
+test("of any tree of Claude Code's prompts, only the path to the last one is history", async () => {
+  const box = sandbox();
+  const property = fc.asyncProperty(fc.array(fc.nat(3), { minLength: 1, maxLength: 12 }), async (rewinds) => {
+    let path = [];
+    const turns = rewinds.map((back, index) => {
+      path = path.slice(0, Math.max(0, path.length - back));
+      const parentUuid = path.length > 0 ? `reply${path.at(-1)}` : null;
+      path.push(`Step ${index}`);
+      const uuid = path.at(-1);
+      return [
+        { ...said(uuid)[0], uuid, parentUuid },
+        { ...replied("Done")[0], uuid: `reply${uuid}`, parentUuid: uuid },
+      ];
+    });
+    writeClaude(box, "one", turns);
+    expect(await shown(box, "one")).toEqual(path);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test("a message typed mid-turn counts once, however it was recorded", async () => {
+  const box = sandbox();
+  const queue = (content) => [{ type: "queue-operation", operation: "remove", reason: "absorbed_mid_turn", content }];
+  const attached = (prompt, commandMode = "prompt") => [
+    { type: "attachment", attachment: { type: "queued_command", commandMode, prompt } },
+  ];
+  const both = (text, mode) => [...queue(text), ...attached(text, mode)];
+  writeClaude(box, "one", [said("Go"), queue("A"), attached("B"), attached("B"), both("C"), both("C"), both("D", "task")]);
+  expect(await shown(box, "one")).toEqual(["Go", "A", "B", "B", "C", "C"]);
+});
+
+test("Codex's rolled-back turns are left out", async () => {
+  const box = sandbox();
+  const record = (type, payload) => ({ timestamp: "2026-05-17T20:00:00Z", type, payload });
+  const prompt = (text) => record("response_item", { type: "message", role: "user", content: [{ text }] });
+  const lines = [prompt("A"), prompt("B"), prompt("C"), record("event_msg", { type: "thread_rolled_back", num_turns: 2 })];
+  box.write({
+    "~/.codex/sessions/rollout-one.jsonl": jsonLines([record("session_meta", { cwd: box.ws }), ...lines, prompt("D")]),
+  });
+  expect(await shown(box, "one")).toEqual(["A", "D"]);
+});
+
+test("Cursor's project is found from its folder's name, and a prompt's time from its wrapper", async () => {
+  const box = sandbox({ "my app/.perseus/config.yaml": "" });
+  box.cwd = box.path("my app");
+  const text = "<timestamp>Sunday, May 17, 2026, 10:00 PM (UTC+2)</timestamp>\n<user_query>\nMend the sail\n</user_query>";
+  const edit = { type: "tool_use", name: "StrReplace", input: { path: box.path("my app/sail.ts") } };
+  const project = box.cwd.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-/, "");
+  box.write({
+    [`~/.cursor/projects/${project}/agent-transcripts/one/one.jsonl`]: jsonLines([
+      { role: "user", message: { content: [{ type: "text", text }] } },
+      { role: "assistant", message: { content: [edit] } },
+      { type: "turn_ended", status: "success" },
+    ]),
+  });
+  expect((await box.perseus(["handoff"])).stdout).toContain("Mend the sail\n> - **Files changed:** `sail.ts`");
+  box.cwd = box.ws;
+  const { sessions } = JSON.parse((await box.perseus(["sessions", "list", "--all", "--json"])).stdout);
+  expect(sessions).toMatchObject([{ folder: box.path("my app"), started: "2026-05-17T20:00:00+00:00" }]);
+});
+
+test("a Hermes skill's text is left out and the request kept, in every profile of the configured home", async () => {
+  const session = (content) => JSON.stringify({ messages: [{ role: "user", content }] });
+  const invoked = '[IMPORTANT: The user has invoked the "tides" skill. The full skill content is loaded below.]\n\nBody.';
+  const box = sandbox({
+    "~/.perseus/config.yaml": "keryx:\n  hermes_home: ~/agent\n",
+    "~/agent/sessions/session_bare.json": session(invoked),
+    "~/agent/profiles/work/sessions/session_one.json": session(
+      `${invoked}\n\nThe user has provided the following instruction alongside the skill invocation: Mend it\n\n[Runtime note: x]`,
+    ),
+    "~/agent/profiles/play/sessions/session_two.json": session(
+      '[IMPORTANT: The user has invoked the "/a /b" skill bundle, loading 2 skills.]\nUser instruction: Mend it\n\n[Loaded as part of the bundle]\nBody.',
+    ),
+  });
+  const all = [...(await shown(box, "bare")), ...(await shown(box, "one")), ...(await shown(box, "two"))];
+  expect(all).toEqual(["/tides", "/tides Mend it", "/a /b Mend it"]);
 });

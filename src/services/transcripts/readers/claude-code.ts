@@ -11,6 +11,7 @@ const END_BYTES = 64 * 1024;
 /** Claude Code cuts a longer folder name here and adds a hash. */
 const MAX_SLUG_LENGTH = 200;
 const EXTENSION = ".jsonl";
+const TRANSCRIPT = /^(?!agent-).*\.jsonl$/;
 
 /** In lower case, since Windows spells one drive both ways. The folder in a transcript has the last word. */
 function slug(path: string): string {
@@ -40,17 +41,17 @@ function readLabels(path: string, ctx: Context): Labels {
   return { title: last("customTitle") || kept() || last("aiTitle"), branch: last("gitBranch") };
 }
 
-export const claudeCode: Reader = (ctx, { roots, newest, idStart = "" }) => {
+export const claudeCode: Reader = (ctx, { roots, newest, idStart }) => {
   const projects = join(homeOf(ctx, "CLAUDE_CONFIG_DIR", ".claude"), "projects");
   const slugs = roots?.map(slug);
-  const isTranscript = (name: string): boolean =>
-    name.endsWith(EXTENSION) && name.startsWith(idStart) && !name.startsWith("agent-");
+  const namesIn = (folder: string): string[] =>
+    listNames(folder).filter((name) => TRANSCRIPT.test(name) && (!idStart || name.startsWith(idStart)));
   return listNames(projects)
     .filter((project) => slugs?.some((start) => slug(project).startsWith(start)) ?? true)
     .flatMap((project) => {
       const folder = projects + sep + project;
       const fallback = (): string => roots?.find((root) => slug(root) === slug(project)) ?? project;
-      return storedFiles(folder, listNames(folder).filter(isTranscript), newest).map(
+      return storedFiles(folder, namesIn(folder), newest).map(
         ({ name, path, updated, signature }): Transcript => {
           let known: Header | undefined;
           const header = (): Header => (known ??= readHeader(path, fallback, ctx));

@@ -35,8 +35,8 @@ class History {
   /** For each record that a prompt followed, how many events came before that prompt. */
   private readonly branchPoints = new Map<unknown, number>();
   private readonly prompts = new Set<unknown>();
-  /** Messages typed mid-turn. Some versions record them in the queue, some as an attachment, and some in both. */
-  private readonly queued: string[] = [];
+  /** Messages typed mid-turn, as the queue recorded them. Most versions follow each with an attachment. */
+  private readonly queued: Event[] = [];
   private readonly tasks = new Map<string, Fields>();
   private readonly taskCalls = new Map<unknown, [Extract<Event, { kind: "call" }>, Fields]>();
   private isInherited: boolean | undefined;
@@ -102,22 +102,19 @@ class History {
   }
 
   private addQueued(record: Fields, time: number | undefined): void {
+    if (record.type === "queue-operation" && record.reason === "absorbed_mid_turn") {
+      const typed = message("user", texts(record.content), time);
+      this.queued.push(...typed);
+      this.events.push(...typed);
+    }
     const attached = fields(record.attachment);
-    let parts: string[];
-    if (record.type === "queue-operation" && record.reason === "absorbed_mid_turn") parts = texts(record.content);
-    else if (attached.type === "queued_command") parts = texts(attached.prompt);
-    else return;
-    const [event] = message("user", parts, time);
+    const [event] = attached.type === "queued_command" ? message("user", texts(attached.prompt), time) : [];
     if (event?.kind !== "user") return;
-    const twin = this.queued.indexOf(event.text);
-    const isTyped =
-      !record.attachment || (attached.commandMode === "prompt" && !attached.isMeta && isFromPerson(attached));
-    if (twin < 0 && isTyped) this.events.push(event);
-    if (twin < 0) return void this.queued.push(event.text);
-    this.queued.splice(twin, 1);
-    // Only the attachment says who wrote it.
-    const at = isTyped ? -1 : this.events.findLastIndex((one) => one.kind === "user" && one.text === event.text);
+    // The attachment replaces the queue's record, since only it says who wrote the message.
+    const twin = this.queued.findLast((one) => one.kind === "user" && one.text === event.text);
+    const at = twin ? this.events.lastIndexOf(twin) : -1;
     if (at >= 0) this.events.splice(at, 1);
+    if (attached.commandMode === "prompt" && !attached.isMeta && isFromPerson(attached)) this.events.push(event);
   }
 
   private addCall({ id, name, input }: Fields, time: number | undefined): void {

@@ -54,9 +54,9 @@ export const codex: Reader = (ctx, { newest = Number.POSITIVE_INFINITY }) => {
     return paths.get(fileId);
   };
   let titles: Map<unknown, string> | undefined;
-  // A conversation's newest file comes first, and stands for it.
+  // A conversation's newest file comes first, and stands for it. The last to start need not be the last to change.
   return tops
-    .flatMap((top) => rollouts(top, 0).take(newest).toArray())
+    .flatMap((top) => rollouts(top, 0).take(newest * 2).toArray())
     .flatMap(({ folder, name, key }) =>
       storedFiles(folder, [name]).map(
         ({ path, updated, signature }): Transcript => ({
