@@ -18,6 +18,6 @@ test.each([
   const box = sandbox({ ...files, [`${home}/skills/tides/SKILL.md`]: SKILL });
   if (isNamed) box.env.HERMES_HOME = box.path(home);
   expect((await box.render("@skills")).stdout).toContain("Tide tables");
-  await box.perseus(["install", "--target", "hermes", "--global"]);
+  await box.perseus(["install", "--target", "hermes", "--user"]);
   expect(box.read(`${home}/config.yaml`)).toContain("pre_llm_call");
 });

@@ -59,7 +59,7 @@ export function kindOfRemark(text: string): RemarkKind {
 export function setsNewGoal(text: string): boolean {
   const opening = text.slice(0, MAX_QUESTION_LENGTH).replaceAll("’", "'");
   const cue = NEW_GOAL.exec(opening);
-  if (!cue || /\b(?:not|n't|never) $/i.test(opening.slice(0, cue.index))) return false;
+  if (!cue || /(?:\bnot|n't|\bdont|\bnever) $/i.test(opening.slice(0, cue.index))) return false;
   // "Never mind" alone withdraws something, and names nothing in its place.
   return (
     text

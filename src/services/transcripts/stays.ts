@@ -61,12 +61,20 @@ function endOf({ path }: Stay, ctx: Context): number {
   return Math.min(Date.now(), arrival || Number.POSITIVE_INFINITY);
 }
 
+/** For a workspace that left its first path with no stay recorded. Another may have passed through before it was made. */
+function firstStay(path: string, ctx: Context): Stay {
+  const born = fileFacts(ctx.identity.repository?.gitDir ?? ctx.workspace)?.birthtimeMs ?? 0;
+  const others = holdersOf(path, ctx).flatMap((key) => STAYS.read(staysPath(key, ctx))?.stays ?? []);
+  // A stay without a start of its own is the first at its path.
+  return { path, since: others.some((stay) => stay.path === path && stay.since === 0) ? Math.floor(born) : 0 };
+}
+
 function reckon(ctx: Context): { stays: Stay[]; isRecorded: boolean } {
   const { key, keyPath } = ctx.identity;
   const recorded = STAYS.read(staysPath(key, ctx))?.stays;
-  const known = recorded ?? (keyPath ? [{ path: keyPath, since: 0 }] : []);
+  const known = recorded ?? (keyPath && keyPath !== ctx.workspace ? [firstStay(keyPath, ctx)] : []);
   const last = known.at(-1);
-  if (last?.path === ctx.workspace) return { stays: known, isRecorded: recorded !== undefined };
+  if (last?.path === ctx.workspace) return { stays: known, isRecorded: true };
   const since = followsStranger(ctx) ? (arrivalAt(ctx.workspace, last !== undefined, ctx) ?? 0) : 0;
   const earlier = known
     .filter(({ path }) => since > 0 || path !== ctx.workspace)

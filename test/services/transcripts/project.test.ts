@@ -103,3 +103,17 @@ test("a look tells which of this project's conversations changed or went since t
   box.write({ ".perseus/config.yaml": "assistant:\n  exclude_projects: [.]\n" });
   expect(changes()).toEqual([[], expect.arrayContaining(["claude-code:b", "claude-code:empty"])]);
 });
+
+test("version 1 of a workspace's stays, and of a path's holders, is read", async () => {
+  const box = sandbox();
+  const fixture = (name) => readFileSync(join(ROOT, "test/fixtures/identity", name), "utf8");
+  const { key } = contextOf(box).identity;
+  writeClaude(box, "before", [said("Mend")], { folder: "/projects/old", at: 1_779_047_000 });
+  writeClaude(box, "after", [said("Mend")], { folder: "/projects/old", at: 1_779_049_000 });
+  writeClaude(box, "here", [said("Mend")]);
+  box.write({ [`~/.perseus/projects/paths/${key}.json`]: fixture("holders-v1.json") });
+  expect(await listed(box, box.ws)).toEqual([]);
+  const stays = fixture("stays-v1.json").replace('"$WS"', JSON.stringify(box.ws));
+  box.write({ [`~/.perseus/projects/stays/${key}.json`]: stays });
+  expect(await listed(box, box.ws)).toEqual(["before", "here"]);
+});

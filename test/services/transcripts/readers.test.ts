@@ -158,7 +158,7 @@ test("Cursor's project is found from its folder's name, and a prompt's time from
   const box = sandbox({ "my app/.perseus/config.yaml": "" });
   box.cwd = box.path("my app");
   const text = "<timestamp>Sunday, May 17, 2026, 10:00 PM (UTC+2)</timestamp>\n<user_query>\nMend the sail\n</user_query>";
-  const edit = { type: "tool_use", name: "StrReplace", input: { path: box.path("my app/sail.ts") } };
+  const edit = { type: "tool_use", name: "StrReplace", input: { path: join(box.cwd, "sail.ts") } };
   const project = box.cwd.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-/, "");
   box.write({
     [`~/.cursor/projects/${project}/agent-transcripts/one/one.jsonl`]: jsonLines([
