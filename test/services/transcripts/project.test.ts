@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
-import { appendFileSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { conversationChanges } from "../../../src/services/transcripts/changes.ts";
-import { useSandboxes } from "../../support/sandbox.ts";
+import { ROOT, useSandboxes } from "../../support/sandbox.ts";
 import { claudePath, contextOf, jsonLines, said, used, writeClaude } from "../../support/transcripts.ts";
 
 const sandbox = useSandboxes();
