@@ -13,7 +13,12 @@ test.each([
     "~/agent/profiles/work",
     { "~/.perseus/config.yaml": "keryx:\n  hermes_home: ~/agent\n", "~/agent/active_profile": "work" },
   ],
-  ["a profile in HERMES_HOME", "~/.hermes/profiles/play", { "~/.hermes/active_profile": "work", "~/.hermes/profiles/work/a": "" }, true],
+  [
+    "a profile in HERMES_HOME",
+    "~/.hermes/profiles/play",
+    { "~/.hermes/active_profile": "work", "~/.hermes/profiles/work/a": "" },
+    true,
+  ],
 ])("with %s, skills are read and install writes in %s", async (_, home, files, isNamed = false) => {
   const box = sandbox({ ...files, [`${home}/skills/tides/SKILL.md`]: SKILL });
   if (isNamed) box.env.HERMES_HOME = box.path(home);

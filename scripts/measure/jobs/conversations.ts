@@ -39,7 +39,9 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
   for (const [layout, write] of Object.entries(layouts)) {
     for (const count of [FEW, MANY]) {
       for (let index = 0; index < count; index++) write(index);
-      await box.sh(`mkdir "$HOME/${count}" && for d in .claude .codex; do mkdir -p "$HOME/$d" && mv "$HOME/$d" "$HOME/${count}"; done`);
+      await box.sh(
+        `mkdir "$HOME/${count}" && for d in .claude .codex; do mkdir -p "$HOME/$d" && mv "$HOME/$d" "$HOME/${count}"; done`,
+      );
     }
     const start = (count: number): number => {
       box.env.CLAUDE_CONFIG_DIR = box.path(`~/${count}/.claude`);

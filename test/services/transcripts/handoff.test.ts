@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { kindOfRemark } from "../../../src/services/transcripts/remarks.ts";
 import { findHandoff } from "../../../src/services/transcripts/handoff.ts";
+import { kindOfRemark } from "../../../src/services/transcripts/remarks.ts";
 import { cutToTokens, estimateTokens } from "../../../src/text/token-count.ts";
 import { forAll, textFrom } from "../../support/properties.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
@@ -107,16 +107,31 @@ test("a search finds other forms of its words", async () => {
 });
 
 test.each([
-  ["pleasantry", ["hi", "Good morning, Claude!", "ok thanks, that's it for today", "Thanks, let’s pick this up tomorrow", "LGTM"]],
+  [
+    "pleasantry",
+    ["hi", "Good morning, Claude!", "ok thanks, that's it for today", "Thanks, let’s pick this up tomorrow", "LGTM"],
+  ],
   ["go-ahead", ["continue", "Yes please", "ok", "looks good, go ahead", "Continue from where you left off.", "👍"]],
   ["question", ["what does git stash do", "Is the cache on?", "Can you explain the lock?", "これは何？"]],
-  ["request", ["Thanks. Now add an index", "hi, fix the login", "Can you add an index?", "continue with the mailer", "no", "修好它"]],
+  [
+    "request",
+    [
+      "Thanks. Now add an index",
+      "hi, fix the login",
+      "Can you add an index?",
+      "continue with the mailer",
+      "no",
+      "修好它",
+    ],
+  ],
 ])("a %s is told by its wording", (kind, texts) => {
   expect(texts.filter((text) => kindOfRemark(text) !== kind)).toEqual([]);
 });
 
 const todo = (...open) =>
-  used("TodoWrite", { todos: [{ content: "Model", status: "completed" }, ...open.map((content) => ({ content, status: "pending" }))] });
+  used("TodoWrite", {
+    todos: [{ content: "Model", status: "completed" }, ...open.map((content) => ({ content, status: "pending" }))],
+  });
 
 test("small talk and a side question displace nothing, and corrections and open items are kept", async () => {
   const box = sandbox();
@@ -153,7 +168,11 @@ test("a goal that was given up is replaced, and one that was only defended is no
     return JSON.parse(await handoff(box, "--json")).goal;
   };
   expect(await goalAfter("Scrap that, build a lottery for berths")).toBe("Scrap that, build a lottery for berths");
-  for (const text of ["Don't forget the index on berths and owners", "never mind", "Drop that column from the list view"])
+  for (const text of [
+    "Don't forget the index on berths and owners",
+    "never mind",
+    "Drop that column from the list view",
+  ])
     expect(await goalAfter(text)).toBe("Add a waiting list");
 });
 
@@ -179,7 +198,8 @@ test("every part at its longest still fits, with the newest correction kept", as
     ...used("Bash", { command: index + long }, true),
     ...used("Write", { file_path: index + long }),
   ]);
-  for (const id of ["a", "b", "c", "d"]) writeClaude(box, id, [said(long), ...turns, todo(...Array(20).fill(long)), replied(long)]);
+  for (const id of ["a", "b", "c", "d"])
+    writeClaude(box, id, [said(long), ...turns, todo(...Array(20).fill(long)), replied(long)]);
   const { text, corrections } = JSON.parse(await handoff(box, "--json"));
   expect(estimateTokens(text)).toBeLessThanOrEqual(500);
   expect(corrections.at(-1)).toStartWith("Never use 29");
@@ -191,7 +211,9 @@ test("after a compaction a conversation gets its own task, and never a neighbour
     const stdin = JSON.stringify({ session_id, cwd: box.ws, source: "compact" });
     return (await box.perseus(["hook", event, "--host", "claude-code"], { stdin })).stdout;
   };
-  writeClaude(box, "cart", [said("Fix the cart"), said("No, store cents"), said("Add a test"), todo("Rounding")], { at: 1 });
+  writeClaude(box, "cart", [said("Fix the cart"), said("No, store cents"), said("Add a test"), todo("Rounding")], {
+    at: 1,
+  });
   writeClaude(box, "manual", [said("Write the manual")], { at: 2 });
   for (const id of ["cart", "manual"]) await hook("pre-compact", id);
   const own = await hook("session-start", "cart");

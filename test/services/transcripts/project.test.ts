@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { conversationChanges } from "../../../src/services/transcripts/changes.ts";
+import { conversationChanges, type Look } from "../../../src/services/transcripts/changes.ts";
 import { ROOT, useSandboxes } from "../../support/sandbox.ts";
 import { claudePath, contextOf, jsonLines, said, used, writeClaude } from "../../support/transcripts.ts";
 
@@ -25,28 +25,31 @@ async function converse(box, id, folder, ...more) {
 test.each([
   ["handoff", ["handoff"]],
   ["a checkpoint alone", ["checkpoint", "--task", "Mend"]],
-])("conversations follow a repository that %s made known, and the next at its path gets only its own", async (_, command) => {
-  const box = sandbox({ "../old/src/a": "" });
-  const [old, moved] = [box.path("../old"), box.path("../moved")];
-  await box.sh(`cd ../old && ${INIT}`);
-  box.cwd = old;
-  await box.perseus(command);
-  await converse(box, "first", box.path("../old/src"), used("Write", { file_path: box.path("../old/src/a") }));
-  box.cwd = box.ws;
-  await box.sh(`mv ../old ../moved && mkdir ../old && cd ../old && ${INIT}`);
-  await converse(box, "stranger", old);
-  await converse(box, "second", moved);
-  for (const _ of ["before either has recorded it", "after"]) {
-    expect(await listed(box, old)).toEqual(["stranger"]);
-    await box.perseus(["handoff"]);
-    expect(await listed(box, moved)).toEqual(["first", "second"]);
-    expect((await box.perseus(["handoff", "--session", "first"])).stdout).toContain("changed:** `src/a`");
-  }
-  box.cwd = box.ws;
-  await box.sh(`mv ../moved ../third && mkdir ../moved && cd ../moved && ${INIT}`);
-  expect(await listed(box, moved)).toEqual([]);
-  expect(await listed(box, box.path("../third"))).toEqual(["first", "second"]);
-});
+])(
+  "conversations follow a repository that %s made known, and the next at its path gets only its own",
+  async (_, command) => {
+    const box = sandbox({ "../old/src/a": "" });
+    const [old, moved] = [box.path("../old"), box.path("../moved")];
+    await box.sh(`cd ../old && ${INIT}`);
+    box.cwd = old;
+    await box.perseus(command);
+    await converse(box, "first", box.path("../old/src"), used("Write", { file_path: box.path("../old/src/a") }));
+    box.cwd = box.ws;
+    await box.sh(`mv ../old ../moved && mkdir ../old && cd ../old && ${INIT}`);
+    await converse(box, "stranger", old);
+    await converse(box, "second", moved);
+    for (const _ of ["before either has recorded it", "after"]) {
+      expect(await listed(box, old)).toEqual(["stranger"]);
+      await box.perseus(["handoff"]);
+      expect(await listed(box, moved)).toEqual(["first", "second"]);
+      expect((await box.perseus(["handoff", "--session", "first"])).stdout).toContain("changed:** `src/a`");
+    }
+    box.cwd = box.ws;
+    await box.sh(`mv ../moved ../third && mkdir ../moved && cd ../moved && ${INIT}`);
+    expect(await listed(box, moved)).toEqual([]);
+    expect(await listed(box, box.path("../third"))).toEqual(["first", "second"]);
+  },
+);
 
 test("a repository that was made elsewhere and moved in gets nothing from before it came", async () => {
   const box = sandbox({ "../shop/a": "", "../fresh/a": "" });
@@ -87,7 +90,7 @@ test("an excluded project is left out of every reading, with its worktrees and a
 
 test("a look tells which of this project's conversations changed or went since the last", () => {
   const box = sandbox();
-  let look;
+  let look: Look | undefined;
   const changes = () => {
     const found = conversationChanges(contextOf(box), look);
     look = JSON.parse(JSON.stringify(found.look));

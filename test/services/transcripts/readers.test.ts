@@ -4,7 +4,15 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { readLines } from "../../../src/system/lines.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
-import { claudePath, FIXTURE_PATHS, installFixture, jsonLines, replied, said, writeClaude } from "../../support/transcripts.ts";
+import {
+  claudePath,
+  FIXTURE_PATHS,
+  installFixture,
+  jsonLines,
+  replied,
+  said,
+  writeClaude,
+} from "../../support/transcripts.ts";
 
 const sandbox = useSandboxes();
 
@@ -139,7 +147,15 @@ test("a message typed mid-turn counts once, however it was recorded", async () =
     { type: "attachment", attachment: { type: "queued_command", commandMode, prompt } },
   ];
   const both = (text, mode) => [...queue(text), ...attached(text, mode)];
-  writeClaude(box, "one", [said("Go"), queue("A"), attached("B"), attached("B"), both("C"), both("C"), both("D", "task")]);
+  writeClaude(box, "one", [
+    said("Go"),
+    queue("A"),
+    attached("B"),
+    attached("B"),
+    both("C"),
+    both("C"),
+    both("D", "task"),
+  ]);
   expect(await shown(box, "one")).toEqual(["Go", "A", "B", "B", "C", "C"]);
 });
 
@@ -147,7 +163,12 @@ test("Codex's rolled-back turns are left out", async () => {
   const box = sandbox();
   const record = (type, payload) => ({ timestamp: "2026-05-17T20:00:00Z", type, payload });
   const prompt = (text) => record("response_item", { type: "message", role: "user", content: [{ text }] });
-  const lines = [prompt("A"), prompt("B"), prompt("C"), record("event_msg", { type: "thread_rolled_back", num_turns: 2 })];
+  const lines = [
+    prompt("A"),
+    prompt("B"),
+    prompt("C"),
+    record("event_msg", { type: "thread_rolled_back", num_turns: 2 }),
+  ];
   box.write({
     "~/.codex/sessions/rollout-one.jsonl": jsonLines([record("session_meta", { cwd: box.ws }), ...lines, prompt("D")]),
   });
@@ -157,7 +178,8 @@ test("Codex's rolled-back turns are left out", async () => {
 test("Cursor's project is found from its folder's name, and a prompt's time from its wrapper", async () => {
   const box = sandbox({ "my app/.perseus/config.yaml": "" });
   box.cwd = box.path("my app");
-  const text = "<timestamp>Sunday, May 17, 2026, 10:00 PM (UTC+2)</timestamp>\n<user_query>\nMend the sail\n</user_query>";
+  const text =
+    "<timestamp>Sunday, May 17, 2026, 10:00 PM (UTC+2)</timestamp>\n<user_query>\nMend the sail\n</user_query>";
   const edit = { type: "tool_use", name: "StrReplace", input: { path: join(box.cwd, "sail.ts") } };
   const project = box.cwd.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-/, "");
   box.write({
@@ -175,7 +197,8 @@ test("Cursor's project is found from its folder's name, and a prompt's time from
 
 test("a Hermes skill's text is left out and the request kept, in every profile of the configured home", async () => {
   const session = (content) => JSON.stringify({ messages: [{ role: "user", content }] });
-  const invoked = '[IMPORTANT: The user has invoked the "tides" skill. The full skill content is loaded below.]\n\nBody.';
+  const invoked =
+    '[IMPORTANT: The user has invoked the "tides" skill. The full skill content is loaded below.]\n\nBody.';
   const box = sandbox({
     "~/.perseus/config.yaml": "keryx:\n  hermes_home: ~/agent\n",
     "~/agent/sessions/session_bare.json": session(invoked),

@@ -16,7 +16,8 @@ function recorded() {
   const box = sandbox();
   box.write({ "~/.gemini/tmp/proj/.project_root": box.ws });
   const names = [...new Bun.Glob("**").scanSync(RECORDED)].map((name) => name.replaceAll("\\", "/"));
-  const read = (name) => readFileSync(join(RECORDED, name), "utf8").replaceAll("$WS", JSON.stringify(box.ws).slice(1, -1));
+  const read = (name) =>
+    readFileSync(join(RECORDED, name), "utf8").replaceAll("$WS", JSON.stringify(box.ws).slice(1, -1));
   // Codex points into another file by bytes, and the cuts have moved those.
   const bytesBefore = (id, ordinal) => {
     const lines = read(names.find((name) => name.endsWith(`${id}.jsonl`))).split(/(?<=\n)/);
@@ -52,7 +53,13 @@ test.each([
   [
     "Claude Code",
     CLAUDE,
-    ["/mend add a waiting list", "GoodJob", "never touch files by shell", "Store it in cents", "Rename the price field"],
+    [
+      "/mend add a waiting list",
+      "GoodJob",
+      "never touch files by shell",
+      "Store it in cents",
+      "Rename the price field",
+    ],
     { files: ["price.ts"], failedCommands: [], branch: "waitlist" },
   ],
   [
@@ -74,7 +81,12 @@ test.each([
     ["Add a waiting list", "/tides pick one", "GoodJob", "Now the boom"],
     { todos: ["Write the expiry job"], files: ["cp.ts"], failedCommands: ["false"], branch: "waitlist" },
   ],
-  ["Cline", "1798797218845", ["Add a waiting list"], { files: ["cl.ts"], failedCommands: ["false"], branch: "waitlist" }],
+  [
+    "Cline",
+    "1798797218845",
+    ["Add a waiting list"],
+    { files: ["cl.ts"], failedCommands: ["false"], branch: "waitlist" },
+  ],
   [
     "Continue",
     "1b7f",
@@ -126,7 +138,10 @@ test("given titles are listed, and scripted runs come only by their ids", async 
 
 test("a request carries what was used for it, and a message its own time and place", () => {
   const box = recorded();
-  const uses = (id) => messages(box, id).flatMap(({ uses }) => (uses.length > 0 ? uses.map((use) => `${use.kind} ${use.name}`).join(", ") : []));
+  const uses = (id) =>
+    messages(box, id).flatMap(({ uses }) =>
+      uses.length > 0 ? uses.map((use) => `${use.kind} ${use.name}`).join(", ") : [],
+    );
   expect(uses(CLAUDE)).toEqual(["command mend, skill tides", "agent general-purpose"]);
   expect(uses(CODEX)).toEqual(["skill tides"]);
   expect(uses(OPENCODE)).toEqual(["skill tides, agent general"]);

@@ -51,21 +51,19 @@ export const claudeCode: Reader = (ctx, { roots, newest, idStart }) => {
     .flatMap((project) => {
       const folder = projects + sep + project;
       const fallback = (): string => roots?.find((root) => slug(root) === slug(project)) ?? project;
-      return storedFiles(folder, namesIn(folder), newest).map(
-        ({ name, path, updated, signature }): Transcript => {
-          let known: Header | undefined;
-          const header = (): Header => (known ??= readHeader(path, fallback, ctx));
-          return {
-            assistant: "claude-code",
-            key: name.slice(0, -EXTENSION.length),
-            path,
-            updated,
-            signature,
-            header,
-            labels: () => readLabels(path, ctx),
-            events: (extent) => claudeEvents(path, { ...extent, scripted: header().scripted }, ctx),
-          };
-        },
-      );
+      return storedFiles(folder, namesIn(folder), newest).map(({ name, path, updated, signature }): Transcript => {
+        let known: Header | undefined;
+        const header = (): Header => (known ??= readHeader(path, fallback, ctx));
+        return {
+          assistant: "claude-code",
+          key: name.slice(0, -EXTENSION.length),
+          path,
+          updated,
+          signature,
+          header,
+          labels: () => readLabels(path, ctx),
+          events: (extent) => claudeEvents(path, { ...extent, scripted: header().scripted }, ctx),
+        };
+      });
     });
 };

@@ -56,7 +56,11 @@ export const codex: Reader = (ctx, { newest = Number.POSITIVE_INFINITY }) => {
   let titles: Map<unknown, string> | undefined;
   // A conversation's newest file comes first, and stands for it. The last to start need not be the last to change.
   return tops
-    .flatMap((top) => rollouts(top, 0).take(newest * 2).toArray())
+    .flatMap((top) =>
+      rollouts(top, 0)
+        .take(newest * 2)
+        .toArray(),
+    )
     .flatMap(({ folder, name, key }) =>
       storedFiles(folder, [name]).map(
         ({ path, updated, signature }): Transcript => ({
