@@ -65,6 +65,7 @@ const JSON_FORMATS = [
   ["Earlier install record", "installs/*.json", settings, oldInstall, "install --target claude-code --dry-run"],
   ["Hook marks", "conversations/*.json", "init", START],
   ["Watch heartbeat", "watch/*.json", direct((ctx) => [readHealth(ctx), writeHeartbeat(undefined, ctx)])],
+  ["Where a workspace has been", "stays/*.json", git, "handoff"],
   ["Registration of a workspace", "workspaces/*.json", git, "checkpoint --task Tides"],
   [
     "List of a workspace's checkpoints",

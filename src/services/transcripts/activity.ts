@@ -50,6 +50,8 @@ interface Turn {
 const INQUIRY_CALLS = 8;
 const INQUIRY_QUESTIONS = 4;
 const ACKNOWLEDGEMENT = /^(?:(?:ok(?:ay)?|noted|understood|got it|will do|sure|agreed|makes sense|thanks)\W*)+$/i;
+/** It marks a sign-off whose own wording was not recognised. */
+const FAREWELL = /^(?:you.re welcome|see you|good ?night|(?:good)?bye|have a (?:good|nice|great)|any ?time)\b.{0,60}$/i;
 
 function turnsOf(events: readonly Event[]): Turn[] {
   const opened = (prompt?: string): Turn => {
@@ -82,7 +84,7 @@ function whereItStopped(turns: readonly Turn[], latest: Turn | undefined): Pick<
     turn === latest || turn.changesWork || turn.kind === "go-ahead" || turn.kind === "request";
   for (const turn of turns.filter(isOnTheWork).reverse()) {
     const { reply, lastCall, calls } = turn;
-    const saysNothing = reply === undefined ? turn !== latest : ACKNOWLEDGEMENT.test(reply);
+    const saysNothing = reply === undefined ? turn !== latest : ACKNOWLEDGEMENT.test(reply) || FAREWELL.test(reply);
     if (calls > 0 || !saysNothing) return { lastReply: reply, lastCall };
   }
   return { lastReply: turns.findLast(({ reply }) => reply)?.reply, lastCall: undefined };

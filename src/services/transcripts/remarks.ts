@@ -11,7 +11,7 @@ const PLEASANTRY = wholeWords(
     "(?:many )?thanks?(?: you)?(?: (?:so|very) much| a lot| again)?(?: for (?:that|this|everything|(?:all )?(?:your|the) (?:help|work)))?|thx|ty|cheers|(?:much )?appreciated?(?: it)?",
     "(?:good ?)?bye|(?:see|talk to|catch) (?:you|ya)|talk|ttyl|gotta (?:go|run)|signing off|logging off|heading (?:out|home|off)|have a (?:good|nice|great) \\w+|exit|quit",
     "(?:that'?s|that is|that will be|that'?ll be) (?:it|all|enough)|(?:we'?re|we are|i'?m|i am|all) (?:done|good|set|off|finished)|done|enough|nothing else",
-    "(?:let'?s |we'?ll |i'?ll |we can )?(?:call it a (?:day|night)|wrap(?: it| this)? up|(?:stop|pause|leave it) (?:here|there)|pick (?:it|this) up(?: again)?|(?:continue|carry on|resume) (?:tomorrow|later))",
+    "(?:let'?s |we'?ll |i'?ll |we can )?(?:call it a (?:day|night)|wrap(?: it| this)? up|(?:stop|pause|leave it) (?:here|there)|pick (?:it|this) up(?: again)?|(?:continue|carry on|resume) (?:tomorrow|later))|next (?:time|week)|(?:i )?(?:have|need|got) to (?:go|run|leave)",
     "(?:that'?s |that |this |it |all )?(?:looks? |works? |is )?(?:great|good|perfect|nice|awesome|excellent|cool|brilliant|lovely|amazing)(?: (?:job|work|stuff|to me))?|well done|(?:that|it) work(?:s|ed)|lgtm|got it",
   ].join("|"),
 );
@@ -19,7 +19,7 @@ const GO_AHEAD = wholeWords(
   "(?:continue|proceed|resume|carry on|keep going|go on|go ahead)(?: working)?(?: (?:from )?where (?:you|we) left off| with (?:it|that|this|the (?:plan|rest|next step)))?|go for it|do (?:it|that|so)|sounds good|try again|retry|ye[sp]|yeah|yup|y|sure|go|next",
 );
 const PADDING =
-  /^(?:ok(?:ay)?|k|alright|right|please|pls|so|and|then|well|just|now|for|today|tonight|tomorrow|later|soon|on|monday|the|day|i|think|let'?s|claude|codex|gemini|mate|all)$/;
+  /^(?:ok(?:ay)?|k|alright|right|please|pls|so|and|then|well|just|now|for|today|tonight|tomorrow|later|soon|on|(?:mon|tues|wednes|thurs|fri)day|in|this|week(?:end)?|the|day|i|think|let'?s|claude|codex|gemini|mate|all)$/;
 const MAX_FILLER_LENGTH = 120;
 const MAX_QUESTION_LENGTH = 160;
 /** Far more than can be shown, so that a pasted log costs little. */
@@ -59,7 +59,7 @@ export function kindOfRemark(text: string): RemarkKind {
 export function setsNewGoal(text: string): boolean {
   const opening = text.slice(0, MAX_QUESTION_LENGTH).replaceAll("’", "'");
   const cue = NEW_GOAL.exec(opening);
-  if (!cue || /(?:\bnot|n't|\bdont|\bnever) $/i.test(opening.slice(0, cue.index))) return false;
+  if (!cue || /(?:\bnot|n't|\bdont|\bnever|\bbefore) $/i.test(opening.slice(0, cue.index))) return false;
   // "Never mind" alone withdraws something, and names nothing in its place.
   return (
     text

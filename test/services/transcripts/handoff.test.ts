@@ -109,7 +109,14 @@ test("a search finds other forms of its words", async () => {
 test.each([
   [
     "pleasantry",
-    ["hi", "Good morning, Claude!", "ok thanks, that's it for today", "Thanks, let’s pick this up tomorrow", "LGTM"],
+    [
+      "hi",
+      "Good morning, Claude!",
+      "ok thanks, that's it for today",
+      "Thanks, let’s pick this up tomorrow",
+      "LGTM",
+      "I have to go, see you next week",
+    ],
   ],
   ["go-ahead", ["continue", "Yes please", "ok", "looks good, go ahead", "Continue from where you left off.", "👍"]],
   ["question", ["what does git stash do", "Is the cache on?", "Can you explain the lock?", "これは何？"]],
@@ -149,7 +156,7 @@ test("small talk and a side question displace nothing, and corrections and open 
     said("what does git stash do"),
     replied("It shelves changes."),
     said("ok thanks, that's it for today"),
-    replied("See you tomorrow, and enjoy the evening!"),
+    replied("Until tomorrow, and enjoy the evening!"),
   ]);
   expect(JSON.parse(await handoff(box, "--json"))).toMatchObject({
     goal: "Add a waiting list",
@@ -159,6 +166,17 @@ test("small talk and a side question displace nothing, and corrections and open 
     lastReply: expect.stringMatching(/^Migrated\. .*… .*The mailer is next\.$/),
   });
   expect((await box.render("@session")).stdout).toEndWith(": Add a waiting list\n");
+});
+
+test("a farewell is no last reply, whatever the person said before it", async () => {
+  const box = sandbox();
+  writeClaude(box, "one", [
+    said("Mend the sail"),
+    replied("Half sewn."),
+    said("off to the pub"),
+    replied("See you tomorrow!"),
+  ]);
+  expect(await handoff(box)).toEndWith("**Stopped:** Half sewn.\n");
 });
 
 test("a goal that was given up is replaced, and one that was only defended is not", async () => {
@@ -171,6 +189,7 @@ test("a goal that was given up is replaced, and one that was only defended is no
   for (const text of [
     "Don't forget the index on berths and owners",
     "never mind",
+    "Review it before moving on to the next phase of work",
     "Drop that column from the list view",
   ])
     expect(await goalAfter(text)).toBe("Add a waiting list");
