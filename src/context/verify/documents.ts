@@ -56,7 +56,8 @@ export function sourcePaths(checkout: Checkout): string[] {
 export function givenPaths(checkout: Checkout): string[] {
   const { root, workspace } = checkout;
   const prefix = workspace === "" ? "" : `${workspace}/`;
-  const onDisk = [...RULE_FOLDERS, ...GUIDE_FOLDERS].flatMap((folder) => {
+  const folders = [...RULE_FOLDERS, ...GUIDE_FOLDERS].filter((folder) => checkout.has(prefix + folder));
+  const onDisk = folders.flatMap((folder) => {
     const follows = (link: string): boolean => isProjectFile(realPath(link), root);
     const found = foldersUnder(join(root, prefix, folder), { ...WALK, follows, unreadable() {} });
     return [...found].flatMap(({ way, files }) => files.map(({ name }) => `${prefix}${folder}/${way}${name}`));

@@ -1,5 +1,5 @@
 // What git knows of paths that are no longer there. Its answers are kept until the commit changes.
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { isMap, isText, isTexts, StoredJson } from "../../core/stored-json.ts";
 import { isCommitId, readHeadFromFiles } from "../../services/git/repository.ts";
 import { askGit, type GitArguments } from "../../services/git/run-git.ts";
@@ -16,7 +16,7 @@ const MAX_HOPS = 20;
 const MAX_ANSWERS = 2000;
 const MAX_PATHS_A_SEARCH = 100;
 const MAIN_LINE = ["--first-parent", "-m"];
-const REMOVALS = [...MAIN_LINE, "--no-renames", "--diff-filter=D", "--name-only", "--format=%x01%H", "-z"];
+const CHANGES = [...MAIN_LINE, "--no-renames", "--name-status", "--format=%x01%H", "-z"];
 /** In place of a commit, for a change that has none yet. */
 const UNCOMMITTED = "";
 
@@ -44,11 +44,11 @@ export interface Fate {
   now?: string;
 }
 
-/** The newest removal of each path. */
+/** Oldest first, so that the last for a path is its latest. */
 function parseRemovals(output: string): [string, string][] {
   const pairs = output.split("\x01").flatMap((entry) => {
-    const [commit = "", ...paths] = entry.split(/\0\n?/);
-    return paths.filter(Boolean).map((path): [string, string] => [path, commit]);
+    const commit = entry.slice(0, entry.indexOf("\0"));
+    return Array.from(entry.matchAll(/[\0\n]D\0([^\0]+)/g), ([, path = ""]): [string, string] => [path, commit]);
   });
   return pairs.reverse();
 }
@@ -106,7 +106,7 @@ export class History {
 
   /** The latest commit in which `text` came into a file or left it. `isDeep` looks past the recent commits. */
   lastChangeOf(text: string, path: string, isDeep: boolean): string {
-    const range = isDeep ? this.head : this.recentRange(this.head, (args) => this.ask(args));
+    const range = isDeep ? this.head : this.recentRange;
     return this.ask([
       "log",
       ...MAIN_LINE,
@@ -141,21 +141,36 @@ export class History {
     const wanted = [...new Set(paths)].filter((path) => path !== "" && !known.has(path) && !this.removals.has(path));
     // A search that once ran out of time would do so in every hook.
     if (state.isLong && Number.isFinite(this.deadline)) return;
-    while (wanted.length > 0 && state.head !== "") {
-      const some = wanted.splice(0, MAX_PATHS_A_SEARCH);
-      const output = this.run(["log", ...REMOVALS, state.head, "--", ...some.map((path) => `:(literal)${path}`)]);
+    if (wanted.length === 0 || state.head === "") return;
+    for (let at = 0; at < wanted.length; at += MAX_PATHS_A_SEARCH) {
+      const some = wanted.slice(at, at + MAX_PATHS_A_SEARCH);
+      const output = this.run([
+        "log",
+        ...CHANGES,
+        "--diff-filter=D",
+        state.head,
+        "--",
+        ...some.map((path) => `:(literal)${path}`),
+      ]);
       if (this.isPartial) [state.isLong, this.isChanged] = [true, true];
       if (output === undefined) return;
       state.removals = [...new Map([...parseRemovals(output), ...state.removals])];
       state.searched.push(...some);
       [this.removed, this.removedIndex, this.isChanged] = [undefined, undefined, true];
     }
+    // The new names may have gone too.
+    const renamed = wanted.flatMap((path) => this.changesIn(this.removals.get(path) ?? UNCOMMITTED).get(path) ?? []);
+    this.search(renamed.filter((path) => !this.checkout.has(path)));
   }
 
   /** Of a file or folder that is not there. Undefined when it is not known to have been. */
   fateOf(path: string): Fate | undefined {
     const isStillListed = this.checkout.index.endingIn(path).includes(path);
-    return isStillListed ? { commit: UNCOMMITTED } : this.recordedFate(path);
+    const fate = isStillListed ? { commit: UNCOMMITTED } : this.recordedFate(path);
+    const { repository, stamps, root } = this.checkout;
+    // `git add` may yet show it to be a rename.
+    if (repository && fate?.commit === UNCOMMITTED) stamps.watchText(relative(root, indexFile(repository)));
+    return fate;
   }
 
   /** As `fateOf`, from the commits and the index alone, which spares a listing of the work tree. */
@@ -192,9 +207,9 @@ export class History {
     return answer;
   }
 
-  private recentRange(head: string, ask: (args: GitArguments) => string | undefined): string {
-    const start = ask(["rev-list", "--first-parent", `--skip=${RECENT_COMMITS}`, "-1", head])?.trim();
-    return start ? `${start}..${head}` : head;
+  private get recentRange(): string {
+    const start = this.ask(["rev-list", "--first-parent", `--skip=${RECENT_COMMITS}`, "-1", this.head]).trim();
+    return start ? `${start}..${this.head}` : this.head;
   }
 
   private run(args: GitArguments): string | undefined {
@@ -222,8 +237,7 @@ export class History {
     const old = stored?.answers.depth === depth && isCommitId(stored.head) ? stored : undefined;
     if (old?.head === head) return old;
     const base = old && this.run(["rev-list", "-1", old.head, `^${head}`]) === "" ? old : undefined;
-    const range = base ? `${base.head}..${head}` : this.recentRange(head, (args) => this.run(args));
-    const output = this.run(["log", ...REMOVALS, range, "--"]);
+    const output = this.run(["log", ...CHANGES, base ? `${base.head}..${head}` : `-${RECENT_COMMITS}`, head, "--"]);
     if (output === undefined) return empty;
     this.isChanged = true;
     const removals = [...new Map([...(base?.removals ?? []), ...parseRemovals(output)])];

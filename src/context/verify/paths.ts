@@ -7,7 +7,8 @@ import { nearMiss } from "../../text/near-miss.ts";
 import { joined, parentOf, upFrom } from "./checkout.ts";
 import type { Problem, Subject } from "./finding.ts";
 import type { Fate } from "./history.ts";
-import { hasExtension, type Reference } from "./references.ts";
+import { hasExtension } from "./line-references.ts";
+import type { Reference } from "./references.ts";
 import { isPlaceholder } from "./tone.ts";
 
 /** One reading of a reference: the folder that it starts at, and the path that this gives. */
@@ -15,6 +16,11 @@ interface Reading {
   base: string;
   path: string;
 }
+
+const NEVER_THERE = "does not exist";
+const MAX_UNKNOWN_IN_GUIDE = 5;
+/** No package, host or branch starts like this, so such a path is the project's even when the folder is not there. */
+const USUAL_FOLDER = /^(?:\.\/)?(?:src|lib|apps?|docs?|scripts?|tests?|config|packages|cmd|pkg|internal|tools)\//;
 
 export function namesPath({ kind }: Reference): boolean {
   return kind === "path" || kind === "link" || kind === "import" || kind === "scope";
@@ -95,35 +101,44 @@ function claimed(reference: Reference, subject: Subject): Reading | undefined {
   const direct = directReadings(reference, subject);
   const isPointer = reference.kind === "link" || (reference.kind === "import" && /\.(?:mdc?|txt)$/.test(text));
   if (isPlaceholder(text) || /[[(]|^\//.test(text)) return undefined;
-  if (
-    isPointer &&
-    hasExtension(text) &&
-    reference.tone !== "past" &&
-    (reference.tone === "plain" || role !== "guide")
-  ) {
-    return direct[0];
+  if (isPointer && hasExtension(text) && reference.tone !== "example") {
+    if (reference.tone === "plain" || role !== "guide") return direct[0];
   }
-  if (reference.tone !== "plain" || !(hasExtension(text) || text.endsWith("/"))) return undefined;
-  const [first, ...rest] = tailOf(text).split("/");
-  if (rest.length === 0) return undefined;
-  const start = text.slice(0, text.indexOf(tailOf(text))) + first;
-  return direct.find(({ base, path }) => {
-    // A skill may describe any project, so only its own folders count.
-    if (role === "guide") return base === subject.folder && checkout.isFolder(parentOf(path));
-    return checkout.isFolder(joined(base, start) ?? "");
-  });
+  const tail = tailOf(text);
+  if (reference.tone !== "plain" || !tail.includes("/") || !(hasExtension(text) || text.endsWith("/")))
+    return undefined;
+  // A skill may describe any project, so more of its path has to fit this one.
+  if (role === "guide") return direct.find(({ path }) => hasExtension(text) && checkout.isFolder(parentOf(path)));
+  return (
+    direct.find((reading) => isAnchored(text, reading, subject)) ??
+    (hasExtension(text) && USUAL_FOLDER.test(text) ? direct.at(-1) : undefined)
+  );
+}
+
+/** Whether the first folder that the text names is there. */
+function isAnchored(text: string, { base }: Reading, { checkout }: Subject): boolean {
+  return checkout.isFolder(joined(base, /^(?:\.{0,2}\/)*[^/]*/.exec(text)?.[0] ?? "") ?? "");
+}
+
+/** A document may itself lie in an ignored folder, which says nothing of the paths that it names. */
+function mayBeGenerated(all: readonly Reading[], { checkout }: Subject): boolean {
+  return all.some(({ base, path }) => checkout.mayLack(path) && !checkout.mayLack(base));
 }
 
 /** The missing paths that are worth a search of the whole history. */
 export function soughtPaths(subject: Subject): string[] {
   return subject.references.filter(namesPath).flatMap((reference) => {
-    const { text, tone, kind } = reference;
-    const isSpecific = kind !== "path" || (tailOf(text).includes("/") && /[^*]\/$|\.\w+$/.test(text));
-    if (!isSpecific || tone !== "plain" || isPlaceholder(text) || isGlob(text) || text.startsWith("/")) return [];
+    const { text, kind } = reference;
+    const isSpecific = kind !== "path" || (tailOf(text).includes("/") && /\/$|\.\w+$/.test(text));
+    if (!isSpecific || isGlob(text) || text.startsWith("/")) return [];
+    const direct = directReadings(reference, subject);
+    if (direct.some(({ path }) => subject.checkout.has(path)) || reference.tone !== "plain" || isPlaceholder(text))
+      return [];
     if (subject.role === "guide" && !claimed(reference, subject)) return [];
-    if (locate(reference, subject) !== undefined || isShortForOne(text, subject)) return [];
-    const paths = directReadings(reference, subject).map(({ path }) => path);
-    return paths.some((path) => subject.checkout.mayLack(path)) ? [] : paths;
+    if (locate(reference, subject) !== undefined || isShortForOne(text, subject) || mayBeGenerated(direct, subject))
+      return [];
+    const anchored = direct.filter((reading) => isAnchored(text, reading, subject));
+    return (anchored.length > 0 ? anchored : direct).map(({ path }) => path);
   });
 }
 
@@ -169,56 +184,62 @@ function formerly(reference: Reference, subject: Subject): (Reading & Fate & { i
   return undefined;
 }
 
-function neverThere(reference: Reference, reading: Reading, { checkout }: Subject): Problem {
-  const name = posix.basename(reading.path);
+/** With a guess at what was meant: a file of nearly that name beside it, or the one file of that name elsewhere. */
+function missing(reference: Reference, reading: Reading, says: string, { checkout }: Subject): Problem {
   const folder = parentOf(reading.path);
-  const siblings = checkout.files.filter((path) => path.startsWith(folder) && parentOf(path) === folder);
-  const namesakes = checkout.index.endingIn(name);
+  const siblings = checkout.files.filter(
+    (path) => path.startsWith(folder) && parentOf(path) === folder && path !== reading.path,
+  );
+  const namesakes = checkout.index.endingIn(posix.basename(reading.path)).filter((path) => path !== reading.path);
   const near = nearMiss(reading.path, siblings) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
-  const suggestion = near && checkout.has(near) ? respelled(reference.text, reading, near, reference.kind) : undefined;
-  return {
-    ...problemAt(reference, `does not exist${suggestion ? `. Did you mean ${codeSpan(suggestion)}?` : ""}`),
-    suggestion,
-  };
+  if (near === undefined || !checkout.has(near) || !hasExtension(near)) return problemAt(reference, says);
+  const suggestion = respelled(reference.text, reading, near, reference.kind);
+  return { ...problemAt(reference, `${says}. Did you mean ${codeSpan(suggestion)}?`), suggestion };
+}
+
+/** Whether the text already held the reference while the path was there. */
+function wasNamed({ text }: Reference, { commit }: Fate, { history, file }: Subject): boolean {
+  return (
+    file !== undefined &&
+    history.readAt(history.before(commit), file, text, (old) => String(old.includes(text))) === "true"
+  );
 }
 
 function pathProblem(reference: Reference, subject: Subject): Problem | undefined {
-  const { checkout, history, file } = subject;
-  const { tone, kind } = reference;
+  const { checkout, references, role } = subject;
+  const { kind, line } = reference;
   const text = wanted(reference);
+  const isThere = ({ path }: Reading): boolean => checkout.has(path);
   const direct = directReadings(reference, subject);
-  if (direct.length === 0 || direct.some(({ path }) => checkout.has(path))) return undefined;
+  if (direct.length === 0 || direct.some(isThere) || reference.tone === "past") return undefined;
   // `/login` is a route or a command far more often than a path.
   if (text.startsWith("/") && !hasExtension(text)) return undefined;
   const isPointer = kind === "link" || kind === "import";
-  if (!isPointer && readings(text, nearbyFolders(reference, subject)).some(({ path }) => checkout.has(path)))
-    return undefined;
   const isBare = !isPointer && !tailOf(text).includes("/") && !text.startsWith("./");
   const isShort = !isPointer && isShortForOne(text, subject);
   if (isShort && isBare) return undefined;
+  if (!isPointer && readings(text, nearbyFolders(reference, subject)).some(isThere)) return undefined;
   const former = formerly(reference, subject);
-  const reading = former ?? (isShort ? undefined : claimed(reference, subject));
-  if (!reading || (!former?.now && [reading, ...direct].some(({ path }) => checkout.mayLack(path)))) return undefined;
-  if (!former) return neverThere(reference, reading, subject);
-  if (checkout.mayLack(former.path)) return undefined;
-  // Where it could mean something else, it counts only if the text already named it while it was there.
-  const isDoubtful = isShort || isBare || !former.isDirect || !hasExtension(text) || subject.role === "guide";
-  const wasNamed = (): boolean =>
-    file !== undefined &&
-    history.readAt(history.before(former.commit), file, reference.text, (old) =>
-      String(old.includes(reference.text)),
-    ) === "true";
-  if (
-    isDoubtful &&
-    !(former.isDirect && !isShort && tone === "plain" && subject.role !== "guide" && /\.\w+$|\/$/.test(text)) &&
-    !wasNamed()
-  )
-    return undefined;
-  if (former.now === undefined) return tone === "absent" ? undefined : problemAt(reference, removalOf(former));
+  if (!former) {
+    const reading = isShort ? undefined : claimed(reference, subject);
+    return reading && !mayBeGenerated(direct, subject) ? missing(reference, reading, NEVER_THERE, subject) : undefined;
+  }
+  if (checkout.mayLack(former.path) || (isShort && !former.isDirect)) return undefined;
+  // Many words were once the name of a file, so an unclear one needs more proof that this file was meant.
+  const signs = [!isBare && hasExtension(text), reference.tone === "plain" && /\.\w+$|\/$/.test(text)];
+  const isClear =
+    former.isDirect && !isShort && (isPointer || (role === "guide" ? signs.every(Boolean) : signs.some(Boolean)));
+  if (!isClear && !wasNamed(reference, former, subject)) return undefined;
+  if (former.now === undefined) {
+    if (reference.tone === "absent") return undefined;
+    // Git has not yet looked for a rename in what is not staged.
+    return former.commit
+      ? problemAt(reference, removalOf(former))
+      : missing(reference, former, removalOf(former), subject);
+  }
   const suggestion = respelled(reference.text, former, former.now, kind);
   const tellsOfBoth =
-    reference.nearby.includes(suggestion) &&
-    subject.references.some((other) => other.line === reference.line && other.text === suggestion);
+    reference.nearby.includes(suggestion) && references.some((one) => one.line === line && one.text === suggestion);
   return tellsOfBoth ? undefined : renamed(reference, suggestion, former.isDirect);
 }
 
@@ -227,27 +248,29 @@ function globProblem(reference: Reference, subject: Subject): Problem | undefine
   const { text, tone, kind } = reference;
   const tail = tailOf(text);
   // Matching tries each way to share a path among the stars.
-  if (text.startsWith("/") || text.includes("$") || text.split(/\*+|\{/).length > 6) return undefined;
+  if (/^[/@]|\$/.test(text) || text.split(/\*+|\{/).length > 6) return undefined;
   const folder = /^[^*{]*\//.exec(text)?.[0];
   if (folder === undefined && kind !== "scope") return undefined;
   const glob = new Bun.Glob(`**/${tail.replace(/[[\]]/g, "\\$&")}{,/**}`);
   const fixed = tailOf(folder ?? "");
   const matches = (path: string): boolean => path.includes(fixed) && glob.match(path);
-  if (checkout.files.some(matches)) return undefined;
+  if (checkout.files.some(matches) || tone === "past") return undefined;
   const ofFolder = folder === undefined ? undefined : pathProblem({ ...reference, text: folder }, subject);
   if (ofFolder?.sure) return renamed(reference, ofFolder.suggestion + text.slice(folder?.length), true);
-  if (
-    tone === "absent" ||
-    directReadings(reference, subject).some(({ path }) => checkout.mayLack(path.replace(/\*+/g, "x")))
-  )
+  if (tone === "absent" || mayBeGenerated(readings(text.replace(/\*+/g, "x"), ownFolders(subject)), subject))
     return undefined;
   const onceMatched = subject.role !== "guide" && [...history.removals.keys()].some(matches);
   return ofFolder || onceMatched ? problemAt(reference, "matches no file") : undefined;
 }
 
 export function pathProblems(subject: Subject): Problem[] {
-  return subject.references.flatMap((reference) => {
-    if (!namesPath(reference) || reference.tone === "past") return [];
-    return catchFailure(() => (isGlob(reference.text) ? globProblem : pathProblem)(reference, subject)) ?? [];
-  });
+  const named = subject.references.filter(namesPath);
+  const problems = named.flatMap(
+    (one) => catchFailure(() => (isGlob(one.text) ? globProblem : pathProblem)(one, subject)) ?? [],
+  );
+  // A skill most of whose paths were never here is about another project.
+  const unknown = problems.filter(({ message }) => message.includes(NEVER_THERE));
+  const isForeign =
+    subject.role === "guide" && unknown.length > MAX_UNKNOWN_IN_GUIDE && unknown.length * 2 > named.length;
+  return isForeign ? problems.filter((problem) => !unknown.includes(problem)) : problems;
 }

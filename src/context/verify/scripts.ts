@@ -159,7 +159,7 @@ function nameProblem(
   subject: Subject,
   manifests: Manifests,
 ): Problem | undefined {
-  const { checkout, role } = subject;
+  const { checkout } = subject;
   const name = word.text;
   const runner = RUNNERS[call.program.text] ?? PACKAGE;
   const all = manifests.of(runner);
@@ -175,7 +175,8 @@ function nameProblem(
         .find(Boolean) ?? [],
   );
   const isExact = call.folder !== undefined && !call.isElsewhere && all.has(folder);
-  if ((isExact ? above.slice(0, 1) : above).some(mayDefine) || all.size === 0) return undefined;
+  if ((isExact ? above.slice(0, 1) : above).some(mayDefine) || all.size === 0 || reference.tone === "past")
+    return undefined;
   if (runner === RUNNERS.make && checkout.has(posix.join(folder, name))) return undefined;
   if (name === "start" && checkout.has(posix.join(folder, "server.js"))) return undefined;
   const isElsewhere = !isExact && [...nearby, ...all.values()].some(mayDefine);
@@ -187,7 +188,6 @@ function nameProblem(
   const isClaimed =
     !isElsewhere &&
     reference.tone === "plain" &&
-    role !== "guide" &&
     !isPlaceholder(name) &&
     !runner.mayHide(text, name) &&
     (!call.mayBeProgram || USUAL_SCRIPT.test(name));
@@ -227,7 +227,7 @@ function isNamedFreely({ program }: RunnerCall, { text }: Reference, { at }: Wor
 export function callsIn({ references }: Subject): [RunnerCall, Reference][] {
   let entered: { folder: string; line: number } | undefined;
   return references.flatMap((reference) => {
-    if (reference.kind !== "command" || reference.tone === "past") return [];
+    if (reference.kind !== "command") return [];
     const inherited = entered && reference.line === entered.line + 1 ? entered.folder : undefined;
     const folder = /^(?:\$ )?cd +(\S+)$/.exec(reference.text)?.[1] ?? inherited;
     entered = folder === undefined ? undefined : { folder, line: reference.line };

@@ -12,10 +12,10 @@ import { callsIn, folderOfCall } from "./scripts.ts";
 import { NODE_MANAGERS } from "./shell-calls.ts";
 
 const STATED_VERSION =
-  /\b(node(?:\.?js)?|python|go(?:lang)?|rust|ruby|php|java|zig|elixir|bun|deno|pnpm|yarn)\b[*_`:]*(?: version)?[*_`: ]+(>= ?|≥ ?)?v?(\d+(?:\.\d+){0,2})(?:\.x)?(?![\w.]*\w)(\+|`? (?:or|and) (?:later|newer|higher|above|up))?/dgi;
+  /\b(node(?:\.?js)?|python|go(?:lang)?|rust|ruby|php|java|zig|elixir|bun|deno|pnpm|yarn)\b(?!:\d)[*_`:]*(?: version)?[*_`: ]+(>= ?|≥ ?)?v?(\d+(?:\.\d+){0,2})(?:\.x)?(?![\w.]*\w)(\+|`? (?:or|and) (?:later|newer|higher|above|up))?/dgi;
 /** A sentence about some other version than the project's own. */
 const OTHER_VERSION =
-  /\b(?:since|until|before|prior|older|below|introduced|added|removed|dropped|deprecated|bugs?|fails?|breaks?|lacks?|compatib\w+|supports?|only|feature|syntax|style|if|not|never|no|e\.g|example|was|from)\b|\d\s*(?:[-–,/]|to|and|or)\s*v?\d/i;
+  /\b(?:available|since|until|before|prior|older|below|introduced|added|removed|dropped|deprecated|bugs?|fails?|breaks?|lacks?|compatib\w+|supports?|only|feature|syntax|style|if|not|never|no|e\.g|example|was|from)\b|\d\s*(?:[-–,/]|to|and|or)\s*v?\d/i;
 const STATED_MANAGER =
   /\b(?:package manager[*_]*(?::| is)[*_ ]*|(?:we|project|repo|repository|monorepo) uses? [*_]*|^[-* ]*(?:always )?use [*_]*(?=`?\w+`?[*_]* (?:for|as|to install)\b))`?(npm|pnpm|yarn|bun)\b(?! [a-z]+`|\.\w| (?:scripts?|packages?|registry))/di;
 
