@@ -15,6 +15,7 @@ export type Suite = (box: Sandbox) => Promise<Figure[]> | Figure[];
 export interface Job {
   /** Text that the output must hold, so that a fast wrong answer never counts. */
   expect?: string;
+  exitCode?: number;
   runs?: number;
   stdin?: string;
   /** Runs before each run, untimed. */
@@ -32,7 +33,7 @@ function runOnce(box: Sandbox, argv: string[], job: Job): { ms: number; stderr: 
     stdin: job.stdin === undefined ? "ignore" : Buffer.from(job.stdin),
   });
   const ms = performance.now() - startedAt;
-  if (run.exitCode !== 0 || !run.stdout.includes(job.expect ?? "")) {
+  if (run.exitCode !== (job.exitCode ?? 0) || !run.stdout.includes(job.expect ?? "")) {
     throw new Error(`${argv.join(" ")} went wrong:\n${run.stdout.subarray(0, 2000)}${run.stderr}`);
   }
   return { ms, stderr: run.stderr.toString(), maxRss: run.resourceUsage.maxRSS };

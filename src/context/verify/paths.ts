@@ -107,8 +107,12 @@ function claimed(reference: Reference, subject: Subject): Reading | undefined {
   const tail = tailOf(text);
   if (reference.tone !== "plain" || !tail.includes("/") || !(hasExtension(text) || text.endsWith("/")))
     return undefined;
-  // A skill may describe any project, so more of its path has to fit this one.
-  if (role === "guide") return direct.find(({ path }) => hasExtension(text) && checkout.isFolder(parentOf(path)));
+  if (subject.references.some((other) => other.text === reference.text && other.tone === "absent")) return undefined;
+  // A skill may describe any project, and files that its own work leaves, so more has to fit.
+  if (role === "guide") {
+    const isSource = hasExtension(text) && !/\.(?:csv|jsonl?|log|txt)$/.test(text);
+    return direct.find(({ path }) => isSource && checkout.isFolder(parentOf(path)));
+  }
   return (
     direct.find((reading) => isAnchored(text, reading, subject)) ??
     (hasExtension(text) && USUAL_FOLDER.test(text) ? direct.at(-1) : undefined)
@@ -217,7 +221,7 @@ function pathProblem(reference: Reference, subject: Subject): Problem | undefine
   const isPointer = kind === "link" || kind === "import";
   const isBare = !isPointer && !tailOf(text).includes("/") && !text.startsWith("./");
   const isShort = !isPointer && isShortForOne(text, subject);
-  if (isShort && isBare) return undefined;
+  if (isBare && (isShort || reference.tone === "example")) return undefined;
   if (!isPointer && readings(text, nearbyFolders(reference, subject)).some(isThere)) return undefined;
   const former = formerly(reference, subject);
   if (!former) {

@@ -191,7 +191,9 @@ function nameProblem(
     !isPlaceholder(name) &&
     !runner.mayHide(text, name) &&
     (!call.mayBeProgram || USUAL_SCRIPT.test(name));
-  const homes = [...new Set([own, ...above, ...nearby])].slice(0, isElsewhere ? 1 : 3);
+  const homes = [...new Set([own, ...above, ...nearby])]
+    .filter((path) => !mayDefine(path))
+    .slice(0, isElsewhere ? 1 : 3);
   const [home, heir] = homes
     .values()
     .map((path) => [path, fateOf(name, runner, path, isClaimed, subject)] as const)

@@ -46,16 +46,12 @@ function callOf([program, ...rest]: Word[], folder: string | undefined): RunnerC
       isNode && program.text !== "npm" && plain.some(({ text }) => text !== "run" && !BUILTINS.has(text));
     if (isScriptsOwn) break;
     if (FOLDER_FLAG.test(flag)) call.folder = inline ?? rest[++index]?.text;
-    else if (ELSEWHERE_FLAG.test(flag) || (flag === "-w" && program.text === "npm")) {
+    else if (ELSEWHERE_FLAG.test(flag) || /^(?:npm -w|yarn workspace)$/.test(`${program.text} ${flag}`)) {
       call.isElsewhere = true;
       if (inline === undefined) index++;
     } else if (/^(?:-g|--global|--if-present|-v|--version|-h|--help|-l|--list|--summary)$/.test(flag)) return undefined;
     else if (/^(?:-r|--recursive|--workspaces|-ws?)$/.test(flag)) call.isElsewhere = true;
     else if (!flag.startsWith("-") && inline === undefined) plain.push(word);
-  }
-  if (plain[0]?.text === "workspace" && program.text === "yarn") {
-    plain.splice(0, 2);
-    call.isElsewhere = true;
   }
   const [first, second] = plain;
   const named = (...words: (Word | undefined)[]): RunnerCall => ({

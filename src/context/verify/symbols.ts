@@ -8,10 +8,22 @@ import { isPlaceholder } from "./tone.ts";
 /** A name without a file takes a search of all the code, which in a larger repository is too slow for every run. */
 const MAX_SEARCHED_FILES = 3000;
 const MAX_SEARCHED_NAMES = 200;
-const ALL_BUT_PROSE = [":(exclude)*.md", ":(exclude)*.mdc"];
 const SOURCE = "c cc cpp cs dart ex exs go h hpp java js jsx kt mjs php py rb rs scala swift ts tsx zig"
   .split(" ")
   .map((extension) => `*.${extension}`);
+
+/** Where to look for a name, and what must stand before it. */
+interface Search {
+  files: readonly string[];
+  lead: string;
+}
+
+const ANYWHERE: Search = { files: [":(exclude)*.md", ":(exclude)*.mdc"], lead: "\\b" };
+const IN_SOURCE: Search = { files: SOURCE, lead: "\\b" };
+const DECLARED: Search = {
+  files: SOURCE,
+  lead: "\\b(?:(?:class|const|defp?|enum|fn|fun|func(?: \\([^)]*\\))?|function|interface|let|module|struct|trait|type|va[lr]) +(?:self\\.)?|(?:public|private|protected|internal|static) [^=(]* )\\K",
+};
 
 function holds(code: string, name: string): boolean {
   return code.includes(name) && new RegExp(`\\b${name}\\b`).test(code);
@@ -25,10 +37,10 @@ function problemAt({ line, column, text }: Reference, says: string): Problem {
 function namesInCode(
   names: readonly string[],
   commit: string,
-  files: readonly string[],
+  { files, lead }: Search,
   { history }: Subject,
 ): Set<string> | undefined {
-  const pattern = `\\b(?:${names.toSorted().join("|")})\\b`;
+  const pattern = `${lead}(?:${names.toSorted().join("|")})\\b`;
   const found = history.distinctLines(["grep", "-I", "-h", "-o", "-P", pattern, commit, "--", ...files]);
   return found && new Set(found);
 }
@@ -46,7 +58,7 @@ function inFileProblem(reference: Reference, subject: Subject): Problem | undefi
   if (change !== undefined && heldAt(history.before(change))) return problemAt(reference, `is no longer in ${path}`);
   // "Call `x()` in `a.ts`" may tell what to add there, so a name that the file never had counts only if nothing has it.
   const isClaimed = tone === "plain" && subject.role !== "guide" && !isPlaceholder(name);
-  return isClaimed && namesInCode([name], history.head, ALL_BUT_PROSE, subject)?.size === 0
+  return isClaimed && namesInCode([name], history.head, ANYWHERE, subject)?.size === 0
     ? problemAt(reference, `is not in ${path}`)
     : undefined;
 }
@@ -58,7 +70,7 @@ function isSought(reference: Reference, { checkout }: Subject): boolean {
   return checkout.index.withStemOf(text).length === 0 && reference.tone === "plain";
 }
 
-/** A name that the code lacks may be a library's, so it counts only if the code had it when the text first did. */
+/** A name that the code lacks may be a library's, so it counts only if the code declared it when the text first named it. */
 function lostNames(subjects: readonly Subject[]): Set<Reference> {
   const own = subjects.filter(({ role, file }) => role !== "guide" && file !== undefined);
   const named = own.flatMap((subject) =>
@@ -66,18 +78,18 @@ function lostNames(subjects: readonly Subject[]): Set<Reference> {
   );
   const [first] = own;
   if (!first || named.length === 0) return new Set();
-  const having = (isHeld: boolean, group: typeof named, commit: string, files: readonly string[]): typeof named => {
+  const having = (isHeld: boolean, group: typeof named, commit: string, search: Search): typeof named => {
     const names = [...new Set(group.map(({ one }) => one.text))].slice(0, MAX_SEARCHED_NAMES);
-    const found = names.length > 0 && commit !== "" ? namesInCode(names, commit, files, first) : undefined;
+    const found = names.length > 0 && commit !== "" ? namesInCode(names, commit, search, first) : undefined;
     return group.filter(({ one }) => names.includes(one.text) && found?.has(one.text) === isHeld);
   };
   const { history } = first;
-  const missing = having(false, named, history.head, SOURCE);
+  const missing = having(false, named, history.head, IN_SOURCE);
   const byCommit = Map.groupBy(missing, ({ one, subject }) =>
     history.lastChangeOf(one.text, subject.file ?? "", false),
   );
-  const onceHeld = [...byCommit].flatMap(([commit, group]) => having(true, group, commit, SOURCE));
-  return new Set(having(false, onceHeld, history.head, ALL_BUT_PROSE).map(({ one }) => one));
+  const onceHeld = [...byCommit].flatMap(([commit, group]) => having(true, group, commit, DECLARED));
+  return new Set(having(false, onceHeld, history.head, ANYWHERE).map(({ one }) => one));
 }
 
 /** For each subject in turn. All are taken at once, since one search of the code serves them all. */

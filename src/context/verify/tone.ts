@@ -17,8 +17,7 @@ const CREATE =
   /\b(?:creat(?:e|es|ed|ing)|recreate|new|scaffolds?|generat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed)|outputs?|produces?|emits?|mkdir|touch)\b|\badd(?:s|ing)?(?: an?| the)?\W*$/i;
 const AVOID =
   /\b(?:never|not|no|don't|doesn't|avoid|without|instead of|rather than|remove|delete|bad|wrong)\b|[❌✗🚫]/iu;
-const EXAMPLE =
-  /\b(?:e\.?g|ex|examples?\W*$|for (?:example|instance)|such as|say|suppose|imagine|hypothetical)\b|\bexample:/i;
+const EXAMPLE = /\b(?:e\.?g|ex|example|examples\W*$|for instance|such as|say|suppose|imagine|hypothetical)\b/i;
 const UNSURE =
   /\b(?:e\.?g|i\.e|examples?|such as|like|via|if|unless|optional(?:ly)?|when present|might|may|would|could|will|planned|future|todo|proposed|etc|creat\w+|generated|git-?ignored|ignored|untracked|temporary|upstream|(?:other|another|that|its|their|your|user's|consumer|sibling|separate|external) (?:\w+ )?(?:repo\w*|projects?|apps?)|copy|removed|deleted|deprecated|legacy)\b|→|->|=>/i;
 const UNSURE_LEAD =
@@ -34,7 +33,7 @@ export function toneOf(before: string, after: string, lead: string): Tone {
 
 /** A name that stands for any name. */
 export function isPlaceholder(name: string): boolean {
-  return /(?:^|[/_.:-])(?:foo|bar|baz|xxx+|xyz|my|your|some|name|example|sample|placeholder|[xyzn])(?:$|[/_.:-])|(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|Example|New)[A-Z.]|[a-z]Name\b|YYYY|NNN|XX|path\/to\b|\.\.\.|…/.test(
+  return /(?:^|[/_.:-])(?:foo|bar|baz|xxx+|xyz|my|your|some|name|example|sample|placeholder|[xyzn])(?:$|[/_.:-])|(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|Example|New)[A-Z.]|[a-z](?:Name\b|Your[A-Z])|YYYY|NNN|XX|path\/to\b|\.\.\.|…/.test(
     name,
   );
 }

@@ -71,6 +71,20 @@ test("diagnostics follow the buffer, and go when it closes", async () => {
   expect(await notify("didClose", { textDocument: { uri } })).toEqual([]);
 });
 
+test("an instruction file shows what is out of date in it, and other files show nothing", async () => {
+  const box = sandbox({ "src/upload.js": "" });
+  const { notify } = await overStdio(box);
+  const open = (name) =>
+    notify("didOpen", { textDocument: { uri: pathToFileURL(box.path(name)).href, text: "Read `src/uplaod.js`.\n" } });
+  expect(await open("AGENTS.md")).toMatchObject([
+    {
+      range: { start: { line: 0, character: 6 }, end: { line: 0, character: 19 } },
+      message: "`src/uplaod.js` does not exist. Did you mean `src/upload.js`?",
+    },
+  ]);
+  expect(await open("README.md")).toEqual([]);
+});
+
 test("completion offers names, options, choices, conditions, cache modes and paths", async () => {
   const { type, ask } = await overStdio(sandbox({ "docs/guide.md": "", "docs/other.md": "" }));
   const completed = async (line) => {
