@@ -15,7 +15,7 @@ export type Effort = keyof typeof ALLOWANCES;
 /** About 100 MB. Past it the oldest go, to be made again if they are wanted. */
 const MAX_VECTORS = 200_000;
 /** So that a long run keeps its work when it is stopped. */
-const SAVED_AT_ONCE = 64;
+const SAVED_AT_ONCE = 32;
 const BACKLOG_WARNING =
   "some texts are still ranked by their words alone. Each search encodes more; `perseus vault reindex` does all notes and skills.";
 const SCHEMA = "CREATE TABLE vectors (id INTEGER PRIMARY KEY, hash INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL)";
@@ -57,7 +57,10 @@ export function storedVectors(ctx: Context, effort: Effort): VectorSource {
       const vector = encodePieces(pieces);
       allowance -= pieces.length;
       for (const at of places) vectors[at] = vector;
-      if (made.push([keyOf(text), vector]) === SAVED_AT_ONCE) save(database, made.splice(0));
+      if (made.push([keyOf(text), vector]) < SAVED_AT_ONCE) continue;
+      save(database, made.splice(0));
+      // Left to itself, the collector lets 40 MB of garbage pile up.
+      Bun.gc(true);
     }
     save(database, made);
     if (!hasWarned && vectors.includes(undefined)) {

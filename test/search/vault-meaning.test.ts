@@ -37,18 +37,18 @@ test.each(["perseus", "binary"])("%s: meaning orders matches behind the phrase, 
 
 test("a write encodes its own text, a search a piece of the backlog, a hook one text, and reindex all of it", async () => {
   const long = "The ferry leaves the harbour when the tide is high enough to clear the bar. ".repeat(7);
-  const box = sandbox(noteFiles(Array.from({ length: 50 }, (_, n) => [`n${n}`, `Berth b${n}. ${long}`])));
+  const box = sandbox(noteFiles(Array.from({ length: 40 }, (_, n) => [`n${n}`, `Berth b${n}. ${long}`])));
   await box.perseus(["vault", "add", NOTES.login]);
   expect(storedCount(box)).toBe(1);
   expect((await ids(box.perseus.bind(box), "how does login work"))[0]).toStartWith("authentication");
-  expect(storedCount(box)).toBeWithin(10, 50);
+  expect(storedCount(box)).toBeWithin(10, 40);
   const afterSearch = storedCount(box);
   await box.perseus(["hook", "prompt", "--host", "claude-code"], {
     stdin: '{"session_id": "a", "prompt": "late boats"}',
   });
   expect(storedCount(box)).toBe(afterSearch + 1);
   await box.perseus(["vault", "reindex"]);
-  expect(storedCount(box)).toBe(51);
+  expect(storedCount(box)).toBe(41);
 });
 
 test("a damaged store of vectors is made again", async () => {

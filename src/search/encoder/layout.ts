@@ -12,7 +12,7 @@ export const ENCODER_VERSION = 1;
 export const DIMENSIONS = 384;
 export const INNER_WIDTH = 1536;
 export const LAYERS = 6;
-export const PIECES = 30_522;
+export const PIECES = 27_997;
 /** The model was trained on texts of this many pieces, counting a mark at each end. */
 export const MAX_PIECES = 128;
 export const PANEL_WIDTH = 8;
