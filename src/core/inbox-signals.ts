@@ -17,10 +17,11 @@ export interface SignalOption {
   label: string;
   execution_prompt: string;
   requires_input: boolean;
-  input_hint?: string;
   reversibility: "read_only" | "reversible";
   blast_radius: "self";
   undo_prompt?: string;
+  /** Does it at once, with no worker, and says what was done. If it throws, the card keeps waiting. */
+  perform?(signal: Signal, ctx: Context, feedback: string | null): string | Promise<string>;
 }
 
 export interface SignalSource {
@@ -37,4 +38,23 @@ export interface SignalSource {
 export function advice(label: string, execution_prompt: string): SignalOption {
   const risk = { reversibility: "read_only", blast_radius: "self" } as const;
   return { id: "advise", label, execution_prompt, requires_input: false, ...risk };
+}
+
+interface Deed extends Required<Pick<SignalOption, "id" | "label" | "perform">> {
+  /** What approving does, for the person. */
+  effect: string;
+  /** How a worker would put it back. */
+  undo: string;
+}
+
+/** An option that Perseus carries out itself when the person approves it. */
+export function deed({ effect, undo, ...option }: Deed): SignalOption {
+  return {
+    ...option,
+    execution_prompt: effect,
+    requires_input: false,
+    reversibility: "reversible",
+    blast_radius: "self",
+    undo_prompt: undo,
+  };
 }

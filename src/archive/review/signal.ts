@@ -1,32 +1,29 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { advice, type Signal, type SignalSource } from "../../core/inbox-signals.ts";
-import { capLines, oneLine, plural } from "../../text/markdown.ts";
-import { sha256 } from "../../text/scalars.ts";
+import { deed, type Signal, type SignalSource } from "../../core/inbox-signals.ts";
 import { ARCHIVE } from "../export/settings.ts";
-import { LIST, openVault, readVaultFile } from "../export/vault.ts";
-import { parseChecklist } from "./checklist.ts";
+import { editNote, LIST, lockVault, openVault, readVaultFile } from "../export/vault.ts";
+import { marked, parseChecklist } from "./checklist.ts";
+import { consolidate } from "./consolidate.ts";
 
-const MAX_QUOTED = 5;
-const QUOTED_LENGTH = 160;
+/** A first export can find hundreds, which would bury the other cards. */
+const MAX_AT_ONCE = 10;
 
-/** The configured vault's list as it stands, without a consolidation. The id changes with the facts that wait. */
-function pendingList(ctx: Context): Signal[] {
+/** The configured vault's list as it stands, without a consolidation. */
+function pendingFacts(ctx: Context): Signal[] {
   if (!ctx.setting(ARCHIVE.vault)) return [];
   const path = join(openVault(undefined, ctx).review, LIST);
-  const pending = parseChecklist(readVaultFile(path)).entries.filter(({ verdict }) => verdict === "pending");
-  if (pending.length === 0) return [];
-  const quoted = pending.map(({ text }, index) =>
-    index < MAX_QUOTED ? `- ${oneLine(ctx.redact(text), QUOTED_LENGTH)}` : "",
-  );
-  return [
-    {
-      id: sha256(pending.map(({ tag, text }) => tag ?? text).join("\n")).slice(0, 16),
-      title: `Review ${plural(pending.length, "fact")} to remember`,
-      summary: `Tick them in Obsidian, or run \`perseus archive review\`.\n\n${capLines(quoted, MAX_QUOTED).join("\n")}`,
-      path,
-    },
-  ];
+  return parseChecklist(readVaultFile(path))
+    .entries.flatMap(({ verdict, tag, text }) =>
+      verdict === "pending" && tag ? { id: tag, title: `Remember this? ${text}`, summary: text, path } : [],
+    )
+    .slice(0, MAX_AT_ONCE);
+}
+
+function mark({ id }: Signal, box: "x" | "-", ctx: Context): void {
+  const vault = openVault(undefined, ctx);
+  lockVault(vault, ctx, () => editNote(join(vault.review, LIST), (text) => marked(text, id, box, false) ?? text));
+  consolidate(vault, ctx);
 }
 
 export const SIGNAL: SignalSource = {
@@ -34,7 +31,26 @@ export const SIGNAL: SignalSource = {
   group: "Memory review",
   urgency: "low",
   options: [
-    advice("Suggest what to keep", "Read the list of facts. Say which look lasting and which do not. Tick nothing."),
+    deed({
+      id: "accept",
+      label: "Remember it",
+      effect: "Ticks the fact in your vault's list.",
+      undo: "Move the fact's line from the vault's consolidation log back to its list, unticked.",
+      perform(signal, ctx) {
+        mark(signal, "x", ctx);
+        return "Approved. `perseus archive promote` gives approved facts to your assistants.";
+      },
+    }),
+    deed({
+      id: "reject",
+      label: "Reject it",
+      effect: "Rejects the fact, so that it is not offered again.",
+      undo: "Move the fact's line from the vault's consolidation log back to its list, unticked.",
+      perform(signal, ctx) {
+        mark(signal, "-", ctx);
+        return "Rejected.";
+      },
+    }),
   ],
-  find: pendingList,
+  find: pendingFacts,
 };

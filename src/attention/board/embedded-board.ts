@@ -115,9 +115,10 @@ export class EmbeddedBoard implements Board {
   }
 
   async archiveOrder(): Promise<string[]> {
-    // Only a regret and its note are written after the comment that archives a card.
+    // Only a regret, its note and `keryx:cleared` are written after the comment that archives a card.
     const sql = `SELECT id, (
-        SELECT seq FROM comments WHERE card = cards.id AND substr(body, 12, 12) NOT IN ('keryx.regret', 'keryx.correc')
+        SELECT seq FROM comments WHERE card = cards.id
+          AND substr(body, 12, 12) NOT IN ('keryx.regret', 'keryx.correc', 'keryx:cleare')
         ORDER BY seq DESC LIMIT 1)
       FROM cards WHERE status = 'archived' ORDER BY seq DESC`;
     const rows = this.reading(() => this.database.query(sql).values() as [id: string, comment: number | null][]);

@@ -29,8 +29,14 @@ function maskedRef(ref: Card["source_refs"][number], redact: (text: string) => s
   );
 }
 
+/** Two keys that differ only in a secret still differ once it is masked. */
+export function maskedKey(key: string): string {
+  const masked = createRedactor(findTokens)(key);
+  return masked === key ? key : `${masked}:${sha256(key).slice(0, 16)}`;
+}
+
 /** Masks only the prose fields, so that a workspace's masking patterns cannot rewrite a card's risk or class. */
-function masked(card: Card, redact: (text: string) => string): Card {
+export function masked(card: Card, redact: (text: string) => string): Card {
   const mask = <T extends Record<string, unknown>>(fields: T, names: string[]): T =>
     Object.fromEntries(
       Object.entries(fields).map(([name, value]) => [
@@ -38,11 +44,9 @@ function masked(card: Card, redact: (text: string) => string): Card {
         names.includes(name) && typeof value === "string" ? redact(value) || "…" : value,
       ]),
     ) as T;
-  const key = createRedactor(findTokens)(card.idempotency_key);
   return {
     ...mask(card, CARD_PROSE),
-    // Two keys that differ only in a secret must still differ once it is masked.
-    idempotency_key: key === card.idempotency_key ? key : `${key}:${sha256(card.idempotency_key).slice(0, 16)}`,
+    idempotency_key: maskedKey(card.idempotency_key),
     source_refs: card.source_refs.map((ref) => ({ ...maskedRef(ref, redact), type: ref.type })),
     options: card.options.map((option) => mask(option, OPTION_PROSE)),
   };

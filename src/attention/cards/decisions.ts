@@ -5,10 +5,11 @@ import { oneLine } from "../../text/markdown.ts";
 import { type NewComment, type Status, type Task, WAITING } from "../board/board.ts";
 import { fateOf } from "../board/fate.ts";
 import { approvalOf, type CardRecord, eventsOf, isOverride, verdictOf } from "../board/record.ts";
+import { deedFor } from "../loop/own-collector.ts";
 import { primaryOption } from "../policy/disposition.ts";
 import { applyProposal } from "../policy/policy.ts";
 import { refuseIfVoid, withdrawVoidProposals } from "../policy/void-proposals.ts";
-import { loggedOutcome } from "./runs.ts";
+import { loggedOutcome, performDeed } from "./runs.ts";
 import type { Card, Doc } from "./schemas.ts";
 import { commentsFor, getRecord, getValidRecord, type Inbox } from "./store.ts";
 import {
@@ -110,6 +111,8 @@ export function dismissalDecision(
 export interface Executed extends Acted {
   selected_option_id: string;
   dispatched: boolean;
+  /** What was done, where Perseus did it at once. */
+  result?: string;
 }
 
 /**
@@ -149,6 +152,16 @@ export async function executeCard(
       executionDecision(optionId, note, PERSON, via, at),
       ...correction(card, "approval_feedback", note, at),
     );
+  const deed = await deedFor(inbox, record, optionId);
+  if (deed) {
+    const commentsWith = (result: string): NewComment[] => [
+      ...approvalOn(id, PERSON_VIA),
+      ...commentsFor(inbox, task, loggedOutcome(optionId, result, PERSON_VIA, at)),
+    ];
+    const result = await performDeed(inbox, task, () => deed(note), commentsWith);
+    if (result === undefined) return executeCard(inbox, id, optionId, feedback, dispatch);
+    return { ...acted(id, "done", "approved"), selected_option_id: optionId, dispatched: false, result };
+  }
   const isProposal = PROPOSAL_CLASSES.includes(card.class);
   if (isProposal) await refuseIfVoid(inbox, record);
   const answer = isAnswer(card.class, optionId) ? [option.label, note].filter(Boolean).join(": ") : undefined;

@@ -1,6 +1,11 @@
 // A worker's part: `claimCard`, then `mayRun`, then `finishRun` or `flagForReview`.
+
+import { join } from "node:path";
+import { Failure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
-import type { Status, Task } from "../board/board.ts";
+import { type NewComment, type Status, type Task, WAITING } from "../board/board.ts";
+import { alone } from "../board/locks.ts";
+import { keryxFolder } from "../board/places.ts";
 import {
   type CardEvent,
   type CardRecord,
@@ -12,9 +17,10 @@ import {
 } from "../board/record.ts";
 import { needsPerson } from "../policy/disposition.ts";
 import type { Card, Doc, Option } from "./schemas.ts";
-import { commentsFor, type Inbox, judge } from "./store.ts";
+import { commentsFor, getRecord, type Inbox, judge } from "./store.ts";
 import {
   CANCELLED_MARKER,
+  CLEARED_MARKER,
   FLAG_MARKER,
   GATE_CLASS,
   namesPerson,
@@ -22,6 +28,8 @@ import {
   RUN_MARKER,
   stamp,
 } from "./vocabulary.ts";
+
+const DEED_WAIT_MS = 30_000;
 
 export interface Grant {
   allowed: true;
@@ -125,6 +133,26 @@ export function loggedOutcome(option: string, summary: string, by: string, at: s
     delivered_via: by,
     completed_at: at,
   };
+}
+
+/** Does what needs no worker, once, and completes the card. Undefined when it no longer waits. A failure records nothing. */
+export async function performDeed(
+  inbox: Inbox,
+  task: Task,
+  perform: () => Promise<string>,
+  commentsWith: (result: string) => NewComment[],
+): Promise<string | undefined> {
+  const work = async (): Promise<{ result?: string }> => {
+    if (!WAITING.includes((await getRecord(inbox, task.id)).task.status)) return {};
+    const result = oneLine(inbox.ctx.redact(await perform()), 500);
+    // The cause is gone, so if it comes again it is a new card.
+    const comments = [...commentsWith(result), ...commentsFor(inbox, task, { marker: CLEARED_MARKER })];
+    await inbox.board.move(task.id, { from: WAITING, to: "done", comments, result });
+    return { result };
+  };
+  const done = await alone(join(keryxFolder(inbox.ctx), "deeds.lock"), work, DEED_WAIT_MS);
+  if (!done) throw new Failure("another card is still being carried out", { hint: "Try again." });
+  return done.result;
 }
 
 /** Sends a refused, failed or crashed run back to the inbox. It runs again only if a person approves it again. */

@@ -22,6 +22,8 @@ export const REVIEWED_MARKER = "keryx:reviewed";
 export const CANCELLED_MARKER = "keryx:cancelled";
 /** Keryx archived the card, because its cause or its grounds are gone. */
 export const WITHDRAWN_MARKER = "keryx:withdrawn";
+/** The cause of a card that had already left the inbox is gone, so its key may make a new card. */
+export const CLEARED_MARKER = "keryx:cleared";
 /** A malformed card was dismissed. It lacks the fields that a dismissal names. */
 export const DISCARDED_MARKER = "keryx:discarded";
 /** Starts the reason of a card that a worker claimed and sent back untouched. */

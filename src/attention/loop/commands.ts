@@ -13,10 +13,11 @@ import { configuredTarget } from "./targets.ts";
 const MAX_LINES_SHOWN = 20;
 const MAX_TARGETS_SHOWN = 200;
 
-export function collectedLines({ source, status, cards, errors }: Collected): string[] {
+export function collectedLines({ source, status, cards, withdrawn, errors }: Collected): string[] {
   const details = [
     ...errors.map((error) => `  ${oneLine(error, 1000)}`),
     ...cards.map(({ id, disposition, title }) => `  ${id ?? "(not stored)"} ${disposition}: ${title}`),
+    ...withdrawn.map((id) => `  ${id} withdrawn`),
   ];
   const counted = `${plural(cards.length, "new card")}${status === "failed" ? "; failed, so its cursor stays" : ""}`;
   return [`${source}: ${status === "busy" ? "already running" : counted}`, ...capLines(details, MAX_LINES_SHOWN, "  ")];

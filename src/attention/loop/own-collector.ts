@@ -1,15 +1,16 @@
 import type { Context } from "../../core/context.ts";
 import type { Signal, SignalSource } from "../../core/inbox-signals.ts";
-import { describeError } from "../../system/failure.ts";
+import { describeError, Failure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { WAITING } from "../board/board.ts";
-import type { CardRecord } from "../board/record.ts";
+import { optionOf, type ValidRecord } from "../board/record.ts";
 import type { Card } from "../cards/schemas.ts";
-import { commentsFor, type Inbox, listRecords } from "../cards/store.ts";
-import { stamp, WITHDRAWN_MARKER } from "../cards/vocabulary.ts";
-import { workspaceRef, workspaceTag } from "./scope.ts";
-import { OWN_SOURCE } from "./store.ts";
+import type { Inbox } from "../cards/store.ts";
+import { stamp } from "../cards/vocabulary.ts";
+import { CardKeys, firstKey, withdrawCard } from "../cards/withdrawal.ts";
+import { workspaceOf, workspaceRef, workspaceTag } from "./scope.ts";
+import { type Batch, OWN_SOURCE } from "./store.ts";
 
 const MAX_NEW_OF_A_KIND = 50;
 const MAX_SUMMARY_LENGTH = 1200;
@@ -35,43 +36,71 @@ function cardFor(source: SignalSource, { id, title, summary, path }: Signal, key
     // A read-only option would otherwise spend a model run that nobody asked for.
     proposed_disposition: "review",
     source_refs: [{ type: source.kind, id: oneLine(id, 200), ...(path ? { path } : {}) }, workspaceRef(ctx)],
-    options: source.options,
+    options: source.options.map(({ perform: _, ...option }) => option),
     ui: { display_group: source.group },
     created_at: stamp(ctx.now()),
   };
 }
 
-/** Withdraws a card when its cause is gone, and restores it if the cause returns. Neither counts as the person's decision. */
-async function follow(inbox: Inbox, { task, events }: CardRecord, isPresent: boolean): Promise<void> {
-  const mark = (marker: string): ReturnType<typeof commentsFor> =>
-    commentsFor(inbox, task, { marker, at: stamp(inbox.ctx.now()) });
-  const last = events.at(-1);
-  const isWithdrawn = task.status === "archived" && last?.kind === "marker" && last.doc.marker === WITHDRAWN_MARKER;
-  if (!isPresent && WAITING.includes(task.status))
-    await inbox.board.move(task.id, { from: WAITING, to: "archived", comments: mark(WITHDRAWN_MARKER) });
-  else if (isPresent && isWithdrawn && inbox.board.kind === "embedded")
-    await inbox.board.move(task.id, { from: ["archived"], to: "blocked", comments: mark("keryx:returned") });
+async function signalSources(ctx: Context): Promise<SignalSource[]> {
+  return (await Promise.all(ctx.features.map(({ signals }) => signals?.() ?? []))).flat();
 }
 
-/** The cards that are not on the board yet. One kind's failure does not stop the others. */
-export async function ownCards(inbox: Inbox, dryRun: boolean): Promise<{ cards: Card[]; errors: string[] }> {
+function signalsByKey(source: SignalSource, ctx: Context): Map<string, Signal> {
+  const prefix = keyPrefix(source, ctx);
+  return new Map(source.find(ctx).map((signal) => [prefix + sha256(signal.id).slice(0, 16), signal]));
+}
+
+/** The summary is left out: it can hold a count that changes while the question stays the same. */
+function asksTheSame(a: Card | undefined, b: Card): boolean {
+  return a?.title === b.title && Bun.deepEquals(a.options, b.options);
+}
+
+/** The cards that are new or reworded, and the keys of those whose cause is gone. One kind's failure does not stop the others. */
+export async function ownCards(inbox: Inbox): Promise<Batch> {
   const { ctx } = inbox;
-  const known = new Map(
-    (await listRecords(inbox, { source: OWN_SOURCE })).map((record) => [record.card?.idempotency_key, record]),
-  );
-  const [cards, errors]: [Card[], string[]] = [[], []];
-  const sources = await Promise.all(ctx.features.map(({ signals }) => signals?.() ?? []));
-  for (const source of sources.flat()) {
+  const keys = await CardKeys.of(inbox, OWN_SOURCE);
+  const [cards, withdraw, errors]: [Card[], string[], string[]] = [[], [], []];
+  for (const source of await signalSources(ctx)) {
     try {
-      const prefix = keyPrefix(source, ctx);
-      const found = new Map(source.find(ctx).map((signal) => [prefix + sha256(signal.id).slice(0, 16), signal]));
-      const fresh = [...found].filter(([key]) => !known.has(key)).slice(0, MAX_NEW_OF_A_KIND);
-      cards.push(...fresh.map(([key, signal]) => cardFor(source, signal, key, ctx)));
-      for (const [key, record] of known)
-        if (!dryRun && key?.startsWith(prefix)) await follow(inbox, record, found.has(key));
+      const found = signalsByKey(source, ctx);
+      withdraw.push(...keys.startingWith(keyPrefix(source, ctx), WAITING).filter((key) => !found.has(key)));
+      const room = cards.length + MAX_NEW_OF_A_KIND;
+      for (const [key, signal] of found) {
+        if (cards.length === room) break;
+        const [card, held] = [cardFor(source, signal, key, ctx), await keys.holder(key)];
+        if (held && (!WAITING.includes(held.task.status) || asksTheSame(held.card, card))) continue;
+        cards.push(card);
+        if (held) withdraw.push(key);
+      }
     } catch (error) {
       errors.push(`${source.kind}: ${describeError(error)}`);
     }
   }
-  return { cards, errors };
+  return { cards, withdraw, errors };
+}
+
+/** What a feature declares that approving this option does, if it needs no worker. The function gives the result. */
+export async function deedFor(
+  inbox: Inbox,
+  { task, card }: ValidRecord,
+  optionId: string,
+): Promise<((feedback: string | null) => Promise<string>) | undefined> {
+  const workspace = workspaceOf(card);
+  if (card.source !== OWN_SOURCE || !workspace) return undefined;
+  const source = (await signalSources(inbox.ctx)).find(({ kind }) => card.class === `${OWN_SOURCE}:${kind}`);
+  const { perform, ...declared } = source?.options.find(({ id }) => id === optionId) ?? {};
+  if (!source || !perform || !Bun.deepEquals(declared, optionOf(card, optionId))) return undefined;
+  return async (feedback) => {
+    const ctx = inbox.ctx.inWorkspace(workspace);
+    ctx.requireWorkspace();
+    const key = firstKey(card.idempotency_key);
+    const signal = signalsByKey(source, ctx).get(key);
+    // Anyone can make a card of this class, so what the person read must be what the record says now.
+    if (signal && asksTheSame(card, cardFor(source, signal, key, ctx))) return perform(signal, ctx, feedback);
+    await withdrawCard(inbox, task, "its cause has changed or is gone");
+    throw new Failure(`the card ${task.id} is withdrawn: its cause has changed or is gone`, {
+      hint: "`perseus keryx collect` makes the cards that hold today.",
+    });
+  };
 }

@@ -24,9 +24,19 @@ const FIELDS = ["name", "command", "every_minutes", "timeout_s", "enabled"];
 
 export type CollectorState = Doc<"collector-state">;
 
+/** What one run of a collector gives. */
+export interface Batch {
+  cards: unknown[];
+  /** Idempotency keys. */
+  withdraw?: string[];
+  cursor?: CollectorState["committed_cursor"];
+  errors?: string[];
+}
+
 export interface Collector {
   source: string;
-  /** Empty for the built-in one. */
+  builtIn?: "signals";
+  /** Empty for a built-in one. */
   command: string[];
   enabled: boolean;
   everyMinutes: number;
@@ -75,6 +85,7 @@ export function listCollectors(ctx: Context): Collector[] {
     join(keryxFolder(ctx), "collectors", `${source}${perWorkspace ? `.${workspaceTag(ctx)}` : ""}.json`);
   const own: Collector = {
     source: OWN_SOURCE,
+    builtIn: "signals",
     command: [],
     enabled: ctx.setting(LOOP.ownSignals),
     everyMinutes: 0,

@@ -64,7 +64,9 @@ export async function tick(args: TickArgs, ctx: Context): Promise<Report> {
   const lines = [
     ...errors.map(({ step, error }) => `${step} failed: ${error}`),
     ...pushes.failed.map(({ task_id, error }) => `${task_id} push failed: ${error}`),
-    ...collectors.filter(({ status, cards }) => status !== "ok" || cards.length > 0).flatMap(collectedLines),
+    ...collectors
+      .filter(({ status, cards, withdrawn }) => status !== "ok" || cards.length + withdrawn.length > 0)
+      .flatMap(collectedLines),
     ...resolved.map(({ task_id, status }) => `${task_id} timed out and is ${status}`),
     ...runs.map(runLine),
     ...pushes.sent.map((id) => `${id} pushed`),

@@ -2,8 +2,9 @@
 import { Failure } from "../../system/failure.ts";
 import { type Task, WAITING } from "../board/board.ts";
 import { isValid, type ValidRecord } from "../board/record.ts";
-import { commentsFor, getRecord, type Inbox, recentTrack } from "../cards/store.ts";
-import { PROPOSAL_CLASSES, sourceOf, stamp, WITHDRAWN_MARKER } from "../cards/vocabulary.ts";
+import { getRecord, type Inbox, recentTrack } from "../cards/store.ts";
+import { PROPOSAL_CLASSES, sourceOf } from "../cards/vocabulary.ts";
+import { withdrawCard } from "../cards/withdrawal.ts";
 import { readPolicy } from "./policy-file.ts";
 import { governingRule } from "./promotion.ts";
 import { changeIn } from "./proposals.ts";
@@ -27,16 +28,11 @@ async function voidReason(inbox: Inbox, { task, card }: ValidRecord): Promise<st
   return intent.kind === "promote" && band !== "trusted" ? `${change.class} is no longer trusted` : undefined;
 }
 
-function withdraw(inbox: Inbox, task: Task, reason: string): Promise<boolean> {
-  const comments = commentsFor(inbox, task, { marker: WITHDRAWN_MARKER, reason, at: stamp(inbox.ctx.now()) });
-  return inbox.board.move(task.id, { from: WAITING, to: "archived", comments });
-}
-
 /** Also throws for a proposal that carries no whole rule. */
 export async function refuseIfVoid(inbox: Inbox, record: ValidRecord): Promise<void> {
   const reason = await voidReason(inbox, record);
   if (!reason) return;
-  await withdraw(inbox, record.task, reason);
+  await withdrawCard(inbox, record.task, reason);
   throw new Failure(`the proposal ${record.task.id} is withdrawn: ${reason}`, {
     hint: `\`perseus keryx policy scan ${record.card.collector}\` proposes what holds today.`,
   });
@@ -57,6 +53,6 @@ export async function withdrawVoidProposals(
     const reason = isRevoked
       ? `the rule for ${revocation.class} was revoked`
       : await voidReason(inbox, record).catch(() => undefined);
-    if (reason) await withdraw(inbox, task, reason);
+    if (reason) await withdrawCard(inbox, task, reason);
   }
 }

@@ -1,27 +1,34 @@
-import { advice, type SignalSource } from "../../core/inbox-signals.ts";
+import type { Context } from "../../core/context.ts";
+import { advice, deed, type Signal, type SignalSource } from "../../core/inbox-signals.ts";
+import { editText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
-import { listTasks } from "./store.ts";
+import { findTask, listTasks } from "./store.ts";
 import { runResultOf } from "./task-keys.ts";
+import { changeBoard, releaseTask } from "./write.ts";
+
+function release({ id }: Signal, ctx: Context, answer: string | null): string {
+  // The answer comes first, so that nobody takes the task without it.
+  const { path } = findTask(listTasks(ctx), id);
+  if (answer) changeBoard(ctx, () => editText(path, (text) => `${text.trimEnd()}\n\n## Answer\n\n${answer}\n`));
+  return `${releaseTask(id, undefined, ctx).id} is open again${answer ? ", with your answer" : ""}.`;
+}
 
 export const SIGNAL: SignalSource = {
   kind: "blocked-task",
   group: "Blocked tasks",
   urgency: "normal",
   options: [
+    deed({
+      id: "release",
+      label: "Release it",
+      effect: "Sets the task's status to open, and adds your feedback to the end of its file.",
+      undo: "Set the task's status back to blocked, and remove the answer that was added to its file.",
+      perform: release,
+    }),
     advice(
       "Find out what would unblock it",
       "Read the task's file and the code it concerns. Say what would unblock it.",
     ),
-    {
-      id: "reopen",
-      label: "Reopen it with my answer",
-      execution_prompt: "Add the user's answer to the end of the task's file, and set its status to open.",
-      requires_input: true,
-      input_hint: "What the task was waiting for",
-      reversibility: "reversible",
-      blast_radius: "self",
-      undo_prompt: "Remove the added answer from the task's file, and set its status back to blocked.",
-    },
   ],
   find: (ctx) =>
     listTasks(ctx)

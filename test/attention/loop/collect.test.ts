@@ -109,11 +109,8 @@ test("Perseus's own signals become review cards once, and follow their causes", 
   expect([await fresh(), await box.status(cards[0].id)]).toEqual([[], "archived"]);
   await box.json(["dismiss", cards[1].id]);
   task("blocked");
-  expect([await fresh(), await box.status(cards[0].id), await box.status(cards[1].id)]).toEqual([
-    [],
-    "blocked",
-    "archived",
-  ]);
+  expect((await fresh()).map(({ title }) => title)).toEqual(["task-1 is blocked: Ship"]);
+  expect([await fresh(), await box.status(cards[1].id)]).toEqual([[], "archived"]);
 });
 
 test("tick --schedule adds one job, and --unschedule removes it", async () => {
@@ -127,4 +124,48 @@ test("tick --schedule adds one job, and --unschedule removes it", async () => {
   ]);
   await box.json(["tick", "--unschedule", "--scheduler", "cron"]);
   expect(box.lines("~/table")).toEqual(["0 0 * * * mine"]);
+});
+
+async function collectAgain(box, batch, code = 0) {
+  box.write({ batch: JSON.stringify(batch) });
+  return (await box.json(["collect", "mail"], { code })).collectors[0];
+}
+
+const titles = async (box) => (await box.json(["list"])).map(({ title }) => title);
+const failing = (title, fields = {}) => ({ cards: [card("ci", { title, ...fields })], withdraw: ["keryx:mail:ci"] });
+
+test("three failures are one card, which leaves with its cause at no cost in trust, and can come again", async () => {
+  const box = withCollector("");
+  for (const id of ["a", "b", "c"]) await box.approved(card(id));
+  for (const title of ["First", "Second", "Third"]) await collectAgain(box, failing(title));
+  const repeat = await collectAgain(box, failing("Third", { created_at: "2026-01-01T00:00:00Z" }));
+  expect(repeat).toMatchObject({ cards: [], withdrawn: [] });
+  await collectAgain(box, failing("Not valid", { urgency: "dire" }), 1);
+  await collectAgain(box, { cards: [card("ci", { title: "Not a replacement" })] });
+  expect((await titles(box)).slice(3)).toEqual(["Third"]);
+  expect((await collectAgain(box, { withdraw: ["keryx:mail:ci", "keryx:mail:unknown"] })).withdrawn).toHaveLength(1);
+  expect(await titles(box)).toHaveLength(3);
+  const { track_record } = await box.json(["policy", "show", "keryx-mail"]);
+  expect(Object.values(track_record)).toMatchObject([{ band: "warming", dismissed: 0 }]);
+  expect((await collectAgain(box, { cards: [card("ci")] })).cards).toHaveLength(1);
+  expect((await collectAgain(box, { cards: [card("ci")] })).cards).toEqual([]);
+});
+
+test("a dismissal outlasts replacements, and ends when the cause is gone", async () => {
+  const box = withCollector("");
+  await box.json(["dismiss", (await collectAgain(box, failing("First"))).cards[0].id]);
+  expect((await collectAgain(box, failing("Second"))).cards).toEqual([]);
+  await collectAgain(box, { withdraw: ["keryx:mail:ci"] });
+  expect((await collectAgain(box, failing("Third"))).cards).toHaveLength(1);
+});
+
+test("a collector withdraws only its own cards, and nothing in a dry run", async () => {
+  const box = withCollector({ withdraw: ["keryx:mail:a", "keryx:chat:b"] });
+  const own = await box.create(card("a"));
+  await box.create(card("b", { source: "chat", collector: "keryx-chat", idempotency_key: "keryx:chat:b" }));
+  expect((await box.json(["collect", "mail", "--dry-run"])).collectors[0].withdrawn).toEqual([own]);
+  expect(await titles(box)).toEqual(["Card a", "Card b"]);
+  await box.json(["collect", "mail"]);
+  expect(await titles(box)).toEqual(["Card b"]);
+  expect((await collectAgain(box, { withdraw: "keryx:mail:a" }, 1)).errors[0]).toContain("not a list");
 });
