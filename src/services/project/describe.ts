@@ -30,7 +30,25 @@ export function surveyTracked(folder: string, repository: Repository, ctx: Conte
   return paths?.length ? surveyPaths(paths) : undefined;
 }
 
+interface Walk {
+  survey: Survey;
+  opened: string[];
+}
+
+/** A source asks for the commands and for the layout, and one walk serves both. */
+const WALKS = new WeakMap<Context, Map<string, Walk>>();
+
 export function surveyUntracked(folder: string, ctx: Context, { dependOn, isCommitted }: Asker): Survey {
+  const walks = WALKS.getOrInsert(ctx, new Map());
+  const { survey, opened } = walks.getOrInsertComputed(`${!!isCommitted} ${folder}`, () =>
+    walk(folder, ctx, isCommitted),
+  );
+  for (const path of opened) dependOn?.("directory", path);
+  return survey;
+}
+
+function walk(folder: string, ctx: Context, isCommitted: Asker["isCommitted"]): Walk {
+  const opened: string[] = [];
   const paths: string[] = [];
   const skips = (entry: FolderEntry, way: string): boolean =>
     entry.isDirectory() &&
@@ -40,10 +58,10 @@ export function surveyUntracked(folder: string, ctx: Context, { dependOn, isComm
   // The folders of a home are not the parts of one project.
   const limits = folder === ctx.home ? { maxDepth: 0 } : UNTRACKED_LIMITS;
   for (const { path, way, files } of foldersUnder(folder, { ...limits, skips, unreadable() {} })) {
-    dependOn?.("directory", path);
+    opened.push(path);
     for (const { name } of files) paths.push(way + name);
   }
-  return surveyPaths(paths);
+  return { survey: surveyPaths(paths), opened };
 }
 
 type Reading = Omit<Part, "path">;

@@ -14,8 +14,12 @@ import { isManifest } from "./manifests.ts";
 const MAX_FILE_BYTES = 1024 * 1024;
 
 export type Asker = Partial<Pick<Call, "dependOn" | "isCommitted">>;
-type Question = "names" | "counts" | "text";
-export type Answer = [question: Question, path: string, answer: string];
+/** What was looked for in a folder. Other names may come and go without changing a result. */
+interface Sought {
+  names: string[];
+  patterns: [source: string, flags: string][];
+}
+export type Answer = [question: "counts" | "text" | Sought, path: string, answer: string];
 
 function digest(content: string | Uint8Array): string {
   return Bun.hash(content).toString(36);
@@ -25,6 +29,7 @@ export class ProjectFiles {
   /** One line for each file that could not be used. */
   readonly problems = new Set<string>();
   private readonly noted = new Map<string, Answer>();
+  private readonly sought = new Map<string, { names: Set<string>; patterns: Set<RegExp> }>();
   private readonly listings = new Map<string, Set<string>>();
 
   constructor(
@@ -33,21 +38,36 @@ export class ProjectFiles {
   ) {}
 
   get answers(): Answer[] {
-    return [...this.noted.values()];
+    const listings = Array.from(this.sought, ([folder, { names, patterns }]): Answer => {
+      const sought: Sought = { names: [...names], patterns: [...patterns].map(({ source, flags }) => [source, flags]) };
+      return [sought, folder, this.found(folder, sought)];
+    });
+    return [...listings, ...this.noted.values()];
   }
 
   /** Whether the files would give these answers again. */
   stillGive(answers: readonly Answer[]): boolean {
     return answers.every(([question, path, answer]) => {
-      if (question === "names") this.names(path);
-      else if (question === "counts") this.counts(path);
-      else if (question === "text") this.bytes(path);
+      if (typeof question !== "string") return this.found(path, question) === answer;
+      if (question === "counts") this.counts(path);
+      else this.bytes(path);
       return this.noted.get(question + path)?.[2] === answer;
     });
   }
 
-  private note(question: Question, path: string, answer: string): void {
+  private note(question: "counts" | "text", path: string, answer: string): void {
     this.noted.set(question + path, [question, path, answer]);
+  }
+
+  private found(folder: string, { names, patterns }: Sought): string {
+    const present = this.names(folder);
+    const tests = patterns.map(([source, flags]) => new RegExp(source, flags));
+    const matches = [...present].filter((name) => tests.some((pattern) => pattern.test(name)));
+    return digest([...names.filter((name) => present.has(name)), ...matches].join("/"));
+  }
+
+  private soughtIn(folder: string): { names: Set<string>; patterns: Set<RegExp> } {
+    return this.sought.getOrInsertComputed(folder, () => ({ names: new Set(), patterns: new Set() }));
   }
 
   private names(folder: string): Set<string> {
@@ -60,7 +80,6 @@ export class ProjectFiles {
     } catch {
       // A folder that cannot be opened says nothing about the project.
     }
-    this.note("names", folder, digest(names.join("/")));
     this.listings.set(folder, new Set(names));
     return this.names(folder);
   }
@@ -91,11 +110,13 @@ export class ProjectFiles {
   }
 
   has(path: string): boolean {
+    this.soughtIn(dirname(path)).names.add(basename(path));
     return this.names(dirname(path)).has(basename(path)) && this.counts(path);
   }
 
   /** Sorted. */
   matching(folder: string, pattern: RegExp): string[] {
+    this.soughtIn(folder).patterns.add(pattern);
     return [...this.names(folder)].filter((name) => pattern.test(name) && this.counts(join(folder, name)));
   }
 

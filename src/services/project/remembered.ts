@@ -39,7 +39,7 @@ const isKept = (value: unknown): boolean =>
   isMap(value) && [value.lines, value.problems, value.answers].every(Array.isArray);
 
 const STORED = new StoredJson<Memory>({
-  version: { schema: `1 ${VERSION}` },
+  version: { schema: `2 ${VERSION}` },
   shape: { index: isText, survey: isMap, kept: (value) => Array.isArray(value) && value.every(isKept) },
 });
 

@@ -58,7 +58,10 @@ test("a remembered result is used until any file that it rests on changes, comes
   await said(box);
   const record = `~/.perseus/cache/project/${readdirSync(box.path("~/.perseus/cache/project"))[0]}`;
   writeFileSync(box.path(record), box.read(record).replace("- Test:", "- Remembered:"));
+  box.write({ "notes.txt": "" });
   expect(await said(box)).toContain("- Remembered:");
+  box.write({ justfile: "build:" });
+  expect(await said(box)).toContain("just build");
   const ci = (command) => ({
     ".github/workflows/ci.yml": `on: push\njobs:\n  a:\n    steps:\n      - run: ${command}`,
   });
