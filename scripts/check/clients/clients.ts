@@ -1,5 +1,4 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { ToolCall } from "./mock-model.ts";
 import type { Trial } from "./trial.ts";
 
@@ -170,10 +169,6 @@ export const CLIENTS: Client[] = [
       );
     },
     ask: (prompt) => ["cline", "--act", "--auto-approve", "true", prompt],
-    resume(prompt, trial) {
-      const last = readdirSync(join(trial.home, ".cline/data/sessions")).sort().at(-1) ?? "";
-      return ["cline", "--id", last, "--act", "--auto-approve", "true", prompt];
-    },
     stop: ["cline", "hub", "stop"],
     shell: (command) => ({ name: "run_commands", input: { commands: [command] } }),
     mcpTool: (tool) => ({ name: tool }),
@@ -265,5 +260,30 @@ export const CLIENTS: Client[] = [
     shell: (command) => ({ name: "bash", input: { command, description: "check" } }),
     write: (file_path) => ({ name: "write", input: { file_path, content: "x" } }),
     mcpTool: (tool) => ({ name: `mcp_perseus_${tool}` }),
+  },
+  {
+    name: "droid",
+    package: `@factory/cli-${process.platform}-${process.arch}`,
+    version: "0.225.2",
+    environment: () => ({ FACTORY_DROID_AUTO_UPDATE_ENABLED: "false" }),
+    prepare(trial) {
+      const model = { model: "m", baseUrl: `${trial.model.url}/v1`, apiKey: "mock" };
+      trial.merge("~/.factory/settings.json", {
+        customModels: [{ ...model, displayName: "m", provider: "generic-chat-completion-api" }],
+        sessionDefaultSettings: { model: "custom:m-0" },
+      });
+    },
+    ask: (prompt) => ["droid", "exec", "-m", "custom:m-0", "--auto", "high", prompt],
+    resume(prompt, trial) {
+      const files = new Bun.Glob("**/*.jsonl").scanSync({ cwd: join(trial.home, ".factory/sessions"), absolute: true });
+      const last = [...files].sort((a, b) => Bun.file(a).lastModified - Bun.file(b).lastModified).at(-1) ?? "";
+      return ["droid", "exec", "--session-id", basename(last, ".jsonl"), prompt];
+    },
+    shell: (command) => ({
+      name: "Execute",
+      input: { command, summary: "check", riskLevel: "low", riskLevelReason: "check" },
+    }),
+    write: (file_path) => ({ name: "Create", input: { file_path, content: "x" } }),
+    mcpTool: (tool) => ({ name: `perseus___${tool}` }),
   },
 ];

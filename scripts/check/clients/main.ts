@@ -77,7 +77,13 @@ function isolation(): string[] | undefined {
 }
 
 async function runCheck(check: Check, client: Client, folder: string, binary: string): Promise<boolean> {
-  const trial = new Trial(client, ["conda/bin", "node_modules/.bin"].map((bin) => join(folder, bin)).join(":"), binary);
+  const trial = new Trial(
+    client,
+    ["conda/bin", `node_modules/@factory/cli-${process.platform}-${process.arch}/bin`, "node_modules/.bin"]
+      .map((bin) => join(folder, bin))
+      .join(":"),
+    binary,
+  );
   const results = await check.run(trial).catch((error: Error) => ({ [error.message]: false }));
   for (const [claim, holds] of Object.entries(results)) {
     console.log(
