@@ -166,6 +166,7 @@ const NOT_HERE = [
   "Saved copies",
   "A plan that is being added",
   "Narrative archive",
+  "Older transcripts",
   "Worktree id",
   "Hermes comment cache",
   "Conversation note",

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
+import { MANY_FILES } from "../../../src/services/transcripts/readers/listing.ts";
 import { readLines } from "../../../src/system/lines.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
 import {
@@ -211,4 +212,24 @@ test("a Hermes skill's text is left out and the request kept, in every profile o
   });
   const all = [...(await shown(box, "bare")), ...(await shown(box, "one")), ...(await shown(box, "two"))];
   expect(all).toEqual(["/tides", "/tides Mend it", "/a /b Mend it"]);
+});
+
+test("in a crowded folder, a new or resumed conversation is found, and a damaged list is made again", async () => {
+  const box = sandbox();
+  const write = (id, at) => writeClaude(box, id, [said("Mend the sail")], { at });
+  const last = async (env) => JSON.parse((await box.perseus(["handoff", "--json"], { env })).stdout).id;
+  for (let index = 0; index <= MANY_FILES; index++) write(`c${index}`, 1000 + index);
+  expect(await last()).toBe(`c${MANY_FILES}`);
+  write("new", 5000);
+  expect(await last()).toBe("new");
+  write("c1", 6000);
+  box.write({ "~/.claude/history.jsonl": jsonLines([{ sessionId: "c1" }]) });
+  expect(await last()).toBe("c1");
+  write("c2", 7000);
+  const later = { PERSEUS_NOW: "2040-01-01T00:00:00Z" };
+  expect(await last(later)).toBe("c2");
+  write("c3", 8000);
+  const lists = join(box.state, "cache/transcripts");
+  writeFileSync(join(lists, readdirSync(lists)[0]), "{");
+  expect(await last(later)).toBe("c3");
 });

@@ -1,9 +1,10 @@
-import { join, sep } from "node:path";
+import { basename, join, sep } from "node:path";
 import type { Context } from "../../../core/context.ts";
-import { listNames } from "../../../system/files.ts";
+import { exists, listNames } from "../../../system/files.ts";
 import type { Header, Labels, Reader, Transcript } from "../transcript.ts";
 import { claudeEvents, isScripted, NOISE } from "./claude-events.ts";
-import { type Fields, homeOf, records, sideFile, storedFiles, text, timeOf } from "./records.ts";
+import { newestFiles } from "./listing.ts";
+import { type Fields, homeOf, records, sideFile, text, timeOf } from "./records.ts";
 
 const HEADER_BYTES = 1024 * 1024;
 /** Claude Code writes a title again as the file grows, so that it stays near the end. */
@@ -43,6 +44,12 @@ function readLabels(path: string, ctx: Context): Labels {
 
 export const claudeCode: Reader = (ctx, { roots, newest, idStart }) => {
   const projects = join(homeOf(ctx, "CLAUDE_CONFIG_DIR", ".claude"), "projects");
+  // The history of typed prompts shows at once that an old conversation has been taken up again.
+  const resumed = (): string[] => {
+    const history = join(projects, "..", "history.jsonl");
+    const prompts = exists(history) ? lastRecords(history, ctx) : [];
+    return prompts.map(({ sessionId }) => basename(text(sessionId)) + EXTENSION);
+  };
   const slugs = roots?.map(slug);
   const namesIn = (folder: string): string[] =>
     listNames(folder).filter((name) => TRANSCRIPT.test(name) && (!idStart || name.startsWith(idStart)));
@@ -51,19 +58,21 @@ export const claudeCode: Reader = (ctx, { roots, newest, idStart }) => {
     .flatMap((project) => {
       const folder = projects + sep + project;
       const fallback = (): string => roots?.find((root) => slug(root) === slug(project)) ?? project;
-      return storedFiles(folder, namesIn(folder), newest).map(({ name, path, updated, signature }): Transcript => {
-        let known: Header | undefined;
-        const header = (): Header => (known ??= readHeader(path, fallback, ctx));
-        return {
-          assistant: "claude-code",
-          key: name.slice(0, -EXTENSION.length),
-          path,
-          updated,
-          signature,
-          header,
-          labels: () => readLabels(path, ctx),
-          events: (extent) => claudeEvents(path, { ...extent, scripted: header().scripted }, ctx),
-        };
-      });
+      return newestFiles(folder, namesIn(folder), newest, ctx, resumed).map(
+        ({ name, path, updated, signature }): Transcript => {
+          let known: Header | undefined;
+          const header = (): Header => (known ??= readHeader(path, fallback, ctx));
+          return {
+            assistant: "claude-code",
+            key: name.slice(0, -EXTENSION.length),
+            path,
+            updated,
+            signature,
+            header,
+            labels: () => readLabels(path, ctx),
+            events: (extent) => claudeEvents(path, { ...extent, scripted: header().scripted }, ctx),
+          };
+        },
+      );
     });
 };

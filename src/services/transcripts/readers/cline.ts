@@ -3,19 +3,8 @@ import type { Context } from "../../../core/context.ts";
 import { listNames } from "../../../system/files.ts";
 import type { Event, Header, Labels, Reader, Transcript } from "../transcript.ts";
 import { answer, call, message, result } from "./events.ts";
-import {
-  document,
-  type Fields,
-  fields,
-  homeOf,
-  list,
-  parsed,
-  sideFile,
-  storedFiles,
-  text,
-  texts,
-  timeOf,
-} from "./records.ts";
+import { newestFiles } from "./listing.ts";
+import { document, type Fields, fields, homeOf, list, parsed, sideFile, text, texts, timeOf } from "./records.ts";
 
 const ENDING = ".messages.json";
 
@@ -76,7 +65,7 @@ function labels(path: string): Labels {
 export const cline: Reader = (ctx, { newest }) => {
   const folder = join(homeOf(ctx, "CLINE_DIR", ".cline"), "data", "sessions");
   const names = listNames(folder).map((id) => id + sep + id + ENDING);
-  return storedFiles(folder, names, newest).map(
+  return newestFiles(folder, names, newest, ctx).map(
     ({ name, ...file }): Transcript => ({
       ...file,
       assistant: "cline",

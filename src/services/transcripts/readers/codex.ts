@@ -3,7 +3,8 @@ import type { Context } from "../../../core/context.ts";
 import { exists, listNames } from "../../../system/files.ts";
 import type { Header, Reader, Transcript } from "../transcript.ts";
 import { codexEvents, metaOf } from "./codex-events.ts";
-import { fields, homeOf, openingFields, records, storedFiles, text, timeOf } from "./records.ts";
+import { storedFiles } from "./listing.ts";
+import { fields, homeOf, openingFields, records, text, timeOf } from "./records.ts";
 
 /** Year, month and day. */
 const MAX_DEPTH = 3;

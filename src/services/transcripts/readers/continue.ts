@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { listNames } from "../../../system/files.ts";
 import type { Event, Header, Reader, Transcript } from "../transcript.ts";
 import { answer, call, message, result } from "./events.ts";
+import { newestFiles } from "./listing.ts";
 import {
   document,
   type Fields,
@@ -11,7 +12,6 @@ import {
   list,
   openingFields,
   sideFile,
-  storedFiles,
   text,
   texts,
   timeOf,
@@ -59,7 +59,7 @@ export const continueSessions: Reader = (ctx, { newest }) => {
     const written = (listed ?? openingFields(path)).workspaceDirectory ?? document(path).workspaceDirectory;
     return { folder: folderOf(text(written)), started: timeOf(Number(listed?.dateCreated), ctx) };
   };
-  return storedFiles(folder, names, newest).map(({ name, ...file }): Transcript => {
+  return newestFiles(folder, names, newest, ctx).map(({ name, ...file }): Transcript => {
     const key = name.slice(0, -".json".length);
     return {
       ...file,

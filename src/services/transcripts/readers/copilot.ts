@@ -5,6 +5,7 @@ import { exists, listNames } from "../../../system/files.ts";
 import { queryForeign } from "../../../system/foreign-database.ts";
 import type { Event, Extent, Header, Labels, Reader, Transcript } from "../transcript.ts";
 import { answer, call, isFailingCode, message, result } from "./events.ts";
+import { newestFiles } from "./listing.ts";
 import {
   type Fields,
   fields,
@@ -14,7 +15,6 @@ import {
   openingFields,
   parsed,
   records,
-  storedFiles,
   text,
   timeOf,
 } from "./records.ts";
@@ -84,7 +84,7 @@ function* events(path: string, extent: Extent, ctx: Context): Generator<Event> {
 export const copilot: Reader = (ctx, { newest }) => {
   const folder = join(homeOf(ctx, "COPILOT_HOME", ".copilot"), "session-state");
   const names = listNames(folder).map((id) => `${id}${sep}events.jsonl`);
-  return storedFiles(folder, names, newest).map(
+  return newestFiles(folder, names, newest, ctx).map(
     ({ name, ...file }): Transcript => ({
       ...file,
       assistant: "copilot",

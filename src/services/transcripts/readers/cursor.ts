@@ -4,7 +4,8 @@ import { catchFailure } from "../../../system/failure.ts";
 import { listNames } from "../../../system/files.ts";
 import type { Event, Extent, Header, Reader, Transcript } from "../transcript.ts";
 import { call, message, result } from "./events.ts";
-import { fields, gapBefore, list, records, storedFiles, texts } from "./records.ts";
+import { newestFiles } from "./listing.ts";
+import { fields, gapBefore, list, records, texts } from "./records.ts";
 
 function slug(path: string): string {
   return path
@@ -70,7 +71,7 @@ export const cursor: Reader = (ctx, { roots, newest }) => {
     const folder = join(projects, project, "agent-transcripts");
     const names = listNames(folder).map((id) => (id.endsWith(".jsonl") ? id : `${id}${sep}${id}.jsonl`));
     let place: Header | undefined;
-    return storedFiles(folder, names, newest).map(
+    return newestFiles(folder, names, newest, ctx).map(
       ({ name: file, ...facts }): Transcript => ({
         ...facts,
         assistant: "cursor",

@@ -5,6 +5,7 @@ import { exists, isInside, listNames, realPath } from "../../../system/files.ts"
 import { sha256 } from "../../../text/scalars.ts";
 import type { Event, Extent, Header, Labels, Reader, Transcript } from "../transcript.ts";
 import { answers, call, editsAmong, message, result } from "./events.ts";
+import { newestFiles } from "./listing.ts";
 import {
   document,
   type Fields,
@@ -15,7 +16,6 @@ import {
   openingFields,
   parsed,
   records,
-  storedFiles,
   text,
   texts,
   timeOf,
@@ -98,7 +98,7 @@ export const gemini: Reader = (ctx, { roots, newest }) => {
     if (roots && !(folder && roots.some((root) => isInside(root, realPath(folder))))) return [];
     const chats = join(projects, project, "chats");
     const names = listNames(chats).filter((name) => /^session-.+\.jsonl?$/.test(name));
-    return storedFiles(chats, names, newest).map(({ name, ...file }): Transcript => {
+    return newestFiles(chats, names, newest, ctx).map(({ name, ...file }): Transcript => {
       const header = (): Header | undefined => {
         const { sessionId, startTime, kind } = openingFields(file.path);
         return kind === "subagent" ? undefined : { id: text(sessionId), folder, started: timeOf(startTime, ctx) };

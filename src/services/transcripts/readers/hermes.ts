@@ -7,6 +7,7 @@ import { queryForeign } from "../../../system/foreign-database.ts";
 import { TRANSCRIPTS, UNATTENDED_SOURCES } from "../settings.ts";
 import type { Event, Extent, Header, Reader, Transcript } from "../transcript.ts";
 import { answer, call, isFailingCode, message, result } from "./events.ts";
+import { newestFiles } from "./listing.ts";
 import {
   document,
   type Fields,
@@ -16,7 +17,6 @@ import {
   openingFields,
   parsed,
   records,
-  storedFiles,
   text,
   texts,
   timeOf,
@@ -124,7 +124,7 @@ export const hermesFiles: Reader = (ctx, { newest }) => {
   const named = ctx.setting(TRANSCRIPTS.sessionsDir);
   return (named ? [named] : everyHermesHome(ctx).map((home) => join(home, "sessions"))).flatMap((folder) => {
     const names = listNames(folder).filter((name) => /^session_.+\.json$|.\.jsonl$/.test(name));
-    return storedFiles(folder, names.sort().reverse(), newest).map(
+    return newestFiles(folder, names.sort().reverse(), newest, ctx).map(
       ({ name, ...file }): Transcript => ({
         ...file,
         assistant: "hermes",

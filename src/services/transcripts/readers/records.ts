@@ -1,13 +1,12 @@
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import type { Context } from "../../../core/context.ts";
 import { readText, readTextIfPresent } from "../../../core/text-files.ts";
 import { Failure } from "../../../system/failure.ts";
 import { fileFacts } from "../../../system/files.ts";
-import { isFile, visitFacts } from "../../../system/folder-facts.ts";
 import { readLines, readStart } from "../../../system/lines.ts";
 import { decodeText } from "../../../text/decode.ts";
 import { parseTimestamp } from "../../../text/time.ts";
-import type { Event, Extent, Transcript } from "../transcript.ts";
+import type { Event, Extent } from "../transcript.ts";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -59,32 +58,6 @@ export function homeOf(ctx: Context, variable: string, fallback: string): string
 
 function tailStart(path: string, { tail }: Extent): number {
   return tail === undefined ? 0 : Math.max(0, (fileFacts(path)?.size ?? 0) - tail);
-}
-
-/** A file that holds something, with what tells a change in it. */
-export interface StoredFile extends Pick<Transcript, "path" | "updated" | "signature"> {
-  name: string;
-}
-
-/** Those of `names` that are files with content, or the `newest` of them. A name may lead into a subfolder. */
-export function storedFiles(folder: string, names: readonly string[], newest = names.length): StoredFile[] {
-  // Plain lists, since most of thousands of files may be passed over.
-  const [found, times, sizes]: [string[], number[], number[]] = [[], [], []];
-  visitFacts(folder, names, (name, facts) => {
-    if (!isFile(facts) || facts.size === 0) return;
-    found.push(name);
-    times.push(facts.mtimeMs);
-    sizes.push(facts.size);
-  });
-  const oldest = found.length > newest ? (Float64Array.from(times).sort().at(-newest) as number) : -Infinity;
-  const files: StoredFile[] = [];
-  for (let index = 0; index < found.length; index++) {
-    const time = times[index] as number;
-    if (time < oldest) continue;
-    const name = found[index] as string;
-    files.push({ name, path: folder + sep + name, updated: Math.floor(time), signature: `${sizes[index]}:${time}` });
-  }
-  return files;
 }
 
 /** The `gap` that opens the events of a JSON Lines file, if the extent leaves out its start. */
