@@ -8,9 +8,10 @@ import { realPath } from "../../system/files.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { ConversationMarks } from "./marks.ts";
 import type { HookInput } from "./protocol.ts";
+import { HOOKS } from "./settings.ts";
 
-/** The calls for one event may come in turn, each after the one before has used all its time. */
-const ECHO_MS = 60_000;
+/** The calls for one event may come in turn, so the next can be this much later than the first one's deadline. */
+const ECHO_SLACK_MS = 10_000;
 
 function callsUs({ name, hooks }: Assistant, path: string, ctx: Context): boolean {
   try {
@@ -55,7 +56,8 @@ export function isEcho(assistant: Assistant, event: string, input: HookInput, ct
   const call = sha256(JSON.stringify([event, source === "new" ? "startup" : source, prompt])).slice(0, 16);
   return ctx.locked(`hook ${conversation}`, () => {
     const { answered } = marks.read();
-    if (answered?.call === call && Math.abs(ctx.now() - answered.at) < ECHO_MS) return true;
+    if (answered?.call === call && Math.abs(ctx.now() - answered.at) < ctx.setting(HOOKS.deadline) + ECHO_SLACK_MS)
+      return true;
     marks.add({ answered: { call, at: ctx.now() } });
     return false;
   });

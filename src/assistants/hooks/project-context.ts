@@ -60,6 +60,18 @@ function deliveries({ name }: Assistant, files: HostFile[], pack: Pack, ctx: Con
   return chosen.filter(({ target }, index) => chosen.findIndex((one) => one.target.source === target.source) === index);
 }
 
+function ownDelivery(
+  { ownFile }: Assistant,
+  source: string,
+  files: HostFile[],
+  pack: Pack,
+  ctx: Context,
+): Delivery | undefined {
+  const path = ownFile && realPath(join(ctx.workspace, ownFile.path));
+  const target = path ? pack?.find((each) => each.output === path && each.source === source) : undefined;
+  return target && { target, copy: files.find((file) => file.seen !== "" && realPath(file.path) === path) };
+}
+
 function comparable(text: string): string {
   return neutraliseImports(text.replace(SIZE_NOTICE, "")).trim();
 }
@@ -153,7 +165,13 @@ async function renderedContext(assistant: Assistant, files: HostFile[], ctx: Con
       withoutAccidentalImports(own, source, ctx),
     ]);
     const fresh = sectionsLess(rendered, written, printCommand(source, ctx));
-    result.sections = result.sections.concat(copy && due ? await updatesTo(copy, due.text, fresh, target, ctx) : fresh);
+    let lacking = copy && due ? await updatesTo(copy, due.text, fresh, target, ctx) : fresh;
+    // Its own file, which git ignores, holds the part that a committed copy lacks.
+    const own = ownDelivery(assistant, source, files, pack, ctx);
+    if (own?.copy && own.copy !== copy) {
+      lacking = await updatesTo(own.copy, (await renders.of(own.target)).text, lacking, own.target, ctx);
+    }
+    result.sections = result.sections.concat(lacking);
   }
   return result;
 }

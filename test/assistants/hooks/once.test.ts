@@ -87,3 +87,18 @@ test("a file that arrives through a link is not hidden", async () => {
   await box.sh("ln -s AGENTS.md CLAUDE.md");
   expect((await box.perseus(["inspect", "--target", "claude-code", "--strict"])).code).toBe(0);
 });
+
+test("Cline's plugin repeats neither AGENTS.md nor its own ignored file", async () => {
+  const box = sandbox({ "AGENTS.md": "Sign commits.\n" });
+  await box.sh("git init -q");
+  await box.perseus(["init"]);
+  box.write({ ".perseus/context.md": "@perseus\n## Rules\nUse tabs.\n\n## Work\n@waypoint\n" });
+  await box.perseus(["checkpoint", "--task", "Port the parser"]);
+  await box.perseus(["install", "--target", "cline"]);
+  await box.perseus(["render"]);
+  expect(await started(box, "cline")).toBe("");
+  await box.perseus(["checkpoint", "--task", "Mend the login"]);
+  const text = await started(box, "cline");
+  expect(text).toMatch(/perseus\.md` is stale[\s\S]*Mend the login/);
+  expect(text).not.toContain("Use tabs");
+});
