@@ -1,7 +1,9 @@
 // The one rule by which everything is ranked. spec/search.md gives the data behind each number.
 
-/** When the best match is below this, say that nothing fits. Meaning alone adds a result from here. */
-export const FITS = 0.28;
+/** When the best match is below this, say that nothing fits. */
+export const FITS = 0.27;
+/** From this cosine, meaning alone adds a result to a search. */
+export const CLOSE = 0.3;
 /** About one off-topic query in ten has a match with this much. */
 export const FITS_WELL = 0.38;
 /** A best match with at least this much is right about three times in four. */

@@ -4,7 +4,7 @@ import { excerptOf, MATCH_END, MATCH_START } from "./excerpt.ts";
 import { languageOf } from "./languages.ts";
 import { cosineOf, encode, type Vector } from "./meaning.ts";
 import { parseQuery, type Query } from "./query.ts";
-import { FITS, relevance } from "./relevance.ts";
+import { CLOSE, relevance } from "./relevance.ts";
 import { codeTokens, withoutWordBreaks, withWordBreaks } from "./tokens.ts";
 import { variantsOf, variantTokens } from "./variants.ts";
 import { asVector, type VectorSource } from "./vector-store.ts";
@@ -204,7 +204,7 @@ export class TextIndex {
     });
     // What was quoted, or is plainly code, must be there as typed.
     if (query.required.length === 0 && !query.isCode) {
-      const close = [...cosines].filter(([id, cosine]) => cosine >= FITS && !better.has(id));
+      const close = [...cosines].filter(([id, cosine]) => cosine >= CLOSE && !better.has(id));
       for (const [id, cosine] of close.sort((a, b) => b[1] - a[1]).slice(0, options.limit)) {
         const key = this.value<string>("SELECT key FROM documents WHERE id = ?", id) ?? "";
         hits.push({ id, key, match: "meaning", bm25: 0, cosine, score: relevance(0, cosine) });

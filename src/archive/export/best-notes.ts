@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { cosineOf, dot, encode } from "../../search/meaning.ts";
 import { rank } from "../../search/ranker.ts";
 import { prepareCatalogue } from "../../search/ranker-catalogue.ts";
-import { FITS, relevance } from "../../search/relevance.ts";
+import { CLOSE, relevance } from "../../search/relevance.ts";
 import { storedVectors, type VectorSource } from "../../search/vector-store.ts";
 import { countWords, wordFinder } from "../../search/words.ts";
 import { chooseModel, embed } from "../../services/models/store.ts";
@@ -82,7 +82,7 @@ function builtInScores(samples: readonly Sample[], query: string, source: Vector
   const vectors = wanted.length > 0 ? source(texts) : [];
   matches.forEach(({ document, lexical }, place) => {
     const score = relevance(lexical, cosineOf(wanted, vectors[place]));
-    if (score >= FITS || lexical > 0) scores[document] = score;
+    if (score >= CLOSE || lexical > 0) scores[document] = score;
   });
   return scores;
 }

@@ -49,7 +49,7 @@ const COSTLY_TOKENS = 10_000;
 export const NEAR_TIE =
   (1 + SUCCESS_WEIGHT) / ((1 - FRESHNESS_WEIGHT) * (1 - COMPLEXITY_WEIGHT) * (1 - SUCCESS_WEIGHT) * (1 - COST_WEIGHT));
 /** An approach with less than this share of the best usable one's relevance would be padding. */
-const RIVAL_SHARE = 0.6;
+const RIVAL_SHARE = 0.5;
 /** The best approach is confident only when the next has less than this share of its score. */
 const CLEAR_LEAD = 0.85;
 

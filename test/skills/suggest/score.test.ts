@@ -64,7 +64,7 @@ test("the close rivals of an approach that fits are listed, though they would no
       }));
       return shortlist(matches, (match) => match, 5).shown.length;
     };
-    expect([listed(1, 0.9, 0.7, 0.5), listed(0.9, 0.5)]).toEqual([3, 0]);
+    expect([listed(1, 0.9, 0.6, 0.4), listed(0.9, 0.5)]).toEqual([3, 0]);
   });
 });
 
