@@ -14,7 +14,7 @@ import { Stamps } from "./stamps.ts";
 
 const MAX_READ_BYTES = 4 * 1024 * 1024;
 /** For a project outside git, whose folders have to be walked. */
-const WALK = { maxDepth: 32, maxNames: 200_000 };
+const WALK = { maxDepth: 32, maxNames: 20_000 };
 /** What tools make, even where no ignore file says so. */
 const GENERATED = /(?:^|\/)(?:node_modules|\.git|\.venv|__pycache__)(?:\/|$)|(?:^|\/)\.env(?:\.local)?$|\.local\.\w+$/;
 
@@ -145,8 +145,8 @@ export class Checkout {
     let rules = this.rules.get(folder);
     if (!rules) {
       const above = folder === "" ? [] : rulesBelow(this.rulesIn(parentOf(folder)), posix.basename(folder));
-      this.stamps.watchText(posix.join(folder, ".gitignore"));
       const holds = (name: string): boolean => exists(join(this.root, folder, name));
+      if (folder === "" || holds(".gitignore")) this.stamps.watchText(posix.join(folder, ".gitignore"));
       rules = withOwnRules(above, join(this.root, folder), holds, [], ignoreDependency);
       this.rules.set(folder, rules);
     }

@@ -6,7 +6,8 @@ import { Checkout, joined } from "./checkout.ts";
 import type { Subject } from "./finding.ts";
 import { History, HOOK_HISTORY_MS } from "./history.ts";
 import { hasExtension } from "./line-references.ts";
-import { isGlob, locate, namesPath, pathProblems, removalOf } from "./paths.ts";
+import { pathProblems, removalOf } from "./paths.ts";
+import { isGlob, locate, namesPath } from "./readings.ts";
 import { findReferences, type Reference } from "./references.ts";
 
 export const MAX_CITATIONS = 64;

@@ -13,6 +13,8 @@ const RECENT_COMMITS = 500;
 /** How long a hook or an editor waits for git. */
 export const HOOK_HISTORY_MS = 1500;
 const MAX_HOPS = 20;
+/** Of when a text left a file, each of which starts git. */
+const MAX_LOOK_UPS = 100;
 const MAX_ANSWERS = 2000;
 const MAX_PATHS_A_SEARCH = 100;
 const MAIN_LINE = ["--first-parent", "-m"];
@@ -22,6 +24,8 @@ const UNCOMMITTED = "";
 
 interface Remembered {
   head: string;
+  /** Changes when more of a shallow clone is fetched, which changes its history and not its commit. */
+  depth: string;
   /** Pairs of a path and the last commit that removed it. */
   removals: [string, string][];
   /** The paths that the whole history was searched for. */
@@ -34,7 +38,7 @@ interface Remembered {
 
 const REMEMBERED = new StoredJson<Remembered>({
   version: 1,
-  shape: { head: isText, removals: Array.isArray, searched: isTexts, answers: isMap },
+  shape: { head: isText, depth: isText, removals: Array.isArray, searched: isTexts, answers: isMap },
 });
 
 export interface Fate {
@@ -59,14 +63,19 @@ function parseChanges(output: string): Map<string, string | undefined> {
   return new Map(Array.from(changes, ([, removed, from, to]) => [removed ?? (from as string), to]));
 }
 
+function questionOf(args: GitArguments): string {
+  return `${args.join(" ")}\n`;
+}
+
 export class History {
   private state: Remembered | undefined;
   private removed: Map<string, string> | undefined;
   private removedIndex: PathIndex | undefined;
   private readonly changes = new Map<string, Map<string, string | undefined>>();
   private isChanged = false;
+  private lookUps = 0;
   /** Git failed or ran out of time, so some answers are missing. */
-  isPartial = false;
+  private isPartial = false;
 
   constructor(
     private readonly checkout: Checkout,
@@ -80,7 +89,7 @@ export class History {
 
   /** Git's output, or "" when it has none. It is remembered, so it may depend only on the commit and `alsoOn`. */
   ask(args: GitArguments, alsoOn: string = ""): string {
-    return this.remember(`${args.join(" ")}\n${alsoOn}`, () => this.run(args) ?? "");
+    return this.remember(questionOf(args) + alsoOn, () => this.run(args) ?? "");
   }
 
   /** As `ask`, for output that repeats itself. Undefined when git fails. */
@@ -89,7 +98,7 @@ export class History {
       const output = this.run(args);
       return output === undefined ? "" : JSON.stringify([...new Set(output.split("\n").filter(Boolean))]);
     };
-    const answer = this.remember(args.join(" "), distinct);
+    const answer = this.remember(questionOf(args), distinct);
     return answer === "" ? undefined : JSON.parse(answer);
   }
 
@@ -107,7 +116,7 @@ export class History {
   /** The latest commit in which `text` came into a file or left it. `isDeep` looks past the recent commits. */
   lastChangeOf(text: string, path: string, isDeep: boolean): string {
     const range = isDeep ? this.head : this.recentRange;
-    return this.ask([
+    const args: GitArguments = [
       "log",
       ...MAIN_LINE,
       "-1",
@@ -117,7 +126,9 @@ export class History {
       range,
       "--",
       `:(literal)${path}`,
-    ]).trim();
+    ];
+    const isNew = this.remembered.answers[questionOf(args)] === undefined;
+    return isNew && this.lookUps++ >= MAX_LOOK_UPS ? "" : this.ask(args).trim();
   }
 
   /** Files that were removed, and their folders. Some may be there again. */
@@ -229,19 +240,18 @@ export class History {
     const { repository } = this.checkout;
     const fromFiles = repository && readHeadFromFiles(repository);
     const head = (fromFiles ? fromFiles.commit : this.run(["rev-parse", "--quiet", "--verify", "HEAD"])?.trim()) ?? "";
-    const empty = { head, removals: [], searched: [], answers: {} };
+    const depth = repository ? stampOf(join(repository.commonDir, "shallow")) : "";
+    const empty = { head, depth, removals: [], searched: [], answers: {} };
     if (head === "") return empty;
-    // Fetching more of a shallow clone changes its history, and not its commit.
-    const depth = stampOf(join(repository?.commonDir ?? "", "shallow"));
     const stored = REMEMBERED.read(this.path);
-    const old = stored?.answers.depth === depth && isCommitId(stored.head) ? stored : undefined;
+    const old = stored?.depth === depth && isCommitId(stored.head) ? stored : undefined;
     if (old?.head === head) return old;
     const base = old && this.run(["rev-list", "-1", old.head, `^${head}`]) === "" ? old : undefined;
     const output = this.run(["log", ...CHANGES, base ? `${base.head}..${head}` : `-${RECENT_COMMITS}`, head, "--"]);
     if (output === undefined) return empty;
     this.isChanged = true;
     const removals = [...new Map([...(base?.removals ?? []), ...parseRemovals(output)])];
-    return { head, removals, searched: base?.searched ?? [], isLong: old?.isLong, answers: { depth } };
+    return { ...empty, removals, searched: base?.searched ?? [], isLong: old?.isLong };
   }
 
   private changesIn(commit: string): Map<string, string | undefined> {

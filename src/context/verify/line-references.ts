@@ -39,6 +39,7 @@ export function looksLikePath(word: string): boolean {
 
 /** A path, and the symbol in `file.ts:name`, `file.py::name` or `file.rb#name`. */
 function pathIn(word: string, at: number, isWeak: boolean): Found[] {
+  if (word.length > MAX_PATH_LENGTH) return [];
   const place = PLACE_IN_FILE.exec(word);
   const text = place ? word.slice(0, place.index) : word;
   if (!looksLikePath(text)) return [];
@@ -51,7 +52,7 @@ function pathIn(word: string, at: number, isWeak: boolean): Found[] {
 export function inShell(code: string, at: number): Found[] {
   const paths = [...code.matchAll(/[^\s"'`=<>;|&]+/g)].flatMap(({ 0: word, index }) => {
     const isRun = /^\s*(?:\$ )?(?:(?:ba)?sh |node |python3? )?$/.test(code.slice(0, index));
-    return word.includes("/") && word.length <= MAX_PATH_LENGTH ? pathIn(word, at + index, !isRun) : [];
+    return word.includes("/") ? pathIn(word, at + index, !isRun) : [];
   });
   return [{ kind: "command", text: code, at }, ...paths];
 }

@@ -4,95 +4,30 @@ import { shortId } from "../../services/git/store.ts";
 import { catchFailure } from "../../system/failure.ts";
 import { codeSpan } from "../../text/markdown.ts";
 import { nearMiss } from "../../text/near-miss.ts";
-import { joined, parentOf, upFrom } from "./checkout.ts";
+import { joined, parentOf } from "./checkout.ts";
 import type { Problem, Subject } from "./finding.ts";
 import type { Fate } from "./history.ts";
 import { hasExtension } from "./line-references.ts";
+import {
+  directReadings,
+  isGlob,
+  isShortForOne,
+  locate,
+  namesPath,
+  nearbyFolders,
+  ownFolders,
+  type Reading,
+  readings,
+  tailOf,
+  wanted,
+} from "./readings.ts";
 import type { Reference } from "./references.ts";
 import { isPlaceholder } from "./tone.ts";
-
-/** One reading of a reference: the folder that it starts at, and the path that this gives. */
-interface Reading {
-  base: string;
-  path: string;
-}
 
 const NEVER_THERE = "does not exist";
 const MAX_UNKNOWN_IN_GUIDE = 5;
 /** No package, host or branch starts like this, so such a path is the project's even when the folder is not there. */
 const USUAL_FOLDER = /^(?:\.\/)?(?:src|lib|apps?|docs?|scripts?|tests?|config|packages|cmd|pkg|internal|tools)\//;
-
-export function namesPath({ kind }: Reference): boolean {
-  return kind === "path" || kind === "link" || kind === "import" || kind === "scope";
-}
-
-export function isGlob(text: string): boolean {
-  return /[*{]/.test(text);
-}
-
-function wanted({ kind, text }: Reference): string {
-  return kind === "link" && text.includes("%")
-    ? text.replace(/(?:%[0-9a-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString())
-    : text;
-}
-
-/** Without `./`, `../` and the slashes at its ends: what the path of its file would end in. */
-function tailOf(text: string): string {
-  return text.replace(/^(?:\.{0,2}\/)+|\/$/g, "");
-}
-
-export function ownFolders({ folder, checkout }: Subject): string[] {
-  return [...new Set([...upFrom(folder), checkout.workspace])];
-}
-
-/** The folders that are named near a reference, and those of the files that are. */
-export function nearbyFolders({ nearby, text }: Reference, subject: Subject): string[] {
-  const { checkout } = subject;
-  const folders = nearby.flatMap((name) => {
-    if (name === text) return [];
-    const plain = name.replace(/[^/]*[*{].*/, "").replace(/(?<=\/)[^/]+\.\w+$/, "");
-    const path = ownFolders(subject)
-      .map((base) => joined(base, plain))
-      .find((path) => path && checkout.has(path));
-    return path === undefined ? [] : checkout.isFolder(path) ? path : parentOf(path);
-  });
-  return [...new Set(folders)];
-}
-
-function readings(text: string, bases: readonly string[]): Reading[] {
-  return bases.flatMap((base) => {
-    const path = joined(base, text);
-    return path === undefined ? [] : { base, path };
-  });
-}
-
-function directReadings(reference: Reference, subject: Subject): Reading[] {
-  const text = wanted(reference);
-  return readings(text, text.startsWith("../") ? [subject.folder] : ownFolders(subject));
-}
-
-/** The path that a reference names, when that is there and only one can be meant. */
-export function locate(reference: Reference, subject: Subject): string | undefined {
-  const { checkout } = subject;
-  const text = wanted(reference);
-  const isThere = ({ path }: Reading): boolean => checkout.has(path);
-  const found =
-    directReadings(reference, subject).find(isThere) ?? readings(text, nearbyFolders(reference, subject)).find(isThere);
-  if (found) return found.path;
-  const [only, other] = checkout.index.endingIn(tailOf(text));
-  return only !== undefined && other === undefined && checkout.has(only) ? only : undefined;
-}
-
-/** Whether the text may be short for a path that is there: without its first folders, or as a module is imported. */
-function isShortForOne(text: string, { checkout }: Subject): boolean {
-  const tail = tailOf(text);
-  const module = `/${tail.replace(/\.[cm]?jsx?$/, "")}`;
-  return checkout.index.withStemOf(tail).some((path) => {
-    const whole = `/${path}`;
-    const bare = whole.replace(hasExtension(tail) && module !== `/${tail}` ? /\.[cm]?tsx?$/ : /\.\w+$/, "");
-    return (whole.endsWith(`/${tail}`) || bare.endsWith(module)) && checkout.has(path);
-  });
-}
 
 /** The reading under which the text claims a path of this repository, even if git never saw one. */
 function claimed(reference: Reference, subject: Subject): Reading | undefined {

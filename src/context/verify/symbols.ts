@@ -1,7 +1,7 @@
 // Whether the functions and types that a text names are still in the code.
 import { codeSpan } from "../../text/markdown.ts";
 import type { Problem, Subject } from "./finding.ts";
-import { locate } from "./paths.ts";
+import { locate } from "./readings.ts";
 import type { Reference } from "./references.ts";
 import { isPlaceholder } from "./tone.ts";
 

@@ -6,7 +6,7 @@ import { catchFailure } from "../../system/failure.ts";
 import { codeSpan } from "../../text/markdown.ts";
 import { type Checkout, upFrom } from "./checkout.ts";
 import type { Problem, Subject } from "./finding.ts";
-import { nearbyFolders } from "./paths.ts";
+import { nearbyFolders } from "./readings.ts";
 import type { Reference } from "./references.ts";
 import { callsIn, folderOfCall } from "./scripts.ts";
 import { NODE_MANAGERS } from "./shell-calls.ts";

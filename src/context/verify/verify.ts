@@ -10,10 +10,12 @@ import type { Document, Finding, Subject } from "./finding.ts";
 import { History } from "./history.ts";
 import { pathProblems, soughtPaths } from "./paths.ts";
 import { findReferences } from "./references.ts";
-import { Manifests, scriptProblems } from "./scripts.ts";
+import { Manifests } from "./script-files.ts";
+import { scriptProblems } from "./scripts.ts";
 import { symbolProblems } from "./symbols.ts";
 import { Toolchains, toolProblems } from "./tools.ts";
 
+const MAX_REFERENCES = 5000;
 const SYNC_MANIFEST = ".perseus/agents.lock.json";
 
 /** Every file that an assistant is given, and the project's notes. */
@@ -30,7 +32,13 @@ function subjectOf({ path, text, role }: Document, checkout: Checkout, history: 
   const folder = role === "source" && file !== undefined ? checkout.pathOf(baseOfSource(path)) : own;
   // A source's directives are for `perseus check`.
   const prose = role === "source" ? text.replace(/^[ \t]*@[a-z][\w-]*(?: .*)?$/gm, "") : text;
-  return { checkout, history, role, file, folder, references: findReferences(prose) };
+  const all = findReferences(prose);
+  const end = all.filter(({ kind }) => kind !== "prose")[MAX_REFERENCES];
+  if (end)
+    checkout.ctx.warn(
+      `${file ?? path}:${end.line}: the rest is not checked, after ${MAX_REFERENCES} references. Split the file.`,
+    );
+  return { checkout, history, role, file, folder, references: end ? all.slice(0, all.indexOf(end)) : all };
 }
 
 /** Whether `render` or `agents sync` wrote the file, so that it is mended at its source. */
