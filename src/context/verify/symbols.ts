@@ -16,10 +16,12 @@ const SOURCE = "c cc cpp cs dart ex exs go h hpp java js jsx kt mjs php py rb rs
 interface Search {
   files: readonly string[];
   lead: string;
+  /** The work tree is read in half the time of a commit, which serves for a first sifting. */
+  isOnDisk?: true;
 }
 
 const ANYWHERE: Search = { files: [":(exclude)*.md", ":(exclude)*.mdc"], lead: "\\b" };
-const IN_SOURCE: Search = { files: SOURCE, lead: "\\b" };
+const IN_SOURCE: Search = { files: SOURCE, lead: "\\b", isOnDisk: true };
 const DECLARED: Search = {
   files: SOURCE,
   lead: "\\b(?:(?:class|const|defp?|enum|fn|fun|func(?: \\([^)]*\\))?|function|interface|let|module|struct|trait|type|va[lr]) +(?:self\\.)?|(?:public|private|protected|internal|static) [^=(]* )\\K",
@@ -37,11 +39,22 @@ function problemAt({ line, column, text }: Reference, says: string): Problem {
 function namesInCode(
   names: readonly string[],
   commit: string,
-  { files, lead }: Search,
+  { files, lead, isOnDisk }: Search,
   { history }: Subject,
 ): Set<string> | undefined {
   const pattern = `${lead}(?:${names.toSorted().join("|")})\\b`;
-  const found = history.distinctLines(["grep", "-I", "-h", "-o", "-P", pattern, commit, "--", ...files]);
+  const found = history.distinctLines([
+    "grep",
+    "-I",
+    "-h",
+    "-o",
+    "-P",
+    "--threads=1",
+    pattern,
+    ...(isOnDisk ? [] : [commit]),
+    "--",
+    ...files,
+  ]);
   return found && new Set(found);
 }
 
