@@ -3,12 +3,12 @@ import agentsMd from "../../../templates/adapters/agents-md.json";
 import type { Context } from "../../core/context.ts";
 import { suppliedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
-import type { AdapterRules } from "../../services/assistants/adapter.ts";
-import { ASSISTANTS, type Assistant, type Hooks } from "../../services/assistants/store.ts";
+import type { AdapterRules, BuiltInRules } from "../../services/assistants/adapter.ts";
+import { ASSISTANTS, type Assistant, type ContextFiles, type Hooks } from "../../services/assistants/store.ts";
 import { exists, listNames } from "../../system/files.ts";
 
 /** Its folders and files are from the top of the workspace, and absent where that kind is not deployed. */
-export interface Adapter extends AdapterRules {
+export interface Adapter extends AdapterRules, BuiltInRules {
   name: string;
   displayName: string;
   /** Set when the repository defines it. */
@@ -17,12 +17,16 @@ export interface Adapter extends AdapterRules {
   overwritesAtWords?: boolean;
   /** A built-in assistant's hooks, of which `guard` may hold agents to their tools. */
   hooks?: Hooks;
+  /** The instruction files that it loads, where that is known. */
+  context?: Pick<ContextFiles, "kinds" | "pick" | "imports" | "setting">;
+  /** Its paths start at the home folder. */
+  isPersonal?: boolean;
 }
 
 export const OWN_ADAPTERS = ".perseus/adapters";
 const GENERIC = "agents-md";
 
-function builtIn({ name, title, agents, skills, commands, mcp, context, hooks, adapter }: Assistant): Adapter {
+export function builtIn({ name, title, agents, skills, commands, mcp, context, hooks, adapter }: Assistant): Adapter {
   return {
     name,
     displayName: title,
@@ -34,6 +38,7 @@ function builtIn({ name, title, agents, skills, commands, mcp, context, hooks, a
     commandsExtension: commands?.suffix,
     overwritesAtWords: context.imports?.missing === "overwrite",
     hooks,
+    context,
     ...adapter,
     mcp: { files: [...mcp.project], key: [...mcp.key], entry: mcp.entry, variable: mcp.variable, ...adapter.mcp },
   };
@@ -41,7 +46,11 @@ function builtIn({ name, title, agents, skills, commands, mcp, context, hooks, a
 
 export const BUILT_IN_ADAPTERS: readonly Adapter[] = [
   ...ASSISTANTS.map(builtIn),
-  { name: GENERIC, ...(agentsMd as AdapterRules) } as Adapter,
+  {
+    name: GENERIC,
+    context: { pick: "all", kinds: [{ files: ["AGENTS.md"], walk: "root-down", perFolder: "all" }] },
+    ...(agentsMd as AdapterRules),
+  } as Adapter,
 ];
 
 /** `base` is the folder that its paths start from. */

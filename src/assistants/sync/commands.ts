@@ -6,130 +6,34 @@ import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { applyPlan } from "../../services/owned-files/apply.ts";
 import { addFile } from "../../services/owned-files/edit.ts";
-import { readJournal } from "../../services/owned-files/journal.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { decodeText } from "../../text/decode.ts";
 import { plural } from "../../text/markdown.ts";
 import { requireProject } from "../install/store.ts";
-import { loadAdapters, OWN_ADAPTERS } from "./adapters.ts";
-import { Disk, requireSafeAdapter } from "./disk.ts";
-import type { adapterCommand, syncCommand } from "./feature.ts";
+import { OWN_ADAPTERS } from "./adapters.ts";
+import { Disk, requireRealFolder } from "./disk.ts";
+import type { adapterCommand } from "./feature.ts";
 import {
   actionOf,
   changeLines,
   conflictLines,
   diffLines,
   diffOf,
-  guardStep,
   leftBehindLine,
   localLines,
   lossLines,
+  originLines,
   problemLines,
   tokensLine,
   wideningLines,
 } from "./format.ts";
 import { type JournalledPlan, journalledSync, journalledUndo, planUndo } from "./journal.ts";
-import { stillKept } from "./kept-originals.ts";
-import { type Loading, loadingOf } from "./loading.ts";
-import { type LocalTest, localTest } from "./local-files.ts";
-import type { Loss } from "./losses.ts";
-import { digestOf, formatManifest, MANIFEST, parseManifest } from "./manifest.ts";
-import { type Change, type Conflict, leftBehind, type Plan, planFiles } from "./plan.ts";
-import { planGuards } from "./plan-guard.ts";
-import { planSharedFiles } from "./plan-shared.ts";
-import { type Scan, scanSources } from "./read-sources.ts";
+import { localTest, NOTHING_LOCAL } from "./local-files.ts";
+import { MANIFEST } from "./manifest.ts";
+import { planSync, type SyncArgs, type SyncOutcome } from "./plan-sync.ts";
+import { scanSources } from "./read-sources.ts";
 import { renderSources } from "./render-sources.ts";
-import { defaultTargets, namedTargets } from "./targets.ts";
-import { translate } from "./translate.ts";
+import { homeDisk, withWholePaths } from "./user-scope.ts";
 import { findProblems } from "./validation.ts";
-
-type SyncArgs = ArgsOf<typeof syncCommand>;
-
-interface SyncOutcome {
-  changes: Change[];
-  conflicts: Conflict[];
-  targets?: string[];
-  losses?: Loss[];
-  released?: string[];
-  strays?: string[];
-  /** What the person must do before the limits are in force. */
-  steps?: string[];
-  loading?: Loading;
-  /** Sources that were skipped, and with `--check` whatever else `validate` finds. */
-  problems?: Failure[];
-  unchanged?: number;
-  copies?: Map<string, string>;
-}
-
-function requireRealFolder(path: string, disk: Disk): void {
-  if (disk.resolve(path) === path) return;
-  throw new Failure("it is behind a symbolic link", {
-    place: { file: path },
-    hint: "Replace the link with a real file or folder.",
-  });
-}
-
-function planSync(
-  args: SyncArgs,
-  { sources, problems }: Scan,
-  isLocal: LocalTest,
-  disk: Disk,
-  ctx: Context,
-): SyncOutcome {
-  requireRealFolder(MANIFEST, disk);
-  const before = disk.read(MANIFEST);
-  const manifest = parseManifest(before ? decodeText(before.bytes) : "");
-  const known = loadAdapters(ctx);
-  const named = namedTargets(args.target, known);
-  if (!before && Object.values(sources).every((kind) => kind.length === 0)) {
-    throw (
-      problems[0] ??
-      new Failure("found no agents, skills, instructions, commands or MCP servers to sync", {
-        hint: "Run `perseus agents init` or `perseus agents import`.",
-      })
-    );
-  }
-  const dropped = namedTargets(args.drop, known);
-  manifest.dropped.push(...dropped.map(({ name }) => name));
-  manifest.targets = manifest.targets.filter((target) => !dropped.some(({ name }) => name === target));
-  const selected = named.length > 0 ? named : defaultTargets(known, manifest, ctx);
-  const adapters = known.filter((adapter) => selected.includes(adapter) || manifest.targets.includes(adapter.name));
-  for (const adapter of [...adapters, ...dropped]) requireSafeAdapter(adapter, ctx);
-  manifest.kept = stillKept(manifest.kept, known, disk);
-  const translation = translate(sources, adapters, { ...manifest, isLocal, resolve: (path) => disk.resolve(path) });
-  const pending = Object.entries(readJournal("pending", ctx)?.steps ?? {});
-  const unfinished = new Map(pending.map(([path, { after }]) => [path, after ?? ""]));
-  const plan: Plan = {
-    disk,
-    force: args.force,
-    selected,
-    dropped,
-    unread: problems.map(({ details }) => details.place?.file ?? "instructions"),
-    isLocal,
-    manifest,
-    unfinished,
-    changes: [],
-    conflicts: [],
-    released: [],
-    unchanged: 0,
-  };
-  planFiles(plan, translation.files, adapters);
-  planSharedFiles(plan, translation, adapters);
-  planGuards(plan, translation.guarded);
-  for (const [usual, place] of manifest.places)
-    if (!manifest.files.has(disk.resolve(String(place)))) manifest.places.delete(usual);
-  const after = Buffer.from(formatManifest({ ...manifest, targets: adapters.map(({ name }) => name) }));
-  if (!before || digestOf(before.bytes) !== digestOf(after)) plan.changes.push({ path: MANIFEST, before, after });
-  const targets = selected.map(({ name }) => name);
-  return {
-    ...plan,
-    targets,
-    loading: loadingOf(plan, sources.skills, ctx),
-    strays: leftBehind(plan, adapters),
-    steps: selected.filter(({ name }) => translation.guarded.has(name)).map(guardStep),
-    losses: translation.losses.filter(({ target }) => targets.includes(target)),
-  };
-}
 
 function report(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
   const { changes, conflicts, targets = [], losses = [], released = [], unchanged = 0, copies = new Map() } = outcome;
@@ -167,6 +71,7 @@ function report(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
     [
       ...changeLines(changes, !isPreview),
       ...(args["dry-run"] ? diffLines(changes.filter(({ path }) => path !== MANIFEST)) : []),
+      ...originLines(outcome.origins ?? new Map(), changes),
       ...[...copies].map(([path, copy]) => `The old ${path} is kept at ${copy}`),
       ...released.map((path) => `Kept ${path}: its source or target is gone, but it was edited by hand.`),
       ...(args.check || !hasDrift ? [] : lossLines(losses)),
@@ -178,8 +83,9 @@ function report(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
   return { data, text, exitCode: hasFailed ? 1 : 0 };
 }
 
-export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
-  requireProject(ctx);
+export async function sync(args: SyncArgs, caller: Context): Promise<Report> {
+  if (!args.user) requireProject(caller, "Go to a project, or add --user.");
+  const ctx = args.user ? caller.inWorkspace(caller.stateDir) : caller;
   if (args.undo && (args.check || args.target.length + args.drop.length > 0)) {
     throw new Failure("--undo takes the whole last sync back", {
       hint: "Leave out --check, --target and --drop.",
@@ -192,22 +98,25 @@ export async function sync(args: SyncArgs, ctx: Context): Promise<Report> {
       exitCode: 2,
     });
   }
-  const isLocal = await localTest(ctx);
-  const scanned = args.undo ? undefined : scanSources(ctx, isLocal);
-  const sources = scanned && { ...scanned, sources: await renderSources(scanned.sources, ctx) };
+  const isLocal = args.user ? NOTHING_LOCAL : await localTest(ctx);
+  const scanned = args.undo ? undefined : scanSources(ctx, isLocal, args.user ? "" : undefined);
+  const rendered = scanned && { ...scanned, sources: await renderSources(scanned.sources, ctx) };
   const textOf = (file: string): string => readText(join(ctx.workspace, file));
   const problems = [
     ...(scanned?.problems ?? []),
     ...(scanned && args.check ? findProblems(scanned.sources, textOf) : []),
   ];
+  const sources = rendered && args.user ? withWholePaths(rendered, ctx) : rendered;
   const makePlan = (): JournalledPlan & { outcome: SyncOutcome } => {
-    const disk = new Disk(ctx);
+    const disk = args.user ? homeDisk(ctx) : new Disk(ctx);
     const outcome = sources ? planSync(args, sources, isLocal, disk, ctx) : planUndo(disk, args.force, ctx);
     return { outcome, ...(sources ? journalledSync(outcome.changes, disk, ctx) : journalledUndo(outcome, disk, ctx)) };
   };
   const applied = applyPlan(makePlan, ctx, { dryRun: args["dry-run"] || args.check });
   const changes = applied.changes.map(({ planned }) => planned);
-  const copies = new Map([...applied.copies].map(([path, copy]) => [displayPath(path, ctx.workspace), copy]));
+  const copies = new Map(
+    [...applied.copies].map(([path, copy]) => [displayPath(path, args.user ? ctx.home : ctx.workspace), copy]),
+  );
   return report(args, { ...applied.plan.outcome, changes, copies, problems }, ctx);
 }
 

@@ -4,7 +4,7 @@ import { displayPath } from "../../core/workspace.ts";
 import { isForeignFile } from "../../services/owned-files/foreign.ts";
 import { isInGitFolder, writeRefusal } from "../../services/owned-files/guard.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, fileFacts, isLink, readBytes, realPath } from "../../system/files.ts";
+import { exists, fileFacts, isInside, isLink, readBytes, realPath } from "../../system/files.ts";
 import type { Adapter } from "./adapters.ts";
 import { MAX_FILE_BYTES, SOURCE_FOLDERS } from "./read-sources.ts";
 
@@ -43,6 +43,14 @@ export function requireSafeAdapter(adapter: Adapter, ctx: Context): void {
   });
 }
 
+export function requireRealFolder(path: string, disk: Disk): void {
+  if (disk.resolve(path) === path) return;
+  throw new Failure("it is behind a symbolic link", {
+    place: { file: path },
+    hint: "Replace the link with a real file or folder.",
+  });
+}
+
 export interface FileOnDisk {
   bytes: Uint8Array;
   mode: number;
@@ -51,17 +59,32 @@ export interface FileOnDisk {
 /** The workspace's files as a sync sees them. Each folder is looked at once, however many outputs it holds. */
 export class Disk {
   readonly workspace: string;
+  /** For the home folder: the real places of its folders that may have been moved, by their usual paths. */
+  readonly moved: ReadonlyMap<string, string> | undefined;
+  /** A person's own settings may get secrets. */
+  readonly newSettingsMode: number | undefined;
   private readonly ctx: Context;
   private readonly folders = new Map<string, { path: string; exists: boolean }>();
 
-  constructor(ctx: Context) {
+  constructor(ctx: Context, moved?: ReadonlyMap<string, string>) {
+    this.moved = moved;
+    this.newSettingsMode = moved && 0o600;
     this.workspace = ctx.workspace;
     this.ctx = ctx;
     this.folders.set(".", { path: ".", exists: true });
   }
 
   absolute(path: string): string {
-    return join(this.workspace, path);
+    for (const [usual, real] of this.moved ?? [])
+      if (path === usual || path.startsWith(`${usual}/`)) return realPath(real + path.slice(usual.length));
+    return this.moved ? realPath(join(this.workspace, path)) : join(this.workspace, path);
+  }
+
+  /** The links in a person's home folder are their own, and may lead anywhere. */
+  private resolveAtHome(path: string, moved: ReadonlyMap<string, string>): string {
+    const real = this.absolute(path);
+    const [usual, folder] = [...moved].find(([, each]) => isInside(each, real)) ?? ["", this.workspace];
+    return isInside(folder, real) ? posix.join(usual, displayPath(real, folder)) : path;
   }
 
   private folder(path: string): { path: string; exists: boolean } {
@@ -76,6 +99,7 @@ export class Disk {
 
   /** Where a path leads once its links are followed. It starts with `..` when a link may not be written through. */
   resolve(path: string): string {
+    if (this.moved) return this.resolveAtHome(path, this.moved);
     const parent = this.folder(posix.dirname(path));
     const located = parent.path === "." ? posix.basename(path) : `${parent.path}/${posix.basename(path)}`;
     if (!parent.exists || !isLink(this.absolute(located))) return located;
@@ -84,7 +108,7 @@ export class Disk {
   }
 
   read(path: string): FileOnDisk | undefined {
-    const facts = this.folder(posix.dirname(path)).exists ? fileFacts(this.absolute(path)) : undefined;
+    const facts = this.moved || this.folder(posix.dirname(path)).exists ? fileFacts(this.absolute(path)) : undefined;
     return facts && { bytes: readBytes(this.absolute(path), MAX_FILE_BYTES), mode: facts.mode & 0o777 };
   }
 }

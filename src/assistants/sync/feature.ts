@@ -49,7 +49,8 @@ const matrixCommand = command({
 
 export const syncCommand = command({
   name: "agents sync",
-  summary: "Write each assistant's own form of the agents, skills, rules, commands and MCP servers",
+  summary:
+    "Write each assistant's own form of the instructions, agents, skills, commands, servers, permissions and hooks",
   purpose: "Agents, rules and commands: write them once for every assistant",
   insteadOf: ["sync"],
   details:
@@ -72,6 +73,10 @@ export const syncCommand = command({
       summary: "Write nothing, and exit 1 if anything is out of date or `validate` would fail",
     },
     force: { type: "boolean", summary: "Replace hand-written and hand-edited files, keeping a copy of each" },
+    user: {
+      type: "boolean",
+      summary: "Sync your own sources, in `~/.perseus/`, to your assistants' personal settings",
+    },
     undo: { type: "boolean", summary: "Take the last sync back" },
   },
 }).loads(async () => (await import("./commands.ts")).sync);

@@ -54,6 +54,28 @@ export function guardStep({ displayName, hooks }: Adapter): string {
   return `${displayName} holds agents to their tools only once you trust the hook in ${hooks?.project[0]} under /hooks, and while \`perseus\` is on the PATH.`;
 }
 
+export function waitingStep(paths: readonly string[], isPersonal: boolean): string {
+  const remedy = isPersonal
+    ? "Only a person may add them: run this in a terminal of your own"
+    : "Read them with `perseus trust`, approve them with `perseus trust allow`, and sync again";
+  return `allow rules and hooks let programs run unasked, so new ones were not added to ${someNames(paths, MAX_NAMED)}. ${remedy}.`;
+}
+
+export function originLines(origins: ReadonlyMap<string, string>, changes: readonly Change[]): string[] {
+  const lines = changes.flatMap(({ path }) => (origins.has(path) ? `${path} passes on ${origins.get(path)}.` : []));
+  return capLines(lines, MAX_LISTED, "");
+}
+
+/** A long list of permissions would otherwise give a line for each. */
+function withFewPerSource(losses: readonly Loss[]): Loss[] {
+  const groups = Map.groupBy(losses, ({ target, source, field }) => `${target} ${source} ${field}`);
+  return [...groups.values()].flatMap(([first, ...rest]) =>
+    first && rest.length >= MAX_NAMED
+      ? { ...first, message: `${first.message}, and ${rest.length} more like it, which --json lists` }
+      : [first ?? [], rest].flat(),
+  );
+}
+
 function someNames(names: readonly string[], limit: number): string {
   const distinct = [...new Set(names)];
   const more = distinct.length - limit;
@@ -82,7 +104,7 @@ export function tokensLine(tokens: Loading["tokens"]): string {
 /** One line for each widening, however many sources and targets share it. */
 export function wideningLines(losses: readonly Loss[]): string[] {
   const groups = Map.groupBy(
-    losses.filter(({ widens }) => widens),
+    withFewPerSource(losses.filter(({ widens }) => widens)),
     ({ target, message }) => `${target} ${message}`,
   );
   const perTarget = [...groups.values()].map((group) => ({

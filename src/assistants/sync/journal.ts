@@ -27,7 +27,7 @@ function fileChanges(changes: readonly Change[], disk: Disk): JournalledPlan["ch
     after: planned.after,
     savesCopy: planned.displaces !== undefined,
     write: { mode: planned.mode, disposable: !planned.isShared },
-    keptFolders: [disk.workspace],
+    keptFolders: [disk.workspace, ...(disk.moved?.values() ?? [])],
   }));
 }
 

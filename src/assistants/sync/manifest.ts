@@ -24,6 +24,8 @@ export interface Manifest {
   servers: Map<string, string>;
   /** Digests of the hook that guards agents' tools, by the path of its file. */
   hooks: Map<string, string>;
+  /** Digests of permissions, hooks and lines to ignore, by `PATH#KEY/KEY` of the list that holds them. */
+  entries: Map<string, string[]>;
   kept: Kept[];
   /** Where an imported file was, by the path that its name would give. Other files may refer to it there. */
   places: Map<string, string>;
@@ -54,7 +56,10 @@ const [names, digests] = [optional(isTexts), optional(isMap)];
 const STORED = new StoredJson<
   Partial<
     Pick<Manifest, "targets" | "dropped"> &
-      Record<"files" | "servers" | "hooks" | "kept" | "places", Record<string, string>> & { skill_folders: string[] }
+      Record<"files" | "servers" | "hooks" | "kept" | "places", Record<string, string>> & {
+        skill_folders: string[];
+        entries: Record<string, string[]>;
+      }
   >
 >({
   version: 1,
@@ -65,6 +70,7 @@ const STORED = new StoredJson<
     files: digests,
     servers: digests,
     hooks: digests,
+    entries: digests,
     kept: digests,
     places: digests,
     skill_folders: names,
@@ -80,6 +86,7 @@ export function parseManifest(text: string): Manifest {
     targets = [],
     dropped = [],
     skill_folders: skillFolders = [],
+    entries = {},
     ...maps
   } = STORED.parse(text.trimEnd() || "{}", MANIFEST);
   const map = (name: keyof typeof maps): Map<string, string> => new Map(Object.entries(maps[name] ?? {}));
@@ -93,6 +100,7 @@ export function parseManifest(text: string): Manifest {
     files: map("files"),
     servers: map("servers"),
     hooks: map("hooks"),
+    entries: new Map(Object.entries(entries).filter(([, value]) => isTexts(value))),
     kept,
     places: map("places"),
     skillFolders,
@@ -105,6 +113,7 @@ export function formatManifest({
   files,
   servers,
   hooks,
+  entries,
   kept,
   places,
   skillFolders,
@@ -116,6 +125,7 @@ export function formatManifest({
     files: sortedMap(files),
     servers: sortedMap(servers),
     hooks: hooks.size > 0 ? sortedMap(hooks) : undefined,
+    entries: entries.size > 0 ? sortedMap(entries) : undefined,
     kept:
       kept.length > 0 ? sortedMap(kept.map(({ target, source, file }) => [`${target}#${source}`, file])) : undefined,
     places: places.size > 0 ? sortedMap(places) : undefined,

@@ -44,11 +44,12 @@ export function placeSkills(
   return placed;
 }
 
-/** The other target whose copy of a rule reaches this one too. A context file holds only always-on rules in full. */
-export function ruleProvider(adapter: Adapter, adapters: readonly Adapter[], isAlwaysOn: boolean): Adapter | undefined {
-  const reads = (path: string | undefined): boolean =>
-    path !== undefined && (adapter.instructionsAlsoRead ?? []).includes(path);
-  return adapters.find(
-    (other) => other !== adapter && (reads(other.instructionsOutputDir) || (isAlwaysOn && reads(other.contextFile))),
-  );
+/**
+ * The other target whose copy of a rule reaches this one too. A context file counts only `withBlocks`, and then comes
+ * first, since its readers cannot do without it.
+ */
+export function ruleProvider(adapter: Adapter, adapters: readonly Adapter[], withBlocks: boolean): Adapter | undefined {
+  const through = (place: "contextFile" | "instructionsOutputDir"): Adapter | undefined =>
+    adapters.find((other) => other !== adapter && adapter.instructionsAlsoRead?.includes(other[place] ?? ""));
+  return (withBlocks ? through("contextFile") : undefined) ?? through("instructionsOutputDir");
 }

@@ -3,18 +3,19 @@ import { decodeText, editRawBytes } from "../../text/decode.ts";
 import { type JsonMap, valueAt } from "../../text/key-path.ts";
 import { hasManagedBlock, removeManagedBlock, setManagedBlock } from "../../text/managed-block.ts";
 import type { Adapter } from "./adapters.ts";
-import { mayHoldOutput } from "./disk.ts";
+import type { Bridges } from "./bridges.ts";
+import { type Disk, mayHoldOutput } from "./disk.ts";
+import { BLOCK, type InstructionFolder } from "./instruction-files.ts";
 import { digestOf, digestOfEntry } from "./manifest.ts";
 import type { Origin, Plan } from "./plan.ts";
 import type { Translation } from "./translate.ts";
 
 // Our parts of files that people also write: a block in a context file, and entries in an MCP file.
 
-const BLOCK = "perseus-agents";
 const NOTHING = new Uint8Array();
 
 /** Whether a person's work may be replaced. If not, it reports the conflict. */
-type MayReplace = (reason: Origin, part: string) => boolean;
+export type MayReplace = (reason: Origin, part: string) => boolean;
 export type Edit = (bytes: Uint8Array, path: string, mayReplace: MayReplace) => Uint8Array;
 
 export function planEdit(plan: Plan, named: string, isWanted: boolean, edit: Edit): void {
@@ -35,7 +36,15 @@ export function planEdit(plan: Plan, named: string, isWanted: boolean, edit: Edi
   if (Buffer.compare(edited, bytes) === 0) return;
   const after = /^\s*(?:\{\s*\}\s*)?$/.test(decodeText(edited)) ? undefined : edited;
   if (earlier) Object.assign(earlier, { after, displaces });
-  else plan.changes.push({ path, before, after, displaces, isShared: true });
+  else
+    plan.changes.push({
+      path,
+      before,
+      after,
+      displaces,
+      isShared: true,
+      mode: before ? undefined : plan.disk.newSettingsMode,
+    });
 }
 
 /** A block keeps its text while `lacksRule`, since the new one would be without that rule. */
@@ -82,23 +91,45 @@ function serversEdit(plan: Plan, key: string[], entries: Record<string, JsonMap>
   };
 }
 
-export function planSharedFiles(plan: Plan, { blocks, servers }: Translation, adapters: readonly Adapter[]): void {
+/** The first that exists, else the one to create. */
+export function fileAmong(files: readonly string[], disk: Disk): string | undefined {
+  return files.find((file) => mayHoldOutput(disk.resolve(file)) && disk.read(file)) ?? files[0];
+}
+
+export function planBlocks(
+  plan: Plan,
+  { blocks }: Translation,
+  adapters: readonly Adapter[],
+  bridges: Bridges,
+  folders: readonly InstructionFolder[],
+): void {
   const { disk, dropped } = plan;
   // The translation holds nothing for a dropped target, which empties its parts.
   const selected = [...plan.selected, ...dropped];
-  const lacksRule = plan.unread.some((file) => /^(?:\.perseus\/)?instructions\b/.test(file));
+  const lacksRule = plan.unread.some((file) => /(?:^|\/)instructions\b/.test(file));
   const withContext = [...adapters, ...dropped].filter(({ contextFile }) => contextFile !== undefined);
-  for (const sharers of Map.groupBy(withContext, ({ contextFile = "" }) => disk.resolve(contextFile)).values()) {
-    const isRead = selected.some(({ instructionsAlsoRead }) =>
-      instructionsAlsoRead?.includes(sharers[0]?.contextFile ?? ""),
+  const named = [
+    ...withContext.map(({ contextFile = "" }) => contextFile),
+    ...bridges.blocks.keys(),
+    ...folders.flatMap(({ withBlock }) => withBlock),
+  ];
+  for (const names of Map.groupBy(new Set(named), (name) => disk.resolve(name)).values()) {
+    const sharers = withContext.filter(({ contextFile = "" }) => names.includes(contextFile));
+    const bridge = names.map((name) => bridges.blocks.get(name)).find(Boolean);
+    const isRead = selected.some(
+      (each) => sharers.includes(each) || names.some((name) => each.instructionsAlsoRead?.includes(name)),
     );
-    if (!isRead && !sharers.some((adapter) => selected.includes(adapter))) continue;
+    if (!isRead && !bridge && sharers.length > 0) continue;
     // Targets that share a file all start with the same rules, so the longest text serves them all.
-    const text = sharers.map(({ name }) => blocks.get(name) ?? "").reduce((a, b) => (b.length > a.length ? b : a));
-    planEdit(plan, sharers[0]?.contextFile ?? "", text !== "", blockEdit(text, lacksRule));
+    const rules = sharers.map(({ name }) => blocks.get(name) ?? "").reduce((a, b) => (b.length > a.length ? b : a), "");
+    const text = [bridge, rules].filter(Boolean).join("\n\n");
+    planEdit(plan, names[0] ?? "", text !== "", blockEdit(text, lacksRule));
   }
-  for (const { name, mcp: { files = [], key = ["mcpServers"] } = {} } of selected) {
-    const file = files.find((each) => mayHoldOutput(disk.resolve(each)) && disk.read(each)) ?? files[0];
+}
+
+export function planServers(plan: Plan, { servers }: Translation, adapters: readonly Adapter[]): void {
+  for (const { name, mcp: { files = [], key = ["mcpServers"] } = {} } of [...plan.selected, ...plan.dropped]) {
+    const file = fileAmong(files, plan.disk);
     const entries = servers.get(name) ?? {};
     const isHandedOn = !servers.has(name) && adapters.some(({ mcp }) => mcp?.files?.includes(file ?? ""));
     if (file !== undefined && !isHandedOn)

@@ -43,10 +43,14 @@ export interface Plan {
   readonly manifest: Manifest;
   /** What a killed sync was about to write, by path. */
   readonly unfinished: ReadonlyMap<string, string>;
+  /** The person has approved the allow rules and hooks of the sources. */
+  readonly mayGrant: boolean;
   changes: Change[];
   conflicts: Conflict[];
   /** Stale, but edited since, so now the person's own. */
   released: string[];
+  /** The files that lack an allow rule or a hook for want of that approval. */
+  waiting: Set<string>;
   unchanged: number;
 }
 
@@ -112,7 +116,7 @@ export function planFiles(plan: Plan, outputs: readonly Output[], adapters: read
     wanted.add(path);
     if (mayHoldOutput(path)) planFile(plan, path, output, digestOf(output.bytes));
     // A link from an assistant's folder to the source gives it the source itself.
-    else if (!path.startsWith(output.source.replace(/SKILL\.md$/, "")))
+    else if (!path.startsWith(output.source.replace(/^~\/|SKILL\.md$/g, "")))
       plan.conflicts.push({ path: output.path, reason: "link" });
   }
   for (const output of outputs) if (!wanted.has(output.path)) wanted.add(plan.disk.resolve(output.path));

@@ -18,7 +18,9 @@ export function pointersTo<T extends Source>(
   if (lines.length <= MAX_CHARACTERS) return lines;
   for (const source of sources)
     lossIn(source)("pointers", `${sources.length} ${nouns} are too many to list, so only their folder is named`);
-  const folders = new Set(sources.map(({ file }) => codeSpan(/^(?:\.perseus\/)?[^/]+\//.exec(file)?.[0] ?? file)));
+  const folders = new Set(
+    sources.map(({ file }) => codeSpan(/^(?:.*?\/)??(?:agents|skills|instructions)\//.exec(file)?.[0] ?? file)),
+  );
   return (
     `${sources.length} ${nouns} are in ${[...folders].join(" and ")}. The front matter of each says what it is for. ` +
     "Search there when you start a task, and follow those that apply."

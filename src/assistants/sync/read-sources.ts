@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { pathInside } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
@@ -13,6 +13,7 @@ import { redactBuiltIn } from "../../text/redaction.ts";
 import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
 import { parseServers } from "./parse-servers.ts";
 import { withShareableForm } from "./server-secrets.ts";
+import { readSettings, type Settings } from "./settings/sources.ts";
 
 export const SOURCE_FOLDERS = SOURCE_ROOTS.flatMap((root) =>
   ["agents", "skills", "instructions", "commands"].map((kind) => root + kind),
@@ -88,10 +89,16 @@ function documentsAt(top: Named, suffix: RegExp, ctx: Context): Named[] {
 /** Every source that can be read, unrendered, and a failure for each that cannot. */
 export interface Scan {
   sources: Sources;
+  settings: Settings;
   problems: Failure[];
 }
 
-export function scanSources(ctx: Context, isLocal: LocalTest = NOTHING_LOCAL): Scan {
+/** `own` is Perseus's folder from the top of the workspace, which for a person's sources is the workspace itself. */
+export function scanSources(
+  ctx: Context,
+  isLocal: LocalTest = NOTHING_LOCAL,
+  own: ".perseus/" | "" = ".perseus/",
+): Scan {
   const { workspace } = ctx;
   const problems: Failure[] = [];
   const attempt = <T>(read: () => T[]): T[] => catchFailure(read, (error) => void problems.push(error)) ?? [];
@@ -105,7 +112,7 @@ export function scanSources(ctx: Context, isLocal: LocalTest = NOTHING_LOCAL): S
   };
   /** What lies directly in the folders of a kind. Each is a source or a folder of them, and fails alone. */
   const listed = (kind: string): Named[] =>
-    SOURCE_ROOTS.filter((root) => exists(join(workspace, root + kind))).flatMap((root) =>
+    SOURCE_ROOTS.filter((root) => own.startsWith(root) && exists(join(workspace, root + kind))).flatMap((root) =>
       attempt(() =>
         listNames(pathInside(root + kind, ctx))
           .filter((name) => name[0] !== "." && !isNeverCopied(name))
@@ -139,14 +146,16 @@ export function scanSources(ctx: Context, isLocal: LocalTest = NOTHING_LOCAL): S
     }
     return [...seen.values()];
   };
-  const servers = SERVER_FILES.filter((file) => exists(join(workspace, file))).flatMap((file) =>
-    attempt(() => {
-      const parsed = parseServers(text(file), file);
-      return isLocal(file)
-        ? parsed.map((server) => withShareableForm(server, (text) => redactBuiltIn(ctx.redact(text))))
-        : parsed;
-    }),
-  );
+  const servers = SERVER_FILES.map((file) => own + basename(file))
+    .filter((file) => exists(join(workspace, file)))
+    .flatMap((file) =>
+      attempt(() => {
+        const parsed = parseServers(text(file), file);
+        return isLocal(file)
+          ? parsed.map((server) => withShareableForm(server, (text) => redactBuiltIn(ctx.redact(text))))
+          : parsed;
+      }),
+    );
   const sources = {
     agents: distinct(documents("agents", /\.agent\.md$/i, parseAgent)),
     skills: distinct(listed("skills").flatMap((entry) => attempt(() => skill(entry)))),
@@ -154,5 +163,5 @@ export function scanSources(ctx: Context, isLocal: LocalTest = NOTHING_LOCAL): S
     commands: distinct(documents("commands", /(?:\.prompt)?\.md$/i, parseCommand)),
     servers: distinct(servers),
   };
-  return { sources, problems };
+  return { sources, settings: readSettings(own, problems, ctx), problems };
 }

@@ -5,7 +5,7 @@ import { ASSISTANTS } from "../../services/assistants/store.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { unknownChoice } from "../../text/near-miss.ts";
-import { assistantsInUse } from "../install/store.ts";
+import { assistantsInUse, type Scope } from "../install/store.ts";
 import type { Adapter } from "./adapters.ts";
 import type { Manifest } from "./manifest.ts";
 
@@ -31,11 +31,12 @@ export function namedTargets(typed: readonly string[], adapters: readonly Adapte
 export function defaultTargets(
   adapters: readonly Adapter[],
   { targets: synced, dropped }: Manifest,
+  scope: Scope,
   ctx: Context,
 ): Adapter[] {
   const inUse =
-    synced.length + dropped.length === 0
-      ? assistantsInUse("project", ctx)
+    scope === "user" || synced.length + dropped.length === 0
+      ? assistantsInUse(scope, ctx)
       : ASSISTANTS.filter(({ detect }) => detect.project.some((path) => exists(join(ctx.workspace, path))));
   const names = [...synced, ...inUse.map(({ name }) => name)];
   const targets = adapters.filter(({ name, file }) =>

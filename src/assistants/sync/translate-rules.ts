@@ -46,7 +46,10 @@ function conditionOf({ when, globs, description, name }: Rule): string {
 
 export function translateRules(job: Job): void {
   const { adapter, adapters, sources, emit, lossIn, addSection, mayGoTo } = job;
-  const hasOtherReader = adapters.some((other) => other.instructionsAlsoRead?.includes(adapter.contextFile ?? ""));
+  const hasOtherReader = adapters.some(
+    ({ instructionsOutputDir, instructionsAlsoRead }) =>
+      instructionsOutputDir && instructionsAlsoRead?.includes(adapter.contextFile ?? ""),
+  );
   const deferrer = ruleProvider(adapter, adapters, false) ?? adapter;
   const pathOf = (name: string, own: Adapter): string | undefined => {
     const { instructionsOutputDir: folder, instructionsFrontmatter: templates } = own;
@@ -56,7 +59,15 @@ export function translateRules(job: Job): void {
   const pointed: Rule[] = [];
   const renamers = new Map<Adapter, (text: string) => string>();
   for (const given of sources.rules) {
-    const provider = ruleProvider(adapter, adapters, given.when === "always");
+    if (adapter.isPersonal && !adapter.instructionsOutputDir && !adapter.contextFile) {
+      lossIn(given)("file", "it has no file for a person's own rules");
+      continue;
+    }
+    const getsRule = ({ name, contextFile }: Adapter): boolean =>
+      (given.targets?.includes(name) ?? true) && !(given.isLocal && contextFile && !job.isLocal(contextFile));
+    // A block holds only always-on rules in full. Its pointers serve an assistant that has nothing better.
+    const isBlockEnough = given.when === "always" || (!adapter.instructionsOutputDir && !given.isRendered);
+    const provider = ruleProvider(adapter, adapters.filter(getsRule), isBlockEnough);
     if (provider && provider.instructionsOutputDir === undefined) continue;
     const own = provider ?? adapter;
     const rule = {

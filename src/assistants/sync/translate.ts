@@ -15,7 +15,7 @@ import { markdownDocument, tomlDocument } from "./documents.ts";
 import type { Job } from "./job.ts";
 import { sourcesFor } from "./kept-originals.ts";
 import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
-import { KEPT_LOCAL, type Loss } from "./losses.ts";
+import { KEPT_LOCAL, LOCAL_SOURCE, type Loss, lossReporter } from "./losses.ts";
 import type { Manifest } from "./manifest.ts";
 import { placeSkills } from "./placement.ts";
 import { addIndex } from "./pointers.ts";
@@ -44,9 +44,6 @@ export interface Translation {
   losses: Loss[];
 }
 
-const LOCAL_SOURCE =
-  "git ignores it, so it stays out of files that git would commit. Ignore its copies too, or commit it";
-
 /** An agent's tools may name a server that is set up elsewhere, as `perseus` is by `install`. */
 function knownServers({ servers, agents }: Sources): string[] {
   const named = agents.flatMap(({ tools = [] }) => tools.flatMap((tool) => serverTool(tool)?.server ?? []));
@@ -56,6 +53,8 @@ function knownServers({ servers, agents }: Sources): string[] {
 function translateAgents(job: Job): void {
   const { adapter, sources, emit, lossIn } = job;
   const { outputDir, fileExtension = ".md", agentsAs, bodyKey = "prompt", maxCharacters = Infinity } = adapter;
+  if (adapter.isPersonal && outputDir === undefined && !agentsAs)
+    for (const agent of sources.agents) lossIn(agent)("file", "it has no place for a person's own agents");
   if (adapter.skipAgentSync || (outputDir === undefined && !agentsAs)) return;
   const servers = knownServers(sources);
   const renamed = commandRenamer(job.allCommands, adapter);
@@ -93,7 +92,8 @@ function translateServers({ adapter, sources, isLocal, lossIn }: Job): Record<st
     }
     const value = adapter.mcp?.files?.length ? serverValue(server, adapter.mcp, lossIn(server)) : undefined;
     if (value) entries[server.name] = value;
-    if (!adapter.mcp?.files?.length && !adapter.file) lossIn(server)("servers", "it has no MCP file in a project");
+    if (!adapter.mcp?.files?.length && !adapter.file)
+      lossIn(server)("servers", `it has no MCP file ${adapter.isPersonal ? "of a person's own" : "in a project"}`);
   }
   return entries;
 }
@@ -129,11 +129,7 @@ export function translate(sources: Sources, adapters: readonly Adapter[], around
   const skillPlaces = placeSkills(adapters, around.skillFolders, around.resolve);
   for (const adapter of adapters) {
     const target = adapter.name;
-    const lossIn: Job["lossIn"] =
-      ({ file }) =>
-      (field, message, widens = false) => {
-        result.losses.push({ target, source: file, field, message, widens });
-      };
+    const lossIn = lossReporter(target, result.losses);
     const mayGoTo = (path: string | undefined, source: Pick<Source, "file" | "isLocal">): boolean => {
       if (path === undefined || !source.isLocal || isLocal(path)) return path !== undefined;
       lossIn(source)(KEPT_LOCAL, LOCAL_SOURCE);

@@ -1,3 +1,4 @@
+import { requestedGrants } from "../../assistants/sync/settings/sources.ts";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { allSettings, type Report } from "../../core/definitions.ts";
@@ -13,12 +14,14 @@ function unalterableReport<T>(data: T, format: (data: T) => string): Report {
 }
 
 function requestedKeys(ctx: Context): RequestedKey[] {
-  const request = ctx.config.trustRequest();
-  return Object.entries(request).map(([key, value]) => ({
-    key,
-    value: isSecretName(key) ? redactionMark("secret") : value,
-    ...keyStanding(key, request, ctx),
-  }));
+  // The config and the sources of a sync each count once all of their own keys are approved.
+  return [ctx.config.trustRequest(), requestedGrants(ctx)].flatMap((request) =>
+    Object.entries(request).map(([key, value]) => ({
+      key,
+      value: isSecretName(key) ? redactionMark("secret") : value,
+      ...keyStanding(key, request, ctx),
+    })),
+  );
 }
 
 export function show(_args: unknown, ctx: Context): Report {
@@ -38,7 +41,7 @@ export function show(_args: unknown, ctx: Context): Report {
 
 export function allow(_args: unknown, ctx: Context): Report {
   ctx.requireWorkspace();
-  const request = ctx.config.trustRequest();
+  const request = { ...ctx.config.trustRequest(), ...requestedGrants(ctx) };
   if (Object.keys(request).length > 0) approve(request, ctx);
   return unalterableReport({ workspace: ctx.workspace, approved: requestedKeys(ctx) }, formatApproval);
 }

@@ -36,6 +36,7 @@ function requestLines(requests: readonly RequestedKey[]): string[] {
 
 export function formatTrust({ workspace, profile, environment_gate, gates, requests }: TrustView): string {
   const isApproved = requests.every(({ state }) => state === "approved");
+  const asker = requests.some(({ key }) => key.startsWith("agents sync")) ? "The workspace" : ".perseus/config.yaml";
   const advice = isApproved
     ? "Run `perseus trust deny` to withdraw the approval."
     : "None of these counts until you run `perseus trust allow`.";
@@ -47,9 +48,7 @@ export function formatTrust({ workspace, profile, environment_gate, gates, reque
     "In force:",
     ...Object.entries(gates).map(([key, isOn]) => `  ${isOn ? "on " : "off"}  ${key}`),
     "",
-    ...(requests.length === 0
-      ? [NOTHING_ASKED]
-      : [".perseus/config.yaml asks for:", ...requestLines(requests), "", advice]),
+    ...(requests.length === 0 ? [NOTHING_ASKED] : [`${asker} asks for:`, ...requestLines(requests), "", advice]),
   ].join("\n");
 }
 

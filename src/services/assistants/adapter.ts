@@ -134,6 +134,29 @@ export const ADAPTER = some({
   mcp: MCP,
 });
 
+export type PermissionSpelling = "claude" | "qwen" | "opencode" | "codex" | "gemini" | "cursor";
+
+/** What only a built-in assistant's `adapter` may say. A repository must not choose where programs are let run. */
+export interface BuiltInRules {
+  /** `project` and `user` name files: the first that exists is edited, else the first is created. */
+  permissions?: { spelling: PermissionSpelling; project: readonly string[]; user: readonly string[] };
+  ignoreFile?: string;
+  /** Its tools refuse a file that the ignore file names, and do not merely leave it out of listings. */
+  ignoreBlocksReads?: boolean;
+  /** How it takes the team's own hooks. Without `events`, they are written as they stand. */
+  teamHooks?: {
+    /** Its names for Claude Code's events and tools. Without `tools`, a matcher is written as it stands. */
+    events?: Record<string, string>;
+    tools?: Record<string, string>;
+    /** It gives a hook `CLAUDE_PROJECT_DIR`. */
+    setsProjectVariable?: boolean;
+    /** The assistant whose hooks it runs as well. */
+    runsThoseOf?: string;
+  };
+  /** For `--user`: its folder of rules, a file that its own context file hides, and that it has no place for rules. */
+  user?: { rules?: string; hides?: string; hasNoRules?: boolean };
+}
+
 export type AdapterRules = z.infer<typeof ADAPTER>;
 export type McpRules = z.infer<typeof MCP>;
 export type Transform = z.infer<typeof TRANSFORM>;
