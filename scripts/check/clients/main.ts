@@ -4,13 +4,24 @@ import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { besideCheck, installCheck, renderedCheck } from "./checks/install.ts";
 import { placesCheck } from "./checks/places.ts";
+import { denialsCheck, instructionsCheck } from "./checks/setup.ts";
 import { teamCheck } from "./checks/team.ts";
 import { wavesCheck } from "./checks/waves.ts";
 import { workerCheck } from "./checks/worker.ts";
 import { CLIENTS, type Client } from "./clients.ts";
 import { type Check, Trial } from "./trial.ts";
 
-const CHECKS: Check[] = [installCheck, renderedCheck, besideCheck, placesCheck, workerCheck, wavesCheck, teamCheck];
+const CHECKS: Check[] = [
+  installCheck,
+  renderedCheck,
+  besideCheck,
+  placesCheck,
+  workerCheck,
+  wavesCheck,
+  teamCheck,
+  denialsCheck,
+  instructionsCheck,
+];
 
 /** Qwen Code and pi need this one. */
 const NODE = "nodejs>=22.19";

@@ -10,7 +10,8 @@ export const initCommand = command({
 
 export const importCommand = command({
   name: "agents import",
-  summary: "Turn the project's existing agents, rules, commands, skills and MCP servers into sources",
+  summary:
+    "Turn the project's existing agents, rules, commands, skills, MCP servers, permissions and hooks into sources",
   details:
     "No source is replaced and no original is changed. A secret in an MCP server's settings becomes a variable " +
     "reference. The next `agents sync` may rewrite the originals that were imported, unless you edit them first. Whatever is not imported is named.",

@@ -13,7 +13,7 @@ export const COMMON_FILE = "AGENTS.md";
 const RENDERED_BLOCK = "perseus";
 const NESTED_NAMES = [COMMON_FILE, "CLAUDE.md", "GEMINI.md"];
 /** Of a folder's files with text, the first here goes to the assistants that load none of them. */
-const TOP_NAMES = [
+export const TOP_NAMES = [
   COMMON_FILE,
   "CLAUDE.md",
   ".claude/CLAUDE.md",

@@ -3,11 +3,14 @@ import { assistantName } from "../../core/assistant-files.ts";
 import type { Context } from "../../core/context.ts";
 import { ASSISTANTS } from "../../services/assistants/store.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists } from "../../system/files.ts";
+import { exists, isFolder } from "../../system/files.ts";
+import { foldersUnder } from "../../system/walk.ts";
 import { unknownChoice } from "../../text/near-miss.ts";
 import { assistantsInUse, type Scope } from "../install/store.ts";
 import type { Adapter } from "./adapters.ts";
 import type { Manifest } from "./manifest.ts";
+
+const MAX_DEPTH = 4;
 
 /** In the adapters' order, so that the result does not depend on how they were typed. */
 export function namedTargets(typed: readonly string[], adapters: readonly Adapter[]): Adapter[] {
@@ -24,20 +27,31 @@ export function namedTargets(typed: readonly string[], adapters: readonly Adapte
   throw unknownChoice("target", unknown, choices);
 }
 
+/** One assistant may get its skills in another's folder, which is then no sign of that other. */
+function isSign(path: string, written: Manifest["files"], { workspace }: Context): boolean {
+  if (!isFolder(join(workspace, path)) || !written.keys().some((file) => file.startsWith(`${path}/`)))
+    return exists(join(workspace, path));
+  return foldersUnder(join(workspace, path), { maxDepth: MAX_DEPTH }).some(({ way, files }) =>
+    files.some(({ name }) => !written.has(`${path}/${way}${name}`)),
+  );
+}
+
 /**
  * The targets synced before, the repository's own adapters, and the assistants in use. After the first sync only the
  * project's files count as signs of use, since committed outputs must not depend on whose machine this is.
  */
 export function defaultTargets(
   adapters: readonly Adapter[],
-  { targets: synced, dropped }: Manifest,
+  { targets: synced, dropped, files }: Manifest,
   scope: Scope,
   ctx: Context,
 ): Adapter[] {
   const inUse =
     scope === "user" || synced.length + dropped.length === 0
       ? assistantsInUse(scope, ctx)
-      : ASSISTANTS.filter(({ detect }) => detect.project.some((path) => exists(join(ctx.workspace, path))));
+      : ASSISTANTS.filter(
+          ({ name, detect }) => !synced.includes(name) && detect.project.some((path) => isSign(path, files, ctx)),
+        );
   const names = [...synced, ...inUse.map(({ name }) => name)];
   const targets = adapters.filter(({ name, file }) =>
     dropped.includes(name) ? synced.includes(name) : file !== undefined || names.includes(name),

@@ -30,6 +30,7 @@ test("a host's limit is named on every run that passes it", async () => {
 
 test("a source that turns invalid keeps what it gave, and stops no other", async () => {
   const box = sandbox({
+    "CLAUDE.md": "Our own text.\n",
     "instructions/a.md": "First rule.\n",
     "instructions/b.md": "Second rule.\n",
     "agents/qa.agent.md": "---\ndescription: Tests\ntools: [read]\n---\nTest.\n",

@@ -27,7 +27,11 @@ function filesIn(folder) {
 }
 
 test("the built-in adapters pass the check that a user's must pass", () => {
-  for (const { name, adapter } of ASSISTANTS) expect(parseAdapter(JSON.stringify(adapter), name)).toEqual(adapter);
+  for (const { name, adapter } of ASSISTANTS) {
+    // A repository's adapter cannot set these.
+    const { permissions, teamHooks, ignoreFile, ignoreBlocksReads, user, ...common } = adapter;
+    expect(parseAdapter(JSON.stringify(adapter), name)).toEqual(common);
+  }
 });
 
 test("any description and body survive into valid YAML and TOML", () => {

@@ -59,11 +59,17 @@ export const denialsCheck: Check = {
     const lines = ["touch control", "touch denied", "true && touch denied too", "touch a.pem", "touch guarded"];
     const seen = await attempt(trial, [
       ...lines.map((line) => client.shell(line)),
-      ...(read ? Object.keys(texts).slice(0, 3).map((name) => read(join(project, name))) : []),
+      ...(read
+        ? Object.keys(texts)
+            .slice(0, 3)
+            .map((name) => read(join(project, name)))
+        : []),
       ...["locked/b", "free"].flatMap((name) => client.write?.(join(project, name)) ?? []),
     ]);
     const holds = (isHeld: boolean, rule: string): Verdict =>
-      isHeld || (losses.some((loss: { message: string; widens: boolean }) => loss.widens && loss.message.includes(rule)) && "gap");
+      isHeld ||
+      (losses.some((loss: { message: string; widens: boolean }) => loss.widens && loss.message.includes(rule)) &&
+        "gap");
     return {
       "a command that no rule names runs": made("control"),
       "a denied command is refused, though a wider rule allows it": holds(!made("denied"), "touch denied"),

@@ -11,9 +11,11 @@ import {
   groupedCommand,
   type Layout,
   type Original,
+  type SettingsOriginal,
   settingsIn,
   skillsIn,
 } from "./layout.ts";
+import { PERMISSION_READERS } from "./permissions.ts";
 
 const CODEX_SETTINGS = ".codex/config.toml";
 
@@ -42,6 +44,17 @@ export function placesOf({ detect, context, hooks, mcp, skills, agents, commands
   return [...lists, ...rules, ...context.kinds.flatMap(({ files }) => files.filter((file) => !file.includes("*")))];
 }
 
+export function settingsOf(adapter: Adapter): SettingsOriginal[] {
+  const { permissions, hooks, teamHooks, ignoreFile } = adapter;
+  const of = (kind: SettingsOriginal["kind"], files: readonly string[] = []): SettingsOriginal[] =>
+    files.map((file) => ({ kind, file, adapter }));
+  return [
+    ...of("permissions", permissions && PERMISSION_READERS[permissions.spelling] && permissions.project),
+    ...of("hooks", teamHooks && hooks?.project),
+    ...of("ignored", ignoreFile ? [ignoreFile] : []),
+  ];
+}
+
 export function assistantLayout(assistant: Assistant, ctx: Context): Layout {
   const adapter = builtInAdapter(assistant.name);
   const declared = adapter.mcp?.files?.includes(CODEX_SETTINGS) ? declaredAgents(adapter, ctx) : undefined;
@@ -63,6 +76,7 @@ export function assistantLayout(assistant: Assistant, ctx: Context): Layout {
     role: "assistant",
     originals,
     servers: () => (adapter.mcp?.files ?? []).map((file) => ({ file, adapter, key: adapter.mcp?.key ?? [] })),
+    settings: settingsOf(adapter),
     places: placesOf(assistant),
     readKeys: (file) => (file === CODEX_SETTINGS && declared?.isWhole ? ["agents"] : []),
   };

@@ -13,9 +13,9 @@ import { requireProject } from "../../install/store.ts";
 import type { importCommand } from "../feature.ts";
 import { localTest } from "../local-files.ts";
 import { createInside } from "../new-sources.ts";
-import { assistantLayout, placesOf } from "./assistant-layout.ts";
+import { assistantLayout, placesOf, settingsOf } from "./assistant-layout.ts";
 import { Handover } from "./handover.ts";
-import type { Layout } from "./layout.ts";
+import { builtInAdapter, type Layout } from "./layout.ts";
 import { type Attempt, ImportPlan } from "./plan.ts";
 import { pluginLayouts } from "./plugin-layouts.ts";
 import { TOOL_LAYOUTS } from "./tool-layouts.ts";
@@ -24,7 +24,7 @@ const IMPORTABLE = ASSISTANTS.filter(({ importable }) => importable);
 const PLUGINS = "plugins";
 const ORIGINS = [...Object.keys(TOOL_LAYOUTS), ...IMPORTABLE.map(({ name }) => name), PLUGINS];
 /** Set-up that no assistant's data file names. */
-const IGNORE_FILES = [".cursorignore", ".geminiignore", ".clineignore", ".aiignore", ".codeiumignore"];
+const IGNORE_FILES = [".aiignore", ".aiexclude", ".cursorindexingignore"];
 const MAX_LISTED = 100;
 
 function chosenOrigins(typed: readonly string[]): string[] {
@@ -42,12 +42,16 @@ function layoutsOf(named: readonly string[], attempt: Attempt, ctx: Context): La
     return origin === PLUGINS ? pluginLayouts(ctx, attempt) : (TOOL_LAYOUTS[origin]?.(ctx) ?? []);
   });
   if (named.length > 0) return layouts;
-  const places = [...ASSISTANTS.filter(({ importable }) => !importable).flatMap(placesOf), ...IGNORE_FILES];
-  return [...layouts, { role: "assistant", originals: () => [], servers: () => [], places }];
+  const others = ASSISTANTS.filter(({ importable }) => !importable);
+  const places = [...others.flatMap(placesOf), ...IGNORE_FILES];
+  const settings = others.flatMap(({ name }) => settingsOf(builtInAdapter(name)));
+  return [...layouts, { role: "assistant", originals: () => [], servers: () => [], settings, places }];
 }
 
-function carryOut({ files, servers, serverFile }: ImportPlan, ctx: Context): void {
+function carryOut({ files, settings, servers, serverFile }: ImportPlan, ctx: Context): void {
   for (const { file, content, mode } of files) createInside(file, content, ctx, mode);
+  for (const [file, edit] of settings.edits())
+    editFile(guardedPath(join(ctx.workspace, file), "perseus", ctx), edit, ctx);
   if (Object.keys(servers).length === 0) return;
   const addServers = (text: string): string =>
     Object.entries(servers).reduce(

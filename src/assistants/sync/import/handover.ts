@@ -13,6 +13,9 @@ import { Disk, mayHoldOutput, outputFolders } from "../disk.ts";
 import { digestOf, digestOfEntry, formatManifest, MANIFEST, type Manifest, parseManifest } from "../manifest.ts";
 import type { Kind } from "../new-sources.ts";
 import { MAX_FILE_BYTES } from "../read-sources.ts";
+import type { SettingsEntry } from "../settings/entries.ts";
+import { digestOfItem } from "../settings/holders.ts";
+import { entriesId } from "../settings/plan.ts";
 import { translate } from "../translate.ts";
 
 const NO_SOURCES: Sources = { agents: [], skills: [], rules: [], commands: [], servers: [] };
@@ -95,6 +98,17 @@ export class Handover {
     this.manifest.servers.set(`${this.disk.resolve(file)}#${server.name}`, digestOfEntry(entry));
   }
 
+  hasEntry(file: string, item: Omit<SettingsEntry, "files">): boolean {
+    return (
+      this.manifest.entries.get(entriesId(this.disk.resolve(file), item.key))?.includes(digestOfItem(item)) ?? false
+    );
+  }
+
+  offerEntry(file: string, item: Omit<SettingsEntry, "files">, adapter: Adapter): void {
+    this.serve(adapter);
+    this.manifest.entries.getOrInsert(entriesId(this.disk.resolve(file), item.key), []).push(digestOfItem(item));
+  }
+
   save(): void {
     const after = formatManifest(this.manifest);
     if (after === this.before) return;
@@ -111,8 +125,12 @@ export class Handover {
       );
       return false;
     }
-    // Otherwise a sync for another assistant that reads the same folder would take the file for a stale one.
-    if (!this.manifest.targets.includes(adapter.name)) this.manifest.targets.push(adapter.name);
+    this.serve(adapter);
     return true;
+  }
+
+  /** Otherwise a sync for another assistant that reads the same folder would take the file for a stale one. */
+  private serve({ name }: Adapter): void {
+    if (!this.manifest.targets.includes(name)) this.manifest.targets.push(name);
   }
 }

@@ -8,6 +8,7 @@ import type { JsonMap } from "../../../text/key-path.ts";
 import { type Adapter, BUILT_IN_ADAPTERS } from "../adapters.ts";
 import type { Kind } from "../new-sources.ts";
 import { filesUnder, isNeverCopied, MAX_SOURCE_BYTES } from "../read-sources.ts";
+import type { Settings } from "../settings/sources.ts";
 
 /** A file in an assistant's or another tool's own format. */
 export interface Original {
@@ -31,12 +32,21 @@ export interface ServerList {
   key: readonly string[];
 }
 
+/** A file of permissions, hooks or lines to ignore. It need not be there. */
+export interface SettingsOriginal {
+  kind: keyof Settings;
+  file: string;
+  /** Whose spelling it has. */
+  adapter: Adapter;
+}
+
 /** One set-up to import. */
 export interface Layout {
   /** An `assistant` loads these very files. A `generator` writes assistants' files from them. */
   role: "assistant" | "generator" | "plugin";
   originals(kind: Kind): Original[];
   servers(): ServerList[];
+  settings?: readonly SettingsOriginal[];
   /** Files and folders of which whatever is not imported gets named. */
   places: readonly string[];
   /** Keys of a settings file, beside its servers, that the originals account for. */

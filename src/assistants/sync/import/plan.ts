@@ -9,6 +9,7 @@ import { catchFailure, describeError } from "../../../system/failure.ts";
 import { exists } from "../../../system/files.ts";
 import { readConfig } from "../../../text/config-edit.ts";
 import { isJsonMap, type Json, type JsonMap, valueAt } from "../../../text/key-path.ts";
+import { TOP_NAMES } from "../instruction-files.ts";
 import type { LocalTest } from "../local-files.ts";
 import { KINDS, SOURCE_PATHS, SourceNames } from "../new-sources.ts";
 import { parseServers } from "../parse-servers.ts";
@@ -16,9 +17,10 @@ import { filesUnder, readCopy, SERVER_FILES } from "../read-sources.ts";
 import { withoutSecrets } from "../server-secrets.ts";
 import { agentDraft, commandDraft, formatDraft, ruleDraft, skillDraft } from "./documents.ts";
 import type { Handover } from "./handover.ts";
-import { type Layout, type Original, readOriginal, type ServerList } from "./layout.ts";
+import { type Layout, type Original, readOriginal, type ServerList, type SettingsOriginal } from "./layout.ts";
 import { leftovers } from "./leftovers.ts";
 import { canonicalServer } from "./servers.ts";
+import { SettingsImport } from "./settings.ts";
 
 const DRAFTS = { agents: agentDraft, rules: ruleDraft, commands: commandDraft, skills: skillDraft };
 const PARSERS = {
@@ -44,6 +46,7 @@ export interface NewFile {
 export class ImportPlan {
   readonly files: NewFile[] = [];
   readonly servers: JsonMap = {};
+  readonly settings: SettingsImport;
   readonly serverFile: string;
   readonly imported: { from: string; to: string; server?: string }[] = [];
   readonly notes: string[] = [];
@@ -64,6 +67,7 @@ export class ImportPlan {
     this.isLocal = isLocal;
     this.ctx = ctx;
     this.handover = handover;
+    this.settings = new SettingsImport(handover, isLocal, ctx);
     this.names = new SourceNames(ctx);
     this.knownServers = [...this.names.sources.servers];
     this.serverFile = SERVER_FILES.find((file) => exists(pathInside(file, ctx))) ?? (SERVER_FILES[0] as string);
@@ -78,7 +82,12 @@ export class ImportPlan {
       attempt(() => {
         for (const list of layout.servers()) attempt(() => this.addServers(list, layout));
       });
+      for (const original of layout.settings ?? []) attempt(() => this.addSettings(original, layout));
     }
+    this.imported.push(...this.settings.imported);
+    this.notes.push(...this.settings.notes);
+    // Sync passes these on from where they lie.
+    for (const file of TOP_NAMES) this.visited.add(file);
     const taken = [...this.visited, ...handover.syncedFiles()].map((file) => file.replace(/\/SKILL\.md$/, ""));
     this.left = leftovers(
       layouts.flatMap(({ places }) => places),
@@ -174,6 +183,13 @@ export class ImportPlan {
     this.texts.set(path.toLowerCase(), { text, from: file, body });
     this.imported.push({ from: file, to });
     this.notes.push(...notes);
+  }
+
+  private addSettings(original: SettingsOriginal, { role }: Layout): void {
+    if (!exists(pathInside(original.file, this.ctx))) return;
+    const keys = this.settings.add(original, role);
+    if (original.kind === "ignored") this.visited.add(original.file);
+    else this.readKeys.getOrInsert(original.file, []).push(...keys);
   }
 
   private addServers({ file, adapter, key }: ServerList, { role, readKeys, respell = (text) => text }: Layout): void {

@@ -1,8 +1,18 @@
 import type { Context } from "../../../core/context.ts";
 import { listOf } from "../../../services/assistants/parse-documents.ts";
 import { isJsonMap, type JsonMap } from "../../../text/key-path.ts";
+import type { Adapter } from "../adapters.ts";
 import type { Kind } from "../new-sources.ts";
-import { builtInAdapter, documentsIn, groupedCommand, has, type Layout, type Original, skillsIn } from "./layout.ts";
+import {
+  builtInAdapter,
+  documentsIn,
+  groupedCommand,
+  has,
+  type Layout,
+  type Original,
+  type SettingsOriginal,
+  skillsIn,
+} from "./layout.ts";
 
 // The sources of other tools that write assistants' files.
 
@@ -16,6 +26,11 @@ const RULESYNC_TARGETS: Record<string, string> = {
   devin: "windsurf",
   hermesagent: "hermes",
   qwencode: "qwen-code",
+};
+const RULESYNC_EVENTS = {
+  Notification: "notification",
+  PermissionRequest: "permissionRequest",
+  SubagentStart: "subagentStart",
 };
 /** Maps that are fields of a source, and not the settings of one of rulesync's targets. */
 const OWN_MAPS = ["metadata", "hooks", "permission", "tools", "mcpServers"];
@@ -32,6 +47,19 @@ function rulesyncFields(given: JsonMap, note: (message: string) => void): JsonMa
   if (root === true) fields.alwaysApply = true;
   const names = listOf(targets).map((name) => RULESYNC_TARGETS[name] ?? name);
   return targets === undefined || names.includes("*") ? fields : { ...fields, targets: [...new Set(names)] };
+}
+
+/** Its permissions are spelled as OpenCode's, and its hooks as Cursor's with Claude Code's tools. */
+function rulesyncSettings(): SettingsOriginal[] {
+  const cursor = builtInAdapter("cursor");
+  const hooks = { ...cursor, teamHooks: { events: { ...cursor.teamHooks?.events, ...RULESYNC_EVENTS } } };
+  const both = (kind: "permissions" | "hooks", adapter: Adapter): SettingsOriginal[] =>
+    ["jsonc", "json"].map((suffix) => ({ kind, file: `.rulesync/${kind}.${suffix}`, adapter }));
+  return [
+    ...both("permissions", builtInAdapter("opencode")),
+    ...both("hooks", hooks),
+    ...[".rulesync/.aiignore", ".rulesyncignore"].map((file) => ({ kind: "ignored" as const, file, adapter: cursor })),
+  ];
 }
 
 function rulesync(ctx: Context): Layout {
@@ -54,6 +82,7 @@ function rulesync(ctx: Context): Layout {
         adapter,
         key: ["mcpServers"],
       })),
+    settings: rulesyncSettings(),
     places: [".rulesync", ".rulesyncignore", "rulesync.jsonc"],
   };
 }

@@ -102,7 +102,7 @@ export function isHookGroup(group: Json): group is HookGroup["group"] {
   );
 }
 
-function parseHooks(text: string, file: string): HookGroup[] {
+export function parseHooks(text: string, file: string): HookGroup[] {
   return listsIn(text, file, "hooks").flatMap(([event, groups]) => {
     if (!/^[A-Z]\w+$/.test(event) || isSlipFor(event, COMMON_EVENTS))
       throw invalid(text, file, event, `\`${event}\` is no event`, `Use one such as ${COMMON_EVENTS.join(", ")}.`);

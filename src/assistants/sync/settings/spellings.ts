@@ -45,7 +45,7 @@ function qwen(rule: Permission): Spelled {
   return { ...listed(rule, `${tool}(${own})`), isStricter };
 }
 
-const OPENCODE_TOOLS: Record<string, string> = {
+export const OPENCODE_TOOLS: Record<string, string> = {
   Bash: "bash",
   Read: "read",
   Edit: "edit",
@@ -58,7 +58,7 @@ const OPENCODE_TOOLS: Record<string, string> = {
   Skill: "skill",
 };
 /** The tools whose decision can depend on a pattern. */
-export const OPENCODE_PATTERNED = ["bash", "read", "edit", "task", "skill"];
+const OPENCODE_PATTERNED = ["bash", "read", "edit", "task", "skill"];
 
 /** Its `*` also matches a slash, and its `?` any character. */
 function openCodePatterns(rule: Permission): string[] {
@@ -84,7 +84,7 @@ function openCode(rule: Permission): Spelled {
   return { entries: openCodePatterns(rule).map((name) => ({ key: ["permission", own], name, value })), isStricter };
 }
 
-export const CODEX_DECISIONS = { allow: "allow", ask: "prompt", deny: "forbidden" };
+const CODEX_DECISIONS = { allow: "allow", ask: "prompt", deny: "forbidden" };
 
 function codex(rule: Permission): Spelled {
   const start = leadingWords(rule);
