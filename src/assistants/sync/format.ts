@@ -69,11 +69,12 @@ export function originLines(origins: ReadonlyMap<string, string>, changes: reado
 /** A long list of permissions would otherwise give a line for each. */
 function withFewPerSource(losses: readonly Loss[]): Loss[] {
   const groups = Map.groupBy(losses, ({ target, source, field }) => `${target} ${source} ${field}`);
-  return [...groups.values()].flatMap(([first, ...rest]) =>
-    first && rest.length >= MAX_NAMED
-      ? { ...first, message: `${first.message}, and ${rest.length} more like it, which --json lists` }
-      : [first ?? [], rest].flat(),
-  );
+  return [...groups.values()].flatMap((group) => {
+    const [first, more] = [group[0], new Set(group.map(({ message }) => message)).size - 1];
+    return first && more >= MAX_NAMED
+      ? { ...first, message: `${first.message}, and ${more} more like it, which --json lists` }
+      : group;
+  });
 }
 
 function someNames(names: readonly string[], limit: number): string {

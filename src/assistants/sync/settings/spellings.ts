@@ -128,7 +128,8 @@ function geminiCondition(rule: Permission): Record<string, string> | undefined {
   const path = escaped(glob.replace(/^\*\*\//, "")).replace(/\*\*\/?|\*/g, (stars) =>
     stars === "*" ? '[^"/]*' : '[^"]*',
   );
-  return { argsPattern: `"file_path":"(?:[^"]*/)?${path}["/]` };
+  // It refuses a pattern in which a group with a repeat is itself optional.
+  return { argsPattern: `"file_path":("|"[^"]*/)${path}["/]` };
 }
 
 function gemini(rule: Permission): Spelled {
