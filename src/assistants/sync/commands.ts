@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import template from "../../../templates/adapters/template.json";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
@@ -32,7 +32,7 @@ import { MANIFEST } from "./manifest.ts";
 import { planSync, type SyncArgs, type SyncOutcome } from "./plan-sync.ts";
 import { scanSources } from "./read-sources.ts";
 import { renderSources } from "./render-sources.ts";
-import { homeDisk, withWholePaths } from "./user-scope.ts";
+import { fromAnywhere, homeDisk, withWholePaths } from "./user-scope.ts";
 import { findProblems } from "./validation.ts";
 
 function report(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
@@ -70,7 +70,7 @@ function report(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
   const text = (): string =>
     [
       ...changeLines(changes, !isPreview),
-      ...(args["dry-run"] ? diffLines(changes.filter(({ path }) => path !== MANIFEST)) : []),
+      ...(args["dry-run"] ? diffLines(changes.filter(({ path }) => !path.endsWith(basename(MANIFEST)))) : []),
       ...originLines(outcome.origins ?? new Map(), changes),
       ...[...copies].map(([path, copy]) => `The old ${path} is kept at ${copy}`),
       ...released.map((path) => `Kept ${path}: its source or target is gone, but it was edited by hand.`),
@@ -113,11 +113,18 @@ export async function sync(args: SyncArgs, caller: Context): Promise<Report> {
     return { outcome, ...(sources ? journalledSync(outcome.changes, disk, ctx) : journalledUndo(outcome, disk, ctx)) };
   };
   const applied = applyPlan(makePlan, ctx, { dryRun: args["dry-run"] || args.check });
-  const changes = applied.changes.map(({ planned }) => planned);
+  const { outcome } = applied.plan;
+  const home = args.user ? homeDisk(ctx) : undefined;
+  const shown = <T extends { path: string }>(item: T): T =>
+    home ? { ...item, path: fromAnywhere(home.absolute(item.path), ctx) } : item;
+  const changes = applied.changes.map(({ planned }) => shown(planned));
   const copies = new Map(
-    [...applied.copies].map(([path, copy]) => [displayPath(path, args.user ? ctx.home : ctx.workspace), copy]),
+    [...applied.copies].map(([path, copy]) => [
+      home ? fromAnywhere(path, ctx) : displayPath(path, ctx.workspace),
+      copy,
+    ]),
   );
-  return report(args, { ...applied.plan.outcome, changes, copies, problems }, ctx);
+  return report(args, { ...outcome, changes, conflicts: outcome.conflicts.map(shown), copies, problems }, ctx);
 }
 
 export function newAdapter({ name }: ArgsOf<typeof adapterCommand>, ctx: Context): Report {

@@ -21,12 +21,17 @@ function tokensOf({ files }: HostFiles): number {
   return files.reduce((sum, { seen }) => sum + estimateTokens(seen), 0);
 }
 
-function lostText(assistant: Assistant, before: HostFiles, after: HostFiles, plan: Plan, ctx: Context): string[] {
+function lostText(
+  assistant: Assistant,
+  before: HostFiles,
+  after: HostFiles,
+  isCarried: (file: string) => boolean,
+  ctx: Context,
+): string[] {
   if (after.files.every(({ state }) => state === "loaded" || state === "deferred")) return [];
   const show = (path: string): string => displayPath(path, ctx.workspace);
-  // What sync wrote for another assistant reaches this one in its own form.
   const wasRead = (file: string): boolean =>
-    !plan.manifest.files.has(file) && before.files.some(({ path, seen }) => seen !== "" && show(path) === file);
+    !isCarried(file) && before.files.some(({ path, seen }) => seen !== "" && show(path) === file);
   return fileProblems(after, assistant, show).flatMap(({ kind, file = "", message, hint }) => {
     if (kind === "hidden") return wasRead(file) ? `warning: ${file} is now ${message}. ${hint}` : [];
     return kind === "cut" || kind === "skipped"
@@ -51,10 +56,12 @@ function lostSkills({ title, skills: { listing } }: Assistant, skills: readonly 
 }
 
 /** Asked before the changes are made. It is the same from any folder of the workspace. */
-export function loadingOf(plan: Plan, skills: readonly Skill[], ctx: Context): Loading {
+export function loadingOf(plan: Plan, skills: readonly Skill[], passedOn: readonly string[], ctx: Context): Loading {
   const { selected: targets, changes, disk } = plan;
   const atTop = ctx.derive({ host: { cwd: ctx.workspace }, workspace: ctx.workspace });
   const loading: Loading = { tokens: [], warnings: [] };
+  // What sync wrote for another assistant, or passes on, reaches each in its own form.
+  const isCarried = (file: string): boolean => plan.manifest.files.has(file) || passedOn.includes(file);
   const ruleFolders = targets.flatMap(({ instructionsOutputDir: folder }) =>
     folder ? `${disk.resolve(folder)}/` : [],
   );
@@ -74,7 +81,7 @@ export function loadingOf(plan: Plan, skills: readonly Skill[], ctx: Context): L
     const before = hostFiles(assistant, atTop);
     const after = planned.size > 0 ? hostFiles(assistant, atTop, planned) : before;
     if (changes.length > 0) loading.tokens.push({ target: name, before: tokensOf(before), after: tokensOf(after) });
-    loading.warnings.push(...lostText(assistant, before, after, plan, ctx));
+    loading.warnings.push(...lostText(assistant, before, after, isCarried, ctx));
   }
   return loading;
 }

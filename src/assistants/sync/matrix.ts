@@ -2,7 +2,17 @@ import type { Adapter } from "./adapters.ts";
 import { handoffsGo } from "./agent-fields.ts";
 import { emitsField, hasFrontmatter } from "./agent-tools.ts";
 
-export const COLUMNS = ["agents", "tool_limits", "handoffs", "skills", "commands", "rules", "mcp"] as const;
+export const COLUMNS = [
+  "agents",
+  "tool_limits",
+  "handoffs",
+  "skills",
+  "commands",
+  "rules",
+  "mcp",
+  "permissions",
+  "hooks",
+] as const;
 
 /** Where or how each thing arrives. Null where it does not. */
 export type Support = Record<(typeof COLUMNS)[number], string | null>;
@@ -28,5 +38,7 @@ export function supportOf(adapter: Adapter): Support {
     commands: adapter.commandsAs ? "as skills" : (adapter.commandsOutputDir ?? null),
     rules: adapter.instructionsOutputDir ?? contextFile,
     mcp: adapter.mcp?.files?.[0] ?? null,
+    permissions: adapter.permissions?.project[0] ?? null,
+    hooks: (adapter.teamHooks && adapter.hooks?.project[0]) ?? null,
   };
 }

@@ -159,7 +159,7 @@ export function planSync(args: SyncArgs, scan: Scan, isLocal: LocalTest, disk: D
   return {
     ...plan,
     targets,
-    loading: args.user ? undefined : loadingOf(plan, sources.skills, ctx),
+    loading: args.user ? undefined : loadingOf(plan, sources.skills, [...bridges.origins.values()], ctx),
     origins: bridges.origins,
     strays: leftBehind(plan, adapters),
     steps: plan.waiting.size > 0 ? [...steps, waitingStep([...plan.waiting], args.user)] : steps,

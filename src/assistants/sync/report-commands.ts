@@ -9,6 +9,7 @@ import { capLines, plural, table } from "../../text/markdown.ts";
 import { loadAdapters } from "./adapters.ts";
 import { COLUMNS, supportOf } from "./matrix.ts";
 import { scanSources } from "./read-sources.ts";
+import type { Settings } from "./settings/sources.ts";
 import { findProblems } from "./validation.ts";
 
 const MAX_LISTED = 200;
@@ -20,9 +21,14 @@ function kindsIn(sources: Sources): (keyof Sources)[] {
   return (Object.keys(NOUNS) as (keyof Sources)[]).filter((kind) => sources[kind].length > 0);
 }
 
+function countsOf({ permissions, hooks, ignored }: Settings): string[] {
+  const kinds = { permission: permissions, hook: hooks, "ignored pattern": ignored };
+  return Object.entries(kinds).flatMap(([noun, { length }]) => (length > 0 ? plural(length, noun) : []));
+}
+
 export function list(_: unknown, ctx: Context): Report {
   ctx.requireWorkspace();
-  const { sources, problems } = scanSources(ctx);
+  const { sources, settings, problems } = scanSources(ctx);
   for (const problem of capLines(problems.map(describeError), MAX_LISTED, "")) ctx.warn(problem);
   const common = ({ name, description, file }: Source) => ({ name, description, file });
   const data = {
@@ -38,18 +44,19 @@ export function list(_: unknown, ctx: Context): Report {
     );
     return [`## ${plural(lines.length, NOUNS[kind])}`, ...capLines(lines, MAX_LISTED)].join("\n");
   };
-  return { data, text: () => kindsIn(sources).map(section).join("\n\n") || NO_SOURCES };
+  const others = countsOf(settings).map((count) => `## ${count}`);
+  return { data, text: () => [...kindsIn(sources).map(section), ...others].join("\n\n") || NO_SOURCES };
 }
 
 export function validate(_: unknown, ctx: Context): Report {
   ctx.requireWorkspace();
-  const { sources, problems } = scanSources(ctx);
+  const { sources, settings, problems } = scanSources(ctx);
   problems.push(...findProblems(sources, (file) => readText(join(ctx.workspace, file))));
   catchFailure(
     () => loadAdapters(ctx),
     (error) => problems.push(error),
   );
-  const counts = kindsIn(sources).map((kind) => plural(sources[kind].length, NOUNS[kind]));
+  const counts = [...kindsIn(sources).map((kind) => plural(sources[kind].length, NOUNS[kind])), ...countsOf(settings)];
   const text = (): string => {
     if (problems.length > 0) return capLines(problems.map(describeError), MAX_LISTED, "").join("\n");
     return counts.length > 0 ? `No problems in ${counts.join(", ")}.` : NO_SOURCES;
@@ -65,7 +72,18 @@ export function validate(_: unknown, ctx: Context): Report {
 
 export function matrix(_: unknown, ctx: Context): Report {
   const targets = loadAdapters(ctx).map((adapter) => ({ name: adapter.name, ...supportOf(adapter) }));
-  const headings = ["Target", "Agents", "Tool limits", "Handoffs", "Skills", "Commands", "Rules", "MCP servers"];
+  const headings = [
+    "Target",
+    "Agents",
+    "Tool limits",
+    "Handoffs",
+    "Skills",
+    "Commands",
+    "Rules",
+    "MCP servers",
+    "Permissions",
+    "Hooks",
+  ];
   const rows = targets.map((target) => [target.name, ...COLUMNS.map((column) => target[column] ?? "no")]);
   return { data: { targets }, text: () => table(headings, rows) };
 }

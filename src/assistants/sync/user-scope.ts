@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { ASSISTANTS, type Assistant, userPath } from "../../services/assistants/store.ts";
@@ -59,15 +60,23 @@ export function userAdapters(): Adapter[] {
 /** Each assistant's folder is wherever its variable has moved it. */
 export function homeDisk(ctx: Context): Disk {
   const folders = ASSISTANTS.flatMap((assistant) =>
-    assistant.detect.user.map((path): [string, string] => [path.slice("~/".length), userPath(assistant, path, ctx)]),
+    assistant.detect.user.map((path): [string, string] => {
+      const asked = path === assistant.home?.replaces ? `${path}/` : path;
+      return [path.slice("~/".length), resolve(userPath(assistant, asked, ctx))];
+    }),
   );
   const all: [string, string][] = [[".perseus", ctx.stateDir], ...folders];
   return new Disk(ctx.inWorkspace(ctx.home), new Map(all.map(([name, path]) => [name, realPath(path)])));
 }
 
+export function fromAnywhere(path: string, ctx: Context): string {
+  const home = [ctx.home, realPath(ctx.home)].find((each) => isInside(each, path));
+  return home ? `~/${displayPath(path, home)}` : path;
+}
+
 /** An assistant reads these paths from any project, so each says where it starts. */
 export function withWholePaths({ sources, settings, problems }: Scan, ctx: Context): Scan {
-  const folder = isInside(ctx.home, ctx.stateDir) ? `~/${displayPath(ctx.stateDir, ctx.home)}` : ctx.stateDir;
+  const folder = fromAnywhere(ctx.stateDir, ctx);
   const whole = <T extends object>(kinds: T): T =>
     Object.fromEntries(
       Object.entries(kinds).map(([kind, items]) => [

@@ -1,13 +1,14 @@
 import { expect, test } from "bun:test";
 import { existsSync, symlinkSync } from "node:fs";
-import { sandbox } from "../../support/sandbox.ts";
+import { useSandboxes } from "../../support/sandbox.ts";
 
+const sandbox = useSandboxes();
 const sync = (box, targets, ...flags) => box.perseus(["agents", "sync", "--target", targets, ...flags]);
 const RULE = { "instructions/style.md": "Follow RULE-1.\n" };
 
 /** The text of the files that `inspect` says the assistant loads. */
 async function loadedBy(box, name) {
-  const { stdout } = await box.perseus(["inspect", name, "--json"]);
+  const { stdout } = await box.perseus(["inspect", "--target", name, "--json"]);
   const { files } = JSON.parse(stdout).assistants[0];
   return files.flatMap(({ path, state }) => (state === "loaded" ? box.read(path) : [])).join("\n");
 }
@@ -25,7 +26,9 @@ for (const file of ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".github/copilot-inst
     expect((await sync(box, targets.join(), "--check")).code).toBe(0);
     await box.perseus(["agents", "sync", "--drop", "all"]);
     expect(box.read(file)).toBe("Follow TEAM-2.\n");
-    expect(["CLAUDE.md", "AGENTS.md", "GEMINI.md", file].filter((name) => name !== file && existsSync(box.path(name)))).toEqual([]);
+    expect(
+      ["CLAUDE.md", "AGENTS.md", "GEMINI.md", file].filter((name) => name !== file && existsSync(box.path(name))),
+    ).toEqual([]);
   });
 }
 
@@ -37,7 +40,11 @@ test("a pointer takes the place of a copy that Copilot would get twice, and Open
 });
 
 test("a folder's instructions are passed on beside them, until they go", async () => {
-  const box = sandbox({ "web/CLAUDE.md": "Use tabs.\n", "api/AGENTS.md": "Use Go.\n", "test/fixtures/a/CLAUDE.md": "X\n" });
+  const box = sandbox({
+    "web/CLAUDE.md": "Use tabs.\n",
+    "api/AGENTS.md": "Use Go.\n",
+    "test/fixtures/a/CLAUDE.md": "X\n",
+  });
   await sync(box, "claude-code,codex,cline");
   expect(box.read("web/AGENTS.md")).toContain("Use tabs.");
   expect(box.read("api/CLAUDE.md")).toContain("\n@AGENTS.md\n");
@@ -57,7 +64,12 @@ test("files that a link makes one get one block and no import", async () => {
 });
 
 test("a file that git ignores is copied nowhere, and does not hide the rules", async () => {
-  const box = sandbox({ ...RULE, ".gitignore": "CLAUDE.local.md\nGEMINI.md\n", "CLAUDE.local.md": "Mine.\n", "GEMINI.md": "PRIVATE\n" });
+  const box = sandbox({
+    ...RULE,
+    ".gitignore": "CLAUDE.local.md\nGEMINI.md\n",
+    "CLAUDE.local.md": "Mine.\n",
+    "GEMINI.md": "PRIVATE\n",
+  });
   Bun.spawnSync(["git", "init", "-q"], { cwd: box.ws, env: box.env });
   await sync(box, "claude-code,codex");
   expect(box.read("AGENTS.md")).not.toMatch(/PRIVATE|GEMINI/);

@@ -4,7 +4,9 @@ import { BUILT_IN_ADAPTERS } from "../../../src/assistants/sync/adapters.ts";
 import { NO_SETTINGS, parsePermission } from "../../../src/assistants/sync/settings/sources.ts";
 import { translateSettings } from "../../../src/assistants/sync/settings/translate.ts";
 
-const patterns = fc.array(fc.constantFrom("git", " ", "*", ":*", "/", "**", ".env", "?", '"', "~/", "{a,b}"), { maxLength: 5 });
+const patterns = fc.array(fc.constantFrom("git", " ", "*", ":*", "/", "**", ".env", "?", '"', "~/", "{a,b}"), {
+  maxLength: 5,
+});
 const rules = fc
   .tuple(fc.constantFrom("Bash", "Read", "Edit", "Write", "WebFetch", "Agent", "mcp__db", "mcp__db__drop"), patterns)
   .map(([tool, parts]) => (parts.length > 0 ? `${tool}(${parts.join("")})` : tool));
@@ -21,7 +23,7 @@ test("a rule that holds something back is written, or its loss is named as wider
     const { entries, losses } = translated(written, decision);
     for (const [target, own] of entries)
       expect(own.length > 0 || losses.some((loss) => loss.target === target && loss.widens)).toBe(true);
-    for (const { value } of entries.get("gemini-cli").filter(({ key }) => key.length === 0))
+    for (const { value } of entries.get("gemini-cli").filter(({ files }) => files[0].endsWith(".toml")))
       expect(Bun.TOML.parse(value).rule).toHaveLength(1);
   });
   fc.assert(property, { seed: 7, numRuns: 300 });

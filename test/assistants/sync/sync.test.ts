@@ -149,6 +149,24 @@ test("sync twice equals sync once, and undo returns to the start", async () => {
   }
 });
 
+test("a manifest that an import wrote keeps each original in its place, and owns its entries", async () => {
+  const box = sandbox({
+    ".claude/rules/sea/tides.md": "Mind the tide.\n",
+    ".claude/settings.json": '{"permissions": {"deny": ["Bash(sudo:*)"]}}',
+    ".codex/skills/dock/SKILL.md": "---\nname: dock\ndescription: Docks\n---\nDock.\n",
+    ".opencode/agent/scout.md": "---\ndescription: Scouts\n---\nScout.\n",
+  });
+  await box.perseus(["agents", "import"]);
+  const stored = readFileSync(join(ROOT, "test/fixtures/agent-sync/imported.lock.json"), "utf8");
+  expect(JSON.parse(box.read(LOCK))).toEqual(JSON.parse(stored));
+  box.write({ [LOCK]: stored, ".perseus/permissions.json": "{}" });
+  expect((await sync(box, "--target", "claude-code,codex,opencode")).code).toBe(0);
+  const names = Object.keys(filesIn(box.ws));
+  expect(names).toContain(".codex/skills/dock/SKILL.md");
+  for (const twin of [".agents/skills/dock/SKILL.md", ".opencode/agents/scout.md", ".claude/settings.json"])
+    expect(names).not.toContain(twin);
+});
+
 test("a fresh clone, even with CRLF, updates and removes what another machine wrote", async () => {
   const first = sandbox({
     "agents/a.agent.md": described("A"),
