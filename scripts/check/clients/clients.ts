@@ -58,11 +58,17 @@ function openCodeFamily(name: string): Omit<Client, "package" | "version"> {
   return {
     name,
     // It fetches a package for its plugins, and without a network retries for over a minute.
-    environment: () => ({ [`${name.toUpperCase()}_DISABLE_MODELS_FETCH`]: "1", npm_config_offline: "true" }),
+    environment: () => ({
+      [`${name.toUpperCase()}_DISABLE_MODELS_FETCH`]: "1",
+      KILO_TELEMETRY_LEVEL: "off",
+      npm_config_offline: "true",
+    }),
     prepare(trial) {
       const options = { baseURL: `${trial.model.url}/v1`, apiKey: "mock" };
       const mock = { npm: "@ai-sdk/openai-compatible", options, models: { m: {} } };
-      trial.merge(`~/.config/${name}/${name}.json`, { model: "mock/m", provider: { mock } });
+      // On a busy machine, its snapshots and its other providers can take minutes.
+      const quick = { snapshot: false, enabled_providers: ["mock"] };
+      trial.merge(`~/.config/${name}/${name}.json`, { model: "mock/m", provider: { mock }, ...quick });
     },
     ask: (prompt) => [name, "run", "--title", "check", ...(name === "kilo" ? ["--auto"] : []), prompt],
     resume: (prompt) => [name, "run", "--continue", prompt],
