@@ -95,13 +95,13 @@ export class Trial {
     rmSync(join(this.localBin, "perseus"));
   }
 
-  start(argv: string[], more: object = {}) {
+  start<Input extends "pipe" | Buffer = "pipe">(argv: string[], more: object = {}, stdin: Input = "pipe" as Input) {
     const PATH = [...(this.hasShortPath ? [] : [this.localBin]), this.bin, this.clientsBin, "/usr/bin", "/bin"].join(
       ":",
     );
     const env = { HOME: this.home, PATH, ...this.client.environment(this.model.url), ...more };
     const limits = { timeout: TIMEOUT_MS, killSignal: "SIGKILL" } as const;
-    return Bun.spawn(argv, { cwd: this.folder, env, stdio: ["pipe", "pipe", "pipe"], ...limits });
+    return Bun.spawn(argv, { cwd: this.folder, env, stdin, stdout: "pipe", stderr: "pipe", ...limits });
   }
 
   /** Gives standard output, and throws unless the command succeeds. */
@@ -110,9 +110,8 @@ export class Trial {
   }
 
   async feed(argv: string[], input: string, env: object = {}): Promise<string> {
-    const child = this.start(argv, env);
-    child.stdin.write(input);
-    child.stdin.end();
+    // As a worker gets it: Cline reads no input that comes through a socket.
+    const child = this.start(argv, env, Buffer.from(input));
     const [stdout, stderr, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
     appendFileSync(join(this.root, "log.txt"), `$ ${argv.join(" ")}\n${stdout}${stderr}exit ${code}\n\n`);
     if (code !== 0) throw new Error(`\`${argv.join(" ")}\` exited with ${code}`);
