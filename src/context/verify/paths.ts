@@ -129,7 +129,11 @@ function missing(reference: Reference, reading: Reading, says: string, { checkou
   const siblings = checkout.files.filter(
     (path) => path.startsWith(folder) && parentOf(path) === folder && path !== reading.path,
   );
-  const namesakes = checkout.index.endingIn(posix.basename(reading.path)).filter((path) => path !== reading.path);
+  // The folder of one tool, such as `.vscode`, holds nothing that came from another's.
+  const toolOf = (path: string): string | undefined => /^\.[^/]+(?=\/)/.exec(path)?.[0];
+  const namesakes = checkout.index
+    .endingIn(posix.basename(reading.path))
+    .filter((path) => path !== reading.path && toolOf(path) === toolOf(reading.path));
   const near = nearMiss(reading.path, siblings) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
   if (near === undefined || !checkout.has(near) || !hasExtension(near)) return problemAt(reference, says);
   const suggestion = respelled(reference.text, reading, near, reference.kind);

@@ -144,6 +144,12 @@ test("a file that moved deeper, or that has a namesake elsewhere, is still misse
   expect(await brief(box)).toEqual(["path src/intake.js > api/src/intake.js"]);
 });
 
+test("a file of the same name elsewhere is a guess, unless it is another tool's", async () => {
+  const text = "Read `src/cart.js` and `.claude/settings.json`.\n";
+  const box = await project({ "AGENTS.md": text, "lib/cart.js": "", ".claude/a": "", ".vscode/settings.json": "" });
+  expect(await brief(box, "--fix")).toEqual(["path src/cart.js > lib/cart.js", "path .claude/settings.json"]);
+});
+
 test("work that is not committed counts", async () => {
   const box = await project(INTAKE);
   await box.sh("mv src/intake.js src/upload.js");
