@@ -71,7 +71,7 @@ export const executeCommand = command({
   name: "keryx execute",
   summary: "Approve one of a card's options",
   details:
-    "The card becomes ready for a worker. A policy proposal is applied at once, and an answer needs no worker. After a failed run, the same option keeps its feedback.",
+    "The card becomes ready for a worker. A policy proposal is applied at once, and neither an answer nor accepting a built-in card needs a worker. After a failed run, the same option keeps its feedback.",
   example: "perseus keryx execute t_1a2b3c4d --option remind",
   decides: { act: "approve a card" },
   params: {
@@ -84,10 +84,15 @@ export const executeCommand = command({
 
 export const dismissCommand = command({
   name: "keryx dismiss",
-  summary: "Archive a waiting card; its class goes back to cold",
+  summary: "Archive waiting cards; their class goes back to cold",
+  details: "For several ids it prints `cards`, with what happened to each.",
   example: 'perseus keryx dismiss t_1a2b3c4d --reason "Returned it already"',
   decides: { act: "dismiss a card" },
-  params: { id, reason: { type: "string", label: "TEXT", summary: "Why" } },
+  params: {
+    id: { ...id, type: "list", summary: "The cards' ids" },
+    reason: { type: "string", label: "TEXT", summary: "Why" },
+    irrelevant: { type: "boolean", summary: "They are no longer relevant, so confidence stays as it is" },
+  },
 }).loads(async () => (await cards()).dismiss);
 
 const cancelCommand = command({
@@ -171,7 +176,8 @@ const policyProposeCommand = command({
 
 export const policyRevokeCommand = command({
   name: "keryx policy revoke",
-  summary: "Make a card that proposes removing a rule",
+  summary: "Stop a rule at once, and make a card that proposes removing it",
+  details: "Until the card is approved the rule is in shadow. Run by an assistant, this only makes the card.",
   example: "perseus keryx policy revoke keryx-email --rule r-email-receipt",
   params: { collector, rule: { type: "string", required: true, summary: "The rule's id" } },
 }).loads(async () => (await policies()).revoke);

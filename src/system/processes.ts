@@ -163,3 +163,8 @@ export function shellWords(shell: string, command: string): string[] {
   if (name === "powershell" || name === "pwsh") return [shell, "-NoProfile", "-NonInteractive", "-Command", command];
   return [shell, "-c", command];
 }
+
+/** Starts a program that outlives this process and holds none of its pipes, so that nobody waits for it. */
+export function startDetached(argv: string[], cwd: string, env: Environment): void {
+  Bun.spawn(argv, { cwd, env, stdio: ["ignore", "ignore", "ignore"], detached: true, windowsHide: true }).unref();
+}

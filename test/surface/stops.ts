@@ -129,7 +129,7 @@ async function attention(tour) {
   const mistaken = await add();
   await tour.all(`keryx dismiss ${mistaken}`, `keryx cancel ${mistaken}`);
   const silent = await tour.run("keryx auto-execute -", { stdin: cardWith(++made, {}, READ_ONLY) });
-  await tour.all("keryx work --once", "keryx digest --preview");
+  await tour.all("keryx work --once", "keryx push", "keryx digest --preview");
   await tour.all(`keryx undo ${first}`, `keryx mark-reviewed ${silent.id}`);
   await tour.all(`keryx regret ${silent.id} --kind should_have_asked`, "keryx metrics");
 

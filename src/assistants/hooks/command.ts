@@ -17,6 +17,7 @@ import { ConversationMarks } from "./marks.ts";
 import { escapedFor, type HookInput, readInput, renderWarning, replyWith } from "./protocol.ts";
 import { mayLackTranscript, noteRequest } from "./requests.ts";
 import { HOOKS } from "./settings.ts";
+import { noteProgress, noteWait } from "./waiting.ts";
 
 /** How long the tool guard waits for its input. Giving up allows the call, so it waits long enough for a busy machine. */
 const GUARD_WAIT_MS = 20_000;
@@ -74,7 +75,9 @@ async function reply(event: HookEvent | "pre-tool", host: string, outer: Context
     const names = ASSISTANTS.filter((one) => one.hooks).map(({ name }) => name);
     throw new Failure(`there are no hooks for "${host}"`, { hint: `Use one of ${names.join(", ")}.` });
   }
-  if (event === "stop") return {};
+  if (event === "notify") await noteWait(assistant, input, outer);
+  else if (event !== "pre-tool") await noteProgress(input, outer);
+  if (event === "stop" || event === "notify" || event === "post-tool" || event === "session-end") return {};
   if (event === "pre-tool") {
     if (!hooks.guard || !input.agent) return {};
     return (await import("./tool-guard.ts")).guardReply(assistant, hooks.guard, input, outer);

@@ -3,7 +3,7 @@ import { HOOKS } from "./settings.ts";
 
 export const hookCommand = command({
   name: "hook",
-  summary: "Answer an assistant's hook: session-start, prompt, pre-tool, pre-compact or stop",
+  summary: "Answer an assistant's hook, such as session-start, prompt or notify",
   details:
     "`perseus install` sets these up, and `perseus agents sync` sets up pre-tool. A hook reads the assistant's JSON on standard input and replies in its format. It always exits 0, and creates no file in the project.",
   example: "perseus hook session-start --host claude-code",
@@ -12,7 +12,7 @@ export const hookCommand = command({
       type: "string",
       positional: true,
       required: true,
-      choices: ["session-start", "prompt", "pre-tool", "pre-compact", "stop"],
+      choices: ["session-start", "prompt", "pre-tool", "pre-compact", "stop", "notify", "post-tool", "session-end"],
       summary: "What is happening in the conversation",
     },
     host: { type: "string", default: "claude-code", label: "NAME", summary: "The assistant that is calling" },

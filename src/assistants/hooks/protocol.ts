@@ -19,6 +19,9 @@ export interface HookInput {
   agent?: string;
   tool?: string;
   command?: string;
+  /** A notification's kind, such as `permission_prompt`, and its words. */
+  notification?: string;
+  message?: string;
 }
 
 function firstText(...values: unknown[]): string | undefined {
@@ -39,6 +42,8 @@ export async function readInput(host: Host, waitMs: number = INPUT_WAIT_MS): Pro
       agent: firstText(sent.agent_type),
       tool: firstText(sent.tool_name),
       command: firstText(sent.tool_input?.command),
+      notification: firstText(sent.notification_type),
+      message: firstText(sent.message),
     };
   } catch {
     return {};

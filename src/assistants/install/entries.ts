@@ -18,7 +18,7 @@ export const INSTALLED_PROGRAM = ".local/bin/perseus";
 const WIDER_PATH = 'export PATH="$PATH:$HOME/.local/bin"; ';
 const SERVER_NAME = "perseus";
 export const HOOK_SECONDS = 30;
-const OUR_HOOK = /(?:^|[\s/\\"'])perseus(?:\.exe)?["']? hook (?:session-start|prompt|pre-compact|stop) --host /;
+const OUR_HOOK = /(?:^|[\s/\\"'])perseus(?:\.exe)?["']? hook (?!pre-tool )[a-z-]+ --host /;
 /** The Python Perseus wrote its own path and this, under the start and prompt events. */
 const PYTHON_HOOK = /^[^;&|]*perseus(?:\.py|\.exe)?["']? render ["']?\.perseus[/\\]context\.md["']?$/;
 

@@ -3,6 +3,7 @@ import {
   CANCELLED_MARKER,
   DISCARDED_MARKER,
   FLAG_MARKER,
+  IRRELEVANT_VIA,
   NOT_RUN,
   namesPerson,
   REPLACED_MARKER,
@@ -13,12 +14,14 @@ import {
 import { type CardEvent, type CardRecord, isBelieved, isChoice, isMarker, milliseconds } from "./record.ts";
 
 /** Who let the card run, or how it left without running. */
-export type Fate = "approved" | "silent" | "defaulted" | "dismissed" | "expired" | "withdrawn" | "replaced";
+export type Fate =
+  "approved" | "silent" | "defaulted" | "dismissed" | "irrelevant" | "expired" | "withdrawn" | "replaced";
 
 function fateIn(event: CardEvent): Fate | undefined {
   if (!isBelieved(event) || event.taken_back) return undefined;
   const { kind, doc } = event;
   if (kind === "execution-decision") return namesPerson(doc.approved_by, doc.approved_via) ? "approved" : "defaulted";
+  if (kind === "dismissal-decision" && doc.dismissed_via === IRRELEVANT_VIA) return "irrelevant";
   if (kind === "dismissal-decision") return namesPerson(doc.dismissed_by, doc.dismissed_via) ? "dismissed" : "expired";
   if (kind === "policy-decision") return doc.disposition === "silent" ? "silent" : undefined;
   if (isMarker(event, DISCARDED_MARKER)) return "dismissed";

@@ -16,7 +16,7 @@ import type {
 import { explainCard } from "../policy/explain.ts";
 import { computeMetrics, parseWindow } from "../policy/metrics.ts";
 import { createCard } from "./create.ts";
-import { cancelCard, dismissCard, executeCard, markReviewed, recordRegret } from "./decisions.ts";
+import { cancelCard, dismissCard, dismissCards, executeCard, markReviewed, recordRegret } from "./decisions.ts";
 import { resolveDefaults } from "./default-resolve.ts";
 import { jsonReport, readDocument } from "./document-commands.ts";
 import { formatExplanation, formatMetrics, formatRecord } from "./format.ts";
@@ -81,8 +81,15 @@ export async function execute(
   return jsonReport(await withInbox(ctx, (inbox) => executeCard(inbox, id, option, feedback, dispatch)));
 }
 
-export async function dismiss({ id, reason }: ArgsOf<typeof dismissCommand>, ctx: Context): Promise<Report> {
-  return jsonReport(await withInbox(ctx, (inbox) => dismissCard(inbox, id, reason)));
+export function dismiss({ id: ids, reason, irrelevant }: ArgsOf<typeof dismissCommand>, ctx: Context): Promise<Report> {
+  const [id = "", ...more] = ids;
+  return withInbox(ctx, async (inbox) =>
+    jsonReport(
+      await (more.length > 0
+        ? dismissCards(inbox, ids, reason, irrelevant)
+        : dismissCard(inbox, id, reason, irrelevant)),
+    ),
+  );
 }
 
 export async function cancel({ id }: IdArgs, ctx: Context): Promise<Report> {

@@ -17,6 +17,7 @@ import {
   COPY_VIA,
   DISCARDED_MARKER,
   GATE_CLASS,
+  IRRELEVANT_VIA,
   isAnswer,
   isOwnClass,
   PERSON,
@@ -205,8 +206,13 @@ export interface Dismissed extends Acted {
   idempotency_key: string | null;
 }
 
-/** A malformed card can be dismissed too, though nothing is learnt from it. */
-export async function dismissCard(inbox: Inbox, id: string, reason?: string | null): Promise<Dismissed> {
+/** Nothing is learnt from a card that is malformed, or that `isIrrelevant` by now. */
+export async function dismissCard(
+  inbox: Inbox,
+  id: string,
+  reason?: string | null,
+  isIrrelevant: boolean = false,
+): Promise<Dismissed> {
   const { task, card } = await getRecord(inbox, id);
   const item = {
     dismissal_scope: "exact_item",
@@ -218,16 +224,34 @@ export async function dismissCard(inbox: Inbox, id: string, reason?: string | nu
   const [note, at] = [noteFrom(inbox, reason), stamp(inbox.ctx.now())];
   const kind = PROPOSAL_CLASSES.includes(card?.class ?? "") ? "policy_rejection_feedback" : "rejection_feedback";
   const documents = card
-    ? [dismissalDecision(card, note, PERSON, PERSON_VIA, at), ...correction(card, kind, note, at)]
+    ? [
+        dismissalDecision(card, note, PERSON, isIrrelevant ? IRRELEVANT_VIA : PERSON_VIA, at),
+        ...correction(card, kind, isIrrelevant ? null : note, at),
+      ]
     : [{ marker: DISCARDED_MARKER, at }];
   const moved = await inbox.board.move(id, {
     from: WAITING,
     to: "archived",
     comments: commentsFor(inbox, task, ...documents),
   });
-  if (!moved) return dismissCard(inbox, id, reason);
-  if (card) await withdrawVoidProposals(inbox, card.collector);
+  if (!moved) return dismissCard(inbox, id, reason, isIrrelevant);
+  if (card && !isIrrelevant) await withdrawVoidProposals(inbox, card.collector);
   return { ...acted(id, "archived", "archived"), ...item };
+}
+
+/** A wrong id refuses them all. A card that no longer waits is left as it is, and its `action` says so. */
+export async function dismissCards(
+  inbox: Inbox,
+  ids: readonly string[],
+  reason: string | null | undefined,
+  isIrrelevant: boolean,
+): Promise<{ ok: true; cards: Acted[] }> {
+  const tasks: Task[] = [];
+  for (const id of new Set(ids)) tasks.push((await getRecord(inbox, id)).task);
+  const cards: Acted[] = [];
+  for (const { id, status } of tasks)
+    cards.push(WAITING.includes(status) ? await dismissCard(inbox, id, reason, isIrrelevant) : acted(id, status));
+  return { ok: true, cards };
 }
 
 /** Why the card cannot be brought back to the inbox, if that is so. */
@@ -238,7 +262,7 @@ export function cancelRefusal({ board }: Inbox, record: CardRecord): string | un
   if (completed_at || status === "done") return "it is done";
   if (status !== "archived") return `it is ${status}`;
   const fate = fateOf(record);
-  if (fate !== "dismissed" && fate !== "expired") return "it was not dismissed";
+  if (fate !== "dismissed" && fate !== "irrelevant" && fate !== "expired") return "it was not dismissed";
   return board.kind === "hermes" ? "Hermes cannot bring back an archived card" : undefined;
 }
 

@@ -9,7 +9,7 @@ import type { PolicyView, Scan } from "../policy/policy.ts";
 import { describeDefault } from "./pushes.ts";
 import type { Card, Option, Rule } from "./schemas.ts";
 import { problemLines } from "./validate.ts";
-import { trueReversibility } from "./vocabulary.ts";
+import { IRRELEVANT_VIA, trueReversibility } from "./vocabulary.ts";
 
 const MAX_LINES = 200;
 
@@ -47,7 +47,7 @@ function describeEvent({ kind, doc }: CardEvent): string {
     case "execution-decision":
       return `${doc.approved_by} approved ${doc.selected_option_id}`;
     case "dismissal-decision":
-      return `${doc.dismissed_by} dismissed it`;
+      return `${doc.dismissed_by} dismissed it${doc.dismissed_via === IRRELEVANT_VIA ? " as no longer relevant" : ""}`;
     case "outcome":
       return `outcome: ${doc.result_summary}`;
     case "correction":

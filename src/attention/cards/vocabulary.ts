@@ -11,6 +11,8 @@ export type Disposition = (typeof DISPOSITIONS)[number];
 
 export const PERSON = "User";
 export const PERSON_VIA = "keryx-web";
+/** The `dismissed_via` of a card that was no longer relevant, which says nothing against its class. */
+export const IRRELEVANT_VIA = "keryx-irrelevant";
 /** The `approved_via` of a copy that replaces a card which Hermes cannot make ready. */
 export const COPY_VIA = "keryx-copy";
 /** The marker on the card that was replaced. It holds the copy's `task_id`. */
@@ -35,6 +37,9 @@ export const PROPOSAL_CLASSES = ["policy:rule-proposal", "policy:rule-demotion",
 /** The card only records an answer, which `agora run` reads. */
 export const GATE_CLASS = "agora:approval";
 export const QUESTION_CLASS = "assistant:question";
+/** The card only says that a conversation waits. The person answers in the assistant. */
+export const WAIT_CLASS = "assistant:waiting";
+export const FAILED_CHECKS_CLASS = "github:failed-checks";
 const OWN_CLASSES = [...PROPOSAL_CLASSES, GATE_CLASS, "keryx:undo", "keryx:correction", "keryx:corrective-review"];
 
 /** Only Keryx makes cards of these classes, and no rule ever covers them. */
@@ -44,7 +49,7 @@ export function isOwnClass(name: string): boolean {
 
 /** Whether the option answers an assistant's question. Picking it is the whole outcome, so it needs no worker. */
 export function isAnswer(className: string, optionId: string): boolean {
-  return className === QUESTION_CLASS && optionId.startsWith("answer-");
+  return (className === QUESTION_CLASS || className === WAIT_CLASS) && optionId.startsWith("answer-");
 }
 
 /** What `undo` can do for an option. It never reverses one with a floor, whatever the collector says. */

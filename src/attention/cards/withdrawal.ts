@@ -35,11 +35,15 @@ export async function releaseKey(inbox: Inbox, task: Task): Promise<boolean> {
   return false;
 }
 
-/** Whether `next` should take the card's place. A dismissal stands, and so does an approval that has yet to run. */
+/** Whether a card can be replaced. A dismissal stands, and so does an approval that has yet to run. */
+export function isOpenToNews({ status, completed_at }: Task): boolean {
+  return WAITING.includes(status) || Boolean(completed_at);
+}
+
+/** Whether `next` should take the card's place. */
 export function isOutdated({ task, card }: CardRecord, next: Card, ctx: Context): boolean {
   const content = (each?: Card): object => ({ ...each, idempotency_key: "", created_at: "" });
-  const isOpenToNews = WAITING.includes(task.status) || Boolean(task.completed_at);
-  return isOpenToNews && !Bun.deepEquals(content(card), content(masked(next, (text) => ctx.redact(text))));
+  return isOpenToNews(task) && !Bun.deepEquals(content(card), content(masked(next, (text) => ctx.redact(text))));
 }
 
 /** The newest card for each of one source's keys, as they were when this was made. */

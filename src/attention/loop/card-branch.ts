@@ -11,14 +11,16 @@ import { exists } from "../../system/files.ts";
 import { keryxFolder } from "../board/places.ts";
 import type { ValidRecord } from "../board/record.ts";
 import type { Result } from "../cards/runs.ts";
+import type { Card } from "../cards/schemas.ts";
 import { undoneCardId } from "../cards/undo-plan.ts";
+import { FAILED_CHECKS_CLASS } from "../cards/vocabulary.ts";
 import { OWN_SOURCE } from "./store.ts";
 
 const BRANCH_PREFIX = "keryx/";
 
 interface Site {
   repository: Repository;
-  /** The person's commit. */
+  /** Where a new branch starts. */
   base: string;
   branch: string;
   /** The branch's commit, if an earlier run left one. */
@@ -32,10 +34,22 @@ async function isMerged(tip: string, base: string, history: History): Promise<bo
   return from === tip || (from !== undefined && history.repeats(base, from, tip));
 }
 
+/** Failed checks are mended from the commit that failed them, whatever the person has checked out by now. */
+async function baseFor(card: Card, repository: Repository, ctx: Context): Promise<string | undefined> {
+  const id = String(card.source_refs.find(({ type }) => type === "commit")?.id);
+  if (card.class !== FAILED_CHECKS_CLASS || !/^[0-9a-f]{40,64}$/.test(id))
+    return (await readHead(repository, ctx)).commit;
+  const known = await new History(repository, ctx).mergeBase(id, id).catch(() => undefined);
+  if (known) return known;
+  throw new Failure(`this repository lacks the commit ${id.slice(0, 7)}`, {
+    hint: "Run `git fetch`, and approve the card again.",
+  });
+}
+
 /** Undefined outside a repository, and for the built-in collector's cards, which are about the checkout itself. */
 export async function siteFor({ task, card }: ValidRecord, log: string, ctx: Context): Promise<Site | undefined> {
   const repository = card.source === OWN_SOURCE ? undefined : findRepository(ctx);
-  const base = repository && (await readHead(repository, ctx)).commit;
+  const base = repository && (await baseFor(card, repository, ctx));
   if (!repository || !base) return undefined;
   const branches = await listBranches(repository, BRANCH_PREFIX, ctx);
   // Work that has not been merged exists only on its branch, so that is where it is undone.

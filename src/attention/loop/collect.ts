@@ -11,6 +11,7 @@ import { type Inbox, judge, listRecords } from "../cards/store.ts";
 import { checkNewCard, requireValid } from "../cards/validate.ts";
 import { type Disposition, stamp } from "../cards/vocabulary.ts";
 import { CardKeys, isOutdated, releaseKey, withdrawCard } from "../cards/withdrawal.ts";
+import { githubCards } from "../github/cards.ts";
 import { ownCards } from "./own-collector.ts";
 import { outputOf } from "./programs.ts";
 import { LOOP } from "./settings.ts";
@@ -30,7 +31,7 @@ const MAX_DISMISSED_IDS = 1000;
 /** A scheduler may start a little early, which must not make a collector miss its run. */
 const DUE_SLACK_MS = 20_000;
 
-const BUILT_IN = { signals: ownCards };
+const BUILT_IN = { signals: ownCards, github: githubCards };
 
 export interface Collected {
   source: string;

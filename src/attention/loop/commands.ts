@@ -6,7 +6,8 @@ import { withInbox } from "../cards/store.ts";
 import { findHermes, hermesChannels } from "../hermes/program.ts";
 import { KERYX } from "../settings.ts";
 import { type Collected, collect as runCollectors } from "./collect.ts";
-import type { collectCommand, digestCommand, targetsCommand } from "./declarations.ts";
+import type { collectCommand, digestCommand, pushCommand, targetsCommand } from "./declarations.ts";
+import { pushDue, pushLines } from "./push.ts";
 import { sendDigest } from "./send-digest.ts";
 import { configuredTarget } from "./targets.ts";
 
@@ -33,6 +34,17 @@ export async function collect(args: ArgsOf<typeof collectCommand>, ctx: Context)
   const ok = collectors.every(({ status }) => status !== "failed");
   const text = (): string => collectors.flatMap(collectedLines).join("\n") || "No collector is turned on.";
   return { data: { ok, collectors }, text, exitCode: ok ? 0 : 1 };
+}
+
+export async function push({ after }: ArgsOf<typeof pushCommand>, ctx: Context): Promise<Report> {
+  await Bun.sleep(after * 1000);
+  const pushes = await withInbox(ctx, pushDue);
+  const ok = pushes.failed.length === 0;
+  return {
+    data: { ok, ...pushes },
+    text: () => pushLines(pushes).join("\n") || "No push is due.",
+    exitCode: ok ? 0 : 1,
+  };
 }
 
 export async function digest({ preview, cadence }: ArgsOf<typeof digestCommand>, ctx: Context): Promise<Report> {

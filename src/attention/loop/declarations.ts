@@ -31,7 +31,7 @@ export const collectCommand = command({
 
 export const tickCommand = command({
   name: "keryx tick",
-  summary: "Do one round of collecting, timeouts, held pushes and digest",
+  summary: "Do one round of collecting, timeouts, proposals, held pushes and digest",
   details: "A step that fails does not stop the others, and makes the exit code 1.",
   example: "perseus keryx tick --work --schedule",
   params: {
@@ -49,6 +49,16 @@ export const tickCommand = command({
     env: { type: "list", label: "NAME", summary: "A variable whose present value the job needs" },
   },
 }).loads(async () => (await import("./tick-command.ts")).tick);
+
+export const pushCommand = command({
+  name: "keryx push",
+  summary: "Send the pushes that are due",
+  details: "`hook notify` starts this by itself, for an assistant that may still be waiting after the delay.",
+  example: "perseus keryx push",
+  params: {
+    after: { type: "integer", default: 0, min: 0, max: 3600, label: "SECONDS", summary: "Wait this long first" },
+  },
+}).loads(async () => (await import("./commands.ts")).push);
 
 export const digestCommand = command({
   name: "keryx digest",
@@ -125,6 +135,7 @@ export const LOOP_COMMANDS: readonly Command[] = [
   collectCommand,
   workCommand,
   tickCommand,
+  pushCommand,
   digestCommand,
   targetsCommand,
   askCommand,

@@ -5,7 +5,7 @@ import { capLines, codeSpan, noteLine, oneLine, plural } from "../../text/markdo
 import { WAITING } from "../board/board.ts";
 import { embeddedBoardPath, usesHermes } from "../board/places.ts";
 import type { CardRecord } from "../board/record.ts";
-import { URGENCIES } from "../cards/vocabulary.ts";
+import { URGENCIES, WAIT_CLASS } from "../cards/vocabulary.ts";
 import type { attentionDirective } from "./declarations.ts";
 import { belongsHere } from "./scope.ts";
 
@@ -17,7 +17,7 @@ async function waitingLines(ctx: Context): Promise<string[]> {
   const rank = ({ card }: CardRecord): number => URGENCIES.indexOf(card?.urgency ?? "normal");
   const records = await withInbox(ctx, (inbox) => listRecords(inbox, { statuses: WAITING }));
   return records
-    .filter(({ card }) => belongsHere(card, ctx))
+    .filter(({ card }) => belongsHere(card, ctx) && card?.class !== WAIT_CLASS)
     .sort((a, b) => rank(b) - rank(a))
     .map((record) => {
       const { task, card } = record;

@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { WAITING } from "../board/board.ts";
-import { isValid, outcomeOf, type ValidRecord } from "../board/record.ts";
+import { isValid, milliseconds, outcomeOf, type ValidRecord } from "../board/record.ts";
 import { digestItems, resultKey } from "../cards/digest.ts";
 import {
   budgetTier,
@@ -13,6 +13,7 @@ import {
   pushGate,
 } from "../cards/pushes.ts";
 import { type Inbox, listRecords, withInbox } from "../cards/store.ts";
+import { WAIT_CLASS } from "../cards/vocabulary.ts";
 import { KERYX } from "../settings.ts";
 import { asOnlySender, failedSends, type Subject, sendOnce, wasAttempted } from "./send-once.ts";
 import { LOOP } from "./settings.ts";
@@ -44,9 +45,18 @@ function duePush(record: ValidRecord): (Subject & { record: ValidRecord }) | und
   return wasAttempted(subject) || failedSends(subject) >= MAX_ATTEMPTS ? undefined : subject;
 }
 
+/** The person is often at the keyboard, and answers before a push could help. */
+function isFreshWait({ task, card }: ValidRecord, ctx: Context): boolean {
+  return card.class === WAIT_CLASS && ctx.now() < milliseconds(task.created_at) + ctx.setting(LOOP.waitDelay) * 1000;
+}
+
 function messageFor(record: ValidRecord, ctx: Context): Message {
   const title = `Keryx: ${messageText(record.card.title, 100)}`;
   const link = `${inboxUrl(ctx)}/#/card/${record.task.id}`;
+  if (record.card.class === WAIT_CLASS) {
+    const text = [title, ...record.card.summary.split("\n").map((line) => messageText(line))].join("\n");
+    return { kind: "interrupt", title, link, isUrgent: false, text };
+  }
   if (isOpenInterrupt(record)) {
     const isUrgent = record.card.urgency === "urgent";
     return { kind: "interrupt", title, link, isUrgent, text: interruptMessage(record, inboxUrl(ctx), ctx.now()) };
@@ -63,6 +73,7 @@ async function pushRound(inbox: Inbox, target: Target, withResults: boolean): Pr
     failedSends(subject) * 2 + (subject.record.card?.urgency === "urgent" ? 0 : 1);
   const due = records
     .filter(isValid)
+    .filter((record) => !isFreshWait(record, ctx))
     .flatMap((record) => duePush(record) ?? [])
     .sort((a, b) => rank(a) - rank(b));
   const [now, budget, quietHours] = [ctx.now(), ctx.setting(KERYX.budget), ctx.setting(KERYX.quietHours)];
@@ -92,6 +103,14 @@ export async function pushDue(inbox: Inbox, withResults: boolean = true): Promis
   const target = configuredTarget(inbox.ctx);
   if (!target) return { sent: [], held: [], failed: [] };
   return asOnlySender(inbox, () => pushRound(inbox, target, withResults));
+}
+
+export function pushLines({ sent, held, failed }: Pushes): string[] {
+  return [
+    ...failed.map(({ task_id, error }) => `${task_id} push failed: ${error}`),
+    ...sent.map((id) => `${id} pushed`),
+    ...held.map(({ task_id, reason }) => `${task_id} push held: ${reason}`),
+  ];
 }
 
 export function warnOfFailures({ failed }: Pushes, ctx: Context): void {

@@ -13,7 +13,19 @@ export const LOOP = {
   ownSignals: booleanSetting(
     "keryx.collect_own_signals",
     true,
-    "Make cards of blocked tasks, unread messages, skill candidates, memories to review and health findings.",
+    "Make cards of waiting assistants, blocked tasks, unread messages, skill candidates, memories to review and health findings.",
+  ),
+  waitDelay: integerSetting(
+    "keryx.wait_push_delay_s",
+    30,
+    "How long an assistant waits for you before its card is pushed.",
+    { max: 3600 },
+  ),
+  github: booleanSetting(
+    "keryx.github",
+    false,
+    "Make cards of your failed checks and of requests for your review, through your own `gh`.",
+    guarded,
   ),
   notifyCommand: listSetting(
     "keryx.notify_command",

@@ -17,6 +17,7 @@ import { LOOP } from "./settings.ts";
 
 export const OWN_SOURCE = "perseus";
 export const ASSISTANT_SOURCE = "assistant";
+export const GITHUB_SOURCE = "github";
 const DEFAULT_TIMEOUT_SECONDS = 120;
 const MAX_TIMEOUT_SECONDS = 3600;
 const MAX_EVERY_MINUTES = 525_600;
@@ -35,7 +36,7 @@ export interface Batch {
 
 export interface Collector {
   source: string;
-  builtIn?: "signals";
+  builtIn?: "signals" | "github";
   /** Empty for a built-in one. */
   command: string[];
   enabled: boolean;
@@ -92,9 +93,17 @@ export function listCollectors(ctx: Context): Collector[] {
     timeoutSeconds: 0,
     statePath: statePath(OWN_SOURCE, true),
   };
-  const taken = [OWN_SOURCE, ASSISTANT_SOURCE];
+  const github: Collector = {
+    ...own,
+    source: GITHUB_SOURCE,
+    builtIn: "github",
+    enabled: true,
+    statePath: statePath(GITHUB_SOURCE, true),
+  };
+  const builtIn = ctx.setting(LOOP.github) ? [own, github] : [own];
+  const taken = [ASSISTANT_SOURCE, ...builtIn.map(({ source }) => source)];
   const entries = ctx.setting(LOOP.collectors).map((entry, index) => readEntry(entry, index, taken));
-  return [own, ...entries.map((entry) => ({ ...entry, statePath: statePath(entry.source, isLocal) }))];
+  return [...builtIn, ...entries.map((entry) => ({ ...entry, statePath: statePath(entry.source, isLocal) }))];
 }
 
 const STATE = new StoredJson<CollectorState>({
@@ -165,7 +174,7 @@ function untrustedSources(ctx: Context): SourceStatus[] {
   return entries.map((entry, index) => sourceStatus(readEntry(entry, index, []), never, "UNTRUSTED"));
 }
 
-/** The collectors of `keryx collect`, the built-in one first. Hermes's cron jobs are not among them. */
+/** The collectors of `keryx collect`, the built-in ones first. Hermes's cron jobs are not among them. */
 export function listSources(ctx: Context): SourceStatus[] {
   const running = listCollectors(ctx).map((collector) => {
     const last = history(collector);

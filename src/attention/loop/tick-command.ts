@@ -5,12 +5,14 @@ import { describeError } from "../../system/failure.ts";
 import { capLines, plural } from "../../text/markdown.ts";
 import { resolveDefaults } from "../cards/default-resolve.ts";
 import { withInbox } from "../cards/store.ts";
+import { proposeUnasked } from "../policy/unasked-proposals.ts";
 import { collect } from "./collect.ts";
 import { collectedLines } from "./commands.ts";
 import type { tickCommand } from "./declarations.ts";
-import { pushDue } from "./push.ts";
+import { pushDue, pushLines } from "./push.ts";
 import { sendDueDigests } from "./send-digest.ts";
 import { LOOP } from "./settings.ts";
+import { endStaleWaits } from "./waits.ts";
 import { flagCrashedRuns, type Run } from "./work.ts";
 import { runLine, workRound } from "./work-command.ts";
 
@@ -48,6 +50,8 @@ export async function tick(args: TickArgs, ctx: Context): Promise<Report> {
   const data = await withInbox(ctx, async (inbox) => {
     const collectors = (await step("collect", collect(inbox, { onlyDue: true }))) ?? [];
     const resolved = (await step("timeouts", resolveDefaults(inbox, false)))?.resolved ?? [];
+    const proposals = (await step("proposals", proposeUnasked(inbox))) ?? [];
+    await step("waits", endStaleWaits(inbox));
     const runs: Run[] = (await step("crashed runs", flagCrashedRuns(inbox))) ?? [];
     const pushes = (await step("pushes", pushDue(inbox))) ?? { sent: [], held: [], failed: [] };
     const digests = (await step("digest", sendDueDigests(inbox))) ?? [];
@@ -57,20 +61,19 @@ export async function tick(args: TickArgs, ctx: Context): Promise<Report> {
         "work",
         workRound(inbox, (run) => runs.push(run)),
       );
-    return { collectors, resolved, runs, pushes, digests };
+    return { collectors, resolved, proposals, runs, pushes, digests };
   });
-  const { collectors, resolved, runs, pushes, digests } = data;
+  const { collectors, resolved, proposals, runs, pushes, digests } = data;
   const ok = errors.length + pushes.failed.length === 0 && collectors.every(({ status }) => status !== "failed");
   const lines = [
     ...errors.map(({ step, error }) => `${step} failed: ${error}`),
-    ...pushes.failed.map(({ task_id, error }) => `${task_id} push failed: ${error}`),
+    ...pushLines(pushes),
     ...collectors
       .filter(({ status, cards, withdrawn }) => status !== "ok" || cards.length + withdrawn.length > 0)
       .flatMap(collectedLines),
     ...resolved.map(({ task_id, status }) => `${task_id} timed out and is ${status}`),
+    ...proposals.map(({ id, title }) => `${id} proposed: ${title}`),
     ...runs.map(runLine),
-    ...pushes.sent.map((id) => `${id} pushed`),
-    ...pushes.held.map(({ task_id, reason }) => `${task_id} push held: ${reason}`),
     ...digests
       .filter(({ sent }) => sent)
       .map(({ cadence, items }) => `${cadence} digest sent: ${plural(items.length, "item")}`),

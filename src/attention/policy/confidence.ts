@@ -8,7 +8,7 @@ import {
   isValid,
   type ValidRecord,
 } from "../board/record.ts";
-import { type Band, COPY_VIA, namesPerson, stamp } from "../cards/vocabulary.ts";
+import { type Band, COPY_VIA, IRRELEVANT_VIA, namesPerson, stamp } from "../cards/vocabulary.ts";
 
 /** Confidence is worked out from this many of the newest decisions, so judging a card costs the same on any board. */
 export const CONFIDENCE_WINDOW = 200;
@@ -53,7 +53,8 @@ export function signalsOf(record: ValidRecord): Signal[] {
     if (!isChoice(event) || event.taken_back) continue;
     const { kind, doc, at } = event;
     if (kind === "dismissal-decision") {
-      if (namesPerson(doc.dismissed_by, doc.dismissed_via)) signals.push({ kind: "dismissal", at });
+      if (namesPerson(doc.dismissed_by, doc.dismissed_via) && doc.dismissed_via !== IRRELEVANT_VIA)
+        signals.push({ kind: "dismissal", at });
     } else if (doc.approved_via === COPY_VIA) isCopy = true;
     else if (namesPerson(doc.approved_by, doc.approved_via))
       approval = { kind: isOverride(record.card, doc.selected_option_id) ? "override" : "approval", at };

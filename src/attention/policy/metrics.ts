@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { silentRunOf } from "../board/fate.ts";
 import { approvalOf, type CardRecord, isValid, outcomeOf, verdictOf } from "../board/record.ts";
-import { GATE_CLASS, isOwnClass, stamp } from "../cards/vocabulary.ts";
+import { GATE_CLASS, isOwnClass, stamp, WAIT_CLASS } from "../cards/vocabulary.ts";
 import { regretsOf, signalsOf } from "./confidence.ts";
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
@@ -57,9 +57,9 @@ function share(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
 }
 
-/** Proposals and undos are about Keryx itself, and say nothing of how well cards are judged. */
+/** Proposals, undos and waiting assistants say nothing of how well cards are judged. */
 export function isMeasured({ card }: CardRecord): boolean {
-  return !card || !isOwnClass(card.class) || card.class === GATE_CLASS;
+  return !card || card.class === GATE_CLASS || !(isOwnClass(card.class) || card.class === WAIT_CLASS);
 }
 
 /** `window` selects events by their time, so an old card counts if something happened to it within the window. */

@@ -1,11 +1,12 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { isPerson } from "../../core/person.ts";
 import { jsonReport, readDocument } from "../cards/document-commands.ts";
 import { formatPolicy, formatScan } from "../cards/format.ts";
 import { withInbox } from "../cards/store.ts";
 import { check, requireValid } from "../cards/validate.ts";
 import type { policyRevokeCommand, policyScanCommand, policyShowCommand } from "../feature.ts";
-import { applyProposal, proposeRevocation, proposeRule, scanPolicy, showPolicy } from "./policy.ts";
+import { applyProposal, proposeRevocation, proposeRule, scanPolicy, showPolicy, stopRule } from "./policy.ts";
 
 export async function show({ collector }: ArgsOf<typeof policyShowCommand>, ctx: Context): Promise<Report> {
   const data = await withInbox(ctx, (inbox) => showPolicy(inbox, collector));
@@ -24,7 +25,11 @@ export async function propose({ file }: { file: string }, ctx: Context): Promise
 }
 
 export async function revoke({ collector, rule }: ArgsOf<typeof policyRevokeCommand>, ctx: Context): Promise<Report> {
-  return jsonReport(await withInbox(ctx, (inbox) => proposeRevocation(inbox, collector, rule)));
+  return withInbox(ctx, async (inbox) => {
+    // First, so that the rule stops even if the board refuses the card.
+    if (isPerson(ctx.env)) stopRule(inbox, collector, rule);
+    return jsonReport(await proposeRevocation(inbox, collector, rule));
+  });
 }
 
 export async function apply({ id }: { id: string }, ctx: Context): Promise<Report> {

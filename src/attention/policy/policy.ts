@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { plural } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
-import { WAITING } from "../board/board.ts";
+import { type Task, WAITING } from "../board/board.ts";
 import { approvalOf, eventsOf, isValid } from "../board/record.ts";
 import { type Created, storeAfresh } from "../cards/create.ts";
 import { loggedOutcome } from "../cards/runs.ts";
@@ -10,7 +10,7 @@ import { commentsFor, decidedRecords, getValidRecord, type Inbox, thresholdsOf }
 import { APPLY_ACTOR, PROPOSAL_CLASSES, sourceOf, stamp } from "../cards/vocabulary.ts";
 import { CONFIDENCE_WINDOW, type TrackRecord, trackRecords } from "./confidence.ts";
 import { decide, primaryOption } from "./disposition.ts";
-import { changeRules, collectorNamed, readPolicy } from "./policy-file.ts";
+import { changeRules, collectorNamed, collectorsWithPolicy, readPolicy } from "./policy-file.ts";
 import {
   type Evidence,
   governingRule,
@@ -96,14 +96,20 @@ function evidenceOf(track: TrackRecord | undefined): string {
   return `${since}: ${plural(track.approved_since_reset, "approval")} and ${plural(track.overridden_since_reset, "override")}.`;
 }
 
-export async function scanPolicy(inbox: Inbox, name: string, preview: boolean): Promise<Scan> {
+/** Makes no card of a proposal that `isWanted` turns down. */
+export async function scanPolicy(
+  inbox: Inbox,
+  name: string,
+  preview: boolean,
+  isWanted: (proposal: Proposal, track: TrackRecord | undefined) => boolean = () => true,
+): Promise<Scan> {
   const { collector, exists, rules, track_record, proposals } = await showPolicy(inbox, name);
   const tracks = new Map(Object.entries(track_record));
   const scan = { collector, preview, policy_exists: exists, proposals };
   if (preview) return scan;
   await withdrawVoidProposals(inbox, collector);
   const created: Created[] = [];
-  for (const intent of proposals) {
+  for (const intent of proposals.filter((each) => isWanted(each, tracks.get(each.class)))) {
     created.push(
       await propose(inbox, {
         collector,
@@ -151,6 +157,20 @@ export function proposeRevocation(inbox: Inbox, name: string, ruleId: string): P
     rule,
     target: "revoked",
   });
+}
+
+/** A rule in shadow does nothing, and can be made active again if the person turns the revocation down. */
+export function stopRule({ ctx }: Inbox, name: string, ruleId: string): void {
+  const isRunning = ({ id, state }: Rule): boolean => id === ruleId && state === "active";
+  const collector = collectorNamed(name);
+  if (!readPolicy(ctx, collector).policy.rules.some(isRunning)) return;
+  changeRules(ctx, collector, (rules) => rules.map((rule) => (isRunning(rule) ? { ...rule, state: "shadow" } : rule)));
+}
+
+/** Those that have a policy or a card. */
+export function collectorsAmong(tasks: readonly Task[], { ctx }: Inbox): string[] {
+  const names = new Set([...collectorsWithPolicy(ctx), ...tasks.map((task) => task.created_by ?? "")]);
+  return [...names].filter((each) => /^keryx-[\w.:-]+$/.test(each)).sort();
 }
 
 export interface Applied {

@@ -10,8 +10,12 @@ import { governingRule } from "./promotion.ts";
 import { changeIn } from "./proposals.ts";
 
 /** A quick test, which spares reading the other cards. */
-export function isWaitingProposal({ status, body }: Task): boolean {
-  return WAITING.includes(status) && Boolean(body?.includes('"class":"policy:rule-'));
+export function isProposal({ body }: Task): boolean {
+  return Boolean(body?.includes('"class":"policy:rule-'));
+}
+
+export function isWaitingProposal(task: Task): boolean {
+  return WAITING.includes(task.status) && isProposal(task);
 }
 
 /** Removing a rule is never void, since a person can always stop automation. */

@@ -6,8 +6,7 @@ import { type Inbox, thresholdsOf } from "../cards/store.ts";
 import { type Disposition, isOwnClass } from "../cards/vocabulary.ts";
 import type { Thresholds } from "../policy/confidence.ts";
 import { computeMetrics, isMeasured, type Metrics } from "../policy/metrics.ts";
-import { type PolicyView, showPolicy } from "../policy/policy.ts";
-import { collectorsWithPolicy } from "../policy/policy-file.ts";
+import { collectorsAmong, type PolicyView, showPolicy } from "../policy/policy.ts";
 import { isWaitingProposal } from "../policy/void-proposals.ts";
 
 /** Every zone's midnight falls on a quarter of an hour, so the day is worked out once for each. */
@@ -35,10 +34,9 @@ export interface Activity {
 
 export async function policies(inbox: Inbox): Promise<Policies> {
   const tasks = await inbox.board.list();
-  const names = new Set([...collectorsWithPolicy(inbox.ctx), ...tasks.map((task) => task.created_by ?? "")]);
   const proposed = tasks.filter(isWaitingProposal);
   const collectors: CollectorPolicy[] = [];
-  for (const name of [...names].filter((each) => /^keryx-[\w.:-]+$/.test(each)).sort()) {
+  for (const name of collectorsAmong(tasks, inbox)) {
     const view = await showPolicy(inbox, name);
     const tracks = Object.entries(view.track_record).filter(([each]) => !isOwnClass(each));
     const waiting = proposed.filter((task) => task.created_by === name).map(({ id, title }) => ({ id, title }));

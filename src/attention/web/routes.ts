@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { cancelCard, dismissCard, executeCard, markReviewed, recordRegret } from "../cards/decisions.ts";
+import { cancelCard, dismissCard, dismissCards, executeCard, markReviewed, recordRegret } from "../cards/decisions.ts";
 import type { Inbox } from "../cards/store.ts";
 import { undoCard } from "../cards/undo.ts";
 import { allSources } from "../hermes/cron.ts";
@@ -17,6 +17,7 @@ const MAX_DAYS = 90;
 
 const text = z.nullish(z.string());
 const id = z.string().check(z.regex(/\S/, "is required"));
+const DISMISSAL = { reason: text, irrelevant: z._default(z.boolean(), false) };
 
 function count(fallback: number, max: number) {
   const isWithin = (value: number): boolean => Number.isInteger(value) && value >= 1 && value <= max;
@@ -53,7 +54,19 @@ export const ROUTES: Readonly<Record<string, Route>> = {
     },
   },
   "POST /api/tasks/:name/dismiss": {
-    run: ({ inbox, name, input }) => dismissCard(inbox, name, fieldsOf(input, { reason: text }).reason),
+    run({ inbox, name, input }) {
+      const { reason, irrelevant } = fieldsOf(input, DISMISSAL);
+      return dismissCard(inbox, name, reason, irrelevant);
+    },
+  },
+  "POST /api/dismiss": {
+    run({ inbox, input }) {
+      const { ids, reason, irrelevant } = fieldsOf(input, {
+        ...DISMISSAL,
+        ids: z.array(id).check(z.maxLength(MAX_ROWS, `must have at most ${MAX_ROWS} items`)),
+      });
+      return dismissCards(inbox, ids, reason, irrelevant);
+    },
   },
   "POST /api/tasks/:name/regret": {
     run({ inbox, name, input }) {

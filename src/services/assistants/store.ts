@@ -7,7 +7,15 @@ import { unknownChoice } from "../../text/near-miss.ts";
 import type { AdapterRules } from "./adapter.ts";
 import type { ToolGuard } from "./agent-limits.ts";
 
-export const HOOK_EVENTS = ["session-start", "prompt", "pre-compact", "stop"] as const;
+export const HOOK_EVENTS = [
+  "session-start",
+  "prompt",
+  "pre-compact",
+  "stop",
+  "notify",
+  "post-tool",
+  "session-end",
+] as const;
 export type HookEvent = (typeof HOOK_EVENTS)[number];
 
 /** Where an assistant looks for one kind of file. The first of each list is the one to write to. */

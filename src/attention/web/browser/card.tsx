@@ -1,8 +1,9 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { WAIT_CLASS } from "../../cards/vocabulary.ts";
 import type { CardView } from "../card-view.ts";
 import type { ListName } from "../listings.ts";
 import { call, useLoaded } from "./api.ts";
-import { Decide, Malformed } from "./decide.tsx";
+import { Decide, Malformed, Waiting } from "./decide.tsx";
 import { Grounds, History } from "./grounds.tsx";
 import { Badges, Pending, When } from "./parts.tsx";
 import { Review } from "./review.tsx";
@@ -94,6 +95,7 @@ export function CardPane({ id, list, isListed, onDecided }: Props) {
     );
   const { judged } = view;
   const card = judged?.card;
+  const isWait = view.is_waiting && card?.class === WAIT_CLASS;
   const handle = { view, note, setNote, picked, pick, takesKeys, send };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it
@@ -110,8 +112,11 @@ export function CardPane({ id, list, isListed, onDecided }: Props) {
       <h2 id="card-title">{card?.title ?? view.title}</h2>
       {card && <p class="text">{card.summary}</p>}
       {!judged && <Malformed {...handle} />}
-      {judged && (view.is_waiting ? <Decide {...handle} judged={judged} /> : <Review {...handle} judged={judged} />)}
-      {judged && <Grounds view={view} judged={judged} />}
+      {isWait && <Waiting {...handle} />}
+      {judged &&
+        !isWait &&
+        (view.is_waiting ? <Decide {...handle} judged={judged} /> : <Review {...handle} judged={judged} />)}
+      {judged && !isWait && <Grounds view={view} judged={judged} />}
       <History view={view} />
     </article>
   );

@@ -1,16 +1,18 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Listing, ListName } from "../listings.ts";
-import { useLoaded } from "./api.ts";
+import type { Acted } from "../../cards/decisions.ts";
+import type { Listing, ListName, Row } from "../listings.ts";
+import { call, useLoaded } from "./api.ts";
 import { CardPane } from "./card.tsx";
-import { Empty, Pending } from "./parts.tsx";
+import { Action, Empty, Pending } from "./parts.tsx";
 import { linkTo, Rows } from "./rows.tsx";
-import { useKeys, useShell } from "./shell.ts";
+import { type Notice, useKeys, useShell } from "./shell.ts";
 import { plural } from "./words.ts";
 
 const PAGE_ROWS = 50;
 const MAX_ROWS = 1000;
 /** More rows are loaded when the open card is this near the last. */
 const ROWS_AHEAD = 10;
+const TITLES_SHOWN = 3;
 /** The list and a card fit side by side. */
 const WIDE = matchMedia("(width > 60rem)");
 
@@ -28,6 +30,30 @@ function NoCards({ list, query }: { list: ListName; query: string }) {
       </p>
     </Empty>
   );
+}
+
+/** Acts on the rows that were listed when it was pressed, and on no card that arrives later. */
+function ClearAll({ rows, onCleared }: { rows: Row[]; onCleared(): void }) {
+  const { ask, send } = useShell();
+  const clear = async (): Promise<Notice> => {
+    const { cards } = await call<{ cards: Acted[] }>("dismiss", { ids: rows.map(({ id }) => id), irrelevant: true });
+    onCleared();
+    return { text: `Cleared ${plural(cards.filter(({ action }) => action === "archived").length, "card")}` };
+  };
+  const more = rows.length > TITLES_SHOWN ? [`And ${rows.length - TITLES_SHOWN} more.`] : [];
+  const askFirst = (): void =>
+    ask({
+      title: `Clear ${plural(rows.length, "card")} as no longer relevant?`,
+      lines: [
+        ...rows.slice(0, TITLES_SHOWN).map(({ title }) => title),
+        ...more,
+        "They go to the archive, and confidence stays as it is.",
+      ],
+      confirm: "Yes, clear them",
+      isGrave: true,
+      onConfirm: () => send(clear),
+    });
+  return <Action run={askFirst}>Clear {rows.length}…</Action>;
 }
 
 /** A list beside the open card. On a phone, one or the other. */
@@ -70,6 +96,11 @@ export function Cards({ list, id }: { list: ListName; id: string | undefined }) 
     setDecided({ of: data, ids: [...(decided.of === data ? decided.ids : []), done] });
     if (location.hash === linkTo(list, done)) show((open[position + 1] ?? open[position - 1])?.id);
   };
+  const clearShown = (): void => {
+    hold(undefined);
+    setDecided({ of: data, ids: rows.map((row) => row.id) });
+    show(undefined);
+  };
   useKeys({ j: () => step(1), k: () => step(-1), "/": () => search.current?.focus() });
   // The address names the open card, so no later arrival can take its place.
   useLayoutEffect(() => {
@@ -104,6 +135,7 @@ export function Cards({ list, id }: { list: ListName; id: string | undefined }) 
               {arrived} new
             </button>
           )}
+          {list === "inbox" && open.length > 1 && !isSearching && <ClearAll rows={open} onCleared={clearShown} />}
           {list !== "inbox" && (
             <a href={list === "log" ? "#/archive" : "#/log"}>{list === "log" ? "Archive" : "To review"}</a>
           )}

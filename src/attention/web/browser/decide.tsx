@@ -1,4 +1,4 @@
-import type { Acted } from "../../cards/decisions.ts";
+import type { Acted, Executed } from "../../cards/decisions.ts";
 import type { Option } from "../../cards/schemas.ts";
 import { isOwnClass, PROPOSAL_CLASSES } from "../../cards/vocabulary.ts";
 import type { Judged } from "../card-view.ts";
@@ -12,11 +12,11 @@ function tooLate({ status }: Acted): Notice {
   return { text: `This card was decided elsewhere and is ${status}. Nothing was changed`, isError: true };
 }
 
-function approved(reply: Acted, option: Option): Notice {
-  const { action, status, task_id } = reply;
+function approved(reply: Executed, option: Option): Notice {
+  const { action, status, task_id, result } = reply;
   // Answering a question, or approving the gate of a task, completes its card at once.
   if (action === "promoted" || (action === "approved" && status === "done"))
-    return { text: `Approved: ${option.label}`, card: task_id, canCancel: status === "ready" };
+    return { text: result ?? `Approved: ${option.label}`, card: task_id, canCancel: status === "ready" };
   if (action === "applied") return { text: "The policy is updated" };
   if (action !== "approved") return tooLate(reply);
   return {
@@ -25,11 +25,13 @@ function approved(reply: Acted, option: Option): Notice {
   };
 }
 
-function dismiss({ send, note, view }: OpenCard, canCancel: boolean): void {
+function dismiss({ send, note, view }: OpenCard, canCancel: boolean, irrelevant: boolean = false): void {
   const notice = (reply: Acted): Notice =>
-    reply.action === "archived" ? { text: "Dismissed", card: reply.task_id, canCancel } : tooLate(reply);
+    reply.action === "archived"
+      ? { text: irrelevant ? "Cleared" : "Dismissed", card: reply.task_id, canCancel }
+      : tooLate(reply);
   // Feedback that is left from an earlier approval is no reason for a dismissal.
-  send("dismiss", { reason: note === view.last_approval?.user_feedback ? "" : note }, notice, true);
+  send("dismiss", { reason: note === view.last_approval?.user_feedback ? "" : note, irrelevant }, notice, true);
 }
 
 export function Malformed(handle: OpenCard) {
@@ -39,6 +41,23 @@ export function Malformed(handle: OpenCard) {
       <p class="warning">This card is not valid, so nothing can run from it. Its collector has to correct these:</p>
       <pre class="text">{handle.view.problems.join("\n")}</pre>
       {handle.view.is_waiting && <Action run={() => dismiss(handle, canCancel)}>Dismiss</Action>}
+    </>
+  );
+}
+
+/** There is nothing to decide here, and a button to approve would seem to give the permission. */
+export function Waiting(handle: OpenCard) {
+  const canCancel = useShell().pulse.board === "embedded";
+  const clear = (): void => dismiss(handle, canCancel, true);
+  useKeys({ x: clear }, handle.takesKeys);
+  return (
+    <>
+      <p class="muted">Answer in the assistant’s own window. This card leaves when the conversation goes on.</p>
+      <div class="actions">
+        <Action shortcut="x" run={clear}>
+          Clear it now
+        </Action>
+      </div>
     </>
   );
 }
@@ -84,7 +103,7 @@ export function Decide({ judged, ...handle }: OpenCard & { judged: Judged }) {
       return;
     }
     const run = (): void =>
-      send<Acted>("execute", { option_id: option.id, feedback: note }, (reply) => approved(reply, option), true);
+      send<Executed>("execute", { option_id: option.id, feedback: note }, (reply) => approved(reply, option), true);
     const risks = risksOf(option);
     const isMild = risks.every(([, tone]) => tone === "good");
     const lines = [card.title, risks.map(([text]) => sentence(text)).join(" ")];
@@ -109,6 +128,7 @@ export function Decide({ judged, ...handle }: OpenCard & { judged: Judged }) {
       a: () => approve(true),
       "Ctrl+Enter": () => approve(true),
       d: askToDismiss,
+      x: () => dismiss(handle, canCancel, true),
     },
     handle.takesKeys,
   );
@@ -152,6 +172,9 @@ export function Decide({ judged, ...handle }: OpenCard & { judged: Judged }) {
         </Action>
         <Action shortcut="d" run={judged.track.band === "cold" ? () => dismiss(handle, canCancel) : askToDismiss}>
           Dismiss
+        </Action>
+        <Action shortcut="x" run={() => dismiss(handle, canCancel, true)}>
+          No longer relevant
         </Action>
       </div>
     </>

@@ -9,6 +9,7 @@ const KEYS = [
   ["a", "Approve it. Asks first, unless it affects only you and can be undone"],
   ["f", "Write feedback. Ctrl+Enter approves, Esc leaves the field"],
   ["d", "Dismiss the card"],
+  ["x", "Clear it as no longer relevant"],
   ["z", "Take back the decision that you just made"],
   ["e", "Mark a finished card as reviewed"],
   ["u", "Undo or correct it"],

@@ -2,6 +2,7 @@ import {
   CANCELLED_MARKER,
   DISCARDED_MARKER,
   FLAG_MARKER,
+  IRRELEVANT_VIA,
   isOwnClass,
   REPLACED_MARKER,
   REVIEWED_MARKER,
@@ -92,7 +93,10 @@ function historyLine({ kind, doc }: CardView["events"][number], view: CardView):
     case "execution-decision":
       return [`${who(doc.approved_by)} chose ${label(doc.selected_option_id)}`, doc.user_feedback];
     case "dismissal-decision":
-      return [`${who(doc.dismissed_by)} dismissed it`, doc.reason];
+      return [
+        `${who(doc.dismissed_by)} dismissed it${doc.dismissed_via === IRRELEVANT_VIA ? " as no longer relevant" : ""}`,
+        doc.reason,
+      ];
     case "outcome":
       return doc.delivered_via === TIMEOUT_ACTOR ? undefined : [`Finished ${label(doc.executed_option_id)}`];
     case "regret":

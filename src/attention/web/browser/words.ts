@@ -18,6 +18,7 @@ const FATES: Record<Fate, Label> = {
   silent: ["Ran silently", "accent"],
   defaulted: ["Ran by default", "warn"],
   dismissed: ["Dismissed", ""],
+  irrelevant: ["No longer relevant", ""],
   expired: ["Expired", ""],
   withdrawn: ["Withdrawn", ""],
   replaced: ["Replaced by a copy", ""],
