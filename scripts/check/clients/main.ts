@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { networkInterfaces, tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { cardCheck, waitCheck } from "./checks/attention.ts";
 import { besideCheck, installCheck, renderedCheck } from "./checks/install.ts";
 import { placesCheck } from "./checks/places.ts";
 import { denialsCheck, instructionsCheck } from "./checks/setup.ts";
@@ -21,6 +22,8 @@ const CHECKS: Check[] = [
   teamCheck,
   denialsCheck,
   instructionsCheck,
+  waitCheck,
+  cardCheck,
 ];
 
 /** Qwen Code and pi need this one. */

@@ -95,13 +95,18 @@ export class Trial {
     rmSync(join(this.localBin, "perseus"));
   }
 
-  start<Input extends "pipe" | Buffer = "pipe">(argv: string[], more: object = {}, stdin: Input = "pipe" as Input) {
+  start<Input extends "pipe" | Buffer = "pipe">(
+    argv: string[],
+    more: object = {},
+    stdin: Input = "pipe" as Input,
+    terminal?: Bun.TerminalOptions,
+  ) {
     const PATH = [...(this.hasShortPath ? [] : [this.localBin]), this.bin, this.clientsBin, "/usr/bin", "/bin"].join(
       ":",
     );
     const env = { HOME: this.home, PATH, ...this.client.environment(this.model.url), ...more };
     const limits = { timeout: TIMEOUT_MS, killSignal: "SIGKILL" } as const;
-    return Bun.spawn(argv, { cwd: this.folder, env, stdin, stdout: "pipe", stderr: "pipe", ...limits });
+    return Bun.spawn(argv, { cwd: this.folder, env, stdin, stdout: "pipe", stderr: "pipe", terminal, ...limits });
   }
 
   /** Gives standard output, and throws unless the command succeeds. */
