@@ -77,7 +77,7 @@ test("a proposal needs a person, and is applied once", async () => {
   await inbox.keryx(
     `execute ${(await inbox.keryx("policy revoke keryx-mail --rule r-receipts")).id} --option revoke_rule`,
   );
-  expect(await inbox.keryx(`policy apply ${id}`)).toMatchObject({ action: "already-applied", version: 3 });
+  expect(await inbox.keryx(`policy apply ${id}`)).toMatchObject({ action: "already-applied", version: 4 });
   expect((await inbox.keryx("policy show keryx-mail")).rules).toEqual([]);
 });
 

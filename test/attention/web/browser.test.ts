@@ -365,3 +365,37 @@ test("j goes past the first page, the period outlives a reload, and sources and 
   inbox.box.write({ "~/.perseus/config.yaml": "keryx: [\n" });
   await shown(page, /Not live: .*config\.yaml/);
 });
+
+test("a waiting assistant offers no approval, a built-in card acts at once, and the cards found are cleared together", async () => {
+  const inbox = newInbox({ "tasks/task-1-x.md": "---\nid: task-1\ntitle: Ship\nstatus: blocked\n---\n" });
+  for (const number of [1, 2, 3]) await inbox.keryx("create-card -", JSON.stringify(cardWith(number)));
+  await inbox.keryx("collect");
+  const notification = { session_id: "a", notification_type: "permission_prompt", message: "May I run Bash?" };
+  await inbox.box.perseus(["hook", "notify"], { stdin: JSON.stringify(notification) });
+  const { page, problems } = await open((await serve(inbox.box)).link);
+  await shown(page, "Answer in the assistant’s own window");
+  expect(await page.getByRole("button", { name: /^Approve/ }).count()).toBe(0);
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await inbox.box.perseus(["hook", "post-tool"], { stdin: JSON.stringify(notification) });
+
+  await page.getByRole("link", { name: /^task-1 is blocked/ }).click();
+  await press(page, "Approve: Release it");
+  await shown(page, "task-1 is open again");
+  await settled(page);
+  await inbox.keryx("create-card -", JSON.stringify(cardWith(4, { title: "Another matter", summary: "Kept.", class: "mail:other" })));
+  await page.getByRole("searchbox").fill("Receipt 1");
+  await opened(page, "Receipt 1");
+  await press(page, "No longer relevant");
+  await settled(page);
+  await page.getByRole("searchbox").fill("Receipt");
+  await press(page, "Clear 2…");
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await press(page, "Yes, clear them");
+  await shown(page, "Cleared 2 cards");
+  await page.getByRole("searchbox").fill("");
+  await opened(page, "Another matter");
+  expect(await titles(page)).toEqual(["Another matter"]);
+  await page.evaluate(() => location.assign("#/archive"));
+  await page.locator(".row", { hasText: "No longer relevant" }).nth(2).waitFor();
+  expect(problems).toEqual([]);
+});
