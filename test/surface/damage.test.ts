@@ -127,6 +127,7 @@ const JSON_FORMATS = [
     "keryx policy show keryx-mail",
   ],
   ["Collector state", "collectors/mail.json", collector, "keryx collect mail"],
+  ["Waiting conversation", "waits/*.json", fed("hook notify", { session_id: "one", message: "May I?" })],
   ["Digest clock", "digest.json", notifier, "keryx tick"],
   ["Hermes plugin record", "perseus.json", (box) => void addHermes(box), "keryx setup"],
   ["Review state", ".consolidate_state.json", ...ARCHIVE, "archive consolidate"],
