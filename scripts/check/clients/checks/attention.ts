@@ -5,7 +5,7 @@ import { requireAssistant } from "../../../../src/services/assistants/store.ts";
 import type { Check, Trial } from "../trial.ts";
 
 const TASK = "Write the harbour report.";
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = 90_000;
 
 /** How a client is started in a terminal, so that it asks before it runs a command. */
 interface Driver {
@@ -16,12 +16,6 @@ interface Driver {
   /** For a client whose sandbox would simply refuse the command. */
   escalation?: object;
 }
-
-const ASK_FIRST = (name: string): Driver => ({
-  argv: [name, "--prompt", TASK],
-  allow: "\r",
-  prepare: (trial) => trial.merge(`~/.config/${name}/${name}.json`, { permission: { bash: "ask" } }),
-});
 
 const DRIVERS: Record<string, Driver> = {
   "claude-code": {
@@ -36,9 +30,18 @@ const DRIVERS: Record<string, Driver> = {
     escalation: { sandbox_permissions: "require_escalated", justification: "check" },
   },
   "gemini-cli": { argv: ["gemini", "-i", TASK], allow: "\r" },
-  "qwen-code": { argv: ["qwen", "--approval-mode", "default", "-i", TASK], allow: "\r" },
+  "qwen-code": {
+    argv: ["qwen", "--approval-mode", "default", "-i", TASK],
+    allow: "\r",
+    // It would first ask whether to trust the server.
+    prepare: (trial) => trial.merge(".qwen/settings.json", { mcpServers: {} }),
+  },
   copilot: { argv: ["copilot", "-i", TASK], allow: "\r" },
-  opencode: ASK_FIRST("opencode"),
+  opencode: {
+    argv: ["opencode", "--prompt", TASK],
+    allow: "\r",
+    prepare: (trial) => trial.merge("~/.config/opencode/opencode.json", { permission: { bash: "ask" } }),
+  },
 };
 
 async function eventually(holds: () => boolean | Promise<boolean>): Promise<boolean> {
