@@ -382,7 +382,10 @@ test("a waiting assistant offers no approval, a built-in card acts at once, and 
   await press(page, "Approve: Release it");
   await shown(page, "task-1 is open again");
   await settled(page);
-  await inbox.keryx("create-card -", JSON.stringify(cardWith(4, { title: "Another matter", summary: "Kept.", class: "mail:other" })));
+  await inbox.keryx(
+    "create-card -",
+    JSON.stringify(cardWith(4, { title: "Another matter", summary: "Kept.", class: "mail:other" })),
+  );
   await page.getByRole("searchbox").fill("Receipt 1");
   await opened(page, "Receipt 1");
   await press(page, "No longer relevant");

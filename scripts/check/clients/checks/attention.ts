@@ -82,7 +82,7 @@ export const waitCheck: Check = {
       // Some wait to be told where the cursor is.
       if (text.includes("\x1b[6n")) terminal.write("\x1b[1;1R");
     };
-    const child = trial.start(driver.argv, { TERM: "xterm-256color" }, { cols: 120, rows: 40, data });
+    const child = trial.start(driver.argv, { TERM: "xterm-256color" }, "pipe", { cols: 120, rows: 40, data });
     const waiting = (): Promise<{ title: string }[]> => keryx(trial, "list", "--status", "blocked");
     const title = `${requireAssistant(client.name).title} waits for your permission in project`;
     try {
