@@ -386,7 +386,7 @@ test("a waiting assistant offers no approval, a built-in card acts at once, and 
     "create-card -",
     JSON.stringify(cardWith(4, { title: "Another matter", summary: "Kept.", class: "mail:other" })),
   );
-  await page.getByRole("searchbox").fill("Receipt 1");
+  await page.getByRole("link", { name: /^Receipt 1/ }).click();
   await opened(page, "Receipt 1");
   await press(page, "No longer relevant");
   await settled(page);

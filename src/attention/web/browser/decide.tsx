@@ -47,8 +47,8 @@ export function Malformed(handle: OpenCard) {
 
 /** There is nothing to decide here, and a button to approve would seem to give the permission. */
 export function Waiting(handle: OpenCard) {
-  const canCancel = useShell().pulse.board === "embedded";
-  const clear = (): void => dismiss(handle, canCancel, true);
+  // Taken back after its conversation went on, the card would never leave.
+  const clear = (): void => dismiss(handle, false, true);
   useKeys({ x: clear }, handle.takesKeys);
   return (
     <>
