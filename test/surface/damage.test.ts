@@ -52,6 +52,10 @@ const talk = (box) => {
 };
 const ARCHIVE = [talk, "archive init", "archive export"];
 const START = fed("hook session-start --host claude-code", { session_id: "one" });
+const REMOVAL = [
+  (box) => box.write({ "CLAUDE.md": "Start in `src/intake.js`.\n", "src/intake.js": "start();\n", "src/a.js": "" }),
+  (box) => box.sh("git init -q && git add -A && git commit -qm a && git rm -q src/intake.js && git commit -qm b"),
+];
 const PROGRESS = { stage: "working", round: 0 };
 const collector = config({ keryx: { collectors: [{ name: "mail", command: ["echo", '{"cards":[]}'] }] } });
 const notifier = config({ keryx: { notify_target: "desktop" } });
@@ -141,6 +145,13 @@ const JSON_FORMATS = [
       }),
     (box) => box.sh("git init -q && git add -A"),
     "render a.md",
+  ],
+  ["What git said of removed paths", "verify/*.history.json", ...REMOVAL, "verify"],
+  [
+    "What git said of removed paths, and the start hook's last findings",
+    "verify/*.claude-code.json",
+    ...REMOVAL,
+    START,
   ],
   ["Statement cache", "statements-*.json", ...ARCHIVE, "archive consolidate"],
 ];
