@@ -283,7 +283,7 @@ export const CLIENTS: Client[] = [
     resume(prompt, trial) {
       const files = new Bun.Glob("**/*.jsonl").scanSync({ cwd: join(trial.home, ".factory/sessions"), absolute: true });
       const last = [...files].sort((a, b) => Bun.file(a).lastModified - Bun.file(b).lastModified).at(-1) ?? "";
-      return ["droid", "exec", "--session-id", basename(last, ".jsonl"), prompt];
+      return ["droid", "exec", "-m", "custom:m-0", "--session-id", basename(last, ".jsonl"), prompt];
     },
     shell: (command) => ({
       name: "Execute",

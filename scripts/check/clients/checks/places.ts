@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Check, Trial, Verdict } from "../trial.ts";
 import { count, firstRequest } from "./install.ts";
 
+const HAND_WRITTEN = "Moor at the eastern quay.";
 const STEADY = "Sign every commit with your own key.";
 
 /** Neither a hook nor a tool may give another worktree's value. Where the live value cannot arrive, `inspect` must say so. */
@@ -19,7 +20,10 @@ async function arrives(trial: Trial, folder: string, resume?: (prompt: string) =
   const requests = await trial.ask("Say hello.", resume);
   const first = firstRequest(requests);
   if (first === undefined || requests.join().includes(elsewhere)) return false;
-  if (JSON.parse(report).assistants[0].context === "none") return count(first, here) === 0 && "gap";
+  const { context, files } = JSON.parse(report).assistants[0];
+  const isListed = files.some(({ path, tokens }) => path === "AGENTS.md" && tokens > 0);
+  if (count(first, HAND_WRITTEN) !== Number(isListed)) return false;
+  if (context === "none") return count(first, here) === 0 && "gap";
   return count(first, here) === 1 && count(first, STEADY) === 1;
 }
 
@@ -36,6 +40,7 @@ export const placesCheck: Check = {
     await git("init", "--quiet");
     trial.write(".perseus/context.md", `@perseus\n## Rules\n${STEADY}\n\n## Release\n@read release.txt\n`);
     trial.write("release.txt", "none");
+    trial.write("AGENTS.md", HAND_WRITTEN);
     trial.write("pkg/index.js", "");
     await perseus(project, "install");
     await git("add", "--all");
