@@ -1,11 +1,9 @@
 import { describe, expect, test } from "bun:test";
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { COMMON_FLAGS, parseArguments } from "../../src/cli/arguments.ts";
 import { route } from "../../src/cli/route.ts";
 import { paramName } from "../../src/core/params.ts";
 import { FEATURES } from "../../src/registry.ts";
-import { ROOT, useSandboxes } from "../support/sandbox.ts";
+import { useSandboxes } from "../support/sandbox.ts";
 import { PAGES, perseusCalls, shellLines } from "./pages.ts";
 
 const sandbox = useSandboxes();
@@ -47,26 +45,6 @@ async function sourceProblems(text) {
     .map(({ message }) => `${message}, in:\n${text}`);
 }
 
-function anchorsOf({ prose }) {
-  const slug = (heading) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\p{L}\d _-]/gu, "")
-      .replaceAll(" ", "-");
-  return [...prose.matchAll(/^#+ (.+)$/gm)].map(([, heading]) => slug(heading));
-}
-
-function brokenLinks({ name, prose }) {
-  const links = [...prose.replace(/`[^`\n]*`/g, "").matchAll(/\]\(([^)\s]+)\)/g)].map(([, link]) => link);
-  return links.filter((link) => {
-    if (/^\w+:/.test(link)) return false;
-    const [file, anchor] = link.split("#");
-    const path = file === "" ? join(ROOT, name) : join(ROOT, dirname(name), file);
-    const page = PAGES.find((other) => join(ROOT, other.name) === path);
-    return !existsSync(path) || (anchor !== undefined && page !== undefined && !anchorsOf(page).includes(anchor));
-  });
-}
-
 describe.each(PAGES.map((page) => [page.name, page]))("%s", (_, page) => {
   test("its command lines route and bind", () => {
     const mentions = [...page.prose.matchAll(/`(perseus [^`\n]+)`/g)]
@@ -81,13 +59,10 @@ describe.each(PAGES.map((page) => [page.name, page]))("%s", (_, page) => {
     );
     expect((await Promise.all(sources.map(({ text }) => sourceProblems(text)))).flat()).toEqual([]);
   });
-
-  test("its links lead somewhere", () => expect(brokenLinks(page)).toEqual([]));
 });
 
 test("these checks notice a wrong example", async () => {
   const wrong = ["perseus rendr", "x | perseus render --budget lots", "perseus keryx shw 1", "perseus checkpoint"];
   expect(problemsIn(wrong, false)).toHaveLength(wrong.length);
   expect(await sourceProblems('@raed "a.md"\n@git comits=2\n')).toHaveLength(2);
-  expect(brokenLinks({ name: "README.md", prose: "[a](gone.md) [b](spec/files.md#gone)" })).toHaveLength(2);
 });

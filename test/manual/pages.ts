@@ -14,10 +14,11 @@ function split(text) {
 
 const specPages = readdirSync(join(ROOT, "spec")).filter((name) => name.endsWith(".md"));
 
-export const PAGES = ["README.md", ...specPages.sort().map((name) => `spec/${name}`)].map((name) => ({
-  name,
-  ...split(readFileSync(join(ROOT, name), "utf8")),
-}));
+export function readPage(name) {
+  return { name, ...split(readFileSync(join(ROOT, name), "utf8")) };
+}
+
+export const PAGES = ["README.md", ...specPages.sort().map((name) => `spec/${name}`)].map(readPage);
 
 /** The arguments of each `perseus` call in a shell line, split and unquoted as a shell would. */
 export function perseusCalls(line) {

@@ -1,36 +1,21 @@
 import { expect, test } from "bun:test";
 import { useSandboxes } from "../support/sandbox.ts";
+import { harbour } from "./harbour.ts";
 import { PAGES, perseusCalls, shellLines } from "./pages.ts";
 
 const sandbox = useSandboxes();
 const { blocks } = PAGES.find(({ name }) => name === "README.md");
 
-/** The project that the first example shows. */
-async function harbour() {
-  const scripts = { build: "tsc", test: "vitest" };
-  const box = sandbox({
-    "package.json": JSON.stringify({ name: "harbour", version: "3.1.4", packageManager: "pnpm@10.0.0", scripts }),
-    "tsconfig.json": "{}",
-    "berths.ts": "export {};\n",
-  });
-  const { code } = await box.sh(
-    `git init -qb main && git add -A && git commit -qm "Add the berth planner" &&
-     echo "// tides" > tides.ts && git add -A && git commit -qm "Read tide tables" && echo "// more" >> tides.ts`,
-  );
-  expect(code).toBe(0);
-  return box;
-}
-
 test("the first source renders to the output shown", async () => {
   const first = blocks.findIndex(({ text }) => text.startsWith("@perseus"));
-  const box = await harbour();
+  const box = await harbour(sandbox());
   box.write({ ".git/info/exclude": ".perseus/\n", ".perseus/context.md": blocks[first].text });
   const anyCommit = (text) => text.replace(/^[0-9a-f]{7,} \d{4}-\d\d-\d\d /gm, "COMMIT ");
   expect(anyCommit((await box.perseus(["render"])).stdout)).toBe(anyCommit(blocks[first + 1].text));
 });
 
 test("the quick start fills a block in AGENTS.md and leaves the author's text alone", async () => {
-  const box = await harbour();
+  const box = await harbour(sandbox());
   box.write({ "AGENTS.md": "# Rules\n\nMind the tide.\n", ".claude/settings.json": "{}\n" });
   const callsOf = (block) => shellLines(block).flatMap(perseusCalls);
   const calls = blocks.map(callsOf).find((lines) => lines.some(([name]) => name === "quickstart"));
