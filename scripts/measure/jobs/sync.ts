@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
-import type { Sandbox } from "../../../test/support/sandbox.ts";
+import { BINARY, type Sandbox } from "../../../test/support/sandbox.ts";
 import { type Figure, measure, median, wordSource } from "../harness.ts";
 
 // RULESYNC is the command line of rulesync, installed anywhere, such as "node /opt/rulesync/dist/cli/index.js".
@@ -30,7 +30,38 @@ const OUTPUTS = [
   ".continue",
   ".hermes",
   ".perseus/agents.lock.json",
+  "CLAUDE.md",
+  "AGENTS.md",
+  "opencode.json",
+  "opencode.jsonc",
+  ".cursorignore",
+  ".clineignore",
+  ".codeiumignore",
+  ".continueignore",
 ];
+
+/** The same rules, permissions, hooks and files to ignore, in each tool's own sources. */
+function writeSetUp(box: Sandbox, words: (count: number) => string): void {
+  for (let index = 0; index < 10; index++) {
+    const [head, body] = [index === 0 ? "root: true" : `globs: ["part-${index}/**"]`, words(150)];
+    const text = `---\ndescription: Rule ${index}\n${head}\n---\n${body}\n`;
+    box.write({ [`.perseus/instructions/rule-${index}.md`]: text, [`.rulesync/rules/rule-${index}.md`]: text });
+  }
+  const patterns = (start: string): string[] => Array.from({ length: 15 }, (_, index) => `${start}-${index} *`);
+  const decided = { allow: patterns("build"), deny: patterns("deploy") };
+  const bash = Object.entries(decided).flatMap(([decision, all]) => all.map((pattern) => [pattern, decision]));
+  const rules = Object.entries(decided).map(([decision, all]) => [decision, all.map((pattern) => `Bash(${pattern})`)]);
+  const [matcher, command, ignored] = ["Bash", "./guard.sh", ".env\nsecrets/\n*.pem\n"];
+  box.write({
+    ".perseus/permissions.json": JSON.stringify(Object.fromEntries(rules)),
+    ".rulesync/permissions.json": JSON.stringify({ permission: { bash: Object.fromEntries(bash) } }),
+    ".perseus/hooks.json": JSON.stringify({ PreToolUse: [{ matcher, hooks: [{ command }] }] }),
+    ".rulesync/hooks.json": JSON.stringify({ version: 1, hooks: { preToolUse: [{ matcher, command }] } }),
+    ".perseus/ignore": ignored,
+    ".rulesync/.aiignore": ignored,
+  });
+  Bun.spawnSync([BINARY, "trust", "allow"], { cwd: box.cwd, env: box.env });
+}
 
 export default function suite(box: Sandbox): Figure[] {
   const words = wordSource();
@@ -45,13 +76,14 @@ export default function suite(box: Sandbox): Figure[] {
       [`.rulesync/skills/skill-${index}/SKILL.md`]: text,
     });
   }
+  writeSetUp(box, words);
   const clear = (): void => {
     for (const name of OUTPUTS) rmSync(box.path(name), { recursive: true, force: true });
   };
   const timePeer = (command: string[], before?: () => void): number => {
     before?.();
     const startedAt = performance.now();
-    const flags = ["--targets", Object.values(TARGETS).join(), "--features", "subagents,skills"];
+    const flags = ["--targets", Object.values(TARGETS).join(), "--features", "subagents,skills,rules,permissions,hooks,ignore"];
     const run = Bun.spawnSync([...command, "generate", ...flags], { cwd: box.cwd, env: box.env });
     const ms = performance.now() - startedAt;
     if (run.exitCode === 0 && existsSync(box.path(".codex/agents/agent-29.toml"))) return ms;
@@ -63,7 +95,7 @@ export default function suite(box: Sandbox): Figure[] {
     { name: "no change", expect: ": up to date" },
   ];
   const ours = jobs.map(({ name, ...job }) =>
-    measure(box, `\`agents sync\`, 30 agents and 60 skills: ${name}`, args, { ...job, runs: 11 }),
+    measure(box, `\`agents sync\`, 30 agents, 60 skills and a set-up: ${name}`, args, { ...job, runs: 11 }),
   );
   return ours.map((figure, index) => {
     if (!PEER) return { ...figure, note: "Set RULESYNC to compare" };

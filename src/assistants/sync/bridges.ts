@@ -83,10 +83,20 @@ function keepsFallback(adapter: Adapter, folder: InstructionFolder): boolean {
   return hasFallback(adapter) && ownFiles(adapter, folder).length === 0;
 }
 
+/** Copilot loads GEMINI.md beside AGENTS.md, so Gemini CLI imports the rules there and has none of its own. */
+function wouldDoubleRules(adapter: Adapter, top: InstructionFolder, adapters: readonly Adapter[]): boolean {
+  const both = [adapter.contextFile ?? "", COMMON_FILE];
+  if (both.every((name) => hasText([name], top))) return false;
+  return (
+    adapters.some(({ contextFile }) => contextFile === COMMON_FILE) &&
+    adapters.some((other) => both.every((name) => loadedBy(other, top, both).includes(name)))
+  );
+}
+
 /** An assistant that gets AGENTS.md must not get the rules of its block in a second place. */
-export function withCommonFile(adapter: Adapter, top: InstructionFolder): Adapter {
+export function withCommonFile(adapter: Adapter, top: InstructionFolder, adapters: readonly Adapter[]): Adapter {
   const getsIt = ownKind(adapter)
-    ? keepsFallback(adapter, top) || reachOf(adapter, top).reached.includes(COMMON_FILE)
+    ? keepsFallback(adapter, top) || reachOf(adapter, top).reached.includes(COMMON_FILE) || wouldDoubleRules(adapter, top, adapters)
     : adapter.contextFile !== COMMON_FILE && loadedBy(adapter, top, [COMMON_FILE]).includes(COMMON_FILE);
   return getsIt
     ? { ...adapter, instructionsAlsoRead: [COMMON_FILE, ...(adapter.instructionsAlsoRead ?? [])] }
@@ -173,8 +183,10 @@ export function planBridges(
     if (isTop) addText(bridges, COMMON_FILE, pointers);
     const hasCommon = hasBlock || bridges.blocks.has(folder.way + COMMON_FILE) || folder.files[0]?.name === COMMON_FILE;
     for (const adapter of importers) {
-      const { needed } = reachOf(adapter, folder);
-      const kept = hasCommon && keepsFallback(adapter, folder) ? [COMMON_FILE] : [];
+      const { needed, reached } = reachOf(adapter, folder);
+      const needsRules = isTop && hasRules && adapter.instructionsAlsoRead?.includes(COMMON_FILE);
+      const needsCommon = needsRules || (hasCommon && keepsFallback(adapter, folder));
+      const kept = needsCommon && !reached.includes(COMMON_FILE) ? [COMMON_FILE] : [];
       const names = new Set(needed && !(isCopied && kept[0]) ? [...kept, needed] : kept);
       const path = folder.way + ownKind(adapter)?.files[0];
       addText(bridges, path, [...names].map((name) => `@${name}`).join("\n"));

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isFolder } from "../../system/files.ts";
 import { foldersUnder } from "../../system/walk.ts";
 import { decodeText } from "../../text/decode.ts";
 import { findImports, withoutClosingPunctuation } from "../../text/host-imports.ts";
@@ -53,7 +54,7 @@ function readFolder(way: string, names: readonly string[], disk: Disk, isLocal: 
   const pathOf = (name: string): string => disk.resolve(way + name);
   for (const name of names) {
     const path = pathOf(name);
-    const found = mayHoldOutput(path) ? disk.read(path)?.bytes : undefined;
+    const found = mayHoldOutput(path) && !isFolder(disk.absolute(path)) ? disk.read(path)?.bytes : undefined;
     if (!found) continue;
     const bytes = removeManagedBlock(found, BLOCK, path);
     if (bytes !== found) folder.withBlock.push(way + name);

@@ -3,7 +3,7 @@ import type { ArgsOf } from "../../core/definitions.ts";
 import { isPerson } from "../../core/person.ts";
 import { trustState } from "../../core/trust.ts";
 import { readJournal } from "../../services/owned-files/journal.ts";
-import { Failure } from "../../system/failure.ts";
+import { catchFailure, Failure } from "../../system/failure.ts";
 import { readConfig } from "../../text/config-edit.ts";
 import { decodeText } from "../../text/decode.ts";
 import { valueAt } from "../../text/key-path.ts";
@@ -71,20 +71,23 @@ function withConfiguredNames(adapter: Adapter, disk: Disk): Adapter {
   if (!kind || context?.setting?.effect !== "replace") return adapter;
   const path = disk.resolve(context.setting.files[0] ?? "");
   const found = mayHoldOutput(path) ? disk.read(path) : undefined;
-  const names = found && valueAt(readConfig(decodeText(found.bytes), path), context.setting.key);
+  // A broken file is reported if there is something to write to it.
+  const names = found && valueAt(catchFailure(() => readConfig(decodeText(found.bytes), path)), context.setting.key);
   const files = [names ?? []].flat().map(String);
   if (!files.includes(COMMON_FILE)) return adapter;
   return { ...adapter, contextFile: COMMON_FILE, context: { ...context, kinds: [{ ...kind, files }] } };
 }
 
-function chooseTargets(args: SyncArgs, known: Adapter[], manifest: Manifest, ctx: Context) {
+function chooseTargets(args: SyncArgs, known: Adapter[], manifest: Manifest, top: InstructionFolder, ctx: Context): Record<"selected" | "dropped" | "adapters", Adapter[]> {
   const [named, dropped] = [namedTargets(args.target, known), namedTargets(args.drop, known)];
   manifest.dropped.push(...dropped.map(({ name }) => name));
   manifest.targets = manifest.targets.filter((target) => !dropped.some(({ name }) => name === target));
   const selected = named.length > 0 ? named : defaultTargets(known, manifest, args.user ? "user" : "project", ctx);
   const adapters = known.filter((adapter) => selected.includes(adapter) || manifest.targets.includes(adapter.name));
   for (const adapter of [...adapters, ...dropped]) requireSafeAdapter(adapter, ctx);
-  return { selected, dropped, adapters };
+  const adjusted = new Map([...adapters, ...dropped].map((each) => [each, withCommonFile(each, top, adapters)]));
+  const adjust = (some: Adapter[]): Adapter[] => some.map((each) => adjusted.get(each) ?? each);
+  return { selected: adjust(selected), dropped: adjust(dropped), adapters: adjust(adapters) };
 }
 
 /** One person's own CLAUDE.local.md would hide from Claude Code the AGENTS.md that it relies on. */
@@ -103,10 +106,10 @@ export function planSync(args: SyncArgs, scan: Scan, isLocal: LocalTest, disk: D
   const [top = NO_FOLDER] = folders;
   const known = args.user
     ? userAdapters()
-    : loadAdapters(ctx).map((adapter) => withCommonFile(withConfiguredNames(adapter, disk), top));
+    : loadAdapters(ctx).map((adapter) => withConfiguredNames(adapter, disk));
   namedTargets(args.target, known);
   if (!before) requireSources(args, scan, folders);
-  const { selected, dropped, adapters } = chooseTargets(args, known, manifest, ctx);
+  const { selected, dropped, adapters } = chooseTargets(args, known, manifest, top, ctx);
   manifest.kept = stillKept(manifest.kept, known, disk);
   const kept = [...manifest.kept, ...repeatedRules(sources.rules, adapters, top)];
   const translation = translate(sources, adapters, {

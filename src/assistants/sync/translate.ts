@@ -173,7 +173,9 @@ export function translate(sources: Sources, adapters: readonly Adapter[], around
     translateSkills(job);
     translateCommands(job);
     const block = sections.filter(Boolean).join("\n\n");
-    result.blocks.set(target, adapter.overwritesAtWords ? neutraliseImports(block) : block);
+    const readers = adapters.filter((other) => other.instructionsAlsoRead?.includes(adapter.contextFile ?? ""));
+    const isOverwritten = [adapter, ...readers].some(({ overwritesAtWords }) => overwritesAtWords);
+    result.blocks.set(target, isOverwritten ? neutraliseImports(block) : block);
     result.servers.set(target, translateServers(job));
   }
   return { ...result, files: [...files.values()] };

@@ -81,3 +81,9 @@ test("a rule for one target does not count on another's block", async () => {
   await sync(box, "claude-code,codex");
   expect(box.read(".claude/rules/own.md")).toContain("OWN-3");
 });
+
+test("Copilot, which loads GEMINI.md too, gets a rule once, and Gemini CLI gets its @words whole", async () => {
+  const box = sandbox({ "instructions/style.md": "Use @scope/RULE-1.\n", ".cursorrules/old.txt": "" });
+  expect((await sync(box, "codex,copilot,gemini-cli")).code).toBe(0);
+  for (const name of ["copilot", "gemini-cli"]) expect(count(await loadedBy(box, name), "`@scope/RULE-1`")).toBe(1);
+});

@@ -33,7 +33,7 @@ export function canonicalServer(name: string, given: Json, rules: McpRules, file
   for (const [key, variable] of Object.entries(mapOf(take(rules.byName?.headers)))) headers[key] = reference(variable);
   const bearer = take(rules.byName?.bearer);
   if (bearer) headers.Authorization = `Bearer ${reference(bearer)}`;
-  if (typeof command !== "string" && typeof url !== "string") {
+  if ((typeof command !== "string" || command === "") && typeof url !== "string") {
     throw new Failure(`the server ${name} has no command or URL`, { place: { file }, hint: "Correct or remove it." });
   }
   const isSse = type === "sse" || (!streamed && type !== "http" && /\/sse\/?(?:\?|$)/.test(String(url)));
