@@ -83,7 +83,12 @@ export default function suite(box: Sandbox): Figure[] {
   const timePeer = (command: string[], before?: () => void): number => {
     before?.();
     const startedAt = performance.now();
-    const flags = ["--targets", Object.values(TARGETS).join(), "--features", "subagents,skills,rules,permissions,hooks,ignore"];
+    const flags = [
+      "--targets",
+      Object.values(TARGETS).join(),
+      "--features",
+      "subagents,skills,rules,permissions,hooks,ignore",
+    ];
     const run = Bun.spawnSync([...command, "generate", ...flags], { cwd: box.cwd, env: box.env });
     const ms = performance.now() - startedAt;
     if (run.exitCode === 0 && existsSync(box.path(".codex/agents/agent-29.toml"))) return ms;

@@ -96,7 +96,9 @@ function wouldDoubleRules(adapter: Adapter, top: InstructionFolder, adapters: re
 /** An assistant that gets AGENTS.md must not get the rules of its block in a second place. */
 export function withCommonFile(adapter: Adapter, top: InstructionFolder, adapters: readonly Adapter[]): Adapter {
   const getsIt = ownKind(adapter)
-    ? keepsFallback(adapter, top) || reachOf(adapter, top).reached.includes(COMMON_FILE) || wouldDoubleRules(adapter, top, adapters)
+    ? keepsFallback(adapter, top) ||
+      reachOf(adapter, top).reached.includes(COMMON_FILE) ||
+      wouldDoubleRules(adapter, top, adapters)
     : adapter.contextFile !== COMMON_FILE && loadedBy(adapter, top, [COMMON_FILE]).includes(COMMON_FILE);
   return getsIt
     ? { ...adapter, instructionsAlsoRead: [COMMON_FILE, ...(adapter.instructionsAlsoRead ?? [])] }

@@ -25,7 +25,9 @@ export const TOP_NAMES = [
 ];
 /** What lies in these is about some other project. */
 const NOT_OUR_FOLDERS = /^(?:\..*|node_modules|vendor|third[_-]party|_*fixtures_*|testdata|templates?)$/i;
-const MAX_DEPTH = 12;
+/** Build output, which can be large, lies this near the top. */
+const SHALLOW_DEPTH = 3;
+const MAX_DEPTH = 6;
 const MAX_NAMES = 200_000;
 
 export interface InstructionFile {
@@ -83,10 +85,13 @@ export function findInstructions(disk: Disk, isLocal: LocalTest): [InstructionFo
     const { way, files } = folder;
     const has = (name: string): boolean => files.some((file) => file.name === name);
     const isOther = way !== "" && (has(".git") || has("SKILL.md") || folder.folders.includes(".git"));
+    // Asking git's rules about every folder would cost more than the walk. A file that is found is always asked about.
+    const mayBeIgnored = way.split("/").length <= SHALLOW_DEPTH || has(".gitignore");
     const isOurs = (name: string): boolean =>
-      !NOT_OUR_FOLDERS.test(name) && mayHoldOutput(way + name) && !isLocal(way + name);
+      !NOT_OUR_FOLDERS.test(name) && !(mayBeIgnored && (!mayHoldOutput(way + name) || isLocal(way + name)));
     folder.folders = isOther ? [] : folder.folders.filter(isOurs);
-    if (way !== "" && !isOther && NESTED_NAMES.some(has)) nested.push(readFolder(way, NESTED_NAMES, disk, isLocal));
+    if (way !== "" && !isOther && NESTED_NAMES.some(has) && !isLocal(way.slice(0, -1)))
+      nested.push(readFolder(way, NESTED_NAMES, disk, isLocal));
   }
   return [readFolder("", TOP_NAMES, disk, isLocal), ...nested];
 }

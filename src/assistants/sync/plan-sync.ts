@@ -72,13 +72,24 @@ function withConfiguredNames(adapter: Adapter, disk: Disk): Adapter {
   const path = disk.resolve(context.setting.files[0] ?? "");
   const found = mayHoldOutput(path) ? disk.read(path) : undefined;
   // A broken file is reported if there is something to write to it.
-  const names = found && valueAt(catchFailure(() => readConfig(decodeText(found.bytes), path)), context.setting.key);
+  const names =
+    found &&
+    valueAt(
+      catchFailure(() => readConfig(decodeText(found.bytes), path)),
+      context.setting.key,
+    );
   const files = [names ?? []].flat().map(String);
   if (!files.includes(COMMON_FILE)) return adapter;
   return { ...adapter, contextFile: COMMON_FILE, context: { ...context, kinds: [{ ...kind, files }] } };
 }
 
-function chooseTargets(args: SyncArgs, known: Adapter[], manifest: Manifest, top: InstructionFolder, ctx: Context): Record<"selected" | "dropped" | "adapters", Adapter[]> {
+function chooseTargets(
+  args: SyncArgs,
+  known: Adapter[],
+  manifest: Manifest,
+  top: InstructionFolder,
+  ctx: Context,
+): Record<"selected" | "dropped" | "adapters", Adapter[]> {
   const [named, dropped] = [namedTargets(args.target, known), namedTargets(args.drop, known)];
   manifest.dropped.push(...dropped.map(({ name }) => name));
   manifest.targets = manifest.targets.filter((target) => !dropped.some(({ name }) => name === target));
@@ -104,9 +115,7 @@ export function planSync(args: SyncArgs, scan: Scan, isLocal: LocalTest, disk: D
   const manifest = parseManifest(before ? decodeText(before.bytes) : "");
   const folders = args.user ? [] : findInstructions(disk, isLocal);
   const [top = NO_FOLDER] = folders;
-  const known = args.user
-    ? userAdapters()
-    : loadAdapters(ctx).map((adapter) => withConfiguredNames(adapter, disk));
+  const known = args.user ? userAdapters() : loadAdapters(ctx).map((adapter) => withConfiguredNames(adapter, disk));
   namedTargets(args.target, known);
   if (!before) requireSources(args, scan, folders);
   const { selected, dropped, adapters } = chooseTargets(args, known, manifest, top, ctx);

@@ -97,14 +97,21 @@ export const instructionsCheck: Check = {
     trial.write("~/.perseus/instructions/mine.md", "Follow MINE-2.\n");
     const { losses } = JSON.parse(await sync(trial, "--user", "--target", client.name, "--json"));
     const few = `${client.name},codex`;
-    const teams = [["CLAUDE.md", few], ["AGENTS.md", few], [".github/copilot-instructions.md", few], ["CLAUDE.md", "all"], ["AGENTS.md", "all"]] as const;
+    const teams = [
+      ["CLAUDE.md", few],
+      ["AGENTS.md", few],
+      [".github/copilot-instructions.md", few],
+      ["CLAUDE.md", "all"],
+      ["AGENTS.md", "all"],
+    ] as const;
     for (const [file, targets] of teams) {
       trial.write(file, "Follow TEAM-3.\n");
       await sync(trial, "--target", targets);
       const seen = await attempt(trial, []);
       const isPointedTo = seen.includes(`read \`${file}\` before`) && countIn(seen, "TEAM-3") === 0;
-      claims[`with only ${file} and the targets ${targets}, its text ${isPointedTo ? "is pointed to" : "arrives once"}, and a rule arrives once`] =
-        (isPointedTo || countIn(seen, "TEAM-3") === 1) && countIn(seen, "RULE-1") === 1;
+      claims[
+        `with only ${file} and the targets ${targets}, its text ${isPointedTo ? "is pointed to" : "arrives once"}, and a rule arrives once`
+      ] = (isPointedTo || countIn(seen, "TEAM-3") === 1) && countIn(seen, "RULE-1") === 1;
       claims["a person's own rule arrives once"] = countIn(seen, "MINE-2") === 1 || (losses.length > 0 && "gap");
       await sync(trial, "--undo");
       await trial.run("rm", join(project, file));
