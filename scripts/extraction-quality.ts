@@ -2,7 +2,7 @@
 //   bun scripts/extraction-quality.ts [--errors]     `--errors` shows the development set's mistakes only
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { lastingStatements } from "../src/archive/review/statements.ts";
+import { lastingStatements } from "../src/memory/candidates/statements.ts";
 
 export interface Quality {
   statements: number;

@@ -19,6 +19,7 @@ const LOADERS: readonly (() => Feature)[] = [
   () => require("./skills/suggest/feature.ts").suggestions,
   () => require("./memory/narrative/feature.ts").narrative,
   () => require("./memory/notes/feature.ts").vault,
+  () => require("./memory/candidates/feature.ts").candidates,
   () => require("./team/tasks/feature.ts").tasks,
   () => require("./team/messages/feature.ts").messages,
   () => require("./team/changes/feature.ts").changes,

@@ -57,3 +57,20 @@ export async function listenOnLoopback(port: number, serve: (peer: Peer) => Prom
     server.listen(port, LOOPBACK, () => resolve(`${LOOPBACK}:${(server.address() as AddressInfo).port}`));
   });
 }
+
+/** The characters that are typed on the terminal, without waiting for Enter. Ctrl-C and Ctrl-D end them. */
+export async function* pressedKeys(): AsyncGenerator<string> {
+  process.stdin.setRawMode(true);
+  try {
+    for await (const chunk of process.stdin.iterator({ destroyOnReturn: false })) {
+      // An arrow or function key comes as an escape and letters, which nobody typed.
+      for (const key of String(chunk).split("\u001b", 1)[0] ?? "") {
+        if (key === "\u0003" || key === "\u0004") return;
+        yield key;
+      }
+    }
+  } finally {
+    process.stdin.setRawMode(false);
+    process.stdin.destroy();
+  }
+}

@@ -1,7 +1,7 @@
 // Reads the checkbox lists: the candidates, and the log that decided lines move to.
 import { oneLine } from "../../text/markdown.ts";
 import { fromInert } from "../../text/obsidian.ts";
-import { asciiHash, factHash, tagOf } from "./identity.ts";
+import { asciiHash, factHash, tagOf } from "../../memory/candidates/identity.ts";
 
 export type Verdict = "pending" | "approved" | "rejected";
 

@@ -1,9 +1,16 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { exists } from "../../system/files.ts";
 import { LIST, openVault } from "../export/vault.ts";
 import { consolidate } from "./consolidate.ts";
 import type { consolidateCommand } from "./feature.ts";
+
+/** A vault that has no checklist is not given one unasked. */
+export function followQueue(ctx: Context): void {
+  const vault = openVault(undefined, ctx);
+  if (!ctx.leavesNoTrace && exists(join(vault.review, LIST))) consolidate(vault, ctx);
+}
 
 export function consolidateVault(args: ArgsOf<typeof consolidateCommand>, ctx: Context): Report {
   const vault = openVault(args.vault, ctx);

@@ -17,10 +17,12 @@ import {
   seenLine,
   withRun,
 } from "./format.ts";
-import { asciiHash, hashAmong, isTransient, tagOf } from "./identity.ts";
+import { asciiHash, hashAmong, isTransient, tagOf } from "../../memory/candidates/identity.ts";
 import { announcedCopies, LOG, readDecisions, readState, type State, writeState } from "./ledger.ts";
 import { type Fact, FactPool } from "./pool.ts";
-import { findSecret } from "./sensitive.ts";
+import { adoptDecisions, stateForQueue } from "./queue-view.ts";
+import { type ChecklistState, decisionsOfAllProjects, takeFromChecklist } from "../../memory/candidates/checklist-link.ts";
+import { findSecret } from "../../memory/candidates/sensitive.ts";
 import { gatherSightings, type Sighting } from "./sources.ts";
 
 const STALE_DAYS = 60;
@@ -39,6 +41,7 @@ interface Plan extends Consolidation {
   logLines: string[];
   exclusions: Exclusion[];
   state: State;
+  forQueue: ChecklistState;
 }
 
 /** Takes out the lines that hold a secret's value. The person may well write a rule that merely names one. */
@@ -113,6 +116,13 @@ function plan(text: string, vault: Vault, found: readonly Sighting[], ctx: Conte
   for (const [tag, entry] of lines) pool.add(tag, entry, entry);
   const deduplicated = pool.absorb(sightings);
   const facts = [...pool.byTag.values()];
+  const queued = decisionsOfAllProjects(ctx);
+  const adopted = adoptDecisions(facts, queued, state, now);
+  for (const { tag, entry } of adopted) {
+    lines.set(tag, entry as ChecklistLine);
+    logged.add(tag);
+  }
+  const forQueue = stateForQueue(facts, queued, state, path, now);
   const conflicts = pool.conflicts(MAX_CONFLICTS_SHOWN);
   const candidates = facts
     .filter(({ verdict }) => verdict === "pending")
@@ -142,7 +152,7 @@ function plan(text: string, vault: Vault, found: readonly Sighting[], ctx: Conte
     conflicting: candidates.filter(({ conflicts }) => conflicts).length,
   };
   const approved = facts.filter(({ verdict, text }) => verdict === "approved" && text !== "");
-  return { candidates, approved, counts, body: formatListBody(candidates, list.prose), logLines, exclusions, state };
+  return { candidates, approved, counts, body: formatListBody(candidates, list.prose), logLines, exclusions, state, forQueue };
 }
 
 /** Records the person's decisions and lists what waits for one. In a dry run it only reports. */
@@ -163,6 +173,7 @@ export function consolidate(vault: Vault, ctx: Context): Consolidation {
       if (next.logLines.length > 0)
         editNote(join(vault.review, LOG), (log) => withRun(log, LOG_OPENING, ctx.now(), next.logLines));
       recordExclusions(vault, next.exclusions, ctx);
+      takeFromChecklist(next.forQueue, ctx);
       writeState(vault, next.state);
       const isSame = text.slice(text.indexOf(INSTRUCTIONS[0] as string)) === next.body;
       const head = text.slice(0, -next.body.length);

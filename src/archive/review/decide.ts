@@ -1,7 +1,7 @@
 // Works out what the person decided, from the list as they left it.
 import { inertLine } from "../../text/obsidian.ts";
 import { type Checklist, type ChecklistLine, parseEntry } from "./checklist.ts";
-import { factHash, hashAmong, tagOf } from "./identity.ts";
+import { factHash, hashAmong, tagOf } from "../../memory/candidates/identity.ts";
 import type { Sighting } from "./sources.ts";
 
 export interface Evidence {

@@ -4,7 +4,7 @@ import { plural } from "../../text/markdown.ts";
 import { inertLine } from "../../text/obsidian.ts";
 import { editNote, type Vault } from "../export/vault.ts";
 import { withRun } from "./format.ts";
-import { findSecret, type Secret } from "./sensitive.ts";
+import { findSecret, type Secret } from "../../memory/candidates/sensitive.ts";
 
 export const EXCLUDED = "Excluded-Sensitive.md";
 const OPENING = "# Excluded as Sensitive\n\nFacts that hold or name a secret, masked. They never become candidates.";

@@ -1,11 +1,11 @@
 import { command, type Feature } from "../../core/definitions.ts";
-import { vaultParam } from "../export/settings.ts";
+import { ARCHIVE, vaultParam } from "../export/settings.ts";
 
 export const consolidateCommand = command({
   name: "archive consolidate",
   summary: "List the facts that are worth remembering, and record what you ticked or deleted",
   details:
-    "Reads what you said in the daily notes, checkpoint decisions and both Supermemory files, with no model, and rewrites `Memory-Review/Promotion-Candidates.md`. It never writes an assistant's memory: `archive promote` does.",
+    "Rewrites `Memory-Review/Promotion-Candidates.md`, which shows the queue of `perseus review` for all projects, with what the daily notes, checkpoint decisions and both Supermemory files add. It never writes an assistant's memory: `archive promote` does.",
   example: "perseus archive consolidate --vault ~/Brain",
   params: { vault: vaultParam, "dry-run": { type: "boolean", summary: "Count without writing" } },
 }).loads(async () => (await import("./commands.ts")).consolidateVault);
@@ -43,5 +43,12 @@ export const promoteCommand = command({
 export const archiveReview: Feature = {
   title: "Memory",
   commands: [consolidateCommand, reviewCommand, promoteCommand],
-  signals: async () => [(await import("./signal.ts")).SIGNAL],
+  listeners: [
+    {
+      event: "queue-changed",
+      job: "updating the Obsidian checklist",
+      when: (ctx) => Boolean(ctx.setting(ARCHIVE.vault)),
+      load: async () => (await import("./commands.ts")).followQueue,
+    },
+  ],
 };

@@ -1,6 +1,6 @@
 import type { ChecklistLine, Verdict } from "./checklist.ts";
-import { hashAmong, tagOf } from "./identity.ts";
-import { DuplicateIndex, type Wording, wordingOf } from "./likeness.ts";
+import { hashAmong, tagOf } from "../../memory/candidates/identity.ts";
+import { DuplicateIndex, type Wording, wordingOf } from "../../memory/candidates/likeness.ts";
 import type { Sighting } from "./sources.ts";
 
 export interface Fact {

@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { withProgress } from "../../core/terminal.ts";
-import { addNote } from "../../memory/notes/store.ts";
+import { addFact } from "../../memory/candidates/checklist-link.ts";
+import { DAY_MS, parseTimestamp } from "../../text/time.ts";
 import { Failure } from "../../system/failure.ts";
 import { isFolder } from "../../system/files.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
@@ -12,10 +13,10 @@ import { consolidate } from "./consolidate.ts";
 import type { promoteCommand } from "./feature.ts";
 import { formatRunTime } from "./format.ts";
 import { addToHermes, type Placement } from "./hermes-memory.ts";
-import { withoutMarkers } from "./identity.ts";
+import { withoutMarkers } from "../../memory/candidates/identity.ts";
 import { LOG, readState, writeState } from "./ledger.ts";
 import type { Fact } from "./pool.ts";
-import { findSecret } from "./sensitive.ts";
+import { findSecret } from "../../memory/candidates/sensitive.ts";
 
 const MAX_SHOWN = 50;
 
@@ -25,11 +26,13 @@ interface Promotion {
   tag: string;
   text: string;
   project: string | null;
+  /** When it was last stated, or "". */
+  day: string;
 }
 
 async function addToVault(facts: readonly Promotion[], ctx: Context): Promise<Placement[]> {
   const placements: Placement[] = [];
-  for (const { text, project } of withProgress(facts, "Promoting", ctx.host)) {
+  for (const { text, project, day } of withProgress(facts, "Promoting", ctx.host)) {
     if (project && !isFolder(project)) {
       placements.push({
         status: "refused",
@@ -37,8 +40,10 @@ async function addToVault(facts: readonly Promotion[], ctx: Context): Promise<Pl
       });
     } else if (ctx.isDryRun) placements.push({ status: "added" });
     else {
-      const draft = { text, type: "fact", reach: project ? "project" : "global" } as const;
-      const { duplicate } = await addNote(draft, project ? ctx.inWorkspace(project) : ctx);
+      // Only the day on which it was said is known.
+      const time = (parseTimestamp(day, ctx.zone) ?? ctx.now()) + DAY_MS;
+      const reach = project ? "project" : "global";
+      const { duplicate } = await addFact(text, time, { reach }, project ? ctx.inWorkspace(project) : ctx);
       placements.push({ status: duplicate ? "present" : "added" });
     }
   }
@@ -92,8 +97,9 @@ export async function promote(args: ArgsOf<typeof promoteCommand>, ctx: Context)
   // Remembered, so that a note which the person later forgets does not come back.
   const { promoted } = readState(vault, ctx);
   const chosen = tags.length > 0 ? named(approved, tags) : approved.filter(({ tag }) => !promoted[`${tag} ${to}`]);
-  const facts = chosen.map(({ tag, text, entry }) => ({
+  const facts = chosen.map(({ tag, text, entry, sightings }) => ({
     tag,
+    day: sightings.map(({ group }) => group).filter((group) => /^\d/.test(group)).sort().at(-1) ?? "",
     text: withoutMarkers(text),
     project: projectOf(entry?.seen) ?? null,
   }));

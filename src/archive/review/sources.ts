@@ -12,13 +12,15 @@ import { wikilink } from "../../text/obsidian.ts";
 import { formatDay, UTC } from "../../text/time.ts";
 import { personTurnsIn } from "../export/store.ts";
 import { listNotes, MAX_NOTE_BYTES, readVaultFile, type Vault, vaultPath } from "../export/vault.ts";
-import { findSecret, type Secret } from "./sensitive.ts";
-import { concernsProject, lastingStatements } from "./statements.ts";
+import { findSecret, type Secret } from "../../memory/candidates/sensitive.ts";
+import { mentionsOfAllProjects } from "../../memory/candidates/checklist-link.ts";
+import { concernsProject } from "./scope.ts";
+import { lastingStatements } from "../../memory/candidates/statements.ts";
 import { type DatedFact, parseEntries, parseExplicit } from "./supermemory.ts";
 
 const MAX_FACT_LENGTH = 2000;
 const CACHE = new StoredJson<{ notes: NoteCache }>({
-  version: { schema: `2 ${VERSION}` },
+  version: { schema: `3 ${VERSION}` },
   shape: { notes: isMap },
   maxBytes: MAX_NOTE_BYTES,
 });
@@ -33,6 +35,8 @@ export interface Sighting extends DatedFact {
   link: string;
   /** For a turn in a daily note, its link target. */
   target?: string;
+  /** The conversation in which it was said, if the queue can read that for itself. */
+  session?: string;
   /** The folder that it was stated in, when the statement is about that project. */
   project?: string;
   /** With this, `text` is empty. */
@@ -91,10 +95,10 @@ function fromCheckpoints(projectOf: ReturnType<typeof projectFinder>, ctx: Conte
 type NoteCache = Record<string, { stamp: string; found: (Sighting & { folder: string })[] }>;
 
 function statedIn(path: string, vault: Vault, ctx: Context): NoteCache[string]["found"] {
-  return personTurnsIn(path, vault, ctx).flatMap(({ text, date, target, folder }) =>
+  return personTurnsIn(path, vault, ctx).flatMap(({ text, date, target, folder, session }) =>
     lastingStatements(text).map((statement) => {
       const link = wikilink(target, oneLine(basename(path, ".md"), 80));
-      return { ...screened({ text: statement, group: date || "Undated", link, target }, folder, ctx), folder };
+      return { ...screened({ text: statement, group: date || "Undated", link, target }, folder, ctx), folder, ...(folder && { session }) };
     }),
   );
 }
@@ -117,10 +121,24 @@ function fromDailyNotes(vault: Vault, ctx: Context): NoteCache[string]["found"] 
   return Object.values(notes).flatMap(({ found }) => found);
 }
 
+/** What the queue has gathered, and no daily note gives. */
+function fromQueue(exported: readonly Sighting[], ctx: Context): NoteCache[string]["found"] {
+  const known = new Set(exported.map(({ session, text }) => `${session} ${text}`));
+  const withSecrets = new Set(exported.flatMap(({ session, secret }) => (secret ? [session] : [])));
+  return mentionsOfAllProjects(ctx)
+    .filter(({ session, text }) => !known.has(`${session} ${text}`))
+    .filter(({ session, text }) => !(withSecrets.has(session) && findSecret(text, (same) => same)))
+    .map(({ text, time, assistant, session, folder = "" }) => {
+      const link = `${assistant} conversation ${codeSpan(session)}`;
+      return { text, group: formatDay(time, ctx.zone), link, session, folder };
+    });
+}
+
 /** In the order that decides which wording of a repeated fact is kept. */
 export function gatherSightings(vault: Vault, ctx: Context): Sighting[] {
   const projectOf = projectFinder(ctx);
-  const stated = fromDailyNotes(vault, ctx).map(({ folder, ...sighting }) => {
+  const exported = fromDailyNotes(vault, ctx);
+  const stated = [...exported, ...fromQueue(exported, ctx)].map(({ folder, ...sighting }) => {
     const project = projectOf(folder);
     const isAboutProject = project && concernsProject(sighting.text, basename(project));
     return screened(isAboutProject ? { ...sighting, project } : sighting, folder, ctx);

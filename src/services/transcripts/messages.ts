@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { type Conversation, readEvents } from "./store.ts";
-import type { Use, Via } from "./transcript.ts";
+import type { Extent, Use, Via } from "./transcript.ts";
 
 export interface Message {
   /** Its place among the conversation's messages, from 0. A rewind gives later places to new messages. */
@@ -18,10 +18,10 @@ export interface Message {
 }
 
 /** What was said, without tool calls, rewound turns or the history that a fork took from its parent. */
-export function messagesOf(conversation: Conversation, ctx: Context): Message[] {
+export function messagesOf(conversation: Conversation, ctx: Context, extent?: Extent): Message[] {
   const messages: Message[] = [];
   let uses: Use[] = [];
-  for (const event of readEvents(conversation.transcript, ctx)) {
+  for (const event of readEvents(conversation.transcript, ctx, extent)) {
     if (event.kind === "gap" || event.kind === "result") continue;
     if (event.kind !== "call") {
       const via = event.kind === "user" ? event.via : undefined;

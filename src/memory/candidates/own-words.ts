@@ -9,6 +9,8 @@ export interface Sentence {
   text: string;
   /** The same with each quotation and code span as the word `X`, so that no rule reads inside one. */
   bare: string;
+  /** It is an item of a list, or a later sentence of one. */
+  isItem: boolean;
 }
 
 const NOT_PROSE =
@@ -16,8 +18,9 @@ const NOT_PROSE =
 const OPENS_DOCUMENT = /^(?:#{1,6} \S|-{3,}\s*$|"""|<[a-z][\w-]*[ >]|(?:from|subject|assistant|ai|user|human):\s)/i;
 const INTRODUCES_PASTE =
   /\b(?:logs?|output|errors?|trace|says?|said|wrote|reads|replied|readme|docs?|documentation|e-?mail|message|article|text|file|page|ticket|issue|comments?|review|prompt|transcript|example|snippet|guide|translate|summari[sz]e|proofread|rewrite|pasted?|got|this)\b[^:.]*:(?:\s|$)/i;
+const INTRODUCES_RULE = /\b(?:rules?|remember|memory|in mind|from now on|going forward)\b[^:.]*:/i;
 const QUOTATION = /"[^"]*"|“[^”]*”|«[^»]*»|(?<=^|[\s(])['‘](?:[^'‘’]|(?<=\w)['’](?=\w))*['’](?!\w)/g;
-const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|cf|etc)\.)\s+|\n/g;
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|cf|etc)\.|(?:^|\n) *\d{1,2}\.)\s+|\n/g;
 const BULLET = /^\s*(?:[-*•]|\d{1,2}[.)])\s+/;
 const HIDDEN = "\u0001";
 
@@ -30,7 +33,7 @@ function typedProse(message: string): string {
     if (fenced[index]) continue;
     if (line.length > MAX_TYPED_LENGTH || OPENS_DOCUMENT.test(line)) break;
     if (NOT_PROSE.test(blankCodeSpans(line))) continue;
-    const introduction = INTRODUCES_PASTE.exec(line);
+    const introduction = INTRODUCES_RULE.test(line) ? null : INTRODUCES_PASTE.exec(line);
     kept.push(introduction ? line.slice(0, introduction.index + introduction[0].length) : line);
     if (!introduction) continue;
     const next = lines.findIndex((later, at) => at > index && later.trim() !== "");
@@ -52,7 +55,8 @@ export function ownSentences(message: string): Sentence[] {
   for (const end of [...Array.from(masked.matchAll(SENTENCE_END), (match) => match.index), masked.length]) {
     const text = oneLine(prose.slice(start, end).replace(BULLET, ""));
     const bare = masked.slice(start, end).replace(BULLET, "").split(HIDDEN).join("X").replace(/X+/g, "X");
-    if (text) sentences.push({ text, bare: oneLine(bare).replaceAll("’", "'") });
+    const isItem = BULLET.test(prose.slice(prose.lastIndexOf("\n", end - 1) + 1));
+    if (text) sentences.push({ text, bare: oneLine(bare).replaceAll("’", "'"), isItem });
     start = end;
   }
   return sentences;
