@@ -1,7 +1,8 @@
 import type { Context } from "../../core/context.ts";
 import { deed, type Signal, type SignalSource } from "../../core/inbox-signals.ts";
 import { Failure } from "../../system/failure.ts";
-import { accept, outcomeLine, reject } from "./decide.ts";
+import { accept, reject } from "./decide.ts";
+import { outcomeLine } from "./format.ts";
 import { gatherAll } from "./gather.ts";
 import { type Candidate, queueOf } from "./queue.ts";
 
