@@ -32,6 +32,8 @@ test.each([
   "trust allow",
   "skills approve release",
   "skills reject release",
+  "review accept 0a1b2c3d",
+  "review reject 0a1b2c3d",
   "archive review",
   "archive promote",
 ])("`%s` is refused to an assistant and to a Hermes worker, before anything is stored", async (line) => {

@@ -169,4 +169,9 @@ async function archive(tour) {
   await tour.all("archive consolidate", "archive promote");
 }
 
-export const STOPS = [archive, synthesis, documents, schedulers, memory, teamwork, suggestions, agents, attention];
+async function review(tour) {
+  writeClaude(tour.box, "one", [said("I prefer metric units. Never deploy on Fridays.")]);
+  await tour.all("review", "review accept d9cbd85e", "review reject 880d3caa");
+}
+
+export const STOPS = [review, archive, synthesis, documents, schedulers, memory, teamwork, suggestions, agents, attention];

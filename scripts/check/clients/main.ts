@@ -4,6 +4,7 @@ import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { cardCheck, waitCheck } from "./checks/attention.ts";
 import { besideCheck, installCheck, renderedCheck } from "./checks/install.ts";
+import { memoryCheck } from "./checks/memory.ts";
 import { placesCheck } from "./checks/places.ts";
 import { denialsCheck, instructionsCheck } from "./checks/setup.ts";
 import { teamCheck } from "./checks/team.ts";
@@ -17,6 +18,7 @@ const CHECKS: Check[] = [
   renderedCheck,
   besideCheck,
   placesCheck,
+  memoryCheck,
   workerCheck,
   wavesCheck,
   teamCheck,

@@ -42,7 +42,8 @@ async function hint({ assistant, input, marks }: HookCall, ctx: Context): Promis
   const { hinted = [] } = marks.read();
   const found = (await import("./hints.ts")).hintFor(input.prompt, hinted, ctx);
   if (found) marks.add({ hinted: [...hinted, found.key] });
-  return escapedFor(assistant, neutraliseImports(found?.text ?? ""));
+  const said = (await import("./said-before.ts")).saidOnPrompt(input, marks, ctx);
+  return escapedFor(assistant, neutraliseImports([found?.text, said].filter(Boolean).join("\n")));
 }
 
 async function answer(event: HookEvent, call: HookCall, ctx: Context): Promise<string> {

@@ -6,7 +6,7 @@ import { exists, fileFacts, listNames } from "../../system/files.ts";
 import { removeFile } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 
-const MARKS = new StoredJson<Marks>({ version: 1, shape: { hinted: optional(isTexts), given: optional(isTexts) } });
+const MARKS = new StoredJson<Marks>({ version: 1, shape: { hinted: optional(isTexts), quoted: optional(isTexts), given: optional(isTexts) } });
 /** Past this many conversations, the marks of the older half go. */
 export const MAX_CONVERSATIONS = 400;
 
@@ -15,6 +15,8 @@ export interface Marks {
   started?: boolean;
   /** The keys of the skills and notes that were brought up. */
   hinted?: string[];
+  /** The earlier statements that were quoted to it, and those that it was asked to store. */
+  quoted?: string[];
   /** Its last automatic checkpoint, and a digest of the work that it describes. */
   checkpoint?: { id: string; digest: string };
   /** Its first and latest prompts, masked, where its transcript cannot be read. */

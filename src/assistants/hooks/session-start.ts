@@ -5,7 +5,7 @@ import { Renderer } from "../../language/render.ts";
 import { FACTS_BUDGET } from "../../memory/notes/settings.ts";
 import { type FactList, formatFacts, readFacts } from "../../memory/notes/store.ts";
 import type { Assistant } from "../../services/assistants/store.ts";
-import { findHandoff } from "../../services/transcripts/handoff.ts";
+import { findHandoff, type Handoff } from "../../services/transcripts/handoff.ts";
 import { formatHandoff } from "../../services/transcripts/handoff-text.ts";
 import { describeError } from "../../system/failure.ts";
 import { type Fitted, fitSections, PRIORITIES, type Section } from "../../text/budget.ts";
@@ -14,6 +14,7 @@ import { type HostFiles, hostFiles } from "./host-files.ts";
 import type { Marks } from "./marks.ts";
 import { type ProjectContext, projectContext, unimportedRules } from "./project-context.ts";
 import { escapedFor, type HookInput, renderWarning } from "./protocol.ts";
+import { saidBefore } from "./said-before.ts";
 import { sectionDigest, sectionsSince } from "./repeats.ts";
 
 /** A section that the hook itself adds. It is small and given only once, so a budget cuts unmarked sections first. */
@@ -47,11 +48,14 @@ async function recap(marks: Marks, ctx: Context): Promise<Section[]> {
   return addition("Before compaction", recapOf(marks, ctx), "perseus handoff");
 }
 
-function lastConversation({ source, conversation }: HookInput, ctx: Context): Section[] {
-  if (source === "compact" || source === "resume") return [];
-  const found = findHandoff(ctx, { leaveOut: conversation });
+function lastConversation(found: Handoff | undefined, ctx: Context): Section[] {
   const text = found && `## Last conversation\n${formatHandoff(found, ctx).text}`;
   return addition("Last conversation", text, "perseus handoff");
+}
+
+function quotations(found: Handoff | undefined, known: readonly Section[], ctx: Context): Section[] {
+  const text = saidBefore(found?.recent ?? [], known.map(({ text }) => text).join("\n"), ctx);
+  return addition("Said before", text, "perseus review --json");
 }
 
 /** Runs once the render has started git and is waiting for it. */
@@ -74,7 +78,10 @@ export async function startText(
   };
   ctx.isMidConversation = input.source === "compact";
   const loaded = hostFiles(assistant, ctx);
-  const handoff = meanwhile(() => lastConversation(input, ctx)).catch(skipped);
+  const isNew = input.source !== "compact" && input.source !== "resume";
+  const last = meanwhile(() => (isNew ? findHandoff(ctx, { leaveOut: input.conversation }) : undefined)).catch((error) => void skipped(error));
+  const handoff = last.then((found) => lastConversation(found, ctx)).catch(skipped);
+  const said = handoff.then(async (known) => quotations(await last, known, ctx)).catch(skipped);
   const corrections = meanwhile(() => outdated(assistant, loaded, ctx)).catch(skipped);
   const allFacts = meanwhile(() => readFacts({}, ctx)).catch((error) => void skipped(error));
   const { sections, used } = await projectContext(assistant, loaded.files, ctx).catch((error): ProjectContext => {
@@ -91,6 +98,7 @@ export async function startText(
     ...sections,
     ...(await corrections),
     ...facts(await allFacts, [...fresh, ...loaded.files.map(({ seen }) => seen)]),
+    ...(await said),
     ...(marks.started || used.has("@context-diff") ? [] : await changes(ctx).catch(skipped)),
     ...(input.source === "compact" ? await recap(marks, ctx).catch(skipped) : []),
     ...(used.has("@handoff") ? [] : await handoff),

@@ -5,6 +5,9 @@ import { stemsOf } from "../../search/words.ts";
 /** The words that follow one of these, up to the end of their clause, are what a text rules out. */
 const DENIAL =
   /(?:\b(?:not|never|no longer|instead of|rather than|avoid|stop(?:ped)?|dropped|dont|(?:switched|moved|migrated)(?: away)? from)\b|n['’]t\b)(.*?)(?=[,;:!?)]|\.(?:\s|$)|\b(?:but|because|since|any ?more|now|here)\b| to (?=\S+$)|$)/gi;
+const ALTERNATIVE = /^(?:, not|.{0,2}(?:instead of|rather than|no longer|\w+ (?:away )?from))\b/i;
+/** A note of more words is about more than the thing that it names. */
+const MAX_REPLACED_WORDS = 5;
 const NUMBER = /\b\d+(?:[.:]\d+)*/g;
 /** They say that something is a rule, and nothing of which. */
 const FRAMING =
@@ -22,7 +25,8 @@ interface Side {
 export interface Claim {
   text: string;
   asserted: Side;
-  denied: Side[];
+  /** An alternative is what "X, not Y" or "X instead of Y" turns down. */
+  denied: (Side & { isAlternative: boolean })[];
   /** Of both sides. */
   words: Set<string>;
 }
@@ -32,7 +36,8 @@ function sideOf(text: string): Side {
 }
 
 export function claimOf(text: string): Claim {
-  const denied = Array.from(text.matchAll(DENIAL), ([, phrase = ""]) => sideOf(phrase));
+  const denied = Array.from(text.matchAll(DENIAL), ({ 0: whole, 1: phrase = "", index }) => ({
+...sideOf(phrase), isAlternative: ALTERNATIVE.test(text.slice(Math.max(0, index - 2), index) + whole) }));
   return { text, asserted: sideOf(text.replace(DENIAL, " ")), denied, words: sideOf(text).words };
 }
 
@@ -43,11 +48,11 @@ function sharedCount(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
 /** Whether `other` asserts what `claim` rules out, and not what it puts in its place. */
 function rulesOut({ asserted, denied }: Claim, { asserted: theirs }: Claim): boolean {
   const saysMore = !asserted.words.isSubsetOf(theirs.words) || !asserted.numbers.isSubsetOf(theirs.numbers);
-  return denied.some(({ words, numbers }) => {
+  return denied.some(({ words, numbers, isAlternative }) => {
     if (!words.isSubsetOf(theirs.words) || !numbers.isSubsetOf(theirs.numbers)) return false;
     if (numbers.size > 0) return saysMore && sharedCount(asserted.words.union(words), theirs.words) > 0;
     // "Don't use mocks" says nothing against a note on where mocks are kept, but "X, not Y" is against any use of Y.
-    const isReplaced = asserted.words.size > 0 && saysMore;
+    const isReplaced = isAlternative && asserted.words.size > 0 && saysMore && theirs.words.size <= MAX_REPLACED_WORDS;
     return words.size > 0 && (isReplaced || words.size >= SAME_SUBJECT * theirs.words.size);
   });
 }
@@ -62,7 +67,7 @@ function differInNumber({ asserted: a }: Claim, { asserted: b }: Claim): boolean
 }
 
 export function contradicts(a: Claim, b: Claim): boolean {
-  if (a.words.isDisjointFrom(b.words)) return false;
+  if (a.text === b.text || a.words.isDisjointFrom(b.words)) return false;
   const isConflict = a.denied.length !== b.denied.length && compareTexts(a.text, b.text) === "conflict";
   return isConflict || differInNumber(a, b) || rulesOut(a, b) || rulesOut(b, a);
 }

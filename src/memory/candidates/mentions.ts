@@ -10,8 +10,6 @@ import { findSecret } from "./sensitive.ts";
 import { LASTING, type Statement, statementsIn } from "./statements.ts";
 
 const CONTEXT_LENGTH = 160;
-/** Of a message, which beyond this is a paste. */
-const MAX_READ_LENGTH = 20_000;
 /** A start hook reads them all. The oldest of those that are only possibly lasting go first. */
 export const MAX_MENTIONS = 2000;
 
@@ -46,7 +44,7 @@ export function mentionOf(
 
 export function mentionsIn(messages: readonly Message[], conversation: Conversation): Mention[] {
   return messages.flatMap((message, at) =>
-    (message.role === "user" ? statementsIn(message.text.slice(0, MAX_READ_LENGTH)) : []).flatMap(
+    (message.role === "user" ? statementsIn(message.text) : []).flatMap(
       (statement) => mentionOf(statement, message, messages[at - 1], conversation) ?? [],
     ),
   );

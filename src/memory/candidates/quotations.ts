@@ -10,7 +10,11 @@ import { LISTED_SOURCE } from "./format.ts";
 import { gatherRecent } from "./gather.ts";
 import { type Candidate, queueOf } from "./queue.ts";
 import type { Mention } from "./records.ts";
-import { LASTING } from "./statements.ts";
+import { LASTING, statementsIn } from "./statements.ts";
+import { withNotes } from "./against-notes.ts";
+import { factHash, tagOf } from "./identity.ts";
+import { findSecret } from "./sensitive.ts";
+import { isExcluded } from "../../services/transcripts/store.ts";
 import { pendingCandidates } from "./store.ts";
 
 const MAX_AT_START = 5;
@@ -27,6 +31,8 @@ export interface Quotation {
   text: string;
   /** With its date, masked. */
   line: string;
+  /** It contradicts a note. */
+  isCorrection: boolean;
 }
 
 function quotations(candidates: readonly Candidate[], ctx: Context): IteratorObject<Quotation> {
@@ -36,7 +42,7 @@ function quotations(candidates: readonly Candidate[], ctx: Context): IteratorObj
     .map(({ id, text, time, contradicts }) => {
       const older = contradicts.map((note) => codeSpan(note.id)).join(", ");
       const line = `${formatDay(time, ctx.zone)}: “${text}”${older && ` This is newer than the note ${older}, and contradicts it.`}`;
-      return { id, text, line: ctx.redact(line) };
+      return { id, text, line: ctx.redact(line), isCorrection: older !== "" };
     });
 }
 
@@ -47,6 +53,20 @@ export function quotationsAtStart(recent: readonly Conversation[], ctx: Context)
   const since = Math.max(...times) - QUOTED_AT_START_MS;
   const where = ({ assistant, time }: Mention): boolean => assistant !== LISTED_SOURCE && time >= since;
   return times.length === 0 ? [] : quotations(queueOf(gathered, ctx, { where, newest: MAX_WEIGHED }), ctx).take(MAX_AT_START).toArray();
+}
+
+/** For a prompt that states something lasting which no note says yet: its id, and the notes that it contradicts. */
+export function noteToStore(prompt: string, ctx: Context): { id: string; supersedes: string[] } | undefined {
+  const statements = statementsIn(prompt).filter(({ text }) => !findSecret(text, (part) => ctx.redact(part))?.hasValue);
+  if (statements.length === 0 || isExcluded(ctx)) return undefined;
+  const [first] = withNotes(ctx, (bearingOf) =>
+    statements.flatMap(({ text, score }) => {
+      const { restatedBy, contradicts } = bearingOf(text, ctx.now());
+      const isNew = contradicts.length > 0 || (score >= LASTING && !restatedBy);
+      return isNew ? { id: tagOf(factHash(text)), supersedes: contradicts.map(({ id }) => id) } : [];
+    }),
+  );
+  return first;
 }
 
 /** Those that concern a prompt, however old, and were said in another conversation than `session`. */

@@ -7,6 +7,8 @@ export const LASTING = 3;
 /** From this one it is kept, since a repeat or a note that it contradicts would make it one. */
 const POSSIBLE = 1.5;
 export const MAX_STATEMENT_LENGTH = 400;
+/** Of a message, which beyond this is a paste. */
+const MAX_READ_LENGTH = 20_000;
 const MAX_IN_MESSAGE = 8;
 const MIN_WORDS = 3;
 /** With fewer other words, "make a rule of that" says nothing itself. */
@@ -47,7 +49,7 @@ function wordCount(text: string): number {
 
 /** In their order, with those that are only possibly lasting. */
 export function statementsIn(message: string): Statement[] {
-  const sentences = ownSentences(message).filter(({ text }) => text.length <= MAX_STATEMENT_LENGTH);
+  const sentences = ownSentences(message.slice(0, MAX_READ_LENGTH)).filter(({ text }) => text.length <= MAX_STATEMENT_LENGTH);
   const found: Statement[] = [];
   let isIntroduced = false;
   for (const [index, sentence] of sentences.entries()) {

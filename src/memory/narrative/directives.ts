@@ -5,6 +5,7 @@ import { catchFailure, describeError, Failure } from "../../system/failure.ts";
 import { missingCloser } from "../../text/fences.ts";
 import { codeSpan, noteLine, oneLine, warningLine } from "../../text/markdown.ts";
 import { formatDay } from "../../text/time.ts";
+import { usualFolder } from "../notes/folders.ts";
 import type { memoryDirective } from "./feature.ts";
 import { readSubscribed, readSubscriptions, unknownAlias } from "./federation.ts";
 import {
@@ -44,6 +45,7 @@ function dated(text: string | undefined, narrative: Narrative, ctx: Context): st
 function ownNarrative({ focus, workspace, quiet }: MemoryArgs, ctx: Context, call: Call): string {
   const owner = workspace === undefined ? ctx : ctx.inWorkspace(confinedPath(workspace, call.base, ctx));
   for (const path of [narrativePath(owner), ...otherNarrativePaths(owner)]) call.dependOn("file", path);
+  for (const shared of [false, true]) call.dependOn("directory", usualFolder(shared, owner));
   const narrative = shownNarrative(owner);
   if (!narrative && quiet) return "";
   if (!narrative)

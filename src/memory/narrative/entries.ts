@@ -25,11 +25,15 @@ export function shortTask(task: string): string {
   return oneLine(task, MAX_TASK_LENGTH);
 }
 
+export function decisionLine(text: string, day: string): string {
+  return `- **${day}** — ${oneLine(text.replace(/^\s*(?:[-*•]|#{1,6})\s+/, ""), MAX_TEXT_LENGTH)}`;
+}
+
 export function decisionLines(notes: string, day: string): string[] {
   return notes
     .split(SENTENCE_END)
     .filter((sentence) => DECISION_WORD.test(sentence))
-    .map((sentence) => `- **${day}** — ${oneLine(sentence.replace(/^\s*[-*•]\s+/, ""), MAX_TEXT_LENGTH)}`);
+    .map((sentence) => decisionLine(sentence, day));
 }
 
 /** The same for one sentence on any day, in any letter case. */

@@ -16,6 +16,8 @@ export interface Handoff extends Activity {
   conversation: Conversation;
   /** Other recent conversations of the repository, newest first. */
   threads: Conversation[];
+  /** All that were weighed, newest first. */
+  recent: Conversation[];
 }
 
 /** The second is read only when the first holds no prompt. */
@@ -60,10 +62,10 @@ export function findHandoff(ctx: Context, { session, assistant, leaveOut }: Hand
   recordStay(ctx);
   if (session !== undefined) {
     const conversation = requireConversation(ctx, session, assistant);
-    return { ...activityOf(conversation, ctx), conversation, threads: [] };
+    return { ...activityOf(conversation, ctx), conversation, threads: [], recent: [] };
   }
   const recent: Conversation[] = [];
-  let main: Omit<Handoff, "threads"> | undefined;
+  let main: Omit<Handoff, "threads" | "recent"> | undefined;
   let weighed = 0;
   const goesOn = ({ updated }: Transcript): boolean => {
     if (!main) return weighed < MAX_WEIGHED;
@@ -83,5 +85,5 @@ export function findHandoff(ctx: Context, { session, assistant, leaveOut }: Hand
   main ??= siblings.map(summarised).find((one) => one?.isWork);
   const last = recent.find(({ placement }) => placement === "here") ?? recent[0];
   main ??= last && summarised(last);
-  return main && { ...main, threads: otherThreads(recent, main.conversation) };
+  return main && { ...main, recent, threads: otherThreads(recent, main.conversation) };
 }

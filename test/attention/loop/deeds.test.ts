@@ -60,6 +60,7 @@ test("a fact is approved from its card", async () => {
   const [{ id, title }] = await collect(box);
   expect(title).toBe("Remember this? I always deploy on Tuesdays.");
   await box.json(["execute", id, "--option", "accept"]);
+  expect((await box.perseus(["vault", "list", "--type", "fact"])).stdout).toContain("I always deploy");
   expect(box.read(`~/vault/${list.replace("Promotion-Candidates", "Consolidation-Log")}`)).toMatch(
     /\[x\] I always deploy/,
   );

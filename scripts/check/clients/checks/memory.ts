@@ -1,0 +1,41 @@
+import { CLIENTS, type Client } from "../clients.ts";
+import type { Check } from "../trial.ts";
+import { count, firstRequest } from "./install.ts";
+
+const CORRECTION = "We use GoodJob here, not Sidekiq.";
+/** Its transcripts do not tell `-p` from typing, as those of Claude Code, Codex and OpenCode do. */
+const SPEAKER = CLIENTS.find(({ name }) => name === "gemini-cli") as Client;
+
+/** A correction is typed in one client, and the client under test starts in another worktree. */
+export const memoryCheck: Check = {
+  name: "memory",
+  clients: ["claude-code", "codex", "opencode"],
+  async run(trial) {
+    const { client, project, worktree } = trial;
+    const git = (...words: string[]) =>
+      trial.run("git", "-c", "user.name=T", "-c", "user.email=t@example.com", ...words);
+    const type = (prompt: string) => trial.feed(SPEAKER.ask(prompt), "", SPEAKER.environment(trial.model.url));
+    await git("init", "--quiet");
+    trial.write(".perseus/context.md", "@perseus\n## Rules\nSign every commit.\n");
+    for (const { name } of [SPEAKER, client]) await trial.run("perseus", "install", "--target", name);
+    await git("add", "--all");
+    await git("commit", "--quiet", "--message", "Start");
+    await git("worktree", "add", "--quiet", worktree);
+    await SPEAKER.prepare(trial);
+    await client.prepare(trial);
+
+    await type(`That is the wrong queue. ${CORRECTION}`);
+    const heard = firstRequest(trial.model.requests) ?? "";
+    // Other work follows, so the correction cannot arrive as part of the last conversation's handoff.
+    await type("Rename the tide table module and mend its imports.");
+    trial.folder = worktree;
+    const first = firstRequest(await trial.ask("Say hello.")) ?? "";
+    trial.folder = project;
+    const { candidates } = JSON.parse(await trial.run("perseus", "review", "--json"));
+    return {
+      [`${SPEAKER.name} is asked to store the correction`]: count(heard, "store it as one sentence") === 1,
+      "the correction reaches the first request in another worktree": first.includes(CORRECTION),
+      "it waits for review, with its source": candidates.length === 1 && candidates[0].sources[0].assistant === "gemini",
+    };
+  },
+};
