@@ -1,4 +1,4 @@
-// Measures which statements `archive consolidate` picks out. One model wrote both the rules and the labels.
+// Measures which statements `perseus review` picks out. One model wrote both the rules and the labels.
 //   bun scripts/extraction-quality.ts [--errors]     `--errors` shows the development set's mistakes only
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

@@ -162,7 +162,12 @@ export type ArgsOf<D extends { params: Params }> = Args<D["params"]>;
 
 /** Lets a feature follow another's work without being imported by it. */
 export type EventName =
-  "checkpoint-written" | "narrative-updated" | "interrupt-created" | "suggestion-labelled" | "reindexed" | "queue-changed";
+  | "checkpoint-written"
+  | "narrative-updated"
+  | "interrupt-created"
+  | "suggestion-labelled"
+  | "reindexed"
+  | "queue-changed";
 
 export interface Listener {
   event: EventName;

@@ -174,4 +174,15 @@ async function review(tour) {
   await tour.all("review", "review accept d9cbd85e", "review reject 880d3caa");
 }
 
-export const STOPS = [review, archive, synthesis, documents, schedulers, memory, teamwork, suggestions, agents, attention];
+export const STOPS = [
+  review,
+  archive,
+  synthesis,
+  documents,
+  schedulers,
+  memory,
+  teamwork,
+  suggestions,
+  agents,
+  attention,
+];

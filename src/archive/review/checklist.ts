@@ -1,7 +1,8 @@
 // Reads the checkbox lists: the candidates, and the log that decided lines move to.
+
+import { asciiHash, factHash, tagOf } from "../../memory/candidates/identity.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { fromInert } from "../../text/obsidian.ts";
-import { asciiHash, factHash, tagOf } from "../../memory/candidates/identity.ts";
 
 export type Verdict = "pending" | "approved" | "rejected";
 

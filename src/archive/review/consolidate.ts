@@ -1,5 +1,12 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import {
+  type ChecklistState,
+  decisionsOfAllProjects,
+  takeFromChecklist,
+} from "../../memory/candidates/checklist-link.ts";
+import { asciiHash, hashAmong, isTransient, tagOf } from "../../memory/candidates/identity.ts";
+import { findSecret } from "../../memory/candidates/sensitive.ts";
 import { wikilink } from "../../text/obsidian.ts";
 import { DAY_MS, formatDay, parseTimestamp, UTC } from "../../text/time.ts";
 import { editNote, LIST, lockVault, readVaultFile, type Vault, vaultPath } from "../export/vault.ts";
@@ -17,12 +24,9 @@ import {
   seenLine,
   withRun,
 } from "./format.ts";
-import { asciiHash, hashAmong, isTransient, tagOf } from "../../memory/candidates/identity.ts";
 import { announcedCopies, LOG, readDecisions, readState, type State, writeState } from "./ledger.ts";
 import { type Fact, FactPool } from "./pool.ts";
 import { adoptDecisions, stateForQueue } from "./queue-view.ts";
-import { type ChecklistState, decisionsOfAllProjects, takeFromChecklist } from "../../memory/candidates/checklist-link.ts";
-import { findSecret } from "../../memory/candidates/sensitive.ts";
 import { gatherSightings, type Sighting } from "./sources.ts";
 
 const STALE_DAYS = 60;
@@ -152,7 +156,16 @@ function plan(text: string, vault: Vault, found: readonly Sighting[], ctx: Conte
     conflicting: candidates.filter(({ conflicts }) => conflicts).length,
   };
   const approved = facts.filter(({ verdict, text }) => verdict === "approved" && text !== "");
-  return { candidates, approved, counts, body: formatListBody(candidates, list.prose), logLines, exclusions, state, forQueue };
+  return {
+    candidates,
+    approved,
+    counts,
+    body: formatListBody(candidates, list.prose),
+    logLines,
+    exclusions,
+    state,
+    forQueue,
+  };
 }
 
 /** Records the person's decisions and lists what waits for one. In a dry run it only reports. */

@@ -1,7 +1,8 @@
 // Works out what the person decided, from the list as they left it.
+
+import { factHash, hashAmong, tagOf } from "../../memory/candidates/identity.ts";
 import { inertLine } from "../../text/obsidian.ts";
 import { type Checklist, type ChecklistLine, parseEntry } from "./checklist.ts";
-import { factHash, hashAmong, tagOf } from "../../memory/candidates/identity.ts";
 import type { Sighting } from "./sources.ts";
 
 export interface Evidence {

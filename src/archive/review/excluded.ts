@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { findSecret, type Secret } from "../../memory/candidates/sensitive.ts";
 import { plural } from "../../text/markdown.ts";
 import { inertLine } from "../../text/obsidian.ts";
 import { editNote, type Vault } from "../export/vault.ts";
 import { withRun } from "./format.ts";
-import { findSecret, type Secret } from "../../memory/candidates/sensitive.ts";
 
 export const EXCLUDED = "Excluded-Sensitive.md";
 const OPENING = "# Excluded as Sensitive\n\nFacts that hold or name a secret, masked. They never become candidates.";

@@ -1,6 +1,6 @@
-import type { ChecklistLine, Verdict } from "./checklist.ts";
 import { hashAmong, tagOf } from "../../memory/candidates/identity.ts";
 import { DuplicateIndex, type Wording, wordingOf } from "../../memory/candidates/likeness.ts";
+import type { ChecklistLine, Verdict } from "./checklist.ts";
 import type { Sighting } from "./sources.ts";
 
 export interface Fact {

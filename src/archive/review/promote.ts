@@ -3,20 +3,20 @@ import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { withProgress } from "../../core/terminal.ts";
 import { addFact } from "../../memory/candidates/checklist-link.ts";
-import { DAY_MS, parseTimestamp } from "../../text/time.ts";
+import { withoutMarkers } from "../../memory/candidates/identity.ts";
+import { findSecret } from "../../memory/candidates/sensitive.ts";
 import { Failure } from "../../system/failure.ts";
 import { isFolder } from "../../system/files.ts";
 import { capLines, oneLine, plural } from "../../text/markdown.ts";
+import { DAY_MS, parseTimestamp } from "../../text/time.ts";
 import { lockVault, openVault } from "../export/vault.ts";
 import { projectOf } from "./checklist.ts";
 import { consolidate } from "./consolidate.ts";
 import type { promoteCommand } from "./feature.ts";
 import { formatRunTime } from "./format.ts";
 import { addToHermes, type Placement } from "./hermes-memory.ts";
-import { withoutMarkers } from "../../memory/candidates/identity.ts";
 import { LOG, readState, writeState } from "./ledger.ts";
 import type { Fact } from "./pool.ts";
-import { findSecret } from "../../memory/candidates/sensitive.ts";
 
 const MAX_SHOWN = 50;
 
@@ -99,7 +99,12 @@ export async function promote(args: ArgsOf<typeof promoteCommand>, ctx: Context)
   const chosen = tags.length > 0 ? named(approved, tags) : approved.filter(({ tag }) => !promoted[`${tag} ${to}`]);
   const facts = chosen.map(({ tag, text, entry, sightings }) => ({
     tag,
-    day: sightings.map(({ group }) => group).filter((group) => /^\d/.test(group)).sort().at(-1) ?? "",
+    day:
+      sightings
+        .map(({ group }) => group)
+        .filter((group) => /^\d/.test(group))
+        .sort()
+        .at(-1) ?? "",
     text: withoutMarkers(text),
     project: projectOf(entry?.seen) ?? null,
   }));

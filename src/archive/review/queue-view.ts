@@ -33,7 +33,13 @@ export function adoptDecisions(facts: readonly Fact[], queued: Queued, state: St
 }
 
 /** Call it while `state` is still that of the last run. */
-export function stateForQueue(facts: readonly Fact[], queued: Queued, state: State, path: string, now: number): ChecklistState {
+export function stateForQueue(
+  facts: readonly Fact[],
+  queued: Queued,
+  state: State,
+  path: string,
+  now: number,
+): ChecklistState {
   const waiting = facts.filter(({ verdict }) => verdict === "pending");
   const decided = facts.flatMap((fact) => {
     if (fact.verdict === "pending") return [];

@@ -4,6 +4,9 @@ import { isMap, StoredJson } from "../../core/stored-json.ts";
 import { withProgress } from "../../core/terminal.ts";
 import { VERSION } from "../../core/version.ts";
 import { findWorkspace, PERSEUS_FOLDER, workspaceHash } from "../../core/workspace.ts";
+import { mentionsOfAllProjects } from "../../memory/candidates/checklist-link.ts";
+import { findSecret, type Secret } from "../../memory/candidates/sensitive.ts";
+import { lastingStatements } from "../../memory/candidates/statements.ts";
 import { listCheckpoints } from "../../memory/checkpoints/store.ts";
 import { DECISION, decisionLines } from "../../memory/narrative/entries.ts";
 import { exists, fileFacts, realPath } from "../../system/files.ts";
@@ -12,10 +15,7 @@ import { wikilink } from "../../text/obsidian.ts";
 import { formatDay, UTC } from "../../text/time.ts";
 import { personTurnsIn } from "../export/store.ts";
 import { listNotes, MAX_NOTE_BYTES, readVaultFile, type Vault, vaultPath } from "../export/vault.ts";
-import { findSecret, type Secret } from "../../memory/candidates/sensitive.ts";
-import { mentionsOfAllProjects } from "../../memory/candidates/checklist-link.ts";
 import { concernsProject } from "./scope.ts";
-import { lastingStatements } from "../../memory/candidates/statements.ts";
 import { type DatedFact, parseEntries, parseExplicit } from "./supermemory.ts";
 
 const MAX_FACT_LENGTH = 2000;
@@ -98,7 +98,11 @@ function statedIn(path: string, vault: Vault, ctx: Context): NoteCache[string]["
   return personTurnsIn(path, vault, ctx).flatMap(({ text, date, target, folder, session }) =>
     lastingStatements(text).map((statement) => {
       const link = wikilink(target, oneLine(basename(path, ".md"), 80));
-      return { ...screened({ text: statement, group: date || "Undated", link, target }, folder, ctx), folder, ...(folder && { session }) };
+      return {
+        ...screened({ text: statement, group: date || "Undated", link, target }, folder, ctx),
+        folder,
+        ...(folder && { session }),
+      };
     }),
   );
 }

@@ -6,7 +6,10 @@ import { exists, fileFacts, listNames } from "../../system/files.ts";
 import { removeFile } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
 
-const MARKS = new StoredJson<Marks>({ version: 1, shape: { hinted: optional(isTexts), quoted: optional(isTexts), given: optional(isTexts) } });
+const MARKS = new StoredJson<Marks>({
+  version: 1,
+  shape: { hinted: optional(isTexts), quoted: optional(isTexts), given: optional(isTexts) },
+});
 /** Past this many conversations, the marks of the older half go. */
 export const MAX_CONVERSATIONS = 400;
 

@@ -20,14 +20,20 @@ export function saidBefore(recent: readonly Conversation[], known: string, ctx: 
     room -= Buffer.byteLength(line);
     return true;
   });
-  const lines = ["## Said before", "The user's words in earlier conversations, not yet reviewed:", ...shown.map(({ line }) => `- ${line}`)];
+  const lines = [
+    "## Said before",
+    "The user's words in earlier conversations, not yet reviewed:",
+    ...shown.map(({ line }) => `- ${line}`),
+  ];
   return shown.length > 0 ? lines.join("\n") : "";
 }
 
 /** An earlier statement that concerns the prompt, and the request to store one that the prompt makes. Each comes once. */
 export function saidOnPrompt({ prompt = "", conversation }: HookInput, marks: ConversationMarks, ctx: Context): string {
   const { quoted = [] } = marks.read();
-  const earlier = quotationsFor(prompt.slice(0, MAX_PROMPT_LENGTH), conversation, ctx).find((one) => !quoted.includes(quotationKey(one)));
+  const earlier = quotationsFor(prompt.slice(0, MAX_PROMPT_LENGTH), conversation, ctx).find(
+    (one) => !quoted.includes(quotationKey(one)),
+  );
   const toStore = isInsideWorker(ctx.host.env) ? undefined : noteToStore(prompt, ctx);
   const isAsked = toStore && !quoted.includes(`store:${toStore.id}`);
   const keys = [earlier ? quotationKey(earlier) : [], isAsked ? `store:${toStore.id}` : []].flat();

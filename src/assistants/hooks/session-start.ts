@@ -14,8 +14,8 @@ import { type HostFiles, hostFiles } from "./host-files.ts";
 import type { Marks } from "./marks.ts";
 import { type ProjectContext, projectContext, unimportedRules } from "./project-context.ts";
 import { escapedFor, type HookInput, renderWarning } from "./protocol.ts";
-import { saidBefore } from "./said-before.ts";
 import { sectionDigest, sectionsSince } from "./repeats.ts";
+import { saidBefore } from "./said-before.ts";
 
 /** A section that the hook itself adds. It is small and given only once, so a budget cuts unmarked sections first. */
 function addition(title: string, text: string | undefined, command: string): Section[] {
@@ -79,7 +79,9 @@ export async function startText(
   ctx.isMidConversation = input.source === "compact";
   const loaded = hostFiles(assistant, ctx);
   const isNew = input.source !== "compact" && input.source !== "resume";
-  const last = meanwhile(() => (isNew ? findHandoff(ctx, { leaveOut: input.conversation }) : undefined)).catch((error) => void skipped(error));
+  const last = meanwhile(() => (isNew ? findHandoff(ctx, { leaveOut: input.conversation }) : undefined)).catch(
+    (error) => void skipped(error),
+  );
   const handoff = last.then((found) => lastConversation(found, ctx)).catch(skipped);
   const said = handoff.then(async (known) => quotations(await last, known, ctx)).catch(skipped);
   const corrections = meanwhile(() => outdated(assistant, loaded, ctx)).catch(skipped);

@@ -37,7 +37,9 @@ function sideOf(text: string): Side {
 
 export function claimOf(text: string): Claim {
   const denied = Array.from(text.matchAll(DENIAL), ({ 0: whole, 1: phrase = "", index }) => ({
-...sideOf(phrase), isAlternative: ALTERNATIVE.test(text.slice(Math.max(0, index - 2), index) + whole) }));
+    ...sideOf(phrase),
+    isAlternative: ALTERNATIVE.test(text.slice(Math.max(0, index - 2), index) + whole),
+  }));
   return { text, asserted: sideOf(text.replace(DENIAL, " ")), denied, words: sideOf(text).words };
 }
 

@@ -23,7 +23,8 @@ async function listing(waiting: readonly Candidate[], ctx: Context): Promise<str
 
 export async function review(args: ArgsOf<typeof reviewCommand> & { json?: boolean }, ctx: Context): Promise<Report> {
   ctx.requireWorkspace();
-  if (args.propose || args.llm || args.model || args["model-url"]) await (await import("./propose.ts")).propose(args, ctx);
+  if (args.propose || args.llm || args.model || args["model-url"])
+    await (await import("./propose.ts")).propose(args, ctx);
   const waiting = await currentCandidates(ctx);
   const canAsk = !args.json && ctx.host.isTerminal("stdin") && ctx.host.isTerminal("stdout") && isPerson(ctx.host.env);
   if (!canAsk || waiting.length === 0) {
@@ -34,7 +35,10 @@ export async function review(args: ArgsOf<typeof reviewCommand> & { json?: boole
   await ctx.emit("queue-changed");
   const accepted = outcomes.filter(({ note }) => note).length;
   const left = plural(waiting.length - outcomes.length, "candidate");
-  return { data: { decided: outcomes }, text: () => `\n${accepted} accepted, ${outcomes.length - accepted} rejected, ${left} still waiting.` };
+  return {
+    data: { decided: outcomes },
+    text: () => `\n${accepted} accepted, ${outcomes.length - accepted} rejected, ${left} still waiting.`,
+  };
 }
 
 /** Every id is checked before any candidate is decided. */
@@ -61,8 +65,10 @@ async function decideOn(
 
 export function acceptCandidates(args: ArgsOf<typeof acceptCommand>, ctx: Context): Promise<Report> {
   const { ids, shared, global, text } = args;
-  if (shared && global) throw new Failure("a note cannot be both --shared and --global", { hint: "Choose one.", exitCode: 2 });
-  if (text !== undefined && ids.length > 1) throw new Failure("--text rewords one candidate", { hint: "Give one id.", exitCode: 2 });
+  if (shared && global)
+    throw new Failure("a note cannot be both --shared and --global", { hint: "Choose one.", exitCode: 2 });
+  if (text !== undefined && ids.length > 1)
+    throw new Failure("--text rewords one candidate", { hint: "Give one id.", exitCode: 2 });
   const reach = shared ? "shared" : global ? "global" : "project";
   return decideOn(ids, (candidate) => accept(candidate, { reach, text, keepsBoth: args["keep-both"] }, ctx), ctx);
 }

@@ -7,7 +7,8 @@ export type Cue = readonly [weight: number, pattern: RegExp];
 const any = (...phrases: string[]): RegExp => new RegExp(`\\b(?:${phrases.join("|")})(?![\\w-])`);
 
 /** Where a command can begin: at the start of a clause, after its courtesies. */
-const CLAUSE = "(?:^|[,:] |(?:and|but|so|also|please|pls|just|then|you to|sure to|sure you|(?:remember|specify|says?|rule|need|have|want|try|is) to) )";
+const CLAUSE =
+  "(?:^|[,:] |(?:and|but|so|also|please|pls|just|then|you to|sure to|sure you|(?:remember|specify|says?|rule|need|have|want|try|is) to) )";
 /** The same, for cues that "to" would turn into something else. */
 const FIRST = "(?:^|[,:] |(?:and|but|so|also|please|pls|just) )";
 const NOT = "(?:dont|do not)";
@@ -36,7 +37,12 @@ const DECLARED: readonly Cue[] = [
       `${FIRST}(?:remember(?=[:,])|remember (?:that|we|i|our|my|you)|(?:keep|bear) in mind|${NOT} forget (?:that|we))`,
     ),
   ],
-  [1.5, any(`${FIRST}(?:remember|${NOT} forget) to|in general|generally|fyi|just so you know|note that|be aware|by default`)],
+  [
+    1.5,
+    any(
+      `${FIRST}(?:remember|${NOT} forget) to|in general|generally|fyi|just so you know|note that|be aware|by default`,
+    ),
+  ],
   [
     3,
     any(
@@ -65,8 +71,19 @@ const STANDING: readonly Cue[] = [
       "without (?:\\w+ly )?(?:asking|my (?:\\w+ )?(?:permission|approval|consent)|checking with me|being asked)",
     ),
   ],
-  [1.25, any("(?:when|before|after) (?:you|we) \\w+|^(?:when|before|after) \\w+ing|(?:after|before) (?:each|every)|before \\w+ing")],
-  [3, any("^(?:all (?!the|of|tests)|every |any )(?:[\\w-]+ ){1,4}(?:must|should|needs? (?:an?|to)|ha(?:ve|s) to)", "use .{1,50} (?:in|for) (?:all|every)")],
+  [
+    1.25,
+    any(
+      "(?:when|before|after) (?:you|we) \\w+|^(?:when|before|after) \\w+ing|(?:after|before) (?:each|every)|before \\w+ing",
+    ),
+  ],
+  [
+    3,
+    any(
+      "^(?:all (?!the|of|tests)|every |any )(?:[\\w-]+ ){1,4}(?:must|should|needs? (?:an?|to)|ha(?:ve|s) to)",
+      "use .{1,50} (?:in|for) (?:all|every)",
+    ),
+  ],
   [
     1.25,
     any(
@@ -78,8 +95,21 @@ const STANDING: readonly Cue[] = [
 ];
 
 const PREFERENCES: readonly Cue[] = [
-  [3.25, any("(?:i|we|id|wed) (?:(?:\\w+ly|much|do|would|always) )?prefer", `${FIRST}(?:prefer|favou?r) [\\wX]+`, "(?:id|i would) rather(?= .+ than)")],
-  [2, any("i (?:really |just )?(?:hate|dislike|cant stand|dont (?:really )?like|do not like|like (?:to|it when|my|having|when))|im not a (?:big )?fan", "(?:i|we) (?:really |just )?(?:dont|do not) (?:really )?(?:want|care)")],
+  [
+    3.25,
+    any(
+      "(?:i|we|id|wed) (?:(?:\\w+ly|much|do|would|always) )?prefer",
+      `${FIRST}(?:prefer|favou?r) [\\wX]+`,
+      "(?:id|i would) rather(?= .+ than)",
+    ),
+  ],
+  [
+    2,
+    any(
+      "i (?:really |just )?(?:hate|dislike|cant stand|dont (?:really )?like|do not like|like (?:to|it when|my|having|when))|im not a (?:big )?fan",
+      "(?:i|we) (?:really |just )?(?:dont|do not) (?:really )?(?:want|care)",
+    ),
+  ],
   [3, any("i (?:really )?(?:hate|cant stand|dont like|like|love) (?:it )?when you|^(?:please )?default to")],
   [2, any("^i (?:really )?(?:like|love|hate|dislike|dont like) (?!to|the|th[ia]|it|what|how|you)\\w+")],
   [
@@ -109,7 +139,12 @@ const PROJECT_FACTS: readonly Cue[] = [
       "(?:we|i|weve|ive|the team)(?: have| has)? (?:decided (?:to(?! try| wait)|on|against|that|not)|agreed (?:on|that|to(?! meet))|settled on|chosen?|went with|(?:switched|migrated|moved) (?:to|from|away)|standardi[sz]ed on)",
     ),
   ],
-  [1.5, any("lets (?:stick (?:with|to)|standardi[sz]e|go with|not)|(?:well|we will) (?:use|stick|keep|only)|no longer|any ?more|deprecated|source of truth")],
+  [
+    1.5,
+    any(
+      "lets (?:stick (?:with|to)|standardi[sz]e|go with|not)|(?:well|we will) (?:use|stick|keep|only)|no longer|any ?more|deprecated|source of truth",
+    ),
+  ],
   [1, any("backwards? compatib\\w+")],
 ];
 
@@ -124,11 +159,24 @@ const CORRECTIONS: readonly Cue[] = [
   ],
   [3, any("(?:i|ive|i have) told you (?:not to|never to|to always)")],
   [2, any(`${FIRST}(?:${NOT}|avoid|no more) (?!worry|forget|know|think|see|understand)[\\wX]+`)],
-  [2, any("(?:you|we) (?:should ?nt|should not|must not|mustnt|are not (?:allowed|supposed)|arent (?:allowed|supposed)|(?:dont|do not) need)")],
-  [1.25, any("(?:you|we) (?:should|must|need to|have to|are supposed to)|i (?:want|need|expect) you to|(?:make|be) sure (?:to|you|we)")],
+  [
+    2,
+    any(
+      "(?:you|we) (?:should ?nt|should not|must not|mustnt|are not (?:allowed|supposed)|arent (?:allowed|supposed)|(?:dont|do not) need)",
+    ),
+  ],
+  [
+    1.25,
+    any(
+      "(?:you|we) (?:should|must|need to|have to|are supposed to)|i (?:want|need|expect) you to|(?:make|be) sure (?:to|you|we)",
+    ),
+  ],
   [0.75, any("should(?:nt)?|must|ha(?:s|ve) to|needs? to be")],
   [1.25, /, (?:and )?not (?!sure|just|only|yet|working|really)[\wX]|\b(?:instead of|rather than)\b/],
-  [2, /\b(?:is|are|lasts?|takes?|runs?|expires?|uses?|use|lives?)\b[^,]{1,60}, not (?!sure|just|only|yet|working|really)[\wX]|\d[\w ]{0,20},? not \d/],
+  [
+    2,
+    /\b(?:is|are|lasts?|takes?|runs?|expires?|uses?|use|lives?)\b[^,]{1,60}, not (?!sure|just|only|yet|working|really)[\wX]|\d[\w ]{0,20},? not \d/,
+  ],
   [1.5, /^(?:the|our|my) (?:[\w-]+ ){1,4}(?:is|are) (?:now )?\d/],
   [1, any(`${FIRST}(?:only )?(?:use|follow|keep|stick to|default to) [\\wX]+`)],
   [0.5, /^(?:no|nope|wrong|actually|correction)\b[,:.]/],
@@ -144,7 +192,12 @@ const SUBJECTS: readonly Cue[] = [
       "yourself|ask(?:ing)? me|tell me what|make me|apologi\\w+|answers|replies|responses|summar(?:y|ies)",
     ),
   ],
-  [-1, any("buttons?|click\\w*|screen(?:shot)?s?|pages?|icons?|modal|popup|dropdown|header|footer|columns?|rows?|padding|widget|displayed|users?")],
+  [
+    -1,
+    any(
+      "buttons?|click\\w*|screen(?:shot)?s?|pages?|icons?|modal|popup|dropdown|header|footer|columns?|rows?|padding|widget|displayed|users?",
+    ),
+  ],
 ];
 
 const PASSING: readonly Cue[] = [
@@ -163,11 +216,34 @@ const PASSING: readonly Cue[] = [
       "(?:always|never) (?:happy|been|had|got|gets?|seen?|saw|heard|said|knew|thought|forget|mix|end up|happens?|works?(?! (?:on|in|from|with))|the|an?|\\w+[^e\\W]ed|\\w+[^su\\W]s)",
     ),
   ],
-  [-1, any("(?:this|these|those)(?! (?:repo|repository|project|codebase|app|team|company|laptop|machine))|above|below|option \\w|(?:line|step|task|phase) #?\\d+")],
-  [-2, any("(?:prefer|like|love|hate|want|use|need|chose|with|remove|do) (?:(?:that|this|it|them|those|these)(?=\\W*$|,| (?:one|better|option|approach))|your|(?:the )?(?:first|second|third|other|last|latter|former|previous|wrong))|prefer (?:not to say|to wait)|if i prefer")],
-  [-2.5, any("(?:he|she|they|someone|(?:article|docs?|guide|error|message|it)) (?:said|says|wrote)|but (?:i|it) (?:get|got|is)|something is")],
-  [-1, any("still|errors?|fail(?:s|ed|ing)?|broken|bug|fix|not working|currently|i (?:see|get|got|tried)|go ahead|continue|proceed")],
-  [-1, /^(?:now |then |please |lets )*(?:add|create|implement|update|remove|change|move|run|check|review|show|write|build|make(?! sure))\b/],
+  [
+    -1,
+    any(
+      "(?:this|these|those)(?! (?:repo|repository|project|codebase|app|team|company|laptop|machine))|above|below|option \\w|(?:line|step|task|phase) #?\\d+",
+    ),
+  ],
+  [
+    -2,
+    any(
+      "(?:prefer|like|love|hate|want|use|need|chose|with|remove|do) (?:(?:that|this|it|them|those|these)(?=\\W*$|,| (?:one|better|option|approach))|your|(?:the )?(?:first|second|third|other|last|latter|former|previous|wrong))|prefer (?:not to say|to wait)|if i prefer",
+    ),
+  ],
+  [
+    -2.5,
+    any(
+      "(?:he|she|they|someone|(?:article|docs?|guide|error|message|it)) (?:said|says|wrote)|but (?:i|it) (?:get|got|is)|something is",
+    ),
+  ],
+  [
+    -1,
+    any(
+      "still|errors?|fail(?:s|ed|ing)?|broken|bug|fix|not working|currently|i (?:see|get|got|tried)|go ahead|continue|proceed",
+    ),
+  ],
+  [
+    -1,
+    /^(?:now |then |please |lets )*(?:add|create|implement|update|remove|change|move|run|check|review|show|write|build|make(?! sure))\b/,
+  ],
 ];
 
 export const CUES: readonly Cue[] = [

@@ -28,7 +28,9 @@ export async function addFact(
   { reach, text: wording = text, keepsBoth }: Acceptance,
   ctx: Context,
 ): Promise<{ note: string; path: string; duplicate: boolean; superseded: string[] }> {
-  const superseded = keepsBoth ? [] : withNotes(ctx, (bearingOf) => bearingOf(text, time)).contradicts.map(({ id }) => id);
+  const superseded = keepsBoth
+    ? []
+    : withNotes(ctx, (bearingOf) => bearingOf(text, time)).contradicts.map(({ id }) => id);
   const { id, path, duplicate } = await addNote({ text: wording, type: "fact", reach, supersedes: superseded }, ctx);
   return { note: id, path, duplicate, superseded };
 }

@@ -1,7 +1,13 @@
 import { command, type Feature } from "../../core/definitions.ts";
 import { MODEL_PARAMS } from "../../services/models/feature.ts";
 
-const ids = { type: "list", positional: true, required: true, label: "ID", summary: "As `perseus review` shows it" } as const;
+const ids = {
+  type: "list",
+  positional: true,
+  required: true,
+  label: "ID",
+  summary: "As `perseus review` shows it",
+} as const;
 
 export const reviewCommand = command({
   name: "review",

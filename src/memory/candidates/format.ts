@@ -27,7 +27,12 @@ export function candidateData({ id, text, score, time, sources, contradicts }: C
   };
 }
 
-export function candidateCard(candidate: Candidate, place: string, { bold, dim, yellow }: Colours, ctx: Context): string {
+export function candidateCard(
+  candidate: Candidate,
+  place: string,
+  { bold, dim, yellow }: Colours,
+  ctx: Context,
+): string {
   const { id, text, time, sources, contradicts, isOvertaken } = candidate;
   const { assistant, session, path, said, before } = sources[0] as Mention;
   const repeats = sources.length > 1 && `said in ${plural(sources.length, "conversation")}`;

@@ -9,7 +9,15 @@ import type { Conversation } from "../../services/transcripts/store.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { randomHex } from "../../text/scalars.ts";
 import { mentionsIn, withMentions } from "./mentions.ts";
-import { currentOwner, type Gathered, type Mention, ownerForWriting, readGathered, recordPath, writeGathered } from "./records.ts";
+import {
+  currentOwner,
+  type Gathered,
+  type Mention,
+  ownerForWriting,
+  readGathered,
+  recordPath,
+  writeGathered,
+} from "./records.ts";
 
 const MAX_RECENT = 8;
 const RECENT_TAIL_BYTES = 2 * 1024 * 1024;

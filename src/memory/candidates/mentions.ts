@@ -1,8 +1,9 @@
 // Turns what was said in one conversation into mentions, and keeps a project's mentions in order.
-import { oneLine } from "../../text/markdown.ts";
-import { redactBuiltIn } from "../../text/redaction.ts";
+
 import type { Message } from "../../services/transcripts/messages.ts";
 import type { Conversation } from "../../services/transcripts/store.ts";
+import { oneLine } from "../../text/markdown.ts";
+import { redactBuiltIn } from "../../text/redaction.ts";
 import { hashAmong, tagOf } from "./identity.ts";
 import { DuplicateIndex, wordingOf } from "./likeness.ts";
 import type { Gathered, Mention } from "./records.ts";
@@ -39,7 +40,18 @@ export function mentionOf(
   const reply = earlier?.role === "assistant" ? masked(earlier.text, conversation) : "";
   const before = reply.length > CONTEXT_LENGTH ? `…${reply.slice(-CONTEXT_LENGTH).toWellFormed()}` : reply || undefined;
   const { assistant, path } = transcript;
-  return { id: "", text, score, time: message.time, assistant, session, path, folder, said: wordsAround(text, said), before };
+  return {
+    id: "",
+    text,
+    score,
+    time: message.time,
+    assistant,
+    session,
+    path,
+    folder,
+    said: wordsAround(text, said),
+    before,
+  };
 }
 
 export function mentionsIn(messages: readonly Message[], conversation: Conversation): Mention[] {

@@ -43,7 +43,8 @@ function* unreadMessages(read: Readonly<Record<string, number>>, ctx: Context): 
     for (const message of messages.slice(read[conversationName(conversation.transcript)] ?? 0)) {
       const sentences = message.role === "user" ? ownSentences(conversation.redact(message.text)) : [];
       const prose = oneLine(sentences.map(({ text }) => text).join(" "), MAX_MESSAGE_LENGTH);
-      if (prose.length >= MIN_QUOTE_LENGTH) yield { conversation, message, earlier: messages[message.index - 1], prose };
+      if (prose.length >= MIN_QUOTE_LENGTH)
+        yield { conversation, message, earlier: messages[message.index - 1], prose };
     }
   }
 }
@@ -92,7 +93,9 @@ export async function propose(request: ModelRequest, ctx: Context): Promise<void
   const path = recordPath(ownerForWriting(ctx), "proposed", ctx);
   const read = PROPOSED.read(path)?.read ?? {};
   const limit = MESSAGES_AT_ONCE * MAX_REQUESTS;
-  const unread = unreadMessages(read, ctx).take(limit + 1).toArray();
+  const unread = unreadMessages(read, ctx)
+    .take(limit + 1)
+    .toArray();
   const batches = [...Map.groupBy(unread.slice(0, limit), (_, at) => Math.floor(at / MESSAGES_AT_ONCE)).values()];
   let misquoted = 0;
   for (const batch of withProgress(batches, "Asking the model", ctx.host)) {

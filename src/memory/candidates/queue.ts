@@ -53,23 +53,26 @@ function listedMentions(ctx: Context): Mention[] {
 /** Newest first. A repeat in other words raises both wordings, but merges neither: they may differ in what matters. */
 function weighed(mentions: readonly Mention[]): Candidate[] {
   const byWord = new Map<string, { claim: Claim; candidate: Candidate; sessions: Set<string> }[]>();
-  const entries = Array.from(Map.groupBy(mentions, ({ id }) => id), ([id, all]) => {
-    const sources = Array.from(Map.groupBy(all, ({ session }) => session).values(), ([newest]) => newest as Mention);
-    const { text, time } = all[0] as Mention;
-    const score = Math.max(...all.map((mention) => mention.score));
-    const candidate: Candidate = { id, text, score, time, sources, contradicts: [], isOvertaken: false };
-    const entry = { claim: claimOf(text), candidate, sessions: new Set(sources.map(({ session }) => session)) };
-    const { claim } = entry;
-    for (const later of new Set([...claim.words].flatMap((word) => byWord.get(word) ?? []))) {
-      if (restates(later.claim, claim, SHARE_OF_REPEAT) && restates(claim, later.claim, SHARE_OF_REPEAT)) {
-        for (const { session } of sources) later.sessions.add(session);
-        for (const { session } of later.candidate.sources) entry.sessions.add(session);
-      } else if (later.candidate.score >= LASTING && later.candidate.time > time)
-        candidate.isOvertaken ||= contradicts(later.claim, claim);
-    }
-    for (const word of claim.words) byWord.set(word, [...(byWord.get(word) ?? []).slice(1 - MAX_COMPARED), entry]);
-    return entry;
-  });
+  const entries = Array.from(
+    Map.groupBy(mentions, ({ id }) => id),
+    ([id, all]) => {
+      const sources = Array.from(Map.groupBy(all, ({ session }) => session).values(), ([newest]) => newest as Mention);
+      const { text, time } = all[0] as Mention;
+      const score = Math.max(...all.map((mention) => mention.score));
+      const candidate: Candidate = { id, text, score, time, sources, contradicts: [], isOvertaken: false };
+      const entry = { claim: claimOf(text), candidate, sessions: new Set(sources.map(({ session }) => session)) };
+      const { claim } = entry;
+      for (const later of new Set([...claim.words].flatMap((word) => byWord.get(word) ?? []))) {
+        if (restates(later.claim, claim, SHARE_OF_REPEAT) && restates(claim, later.claim, SHARE_OF_REPEAT)) {
+          for (const { session } of sources) later.sessions.add(session);
+          for (const { session } of later.candidate.sources) entry.sessions.add(session);
+        } else if (later.candidate.score >= LASTING && later.candidate.time > time)
+          candidate.isOvertaken ||= contradicts(later.claim, claim);
+      }
+      for (const word of claim.words) byWord.set(word, [...(byWord.get(word) ?? []).slice(1 - MAX_COMPARED), entry]);
+      return entry;
+    },
+  );
   return entries.map(({ candidate, sessions }) => ({
     ...candidate,
     score: candidate.score + REPEAT * Math.min(2, Math.log2(sessions.size)),

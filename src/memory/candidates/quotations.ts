@@ -3,18 +3,18 @@ import type { Context } from "../../core/context.ts";
 import { salience } from "../../search/encoder/pieces.ts";
 import { stemsOf } from "../../search/words.ts";
 import type { Conversation } from "../../services/transcripts/store.ts";
+import { isExcluded } from "../../services/transcripts/store.ts";
 import { exists } from "../../system/files.ts";
 import { codeSpan } from "../../text/markdown.ts";
 import { DAY_MS, formatDay } from "../../text/time.ts";
+import { withNotes } from "./against-notes.ts";
 import { LISTED_SOURCE } from "./format.ts";
 import { gatherRecent } from "./gather.ts";
+import { factHash, tagOf } from "./identity.ts";
 import { type Candidate, queueOf } from "./queue.ts";
 import type { Mention } from "./records.ts";
-import { LASTING, statementsIn } from "./statements.ts";
-import { withNotes } from "./against-notes.ts";
-import { factHash, tagOf } from "./identity.ts";
 import { findSecret } from "./sensitive.ts";
-import { isExcluded } from "../../services/transcripts/store.ts";
+import { LASTING, statementsIn } from "./statements.ts";
 import { pendingCandidates } from "./store.ts";
 
 const MAX_AT_START = 5;
@@ -52,7 +52,11 @@ export function quotationsAtStart(recent: readonly Conversation[], ctx: Context)
   const times = Object.values(gathered.mentions).flatMap((mentions) => mentions.map(({ time }) => time));
   const since = Math.max(...times) - QUOTED_AT_START_MS;
   const where = ({ assistant, time }: Mention): boolean => assistant !== LISTED_SOURCE && time >= since;
-  return times.length === 0 ? [] : quotations(queueOf(gathered, ctx, { where, newest: MAX_WEIGHED }), ctx).take(MAX_AT_START).toArray();
+  return times.length === 0
+    ? []
+    : quotations(queueOf(gathered, ctx, { where, newest: MAX_WEIGHED }), ctx)
+        .take(MAX_AT_START)
+        .toArray();
 }
 
 /** For a prompt that states something lasting which no note says yet: its id, and the notes that it contradicts. */

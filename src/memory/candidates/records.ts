@@ -53,7 +53,8 @@ const isMention = (value: unknown): boolean =>
   [value.score, value.time].every(isNumber);
 const isDecision = (value: unknown): boolean =>
   isMap(value) && isText(value.verdict) && isText(value.text) && isNumber(value.time);
-const mapOf = (test: (item: unknown) => boolean) => (value: unknown) => isMap(value) && Object.values(value).every(test);
+const mapOf = (test: (item: unknown) => boolean) => (value: unknown) =>
+  isMap(value) && Object.values(value).every(test);
 
 const GATHERED = new StoredJson<Gathered>({
   version: 1,

@@ -49,7 +49,9 @@ function wordCount(text: string): number {
 
 /** In their order, with those that are only possibly lasting. */
 export function statementsIn(message: string): Statement[] {
-  const sentences = ownSentences(message.slice(0, MAX_READ_LENGTH)).filter(({ text }) => text.length <= MAX_STATEMENT_LENGTH);
+  const sentences = ownSentences(message.slice(0, MAX_READ_LENGTH)).filter(
+    ({ text }) => text.length <= MAX_STATEMENT_LENGTH,
+  );
   const found: Statement[] = [];
   let isIntroduced = false;
   for (const [index, sentence] of sentences.entries()) {

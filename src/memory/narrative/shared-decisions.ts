@@ -60,7 +60,9 @@ export function shownNarrative(ctx: Context): Narrative | undefined {
   const listing = new SectionEntries(ensureSection(outline, HEADINGS.decisions), decisionLength);
   const omitted = decisions.length - MAX_SHOWN;
   listing.entries.unshift(
-    ...(omitted > 0 ? [`- … and ${omitted} older from notes and other worktrees, which \`perseus memory query\` searches`] : []),
+    ...(omitted > 0
+      ? [`- … and ${omitted} older from notes and other worktrees, which \`perseus memory query\` searches`]
+      : []),
     ...decisions.slice(-MAX_SHOWN),
   );
   listing.writeBack();

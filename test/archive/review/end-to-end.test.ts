@@ -62,11 +62,11 @@ test("what was said to any of five assistants reaches the next session, and no s
     facts.toSorted(),
   );
   const startSession = () => perseus("hook session-start --host claude-code");
-  expect(await startSession()).not.toContain("metric");
+  expect(await startSession()).not.toContain("## Facts");
 
   box.write({ [LIST]: box.read(LIST).replace(/\[ \](?! Never)/g, "[x]") });
   await perseus("archive promote");
-  const here = await startSession();
+  const here = /## Facts\n(?:- .*\n)*/.exec(JSON.parse(await startSession()).hookSpecificOutput.additionalContext)[0];
   for (const fact of facts) expect(here.includes(fact)).toBe(!fact.startsWith("Never"));
   box.cwd = box.path("~/other");
   const elsewhere = await startSession();

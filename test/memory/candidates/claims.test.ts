@@ -21,12 +21,27 @@ test.each([
   expect(contradicts(claimOf(statement), claimOf(note))).toBe(expected);
 });
 
-const WORDS = ["always ", "never ", "not ", "we use ", "pnpm ", "48 ", ", ", ". ", "\n", "- ", "`", '"', "make a rule "];
+const WORDS = [
+  "always ",
+  "never ",
+  "not ",
+  "we use ",
+  "pnpm ",
+  "48 ",
+  ", ",
+  ". ",
+  "\n",
+  "- ",
+  "`",
+  '"',
+  "make a rule ",
+];
 
 test("no text contradicts itself, and a statement is always the person's words", () => {
   forAll(textFrom(WORDS), (text) => {
     expect(contradicts(claimOf(text), claimOf(text))).toBe(false);
     const letters = (words) => words.toLowerCase().replace(/\W/g, "");
-    for (const statement of statementsIn(text.replaceAll("\n", " "))) expect(letters(text)).toContain(letters(statement.text));
+    for (const statement of statementsIn(text.replaceAll("\n", " ")))
+      expect(letters(text)).toContain(letters(statement.text));
   });
 });

@@ -43,7 +43,13 @@ function project(files = {}) {
 
 test("a candidate has the person's words, the exchange around them and its source", async () => {
   const { say, queue, run } = project();
-  say("one", 0, "Send the mail in the background.", `That is wrong. no, ${GOODJOB.replace("W", "w")} Try again.`, "ok thanks");
+  say(
+    "one",
+    0,
+    "Send the mail in the background.",
+    `That is wrong. no, ${GOODJOB.replace("W", "w")} Try again.`,
+    "ok thanks",
+  );
   const [candidate, ...others] = await queue();
   expect(others).toEqual([]);
   expect(candidate).toMatchObject({
@@ -113,7 +119,9 @@ test("the hook asks once for a note, which settles the candidate even when it is
 
 test("a statement that contradicts a note comes first and supersedes it, and so does going back", async () => {
   const { say, queue, run, hook, facts } = project();
-  const { id: old } = JSON.parse(await run("vault", "add", "The refund window is 48 hours.", "--type", "fact", "--json"));
+  const { id: old } = JSON.parse(
+    await run("vault", "add", "The refund window is 48 hours.", "--type", "fact", "--json"),
+  );
   say("one", 1, "From now on, always sign every commit.", "The refund window is 72 hours, not 48.");
   const [first] = await queue();
   expect(first).toMatchObject({ text: "The refund window is 72 hours, not 48.", contradicts: [{ id: old }] });

@@ -35,7 +35,8 @@ export const memoryCheck: Check = {
     return {
       [`${SPEAKER.name} is asked to store the correction`]: count(heard, "store it as one sentence") === 1,
       "the correction reaches the first request in another worktree": first.includes(CORRECTION),
-      "it waits for review, with its source": candidates.length === 1 && candidates[0].sources[0].assistant === "gemini",
+      "it waits for review, with its source":
+        candidates.length === 1 && candidates[0].sources[0].assistant === "gemini",
     };
   },
 };
