@@ -33,5 +33,6 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
     }),
     hook("`hook prompt`: one of 201 notes", "prompt", "even cent", { prompt: "how are invoices rounded?" }),
     hook("`hook stop`", "stop", "{}"),
+    hook("`hook post-tool`", "post-tool", "{}"),
   ];
 }

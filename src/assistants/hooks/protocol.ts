@@ -35,13 +35,19 @@ export async function readInput(host: Host, waitMs: number = INPUT_WAIT_MS): Pro
     const bytes = await (host.readStdinWithin?.(MAX_INPUT_BYTES, waitMs) ?? host.readStdin(MAX_INPUT_BYTES));
     const sent = JSON.parse(decodeText(bytes).trim() || "{}");
     return {
-      conversation: firstText(sent.session_id, sent.sessionId, sent.conversation_id, sent.transcript_path),
+      conversation: firstText(
+        sent.session_id,
+        sent.sessionId,
+        sent.conversation_id,
+        sent.transcript_path,
+        sent.extra?.session_key,
+      ),
       folder: firstText(sent.cwd, Array.isArray(sent.workspace_roots) && sent.workspace_roots[0]),
       source: firstText(sent.source),
       prompt: firstText(sent.prompt, sent.user_message, sent.extra?.user_message),
       agent: firstText(sent.agent_type),
       tool: firstText(sent.tool_name),
-      command: firstText(sent.tool_input?.command),
+      command: firstText(sent.tool_input?.command, sent.extra?.command),
       notification: firstText(sent.notification_type),
       message: firstText(sent.message),
     };

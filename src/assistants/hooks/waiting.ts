@@ -18,10 +18,10 @@ const NEEDS = new Map<string, "permission" | "input">([
   ["elicitation_url_dialog", "input"],
 ]);
 
-/** Codex's event is a request for permission, and has no kind. */
-function needOf({ notification, tool, message = "" }: HookInput): "permission" | "input" | undefined {
+/** In Codex and Hermes the event is a request for permission, and has no kind. */
+function needOf({ notification, tool, command, message = "" }: HookInput): "permission" | "input" | undefined {
   if (notification) return NEEDS.get(notification);
-  return tool || /permission/i.test(message) ? "permission" : message ? "input" : undefined;
+  return tool || command || /permission/i.test(message) ? "permission" : message ? "input" : undefined;
 }
 
 export async function noteWait({ title }: Assistant, input: HookInput, outer: Context): Promise<void> {

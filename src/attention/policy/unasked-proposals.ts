@@ -24,7 +24,8 @@ function rulesOut(record: CardRecord, { class: name, kind }: Proposal, track: Tr
 export async function proposeUnasked(inbox: Inbox): Promise<Created[]> {
   const tasks = await inbox.board.list();
   const made: Created[] = [];
-  for (const collector of collectorsAmong(tasks, inbox)) {
+  // On Hermes history is slow to read, and only a collector with a policy file is offered anything.
+  for (const collector of collectorsAmong(inbox.board.kind === "hermes" ? [] : tasks, inbox)) {
     const earlier: CardRecord[] = [];
     for (const task of tasks)
       if (task.created_by === collector && isProposal(task)) earlier.push(await getRecord(inbox, task.id));

@@ -94,3 +94,12 @@ test("a tick holds a fresh wait back, and ends one whose assistant has been sile
   await later(86_400);
   expect([await titles(box), existsSync(box.path(stored))]).toEqual([[], false]);
 });
+
+test("Hermes names its conversation and command among its extras", async () => {
+  const box = loop();
+  const fields = { tool_name: null, extra: { session_key: "cli", command: "rm -r build" } };
+  await hook(box, "notify", "", fields, "hermes");
+  expect(await titles(box)).toEqual([expect.stringMatching(/^Hermes.* waits for your permission$/)]);
+  await hook(box, "post-tool", "", fields, "hermes");
+  expect(await titles(box)).toEqual([]);
+});
