@@ -1,0 +1,2 @@
+mkdir .perseus
+printf '@perseus\n@tokens\n' > .perseus/context.md
