@@ -61,7 +61,7 @@ function directiveSection({
   const about = [
     `${summary}.`,
     details,
-    personal === true && "Its result is [personal](language.md#shared-and-personal).",
+    personal === true && "Its result is [personal](context.md#shared-and-personal).",
     gate && `Needs \`${gate.key}\`${environment}.`,
     inline && INLINE_RULES[inline],
     aliases && `Alias: ${spans(aliases, "@")}.`,
@@ -83,7 +83,7 @@ function directivesPage(features: readonly Feature[]): string {
   const directives = allDirectives(features).sort((a, b) => (a.name < b.name ? -1 : 1));
   return page(
     "Directives",
-    "[The language](language.md) covers where a directive may stand, quoting, `@if` and `@cache`.",
+    "[Context](context.md) covers where a directive may stand, quoting, `@if` and `@cache`. An unknown option is ignored, and `perseus check` reports it. A directive that stands between blank lines and gives nothing takes one of them with it.",
     table(
       ["Directive", "Gives"],
       directives.map(({ name, summary }) => [`[\`@${name}\`](#${name})`, summary]),

@@ -19,7 +19,7 @@ export const CORE = {
   profile: textSetting(
     "permissions.profile",
     "balanced",
-    "`power-user` (or `development`) turns on every gate but `allow_outside_workspace`. Other names leave them off.",
+    "`power-user` (or `development`) turns on every gate but `allow_outside_workspace`. Other names leave them off, and a gate's own key beats the profile.",
     { guard: (value) => POWER_USER_PROFILES.includes(String(value).toLowerCase()) },
   ),
   allowQueryShell: gateSetting("render.allow_query_shell", "Let `@query` and `@if query(…)` run commands.", {
@@ -32,7 +32,10 @@ export const CORE = {
       powerUser: true,
     },
   ),
-  allowOutside: gateSetting("render.allow_outside_workspace", "Let directives read paths outside the workspace."),
+  allowOutside: gateSetting(
+    "render.allow_outside_workspace",
+    "Let directives, packs and renders use paths outside the workspace. For a config file that links out, only the global setting counts.",
+  ),
   commitPersonal: booleanSetting(
     "render.commit_personal",
     false,
@@ -75,7 +78,7 @@ export const CORE = {
   }),
   redactionPatterns: recordsSetting(
     "redaction.patterns",
-    "More rules, each with `name`, `pattern` and an optional `replacement`.",
+    "More rules, each with `name`, `pattern` and an optional `replacement`. Text from another project's conversation is masked by that project's rules too, and held back if one cannot be used.",
     { additive: true, protects: /^(redac|mask)|(^|\.)(patterns?|regexe?s?)$/ },
   ),
   envDenyList: listSetting("env.deny_list", [], "More globs for the names of variables that are never shown.", {

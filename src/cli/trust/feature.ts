@@ -6,7 +6,7 @@ const showCommand = command({
   summary: "Show the gates in force, and what this workspace's config asks you to approve",
   purpose: "Approve what this project's config asks for, such as running commands",
   details:
-    "A key is `approved`, `waiting` (never approved) or `lapsed` (approved before a guarded key was added or changed). Only approved keys count.",
+    "A key is `approved`, `waiting` (never approved) or `lapsed` (approved before a guarded key was added or changed). Only approved keys count, but shutting a gate or keeping more history needs no approval. The report is masked by the built-in rules alone, so that a workspace's patterns cannot disguise what it asks for.",
   example: "perseus trust",
   params: {},
 }).loads(async () => (await import("./commands.ts")).show);
@@ -14,7 +14,8 @@ const showCommand = command({
 const allowCommand = command({
   name: "trust allow",
   summary: "Approve what this workspace's config asks for",
-  details: "The approval covers this folder and these values. It lapses when a guarded key is added or changed.",
+  details:
+    "The approval covers this worktree and these values. It follows the worktree when that moves, and passes to no other clone. It lapses when a guarded key is added or changed, or a link in a path setting is repointed. Other edits keep it.",
   example: "perseus trust allow",
   decides: { act: "trust a workspace" },
   params: {},

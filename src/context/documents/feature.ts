@@ -20,8 +20,11 @@ const INIT_PARAMS = {
 export const initCommand = command({
   name: "init",
   summary: "Write a starter source, and a pack that renders it into your assistants' files",
-  details:
-    "The pack targets AGENTS.md, and CLAUDE.md too where Claude Code would not read AGENTS.md. Hand-written text in those files is kept. `PERSEUS_TEMPLATE_DIR` names a folder of more templates, each at `NAME/.perseus/context.md`.",
+  details: [
+    "The pack targets AGENTS.md. Claude Code stops reading AGENTS.md once a CLAUDE.md exists, so CLAUDE.md is a target too when the project has one that neither links to AGENTS.md nor imports it, or has `.claude/` and no AGENTS.md. Those two files, and any output that exists, get a block, so that your text in them stays. Other outputs go into `.gitignore`, unless you have negated their line there. Exits 1 when the source or pack exists.",
+    "Every assistant is a profile. Its output is AGENTS.md, except for `generic` (`live-context.md`), `hermes` (`.hermes.md`), `claude-code` (`CLAUDE.md`), `gemini-cli` (`GEMINI.md`) and `cursor` (`.cursorrules`).",
+    "The built-in templates need no gate. `hermes` and `claude-code` bring in AGENTS.md, which their outputs would hide. `PERSEUS_TEMPLATE_DIR` names a folder of more templates, each at `NAME/.perseus/context.md`, which replace built-in ones of the same name. `{workspace}` in one becomes the project's absolute path, so leave that out of a source that you will commit.",
+  ].join("\n\n"),
   example: "perseus init --profile claude-code",
   params: INIT_PARAMS,
 }).loads(async () => (await import("./init-command.ts")).init);
@@ -33,6 +36,8 @@ const PACK_PARAMS = {
 export const packValidateCommand = command({
   name: "pack validate",
   summary: "Check the pack, and exit 1 when it is invalid or missing",
+  details:
+    "It lists the first 20 problems with their lines, and `--json` gives them all. A missing source is an error for a render, and a warning for a synthesis. `render` itself checks only `version` and `renders`.",
   example: "perseus pack validate --json",
   params: PACK_PARAMS,
 }).loads(async () => (await import("./pack-commands.ts")).validate);
@@ -49,8 +54,12 @@ export const renderCommand = command({
   summary: "Resolve a source's directives into plain markdown",
   purpose: "Turn the context source into what is true now",
   insteadOf: ["warmup", "refresh", ["compress", "--budget BYTES"], ["explain", "--explain"]],
-  details:
+  details: [
     "With no source it renders every target of `.perseus/pack.yaml`, or else `.perseus/context.md`. A directive that fails leaves a warning in its place, and the rest renders.",
+    "An output is replaced in one step, and only when it would change. A file that has the markers of a block always gets a block, and one whose marker is in a merge conflict is left alone until you resolve it. `-o` also takes a device or a pipe. With `--format json` the file holds `{source, resolved, directives}`.",
+    "A file that git would commit gets no personal result; `personal` in `--json` names what was left out. `--check` passes over a pack's outputs that git ignores.",
+    "Hermes discards a whole context file for one invisible character, or one phrase such as `cat .env`. In a file that it would read, generated text loses those characters, and such a phrase becomes `[left out]`. The source's own words stay. So do those of included files, unless the project has a `.hermes` folder or its pack names Hermes.",
+  ].join("\n\n"),
   example: "perseus render\nperseus render .perseus/context.md -o AGENTS.md --block",
   params: {
     source: { type: "string", positional: true, summary: "The source file" },
@@ -101,6 +110,8 @@ export const restoreCommand = command({
   summary: "Bring back a file that Perseus replaced or edited",
   purpose: "Bring back a file that Perseus replaced or edited",
   insteadOf: ["undo"],
+  details:
+    "The list also has the file as it was before `install` and before the last sync, and the copies that earlier releases kept as `.bak` files or in `keryx-backups/`. A restore saves what it replaces, so it can be taken back too. Copies follow a repository through a move, and a new repository at the old path does not get them.",
   example: "perseus restore AGENTS.md",
   params: {
     file: { type: "string", positional: true, required: true, summary: "The file to restore" },

@@ -22,7 +22,11 @@ export const readDirective = directive({
   name: "read",
   aliases: ["r"],
   summary: "A whole file in a fence, or one value from a JSON, YAML, TOML or `.env` file",
-  details: "Scalars come out as written, and maps and lists as JSON. A value under a secret-like name is masked.",
+  details: [
+    "Scalars come out as written, and maps and lists as JSON. A value under a secret-like name is masked.",
+    "The file's name picks the parser. An unknown kind is tried as JSON, then YAML, and with `key=` it is read as a `.env` file. In `path=`, `items.0` and `items[0]` pick from a list, `items.-1` is its last element, and a key that holds dots needs no escape.",
+    "JSON may have comments and trailing commas. Of several YAML documents, the first that has the path answers, unless a leading number picks one, as in `1.kind`. TOML dates keep their offset. A `.env` file may use `export`, quotes, values over several lines and trailing comments; its last assignment wins, and `$NAME` is not expanded.",
+  ].join("\n\n"),
   example: '@read package.json path="version"',
   params: {
     file: { type: "string", positional: true, required: true, summary: "The file" },
@@ -60,7 +64,11 @@ export const envDirective = directive({
 export const includeDirective = directive({
   name: "include",
   summary: "Another file: markdown as it is, a Perseus source rendered, anything else in a fence",
-  details: "A file in `render.host_loaded_paths`, or the render's own output, gives a pointer instead of a copy.",
+  details: [
+    "A file in `render.host_loaded_paths`, or the render's own output, gives a pointer instead of a copy.",
+    "A source is rendered first. Then `since=` applies, then `last=`, then the size limit, and a code fence that is left open is closed. Unlike other directives, it refuses an unknown option.",
+    "`since=` compares whole days. It reads `2026-05-18`, `2026/05/18`, `2026.05.18`, `May 18, 2026` and `18 May 2026` in `#` headings outside fences. Text above the first dated heading stays, and an undated heading goes with the section above it.",
+  ].join("\n\n"),
   example: "@include CHANGELOG.md since=14d last=40",
   params: {
     file: { type: "string", positional: true, required: true, aliases: ["path"], summary: "The file" },
@@ -85,6 +93,7 @@ export const includeDirective = directive({
 export const listDirective = directive({
   name: "list",
   summary: "A folder's entries as bullets, or a list or map from a JSON, YAML or TOML file as bullets or a table",
+  details: "A folder is listed by the rules of `@tree`, and a file is read by those of `@read`.",
   example: '@list package.json path="scripts" columns="key:Script,value:Command"',
   params: {
     target: { type: "string", positional: true, summary: "The folder or file" },
@@ -114,7 +123,11 @@ export const listDirective = directive({
 export const treeDirective = directive({
   name: "tree",
   summary: "A folder as an indented tree",
-  details: "Past `limit=`, the deepest levels are cut first, evenly across folders, and each cut is counted.",
+  details: [
+    "Past `limit=`, the deepest levels are cut first, evenly across folders, and each cut is counted.",
+    "Folders come first, then names without regard to case. Links are listed and never followed. `.git` and the render's own outputs never appear.",
+    "It honours every `.gitignore` from the repository's top down, `.git/info/exclude` and your global ignore file, with regard to case on every system. A tracked file is listed whatever they say, though not from a split index, and so is an ignored folder that you name. In a file that git would commit, it shows only what git tracks and does not enter submodules.",
+  ].join("\n\n"),
   example: '@tree src depth=2 exclude="*.test.ts"',
   params: {
     folder: { type: "string", positional: true, default: ".", aliases: ["path"], summary: "The folder" },

@@ -20,8 +20,10 @@ export const queryDirective = directive({
   name: "query",
   aliases: ["q"],
   summary: "Run a shell command and show its output in a code block",
-  details:
+  details: [
     "The command runs in the workspace. Filling a table cell, it gives a bare one-line value. Output past `render.max_query_bytes` is cut, with a mark. The fallback also stands in when PERSEUS_ALLOW_DANGEROUS is not 1.",
+    "A command gets your environment, an empty standard input and a process group of its own. The group is killed when the command ends, times out or passes its cap, and when Perseus exits or gets SIGINT, SIGTERM or SIGHUP. A process that leaves the group escapes this, as does everything if Perseus gets SIGKILL. Unless `render.shell` is set, a command of plain words starts without a shell. Unquoted, a command runs to the end of the line. Output loses its colour codes, and a failure shows the exit code and the last lines.",
+  ].join("\n\n"),
   example: '@query "git log --oneline -5" fallback="No commits yet"',
   params: {
     command: COMMAND,
@@ -63,7 +65,7 @@ export const toolDirective = directive({
   name: "tool",
   summary: "Run a program from `tools.allowlist`, without a shell, and show its output as markdown",
   details:
-    "Each argument must be in the entry's `allowed_args`, where an item that ends in `=` admits any value after it. A relative `path` starts at the workspace, where the program also runs.",
+    "Each argument must be in the entry's `allowed_args`, where an item that ends in `=` admits any value after it. A relative `path` starts at the workspace, where the program also runs. In your own config that means whichever workspace is being rendered, so prefer absolute paths there.",
   example: '@tool "lint" --format=short',
   params: {
     name: { type: "string", positional: true, required: true, summary: "The entry's name or path" },
@@ -81,7 +83,7 @@ export const servicesDirective = directive({
   aliases: ["svc"],
   summary: "Check URLs, Docker containers and commands, and show a table of what is up",
   details:
-    "The body is a YAML list of at most 200 services, bare or under `services:`. Each has a `name` and one of `url`, `docker` and `command`. A URL on another machine needs `render.allow_remote_services_health`, and redirects are not followed. A command needs `render.allow_services_command` and PERSEUS_ALLOW_DANGEROUS=1. A service that is down keeps the table out of the cache but does not fail `--strict`; a check that was refused or is miswritten does.",
+    "The body is a YAML list of at most 200 services, bare or under `services:`. Each has a `name` and one of `url`, `docker` and `command`. Docker needs no gate, and nor does a loopback URL, of which only the status code is shown. A URL on another machine needs `render.allow_remote_services_health`, and redirects are not followed. A command needs `render.allow_services_command` and PERSEUS_ALLOW_DANGEROUS=1. A service that is down keeps the table out of the cache but does not fail `--strict`; a check that was refused or is miswritten does. `@end` may be left out.",
   example: "@services\n- name: api\n  url: http://localhost:8080/health\n- name: db\n  docker: postgres\n@end",
   params: {},
   form: "yaml-block",

@@ -14,7 +14,7 @@ const MEBIBYTE = 1024 * 1024;
 const tokenVariable: Setting<string | Record<string, string> | null> = {
   key: "foreign.token_env",
   summary:
-    "The environment variable whose value `@perseus` sends as a bearer token, or a map from a server's URL to its variable.",
+    "The environment variable whose value `@perseus` sends to every listed server as a bearer token, or a map from a server's URL to its variable.",
   fallback: null,
   expects: "a variable's name, or a map from URLs to names",
   guard: "always",

@@ -30,12 +30,21 @@ const EXTRA_PARAMS = {
   schtasks: {},
 } as const;
 
+const INSTALLS = {
+  cron: "The job is one line that ends in `# perseus-render`, and it replaces the Python Perseus's line for that output. A crontab that cannot be read is never written. Intervals round down, with a warning, to whole hours above an hour and to whole days above a day.",
+  systemd:
+    "The job is a service and a timer in `~/.config/systemd/user/`. Run the printed commands, or add `--enable`.",
+  launchd: "The job is a plist in `~/Library/LaunchAgents/`. Run the printed `launchctl` commands to start it.",
+  schtasks:
+    "The job is a task in the folder `Perseus`. It has no variables of its own, and Task Scheduler replaces `%NAME%` in a path when that variable exists.",
+} as const;
+
 function commandsOf(name: SchedulerName, thing: string): Command[] {
   const create = command({
     name,
     aliases: [`${name} create`],
     summary: `Print or install a ${thing} that renders at intervals`,
-    details: "Installing again for the same output replaces the job, and leaves all others alone.",
+    details: `${INSTALLS[name]} Installing again for the same output replaces the job, and leaves all others alone. A job runs in the workspace, with the scheduler's own environment and any PERSEUS_HOME. No path may hold a control character.`,
     example: `perseus ${name} .perseus/context.md -o AGENTS.md --every 5\nperseus ${name} --install`,
     params: { ...CREATE_PARAMS, ...EXTRA_PARAMS[name] },
   }).loads(async () => (await import("./commands.ts")).create.bind(null, name));

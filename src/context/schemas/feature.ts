@@ -10,7 +10,8 @@ const SCHEMA = {
 export const validateDirective = directive({
   name: "validate",
   summary: "Renders its body and shows it only if it fits a schema; otherwise a warning lists the errors",
-  details: "The rendered body is read as YAML or JSON, less one code fence around it.",
+  details:
+    "The rendered body is read as YAML or JSON, less one code fence around it. It also fails when a directive inside it does.",
   example: '@validate schema="service"\n@read service.yaml\n@end',
   params: { schema: SCHEMA },
   form: "container",
@@ -22,7 +23,8 @@ export const validateDirective = directive({
 export const validateCommand = command({
   name: "validate",
   summary: "Check a YAML, JSON or TOML file against a schema",
-  details: "Exits 0 when it fits, 1 when it does not, and 2 when the schema or the input cannot be read or parsed.",
+  details:
+    "Exits 0 when it fits, 1 when it does not, and 2 when the schema or the input cannot be read or parsed. `--json` gives `{ok, schema, input, errors}`, and `error` on exit 2.",
   example: "perseus validate --schema service service.yaml",
   params: {
     file: { type: "string", positional: true, default: "-", summary: "The file, or `-` for standard input" },

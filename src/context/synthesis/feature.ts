@@ -11,8 +11,11 @@ export function listedSources(list: string = ""): string[] {
 export const synthesizeCommand = command({
   name: "synthesize",
   summary: "Have a model answer from files, keeping only claims that quote them exactly",
-  details:
+  details: [
     "Without `--llm` it prints the prompt and contacts nothing. Exits 1 for a bad source or reply, and 2 when generation is off or the call fails.",
+    "A citation holds when its source is known, its lines exist, and its quote has a letter or digit and appears in those lines character for character. Others are removed. A claim needs one citation that holds, and a conflict needs two different ones. Sources must lie in the workspace. They are masked before the model sees them, and so is the result.",
+    "`--json` gives `claims`, `dropped_claims` with reasons, `conflicts`, `dropped_conflicts`, `sources`, `model`, `prompt`, `raw_response`, `redaction` counts and, on failure, `error`.",
+  ].join("\n\n"),
   example: 'perseus synthesize "What is next?" --source ROADMAP.md --llm ollama --enable-generation',
   params: {
     question: { type: "string", positional: true, required: true, summary: "What to answer" },
@@ -28,7 +31,7 @@ export const synthesizeDirective = directive({
   aliases: ["syn"],
   summary: "A model's answer from files, labelled as generated, with an exact quote for each claim",
   details:
-    "Prints nothing unless `generation.enabled` is on. Each line before an `@end` names one more source. Add `@cache ttl=N`, or every render calls the model.",
+    "Prints nothing unless `generation.enabled` is on. Each line before an `@end` names one more source. Add `@cache ttl=N`, or every render calls the model; with it, a change to a source does. Claims are kept by the rules of `perseus synthesize`.",
   example: '@synthesize question="What is next?" source="ROADMAP.md" @cache ttl=3600',
   form: "optional-block",
   params: {

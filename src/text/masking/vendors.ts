@@ -12,7 +12,8 @@ type Vendor = readonly [name: string, prefixes: string, body: RegExp, minLength:
 
 /**
  * Tokens that announce their issuer. Most of the prefixes are those that gitleaks (MIT) lists. The lengths are
- * lower than the issuers', so that a token which was cut short still counts.
+ * lower than the issuers', so that a token which was cut short still counts. Every hook masks, so one pass looks the
+ * prefixes up here, where a scanner would run a pattern for each issuer.
  */
 const VENDORS: readonly Vendor[] = [
   ["anthropic_api_key", "sk-ant-", URL_SAFE, 16],
