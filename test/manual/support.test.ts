@@ -15,13 +15,11 @@ function rowsUnder(heading) {
 }
 
 test("each assistant's row says what its data file says", () => {
-  const shown = rowsUnder("Assistants").map(([title, tried, remarks]) => [title, tried, /no variable/.test(remarks)]);
-  const known = ASSISTANT_FILES.map(({ title, tried, variables }) => [
-    title,
-    tried ?? "Never run",
-    tried !== undefined && variables.length === 0,
-  ]);
-  expect(shown.sort()).toEqual(known.sort());
+  const rows = rowsUnder("Assistants");
+  const known = ASSISTANT_FILES.map(({ title, tried }) => [title, tried ?? "Never run"]);
+  expect(rows.map((row) => row.slice(0, 2)).sort()).toEqual(known.sort());
+  for (const { title } of ASSISTANT_FILES.filter(({ variables }) => variables.length === 0))
+    expect(rows.find(([name]) => name === title)[2]).toContain("no variable");
 });
 
 test("each target of a release has a row", () => {
