@@ -66,3 +66,9 @@ test("these checks notice a wrong example", async () => {
   expect(problemsIn(wrong, false)).toHaveLength(wrong.length);
   expect(await sourceProblems('@raed "a.md"\n@git comits=2\n')).toHaveLength(2);
 });
+
+test("the reference names every check of `doctor`", async () => {
+  const { checks } = JSON.parse((await sandbox().perseus(["doctor", "--json"])).stdout);
+  const named = /The ids are (.*)/.exec(route(FEATURES, ["doctor"]).command.details)[1].match(/(?<=`)\w+(?=`)/g);
+  expect(named.sort()).toEqual(checks.map(({ id }) => id).sort());
+});

@@ -4,13 +4,14 @@
 // - `…` stands for any text within a line, or alone on a line for any lines. The home folder is `/home/you`.
 // A command that cannot run here, such as a server, goes in an `sh` block.
 import { expect, test } from "bun:test";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
-import { BINARY, useSandboxes } from "../support/sandbox.ts";
+import { BINARY, ROOT, useSandboxes } from "../support/sandbox.ts";
 import { harbour } from "./harbour.ts";
 import { PAGES } from "./pages.ts";
 
 const sandbox = useSandboxes();
+const GUIDES = ["context", "verify", "servers", "security", "install", "migrating"];
 
 function stepsOf({ blocks }) {
   return blocks
@@ -51,6 +52,11 @@ async function play(page) {
 
 for (const page of PAGES.filter((each) => stepsOf(each).length > 0))
   test(`${page.name} prints what it shows`, () => play(page));
+
+test.each(GUIDES)("the guide %s shows a command and its output before its first section", (name) => {
+  const [opening] = readFileSync(join(ROOT, "spec", `${name}.md`), "utf8").split("\n## ");
+  expect(opening).toMatch(/^```console\n\$ /m);
+});
 
 test("a wrong transcript is noticed", async () => {
   const page = (text) => ({ name: "none.md", blocks: [{ language: "console", text }] });
