@@ -5,7 +5,7 @@ import type { VectorSource } from "./vector-store.ts";
 import { countWords, stem } from "./words.ts";
 
 /** Raise it when words are split, stemmed or weighed in another way, so that stored catalogues are made again. */
-const CATALOGUE_VERSION = 3;
+const CATALOGUE_VERSION = 4;
 /** A posting's key is the hash of its stem times this, plus the index of its document. */
 export const MAX_DOCUMENTS = 2 ** 20;
 /** A name and the start of a description say most, so a document's nth distinct word counts 1 + LEAD / n times. */
@@ -43,6 +43,10 @@ export interface Catalogue {
   sketches: Int32Array;
   /** For each example, its document's index, bitwise negated when it was rejected. */
   verdicts: Int32Array;
+  /** For each document, the vector of what it says about when to use it, or zeros. */
+  occasions: Int8Array;
+  /** How many of the documents have given that vector. */
+  occasionsEncoded: number;
   /** How many of the documents, and then of the examples, have given their vectors. The rest are known by words. */
   encoded: number;
 }
@@ -103,6 +107,8 @@ export function prepareCatalogue(documents: readonly (readonly Field[])[]): Cata
     norms: new Float32Array(documents.length),
     sketches: new Int32Array(0),
     verdicts: new Int32Array(0),
+    occasions: new Int8Array(documents.length * DIMENSIONS),
+    occasionsEncoded: 0,
     encoded: 0,
   };
   const draft: Draft = { catalogue, added: new Map() };
@@ -133,9 +139,13 @@ export function teach(known: Catalogue, examples: readonly Example[]): Catalogue
   return mergePostings(draft);
 }
 
-/** How many documents and examples still wait for their vectors. */
-export function backlogOf({ lengths, verdicts, encoded }: Catalogue): number {
-  return lengths.length + verdicts.length - encoded;
+/** Whether any documents, or any examples, still wait for a vector. */
+export function backlogOf(catalogue: Catalogue): { documents: boolean; examples: boolean } {
+  const { lengths, verdicts, encoded, occasionsEncoded } = catalogue;
+  return {
+    documents: Math.min(encoded, occasionsEncoded) < lengths.length,
+    examples: encoded < lengths.length + verdicts.length,
+  };
 }
 
 /** Takes in as many vectors as the source gives. `texts` has one for each document, then one for each example. */
@@ -156,22 +166,35 @@ export function withMeanings(known: Catalogue, texts: readonly string[], source:
   return catalogue;
 }
 
+/** As `withMeanings`, for what each document says about when to use it. A text is empty where it says nothing. */
+export function withOccasions(known: Catalogue, texts: readonly string[], source: VectorSource): Catalogue {
+  const catalogue = { ...known, occasions: known.occasions.slice() };
+  const waiting = texts.slice(known.occasionsEncoded);
+  const vectors = source(waiting.filter(Boolean)).values();
+  for (const text of waiting) {
+    const vector = text ? vectors.next().value : [];
+    if (!vector) break;
+    catalogue.occasions.set(vector, catalogue.occasionsEncoded++ * DIMENSIONS);
+  }
+  return catalogue;
+}
+
 const HEADER_BYTES = 32;
 
 function checksumOf(header: Uint32Array, body: Uint8Array): number {
   return Bun.hash.crc32(body, Bun.hash.crc32(header.subarray(0, -1)));
 }
 
-/** A header of eight 32-bit numbers (two versions, four counts, a zero, a checksum of all the rest), then the arrays. */
+/** A header of eight 32-bit numbers (two versions, five counts, a checksum of all the rest), then the arrays. */
 export function packCatalogue(catalogue: Catalogue): Uint8Array {
-  const { postings, counts, lengths, centroids, norms, sketches, verdicts } = catalogue;
+  const { postings, counts, lengths, centroids, norms, sketches, verdicts, occasions } = catalogue;
   const body = Buffer.concat(
-    [postings, counts, lengths, centroids, norms, sketches, verdicts].map(
+    [postings, counts, lengths, centroids, norms, sketches, verdicts, occasions].map(
       (array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
     ),
   );
-  const sizes = [postings.length, lengths.length, verdicts.length, catalogue.encoded];
-  const header = Uint32Array.from([CATALOGUE_VERSION, ENCODER_VERSION, ...sizes, 0, 0]);
+  const sizes = [postings.length, lengths.length, verdicts.length, catalogue.encoded, catalogue.occasionsEncoded];
+  const header = Uint32Array.from([CATALOGUE_VERSION, ENCODER_VERSION, ...sizes, 0]);
   header[7] = checksumOf(header, body);
   return Buffer.concat([new Uint8Array(header.buffer), body]);
 }
@@ -182,8 +205,9 @@ export function unpackCatalogue(stored: Uint8Array): Catalogue | undefined {
   const bytes = stored.byteOffset % 8 === 0 ? stored : new Uint8Array(stored);
   const buffer = bytes.buffer as ArrayBuffer;
   const header = new Uint32Array(buffer, bytes.byteOffset, HEADER_BYTES / 4);
-  const [version, encoderVersion, postings = 0, documents = 0, examples = 0, encoded = 0, , checksum] = header;
-  const size = HEADER_BYTES + 12 * postings + 4 * (DIMENSIONS + 2) * documents + 4 * (SKETCH_LENGTH + 1) * examples;
+  const [version, encoderVersion, postings = 0, documents = 0, examples = 0, encoded = 0] = header;
+  const [occasionsEncoded = 0, checksum] = header.subarray(-2);
+  const size = HEADER_BYTES + 12 * postings + (5 * DIMENSIONS + 8) * documents + 4 * (SKETCH_LENGTH + 1) * examples;
   if (version !== CATALOGUE_VERSION || encoderVersion !== ENCODER_VERSION || bytes.length !== size) return undefined;
   if (checksumOf(header, bytes.subarray(HEADER_BYTES)) !== checksum) return undefined;
   let end = bytes.byteOffset + HEADER_BYTES;
@@ -201,6 +225,8 @@ export function unpackCatalogue(stored: Uint8Array): Catalogue | undefined {
     norms: floats(documents),
     sketches: integers(examples * SKETCH_LENGTH),
     verdicts: integers(examples),
+    occasions: new Int8Array(buffer, end, documents * DIMENSIONS),
+    occasionsEncoded,
     encoded,
   };
 }

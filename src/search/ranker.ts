@@ -24,7 +24,7 @@ export interface Match {
   score: number;
   /** From 0 to 1: BM25, as a share of the most that this query could get. */
   lexical: number;
-  /** The cosine of the query and the document with its accepted examples, when both have a vector. */
+  /** The cosine of the query and the document with its accepted examples, or its occasions if those are nearer. */
   meaning: number | undefined;
   /** From -1 (this very query was rejected) through 0 (nothing like it was judged) to 1 (it was accepted). */
   precedent: number;
@@ -87,7 +87,9 @@ export function rank(catalogue: Catalogue, query: string): Match[] {
   const matches: Match[] = [];
   catalogue.norms.forEach((norm, document) => {
     const product = dot(vector, catalogue.centroids, document * DIMENSIONS);
-    const meaning = norm > 0 && vector.length > 0 ? product / norm / VECTOR_LENGTH : undefined;
+    const occasion = dot(vector, catalogue.occasions, document * DIMENSIONS) / VECTOR_LENGTH;
+    const nearest = occasion > 0 ? Math.max(product / norm, occasion) : product / norm;
+    const meaning = norm > 0 && vector.length > 0 ? nearest / VECTOR_LENGTH : undefined;
     matches.push({ document, score: 0, lexical: 0, meaning, precedent: 0, words: [] });
   });
   matchWords(catalogue, countWords(query).keys(), matches);

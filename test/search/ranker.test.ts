@@ -8,7 +8,7 @@ import * as byWords from "../../src/search/ranker-catalogue.ts";
 import { CONFIDENT, FITS } from "../../src/search/relevance.ts";
 import { ROOT } from "../support/sandbox.ts";
 
-const { backlogOf, packCatalogue, unpackCatalogue, withMeanings } = byWords;
+const { packCatalogue, unpackCatalogue, withMeanings } = byWords;
 const vectors = (texts) => texts.map(encode);
 const prepareCatalogue = (documents) =>
   withMeanings(
@@ -73,7 +73,7 @@ test("words answer while vectors wait, and a backlog worked off in steps gives t
   );
   expect(matchOf("db-migrate", "apply the database migrations", known).score).toBeGreaterThan(CONFIDENT);
   for (let left = NAMES.length; left > 0; left--) {
-    expect(backlogOf(known)).toBe(left);
+    expect(known.encoded).toBe(NAMES.length - left);
     known = withMeanings(unpackCatalogue(packCatalogue(known)), texts, ([first]) =>
       [encode(first), undefined].slice(0, left),
     );
@@ -156,12 +156,12 @@ test("a stored catalogue that is cut short or has any byte changed is refused", 
   );
 });
 
-test.each([1, 2])("a catalogue of version %d, made from other vectors, is refused", (version) => {
+test.each([1, 2, 3])("a catalogue of version %d is refused", (version) => {
   expect(unpackCatalogue(readFileSync(join(ROOT, `test/fixtures/catalogue-v${version}.bin`)))).toBeUndefined();
 });
 
-test("the stored format of version 3 opens, at any offset in memory, and holds what would be prepared today", () => {
-  const bytes = readFileSync(join(ROOT, "test/fixtures/catalogue-v3.bin"));
+test("the stored format of version 4 opens, at any offset in memory, and holds what would be prepared today", () => {
+  const bytes = readFileSync(join(ROOT, "test/fixtures/catalogue-v4.bin"));
   const stored = unpackCatalogue(Uint8Array.of(0, ...bytes).subarray(1));
   const fresh = teach(prepareCatalogue([[{ text: SKILLS.deploy, weight: 1 }]]), [
     { document: 0, text: "ship it", accepted: true },

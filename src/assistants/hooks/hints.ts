@@ -5,7 +5,7 @@ import { searchNotes } from "../../memory/notes/store.ts";
 import { salience } from "../../search/encoder/pieces.ts";
 import { withoutMarks } from "../../search/excerpt.ts";
 import { stemsOf } from "../../search/words.ts";
-import { rankApproaches } from "../../skills/suggest/store.ts";
+import { approachToHint } from "../../skills/suggest/store.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
 
 const MAX_PROMPT_LENGTH = 2000;
@@ -32,9 +32,8 @@ function shares(words: ReadonlySet<string>, others: ReadonlySet<string>): boolea
 }
 
 function skillFor(prompt: string, ctx: Context): Hint | undefined {
-  const { shown, confident } = rankApproaches(prompt, ctx, { limit: 1, effort: "hook" });
-  const [best] = shown;
-  if (!confident || !best) return undefined;
+  const best = approachToHint(prompt, ctx);
+  if (!best) return undefined;
   const place = best.kind === "skill" ? displayPath(best.path, ctx.workspace) : best.usage;
   return {
     key: best.usage,

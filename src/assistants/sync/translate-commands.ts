@@ -1,4 +1,4 @@
-import { MANUAL } from "../../services/assistants/parse-documents.ts";
+import { MANUAL } from "../../services/assistants/manual-marks.ts";
 import type { Source } from "../../services/assistants/sources.ts";
 import { markFencedLines } from "../../text/fences.ts";
 import type { JsonMap } from "../../text/key-path.ts";

@@ -1,4 +1,4 @@
-import { MANUAL, POLICY_FILE, POLICY_KEY } from "../../services/assistants/parse-documents.ts";
+import { MANUAL, POLICY_FILE, POLICY_KEY } from "../../services/assistants/manual-marks.ts";
 import type { Source } from "../../services/assistants/sources.ts";
 import { setConfigKey } from "../../text/config-edit.ts";
 import { decodeText } from "../../text/decode.ts";

@@ -6,6 +6,7 @@ import { isJsonMap, type Json, type JsonMap, valueAt, withScalars } from "../../
 import { oneLine, openingLine } from "../../text/markdown.ts";
 import { mendSpacing, parseTypedYaml, parseYamlIfValid, parseYamlMap, type YamlValue } from "../../text/yaml.ts";
 import { withValidHead } from "./lenient-head.ts";
+import { MANUAL, POLICY_FILE, POLICY_KEY } from "./manual-marks.ts";
 import type { Agent, Command, Handoff, Rule, Skill, SkillFile, Source } from "./sources.ts";
 
 // The Markdown sources, as pure functions of their text.
@@ -17,10 +18,6 @@ const TEXT_FIELDS = ["name", "description", "model", "argument-hint"];
 const MAX_STAND_IN = 200;
 const GROUPED_NAME = /^[\w-]+(?::[\w-]+)+$/;
 export const EVERY_FILE = ["**", "**/*"];
-export const MANUAL = "disable-model-invocation";
-/** Where Codex keeps the same mark, the other way round. */
-export const POLICY_FILE = "agents/openai.yaml";
-export const POLICY_KEY = ["policy", "allow_implicit_invocation"];
 
 function typed(written: YamlValue): Json {
   return withScalars(written as Json, (scalar) => {

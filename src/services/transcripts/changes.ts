@@ -6,6 +6,9 @@ import { recordStay } from "./stays.ts";
 import { type Conversation, findTranscripts, locate, open } from "./store.ts";
 import type { Transcript } from "./transcript.ts";
 
+/** Some assistants keep all projects' transcripts together, and only opening one tells whose it is. */
+const OPENED_PER_CHANGE = 10;
+
 /** What a look saw. It is plain JSON, for the caller to keep with whatever it made of the conversations. */
 export interface Look {
   /** Stands for the project's paths and exclusions. When they change, every transcript is weighed again. */
@@ -28,8 +31,11 @@ export function conversationName({ assistant, key }: Transcript): string {
   return `${assistant}:${key}`;
 }
 
-/** How this project's conversations, in all its worktrees, differ from an earlier look. Unchanged ones are not opened. */
-export function conversationChanges(ctx: Context, earlier?: Look): Changes {
+/**
+ * How this project's conversations, in all its worktrees, differ from an earlier look. Unchanged ones are not opened.
+ * With `most`, the rest wait for a later look.
+ */
+export function conversationChanges(ctx: Context, earlier?: Look, most: number = Infinity): Changes {
   recordStay(ctx);
   const project = new Project(ctx);
   const excluded = project.stays.map(({ now }) =>
@@ -39,13 +45,16 @@ export function conversationChanges(ctx: Context, earlier?: Look): Changes {
   const known = earlier?.scope === scope ? earlier : undefined;
   const look: Look = { scope, own: {}, passed: {} };
   const changed: Conversation[] = [];
+  let opened = 0;
   for (const transcript of findTranscripts(ctx, undefined, { roots: project.roots })) {
     const name = conversationName(transcript);
     const { signature } = transcript;
     const passed = known?.passed[name];
     if (known?.own[name] === signature) look.own[name] = signature;
     else if (passed === "" || passed === signature) look.passed[name] = passed;
-    else {
+    else if (changed.length >= most || opened++ >= OPENED_PER_CHANGE * most) {
+      if (earlier && name in earlier.own) look.own[name] = "";
+    } else {
       // One that cannot be read or masked is in neither list, and so is tried again.
       warnOnFailure(ctx, () => {
         const located = locate(transcript, project, ctx);

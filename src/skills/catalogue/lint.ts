@@ -87,7 +87,7 @@ export function budgetFindings(files: readonly FoundFile[], entryOf: (found: Fou
   return ASSISTANTS.flatMap(({ name, title, skills: { listing } }): Finding[] => {
     if (!listing) return [];
     const seen = files.filter(({ root }) => root.assistants.includes(name));
-    const listed = distinctEntries(seen, entryOf);
+    const listed = distinctEntries(seen, entryOf).filter(({ manual }) => !manual);
     const total = listed.reduce(
       (sum, entry) => sum + `${entry.name}: `.length + Math.min(entry.description.length, listing.perDescription),
       0,

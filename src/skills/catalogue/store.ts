@@ -7,6 +7,7 @@ import { fileFacts } from "../../system/files.ts";
 import { oneLine, openingLine } from "../../text/markdown.ts";
 import { DAY_MS } from "../../text/time.ts";
 import { type Head, parseHead, readHeadText } from "./head.ts";
+import { isManual, policyStamp } from "./manual.ts";
 import { declaredNeeds, declaringTables, type Needs, namesIn, noNeeds } from "./needs.ts";
 import { type FileKind, rootsOf, type Scope } from "./roots.ts";
 import { type FoundFile, scanRoot } from "./scan.ts";
@@ -15,7 +16,7 @@ import { SKILLS } from "./settings.ts";
 export { selectEntries, skillTable } from "./format.ts";
 export { skillFolder } from "./roots.ts";
 
-export type Kind = FileKind | "script";
+export type Kind = FileKind | "script" | "mcp";
 
 /** One thing that an assistant can use. It is plain data, and no text in it is masked yet. */
 export interface CatalogueEntry {
@@ -34,15 +35,19 @@ export interface CatalogueEntry {
   mtime: number;
   /** Bytes that using it adds to a conversation. */
   size: number;
-  /** `skill:NAME`, `agent:NAME`, a slash command or a shell command. */
+  /** `skill:NAME`, `agent:NAME`, `mcp:NAME`, a slash command or a shell command. */
   usage: string;
   needs: Needs;
+  /** Only a person may start it, so it is never offered to a model. */
+  manual?: true;
 }
 
 /** The catalogue as found from names, sizes and times. No file has been opened. */
 export interface Survey {
   /** Changes whenever `entries()` would. */
   signature: string;
+  /** Whether there is any skill, agent or command. */
+  hasFiles: boolean;
   /** Skills, agents, commands and scripts, each with the project's first. */
   entries(): CatalogueEntry[];
 }
@@ -91,6 +96,7 @@ export function readEntry(found: FoundFile, ctx: Context): CatalogueEntry {
     size,
     usage: kind === "command" ? root.prefix + folders + name : `${kind}:${name}`,
     needs: declaredNeeds(fields),
+    ...(isManual(found, fields) && { manual: true }),
   };
 }
 
@@ -134,15 +140,30 @@ function scriptEntries(ctx: Context): CatalogueEntry[] {
   });
 }
 
+/** Apart from the survey, since the files that name them change all the time for other reasons. */
+export function serverEntries(ctx: Context): CatalogueEntry[] {
+  const { configuredServers } = require("./servers.ts") as typeof import("./servers.ts");
+  return configuredServers(ctx).map(({ program, scope, path, ...server }): CatalogueEntry => {
+    const name = lineOf(server.name, MAX_NAME_LENGTH, ctx);
+    const description = lineOf(server.description, MAX_DESCRIPTION_LENGTH, ctx);
+    const needs = { ...noNeeds(), programs: program ? [program] : [] };
+    const usage = `mcp:${name}`;
+    return { kind: "mcp", name, category: "", description, tags: [], scope, path, mtime: 0, size: 0, usage, needs };
+  });
+}
+
 export function listSkills(ctx: Context, dependOn?: Call["dependOn"]): CatalogueEntry[] {
   return distinctEntries(findFiles("skill", ctx, dependOn), (found) => readEntry(found, ctx));
 }
 
 export function surveyCatalogue(ctx: Context): Survey {
   const files = FILE_KINDS.map((kind) => findFiles(kind, ctx));
-  const facts = files.flat().map(({ root, path, mtime, size }) => `${root.scope} ${mtime} ${size} ${path}`);
+  const facts = files
+    .flat()
+    .map((found) => `${found.root.scope} ${found.mtime} ${found.size} ${policyStamp(found)} ${found.path}`);
   return {
     signature: Bun.hash(`${facts.join("\n")}\n${projectSignature(ctx.workspace)}`).toString(16),
+    hasFiles: facts.length > 0,
     entries: () => [
       ...files.flatMap((ofKind) => distinctEntries(ofKind, (found) => readEntry(found, ctx))),
       ...scriptEntries(ctx),

@@ -38,8 +38,10 @@ export interface Approach {
   path: string;
   category: string;
   description: string;
-  /** `skill:NAME`, `agent:NAME`, a slash command or a shell command. */
+  /** `skill:NAME`, `agent:NAME`, `mcp:NAME`, a slash command or a shell command. */
   usage: string;
+  /** Only a person may start it. */
+  manual?: true;
   /** The most telling of the task's words that it or its accepted tasks have. */
   matched: string[];
   /** What it needs and lacks, and the ailing services that it depends on. */
@@ -62,13 +64,13 @@ function matchReasons(shared: readonly string[], precedent: number): string[] {
 }
 
 export function assess(entry: CatalogueEntry, match: Match, situation: Situation): Approach {
-  const { name, kind, path, category, description, usage } = entry;
+  const { name, kind, path, category, description, usage, manual } = entry;
   const { taskRhythm } = situation;
   const unmet = unmetNeeds(entry, situation.machine);
   const services = serviceFindings(entry, situation.services);
   const record = trackRecord(entry, situation.checkpoints, situation.hints);
-  // A script's file changes for other reasons, so its age says nothing.
-  const days = kind === "script" ? 0 : Math.floor((situation.now - entry.mtime) / DAY_MS);
+  // The file of a script or a server changes for other reasons, so its age says nothing.
+  const days = kind === "script" || kind === "mcp" ? 0 : Math.floor((situation.now - entry.mtime) / DAY_MS);
   const staleness = days > situation.staleDays ? days / situation.staleDays : 0;
   const tokens = entry.size / BYTES_PER_TOKEN + (kind === "agent" ? AGENT_TOKENS : 0);
   const lasting = automates(entry);
@@ -91,5 +93,20 @@ export function assess(entry: CatalogueEntry, match: Match, situation: Situation
   if (problems.length > 0) reasons.push(`ranked lower because ${problems[0]}`);
   const [score, stars, why] = [scoreOf(factors), starsOf(factors), reasons.join("; ")];
   const { unchecked } = services;
-  return { name, kind, score, stars, why, factors, path, category, description, usage, matched, problems, unchecked };
+  return {
+    name,
+    kind,
+    score,
+    stars,
+    why,
+    factors,
+    path,
+    category,
+    description,
+    usage,
+    manual,
+    matched,
+    problems,
+    unchecked,
+  };
 }

@@ -1,5 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { isPerson } from "../../core/person.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { appendEntry } from "../../memory/suggestion-log/store.ts";
 import type { ModelChoice, Prompt } from "../../services/models/store.ts";
@@ -87,12 +88,14 @@ export async function suggest(args: Args, ctx: Context): Promise<Report> {
   const task = taskOf(args, ctx);
   const choice = await modelOf(args, ctx);
   const services = quick || args["no-services"] ? [] : await workspaceServices(ctx);
-  const ranking = rankApproaches(task, ctx, { limit: quick ? 1 : args.limit, category, services });
+  const forPerson = !args["for-model"] && !args.prompt && !choice && isPerson(ctx.host.env);
+  const ranking = rankApproaches(task, ctx, { limit: quick ? 1 : args.limit, category, services, forPerson });
+  const combination = ranking.combination();
   if (category && ranking.nearest().length === 0) warnOfEmptyCategory(category, ranking, ctx);
   const exploration = abTest(task, ranking.hints, hintSettings(ctx));
   // The offset stands for the zone, whose name takes 3 ms to look up.
   const time = formatTimestamp(ctx.now(), ctx.zone).replace(/T(\d\d:\d\d):[\d.]+/, " $1 ");
-  const answer: Answer = { task, time, ranking, services, exploration, quick };
+  const answer: Answer = { task, time, ranking, combination, services, exploration, quick };
   const ranked = formatRanking(answer, (path) => shortPath(path, ctx));
 
   const approaches = ranking.shown.map(labelOf);
@@ -116,10 +119,11 @@ export async function suggest(args: Args, ctx: Context): Promise<Report> {
       task,
       id: id ?? null,
       approaches: ranking.shown.map(withRoundNumbers),
+      combination: combination.length > 0 ? combination.map(withRoundNumbers) : null,
       dropped: ranking.dropped.map(withRoundNumbers),
       omitted: ranking.omitted,
       confident: ranking.confident,
-      fallback: ranking.shown.every(({ stars }) => stars === 1) ? FALLBACK : null,
+      fallback: combination.length === 0 && ranking.shown.every(({ stars }) => stars === 1) ? FALLBACK : null,
       services: services.map(({ name, state, detail }) => ({ name, state, detail })),
       hints: ranking.hints,
       ab_test: exploration,

@@ -5,11 +5,11 @@ import { ORACLE } from "./settings.ts";
 
 export const suggestCommand = command({
   name: "suggest",
-  summary: "Rank the skills, agents, commands and scripts that fit a task",
+  summary: "Rank the skills, agents, commands, scripts and MCP servers that fit a task",
   purpose: "Pick the skill that fits a task",
   details:
-    "Works offline, and learns from `oracle accept` and `oracle reject`. With `--llm`, a model's answer is printed " +
-    "below the ranking; if the model fails, the ranking is still printed and the exit code is 2.",
+    "Works offline, and learns from what was used in this project's conversations and from `oracle accept` and `reject`. " +
+    "With `--llm`, a model's answer is printed below the ranking; if the model fails, the ranking is still printed and the exit code is 2.",
   example: 'perseus suggest "summarize recent arxiv papers on RAG"',
   params: {
     task: { type: "list", positional: true, required: true, summary: "What you want to do" },
@@ -18,10 +18,11 @@ export const suggestCommand = command({
     category: { type: "string", label: "NAME", summary: "Only skills of this category" },
     "no-services": { type: "boolean", summary: "Do not check the `@services` of the context source" },
     "no-log": { type: "boolean", summary: "Add nothing to the suggestion log" },
+    "for-model": { type: "boolean", summary: "Leave out what only a person may start, as when an assistant asks" },
     prompt: { type: "boolean", summary: "Print a prompt for another model in place of the ranking" },
     ...MODEL_PARAMS,
   },
-  tool: { params: ["task", "limit"], fixed: { "no-services": true }, effects: ["write"] },
+  tool: { params: ["task", "limit"], fixed: { "no-services": true, "for-model": true }, effects: ["write"] },
 }).loads(async () => (await import("./commands.ts")).suggest);
 
 function named(verb: string): { name: string; aliases: string[] } {

@@ -4,12 +4,18 @@ import type { Kind } from "../catalogue/store.ts";
 import { isNamedBy } from "./evidence.ts";
 import type { AbTest } from "./hints.ts";
 import { labelOf } from "./lessons.ts";
-import type { Approach, Ranking } from "./store.ts";
+import type { Approach, Ranking, Step } from "./store.ts";
 
 const MAX_TITLE_LENGTH = 200;
 const MAX_DESCRIPTION_LENGTH = 160;
 const MAX_LISTED = 5;
-const KINDS: readonly Kind[] = ["skill", "agent", "command", "script"];
+const KINDS: Record<Kind, string> = {
+  skill: "skill",
+  agent: "agent",
+  command: "command",
+  script: "script",
+  mcp: "MCP server",
+};
 const SIGNS = { up: "✅", degraded: "⚠", down: "❌", blocked: "not checked", invalid: "not checked" };
 
 export const FALLBACK = "Work on it directly with your general tools: search, read and edit files, the shell, the web.";
@@ -20,6 +26,7 @@ export interface Answer {
   /** With its offset from UTC. */
   time: string;
   ranking: Ranking;
+  combination: readonly Step[];
   services: readonly ServiceHealth[];
   exploration: AbTest;
   quick: boolean;
@@ -37,34 +44,48 @@ function capped(items: readonly string[], separator: string): string {
 }
 
 function environmentLine({ time, services, ranking }: Answer): string {
-  const counts = KINDS.flatMap((kind) => {
-    const { length } = ranking.entries.mtimesOf(kind);
-    return length > 0 || kind === "skill" ? [plural(length, kind)] : [];
+  const counts = Object.entries(KINDS).flatMap(([kind, noun]) => {
+    const { length } = ranking.entries.mtimesOf(kind as Kind);
+    return length > 0 || kind === "skill" ? [plural(length, noun)] : [];
   });
   const ailingFirst = services.toSorted((a, b) => Number(a.state === "up") - Number(b.state === "up"));
   const states = ailingFirst.map(({ name, state }) => `${name} ${SIGNS[state]}`);
   return `Environment: ${[time, capped(states, ", "), `${counts.join(", ")} loaded`].filter(Boolean).join(" | ")}`;
 }
 
-function howToUse({ kind, usage }: Approach, file: string): string {
+function howToUse({ kind, name, usage, manual }: Approach, file: string): string {
+  if (kind === "mcp") return `Use the tools of the MCP server that ${codeSpan(file)} sets up.`;
+  if (kind === "skill" && manual) return `Start ${codeSpan(name)} yourself: ${codeSpan(file)} keeps it from models.`;
   if (kind === "skill") return `Load ${codeSpan(file)}.`;
   return kind === "agent" ? `Delegate to the agent in ${codeSpan(file)}.` : `Run ${codeSpan(usage)}.`;
 }
 
-function dependencies({ problems, unchecked }: Approach): string {
+function dependencies({ problems, unchecked }: Pick<Approach, "problems" | "unchecked">): string {
   const unknown = unchecked.map((name) => `service ${name} was not checked`);
   return capped([...problems, ...unknown], "; ") || "all present";
 }
 
-function approachBlock(approach: Approach, place: number, file: string): string {
-  const { stars, description, why } = approach;
-  const title = `${place}. ${"★".repeat(stars)}${"☆".repeat(3 - stars)}  ${labelOf(approach)}`;
-  const about = oneLine(description, MAX_DESCRIPTION_LENGTH);
-  const lines = [title, about, howToUse(approach, file), `Why: ${why}.`, `Deps: ${dependencies(approach)}.`];
-  return lines
+function block(place: number, stars: number, label: string, lines: readonly string[]): string {
+  return [`${place}. ${"★".repeat(stars)}${"☆".repeat(3 - stars)}  ${label}`, ...lines]
     .filter(Boolean)
     .map((line) => line.replace(/\p{Cc}+/gu, " "))
     .join("\n   ");
+}
+
+function approachBlock(approach: Approach, place: number, file: string): string {
+  const { stars, description, why } = approach;
+  const about = oneLine(description, MAX_DESCRIPTION_LENGTH);
+  const lines = [about, howToUse(approach, file), `Why: ${why}.`, `Deps: ${dependencies(approach)}.`];
+  return block(place, stars, labelOf(approach), lines);
+}
+
+/** It is as good as its weakest step. */
+function combinationBlock(steps: readonly Step[], showPath: (path: string) => string): string {
+  return block(1, Math.min(...steps.map(({ stars }) => stars)), steps.map(labelOf).join(" + "), [
+    ...steps.map((one) => `For "${oneLine(one.step, MAX_TITLE_LENGTH)}": ${howToUse(one, showPath(one.path))}`),
+    `Why: ${steps.map(({ name, why }) => `${name} (${why})`).join(", ")}.`,
+    `Deps: ${dependencies({ problems: steps.flatMap((one) => one.problems), unchecked: steps.flatMap((one) => one.unchecked) })}.`,
+  ]);
 }
 
 /** The hints that name no skill or script. One that does is shown among that entry's reasons, or not at all. */
@@ -93,9 +114,11 @@ function notes({ ranking, exploration, quick }: Answer): string {
 export function formatRanking(answer: Answer, showPath: (path: string) => string): string {
   const { shown, entries } = answer.ranking;
   const blocks = shown.map((approach, at) => approachBlock(approach, at + 1, showPath(approach.path)));
+  if (answer.combination.length > 0) blocks[0] = combinationBlock(answer.combination, showPath);
   const nothing = entries.length > 0 ? "No skill, agent, command or script fits." : "No skills were found.";
   if (shown.length === 0) blocks.push(`${nothing}\nFallback: ${FALLBACK}`);
-  else if (shown.every(({ stars }) => stars === 1)) blocks.push(`None is a good fit.\nFallback: ${FALLBACK}`);
+  else if (answer.combination.length === 0 && shown.every(({ stars }) => stars === 1))
+    blocks.push(`None is a good fit.\nFallback: ${FALLBACK}`);
   const heading = `Suggested approaches for: "${oneLine(answer.task, MAX_TITLE_LENGTH)}"\n${environmentLine(answer)}`;
   return [heading, ...blocks, notes(answer)].filter(Boolean).join("\n\n");
 }

@@ -1,6 +1,4 @@
-import { dirname, join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { CORE } from "../../core/core-settings.ts";
 import { VERSION } from "../../core/version.ts";
 import { isOwn, labelsSignature, readLabelled } from "../../memory/suggestion-log/store.ts";
 import {
@@ -10,26 +8,29 @@ import {
   prepareCatalogue,
   teach,
   withMeanings,
+  withOccasions,
 } from "../../search/ranker-catalogue.ts";
 import { type Effort, storedVectors, type VectorSource } from "../../search/vector-store.ts";
-import { warnOnFailure } from "../../system/failure.ts";
-import { exists, fileFacts, listNames, readBytes } from "../../system/files.ts";
-import { removeFile, sweepTemporaries, writeFile } from "../../system/writes.ts";
-import { type CatalogueEntry, surveyCatalogue } from "../catalogue/store.ts";
-import { EntryList } from "./entry-list.ts";
+import { catchFailure, warnOnFailure } from "../../system/failure.ts";
+import { exists, readBytes } from "../../system/files.ts";
+import { writeFile } from "../../system/writes.ts";
+import { type CatalogueEntry, serverEntries, surveyCatalogue } from "../catalogue/store.ts";
+import { cachePath, pruneCache } from "./cache-files.ts";
+import { EntryList, type IndexedEntry } from "./entry-list.ts";
 import { type Index, packIndex, type TrainedCatalogue, unpackIndex } from "./index-file.ts";
-import { lessonsFrom } from "./lessons.ts";
+import { lessonsFrom, withUses } from "./lessons.ts";
+import { gatherUses, isLookDue, knownUses, type RequestUse } from "./uses.ts";
 
 const MAX_INDEX_BYTES = 512 * 1024 * 1024;
-const MAX_INDEXES = 32;
-const SUFFIX = ".index";
 const EXAMPLES_PER_STEP = 2500;
 const CATEGORY_WEIGHT = 0.5;
+const OCCASIONS_WEIGHT = 0.3;
 
-function documentOf({ name, description, tags, category }: CatalogueEntry): Field[] {
+function documentOf({ name, description, tags, category, occasions = "" }: IndexedEntry): Field[] {
   return [
     { text: [name, description, ...tags].join(" "), weight: 1 },
     { text: category, weight: CATEGORY_WEIGHT },
+    { text: occasions, weight: OCCASIONS_WEIGHT },
   ];
 }
 
@@ -60,61 +61,75 @@ function trainOn(
   return { catalogue, examples: examples.length, digest: digestOf(examples.length) };
 }
 
-/** Each workspace has an index, and worktrees come and go, so only the newest are kept. */
-function keep(index: Index, path: string): void {
-  writeFile(path, packIndex(index), { private: true, disposable: true });
-  const folder = dirname(path);
-  const names = listNames(folder);
-  sweepTemporaries(folder, names);
-  const newestFirst = names
-    .filter((name) => name.endsWith(SUFFIX))
-    .map((name) => ({ name, written: fileFacts(join(folder, name))?.mtimeMs ?? 0 }))
-    .sort((a, b) => b.written - a.written);
-  for (const { name } of newestFirst.slice(MAX_INDEXES)) removeFile(join(folder, name));
-}
-
-function indexPath(ctx: Context): string {
-  return join(ctx.setting(CORE.cacheDir), "suggest", ctx.identity.key + SUFFIX);
+function keep(index: Index, ctx: Context): void {
+  writeFile(cachePath("index", ctx), packIndex(index), { private: true, disposable: true });
+  pruneCache(ctx);
 }
 
 function masked(entry: CatalogueEntry, ctx: Context): CatalogueEntry {
   return { ...entry, description: ctx.redact(entry.description), tags: entry.tags.map((tag) => ctx.redact(tag)) };
 }
 
-/** A hook takes its small step only for the entries themselves: for the lessons it would have to read the whole log. */
-function hasBacklog({ taught }: Index, effort: Effort): boolean {
-  return taught.some(({ catalogue }) => backlogOf(catalogue) > (effort === "hook" ? catalogue.verdicts.length : 0));
+/** Only the bodies of changed files are read. */
+function indexed(entries: readonly CatalogueEntry[], earlier: EntryList | undefined, ctx: Context): IndexedEntry[] {
+  const stampOf = ({ path, mtime, size }: CatalogueEntry): string => `${mtime} ${size} ${path}`;
+  const known = new Map(earlier?.all().map((entry) => [stampOf(entry), entry.occasions]));
+  const read = ({ path, size }: CatalogueEntry): string | undefined => {
+    const { readOccasions } = require("../catalogue/occasions.ts") as typeof import("../catalogue/occasions.ts");
+    return size > 0 ? catchFailure(() => readOccasions(path, size, (text) => ctx.redact(text))) : undefined;
+  };
+  return entries.map((entry) => ({ ...masked(entry, ctx), occasions: known.get(stampOf(entry)) ?? read(entry) }));
+}
+
+function waits({ taught }: Index, what: "documents" | "examples"): boolean {
+  return taught.some(({ catalogue }) => backlogOf(catalogue)[what]);
 }
 
 /** The index of the catalogue and the labels as they are now. The stored one is used as far as it still holds. */
 export function currentIndex(ctx: Context, effort: Effort): Index {
   const survey = surveyCatalogue(ctx);
   const ofFiles = `${VERSION} ${survey.signature} `;
-  const signature = ofFiles + labelsSignature(ctx);
-  const path = indexPath(ctx);
+  const ofLabels = `${ofFiles}${labelsSignature(ctx)} `;
+  const path = cachePath("index", ctx);
   const stored = exists(path)
     ? warnOnFailure(ctx, () => unpackIndex(readBytes(path, MAX_INDEX_BYTES)), "the stored index is not used: ")
     : undefined;
-  if (stored?.signature === signature && !hasBacklog(stored, effort)) return stored;
+  // Most hooks leave the servers, the conversations and the lessons that wait for a vector to another call.
+  const looksAround = effort !== "hook" || (survey.hasFiles && isLookDue(ctx));
+  const isEncoded = stored && !waits(stored, "documents") && !(looksAround && waits(stored, "examples"));
+  if (isEncoded && !looksAround && stored.signature.startsWith(ofLabels)) return stored;
 
-  const list = stored?.signature.startsWith(ofFiles)
-    ? stored.entries
-    : EntryList.of(survey.entries().map((entry) => masked(entry, ctx)));
-  const entries = list.all();
+  const servers = serverEntries(ctx).map((entry) => masked(entry, ctx));
+  const gather = (): RequestUse[] => gatherUses(ctx, effort);
+  const canLearn = looksAround && (survey.hasFiles || servers.length > 0);
+  const uses = (canLearn && warnOnFailure(ctx, gather, "nothing is learnt from conversations: ")) || knownUses(ctx);
+  const signature = ofLabels + Bun.hash(JSON.stringify([servers, uses])).toString(16);
+  if (isEncoded && stored.signature === signature) return stored;
+
+  const entries = [
+    ...(stored?.signature.startsWith(ofFiles)
+      ? stored.entries.all().filter(({ kind }) => kind !== "mcp")
+      : indexed(survey.entries(), stored?.entries, ctx)),
+    ...servers,
+  ];
   const labelled = warnOnFailure(ctx, () => readLabelled(ctx), "nothing is learnt from the log: ");
-  const lessons = lessonsFrom(labelled ?? [], entries, (entry) => isOwn(entry, ctx));
+  const labels = lessonsFrom(labelled ?? [], entries, (entry) => isOwn(entry, ctx));
+  const lessons = withUses(labels, uses, entries);
   const firm = lessons.filter((lesson) => lesson.firm);
   const lessonSets = firm.length < lessons.length ? [firm, lessons] : [firm];
   const vectors = storedVectors(ctx, effort);
-  const taught = lessonSets.map((set) => trainOn(entries, set, stored?.taught ?? [], vectors));
-  const index = { signature, entries: list, taught };
-  if (labelled && entries.length > 0) warnOnFailure(ctx, () => keep(index, path), "the index is not kept: ");
+  const occasions = entries.map((entry: IndexedEntry) => entry.occasions ?? "");
+  const taught = lessonSets
+    .map((set) => trainOn(entries, set, stored?.taught ?? [], vectors))
+    .map((trained) => ({ ...trained, catalogue: withOccasions(trained.catalogue, occasions, vectors) }));
+  const index = { signature, entries: EntryList.of(entries), taught };
+  if (labelled && entries.length > 0) warnOnFailure(ctx, () => keep(index, ctx), "the index is not kept: ");
   return index;
 }
 
 /** Learns a label when it is given, so that the next suggestion, which a prompt may wait for, need not. */
 export function followLabel(ctx: Context): void {
-  if (exists(indexPath(ctx))) currentIndex(ctx, "call");
+  if (exists(cachePath("index", ctx))) currentIndex(ctx, "call");
 }
 
 export function catchUp(ctx: Context): void {

@@ -4,7 +4,7 @@ import { type Catalogue, packCatalogue, unpackCatalogue } from "../../search/ran
 import { EntryList, type Outline } from "./entry-list.ts";
 
 /** Raise it when entries, documents or lessons are made in another way. */
-const INDEX_VERSION = 3;
+const INDEX_VERSION = 4;
 const PREFIX_BYTES = 12;
 
 /** A catalogue, and the digest of the documents and the first `examples` examples that went into it. */
@@ -15,7 +15,7 @@ export interface TrainedCatalogue {
 }
 
 export interface Index {
-  /** The state of the files and labels that it was made from. */
+  /** The state of the files, labels, servers and uses that it was made from. */
   signature: string;
   entries: EntryList;
   /** One catalogue trained on the firm lessons and, if there are other lessons, a second trained on all of them. */

@@ -2,6 +2,7 @@ import type { ServiceHealth } from "../../context/probes/services.ts";
 import type { Context } from "../../core/context.ts";
 import { type Checkpoint, listCheckpoints } from "../../memory/checkpoints/store.ts";
 import { type Match, rank } from "../../search/ranker.ts";
+import { CONFIDENT, FITS_WELL } from "../../search/relevance.ts";
 import type { Effort } from "../../search/vector-store.ts";
 import { warnOnFailure } from "../../system/failure.ts";
 import { findProgram } from "../../system/processes.ts";
@@ -15,12 +16,18 @@ import { currentHints, type Hint } from "./hints.ts";
 import { currentIndex } from "./index-cache.ts";
 import type { TrainedCatalogue } from "./index-file.ts";
 import { MAX_TASK_LENGTH } from "./lessons.ts";
-import { type Shortlist, shortlist } from "./score.ts";
+import { isUsable, type Shortlist, shortlist } from "./score.ts";
+import { noteHint } from "./uses.ts";
+import { impliedWork, stepsOf } from "./wording.ts";
 
 export type { Approach };
 
 const RECENT_DAYS = 14;
 const RECENT_CHECKPOINTS = 5;
+/** The share of the way to 1 that a perfect fit for the work that a task implies moves a score. */
+const IMPLIED_PULL = 0.35;
+/** A step gets an approach of its own only where the task's best has less than this share of that one's relevance. */
+const STEP_LEAD = 0.7;
 
 export interface RankingOptions {
   limit: number;
@@ -30,6 +37,13 @@ export interface RankingOptions {
   services?: readonly ServiceHealth[];
   /** How much of a backlog may be encoded first. */
   effort?: Effort;
+  /** Also lists what only a person may start. */
+  forPerson?: boolean;
+}
+
+export interface Step extends Approach {
+  /** The part of the task that it is for. */
+  step: string;
 }
 
 export interface Ranking extends Shortlist<Approach> {
@@ -37,6 +51,8 @@ export interface Ranking extends Shortlist<Approach> {
   entries: EntryList;
   /** The entries of the category, most relevant first, whether or not they fit. */
   nearest(): CatalogueEntry[];
+  /** The first approach and those that do the task's other steps, in the task's order. Empty when one is enough. */
+  combination(): Step[];
   checkpoints: readonly Checkpoint[];
   hints: readonly Hint[];
 }
@@ -53,6 +69,43 @@ function matchesFor(task: string, taught: readonly TrainedCatalogue[]): Match[] 
   for (const { document, score } of firm) firmScores[document] = score;
   for (const match of all) match.score = (match.score + (firmScores[match.document] as number)) / 2;
   return all.sort((a, b) => b.score - a.score);
+}
+
+function withImpliedWork(task: string, taught: readonly TrainedCatalogue[]): Match[] {
+  const [matches, work] = [matchesFor(task, taught), impliedWork(task)];
+  if (!work) return matches;
+  const fitting = matchesFor(work, taught).filter(({ score }) => score >= CONFIDENT);
+  const fits = new Map(fitting.map(({ document, score }) => [document, score]));
+  for (const match of matches) {
+    // A verdict against it for this task outweighs the guess.
+    const pull = IMPLIED_PULL * (fits.get(match.document) ?? 0) * (1 + Math.min(0, match.precedent));
+    match.score += pull * (1 - match.score);
+  }
+  return matches.sort((a, b) => b.score - a.score);
+}
+
+function isSame(a: Approach, b: Approach): boolean {
+  return a.usage === b.usage && a.path === b.path;
+}
+
+function combinationOf(
+  task: string,
+  best: Approach,
+  approachesFor: (step: string) => IteratorObject<Approach>,
+): Step[] {
+  const steps: Step[] = [];
+  for (const step of stepsOf(task)) {
+    const first = approachesFor(step).find(({ factors }) => factors.relevance < FITS_WELL || isUsable(factors));
+    if (!first || first.score < FITS_WELL) continue;
+    const floor = STEP_LEAD * first.factors.relevance;
+    const isTaken = (one: Approach): boolean => isSame(one, best) || steps.some((taken) => isSame(one, taken));
+    const near = approachesFor(step).find((one) => one.factors.relevance < floor || isTaken(one));
+    const chosen = near && near.factors.relevance >= floor ? near : first;
+    const earlier = steps.find((taken) => isSame(taken, chosen));
+    if (earlier) earlier.step += `; ${step}`;
+    else steps.push({ ...chosen, step });
+  }
+  return steps.length > 1 && steps.some((one) => isSame(one, best)) ? steps : [];
 }
 
 function machineOf({ host: { env } }: Context): Machine {
@@ -77,7 +130,7 @@ function isMoreThanChance({ matched, name }: Approach): boolean {
 
 /** Ranks the catalogue for a task. It logs nothing, runs nothing and contacts nothing. */
 export function rankApproaches(task: string, ctx: Context, options: RankingOptions): Ranking {
-  const { limit, category, services = [], effort = "call" } = options;
+  const { limit, category, services = [], effort = "call", forPerson } = options;
   const text = task.slice(0, MAX_TASK_LENGTH);
   const { entries, taught } = currentIndex(ctx, effort);
   const situation: Situation = {
@@ -90,14 +143,36 @@ export function rankApproaches(task: string, ctx: Context, options: RankingOptio
     hints: warnOnFailure(ctx, () => currentHints(ctx), "nothing is learnt from the log: ") ?? [],
   };
   const entryOf = ({ document }: Match): CatalogueEntry => entries.at(document);
-  const matches = matchesFor(text, taught).filter((match) => !category || isInCategory(entryOf(match), category));
-  const listed = shortlist(matches, (match) => assess(entryOf(match), match, situation), limit);
+  const isOffered = (match: Match): boolean =>
+    (forPerson || !entries.outline.manual.includes(match.document)) &&
+    // The hook's assistant lists its own servers to the model, and cannot use another's.
+    (effort !== "hook" || entries.outline.kinds[match.document] !== "mcp") &&
+    (!category || isInCategory(entryOf(match), category));
+  const assessed = (match: Match): Approach => assess(entryOf(match), match, situation);
+  const matches = withImpliedWork(text, taught).filter(isOffered);
+  const listed = shortlist(matches, assessed, limit);
+  const [best] = listed.shown;
+  const ofSteps = new Map<string, Match[]>();
+  const approachesFor = (step: string): IteratorObject<Approach> =>
+    ofSteps
+      .getOrInsertComputed(step, () => withImpliedWork(step, taught).filter(isOffered))
+      .values()
+      .map(assessed);
   return {
     ...listed,
     confident: listed.confident && isMoreThanChance(listed.shown[0] as Approach),
     entries,
     nearest: () => matches.map(entryOf),
+    combination: () => (best && matches.length > 1 ? combinationOf(text, best, approachesFor) : []),
     checkpoints: situation.checkpoints,
     hints: situation.hints,
   };
+}
+
+/** The approach to bring up for a prompt, if one clearly fits. A use that follows is known to be our doing. */
+export function approachToHint(prompt: string, ctx: Context): Approach | undefined {
+  const { shown, confident } = rankApproaches(prompt, ctx, { limit: 1, effort: "hook" });
+  const best = confident ? shown[0] : undefined;
+  if (best) warnOnFailure(ctx, () => noteHint(prompt, best.name, ctx), "this hint is not noted: ");
+  return best;
 }

@@ -67,7 +67,10 @@ test("what another project taught about its own script is not learnt here", asyn
 
 function indexPath(box) {
   const folder = box.path("~/.perseus/cache/suggest");
-  return join(folder, readdirSync(folder)[0]);
+  return join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith(".index")),
+  );
 }
 
 test("the index survives our own appends, and follows every change to skills and labels", async () => {
@@ -140,7 +143,7 @@ test("only the 32 newest indexes are kept", async () => {
   const old = Array.from({ length: 40 }, (_, at) => [`~/.perseus/cache/suggest/${at}.index`, ""]);
   const box = sandbox({ ...SKILLS, ...Object.fromEntries(old) });
   await namesFor(box, TASK);
-  expect(readdirSync(box.path("~/.perseus/cache/suggest"))).toHaveLength(32);
+  expect(readdirSync(box.path("~/.perseus/cache/suggest")).filter((name) => name.endsWith(".index"))).toHaveLength(32);
 });
 
 test("an index of format 1 is made again", async () => {
@@ -153,8 +156,9 @@ test("an index of format 1 is made again", async () => {
   expect(readFileSync(indexPath(box))).toEqual(fresh);
 });
 
-test("an index of format 3 opens, and one of format 2 is left to be made again", () => {
-  expect(unpackIndex(readFileSync(join(ROOT, "test/fixtures/suggest/v2.index")))).toBeUndefined();
-  const { entries, taught } = unpackIndex(readFileSync(join(ROOT, "test/fixtures/suggest/v3.index")));
+test("an index of format 4 opens, and those of formats 2 and 3 are left to be made again", () => {
+  for (const old of [2, 3])
+    expect(unpackIndex(readFileSync(join(ROOT, `test/fixtures/suggest/v${old}.index`)))).toBeUndefined();
+  const { entries, taught } = unpackIndex(readFileSync(join(ROOT, "test/fixtures/suggest/v4.index")));
   expect(entries.at(rank(taught[0].catalogue, "papers")[0].document).name).toBe("arxiv");
 });

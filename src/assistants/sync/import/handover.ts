@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Context } from "../../../core/context.ts";
 import { pathInside } from "../../../core/gates.ts";
 import { readTextIfPresent } from "../../../core/text-files.ts";
-import { MANUAL } from "../../../services/assistants/parse-documents.ts";
+import { MANUAL } from "../../../services/assistants/manual-marks.ts";
 import type { Server, Source, Sources } from "../../../services/assistants/sources.ts";
 import { editFile } from "../../../services/owned-files/edit.ts";
 import { guardedPath } from "../../../services/owned-files/guard.ts";
