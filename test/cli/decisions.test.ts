@@ -9,8 +9,8 @@ const sandbox = useSandboxes();
 const COMMANDS = allCommands(FEATURES);
 const ASKS_FOR_TRUST = { ".perseus/config.yaml": "render:\n  allow_query_shell: true\n" };
 const DECIDING_WORD = /\b(accept|allow|apply|approve|dismiss|execute|login|promote|regret|reject|review(ed)?|undo)$/;
-/** They sound like decisions, and grant nothing. */
-const OPEN_TO_ASSISTANTS = ["inbox dismiss", "keryx auto-execute", "oracle accept", "oracle reject"];
+/** They sound like decisions, and grant nothing. `review` only lists, unless a person is there to ask. */
+const OPEN_TO_ASSISTANTS = ["inbox dismiss", "keryx auto-execute", "oracle accept", "oracle reject", "review"];
 
 const trustState = async (box) => JSON.parse((await box.perseus(["trust", "--json"])).stdout).requests[0].state;
 

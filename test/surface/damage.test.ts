@@ -50,6 +50,10 @@ const talk = (box) => {
   box.env.HERMES_VAULT_PATH = box.path("~/Brain");
   writeClaude(box, "one", [said("I prefer metric units. Never deploy on Fridays.")]);
 };
+const rejectOne = async (box) => {
+  const { candidates } = JSON.parse((await box.perseus(["review", "--json"])).stdout);
+  return box.perseus(["review", "reject", candidates[0].id]);
+};
 const ARCHIVE = [talk, "archive init", "archive export"];
 const START = fed("hook session-start --host claude-code", { session_id: "one" });
 const REMOVAL = [
@@ -153,6 +157,8 @@ const JSON_FORMATS = [
     ...REMOVAL,
     START,
   ],
+  ["Review decisions", "decided.json", talk, rejectOne, "review"],
+  ["Gathered candidates", "gathered.json", talk, "review", "review"],
   ["Statement cache", "statements-*.json", ...ARCHIVE, "archive consolidate"],
 ];
 
