@@ -1,4 +1,3 @@
-import { basename, join } from "node:path";
 import type { ToolCall } from "./mock-model.ts";
 import type { Trial } from "./trial.ts";
 
@@ -17,8 +16,8 @@ export interface Client {
   /** Points it at the mock, and gives in the scratch home the consent that a person would give when asked. */
   prepare(trial: Trial): void | Promise<void>;
   ask(prompt: string): string[];
-  /** Carries on the last conversation, in a client that can without a terminal. */
-  resume?(prompt: string, trial: Trial): string[];
+  /** Carries on the last conversation, in a client that can without a terminal or a login. */
+  resume?(prompt: string): string[];
   /** Ends what it leaves running. */
   stop?: string[];
   shell(command: string): ToolCall;
@@ -280,11 +279,6 @@ export const CLIENTS: Client[] = [
       });
     },
     ask: (prompt) => ["droid", "exec", "-m", "custom:m-0", "--auto", "high", prompt],
-    resume(prompt, trial) {
-      const files = new Bun.Glob("**/*.jsonl").scanSync({ cwd: join(trial.home, ".factory/sessions"), absolute: true });
-      const last = [...files].sort((a, b) => Bun.file(a).lastModified - Bun.file(b).lastModified).at(-1) ?? "";
-      return ["droid", "exec", "-m", "custom:m-0", "--session-id", basename(last, ".jsonl"), prompt];
-    },
     shell: (command) => ({
       name: "Execute",
       input: { command, summary: "check", riskLevel: "low", riskLevelReason: "check" },

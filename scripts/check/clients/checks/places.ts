@@ -63,7 +63,7 @@ export const placesCheck: Check = {
       "the root": project,
     });
     if (client.resume) {
-      const verdict = await arrives(trial, project, (prompt) => client.resume?.(prompt, trial) ?? []);
+      const verdict = await arrives(trial, project, client.resume);
       const isResumed = firstRequest(trial.model.requests.slice(-1))?.includes("Done.") === true;
       claims["both installs: a resume gets the new value, and the rest once"] = isResumed && verdict;
     }
