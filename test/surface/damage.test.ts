@@ -99,6 +99,13 @@ const JSON_FORMATS = [
       FURNISHINGS.write(box.path("furnishings.json"), { files: [".env"], leavings: [] }),
     ]),
   ],
+  ["What conversations used", "suggest/*.uses", skill, "suggest deploy"],
+  [
+    "Skills that the hook brought up",
+    "suggest/*.hints",
+    skill,
+    fed("hook prompt --host claude-code", { prompt: "deploy the site" }),
+  ],
   ["Its tally", "suggestion-tally.json", skill, "suggest deploy"],
   [
     "Skill candidate",
