@@ -61,6 +61,8 @@ type Ranked = Pick<Hit, "id" | "key" | "bm25">;
 /** An SQL condition, in which `documents.id` is the id that `add` gave. */
 export interface Condition {
   sql: string;
+  /** The same in a form that lists the ids from an index, for when the documents that pass may be few among many. */
+  listed?: string;
   values: readonly SqlValue[];
 }
 
@@ -74,6 +76,10 @@ export interface SearchOptions {
 }
 
 const BONUS: Record<MatchKind, number> = { phrase: 2, exact: 1, terms: 0, meaning: 0, prefix: 0 };
+
+function listedBy(where: Condition | undefined): string {
+  return where?.listed ?? where?.sql ?? "1";
+}
 
 // A query's phrases hold no punctuation, so quoting them leaves FTS5 no syntax to trip on.
 function joined(phrases: readonly string[], operator: "AND" | "OR", suffix: string = ""): string {
@@ -135,7 +141,7 @@ export class TextIndex {
 
   /** Has as many documents encoded as the source allows, newest first. Gives the number that still wait. */
   catchUp(source: VectorSource, where?: Condition): number {
-    const sql = `SELECT id FROM documents WHERE id NOT IN (SELECT id FROM meanings) AND (${where?.sql ?? "1"})`;
+    const sql = `SELECT id FROM documents WHERE id NOT IN (SELECT id FROM meanings) AND (${listedBy(where)})`;
     const waiting = this.database.query(`${sql} ORDER BY id DESC`).values(...(where?.values ?? []));
     this.fetchMeanings(waiting.flat() as number[], source);
     return waiting.length - this.unsaved.size;
@@ -215,7 +221,7 @@ export class TextIndex {
 
   /** By document. Of those that wait for a vector, the hits by words are encoded first. */
   private cosines(text: string, found: readonly Hit[], source: VectorSource, where?: Condition): Map<number, number> {
-    const sql = `SELECT id, vector FROM documents LEFT JOIN meanings USING (id) WHERE ${where?.sql ?? "1"} ORDER BY id DESC`;
+    const sql = `SELECT id, vector FROM documents LEFT JOIN meanings USING (id) WHERE ${listedBy(where)} ORDER BY id DESC`;
     const rows = this.database.query(sql).values(...(where?.values ?? [])) as [number, Uint8Array | null][];
     const cosines = new Map<number, number>();
     if (rows.length === 0 || encode(text).length === 0) return cosines;

@@ -6,15 +6,16 @@ import { withProgress } from "../../core/terminal.ts";
 import { readText } from "../../core/text-files.ts";
 import { VERSION } from "../../core/version.ts";
 import { TEXT_INDEX_SCHEMA, TextIndex } from "../../search/text-index.ts";
-import { type Database, inTransaction, withRebuildable } from "../../system/database.ts";
+import { type Database, inTransaction, withRebuildable, writeIfPossible } from "../../system/database.ts";
 import { describeError } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { looksBinary } from "../../text/decode.ts";
 import type { NoteFolder } from "./folders.ts";
 import { MAX_NOTE_BYTES, type Note, parseNote } from "./note.ts";
 import { narrativeOwner } from "./owners.ts";
-import { type Changes, type Listing, Scan } from "./scan.ts";
+import { type Changes, Scan } from "./scan.ts";
 import { VAULT } from "./settings.ts";
+import { CROWDED, type Listing, type Shortlist, stillHolds } from "./shortlist.ts";
 import { type Citations, citationRules } from "./standing.ts";
 
 const SCHEMA = `${TEXT_INDEX_SCHEMA};
@@ -22,7 +23,10 @@ const SCHEMA = `${TEXT_INDEX_SCHEMA};
   CREATE TABLE notes (
     document INTEGER PRIMARY KEY, folder INTEGER, name TEXT, id TEXT COLLATE NOCASE, owner TEXT,
     title TEXT, type TEXT COLLATE NOCASE, scope TEXT COLLATE NOCASE, summary TEXT, tags TEXT, updated REAL, problem TEXT,
-    citations TEXT);
+    citations TEXT, commands TEXT);
+  CREATE INDEX owned ON notes (owner, folder, type, id);
+  CREATE INDEX citing ON notes (owner, folder) WHERE citations IS NOT NULL OR commands IS NOT NULL;
+  CREATE TABLE shortlists (folder INTEGER, owners TEXT, marks TEXT, names TEXT, stamps BLOB, PRIMARY KEY (folder, owners));
   CREATE INDEX problems ON notes (folder) WHERE problem IS NOT NULL;
   CREATE TABLE replacements (document INTEGER, replaced TEXT COLLATE NOCASE, PRIMARY KEY (document, replaced))`;
 
@@ -33,6 +37,7 @@ interface Comparison {
   changes: Changes;
 }
 
+const MAX_COMMANDS = 20;
 const NARRATIVE_NAME = /^([0-9a-f]{12}|[0-9a-f]{16})\.md$/;
 
 /** A file that cannot be read gives an empty note with a problem. */
@@ -60,6 +65,13 @@ function citationsOf({ cites, type, body }: Note): string | null {
   return paths.length === 0 ? null : JSON.stringify({ paths, isMentioned: !cites } satisfies Citations);
 }
 
+/** The command lines that a note puts in code spans, as JSON, or null for none. One word could be any name. */
+function commandsOf({ body }: Note): string | null {
+  const spans = body.matchAll(/`(?:\$ )?([a-z.][\w./-]* [^`\n]{1,200})`/g).take(MAX_COMMANDS);
+  const commands = Array.from(spans, ([, command]) => command);
+  return commands.length === 0 ? null : JSON.stringify(commands);
+}
+
 function keyOf(folder: NoteFolder, name: string): string {
   return `${name}\n${folder.path}`;
 }
@@ -76,14 +88,33 @@ export class NoteIndex {
     this.ctx = ctx;
   }
 
-  /** Gives the folder's id. When nothing changed, this costs one `stat` for each file and one row. */
-  refresh(folder: NoteFolder): number {
+  /** Gives the folder's id. When nothing changed, this costs one `stat` for each file, or in a hook each of the `owners`' files. */
+  refresh(folder: NoteFolder, owners: readonly string[]): number {
+    const isHurried = this.ctx.host.checkDeadline !== undefined;
+    const sql = `SELECT id, marks, shortlists.names, shortlists.stamps FROM folders JOIN shortlists ON folder = id
+      WHERE path = ? AND owners = ?`;
+    const kept = isHurried && this.database.query<Shortlist & { id: number }, string[]>(sql).get(folder.path, owners.join());
+    if (kept && stillHolds(kept, folder.path)) return kept.id;
     const before = this.othersWrites();
     const first = this.compare(folder);
-    if (first.id !== undefined && first.changes.fresh.length + first.changes.outdated.length === 0) return first.id;
+    if (first.id !== undefined && first.changes.fresh.length + first.changes.outdated.length === 0) {
+      if (isHurried && first.scan.names.length >= CROWDED) this.keepShortlist(first.id, first.scan, owners, before);
+      return first.id;
+    }
     // After another process's write, the older scan could undo a newer one.
     const current = (): Comparison => (this.othersWrites() === before ? first : this.compare(folder));
     return inTransaction(this.database, () => this.update(folder, current()));
+  }
+
+  private keepShortlist(id: number, scan: Scan, owners: readonly string[], writesBefore: unknown): void {
+    const { database } = this;
+    writeIfPossible(database, () => {
+      if (this.othersWrites() !== writesBefore) return;
+      const sql = "SELECT name FROM notes WHERE folder = ? AND owner IN (SELECT value FROM json_each(?))";
+      const list = scan.shortlist(new Set(database.query(sql).values(id, JSON.stringify(owners)).flat() as string[]));
+      const values = list && [id, owners.join(), list.marks, list.names, list.stamps];
+      if (values) database.run("INSERT OR REPLACE INTO shortlists VALUES (?, ?, ?, ?, ?)", values);
+    });
   }
 
   private othersWrites(): unknown {
@@ -102,6 +133,7 @@ export class NoteIndex {
     const { fresh, outdated } = changes;
     this.dropVanishedFolders(folder);
     const id = knownId ?? Number(database.run("INSERT INTO folders (path) VALUES (?)", [folder.path]).lastInsertRowid);
+    database.run("DELETE FROM shortlists WHERE folder = ?", [id]);
     for (const name of outdated) {
       const document = this.texts.idOf(keyOf(folder, name));
       if (document !== undefined) this.remove(document);
@@ -123,8 +155,8 @@ export class NoteIndex {
     const citations = folder.shared || note.owner !== "" ? citationsOf(note) : null;
     const problem = note.problem === undefined ? null : this.ctx.redact(note.problem);
     this.database
-      .query("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-      .run(document, folderId, name, id, owner, title, type, scope, summary, tags, updated, problem, citations);
+      .query("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+      .run(document, folderId, name, id, owner, title, type, scope, summary, tags, updated, problem, citations, commandsOf(note));
     for (const replaced of note.supersedes) {
       this.database.query("INSERT OR IGNORE INTO replacements VALUES (?, ?)").run(document, replaced);
     }
@@ -142,6 +174,7 @@ export class NoteIndex {
       if (path === current.path || exists(path)) continue;
       const documents = this.database.query("SELECT document FROM notes WHERE folder = ?").values(id);
       for (const [document] of documents) this.remove(document as number);
+      this.database.run("DELETE FROM shortlists WHERE folder = ?", [id]);
       this.database.run("DELETE FROM folders WHERE id = ?", [id]);
     }
   }

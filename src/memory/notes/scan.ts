@@ -1,22 +1,15 @@
+import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { isProjectFile } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
-import { realPath } from "../../system/files.ts";
+import { fileFacts, realPath } from "../../system/files.ts";
 import { type BriefFacts, isFile, visitFacts } from "../../system/folder-facts.ts";
 import { foldersUnder } from "../../system/walk.ts";
 import type { NoteFolder } from "./folders.ts";
+import { CROWDED, type FolderMark, isNoteName, type Listing, markOf, putStamp, SEPARATOR, type Shortlist, STAMP_FIELDS } from "./shortlist.ts";
 
 const MAX_DEPTH = 16;
 const MAX_NOTES = 200_000;
-const STAMP_FIELDS = 4;
-/** No name holds two slashes in a row, and SQLite would end a text at a NUL. */
-const SEPARATOR = "//";
-
-/** A scan as the index stores it: the names in one text, and the bytes of each file's two times, size and inode. */
-export interface Listing {
-  names: string;
-  stamps: Uint8Array;
-}
 
 export interface Changes {
   /** The places in `names` of the files that were added, edited or replaced. */
@@ -25,11 +18,22 @@ export interface Changes {
   outdated: string[];
 }
 
+/** Of the clock of the disk that gave this time, in milliseconds. */
+function tickOf(time: number): number {
+  return time % 1000 === 0 ? 2050 : 25;
+}
+
+function isSkipped(name: string): boolean {
+  return name[0] === "." || name === "node_modules";
+}
+
 /** The note files of a folder as they are now. */
 export class Scan {
   /** Relative, with forward slashes. */
   readonly names: string[] = [];
   private stamps = new Float64Array(0);
+  /** Each folder by its way from the top, and whether it is crowded. */
+  private readonly ways = new Map<string, boolean>();
   private readonly startedAt = Date.now();
   private readonly folder: NoteFolder;
 
@@ -38,14 +42,15 @@ export class Scan {
     const { bound } = folder;
     const found = foldersUnder(folder.path, {
       maxDepth: MAX_DEPTH,
-      skips: ({ name }) => name[0] === "." || name === "node_modules",
+      skips: ({ name }) => isSkipped(name),
       follows: (link) => bound === undefined || isProjectFile(realPath(link), bound),
       overLimit: (_, path) => ctx.warn(`${path} is left out: it is over ${MAX_DEPTH} folders deep. Move its notes up.`),
       unreadable: (error) => ctx.warn(`some notes are left out: ${describeError(error)}`),
     });
     for (const { path, way, files } of found) {
       const names: string[] = [];
-      for (const { name } of files) if (name.endsWith(".md") || /\.(?:md|markdown)$/i.test(name)) names.push(name);
+      for (const { name } of files) if (isNoteName(name)) names.push(name);
+      this.ways.set(way, names.length >= CROWDED);
       this.makeRoom(names.length);
       visitFacts(path, names, (name, facts) => isFile(facts) && this.take(way + name, facts));
     }
@@ -75,6 +80,31 @@ export class Scan {
     return { names: this.names.join(SEPARATOR), stamps: new Uint8Array(stamps.buffer) };
   }
 
+  /** Of the files that are `own`. Undefined while one of them, or a folder, has changed too recently to tell more changes. */
+  shortlist(own: ReadonlySet<string>): Shortlist | undefined {
+    const marks: [string, FolderMark][] = [];
+    for (const [way, isCrowded] of this.ways) {
+      const path = join(this.folder.path, way);
+      const mark = markOf(path, isCrowded);
+      if (typeof mark === "number" ? !this.isPast(mark) : !this.sawAll(mark, way)) return undefined;
+      marks.push([way, mark]);
+    }
+    const places = this.names.flatMap((name, index) => (own.has(name) ? index : []));
+    if (!places.every((index) => this.isSettled(index))) return undefined;
+    const stamps = new Float64Array(places.length * STAMP_FIELDS);
+    places.forEach((index, at) => {
+      stamps.set(this.stamps.subarray(index * STAMP_FIELDS, (index + 1) * STAMP_FIELDS), at * STAMP_FIELDS);
+    });
+    const names = places.map((index) => this.names[index]).join(SEPARATOR);
+    return { marks: JSON.stringify(marks), names, stamps: new Uint8Array(stamps.buffer) };
+  }
+
+  /** False when something has come into a small folder since it was scanned. */
+  private sawAll(listed: string, way: string): boolean {
+    const isOld = (name: string): boolean => this.isPast(fileFacts(join(this.folder.path, way, name))?.ctimeMs ?? 0);
+    return listed === "" || listed.split(SEPARATOR).every((name) => isSkipped(name) || isOld(name));
+  }
+
   private hasStamp(index: number, others: Float64Array, otherIndex: number): boolean {
     for (let field = 0; field < STAMP_FIELDS; field++) {
       if (this.stamps[index * STAMP_FIELDS + field] !== others[otherIndex * STAMP_FIELDS + field]) return false;
@@ -86,8 +116,12 @@ export class Scan {
   private isSettled(index: number): boolean {
     const modified = this.stamps[index * STAMP_FIELDS] as number;
     const changed = this.stamps[index * STAMP_FIELDS + 1] as number;
-    const tick = modified % 1000 === 0 ? 2050 : 25;
+    const tick = tickOf(modified);
     return Math.abs(this.startedAt - modified) > tick && Math.abs(this.startedAt - changed) > tick;
+  }
+
+  private isPast(time: number): boolean {
+    return this.startedAt - time > tickOf(time);
   }
 
   private makeRoom(moreFiles: number): void {
@@ -102,10 +136,6 @@ export class Scan {
     if (this.names.push(name) > MAX_NOTES) {
       throw new Failure(`${this.folder.path} holds over ${MAX_NOTES} notes`, { hint: "Check `memory.vault_path`." });
     }
-    const at = (this.names.length - 1) * STAMP_FIELDS;
-    this.stamps[at] = facts.mtimeMs;
-    this.stamps[at + 1] = facts.ctimeMs;
-    this.stamps[at + 2] = facts.size;
-    this.stamps[at + 3] = facts.ino;
+    putStamp(this.stamps, this.names.length - 1, facts);
   }
 }

@@ -6,13 +6,15 @@ import type { Condition, MatchKind, SearchOptions } from "../../search/text-inde
 import type { SqlValue } from "../../system/database.ts";
 import { exists } from "../../system/files.ts";
 import { capLines } from "../../text/markdown.ts";
-import { type NoteFolder, noteFolders } from "./folders.ts";
+import { type NoteFolder, noteFolders, projectRoot } from "./folders.ts";
 import type { Note } from "./note.ts";
 import { type NoteIndex, withNoteIndex } from "./note-index.ts";
 import { visibleOwners } from "./owners.ts";
 import { type Citations, followed, type Standing, standingReader } from "./standing.ts";
+import { superprojectOf } from "./superproject.ts";
 
 const MAX_PROBLEMS_SHOWN = 10;
+const MAX_NAMING = 200;
 const IS_NOT_NARRATIVE = "owner NOT LIKE 'narrative-%'";
 
 /** Where a note is found: through the repository's own files, in this project, or everywhere. */
@@ -25,6 +27,8 @@ export interface NoteEntry
   path: string;
   /** Its row in the index, good for this view only. */
   document: number;
+  /** The top of the work tree from which it cites files. Undefined for another project's. */
+  root: string | undefined;
 }
 
 export interface FoundNote extends NoteEntry {
@@ -41,15 +45,25 @@ export interface NoteFilter {
   scope?: string;
   /** Include superseded notes. */
   superseded?: boolean;
+  /** Leave out narratives, which a search otherwise finds. */
+  notesOnly?: boolean;
 }
 
-type Row = Omit<NoteEntry, "tags" | "reach" | "path" | keyof Standing> & {
+type Row = Omit<NoteEntry, "tags" | "reach" | "path" | "root" | keyof Standing> & {
   citations: string | null;
   tags: string;
   owner: string;
   folder: number;
   name: string;
 };
+
+/** What one repository brings to a view. A submodule has its superproject's as well as its own. */
+interface ProjectNotes {
+  root: string;
+  folders: NoteFolder[];
+  owners: string[];
+  standingOf(citations: Citations): Standing;
+}
 
 /** The marks of a match could split a path. */
 function followedExcerpt(excerpt: string, { moves }: Standing): string {
@@ -62,14 +76,35 @@ export class VaultView {
   private readonly folders: Map<number, NoteFolder>;
   /** True of the `notes` rows that belong here. */
   private readonly isVisible: string;
-  private readonly standingOf: (citations: Citations) => Standing;
+  private readonly projects: readonly ProjectNotes[];
 
-  constructor(index: NoteIndex, folders: readonly NoteFolder[], owners: readonly string[], ctx: Context) {
-    this.standingOf = standingReader(ctx);
+  constructor(index: NoteIndex, projects: readonly ProjectNotes[], everywhere: boolean) {
     this.index = index;
-    this.folders = new Map(folders.map((folder) => [index.refresh(folder), folder]));
+    this.projects = projects;
+    const owners = [...new Set(projects.flatMap(({ owners }) => owners))];
+    const folders = new Map(projects.flatMap(({ folders }) => folders).map((folder) => [folder.path, folder]));
+    this.folders = new Map(folders.values().map((folder) => [index.refresh(folder, owners), folder]));
     // Owners are tags of our own making, with no quote in them.
-    this.isVisible = `folder IN (${[...this.folders.keys()].join()}) AND owner IN ('${owners.join("','")}')`;
+    const isOwned = everywhere ? "1" : `owner IN ('${owners.join("','")}')`;
+    this.isVisible = `folder IN (${[...this.folders.keys()].join()}) AND ${isOwned}`;
+  }
+
+  /** Those that cite a file with one of these names, or a command that starts with one. Newest first. */
+  naming(names: readonly string[]): (NoteEntry & { commands: string[] })[] {
+    const { sql } = this.condition({});
+    const holds = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(concat(citations, commands), value))";
+    const from = "SELECT document, commands FROM notes INDEXED BY citing WHERE (citations IS NOT NULL OR commands IS NOT NULL)";
+    const rows = this.index.database
+      .query(`${from} AND ${sql} AND ${IS_NOT_NARRATIVE} AND ${holds} ORDER BY updated DESC, id LIMIT ${MAX_NAMING}`)
+      .values(JSON.stringify(names)) as [number, string | null][];
+    return rows.flatMap(([document, commands]) =>
+      this.select("document = ?", [document]).map((entry) => ({ ...entry, commands: JSON.parse(commands ?? "[]") })),
+    );
+  }
+
+  /** Whether a search could find anything but a narrative. */
+  hasNotes(): boolean {
+    return this.column(`SELECT id FROM notes WHERE ${this.isVisible} AND ${IS_NOT_NARRATIVE} LIMIT 1`, []).length > 0;
   }
 
   search(text: string, options: NoteFilter & Omit<SearchOptions, "where">): FoundNote[] {
@@ -132,11 +167,16 @@ export class VaultView {
 
   private documentsOf(filter: NoteFilter): Condition {
     const { sql, values } = this.condition(filter);
-    return { sql: `EXISTS (SELECT 1 FROM notes WHERE document = documents.id AND ${sql})`, values };
+    return {
+      sql: `EXISTS (SELECT 1 FROM notes WHERE document = documents.id AND ${sql})`,
+      listed: `documents.id IN (SELECT document FROM notes WHERE ${sql})`,
+      values,
+    };
   }
 
-  private condition({ type, scope, superseded }: NoteFilter): Condition {
+  private condition({ type, scope, superseded, notesOnly }: NoteFilter): Condition {
     const parts = [this.isVisible];
+    if (notesOnly) parts.push(IS_NOT_NARRATIVE);
     if (type) parts.push("type = ?");
     if (scope) parts.push("scope = ?");
     if (!superseded) {
@@ -159,7 +199,11 @@ export class VaultView {
       const owned = owner.startsWith("narrative-") ? "narrative" : "project";
       const reach = shared ? "shared" : owner === "" ? "global" : owned;
       const tagList = tags === "" ? [] : tags.split(", ");
-      const standing = this.standingOf(citations === null ? { paths: [] } : JSON.parse(citations));
+      const isItsOwn = (project: ProjectNotes): boolean =>
+        shared ? project.folders.some((own) => own.path === path) : project.owners.includes(owner);
+      const project = this.projects.find(isItsOwn);
+      const cited: Citations = citations === null || !project ? { paths: [] } : JSON.parse(citations);
+      const standing = (project ?? (this.projects[0] as ProjectNotes)).standingOf(cited);
       const texts = { title: followed(title, standing.moves), summary: followed(summary, standing.moves) };
       return {
         id,
@@ -171,6 +215,7 @@ export class VaultView {
         updated,
         path: join(path, name),
         document,
+        root: project?.root,
         ...standing,
       };
     });
@@ -180,18 +225,26 @@ export class VaultView {
 interface ReadOptions {
   /** Looks only at the repository's own folders. */
   sharedOnly?: boolean;
+  /** Also the private notes of every other project. */
+  everywhere?: boolean;
   /** Throws the old index away first. */
   fromScratch?: boolean;
 }
 
 /** Undefined, with nothing created, when there is no folder of notes. `read` may run twice, so it only reads. */
 export function readVault<T>(ctx: Context, read: (view: VaultView) => T, options: ReadOptions = {}): T | undefined {
-  const { sharedOnly, fromScratch = false } = options;
-  const folders = noteFolders(ctx).filter((folder) => folder.shared || !sharedOnly);
-  if (!folders.some(({ path }) => exists(path))) return undefined;
-  const owners = visibleOwners(ctx);
+  const { sharedOnly, everywhere = false, fromScratch = false } = options;
+  // What is shared goes into committed files, which a clone of the submodule alone must render alike.
+  const above = sharedOnly ? undefined : superprojectOf(ctx);
+  const projects = [ctx, ...(above ? [ctx.inWorkspace(above)] : [])].map((member) => ({
+    root: projectRoot(member),
+    folders: noteFolders(member).filter((folder) => folder.shared || !sharedOnly),
+    owners: visibleOwners(member),
+    standingOf: standingReader(member),
+  }));
+  if (!projects.some(({ folders }) => folders.some(({ path }) => exists(path)))) return undefined;
   return withNoteIndex(ctx, fromScratch, (index) => {
-    const view = new VaultView(index, folders, owners, ctx);
+    const view = new VaultView(index, projects, everywhere);
     // One snapshot, or another process could renumber the rows between two queries.
     index.database.run("BEGIN");
     try {
