@@ -139,9 +139,10 @@ export class Identity {
   private nearKeys(): string[] {
     if (!this.repository) return [this.key];
     const { commonDir, workTree } = this.repository;
+    const { home, stateDir, env } = this.site;
     const folders = [basename(commonDir) === ".git" ? dirname(commonDir) : commonDir, workTree, this.site.workspace];
     return Array.from(new Set(folders), (workspace) =>
-      workspace === this.site.workspace ? this.key : new Identity({ ...this.site, workspace }).key,
+      workspace === this.site.workspace ? this.key : new Identity({ home, stateDir, env, workspace }).key,
     );
   }
 

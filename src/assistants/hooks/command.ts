@@ -1,5 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
+import { FACTS_BUDGET } from "../../memory/notes/settings.ts";
 import {
   ASSISTANTS,
   type Assistant,
@@ -33,22 +34,40 @@ async function start(call: HookCall, budget: number, ctx: Context): Promise<stri
   const { assistant, input, marks } = call;
   const { startText } = await import("./session-start.ts");
   const { text, given } = await startText(assistant, input, marks.read(), budget, ctx);
-  marks.add({ started: true, given });
+  // A conversation that was compacted or cleared no longer holds what its prompts brought up.
+  const forgotten = input.source === "compact" || input.source === "clear" ? { hinted: [], quoted: [] } : {};
+  marks.add({ started: true, given, ...forgotten });
   return text;
 }
 
 async function hint({ assistant, input, marks }: HookCall, ctx: Context): Promise<string> {
-  if (!input.prompt || !ctx.setting(HOOKS.hints)) return "";
+  if (!(input.prompt || usesProject(input)) || !ctx.setting(HOOKS.hints)) return "";
   const { hinted = [] } = marks.read();
-  const found = (await import("./hints.ts")).hintFor(input.prompt, hinted, ctx);
-  if (found) marks.add({ hinted: [...hinted, found.key] });
-  const said = (await import("./said-before.ts")).saidOnPrompt(input, marks, ctx);
-  return escapedFor(assistant, neutraliseImports([found?.text, said].filter(Boolean).join("\n")));
+  const { hintsForPrompt, hintsForTool } = await import("./hints.ts");
+  const found = input.prompt ? await hintsForPrompt(input.prompt, hinted, ctx) : hintsForTool(input, hinted, ctx);
+  if (found.length > 0) marks.add({ hinted: [...hinted, ...found.map(({ key }) => key)] });
+  const said = input.prompt && (await import("./said-before.ts")).saidOnPrompt(input, marks, ctx);
+  return escapedFor(assistant, neutraliseImports([...found.map(({ text }) => text), said].filter(Boolean).join("\n")));
+}
+
+function usesProject({ command, files = [] }: HookInput): boolean {
+  return command !== undefined || files.length > 0;
+}
+
+/** A subagent starts without the conversation's context. */
+async function subagentFacts({ assistant }: HookCall, ctx: Context): Promise<string> {
+  const { formatFacts, readFacts } = await import("../../memory/notes/store.ts");
+  const list = formatFacts(readFacts({}, ctx), FACTS_BUDGET);
+  return list && escapedFor(assistant, neutraliseImports(`## Facts\n${list}`));
 }
 
 async function answer(event: HookEvent, call: HookCall, ctx: Context): Promise<string> {
   const { assistant, hooks, input, marks } = call;
+  // The marks alone keep a note from coming twice, and one tool call looks like the echo of the last.
+  if (event === "post-tool") return hint(call, ctx);
   if (isEcho(assistant, event, input, ctx)) return "";
+  if (event === "subagent-start") return subagentFacts(call, ctx);
+  if (event === "pre-compact" && marks.read().hinted?.length) marks.add({ hinted: [] });
   if (event === "pre-compact" && hooks.keepsReplies && marks.read().given?.length) marks.add({ given: [] });
   if (event === "pre-compact") await (await import("./compaction.ts")).saveProgress(assistant, input, marks, ctx);
   if (event === "prompt" && mayLackTranscript(assistant)) noteRequest(input, marks, ctx);
@@ -78,7 +97,10 @@ async function reply(event: HookEvent | "pre-tool", host: string, outer: Context
   }
   if (event === "notify") await noteWait(assistant, input, outer);
   else if (event !== "pre-tool") await noteProgress(input, outer);
-  if (event === "stop" || event === "notify" || event === "post-tool" || event === "session-end") return {};
+  if (event === "stop" || event === "notify" || event === "session-end") return {};
+  if (event === "post-tool" && !(hooks.injects.includes(event) && usesProject(input))) return {};
+  // A subagent has not been told what its parent has.
+  if (input.agentId && (event === "post-tool" || event === "subagent-start")) input.conversation += ` ${input.agentId}`;
   if (event === "pre-tool") {
     if (!hooks.guard || !input.agent) return {};
     return (await import("./tool-guard.ts")).guardReply(assistant, hooks.guard, input, outer);

@@ -12,7 +12,7 @@ export const hookCommand = command({
       type: "string",
       positional: true,
       required: true,
-      choices: ["session-start", "prompt", "pre-tool", "pre-compact", "stop", "notify", "post-tool", "session-end"],
+      choices: ["session-start", "prompt", "pre-tool", "pre-compact", "stop", "notify", "post-tool", "subagent-start", "session-end"],
       summary: "What is happening in the conversation",
     },
     host: { type: "string", default: "claude-code", label: "NAME", summary: "The assistant that is calling" },

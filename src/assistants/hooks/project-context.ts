@@ -11,6 +11,8 @@ import { readText } from "../../core/text-files.ts";
 import { baseOfSource, DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
 import { Renderer } from "../../language/render.ts";
 import type { Assistant } from "../../services/assistants/store.ts";
+import { superprojectOf } from "../../memory/notes/superproject.ts";
+import { hookContext } from "./confinement.ts";
 import { currentPackageText } from "../../services/project/current-package.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
 import { PRIORITIES, type Section, splitSections } from "../../text/budget.ts";
@@ -152,7 +154,12 @@ export async function projectContext(assistant: Assistant, files: HostFile[], ct
 async function renderedContext(assistant: Assistant, files: HostFile[], ctx: Context): Promise<ProjectContext> {
   const pack = readRenderTargets(ctx)?.map((target) => ({ ...target, output: realPath(target.output) }));
   const chosen = deliveries(assistant, files, pack, ctx);
-  if (chosen.length === 0) return builtInContext(ctx);
+  if (chosen.length === 0) {
+    const above = superprojectOf(ctx);
+    const outer = above && hookContext(ctx.inWorkspace(above), above);
+    const hasSource = outer && (exists(join(outer.workspace, DEFAULT_SOURCE)) || readRenderTargets(outer));
+    return hasSource ? renderedContext(assistant, files, outer) : builtInContext(ctx);
+  }
   const result: ProjectContext = { sections: [], used: new Set() };
   for (const { target, copy } of chosen) {
     const { source } = target;

@@ -7,6 +7,7 @@ import { oneLine, warningLine } from "../../text/markdown.ts";
 const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 const INPUT_WAIT_MS = 1000;
 const MAX_PROBLEM_LENGTH = 400;
+const FILE_FIELDS = ["file_path", "notebook_path", "path"];
 
 /** What the assistants send, under one set of names. */
 export interface HookInput {
@@ -19,6 +20,10 @@ export interface HookInput {
   agent?: string;
   tool?: string;
   command?: string;
+  /** Those that the tool was given. */
+  files?: string[];
+  /** Tells one subagent from the next. */
+  agentId?: string;
   /** A notification's kind, such as `permission_prompt`, and its words. */
   notification?: string;
   message?: string;
@@ -47,6 +52,8 @@ export async function readInput(host: Host, waitMs: number = INPUT_WAIT_MS): Pro
       prompt: firstText(sent.prompt, sent.user_message, sent.extra?.user_message),
       agent: firstText(sent.agent_type),
       tool: firstText(sent.tool_name),
+      files: FILE_FIELDS.flatMap((field) => firstText(sent.tool_input?.[field]) ?? []),
+      agentId: firstText(sent.agent_id),
       command: firstText(sent.tool_input?.command, sent.extra?.command),
       notification: firstText(sent.notification_type),
       message: firstText(sent.message),

@@ -89,22 +89,32 @@ export class VaultView {
     this.isVisible = `folder IN (${[...this.folders.keys()].join()}) AND ${isOwned}`;
   }
 
-  /** Those that cite a file with one of these names, or a command that starts with one. Newest first. */
-  naming(names: readonly string[]): (NoteEntry & { commands: string[] })[] {
+  /** Those whose cited paths or commands, as JSON, hold one of these texts. Newest first. */
+  naming(names: readonly string[]): (NoteEntry & { cited: string[]; commands: string[] })[] {
     const { sql } = this.condition({});
-    const holds = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(concat(citations, commands), value))";
-    const from = "SELECT document, commands FROM notes INDEXED BY citing WHERE (citations IS NOT NULL OR commands IS NOT NULL)";
+    const holds = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(ifnull(citations, '') || ifnull(commands, ''), value))";
+    const from = "SELECT document, citations, commands FROM notes INDEXED BY citing WHERE (citations IS NOT NULL OR commands IS NOT NULL)";
     const rows = this.index.database
       .query(`${from} AND ${sql} AND ${IS_NOT_NARRATIVE} AND ${holds} ORDER BY updated DESC, id LIMIT ${MAX_NAMING}`)
-      .values(JSON.stringify(names)) as [number, string | null][];
-    return rows.flatMap(([document, commands]) =>
-      this.select("document = ?", [document]).map((entry) => ({ ...entry, commands: JSON.parse(commands ?? "[]") })),
+      .values(JSON.stringify(names)) as [number, string | null, string | null][];
+    return rows.flatMap(([document, citations, commands]) =>
+      this.select("document = ?", [document]).map((entry) => ({ ...entry, cited: JSON.parse(citations ?? "{}").paths ?? [], commands: JSON.parse(commands ?? "[]") })),
     );
   }
 
-  /** Whether a search could find anything but a narrative. */
-  hasNotes(): boolean {
-    return this.column(`SELECT id FROM notes WHERE ${this.isVisible} AND ${IS_NOT_NARRATIVE} LIMIT 1`, []).length > 0;
+  /** For a text that was not written as a query, so that its quotes and code tokens demand nothing. */
+  nearest(
+    text: string,
+    options: NoteFilter & Omit<SearchOptions, "where">,
+  ): { entry: NoteEntry; cosine: number | undefined; excerpt(): string }[] {
+    const query = { ...parseQuery(text), isCode: false, phrase: "", required: [], exact: [], symbols: [] };
+    return this.index.texts.search(query, { ...options, where: this.documentsOf(options) }).flatMap((hit) =>
+      this.select("document = ?", [hit.id]).map((entry) => ({
+        entry,
+        cosine: hit.cosine,
+        excerpt: () => followedExcerpt(this.index.texts.excerpt(query, hit), entry),
+      })),
+    );
   }
 
   search(text: string, options: NoteFilter & Omit<SearchOptions, "where">): FoundNote[] {

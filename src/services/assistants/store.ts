@@ -14,6 +14,7 @@ export const HOOK_EVENTS = [
   "stop",
   "notify",
   "post-tool",
+  "subagent-start",
   "session-end",
 ] as const;
 export type HookEvent = (typeof HOOK_EVENTS)[number];

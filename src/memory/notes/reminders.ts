@@ -1,0 +1,101 @@
+// The notes that a teammate would mention, on hearing a request or on seeing a file or a command in use.
+import { basename, join } from "node:path";
+import type { Context } from "../../core/context.ts";
+import { salience } from "../../search/encoder/pieces.ts";
+import { withoutMarks } from "../../search/excerpt.ts";
+import { storedVectors } from "../../search/vector-store.ts";
+import { countWords, stem, stemsOf } from "../../search/words.ts";
+import { oneLine } from "../../text/markdown.ts";
+import { foundLine } from "./format.ts";
+import { type NoteEntry, readVault, type VaultView } from "./view.ts";
+
+/** A longer note is given by its matching part, or its start. */
+const WHOLE_LENGTH = 500;
+const CANDIDATES = 12;
+/** The fit that brings up a note, and the fit that brings up a second one. spec/search.md gives the data. */
+const ENOUGH = [0.375, 0.5];
+/** What one telling word that no other candidate has adds to the cosine. */
+const WORD_CREDIT = 0.1;
+const MAX_CREDITED_WORDS = 3;
+/** A prompt with more words than this shares some with any note, so each counts for less. */
+const USUAL_WORDS = 12;
+/** Without a cosine, this much stands in for it when a note holds every word of the prompt. */
+const COVERAGE_CREDIT = 0.4;
+const MAX_PER_USE = 3;
+/** After these, the next word still says which command it is. */
+const RUNNERS = ["run", "exec", "-m", "compose", "x"];
+
+export interface Reminder {
+  path: string;
+  /** One line, with the note's id. */
+  text: string;
+}
+
+function reminderOf(entry: NoteEntry, view: VaultView, part?: () => string): Reminder {
+  const body = view.body(entry);
+  const excerpt = part && body.length > WHOLE_LENGTH ? part() : oneLine(body, WHOLE_LENGTH);
+  return { path: entry.path, text: foundLine({ ...entry, excerpt }, withoutMarks).slice(2) };
+}
+
+/** For each candidate: its cosine with the prompt, and credit for the words that it shares with it and few others do. */
+export function fitsOf(prompt: string, candidates: readonly { text: string; cosine?: number }[]): number[] {
+  const weights = new Map(Array.from(countWords(prompt).keys(), (word) => [stem(word), salience(word) ** 2]));
+  const total = weights.values().reduce((sum, weight) => sum + weight, 0);
+  const stems = candidates.map(({ text }) => stemsOf(text));
+  const damping = Math.min(1, Math.sqrt(USUAL_WORDS / weights.size));
+  return candidates.map(({ cosine }, at) => {
+    let [shared, distinctive] = [0, 0];
+    for (const [word, weight] of weights) {
+      if (!stems[at]?.has(word)) continue;
+      shared += weight;
+      distinctive += weight / Math.sqrt(stems.filter((other) => other.has(word)).length);
+    }
+    const closeness = cosine ?? (COVERAGE_CREDIT * shared) / Math.max(total, 2);
+    return closeness + WORD_CREDIT * Math.min(distinctive * damping, MAX_CREDITED_WORDS);
+  });
+}
+
+/** Best first, less those whose paths were `given`. */
+export function notesForPrompt(prompt: string, given: readonly string[], ctx: Context): Reminder[] {
+  const read = (view: VaultView): Reminder[] => {
+    const found = view.nearest(prompt, { limit: CANDIDATES, notesOnly: true, vectors: storedVectors(ctx, "hook") });
+    const candidates = found.map(({ entry, cosine }) => ({
+      text: [entry.title, entry.summary, ...entry.tags, view.body(entry).slice(0, 2 * WHOLE_LENGTH)].join("\n"),
+      cosine,
+    }));
+    const fits = fitsOf(prompt, candidates);
+    return found
+      .map((one, at) => ({ ...one, fit: fits[at] ?? 0 }))
+      .sort((a, b) => b.fit - a.fit)
+      .filter(({ fit, entry }, place) => fit >= (ENOUGH[place] ?? Infinity) && !given.includes(entry.path))
+      .map(({ entry, excerpt }) => reminderOf(entry, view, excerpt));
+  };
+  return readVault(ctx, read) ?? [];
+}
+
+/** The program and its subcommand, with a space at each end. */
+function headOf(command: string): string {
+  const words = command.trim().split(/\s+/);
+  return ` ${words.slice(0, RUNNERS.includes(words[1] ?? "") ? 3 : 2).join(" ")} `;
+}
+
+/** Those that cite one of the absolute `paths`, or a command among the `words` of a command line. */
+export function notesForUse(
+  { paths, words }: { paths: readonly string[]; words: readonly string[] },
+  given: readonly string[],
+  ctx: Context,
+): Reminder[] {
+  const line = ` ${words.join(" ")} `;
+  const read = (view: VaultView): Reminder[] =>
+    view
+      .naming([...paths.map((path) => `${basename(path)}"`), ...words.map((word) => `"${word} `)])
+      .filter(({ path, stale }) => !stale && !given.includes(path))
+      .filter(
+        ({ root, cited, commands }) =>
+          cited.some((path) => root && paths.includes(join(root, path))) ||
+          commands.some((command) => line.includes(headOf(command))),
+      )
+      .slice(0, MAX_PER_USE)
+      .map((entry) => reminderOf(entry, view));
+  return readVault(ctx, read) ?? [];
+}
