@@ -10,15 +10,15 @@ import type { Context } from "../../core/context.ts";
 import { readText } from "../../core/text-files.ts";
 import { baseOfSource, DEFAULT_SOURCE, displayPath } from "../../core/workspace.ts";
 import { Renderer } from "../../language/render.ts";
-import type { Assistant } from "../../services/assistants/store.ts";
 import { superprojectOf } from "../../memory/notes/superproject.ts";
-import { hookContext } from "./confinement.ts";
+import type { Assistant } from "../../services/assistants/store.ts";
 import { currentPackageText } from "../../services/project/current-package.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
 import { PRIORITIES, type Section, splitSections } from "../../text/budget.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
 import { capLines, codeSpan, oneLine } from "../../text/markdown.ts";
 import { sectionsBeyond } from "../../text/section-difference.ts";
+import { hookContext } from "./confinement.ts";
 import type { HostFile, HostFiles } from "./host-files.ts";
 import { sectionsLess } from "./repeats.ts";
 

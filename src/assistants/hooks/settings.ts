@@ -5,5 +5,9 @@ export const HOOKS = {
     min: 1,
     max: 25_000,
   }),
-  hints: booleanSetting("assistant.prompt_hints", true, "Whether a prompt, or the use of a file or a command, may bring up a skill or a note."),
+  hints: booleanSetting(
+    "assistant.prompt_hints",
+    true,
+    "Whether a prompt, or the use of a file or a command, may bring up a skill or a note.",
+  ),
 };

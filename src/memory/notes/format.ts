@@ -12,7 +12,10 @@ export function entryLine(entry: NoteEntry): string {
 }
 
 /** One line that says nothing twice: the title of a short note is often its whole text. */
-export function foundLine(note: NoteEntry & Pick<FoundNote, "excerpt">, showExcerpt: (excerpt: string) => string): string {
+export function foundLine(
+  note: NoteEntry & Pick<FoundNote, "excerpt">,
+  showExcerpt: (excerpt: string) => string,
+): string {
   const { title, summary, excerpt } = note;
   const plain = withoutMarks(excerpt);
   if (plain.startsWith(title.replace(/…$/, "")) && summary === "") return `- ${plain} (${labels(note)})`;

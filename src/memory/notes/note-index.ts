@@ -93,7 +93,8 @@ export class NoteIndex {
     const isHurried = this.ctx.host.checkDeadline !== undefined;
     const sql = `SELECT id, marks, shortlists.names, shortlists.stamps FROM folders JOIN shortlists ON folder = id
       WHERE path = ? AND owners = ?`;
-    const kept = isHurried && this.database.query<Shortlist & { id: number }, string[]>(sql).get(folder.path, owners.join());
+    const kept =
+      isHurried && this.database.query<Shortlist & { id: number }, string[]>(sql).get(folder.path, owners.join());
     if (kept && stillHolds(kept, folder.path)) return kept.id;
     const before = this.othersWrites();
     const first = this.compare(folder);
@@ -156,7 +157,22 @@ export class NoteIndex {
     const problem = note.problem === undefined ? null : this.ctx.redact(note.problem);
     this.database
       .query("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-      .run(document, folderId, name, id, owner, title, type, scope, summary, tags, updated, problem, citations, commandsOf(note));
+      .run(
+        document,
+        folderId,
+        name,
+        id,
+        owner,
+        title,
+        type,
+        scope,
+        summary,
+        tags,
+        updated,
+        problem,
+        citations,
+        commandsOf(note),
+      );
     for (const replaced of note.supersedes) {
       this.database.query("INSERT OR IGNORE INTO replacements VALUES (?, ?)").run(document, replaced);
     }

@@ -6,7 +6,17 @@ import { fileFacts, realPath } from "../../system/files.ts";
 import { type BriefFacts, isFile, visitFacts } from "../../system/folder-facts.ts";
 import { foldersUnder } from "../../system/walk.ts";
 import type { NoteFolder } from "./folders.ts";
-import { CROWDED, type FolderMark, isNoteName, type Listing, markOf, putStamp, SEPARATOR, type Shortlist, STAMP_FIELDS } from "./shortlist.ts";
+import {
+  CROWDED,
+  type FolderMark,
+  isNoteName,
+  type Listing,
+  markOf,
+  putStamp,
+  SEPARATOR,
+  type Shortlist,
+  STAMP_FIELDS,
+} from "./shortlist.ts";
 
 const MAX_DEPTH = 16;
 const MAX_NOTES = 200_000;

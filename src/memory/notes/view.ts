@@ -92,13 +92,19 @@ export class VaultView {
   /** Those whose cited paths or commands, as JSON, hold one of these texts. Newest first. */
   naming(names: readonly string[]): (NoteEntry & { cited: string[]; commands: string[] })[] {
     const { sql } = this.condition({});
-    const holds = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(ifnull(citations, '') || ifnull(commands, ''), value))";
-    const from = "SELECT document, citations, commands FROM notes INDEXED BY citing WHERE (citations IS NOT NULL OR commands IS NOT NULL)";
+    const holds =
+      "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(ifnull(citations, '') || ifnull(commands, ''), value))";
+    const from =
+      "SELECT document, citations, commands FROM notes INDEXED BY citing WHERE (citations IS NOT NULL OR commands IS NOT NULL)";
     const rows = this.index.database
       .query(`${from} AND ${sql} AND ${IS_NOT_NARRATIVE} AND ${holds} ORDER BY updated DESC, id LIMIT ${MAX_NAMING}`)
       .values(JSON.stringify(names)) as [number, string | null, string | null][];
     return rows.flatMap(([document, citations, commands]) =>
-      this.select("document = ?", [document]).map((entry) => ({ ...entry, cited: JSON.parse(citations ?? "{}").paths ?? [], commands: JSON.parse(commands ?? "[]") })),
+      this.select("document = ?", [document]).map((entry) => ({
+        ...entry,
+        cited: JSON.parse(citations ?? "{}").paths ?? [],
+        commands: JSON.parse(commands ?? "[]"),
+      })),
     );
   }
 
