@@ -25,8 +25,6 @@ export const TOP_NAMES = [
 ];
 /** What lies in these is about some other project. */
 const NOT_OUR_FOLDERS = /^(?:\..*|node_modules|vendor|third[_-]party|_*fixtures_*|testdata|templates?)$/i;
-/** Build output, which can be large, lies this near the top. */
-const SHALLOW_DEPTH = 3;
 const MAX_DEPTH = 6;
 const MAX_NAMES = 200_000;
 
@@ -85,10 +83,9 @@ export function findInstructions(disk: Disk, isLocal: LocalTest): [InstructionFo
     const { way, files } = folder;
     const has = (name: string): boolean => files.some((file) => file.name === name);
     const isOther = way !== "" && (has(".git") || has("SKILL.md") || folder.folders.includes(".git"));
-    // Asking git's rules about every folder would cost more than the walk. A file that is found is always asked about.
-    const mayBeIgnored = way.split("/").length <= SHALLOW_DEPTH || has(".gitignore");
+    // Asking git's rules about every folder would cost more than the walk, so below the top only a find is asked about.
     const isOurs = (name: string): boolean =>
-      !NOT_OUR_FOLDERS.test(name) && !(mayBeIgnored && (!mayHoldOutput(way + name) || isLocal(way + name)));
+      !NOT_OUR_FOLDERS.test(name) && (way !== "" || (mayHoldOutput(name) && !isLocal(name)));
     folder.folders = isOther ? [] : folder.folders.filter(isOurs);
     if (way !== "" && !isOther && NESTED_NAMES.some(has) && !isLocal(way.slice(0, -1)))
       nested.push(readFolder(way, NESTED_NAMES, disk, isLocal));

@@ -67,7 +67,14 @@ export function translateRules(job: Job): void {
       (given.targets?.includes(name) ?? true) && !(given.isLocal && contextFile && !job.isLocal(contextFile));
     // A block holds only always-on rules in full. Its pointers serve an assistant that has nothing better.
     const isBlockEnough = given.when === "always" || (!adapter.instructionsOutputDir && !given.isRendered);
-    const provider = ruleProvider(adapter, adapters.filter(getsRule), isBlockEnough);
+    const getters = adapters.filter(getsRule);
+    const provider = ruleProvider(adapter, getters, isBlockEnough);
+    const second = provider?.contextFile && given.when === "always" ? ruleProvider(adapter, getters, false) : undefined;
+    if (second && !ruleProvider(second, getters, true))
+      lossIn(given)(
+        "twice",
+        `it loads a rule twice, from ${provider?.contextFile} and ${second.instructionsOutputDir}`,
+      );
     if (provider && provider.instructionsOutputDir === undefined) continue;
     const own = provider ?? adapter;
     const rule = {

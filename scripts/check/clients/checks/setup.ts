@@ -106,12 +106,14 @@ export const instructionsCheck: Check = {
     ] as const;
     for (const [file, targets] of teams) {
       trial.write(file, "Follow TEAM-3.\n");
-      await sync(trial, "--target", targets);
+      const isToldOfTwins = (await sync(trial, "--target", targets)).includes(
+        `Lost in ${client.name}: it loads a rule twice`,
+      );
       const seen = await attempt(trial, []);
       const isPointedTo = seen.includes(`read \`${file}\` before`) && countIn(seen, "TEAM-3") === 0;
       claims[
         `with only ${file} and the targets ${targets}, its text ${isPointedTo ? "is pointed to" : "arrives once"}, and a rule arrives once`
-      ] = (isPointedTo || countIn(seen, "TEAM-3") === 1) && countIn(seen, "RULE-1") === 1;
+      ] = (isPointedTo || countIn(seen, "TEAM-3") === 1) && (countIn(seen, "RULE-1") === 1 || (isToldOfTwins && "gap"));
       claims["a person's own rule arrives once"] = countIn(seen, "MINE-2") === 1 || (losses.length > 0 && "gap");
       await sync(trial, "--undo");
       await trial.run("rm", join(project, file));
