@@ -43,7 +43,7 @@ export function advice(label: string, execution_prompt: string): SignalOption {
 interface Deed extends Required<Pick<SignalOption, "id" | "label" | "perform">> {
   /** What approving does, for the person. */
   effect: string;
-  /** How a worker would put it back. */
+  /** How the person would put it back. */
   undo: string;
 }
 

@@ -43,6 +43,11 @@ export interface Task {
   result: string | null;
 }
 
+/** Whether the card's idempotency key starts so. It spares parsing the body. */
+export function keyStartsWith({ body }: Task, start: string): boolean {
+  return Boolean(body?.includes(`"idempotency_key":${JSON.stringify(start).slice(0, -1)}`));
+}
+
 /** `author` carries the comment's signature, so a board must store both fields exactly. */
 export interface NewComment {
   author: string;
@@ -118,6 +123,8 @@ export interface Board {
   signature(): Promise<string>;
   /** For a board that can tell cheaply: each card's id, and text that is different after any change to that card. */
   versions?(statuses?: readonly Status[]): Promise<[id: string, version: string][]>;
+  /** For a board that can tell cheaply: each collector with a decided card, and a number that grows with its decisions. */
+  lastDecisions?(): Promise<Map<string, number>>;
   /** For a board that can tell cheaply: the ids of the archived cards, the last one archived first. */
   archiveOrder?(): Promise<string[]>;
   /**

@@ -114,6 +114,11 @@ export class EmbeddedBoard implements Board {
     return this.reading(() => this.database.query(sql).values(...values) as [string, string][]).reverse();
   }
 
+  async lastDecisions(): Promise<Map<string, number>> {
+    const sql = "SELECT created_by, max(decided) FROM cards WHERE decided IS NOT NULL GROUP BY created_by";
+    return this.reading(() => new Map(this.database.query(sql).values() as [string, number][]));
+  }
+
   async archiveOrder(): Promise<string[]> {
     // Only a regret, its note and `keryx:cleared` are written after the comment that archives a card.
     const sql = `SELECT id, (

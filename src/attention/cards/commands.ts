@@ -15,11 +15,14 @@ import type {
 } from "../feature.ts";
 import { explainCard } from "../policy/explain.ts";
 import { computeMetrics, parseWindow } from "../policy/metrics.ts";
+import { cancelCard } from "./cancel.ts";
 import { createCard } from "./create.ts";
-import { cancelCard, dismissCard, dismissCards, executeCard, markReviewed, recordRegret } from "./decisions.ts";
 import { resolveDefaults } from "./default-resolve.ts";
+import { dismissCard, dismissCards } from "./dismiss.ts";
 import { jsonReport, readDocument } from "./document-commands.ts";
+import { executeCard } from "./execute.ts";
 import { formatExplanation, formatMetrics, formatRecord } from "./format.ts";
+import { markReviewed, recordRegret } from "./review.ts";
 import { flagOf } from "./runs.ts";
 import { getRecord, listRecords, withInbox } from "./store.ts";
 import { undoCard } from "./undo.ts";

@@ -1,5 +1,4 @@
-// Opens and reads the inbox. What changes it is in create.ts, decisions.ts, ../policy/policy.ts,
-// runs.ts, undo.ts and default-resolve.ts.
+// Opens and reads the inbox. The files beside this one change it, one for each kind of change.
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";

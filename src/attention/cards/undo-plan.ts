@@ -1,7 +1,7 @@
 import { oneLine } from "../../text/markdown.ts";
 import { approvalOf, eventsOf, optionOf, outcomeOf, type ValidRecord, verdictOf } from "../board/record.ts";
 import type { Card, Option } from "./schemas.ts";
-import { APPLY_ACTOR, stamp, trueReversibility } from "./vocabulary.ts";
+import { APPLY_ACTOR, PERSON_VIA, stamp, trueReversibility } from "./vocabulary.ts";
 
 export type UndoKind = "reverse" | "correct" | "corrective_card";
 
@@ -82,6 +82,9 @@ export function planUndo(record: ValidRecord, now: number): UndoPlan {
     return { kind: undefined, reason: "it was read-only and changed nothing" };
   if (outcomeOf(record)?.delivered_via === APPLY_ACTOR)
     return { kind: undefined, reason: "a rule is changed with `policy revoke` or `policy propose`" };
+  // Perseus did this one itself, and a model run is too much to spend on putting it back.
+  if (outcomeOf(record)?.delivered_via === PERSON_VIA && executed.undo_prompt)
+    return { kind: undefined, reason: `it is put back by hand. ${executed.undo_prompt.replace(/\.$/, "")}` };
   const isFinal = trueReversibility(executed) === "irreversible";
   const kind = isFinal ? "corrective_card" : executed.reversibility === "reversible" ? "reverse" : "correct";
   const [shape, option] = [SHAPES[kind], remedy(kind, executed)];

@@ -23,7 +23,7 @@ export interface Undone {
 export async function undoCard(inbox: Inbox, id: string): Promise<Undone> {
   const [record, now] = [await getValidRecord(inbox, id), inbox.ctx.now()];
   const plan = planUndo(record, now);
-  if (!plan.kind) throw new Failure(`the card ${id} cannot be undone: ${plan.reason}`);
+  if (!plan.kind) throw new Failure(`the card ${id} has no undo: ${plan.reason}`);
   const decision = decide(plan.card, [], "cold");
   // The undo prompt of a card that was edited after its run is shown to the person first.
   const isIntact = record.events.some(

@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { usesHermes } from "../board/places.ts";
 import { sourceOf } from "../cards/vocabulary.ts";
-import { listSources } from "../loop/store.ts";
+import { listSources } from "../loop/sources.ts";
 import { askHermes, succeeded } from "./program.ts";
 
 /** A row of `/api/sources`: a job of Hermes's, or a collector of our own in the same shape. */

@@ -4,14 +4,12 @@ import { join } from "node:path";
 import { writtenValue } from "../../core/config-file.ts";
 import type { Context } from "../../core/context.ts";
 import { StoredJson } from "../../core/stored-json.ts";
-import { describeError } from "../../system/failure.ts";
 import { parseBoolean, parseNumber } from "../../text/scalars.ts";
-import { DAY_MS, HOUR_MS, MINUTE_MS, parseTimestamp, UTC } from "../../text/time.ts";
+import { MINUTE_MS, parseTimestamp, UTC } from "../../text/time.ts";
 import type { YamlMap } from "../../text/yaml.ts";
 import { keryxFolder } from "../board/places.ts";
 import { type Doc, SCHEMAS } from "../cards/schemas.ts";
-import { sourceOf, stamp } from "../cards/vocabulary.ts";
-import type { SourceStatus } from "../hermes/cron.ts";
+import { sourceOf } from "../cards/vocabulary.ts";
 import { workspaceTag } from "./scope.ts";
 import { LOOP } from "./settings.ts";
 
@@ -47,7 +45,8 @@ export interface Collector {
   problem?: string;
 }
 
-function readEntry(entry: YamlMap, index: number, taken: string[]): Omit<Collector, "statePath"> {
+/** One entry of `keryx.collectors`. Its name is added to `taken`. */
+export function readEntry(entry: YamlMap, index: number, taken: string[]): Omit<Collector, "statePath"> {
   const name = typeof entry.name === "string" ? sourceOf(entry.name.toLowerCase()) : "";
   const command = [entry.command ?? []].flat();
   const enabled = parseBoolean(String(entry.enabled ?? true));
@@ -126,68 +125,4 @@ export function writeState({ statePath }: Collector, state: CollectorState): voi
 export function nextRun({ everyMinutes }: Collector, state: CollectorState): number | undefined {
   const last = parseTimestamp(String(state.diagnostic_metadata?.last_run_at), UTC);
   return last === undefined || everyMinutes <= 0 ? undefined : last + everyMinutes * MINUTE_MS;
-}
-
-type History = Pick<SourceStatus, "last_status" | "last_run_at" | "next_run_at">;
-
-function history(collector: Collector): History {
-  const never = { last_run_at: null, next_run_at: null };
-  if (collector.problem) return { last_status: collector.problem, ...never };
-  try {
-    const state = readState(collector);
-    const noted = (key: string): string | null => state.diagnostic_metadata?.[key]?.toString() ?? null;
-    const next = collector.enabled ? nextRun(collector, state) : undefined;
-    const next_run_at = next === undefined ? null : stamp(next);
-    return { last_status: noted("last_status"), last_run_at: noted("last_run_at"), next_run_at };
-  } catch (error) {
-    return { last_status: describeError(error), ...never };
-  }
-}
-
-/** An hour late. One with no interval of its own waits for a tick, and ticks can be a day apart. */
-function isOverdue({ last_run_at, next_run_at }: History, now: number): boolean {
-  return now > (next_run_at ? Date.parse(next_run_at) : Date.parse(last_run_at ?? "") + DAY_MS) + HOUR_MS;
-}
-
-function sourceStatus(
-  { source, enabled, everyMinutes }: Omit<Collector, "statePath">,
-  last: History,
-  status: SourceStatus["status"],
-): SourceStatus {
-  return {
-    id: `keryx-${source}`,
-    name: `keryx-${source}`,
-    source,
-    enabled,
-    state: enabled ? "active" : "paused",
-    schedule: everyMinutes > 0 ? `every ${everyMinutes}m` : "every tick",
-    ...last,
-    status: enabled ? status : "PAUSED",
-  };
-}
-
-/** Those in the workspace's config that do not run until it is trusted. */
-function untrustedSources(ctx: Context): SourceStatus[] {
-  const written = ctx.config.awaitsTrust(LOOP.collectors) && writtenValue(ctx.config.local, LOOP.collectors);
-  const never = { last_status: null, last_run_at: null, next_run_at: null };
-  const entries = (written && LOOP.collectors.read(written.value)) || [];
-  return entries.map((entry, index) => sourceStatus(readEntry(entry, index, []), never, "UNTRUSTED"));
-}
-
-/** The collectors of `keryx collect`, the built-in ones first. Hermes's cron jobs are not among them. */
-export function listSources(ctx: Context): SourceStatus[] {
-  const running = listCollectors(ctx).map((collector) => {
-    const last = history(collector);
-    if (last.last_status !== "ok")
-      return sourceStatus(collector, last, last.last_status === null ? "UNKNOWN" : "FAILED");
-    return sourceStatus(collector, last, isOverdue(last, ctx.now()) ? "OVERDUE" : "OK");
-  });
-  return [...running, ...untrustedSources(ctx)];
-}
-
-/** What keeps a collector that is turned on from making cards, if anything does. */
-export function troubleWith({ status, last_status }: SourceStatus): string | undefined {
-  if (status === "FAILED") return `failed: ${last_status}`;
-  if (status === "OVERDUE") return "is overdue: check that its schedule still runs";
-  return status === "UNTRUSTED" ? "waits for `perseus trust allow`" : undefined;
 }

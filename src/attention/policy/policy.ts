@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { plural } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
-import { type Task, WAITING } from "../board/board.ts";
+import { keyStartsWith, WAITING } from "../board/board.ts";
 import { approvalOf, eventsOf, isValid } from "../board/record.ts";
 import { type Created, storeAfresh } from "../cards/create.ts";
 import { loggedOutcome } from "../cards/runs.ts";
@@ -71,9 +71,8 @@ export async function showPolicy(inbox: Inbox, name: string): Promise<PolicyView
 async function propose(inbox: Inbox, spec: ProposalSpec): Promise<Created> {
   const fresh = proposalCard(spec, readPolicy(inbox.ctx, spec.collector).policy.version, inbox.ctx.now());
   // The same proposal may still wait under an earlier version of the policy.
-  const start = `"idempotency_key":${JSON.stringify(`${spec.key}:v`).slice(0, -1)}`;
   const waiting = await inbox.board.list({ statuses: WAITING, source: sourceOf(spec.collector) });
-  const earlier = waiting.find(({ body }) => body?.includes(start));
+  const earlier = waiting.find((task) => keyStartsWith(task, `${spec.key}:v`));
   const card = earlier
     ? { ...fresh, idempotency_key: (await getValidRecord(inbox, earlier.id)).card.idempotency_key }
     : fresh;
@@ -167,9 +166,9 @@ export function stopRule({ ctx }: Inbox, name: string, ruleId: string): void {
   changeRules(ctx, collector, (rules) => rules.map((rule) => (isRunning(rule) ? { ...rule, state: "shadow" } : rule)));
 }
 
-/** Those that have a policy or a card. */
-export function collectorsAmong(tasks: readonly Task[], { ctx }: Inbox): string[] {
-  const names = new Set([...collectorsWithPolicy(ctx), ...tasks.map((task) => task.created_by ?? "")]);
+/** The collectors among these makers of cards, and those that have a policy. */
+export function collectorsAmong(makers: Iterable<string>, { ctx }: Inbox): string[] {
+  const names = new Set([...collectorsWithPolicy(ctx), ...makers]);
   return [...names].filter((each) => /^keryx-[\w.:-]+$/.test(each)).sort();
 }
 

@@ -1,12 +1,22 @@
 // The proposals that a tick makes by itself. Unlike a scan that a person asks for, it must take no for an answer.
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { StoredJson } from "../../core/stored-json.ts";
+import { sha256 } from "../../text/scalars.ts";
 import { archivedAt, fateOf } from "../board/fate.ts";
+import { keryxFolder } from "../board/places.ts";
 import type { CardRecord } from "../board/record.ts";
 import type { Created } from "../cards/create.ts";
-import { getRecord, type Inbox } from "../cards/store.ts";
+import { getRecord, type Inbox, thresholdsOf } from "../cards/store.ts";
+import { sourceOf } from "../cards/vocabulary.ts";
 import type { TrackRecord } from "./confidence.ts";
 import { collectorsAmong, scanPolicy } from "./policy.ts";
+import { readPolicy } from "./policy-file.ts";
 import type { Proposal } from "./promotion.ts";
 import { isProposal } from "./void-proposals.ts";
+
+/** By collector, a digest of all that its last scan rested on. Losing it only costs a scan. */
+const SCANNED = new StoredJson({ version: 1, shape: z.object({ grounds: z.record(z.string(), z.string()) }) });
 
 /** Whether the person turned such a step down, or asked for the rule to go, since the class last started from cold. */
 function rulesOut(record: CardRecord, { class: name, kind }: Proposal, track: TrackRecord | undefined): boolean {
@@ -20,19 +30,31 @@ function rulesOut(record: CardRecord, { class: name, kind }: Proposal, track: Tr
   return kind === "promote" && card.class === "policy:rule-revocation" && !isScanned;
 }
 
-/** The new cards. */
+async function proposeFor(inbox: Inbox, collector: string): Promise<Created[]> {
+  const earlier: CardRecord[] = [];
+  for (const task of await inbox.board.list({ source: sourceOf(collector) }))
+    if (task.created_by === collector && isProposal(task)) earlier.push(await getRecord(inbox, task.id));
+  const isWanted = (proposal: Proposal, track?: TrackRecord): boolean =>
+    !earlier.some((record) => rulesOut(record, proposal, track));
+  const { created = [] } = await scanPolicy(inbox, collector, false, isWanted);
+  return created.filter((card) => card.created);
+}
+
+/** The new cards. A scan reads a collector's whole history, so it is skipped while its grounds are as they were. */
 export async function proposeUnasked(inbox: Inbox): Promise<Created[]> {
-  const tasks = await inbox.board.list();
+  const { ctx, board } = inbox;
+  const path = join(keryxFolder(ctx), "scanned.json");
+  const scanned = SCANNED.read(path)?.grounds ?? {};
+  // Hermes cannot tell, and there only a collector with a policy file is offered anything.
+  const decisions = await board.lastDecisions?.();
   const made: Created[] = [];
-  // On Hermes history is slow to read, and only a collector with a policy file is offered anything.
-  for (const collector of collectorsAmong(inbox.board.kind === "hermes" ? [] : tasks, inbox)) {
-    const earlier: CardRecord[] = [];
-    for (const task of tasks)
-      if (task.created_by === collector && isProposal(task)) earlier.push(await getRecord(inbox, task.id));
-    const isWanted = (proposal: Proposal, track?: TrackRecord): boolean =>
-      !earlier.some((record) => rulesOut(record, proposal, track));
-    const { created = [] } = await scanPolicy(inbox, collector, false, isWanted);
-    made.push(...created.filter((card) => card.created));
+  for (const collector of collectorsAmong(decisions?.keys() ?? [], inbox)) {
+    const { policy, problem } = readPolicy(ctx, collector);
+    const grounds = sha256(JSON.stringify([decisions?.get(collector), policy.rules, problem, thresholdsOf(ctx)]));
+    if (decisions && scanned[collector] === grounds) continue;
+    made.push(...(await proposeFor(inbox, collector)));
+    scanned[collector] = grounds;
+    if (decisions) SCANNED.write(path, { grounds: scanned });
   }
   return made;
 }

@@ -1,4 +1,4 @@
-import { type Status, WAITING } from "../board/board.ts";
+import { keyStartsWith, type Status, WAITING } from "../board/board.ts";
 import { type Fate, fateOf } from "../board/fate.ts";
 import {
   type CardEvent,
@@ -9,9 +9,10 @@ import {
   type ValidRecord,
   verdictOf,
 } from "../board/record.ts";
+import { cancelRefusal } from "../cards/cancel.ts";
 import { wasDropped } from "../cards/create.ts";
-import { cancelRefusal, regretEffect } from "../cards/decisions.ts";
 import { waitStart } from "../cards/default-resolve.ts";
+import { regretEffect } from "../cards/review.ts";
 import { flagOf } from "../cards/runs.ts";
 import type { Card, Doc } from "../cards/schemas.ts";
 import { getRecord, type Inbox, judge } from "../cards/store.ts";
@@ -58,9 +59,8 @@ export interface CardView {
 async function undoOf(inbox: Inbox, record: ValidRecord): Promise<Judged["undo"]> {
   const plan = planUndo(record, inbox.ctx.now());
   if (!plan.kind) return { kind: null, reason: plan.reason };
-  const key = `"idempotency_key":${JSON.stringify(plan.card.idempotency_key).slice(0, -1)}`;
   const made = (await inbox.board.list({ source: plan.card.source })).findLast(
-    (task) => task.body?.includes(key) && !wasDropped(task),
+    (task) => keyStartsWith(task, plan.card.idempotency_key) && !wasDropped(task),
   );
   return { kind: plan.kind, prompt: plan.executed.undo_prompt ?? null, task_id: made?.id ?? null };
 }

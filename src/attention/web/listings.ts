@@ -5,7 +5,7 @@ import { checkBody, eventsOf, milliseconds } from "../board/record.ts";
 import type { Card, Option } from "../cards/schemas.ts";
 import { getRecord, type Inbox } from "../cards/store.ts";
 import { URGENCIES } from "../cards/vocabulary.ts";
-import { listSources, troubleWith } from "../loop/store.ts";
+import { listSources, troubleWith } from "../loop/sources.ts";
 import { primaryOption } from "../policy/disposition.ts";
 import type { BoardMemory } from "./board-memory.ts";
 

@@ -36,7 +36,8 @@ export async function policies(inbox: Inbox): Promise<Policies> {
   const tasks = await inbox.board.list();
   const proposed = tasks.filter(isWaitingProposal);
   const collectors: CollectorPolicy[] = [];
-  for (const name of collectorsAmong(tasks, inbox)) {
+  const makers = tasks.map((task) => task.created_by ?? "");
+  for (const name of collectorsAmong(makers, inbox)) {
     const view = await showPolicy(inbox, name);
     const tracks = Object.entries(view.track_record).filter(([each]) => !isOwnClass(each));
     const waiting = proposed.filter((task) => task.created_by === name).map(({ id, title }) => ({ id, title }));

@@ -1,5 +1,8 @@
 import * as z from "zod/mini";
-import { cancelCard, dismissCard, dismissCards, executeCard, markReviewed, recordRegret } from "../cards/decisions.ts";
+import { cancelCard } from "../cards/cancel.ts";
+import { dismissCard, dismissCards } from "../cards/dismiss.ts";
+import { executeCard } from "../cards/execute.ts";
+import { markReviewed, recordRegret } from "../cards/review.ts";
 import type { Inbox } from "../cards/store.ts";
 import { undoCard } from "../cards/undo.ts";
 import { allSources } from "../hermes/cron.ts";

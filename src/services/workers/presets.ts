@@ -9,18 +9,22 @@ export interface Launch {
   env?: Environment;
 }
 
+/** The settings that the person gives an assistant as JSON in a variable, which a launch adds to. */
+export function settingsIn(variable: string, env: Environment): object {
+  try {
+    return { ...(Bun.JSONC.parse(env[variable] || "{}") as object) };
+  } catch {
+    throw new Failure(`${variable} is not JSON`, { hint: "Correct or unset it." });
+  }
+}
+
 /** OpenCode and its fork have no read-only flag, and their `plan` agent may run commands, so they get an agent of our own. */
 function readerAgent(agent: string, prefix: string, env: Environment): Environment {
   // Allowing every read would also lift its own guard on `.env` files.
   const read = { "*": "allow", "*.env": "deny", "*.env.*": "deny" };
   const permission = { "*": "deny", read, glob: "allow", grep: "allow", list: "allow" };
   const variable = `${prefix}_CONFIG_CONTENT`;
-  let config: { agent?: object };
-  try {
-    config = { ...(Bun.JSONC.parse(env[variable] || "{}") as object) };
-  } catch {
-    throw new Failure(`${variable} is not JSON`, { hint: "Correct or unset it." });
-  }
+  const config: { agent?: object } = settingsIn(variable, env);
   config.agent = { ...config.agent, [agent]: { mode: "primary", description: "Reads only", permission } };
   return { [variable]: JSON.stringify(config), [`${prefix}_PERMISSION`]: JSON.stringify(permission) };
 }

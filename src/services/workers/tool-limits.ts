@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { findAssistant } from "../assistants/store.ts";
 import type { WorkerAgent } from "./agents.ts";
-import type { Launch } from "./presets.ts";
+import { type Launch, settingsIn } from "./presets.ts";
 
 /** The same launch, with the tools that the agent lacks turned off. A worker that has no way to do that gets a warning. */
 export function withoutTools(launch: Launch, isPreset: boolean, { name, lacks }: WorkerAgent, ctx: Context): Launch {
@@ -12,7 +12,7 @@ export function withoutTools(launch: Launch, isPreset: boolean, { name, lacks }:
     return { ...launch, argv: [...launch.argv, `--disallowedTools=${tools.join(",")}`] };
   if (assistant?.hooks?.plugin === "opencode") {
     const variable = `${assistant.name.toUpperCase()}_PERMISSION`;
-    const own = Bun.JSONC.parse(ctx.host.env[variable] || "{}") as object;
+    const own = settingsIn(variable, ctx.host.env);
     const permission = { ...own, ...Object.fromEntries(tools.map((tool) => [tool, "deny"])) };
     return { ...launch, env: { ...launch.env, [variable]: JSON.stringify(permission) } };
   }

@@ -9,7 +9,7 @@ import { formatDay } from "../../text/time.ts";
 import { BACKLOG_FILE, BACKLOG_STATUSES, isBacklog } from "./backlog.ts";
 import { findTask, numberOf } from "./board.ts";
 import { FORMAT_VERSION, parseTask, type Task } from "./record.ts";
-import { ADDING, ADDING_FILE, archiveFolders, readTasks, withArchive } from "./store.ts";
+import { ADDING, ADDING_FILE, archiveFolders, readAllTasks } from "./store.ts";
 import { changeBoard, MAX_NAME_LENGTH } from "./write.ts";
 
 const MAX_TITLE_LENGTH = 300;
@@ -69,7 +69,7 @@ function dependenciesOf(drafts: readonly TaskDraft[], ctx: Context): (number | s
     if (twin !== undefined)
       throw new Failure(`"${typed}" fits several tasks of the plan`, { hint: "Give each a `name` of its own." });
     if (place !== undefined) return place;
-    board ??= withArchive(readTasks(ctx), ctx);
+    board ??= readAllTasks(ctx);
     return findTask(board, typed).id;
   };
   const all = drafts.map(({ dependsOn }) => [...new Set(dependsOn.map(resolve))]);

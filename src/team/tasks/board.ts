@@ -18,9 +18,14 @@ function numeral(id: string): string | undefined {
   return whole && `${Number(whole)}${parts}`;
 }
 
+/** The board, followed by the archived tasks that it depends on. */
+export function withArchivedDependencies(board: readonly Task[]): Task[] {
+  return [...new Set([...board, ...board.flatMap(({ archived }) => archived ?? [])])];
+}
+
 /** Gives the tasks that a whole id or a bare number stands for, archived dependencies too. `task-1` never means `task-10`. */
 export function taskIndex(board: readonly Task[]): (name: string) => Task[] {
-  const tasks = [...new Set([...board, ...board.flatMap(({ archived }) => archived ?? [])])];
+  const tasks = withArchivedDependencies(board);
   const byId = Map.groupBy(tasks, ({ id }) => id.toLowerCase());
   const byNumber = Map.groupBy(tasks, ({ id }) => numeral(id));
   // Backlog.md lets a project change its prefix, and leaves `task-` in older tasks' dependencies.

@@ -98,6 +98,13 @@ export function next(args: ArgsOf<typeof nextCommand>, ctx: Context): Report {
   return listing(ready, args.limit, lines, ctx);
 }
 
+/** The body without a first heading that only repeats the title. */
+function withoutTitle(body: string, title: string): string {
+  const [first = ""] = body.split("\n", 1);
+  const plain = (text: string): string => oneLine(text.normalize("NFKC"));
+  return plain(first) === plain(`# ${title}`) ? body.slice(first.length).trim() : body;
+}
+
 export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   const board = boardOf(ctx);
   const task = findTask(taskIndex(board)(args.id).length > 0 ? board : withArchive(board, ctx), args.id);
@@ -120,8 +127,7 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
     File: data.path,
   };
   const lines = Object.entries(facts).flatMap(([label, value]) => (value ? [`${label}: ${oneLine(value)}`] : []));
-  const heading = `# ${task.title}\n`;
-  const body = `${data.body}\n`.startsWith(heading) ? data.body.slice(heading.length).trim() : data.body;
+  const body = withoutTitle(data.body, task.title);
   return { data, text: () => [oneLine(`${task.id}: ${task.title}`), ...lines, ...(body ? ["", body] : [])].join("\n") };
 }
 

@@ -7,7 +7,7 @@ import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { exists, type FolderEntry, isFolder, isInside, listFolder, realPath } from "../../system/files.ts";
 import { BACKLOG_ARCHIVES, BACKLOG_FILE, BACKLOG_FOLDERS, isBacklog } from "./backlog.ts";
-import { numberOf, taskIndex } from "./board.ts";
+import { numberOf, taskIndex, withArchivedDependencies } from "./board.ts";
 import { SharedClaims } from "./claims.ts";
 import { MAX_TASK_BYTES, parseTask, type Task } from "./record.ts";
 import { DEFAULT_FOLDER, TASKS } from "./settings.ts";
@@ -63,11 +63,15 @@ function readFolder(folder: string, entries: FolderEntry[], isForeign: boolean, 
 /** The board, followed by the completed tasks of its archive folders. */
 export function withArchive(board: readonly Task[], ctx: Context): Task[] {
   const folder = tasksFolder(ctx);
-  const known = [...new Set([...board, ...board.flatMap(({ archived }) => archived ?? [])])];
+  const known = withArchivedDependencies(board);
   const ids = new Set(known.map(({ id }) => id.toLowerCase()));
-  const isNew = ({ id }: Task): boolean => ids.size < ids.add(id.toLowerCase()).size;
   const archive = archiveFolders(folder).flatMap((each) => readFolder(each, listFolder(each), isBacklog(folder), ctx));
-  return [...known, ...archive.filter((task) => task.status === "completed" && isNew(task))];
+  for (const task of archive) {
+    if (task.status !== "completed" || ids.has(task.id.toLowerCase())) continue;
+    ids.add(task.id.toLowerCase());
+    known.push(task);
+  }
+  return known;
 }
 
 /** An archive only grows, so it is read only when an unfinished task names something that the board lacks. */
@@ -89,6 +93,11 @@ export function readTasks(ctx: Context): readonly Task[] {
   if (archiveFolders(folder, entries).length > 0) linkArchived(board, ctx);
   boards.set(ctx, board);
   return board;
+}
+
+/** Reads the board now, with the completed tasks of its archive folders. */
+export function readAllTasks(ctx: Context): Task[] {
+  return withArchive(readTasks(ctx), ctx);
 }
 
 /** The board as this context last read it, so that all the directives of a render share one reading. */

@@ -11,6 +11,9 @@ import { BRANCH_PREFIX, HOLDER, placesOf, type RunPlaces, subjectOf } from "./st
 /** `copied` work has landed by a squash or a rebase, so git does not know that its commit has. `none` left no code. */
 export type Standing = "merged" | "copied" | "unlanded" | "missing" | "none";
 
+/** The subject of the commit that tells git of copied work. */
+export const COPIED_WORK_SUBJECT = "Note the work that was landed by a squash";
+
 export interface Unlanded {
   task: Task;
   /** Its branch, or its id where only the commit is here. */
@@ -44,6 +47,10 @@ export class CompletedWork {
   ) {
     this.history = new History(site.repository, ctx);
     this.find = taskIndex(board);
+  }
+
+  dependenciesOf(task: Task): Task[] {
+    return [...new Set(task.dependsOn.flatMap(this.find))];
   }
 
   /** The tip of the branch that a run made for the task. */
@@ -85,7 +92,7 @@ export class CompletedWork {
     if (!this.dependants) {
       this.dependants = new Map();
       for (const each of this.board.filter(({ status }) => status === "completed"))
-        for (const needed of each.dependsOn.flatMap(this.find)) this.dependants.getOrInsert(needed, []).push(each);
+        for (const needed of this.dependenciesOf(each)) this.dependants.getOrInsert(needed, []).push(each);
     }
     const later = new Set(this.dependants.get(task));
     for (const dependant of later) {
@@ -110,7 +117,7 @@ export class CompletedWork {
       if (standing === "missing" && !isVouched) needs.missing.push(task);
       if (standing !== "unlanded" && standing !== "none") return;
       const vouches = isVouched || standing === "unlanded" || !runResultOf(task).diff;
-      for (const earlier of task.dependsOn.flatMap(this.find)) await visit(earlier, vouches);
+      for (const earlier of this.dependenciesOf(task)) await visit(earlier, vouches);
       const name = this.tipOf(task) ? placesOf(task, this.site).branch : task.id;
       if (standing === "unlanded") needs.unlanded.push({ task, name, commit });
     };

@@ -2,8 +2,9 @@ import { WAITING } from "../../attention/board/board.ts";
 import { approvalOf } from "../../attention/board/record.ts";
 import { storeCard } from "../../attention/cards/create.ts";
 import type { Card } from "../../attention/cards/schemas.ts";
-import { getRecord, judge, withInbox } from "../../attention/cards/store.ts";
+import { getRecord, type Inbox, judge, listRecords, withInbox } from "../../attention/cards/store.ts";
 import { GATE_CLASS, stamp } from "../../attention/cards/vocabulary.ts";
+import { withdrawCard } from "../../attention/cards/withdrawal.ts";
 import type { Context } from "../../core/context.ts";
 import { capLines, oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
@@ -78,11 +79,19 @@ function gateCard({ task, dependencies, inputs, round }: GateRequest, site: RunP
   };
 }
 
+/** Approving a task's earlier card would do nothing, so it leaves the inbox. */
+async function withdrawEarlier(inbox: Inbox, { source, source_refs }: Card, id: string): Promise<void> {
+  for (const { task, card } of await listRecords(inbox, { source, statuses: WAITING }))
+    if (task.id !== id && card?.class === GATE_CLASS && Bun.deepEquals(card.source_refs, source_refs))
+      await withdrawCard(inbox, task, `${id} replaces it`);
+}
+
 /** Makes the card when it is not there yet, and says what a person has answered. */
 export function askGate(request: GateRequest, site: RunPlaces, ctx: Context): Promise<Gate> {
   return withInbox(ctx, async (inbox) => {
     const card = gateCard(request, site, ctx);
-    const { id } = await storeCard(inbox, card, (await judge(inbox, card)).decision);
+    const { id, created } = await storeCard(inbox, card, (await judge(inbox, card)).decision);
+    if (created) await withdrawEarlier(inbox, card, id);
     const record = await getRecord(inbox, id);
     const approval = approvalOf(record);
     // Anyone can make a card under a key, so the one approved must also say what ours says.

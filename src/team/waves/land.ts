@@ -11,10 +11,10 @@ import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { removeEmptyFolder, removeFile } from "../../system/writes.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
-import { findTask, readTasks, type Task, withArchive } from "../tasks/store.ts";
+import { findTask, readAllTasks, type Task } from "../tasks/store.ts";
 import { landedOf, needsApproval, runResultOf } from "../tasks/task-keys.ts";
 import { noteInTask } from "../tasks/write.ts";
-import { CompletedWork, missingReason, type Needs, type Unlanded } from "./completed-work.ts";
+import { COPIED_WORK_SUBJECT, CompletedWork, missingReason, type Needs, type Unlanded } from "./completed-work.ts";
 import type { landCommand } from "./feature.ts";
 import { offerCommands } from "./offer.ts";
 import { listed, section, UNCHECKED } from "./report.ts";
@@ -68,7 +68,7 @@ class Landing {
     let tip = this.site.base;
     const tips = needs.unlanded.map(({ commit }) => commit);
     for (const copied of await completed.heldBy(needs.copied, tips))
-      await work.merge(copied, "Note the work that was landed by a squash", "ours");
+      await work.merge(copied, COPIED_WORK_SUBJECT, "ours");
     const putOff = new Set<Unlanded>();
     for (const [place, next] of needs.unlanded.entries()) {
       const files = await work.merge(next.commit, `Merge ${subjectOf(next.task, ctx)}`);
@@ -170,7 +170,7 @@ function landReport(tasks: Landed[], merged: Merged | undefined, branch: string 
 
 async function landAt(site: RunPlaces, args: ArgsOf<typeof landCommand>, ctx: Context): Promise<Report> {
   const { repository } = site;
-  const board = withArchive(readTasks(ctx), ctx);
+  const board = readAllTasks(ctx);
   const completed = await CompletedWork.read(board, site, ctx);
   const here = board.filter(({ status, worktree }) => status === "completed" && !worktree);
   const named = args.id.map((typed) => chosenTask(board, typed));

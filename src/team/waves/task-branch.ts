@@ -7,7 +7,7 @@ import { Workplace } from "../../services/workers/workplace.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import type { Task } from "../tasks/store.ts";
-import type { CompletedWork, Needs } from "./completed-work.ts";
+import { COPIED_WORK_SUBJECT, type CompletedWork, type Needs } from "./completed-work.ts";
 import { listed } from "./report.ts";
 import { type Places, PROGRESS, type Progress, placesOf, type RunPlaces, subjectOf } from "./store.ts";
 
@@ -68,7 +68,7 @@ export class TaskBranch {
     const copied = await this.completed.heldBy(this.needs.copied, tips);
     if (copied.length === 0) return base;
     const work = new BranchWork(repository, undefined, this.ctx);
-    return work.commitLike(base, [base, ...copied], "Note the work that was landed by a squash");
+    return work.commitLike(base, [base, ...copied], COPIED_WORK_SUBJECT);
   }
 
   private async merge(work: BranchWork, inputs: readonly { name: string; commit: string }[]): Promise<void> {

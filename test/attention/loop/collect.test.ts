@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { listSources } from "../../../src/attention/loop/store.ts";
+import { listSources } from "../../../src/attention/loop/sources.ts";
 import { Context } from "../../../src/core/context.ts";
 import { FEATURES } from "../../../src/registry.ts";
 import { ROOT } from "../../support/sandbox.ts";

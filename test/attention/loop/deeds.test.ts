@@ -16,6 +16,11 @@ test("approving releases the task with no worker, from any folder, and a second 
   expect(replies.map(({ action }) => action).sort()).toEqual(["already-done", "approved"]);
   expect(box.read(TASK)).toEndWith("status: open\n---\nNo key.\n\n## Answer\n\nIt is in the safe\n");
   expect((await box.json(["show", id])).outcome.result_summary).toBe("task-1 is open again, with your answer.");
+  expect(await box.perseus(["keryx", "undo", id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("by hand. Set the task's status back to blocked"),
+  });
+  expect(await box.json(["list", "--status", "ready"])).toEqual([]);
   box.write(blocked());
   expect(await collect(box)).toHaveLength(1);
   expect(await collect(box)).toEqual([]);

@@ -39,6 +39,24 @@ test("a tick proposes a promotion once, and after a refusal only when trust is e
   expect(await proposed(box)).toHaveLength(1);
 });
 
+test("a tick scans again when a threshold, a decision or the rules have changed", async () => {
+  const box = loop();
+  await earnTrust(box, "a");
+  expect(await proposed(box)).toEqual([]);
+  box.write({ "~/.perseus/config.yaml": "keryx: {warming_approvals: 1, trusted_approvals: 2}\n" });
+  await box.json(["execute", (await proposed(box))[0].id, "--option", "apply_scan_proposal"]);
+  await box.json(["execute", (await proposed(box))[0].id, "--option", "apply_scan_proposal"]);
+  expect(await proposed(box)).toEqual([]);
+  const file = "~/.perseus/keryx/policies/keryx-mail.json";
+  box.write({
+    [file]: box
+      .read(file)
+      .replace('"active"', '"shadow"')
+      .replace(/"version": \d+/, '"version": 9'),
+  });
+  expect(await proposed(box)).toHaveLength(1);
+});
+
 test("a person's `policy revoke` stops the rule before its card is decided, and no tick offers it again", async () => {
   const box = await trusted();
   for (const _ of ["shadow", "active"])

@@ -35,6 +35,14 @@ test("each waiting conversation is one card, which says who waits for what", asy
   expect((await box.json(["metrics"])).counts.interrupts).toBe(0);
 });
 
+test("a cleared wait is not brought back, since it might never leave again", async () => {
+  const box = loop();
+  await hook(box, "notify", "a", PERMISSION);
+  const [{ id }] = await box.json(["list"]);
+  await box.json(["dismiss", id, "--irrelevant"]);
+  expect([(await box.perseus(["keryx", "cancel", id])).code, await box.status(id)]).toEqual([1, "archived"]);
+});
+
 test.each(["prompt", "post-tool", "stop", "session-end", "session-start"])(
   "%s ends that conversation's wait",
   async (event) => {

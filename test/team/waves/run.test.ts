@@ -130,6 +130,15 @@ test("a gate holds its task until a person approves it as it reads", async () =>
   expect(box.read("~/task-1.prompt")).toContain("Go gently");
 });
 
+test("a gate's card leaves the inbox when a change to its task makes another", async () => {
+  const box = await project([WORK, [], "approval: true"], [WORK, [], "approval: true"]);
+  const first = await run(box);
+  box.write({ "tasks/task-1.md": `${box.read("tasks/task-1.md")}And more.\n` });
+  const second = await run(box);
+  const waiting = JSON.parse((await box.perseus(["keryx", "list", "--json"])).stdout);
+  expect(waiting.map(({ id }) => id)).toEqual([first.by[2].card, second.by[1].card]);
+});
+
 test("an approval given during a run is taken up by it", async () => {
   const box = await project([`${until("go")} && ${WORK}`], ['touch a "$HOME/go"', [], "approval: true"]);
   const running = run(box);

@@ -1,4 +1,5 @@
-import type { Acted, Executed } from "../../cards/decisions.ts";
+import type { Acted } from "../../cards/decisions.ts";
+import type { Executed } from "../../cards/execute.ts";
 import type { Option } from "../../cards/schemas.ts";
 import { isOwnClass, PROPOSAL_CLASSES } from "../../cards/vocabulary.ts";
 import type { Judged } from "../card-view.ts";
@@ -47,7 +48,6 @@ export function Malformed(handle: OpenCard) {
 
 /** There is nothing to decide here, and a button to approve would seem to give the permission. */
 export function Waiting(handle: OpenCard) {
-  // Taken back after its conversation went on, the card would never leave.
   const clear = (): void => dismiss(handle, false, true);
   useKeys({ x: clear }, handle.takesKeys);
   return (
