@@ -1,8 +1,7 @@
 // Times the built binary: `npm run bench [SUITE…]`. Prints a markdown table.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { Sandbox } from "../../test/support/sandbox.ts";
-import type { Suite } from "./harness.ts";
+import { newSandbox, type Suite } from "./harness.ts";
 
 const folder = join(import.meta.dir, "jobs");
 const suites = readdirSync(folder)
@@ -18,8 +17,7 @@ if (unknown) {
 console.log("| Job | Median ms | Peak MB | Note |\n|---|---:|---:|---|");
 for (const name of chosen) {
   const suite: Suite = (await import(join(folder, `${name}.ts`))).default;
-  const box = new Sandbox();
-  Reflect.deleteProperty(box.env, "PERSEUS_NOW");
+  const box = newSandbox();
   try {
     for (const { job, ms, peakMb, note = "" } of await suite(box)) {
       console.log(`| ${job} | ${ms?.toFixed(ms < 100 ? 1 : 0) ?? ""} | ${peakMb?.toFixed(0) ?? ""} | ${note} |`);

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { BINARY, type Sandbox } from "../../test/support/sandbox.ts";
+import { BINARY, Sandbox } from "../../test/support/sandbox.ts";
 
 /** One row of the report. */
 export interface Figure {
@@ -22,6 +22,14 @@ export interface Job {
   before?(): void;
 }
 
+/** One side of a comparison. */
+export interface Subject extends Job {
+  box: Sandbox;
+  argv: string[];
+}
+
+const RUNS = 21;
+const WARM_UPS = 3;
 const GNU_TIME = "/usr/bin/time";
 
 function runOnce(box: Sandbox, argv: string[], job: Job): { ms: number; stderr: string; maxRss: number } {
@@ -54,7 +62,41 @@ export function median(values: readonly number[]): number {
 export function measure(box: Sandbox, name: string, args: string[], job: Job = {}): Figure {
   const argv = [BINARY, ...args];
   const peakMb = peakMegabytes(box, argv, job);
-  return { job: name, ms: median(Array.from({ length: job.runs ?? 21 }, () => runOnce(box, argv, job).ms)), peakMb };
+  return { job: name, ms: median(Array.from({ length: job.runs ?? RUNS }, () => runOnce(box, argv, job).ms)), peakMb };
+}
+
+/**
+ * The time of `subject`, and how many times as long as `base` it takes. They run in turn, so that a change in the
+ * machine's load falls on both.
+ */
+export function measureBeside(name: string, subject: Subject, base: Subject, baseName: string): Figure {
+  const round = (): number[] => [subject, base].map((side) => runOnce(side.box, side.argv, side).ms);
+  const rounds = Array.from({ length: WARM_UPS + (subject.runs ?? RUNS) }, round).slice(WARM_UPS);
+  const [ms = 0, baseMs = 0] = [0, 1].map((side) => median(rounds.map((times) => times[side] as number)));
+  const note = `${(ms / baseMs).toFixed(2)} times the ${baseMs.toFixed(1)} ms ${baseName}`;
+  return { job: name, ms, peakMb: peakMegabytes(subject.box, subject.argv, subject), note };
+}
+
+let conversations = 0;
+
+/** A hook of Claude Code's. Each run is a new conversation, so none is spared work by the one before. */
+export function hookCall(box: Sandbox, event: string, job: Job & { prompt?: string }, binary: string = BINARY): Subject {
+  return {
+    ...job,
+    box,
+    argv: [binary, "hook", event, "--host", "claude-code"],
+    get stdin() {
+      return JSON.stringify({ session_id: `new${conversations++}`, cwd: box.cwd, prompt: job.prompt });
+    },
+  };
+}
+
+/** With the real clock, and removed when the benchmark ends. */
+export function newSandbox(): Sandbox {
+  const box = new Sandbox();
+  Reflect.deleteProperty(box.env, "PERSEUS_NOW");
+  process.on("exit", () => box.remove());
+  return box;
 }
 
 /** Seeded filler with a word distribution like that of prose: a few words are common and most are rare. */

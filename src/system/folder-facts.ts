@@ -32,6 +32,14 @@ export function isFile({ mode }: BriefFacts): boolean {
   return (mode & KIND_BITS) === 0o100000;
 }
 
+/** The coarsest tick of a disk's clock. */
+export const COARSE_TICK_MS = 2050;
+
+/** False while another change could still fall in the same tick of the disk's clock, and so leave this time as it is. */
+export function isSettled(time: number, now: number): boolean {
+  return Math.abs(now - time) > (time % 1000 === 0 ? COARSE_TICK_MS : 25);
+}
+
 let statx: Statx | undefined;
 
 /** Undefined where there is no `statx`, as before glibc 2.28. */

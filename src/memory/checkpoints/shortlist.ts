@@ -4,15 +4,13 @@ import { CORE } from "../../core/core-settings.ts";
 import { isNumber, isTexts, StoredJson } from "../../core/stored-json.ts";
 import { catchFailure } from "../../system/failure.ts";
 import { fileFacts, listNames } from "../../system/files.ts";
-import { visitFacts } from "../../system/folder-facts.ts";
+import { COARSE_TICK_MS, isSettled, visitFacts } from "../../system/folder-facts.ts";
 import { idOfFile } from "./ids.ts";
 
 // All projects share one checkpoint folder. Where it is crowded, each keeps a list of the files that may be its own,
 // so that it reads another project's file only once, and does not list the folder until that changes.
 
 const CROWDED = 100;
-/** The coarsest tick of a disk's clock. */
-const COARSE_TICK_MS = 2050;
 
 interface Shortlist {
   /** The folder's path and inode. */
@@ -34,7 +32,7 @@ export function shortlistedNames(store: string, isForeign: (id: string) => boole
   const stored = SHORTLIST.read(path);
   const kept = stored?.folder === folder ? stored : undefined;
   if (kept?.isSettled && kept.changed === changed) return kept.names;
-  const isSettled = Date.now() - changed > (changed % 1000 === 0 ? COARSE_TICK_MS : 25);
+  const state = { folder, changed, isSettled: isSettled(changed, Date.now()) };
   const listed = listNames(store);
   if (listed.length < CROWDED) return listed;
   const earlier = new Set(kept?.names);
@@ -47,6 +45,6 @@ export function shortlistedNames(store: string, isForeign: (id: string) => boole
     if (id === undefined ? earlier.has(name) : !catchFailure(() => isForeign(id))) names.push(name);
   });
   // The list only saves time, so a failure to write it is ignored.
-  catchFailure(() => SHORTLIST.write(path, { folder, changed, isSettled, names }, { mayBeMissed: true }));
+  catchFailure(() => SHORTLIST.write(path, { ...state, names }, { mayBeMissed: true }));
   return names;
 }

@@ -10,7 +10,7 @@ import { capLines, noteLine, plural } from "../../text/markdown.ts";
 import { formatTimestamp, parseTimestamp } from "../../text/time.ts";
 import { listMessages, type Message } from "../messages/store.ts";
 import { statusNamed } from "../tasks/record.ts";
-import { listTasks, type Task } from "../tasks/store.ts";
+import { listTaskHeads, type TaskHead } from "../tasks/store.ts";
 import type { contextDiffDirective } from "./feature.ts";
 import { CHANGES } from "./settings.ts";
 import { FORMAT_VERSION, readBaseline, type Snapshot, writeBaseline } from "./store.ts";
@@ -20,7 +20,7 @@ const MAX_ITEM_LENGTH = 160;
 
 interface Present {
   head: Head;
-  tasks: readonly Task[];
+  tasks: readonly TaskHead[];
   messages: Message[];
   checkpoints: Checkpoint[];
   notes: string[];
@@ -37,7 +37,7 @@ async function readPresent(ctx: Context): Promise<Present> {
   const repository = findRepository(ctx);
   return {
     head: repository ? await readHead(repository, ctx) : {},
-    tasks: listTasks(ctx),
+    tasks: listTaskHeads(ctx),
     messages: listMessages(ctx),
     checkpoints: listCheckpoints(ctx).filter(({ automatic }) => !automatic),
     notes: noteIds({}, ctx),
@@ -75,7 +75,7 @@ async function gitSection({ git }: Snapshot, { commit }: Head, ctx: Context): Pr
   return { label: "Git", summary, items: commits.map(({ id, subject }) => `${shortId(id)} ${subject}`) };
 }
 
-function taskChanges(baseline: Snapshot, tasks: readonly Task[]): string[] {
+function taskChanges(baseline: Snapshot, tasks: readonly TaskHead[]): string[] {
   const before = new Map(Object.entries(baseline.tasks).map(([id, status]) => [id, statusNamed(status ?? "")]));
   const now = new Map(tasks.map((task) => [task.id, task]));
   const changed = [...now.values()].flatMap(({ id, status, title }) => {

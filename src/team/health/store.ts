@@ -8,7 +8,7 @@ import { lastingNotes, memoryBanks } from "../../memory/notes/store.ts";
 import { catchFailure, describeError } from "../../system/failure.ts";
 import { plural, withoutFinalNewlines } from "../../text/markdown.ts";
 import { DAY_MS, formatDay, parseTimestamp } from "../../text/time.ts";
-import { listTasks } from "../tasks/store.ts";
+import { listTaskHeads } from "../tasks/store.ts";
 import { HEALTH } from "./settings.ts";
 import { type KeptText, repeatsAcrossTiers } from "./tiers.ts";
 
@@ -63,7 +63,7 @@ const oldCompletedTasks: Heuristic = ({ ctx }) => {
   const days = ctx.setting(HEALTH.completedDays);
   // Whole days are compared, since `closed` is a date.
   const cutoff = formatDay(Math.max(0, ctx.now() - days * DAY_MS), ctx.zone);
-  const old = listTasks(ctx).filter(({ status, closed, worktree }) => {
+  const old = listTaskHeads(ctx).filter(({ status, closed, worktree }) => {
     const time = status === "completed" && closed && !worktree ? parseTimestamp(closed, ctx.zone) : undefined;
     return time !== undefined && formatDay(time, ctx.zone) < cutoff;
   });

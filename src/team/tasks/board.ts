@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { Failure } from "../../system/failure.ts";
 import { capLines } from "../../text/markdown.ts";
 import { textsOf } from "../../text/yaml.ts";
-import { STATUSES, statusNamed, type Task } from "./record.ts";
+import { STATUSES, statusNamed, type Task, type TaskHead } from "./record.ts";
 
 const MAX_CANDIDATES_NAMED = 5;
 
@@ -19,20 +19,24 @@ function numeral(id: string): string | undefined {
 }
 
 /** The board, followed by the archived tasks that it depends on. */
-export function withArchivedDependencies(board: readonly Task[]): Task[] {
+export function withArchivedDependencies<T extends TaskHead>(board: readonly T[]): T[] {
   return [...new Set([...board, ...board.flatMap(({ archived }) => archived ?? [])])];
 }
 
 /** Gives the tasks that a whole id or a bare number stands for, archived dependencies too. `task-1` never means `task-10`. */
-export function taskIndex(board: readonly Task[]): (name: string) => Task[] {
+export function taskIndex<T extends TaskHead>(board: readonly T[]): (name: string) => T[] {
   const tasks = withArchivedDependencies(board);
   const byId = Map.groupBy(tasks, ({ id }) => id.toLowerCase());
+  let numbered: ((name: string) => T[] | undefined) | undefined;
+  return (name) => byId.get(name.toLowerCase()) ?? (isBareNumber(name) ? (numbered ??= numberIndex(tasks))(name) : []) ?? [];
+}
+
+function numberIndex<T extends TaskHead>(tasks: readonly T[]): (name: string) => T[] | undefined {
   const byNumber = Map.groupBy(tasks, ({ id }) => numeral(id));
   // Backlog.md lets a project change its prefix, and leaves `task-` in older tasks' dependencies.
   const prefixed = tasks.filter(({ id }) => /^(?!task-)[a-z]+-[\d.]+$/i.test(id));
   const byEnding = Map.groupBy(prefixed, ({ id }) => numeral(id.slice(id.indexOf("-") + 1)));
-  const numbered = (name: string): Task[] | undefined => byNumber.get(numeral(name)) ?? byEnding.get(numeral(name));
-  return (name) => byId.get(name.toLowerCase()) ?? (isBareNumber(name) ? numbered(name) : []) ?? [];
+  return (name) => byNumber.get(numeral(name)) ?? byEnding.get(numeral(name));
 }
 
 function isBareNumber(name: string): boolean {
@@ -57,9 +61,9 @@ export function findTask(tasks: readonly Task[], typed: string): Task {
 }
 
 /** Gives a task's dependencies that are not done. Work completed only in another worktree is not here to build on. */
-export function unmetDependencies(tasks: readonly Task[]): (task: Task) => string[] {
+export function unmetDependencies(tasks: readonly TaskHead[]): (task: TaskHead) => string[] {
   const named = taskIndex(tasks);
-  const isMet = (found: Task[]): boolean =>
+  const isMet = (found: TaskHead[]): boolean =>
     found.length > 0 && found.every(({ status, worktree }) => status === "completed" && worktree === undefined);
   return (task) => (task.status === "completed" ? [] : task.dependsOn.filter((name) => !isMet(named(name))));
 }
@@ -70,7 +74,7 @@ export function readyTasks(tasks: readonly Task[]): Task[] {
 }
 
 /** Each filter is a list with commas. A misspelt status is refused, or it would look like an empty board. */
-export function filterTasks(tasks: readonly Task[], filters: { status?: string; scope?: string }): Task[] {
+export function filterTasks<T extends TaskHead>(tasks: readonly T[], filters: { status?: string; scope?: string }): T[] {
   const statuses = textsOf(filters.status).map(statusNamed);
   const scopes = textsOf(filters.scope?.toLowerCase());
   const isKnown = (name: string): boolean => STATUSES.includes(name) || tasks.some(({ status }) => status === name);
@@ -84,9 +88,9 @@ export function filterTasks(tasks: readonly Task[], filters: { status?: string; 
 }
 
 /** At most `limit` tasks in their own order. Completed ones are the first to go. */
-export function capTasks(tasks: readonly Task[], limit: number): readonly Task[] {
+export function capTasks<T extends TaskHead>(tasks: readonly T[], limit: number): readonly T[] {
   if (tasks.length <= limit) return tasks;
-  const rank = ({ status }: Task): number => Number(status === "completed");
+  const rank = ({ status }: T): number => Number(status === "completed");
   const kept = new Set(tasks.toSorted((a, b) => rank(a) - rank(b)).slice(0, limit));
   return tasks.filter((task) => kept.has(task));
 }

@@ -12,7 +12,7 @@ import { exists, isInside, listNames } from "../../system/files.ts";
 import { withLock } from "../../system/locks.ts";
 import { sweepTemporaries } from "../../system/writes.ts";
 import { sha256 } from "../../text/scalars.ts";
-import { MAX_TASK_BYTES, parseTask, type Task } from "./record.ts";
+import { MAX_TASK_BYTES, parseTask, type Task, type TaskHead } from "./record.ts";
 
 /**
  * Names the worktree whose copy of a task counts. The holder is read from that copy, or from a stash that has taken
@@ -62,9 +62,9 @@ export class SharedClaims {
   }
 
   /** The tasks, each with the state that the worktree holding it gives it. */
-  applyTo(tasks: Task[]): Task[] {
-    if (!exists(this.folder)) return tasks;
-    const names = new Set(listNames(this.folder));
+  applyTo<T extends TaskHead>(tasks: T[]): T[] {
+    const names = new Set(exists(this.folder) ? listNames(this.folder).filter((name) => name.endsWith(".json")) : []);
+    if (names.size === 0) return tasks;
     const recorded = tasks.filter((task) => task.status !== "completed" && names.has(this.nameOf(task)));
     const held = new Map(readRecords(recorded, "claim", (task) => [task, this.asHeld(task)] as const, this.ctx));
     return tasks.map((task) => held.get(task) ?? task);
@@ -82,11 +82,11 @@ export class SharedClaims {
     CLAIM.remove(this.pathOf(task));
   }
 
-  private pathOf(task: Task): string {
+  private pathOf(task: TaskHead): string {
     return join(this.folder, this.nameOf(task));
   }
 
-  private nameOf({ id }: Task): string {
+  private nameOf({ id }: TaskHead): string {
     return `${sha256(`${this.board}\n${id.toLowerCase()}`).slice(0, 16)}.json`;
   }
 
@@ -100,7 +100,7 @@ export class SharedClaims {
   }
 
   /** Undefined when the task's own copy tells all. */
-  private asHeld(task: Task): Task | undefined {
+  private asHeld<T extends TaskHead>(task: T): T | undefined {
     const { repository, ctx } = this;
     const claim = CLAIM.read(this.pathOf(task));
     if (!claim) return undefined;

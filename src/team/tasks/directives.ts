@@ -5,11 +5,11 @@ import { noteLine, plural, table } from "../../text/markdown.ts";
 import { capTasks, filterTasks } from "./board.ts";
 import type { agoraDirective } from "./feature.ts";
 import { MAX_SHOWN_LENGTH, remarks } from "./format.ts";
-import { listTasks, tasksFolder, unmetDependencies } from "./store.ts";
+import { listTaskHeads, tasksFolder, unmetDependencies } from "./store.ts";
 
 export function agora(args: ArgsOf<typeof agoraDirective>, ctx: Context, call: Pick<Call, "dependOn">): string {
   call.dependOn("directory", tasksFolder(ctx));
-  const board = listTasks(ctx);
+  const board = listTaskHeads(ctx);
   const matching = filterTasks(board, args);
   if (matching.length === 0) return args.quiet ? "" : noteLine(board.length === 0 ? "No tasks." : "No tasks match.");
   const shown = capTasks(matching, args.limit);

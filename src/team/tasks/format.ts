@@ -3,12 +3,12 @@ import { shownLine } from "../../core/records.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { formatDay, parseTimestamp } from "../../text/time.ts";
-import type { Task } from "./record.ts";
+import type { Task, TaskHead } from "./record.ts";
 
 export const MAX_SHOWN_LENGTH = 120;
 
 /** Who holds a task and where, and what it waits for. Empty when there is nothing to say. */
-export function remarks(task: Task, unmet: readonly string[], ctx: Context): string {
+export function remarks(task: TaskHead, unmet: readonly string[], ctx: Context): string {
   const holder = task.status === "completed" ? undefined : task.claimedBy;
   const claim = [holder, task.worktree && `in ${task.worktree}`].filter(Boolean).join(" ");
   const text = [claim, unmet.length > 0 && `waits for ${unmet.join(", ")}`].filter(Boolean).join("; ");

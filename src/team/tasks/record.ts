@@ -15,7 +15,8 @@ export const FORMAT_VERSION = 1;
 export const MAX_TASK_BYTES = 1024 * 1024;
 export const STATUSES = ["open", "in_progress", "blocked", "completed"];
 
-export interface Task {
+/** What a listing needs of a task. */
+export interface TaskHead {
   id: string;
   path: string;
   title: string;
@@ -24,16 +25,19 @@ export interface Task {
   scope: string;
   dependsOn: string[];
   claimedBy?: string;
-  /** Dates as written. */
-  opened?: string;
+  /** The date as written. */
   closed?: string;
-  body: string;
-  /** Every stored field, unknown ones included, under its plain name. */
-  fields: YamlMap;
   /** Set when `status` and `claimedBy` are those of a sibling worktree's copy: the way to that worktree. */
   worktree?: string;
   /** The completed tasks in an archive folder that it depends on. */
-  archived?: Task[];
+  archived?: this[];
+}
+
+export interface Task extends TaskHead {
+  opened?: string;
+  body: string;
+  /** Every stored field, unknown ones included, under its plain name. */
+  fields: YamlMap;
 }
 
 const STATUS_SPELLINGS = new Map([
