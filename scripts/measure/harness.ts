@@ -80,7 +80,12 @@ export function measureBeside(name: string, subject: Subject, base: Subject, bas
 let conversations = 0;
 
 /** A hook of Claude Code's. Each run is a new conversation, so none is spared work by the one before. */
-export function hookCall(box: Sandbox, event: string, job: Job & { prompt?: string }, binary: string = BINARY): Subject {
+export function hookCall(
+  box: Sandbox,
+  event: string,
+  job: Job & { prompt?: string },
+  binary: string = BINARY,
+): Subject {
   return {
     ...job,
     box,

@@ -22,14 +22,23 @@ async function project(box: Sandbox, tasks: number): Promise<Sandbox> {
 function addOthersCheckpoint(box: Sandbox, index: number): void {
   const written = new Date(Date.now() - (index + 60) * 60_000).toISOString().slice(0, 19);
   const record = `task: Errand ${index}\nversion: 1\nworkspace: /elsewhere/${index % 500}\nwritten: '${written}+00:00'\n`;
-  box.write({ [`~/.perseus/checkpoints/${written.slice(0, 16).replace(":", "")}-${index.toString(16).padStart(8, "0")}.yaml`]: record });
+  box.write({
+    [`~/.perseus/checkpoints/${written.slice(0, 16).replace(":", "")}-${index.toString(16).padStart(8, "0")}.yaml`]:
+      record,
+  });
 }
 
 function crowd(box: Sandbox): Sandbox {
   const log: string[] = [];
   for (let index = 0; index < OTHERS; index++) {
     const timestamp = new Date(Date.now() - (OTHERS - index) * 60_000).toISOString();
-    const entry = { version: 1, timestamp, task: `Errand ${index}`, response: "skill:errands", accepted: index % 10 === 0 || null };
+    const entry = {
+      version: 1,
+      timestamp,
+      task: `Errand ${index}`,
+      response: "skill:errands",
+      accepted: index % 10 === 0 || null,
+    };
     log.push(`${JSON.stringify({ ...entry, workspace: `/elsewhere/${index % 500}` })}\n`);
     addOthersCheckpoint(box, index);
     box.write({

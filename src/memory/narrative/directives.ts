@@ -18,19 +18,22 @@ import {
   parseOutline,
 } from "./outline.ts";
 import { NARRATIVE } from "./settings.ts";
-import { otherNarrativePaths, shownNarrative } from "./shared-decisions.ts";
-import { isStale, type Narrative, narrativePath } from "./store.ts";
+import { isStale, type Narrative, narrativePath, readNarrative } from "./store.ts";
 
 type MemoryArgs = ArgsOf<typeof memoryDirective>;
 
 const MAX_FEDERATED = 20;
 const FOCUSES = new Map<string, string>([...Object.entries(HEADINGS), ["tasks", HEADINGS.history]]);
 
+function headingOf(focus: string): string {
+  return FOCUSES.get(focus.toLowerCase()) ?? focus;
+}
+
 /** The body less its title, or one section. Undefined when there is no such section. */
 function excerpt({ body }: Narrative, focus: string | undefined): string | undefined {
   const outline = parseOutline(body);
   if (outline.preamble[0]?.startsWith("# ")) outline.preamble.shift();
-  const section = focus ? findSection(outline, FOCUSES.get(focus.toLowerCase()) ?? focus) : undefined;
+  const section = focus ? findSection(outline, headingOf(focus)) : undefined;
   const text = focus ? section && formatSection(section) : formatOutline(outline).trim();
   // A fence left open by hand would swallow the rest of the document.
   return text && [text, missingCloser(text.split("\n"))].filter(Boolean).join("\n");
@@ -42,11 +45,20 @@ function dated(text: string | undefined, narrative: Narrative, ctx: Context): st
   return [note && noteLine(note), text ?? noteLine("The narrative has no such section.")].filter(Boolean).join("\n\n");
 }
 
+/** Reads the notes and the other worktrees too, which no other section needs. */
+function withAllDecisions(ctx: Context, call: Call): Narrative | undefined {
+  const { otherNarrativePaths, shownNarrative } =
+    require("./shared-decisions.ts") as typeof import("./shared-decisions.ts");
+  for (const path of otherNarrativePaths(ctx)) call.dependOn("file", path);
+  for (const shared of [false, true]) call.dependOn("directory", usualFolder(shared, ctx));
+  return shownNarrative(ctx);
+}
+
 function ownNarrative({ focus, workspace, quiet }: MemoryArgs, ctx: Context, call: Call): string {
   const owner = workspace === undefined ? ctx : ctx.inWorkspace(confinedPath(workspace, call.base, ctx));
-  for (const path of [narrativePath(owner), ...otherNarrativePaths(owner)]) call.dependOn("file", path);
-  for (const shared of [false, true]) call.dependOn("directory", usualFolder(shared, owner));
-  const narrative = shownNarrative(owner);
+  call.dependOn("file", narrativePath(owner));
+  const showsDecisions = !focus || headingOf(focus).toLowerCase() === HEADINGS.decisions.toLowerCase();
+  const narrative = showsDecisions ? withAllDecisions(owner, call) : readNarrative(owner, narrativePath(owner));
   if (!narrative && quiet) return "";
   if (!narrative)
     return noteLine(`No narrative in ${workspace === undefined ? "this workspace" : codeSpan(workspace)}.`);

@@ -28,7 +28,12 @@ export function taskIndex<T extends TaskHead>(board: readonly T[]): (name: strin
   const tasks = withArchivedDependencies(board);
   const byId = Map.groupBy(tasks, ({ id }) => id.toLowerCase());
   let numbered: ((name: string) => T[] | undefined) | undefined;
-  return (name) => byId.get(name.toLowerCase()) ?? (isBareNumber(name) ? (numbered ??= numberIndex(tasks))(name) : []) ?? [];
+  return (name) => {
+    const named = byId.get(name.toLowerCase());
+    if (named || !isBareNumber(name)) return named ?? [];
+    numbered ??= numberIndex(tasks);
+    return numbered(name) ?? [];
+  };
 }
 
 function numberIndex<T extends TaskHead>(tasks: readonly T[]): (name: string) => T[] | undefined {
@@ -74,7 +79,10 @@ export function readyTasks(tasks: readonly Task[]): Task[] {
 }
 
 /** Each filter is a list with commas. A misspelt status is refused, or it would look like an empty board. */
-export function filterTasks<T extends TaskHead>(tasks: readonly T[], filters: { status?: string; scope?: string }): T[] {
+export function filterTasks<T extends TaskHead>(
+  tasks: readonly T[],
+  filters: { status?: string; scope?: string },
+): T[] {
   const statuses = textsOf(filters.status).map(statusNamed);
   const scopes = textsOf(filters.scope?.toLowerCase());
   const isKnown = (name: string): boolean => STATUSES.includes(name) || tasks.some(({ status }) => status === name);

@@ -81,7 +81,16 @@ export function rememberedHeads(
     if (stamp !== undefined) rows.push(row);
     const [name, , id, title, status, scope, dependsOn, claimedBy, closed] = row;
     const path = folder + sep + name;
-    return { id, path, title, status, scope, dependsOn, claimedBy: claimedBy || undefined, closed: closed || undefined };
+    return {
+      id,
+      path,
+      title,
+      status,
+      scope,
+      dependsOn,
+      claimedBy: claimedBy || undefined,
+      closed: closed || undefined,
+    };
   };
   const heads = readRecords(files, "task", headOf, ctx);
   if ((hasNews || rows.length !== known.size) && !ctx.leavesNoTrace) {

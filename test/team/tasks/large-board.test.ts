@@ -6,7 +6,9 @@ const sandbox = useSandboxes();
 const task = (number, status, more = "") =>
   `---\nid: task-${number}\ntitle: Job ${number}\nstatus: ${status}\n${more}---\nBody.\n`;
 const completed = (folder, from) =>
-  Object.fromEntries(Array.from({ length: 120 }, (_, at) => [`${folder}/task-${from + at}.md`, task(from + at, "completed")]));
+  Object.fromEntries(
+    Array.from({ length: 120 }, (_, at) => [`${folder}/task-${from + at}.md`, task(from + at, "completed")]),
+  );
 const SOURCE = "@agora status=open,in_progress,blocked\n@health\n";
 
 /** Renders once the files are old enough to be remembered, and again from what was remembered. */
@@ -23,7 +25,10 @@ function record(box) {
 
 test("a large board shows each edit, rename and removal", async () => {
   const box = sandbox({ ...completed("tasks", 10), "tasks/task-1.md": task(1, "open", "depends_on: [10, 2]\n") });
-  box.write({ "tasks/task-2.md": task(2, "blocked", "claimed_by: ada\n"), "tasks/task-3.md": task(3, "done", "closed: 2020-01-01\n") });
+  box.write({
+    "tasks/task-2.md": task(2, "blocked", "claimed_by: ada\n"),
+    "tasks/task-3.md": task(3, "done", "closed: 2020-01-01\n"),
+  });
   const first = await listing(box);
   for (const text of ["open (waits for 2)", "blocked (ada)", "task-3: Job 3"]) expect(first).toContain(text);
   expect(box.read(record(box))).toContain("Job 129");
