@@ -99,7 +99,7 @@ const cancelCommand = command({
   name: "keryx cancel",
   summary: "Take back a dismissal, or an approval that has not run",
   details:
-    "The card waits in the inbox again, and the decision no longer counts. A queued silent card can be taken back too.",
+    "The card waits in the inbox again, and the decision no longer counts. A queued silent card can be taken back too. On Hermes a dismissal is final, since Hermes cannot bring back an archived card.",
   example: "perseus keryx cancel t_1a2b3c4d",
   decides: { act: "take back a decision" },
   params: { id },
@@ -116,6 +116,10 @@ const markReviewedCommand = command({
 const undoCommand = command({
   name: "keryx undo",
   summary: "Reverse or correct what a card did, as far as that can be done",
+  details: [
+    "It makes a new card, whose worker is told your feedback and the first result. For a `reversible` option that card runs the `undo_prompt`, and for a `compensable` one it sends a correction that is labelled as one. Both are ready at once. For an option that is irreversible or has a floor, it waits for you, and offers a read-only plan. If you dismiss it, you can ask again.",
+    "It exits 1 when nothing ran or the option was read-only. For a built-in card that needed no worker it exits 1 too, and says how to put it back by hand.",
+  ].join("\n\n"),
   example: "perseus keryx undo t_1a2b3c4d",
   decides: { act: "undo a card" },
   params: { id },
@@ -141,6 +145,8 @@ export const regretCommand = command({
 export const defaultResolveCommand = command({
   name: "keryx default-resolve",
   summary: "Apply the defaults of interrupts that nobody answered in time",
+  details:
+    "`after` is `PnW`, `PnDTnHnMnS`, or a full time with its offset. The wait starts at the push or digest that names the card, or with no notify target when the card is stored. If a full time has passed by then, you get as long as it lay after `created_at`, and at least 15 minutes. A timeout neither earns nor resets confidence.",
   example: "perseus keryx default-resolve --preview",
   params: { preview },
 }).loads(async () => (await cards()).defaultResolve);
@@ -148,6 +154,8 @@ export const defaultResolveCommand = command({
 export const metricsCommand = command({
   name: "keryx metrics",
   summary: "Count approvals, overrides, silent runs and regrets",
+  details:
+    "A silent run counts once it has ended. It is safe if it succeeded and you did not regret it. Shadow agreement is the share of your decisions, dismissals included, that picked the rule's option. Proposals, undos and waiting assistants are left out.",
   example: "perseus keryx metrics --window 7d",
   params: { window: { type: "string", summary: "A whole number and `s`, `m`, `h`, `d` or `w`. By default all time" } },
 }).loads(async () => (await cards()).metrics);
@@ -155,6 +163,8 @@ export const metricsCommand = command({
 export const policyShowCommand = command({
   name: "keryx policy show",
   summary: "Print a collector's rules and the track record of each class",
+  details:
+    "Confidence belongs to one collector and class, and rests on its newest 200 decisions since the last dismissal or regret. Picking the primary option is an approval, and picking another is an override. A card counts once, and a decision that you took back does not count. It also says why a class is not trusted, and why a rule is not in force.",
   example: "perseus keryx policy show keryx-email",
   params: { collector },
 }).loads(async () => (await policies()).show);
@@ -162,6 +172,10 @@ export const policyShowCommand = command({
 export const policyScanCommand = command({
   name: "keryx policy scan",
   summary: "Propose, as cards, the promotions and demotions that history supports",
+  details: [
+    "A trusted class is offered a shadow rule for `self` and `reversible` options, and then to make that rule active, if it would have run one of the cards that you decided. An active rule is proposed for shadow when its class is warming, and for removal when it is cold. A proposal is withdrawn when its rule is revoked or its class loses trust.",
+    "A tick scans too. But after you dismiss a proposal or revoke a rule, it does not ask again until the class has gone cold and earned its trust anew.",
+  ].join("\n\n"),
   example: "perseus keryx policy scan keryx-email --preview",
   decides: { act: "scan a policy", unless: "preview" },
   params: { collector, preview },

@@ -15,8 +15,10 @@ function selectionFor({ statuses, source, limit = -1 }: Filter): Selection {
     statuses ? `status IN (${statuses.map(() => "?").join()})` : "1",
     source === undefined ? "1" : "tenant = ?",
   ];
+  // Left to itself, SQLite would read every card to find those of one source.
+  const index = source === undefined ? "" : "INDEXED BY cards_by_status";
   return [
-    `WHERE ${tests.join(" AND ")} ORDER BY seq DESC LIMIT ?`,
+    `${index} WHERE ${tests.join(" AND ")} ORDER BY seq DESC LIMIT ?`,
     ...(statuses ?? []),
     ...(source === undefined ? [] : [source]),
     limit,

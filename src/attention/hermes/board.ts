@@ -173,7 +173,10 @@ export class HermesBoard implements Board {
     if (to === "archived") await this.kanban.archive(id);
   }
 
-  /** Runs Hermes calls under a machine-wide lock. To avoid deadlock, the only nesting allowed is a `card` inside a `key`. */
+  /**
+   * Runs Hermes calls under a machine-wide lock, which binds neither Hermes's dashboard nor another machine.
+   * To avoid deadlock, the only nesting allowed is a `card` inside a `key`.
+   */
   private async inTurn<T>(kind: "key" | "card", subject: string, work: () => Promise<T>): Promise<T> {
     const path = join(this.ctx.stateDir, "locks", `hermes-${kind}-${Bun.hash.crc32(subject) % LOCKS_PER_KIND}`);
     const done = await alone(path, async () => ({ result: await work() }), LOCK_WAIT_MS);

@@ -6,7 +6,10 @@ const id = { type: "string", positional: true, required: true, summary: "The car
 export const workCommand = command({
   name: "keryx work",
   summary: "Run ready cards through the configured worker",
-  details: "A run that fails, times out or crashes goes back to the inbox. Any number of workers may run at once.",
+  details: [
+    "It runs one card at a time, the most urgent first, and any number may run at once. A run that fails, times out, crashes or is no longer covered by its decision goes back to the inbox.",
+    "A second attempt goes on from the branch `keryx/ID`, and so does an undo until you merge it. A fix for failed checks starts from the commit that failed. Cards about Perseus's own records run in the checkout. Drafting a review needs a worker that may run `gh pr`.",
+  ].join("\n\n"),
   example: "perseus keryx work --once",
   params: { once: { type: "boolean", summary: "Run what is ready now, then exit; 1 if a card needs review" } },
 }).loads(async () => (await import("./work-command.ts")).work);
@@ -21,7 +24,8 @@ export const briefCommand = command({
 export const collectCommand = command({
   name: "keryx collect",
   summary: "Run the collectors and store their cards",
-  details: "`perseus` is built in, and `keryx.collectors` adds more. `perseus keryx skill` says how to write one.",
+  details:
+    "`perseus` is built in, `keryx.github` turns on `github`, and `keryx.collectors` adds more. A built-in card comes back with its cause, but Perseus's own findings do not once you have dismissed them.",
   example: "perseus keryx collect mail --dry-run",
   params: {
     name: { type: "string", positional: true, summary: "Only this collector" },
@@ -32,7 +36,8 @@ export const collectCommand = command({
 export const tickCommand = command({
   name: "keryx tick",
   summary: "Do one round of collecting, timeouts, proposals, held pushes and digest",
-  details: "A step that fails does not stop the others, and makes the exit code 1.",
+  details:
+    "A step that fails does not stop the others, and makes the exit code 1. It also sends crashed runs back to the inbox. The scheduled job keeps your present `PATH`.",
   example: "perseus keryx tick --work --schedule",
   params: {
     work: { type: "boolean", summary: "Also run the ready cards" },
@@ -53,7 +58,8 @@ export const tickCommand = command({
 export const pushCommand = command({
   name: "keryx push",
   summary: "Send the pushes that are due",
-  details: "`hook notify` starts this by itself, for an assistant that may still be waiting after the delay.",
+  details:
+    "An interrupt is pushed when it is made, and a result with `result_delivery: push` when its run ends. Each tick tries held and failed pushes again, until a digest has named them. `hook notify` starts this command by itself, for an assistant that may still be waiting after the delay.",
   example: "perseus keryx push",
   params: {
     after: { type: "integer", default: 0, min: 0, max: 3600, label: "SECONDS", summary: "Wait this long first" },
@@ -63,7 +69,8 @@ export const pushCommand = command({
 export const digestCommand = command({
   name: "keryx digest",
   summary: "Send the outcomes and held interrupts that nobody has been told of",
-  details: "With nothing to report it prints `[SILENT]` and sends nothing.",
+  details:
+    "With nothing to report it prints `[SILENT]` and sends nothing. The daily and weekly digests go out at the first tick from `keryx.digest_hour`, outside quiet hours.",
   example: "perseus keryx digest --preview",
   params: {
     preview: { type: "boolean", summary: "Print it, and send nothing" },
@@ -81,7 +88,8 @@ export const targetsCommand = command({
 export const askCommand = command({
   name: "keryx ask",
   summary: "Put a question or a proposed action in the user's inbox",
-  details: "The card always waits for the person. Asking the same again gives the same card, with its state.",
+  details:
+    "The card always waits for the person. Asking the same again gives the same card, with its state. Picking a choice needs no worker. An action is shown in full, and rated irreversible and external, so no rule or timeout can run it.",
   example: 'perseus keryx ask "Drop Node 20?" --choice Yes --choice "Not yet"',
   params: {
     title: { type: "string", positional: true, required: true, summary: "One line" },
@@ -97,6 +105,7 @@ export const askCommand = command({
 export const resultCommand = command({
   name: "keryx result",
   summary: "Read the user's answer to a card from `keryx ask`",
+  details: "It reads only the questions that were asked in this workspace.",
   example: "perseus keryx result t_1a2b3c4d",
   params: { id },
   tool: { params: ["id"], effects: ["read"] },

@@ -6,7 +6,7 @@ export const serveCommand = command({
   name: "keryx serve",
   summary: "Serve the attention inbox as a web page",
   details:
-    "It prints a link that logs one browser in, unless an assistant or a worker started it. Behind a proxy, list the proxy's host names in `KERYX_ALLOWED_HOSTS`.",
+    "It prints a link that logs one browser in, unless an assistant or a worker started it. The link names `keryx.inbox_url` when that is set, since a login counts under one host name. Behind a proxy, list the proxy's host names in `KERYX_ALLOWED_HOSTS`, with commas. `--json` prints `{url, port, board, link}` on one line once it listens.",
   example: "perseus keryx serve --port 4173",
   params: {
     port: { ...PORT, summary: "The port, in place of `PORT` or 4173; 0 takes a free one" },

@@ -4,7 +4,8 @@ import { CHANGES } from "./settings.ts";
 export const contextDiffDirective = directive({
   name: "context-diff",
   summary: "What is new since the last session: commits, tasks, messages, checkpoints and notes",
-  details: "The first use records a baseline. A later one replaces it once it is `render.context_diff_min_age_s` old.",
+  details:
+    "The first use records a baseline. A later one replaces it once it is `render.context_diff_min_age_s` old. So give it only to the document that starts a session, and keep it out of files that `render --check` verifies.",
   example: "@context-diff",
   params: {
     reset: { type: "boolean", summary: "Record a new baseline now" },

@@ -4,7 +4,8 @@ import { HEALTH } from "./settings.ts";
 const healthCommand = command({
   name: "health",
   summary: "Report stale or repeated checkpoints, an overlong context source, old completed tasks and repeated memory",
-  details: "Looks at this workspace only, changes nothing, and exits 0 whatever it finds.",
+  details:
+    "It looks at this workspace only, leaves out automatic checkpoints, changes nothing, and exits 0 whatever it finds. In `--json`, each finding's `kind` is `stale_checkpoints`, `duplicate_checkpoints`, `context_size`, `old_completed_tasks` or `repeated_across_tiers`.",
   example: "perseus health",
   params: {},
 }).loads(async () => (await import("./commands.ts")).health);

@@ -47,6 +47,7 @@ export const listCommand = command({
 export const readCommand = command({
   name: "inbox read",
   summary: "Print a message and mark it read",
+  details: "A message has one read mark, whoever reads it.",
   example: "perseus inbox read latest",
   params: { id },
   tool: { params: ["id"], effects: ["write"] },
@@ -62,7 +63,7 @@ export const dismissCommand = command({
 export const inboxDirective = directive({
   name: "inbox",
   summary: "This workspace's messages, newest first, without the dismissed ones",
-  details: "Marks nothing read. `limit=0` gives only a count.",
+  details: "Marks nothing read. `limit=0` gives only a count, which suits a file that is committed.",
   example: "@inbox unread=true limit=5",
   params: {
     unread,

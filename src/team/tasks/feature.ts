@@ -15,7 +15,8 @@ const holder = { type: "string", label: "NAME", summary: "Refuse when someone el
 export const addCommand = command({
   name: "agora add",
   summary: "Add a task, or a whole plan, to the board in `tasks/`",
-  details: "The id is the next number and a random part, so tasks added in two clones merge without a clash.",
+  details:
+    "The id is the next number and a random part, so tasks added in two clones merge without a clash. A task of a plan may have `title`, `name`, `body`, `scope`, `agent`, `approval`, `changes`, `accept` and `depends_on`.",
   example: 'perseus agora add "Backfill the carts" --scope small --depends-on task-03',
   params: {
     title: { type: "string", positional: true, summary: "What is to be done, in one line" },
@@ -63,7 +64,10 @@ export const showCommand = command({
 export const claimCommand = command({
   name: "agora claim",
   summary: "Take a task and mark it in progress",
-  details: "One claim wins across all worktrees of the repository; the others exit 1.",
+  details: [
+    "One claim wins across all worktrees of the repository. The others exit 1, even under the same name. Claiming a task that still waits for a dependency succeeds with a warning.",
+    "A claim outlasts `git stash`. It ends with a release from any worktree, a hand edit, a switch of branch or the removal of its worktree. No command edits another worktree's copy of a task.",
+  ].join("\n\n"),
   example: "perseus agora claim task-04 --agent backend",
   params: { id, agent: { type: "string", required: true, label: "NAME", summary: "Who takes it" } },
   tool: { params: ["id", "agent"], effects: ["write"] },
@@ -80,6 +84,7 @@ export const releaseCommand = command({
 export const completeCommand = command({
   name: "agora complete",
   summary: "Mark a task completed today",
+  details: "In the other worktrees, its dependants wait until it is merged there.",
   example: "perseus agora complete task-04",
   params: { id, agent: holder },
   tool: { params: ["id", "agent"], effects: ["write"] },
