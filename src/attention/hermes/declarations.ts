@@ -6,7 +6,7 @@ export const setupCommand = command({
   details: [
     "Afterwards `hermes keryx …` runs this Perseus. It schedules and sends nothing, and ends with `keryx doctor`. The Hermes home is `HERMES_HOME`, else `keryx.hermes_home`, else `~/.hermes` or that folder's active profile.",
     "It writes `plugins/keryx/` and `skill-bundles/keryx-collector-creator.yaml` there, and `board`, `defaultAssignee` and `hermesBin` in `keryx.config.json`. `--hermes-home` and `--notify-target` go in the global config.",
-    "Run again, it updates its own files. It keeps a file that you changed, a plugin that it did not install or that you disabled, and an existing `keryx.config.json`. `--force` overrides all of those, and saves what it replaces for `perseus restore`.",
+    "Run again, it updates its own files. It keeps a file that you changed, a plugin that it did not install or that you disabled, and an existing `keryx.config.json`. `--force` replaces the files, after saving them for `perseus restore`, enables the plugin and rewrites those three keys.",
   ].join("\n\n"),
   example: "perseus keryx setup --dry-run\nperseus keryx setup --notify-target telegram",
   params: {
