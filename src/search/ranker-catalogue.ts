@@ -139,12 +139,12 @@ export function teach(known: Catalogue, examples: readonly Example[]): Catalogue
   return mergePostings(draft);
 }
 
-/** Whether any documents, or any examples, still wait for a vector. */
-export function backlogOf(catalogue: Catalogue): { documents: boolean; examples: boolean } {
+/** Whether any documents still wait for their own vector, and whether anything at all waits for one. */
+export function backlogOf(catalogue: Catalogue): { documents: boolean; anything: boolean } {
   const { lengths, verdicts, encoded, occasionsEncoded } = catalogue;
   return {
-    documents: Math.min(encoded, occasionsEncoded) < lengths.length,
-    examples: encoded < lengths.length + verdicts.length,
+    documents: encoded < lengths.length,
+    anything: encoded < lengths.length + verdicts.length || occasionsEncoded < lengths.length,
   };
 }
 

@@ -81,10 +81,6 @@ function indexed(entries: readonly CatalogueEntry[], earlier: EntryList | undefi
   return entries.map((entry) => ({ ...masked(entry, ctx), occasions: known.get(stampOf(entry)) ?? read(entry) }));
 }
 
-function waits({ taught }: Index, what: "documents" | "examples"): boolean {
-  return taught.some(({ catalogue }) => backlogOf(catalogue)[what]);
-}
-
 /** The index of the catalogue and the labels as they are now. The stored one is used as far as it still holds. */
 export function currentIndex(ctx: Context, effort: Effort): Index {
   const survey = surveyCatalogue(ctx);
@@ -94,17 +90,17 @@ export function currentIndex(ctx: Context, effort: Effort): Index {
   const stored = exists(path)
     ? warnOnFailure(ctx, () => unpackIndex(readBytes(path, MAX_INDEX_BYTES)), "the stored index is not used: ")
     : undefined;
-  // Most hooks leave the servers, the conversations and the lessons that wait for a vector to another call.
+  // Most hooks leave the servers, the conversations and all vectors but the entries' own to another call.
   const looksAround = effort !== "hook" || (survey.hasFiles && isLookDue(ctx));
-  const isEncoded = stored && !waits(stored, "documents") && !(looksAround && waits(stored, "examples"));
-  if (isEncoded && !looksAround && stored.signature.startsWith(ofLabels)) return stored;
+  const isEncoded = stored?.taught.every(({ catalogue }) => !backlogOf(catalogue)[looksAround ? "anything" : "documents"]);
+  if (stored && isEncoded && !looksAround && stored.signature.startsWith(ofLabels)) return stored;
 
   const servers = serverEntries(ctx).map((entry) => masked(entry, ctx));
   const gather = (): RequestUse[] => gatherUses(ctx, effort);
   const canLearn = looksAround && (survey.hasFiles || servers.length > 0);
   const uses = (canLearn && warnOnFailure(ctx, gather, "nothing is learnt from conversations: ")) || knownUses(ctx);
   const signature = ofLabels + Bun.hash(JSON.stringify([servers, uses])).toString(16);
-  if (isEncoded && stored.signature === signature) return stored;
+  if (stored && isEncoded && stored.signature === signature) return stored;
 
   const entries = [
     ...(stored?.signature.startsWith(ofFiles)

@@ -2,7 +2,7 @@ import type { ServiceHealth } from "../../context/probes/services.ts";
 import type { Context } from "../../core/context.ts";
 import { type Checkpoint, listCheckpoints } from "../../memory/checkpoints/store.ts";
 import { type Match, rank } from "../../search/ranker.ts";
-import { CONFIDENT, FITS_WELL } from "../../search/relevance.ts";
+import { CONFIDENT } from "../../search/relevance.ts";
 import type { Effort } from "../../search/vector-store.ts";
 import { warnOnFailure } from "../../system/failure.ts";
 import { findProgram } from "../../system/processes.ts";
@@ -10,24 +10,24 @@ import { DAY_MS } from "../../text/time.ts";
 import { SKILLS } from "../catalogue/settings.ts";
 import type { CatalogueEntry } from "../catalogue/store.ts";
 import { type Approach, assess, type Situation } from "./approach.ts";
+import { combinationOf, type Step } from "./combination.ts";
 import type { EntryList } from "./entry-list.ts";
 import { type Machine, rhythmOf } from "./evidence.ts";
 import { currentHints, type Hint } from "./hints.ts";
 import { currentIndex } from "./index-cache.ts";
 import type { TrainedCatalogue } from "./index-file.ts";
 import { MAX_TASK_LENGTH } from "./lessons.ts";
-import { isUsable, type Shortlist, shortlist } from "./score.ts";
+import { type Shortlist, shortlist } from "./score.ts";
 import { noteHint } from "./uses.ts";
-import { impliedWork, stepsOf } from "./wording.ts";
+import { impliedWork } from "./wording.ts";
 
-export type { Approach };
+export type { Approach, Step };
 
 const RECENT_DAYS = 14;
 const RECENT_CHECKPOINTS = 5;
+const STEP_RIVALS = 10;
 /** The share of the way to 1 that a perfect fit for the work that a task implies moves a score. */
 const IMPLIED_PULL = 0.35;
-/** A step gets an approach of its own only where the task's best has less than this share of that one's relevance. */
-const STEP_LEAD = 0.7;
 
 export interface RankingOptions {
   limit: number;
@@ -39,11 +39,6 @@ export interface RankingOptions {
   effort?: Effort;
   /** Also lists what only a person may start. */
   forPerson?: boolean;
-}
-
-export interface Step extends Approach {
-  /** The part of the task that it is for. */
-  step: string;
 }
 
 export interface Ranking extends Shortlist<Approach> {
@@ -82,30 +77,6 @@ function withImpliedWork(task: string, taught: readonly TrainedCatalogue[]): Mat
     match.score += pull * (1 - match.score);
   }
   return matches.sort((a, b) => b.score - a.score);
-}
-
-function isSame(a: Approach, b: Approach): boolean {
-  return a.usage === b.usage && a.path === b.path;
-}
-
-function combinationOf(
-  task: string,
-  best: Approach,
-  approachesFor: (step: string) => IteratorObject<Approach>,
-): Step[] {
-  const steps: Step[] = [];
-  for (const step of stepsOf(task)) {
-    const first = approachesFor(step).find(({ factors }) => factors.relevance < FITS_WELL || isUsable(factors));
-    if (!first || first.score < FITS_WELL) continue;
-    const floor = STEP_LEAD * first.factors.relevance;
-    const isTaken = (one: Approach): boolean => isSame(one, best) || steps.some((taken) => isSame(one, taken));
-    const near = approachesFor(step).find((one) => one.factors.relevance < floor || isTaken(one));
-    const chosen = near && near.factors.relevance >= floor ? near : first;
-    const earlier = steps.find((taken) => isSame(taken, chosen));
-    if (earlier) earlier.step += `; ${step}`;
-    else steps.push({ ...chosen, step });
-  }
-  return steps.length > 1 && steps.some((one) => isSame(one, best)) ? steps : [];
 }
 
 function machineOf({ host: { env } }: Context): Machine {
@@ -152,12 +123,8 @@ export function rankApproaches(task: string, ctx: Context, options: RankingOptio
   const matches = withImpliedWork(text, taught).filter(isOffered);
   const listed = shortlist(matches, assessed, limit);
   const [best] = listed.shown;
-  const ofSteps = new Map<string, Match[]>();
-  const approachesFor = (step: string): IteratorObject<Approach> =>
-    ofSteps
-      .getOrInsertComputed(step, () => withImpliedWork(step, taught).filter(isOffered))
-      .values()
-      .map(assessed);
+  const approachesFor = (step: string): Approach[] =>
+    shortlist(withImpliedWork(step, taught).filter(isOffered), assessed, STEP_RIVALS).shown;
   return {
     ...listed,
     confident: listed.confident && isMoreThanChance(listed.shown[0] as Approach),

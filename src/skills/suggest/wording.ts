@@ -22,7 +22,7 @@ const BETWEEN_STEPS = new RegExp(
 );
 const ASKS = new RegExp(`^(?:\\S+ ){0,4}(?:${VERBS})\\b`, "i");
 const SYMPTOM =
-  /\b(?:crash(?:es|ed|ing)|segfault\w*|throw(?:s|ing)|stack ?trace|traceback|null ?pointer|panic(?:s|ked)|hangs|freezes|(?:a|this|the|weird) bug|(?:is|are|s) broken|fails|failing|does nothing|(?:doesn['’]?t|does not|not|isn['’]?t|stopped|no longer) work(?:s|ing)?|(?:get|gets|getting|got|gives?|returns?) (?:an?|this) (?:\w+ )?(?:error|exception)|[a-z]+(?:error|exception):)(?!\w)/i;
+  /\b(?:crash(?:es|ed|ing)|segfault\w*|throw(?:s|ing)|stack ?trace|traceback|null ?pointer|panic(?:s|ked)|hangs|freezes|(?:a|this|the|weird) bug|(?:is|are|s) broken|fails|failing|does nothing|(?:doesn['’]?t|does not|not|isn['’]?t|stopped|no longer) work(?:s|ing)?|(?:get|gets|getting|got|gives|returns) (?:an?|this) (?:\w+ )?(?:error|exception)|[a-z]+(?:error|exception):)(?!\w)/i;
 
 /** People report a fault by its symptoms, and never say that they want it debugged. */
 export function impliedWork(task: string): string | undefined {
