@@ -1,14 +1,21 @@
 // Measures the catalogue ranker and the cuts of `suggest` on query-to-tool sets, which are not part of the project.
 // usage: bun scripts/suggest-quality.ts FOLDER…
 // Each FOLDER is one set, in files of one JSON object a line:
-//   catalogue.jsonl  {"name": "tar", "description": "Archiving utility"}
+//   catalogue.jsonl  {"name": "tar", "description": "Archiving utility"}, and optionally a skill's "body"
 //   queries.jsonl    {"text": "unpack this", "right": ["tar"]}; an empty `right` marks an off-topic task
 //   accepted.jsonl   optional, like the queries: the tasks that are taught
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { encode } from "../src/search/meaning.ts";
-import { rank } from "../src/search/ranker.ts";
-import { type Catalogue, prepareCatalogue, teach, withMeanings } from "../src/search/ranker-catalogue.ts";
+import {
+  type Catalogue,
+  prepareCatalogue,
+  teach,
+  withMeanings,
+  withOccasions,
+} from "../src/search/ranker-catalogue.ts";
+import { occasionsIn } from "../src/skills/catalogue/occasions.ts";
+import { documentOf, matchesFor, meaningText } from "../src/skills/suggest/matching.ts";
 import { type Factors, shortlist, starsOf } from "../src/skills/suggest/score.ts";
 
 const DEPTH = 5;
@@ -62,7 +69,7 @@ function ndcg(found: number[], right: number[]): number {
 
 function measure(catalogue: Catalogue, tasks: Task[]): Figures {
   const answers = tasks.map(({ text, right }) => {
-    const matches = rank(catalogue, text);
+    const matches = matchesFor(text, [catalogue]);
     const assess = ({ document, score }: (typeof matches)[number]): { document: number; factors: Factors } => ({
       document,
       factors: { relevance: score, ...OTHER_FACTORS },
@@ -86,9 +93,11 @@ function measure(catalogue: Catalogue, tasks: Task[]): Figures {
 }
 
 function measureSet(folder: string): { name: string; untaught: Figures; taught?: Figures } {
-  const entries = readLines(join(folder, "catalogue.jsonl"), ({ name, description = "" }) => {
+  const entries = readLines(join(folder, "catalogue.jsonl"), ({ name, description = "", body = "" }) => {
     if (typeof name !== "string") throw new Error('an entry needs a "name"');
-    return { name, text: `${name.replace(/[-_]/g, " ")}: ${description}` };
+    const occasions = occasionsIn(String(body), (text) => text).join(". ");
+    const entry = { name, description: String(description), tags: [], category: "", occasions };
+    return { ...entry, text: meaningText(entry) };
   });
   const names = entries.map(({ name }) => name);
   const tasks = readTasks(join(folder, "queries.jsonl"), names);
@@ -102,7 +111,11 @@ function measureSet(folder: string): { name: string; untaught: Figures; taught?:
       items.map(({ text }) => text),
       (texts) => texts.map(encode),
     );
-  const catalogue = understood(prepareCatalogue(entries.map(({ text }) => [{ text, weight: 1 }])), entries);
+  const catalogue = withOccasions(
+    understood(prepareCatalogue(entries.map(documentOf)), entries),
+    entries.map(({ occasions }) => occasions),
+    (texts) => texts.map(encode),
+  );
   return {
     name: basename(resolve(folder)),
     untaught: measure(catalogue, tasks),

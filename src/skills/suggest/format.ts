@@ -80,8 +80,9 @@ function approachBlock(approach: Approach, place: number, file: string): string 
 }
 
 /** It is as good as its weakest step. */
-function combinationBlock(steps: readonly Step[], showPath: (path: string) => string): string {
-  return block(1, Math.min(...steps.map(({ stars }) => stars)), steps.map(labelOf).join(" + "), [
+function combinationBlock({ combination: steps, ranking }: Answer, showPath: (path: string) => string): string {
+  const labels = new Set([...ranking.shown.slice(0, 1), ...steps].map(labelOf));
+  return block(1, Math.min(...steps.map(({ stars }) => stars)), [...labels].join(" + "), [
     ...steps.map((one) => `For "${oneLine(one.step, MAX_TITLE_LENGTH)}": ${howToUse(one, showPath(one.path))}`),
     `Why: ${steps.map(({ name, why }) => `${name} (${why})`).join(", ")}.`,
     `Deps: ${dependencies({ problems: steps.flatMap((one) => one.problems), unchecked: steps.flatMap((one) => one.unchecked) })}.`,
@@ -114,7 +115,7 @@ function notes({ ranking, exploration, quick }: Answer): string {
 export function formatRanking(answer: Answer, showPath: (path: string) => string): string {
   const { shown, entries } = answer.ranking;
   const blocks = shown.map((approach, at) => approachBlock(approach, at + 1, showPath(approach.path)));
-  if (answer.combination.length > 0) blocks[0] = combinationBlock(answer.combination, showPath);
+  if (answer.combination.length > 0) blocks[0] = combinationBlock(answer, showPath);
   const nothing = entries.length > 0 ? "No skill, agent, command or script fits." : "No skills were found.";
   if (shown.length === 0) blocks.push(`${nothing}\nFallback: ${FALLBACK}`);
   else if (answer.combination.length === 0 && shown.every(({ stars }) => stars === 1))

@@ -4,7 +4,6 @@ import { isOwn, labelsSignature, readLabelled } from "../../memory/suggestion-lo
 import {
   backlogOf,
   type Example,
-  type Field,
   prepareCatalogue,
   teach,
   withMeanings,
@@ -19,25 +18,11 @@ import { cachePath, pruneCache } from "./cache-files.ts";
 import { EntryList, type IndexedEntry } from "./entry-list.ts";
 import { type Index, packIndex, type TrainedCatalogue, unpackIndex } from "./index-file.ts";
 import { lessonsFrom, withUses } from "./lessons.ts";
+import { documentOf, meaningText } from "./matching.ts";
 import { gatherUses, isLookDue, knownUses, type RequestUse } from "./uses.ts";
 
 const MAX_INDEX_BYTES = 512 * 1024 * 1024;
 const EXAMPLES_PER_STEP = 2500;
-const CATEGORY_WEIGHT = 0.5;
-const OCCASIONS_WEIGHT = 0.3;
-
-function documentOf({ name, description, tags, category, occasions = "" }: IndexedEntry): Field[] {
-  return [
-    { text: [name, description, ...tags].join(" "), weight: 1 },
-    { text: category, weight: CATEGORY_WEIGHT },
-    { text: occasions, weight: OCCASIONS_WEIGHT },
-  ];
-}
-
-/** What the encoder reads of an entry. */
-function meaningText({ name, description, tags }: CatalogueEntry): string {
-  return [`${name.replace(/[-_]/g, " ")}:`, description, ...tags].join(" ");
-}
 
 /** Trains a catalogue on the examples, resuming from a stored one that was trained on the first of them. */
 function trainOn(
@@ -92,7 +77,9 @@ export function currentIndex(ctx: Context, effort: Effort): Index {
     : undefined;
   // Most hooks leave the servers, the conversations and all vectors but the entries' own to another call.
   const looksAround = effort !== "hook" || (survey.hasFiles && isLookDue(ctx));
-  const isEncoded = stored?.taught.every(({ catalogue }) => !backlogOf(catalogue)[looksAround ? "anything" : "documents"]);
+  const isEncoded = stored?.taught.every(
+    ({ catalogue }) => !backlogOf(catalogue)[looksAround ? "anything" : "documents"],
+  );
   if (stored && isEncoded && !looksAround && stored.signature.startsWith(ofLabels)) return stored;
 
   const servers = serverEntries(ctx).map((entry) => masked(entry, ctx));

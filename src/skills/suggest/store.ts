@@ -1,8 +1,7 @@
 import type { ServiceHealth } from "../../context/probes/services.ts";
 import type { Context } from "../../core/context.ts";
 import { type Checkpoint, listCheckpoints } from "../../memory/checkpoints/store.ts";
-import { type Match, rank } from "../../search/ranker.ts";
-import { CONFIDENT } from "../../search/relevance.ts";
+import type { Match } from "../../search/ranker.ts";
 import type { Effort } from "../../search/vector-store.ts";
 import { warnOnFailure } from "../../system/failure.ts";
 import { findProgram } from "../../system/processes.ts";
@@ -15,19 +14,16 @@ import type { EntryList } from "./entry-list.ts";
 import { type Machine, rhythmOf } from "./evidence.ts";
 import { currentHints, type Hint } from "./hints.ts";
 import { currentIndex } from "./index-cache.ts";
-import type { TrainedCatalogue } from "./index-file.ts";
 import { MAX_TASK_LENGTH } from "./lessons.ts";
+import { matchesFor } from "./matching.ts";
 import { type Shortlist, shortlist } from "./score.ts";
 import { noteHint } from "./uses.ts";
-import { impliedWork } from "./wording.ts";
 
 export type { Approach, Step };
 
 const RECENT_DAYS = 14;
 const RECENT_CHECKPOINTS = 5;
 const STEP_RIVALS = 10;
-/** The share of the way to 1 that a perfect fit for the work that a task implies moves a score. */
-const IMPLIED_PULL = 0.35;
 
 export interface RankingOptions {
   limit: number;
@@ -56,29 +52,6 @@ function isInCategory({ category }: CatalogueEntry, wanted: string): boolean {
   return `${category}/`.toLowerCase().startsWith(`${wanted.replace(/\/$/, "")}/`.toLowerCase());
 }
 
-/** Best first. With lessons that are not firm, the mean of the rankings without and with them. */
-function matchesFor(task: string, taught: readonly TrainedCatalogue[]): Match[] {
-  const [firm = [], all] = taught.map(({ catalogue }) => rank(catalogue, task));
-  if (!all) return firm;
-  const firmScores = new Float64Array(firm.length);
-  for (const { document, score } of firm) firmScores[document] = score;
-  for (const match of all) match.score = (match.score + (firmScores[match.document] as number)) / 2;
-  return all.sort((a, b) => b.score - a.score);
-}
-
-function withImpliedWork(task: string, taught: readonly TrainedCatalogue[]): Match[] {
-  const [matches, work] = [matchesFor(task, taught), impliedWork(task)];
-  if (!work) return matches;
-  const fitting = matchesFor(work, taught).filter(({ score }) => score >= CONFIDENT);
-  const fits = new Map(fitting.map(({ document, score }) => [document, score]));
-  for (const match of matches) {
-    // A verdict against it for this task outweighs the guess.
-    const pull = IMPLIED_PULL * (fits.get(match.document) ?? 0) * (1 + Math.min(0, match.precedent));
-    match.score += pull * (1 - match.score);
-  }
-  return matches.sort((a, b) => b.score - a.score);
-}
-
 function machineOf({ host: { env } }: Context): Machine {
   const programs = new Map<string, boolean>();
   return {
@@ -104,6 +77,7 @@ export function rankApproaches(task: string, ctx: Context, options: RankingOptio
   const { limit, category, services = [], effort = "call", forPerson } = options;
   const text = task.slice(0, MAX_TASK_LENGTH);
   const { entries, taught } = currentIndex(ctx, effort);
+  const catalogues = taught.map(({ catalogue }) => catalogue);
   const situation: Situation = {
     now: ctx.now(),
     staleDays: ctx.setting(SKILLS.staleDays),
@@ -120,11 +94,11 @@ export function rankApproaches(task: string, ctx: Context, options: RankingOptio
     (effort !== "hook" || entries.outline.kinds[match.document] !== "mcp") &&
     (!category || isInCategory(entryOf(match), category));
   const assessed = (match: Match): Approach => assess(entryOf(match), match, situation);
-  const matches = withImpliedWork(text, taught).filter(isOffered);
+  const matches = matchesFor(text, catalogues).filter(isOffered);
   const listed = shortlist(matches, assessed, limit);
   const [best] = listed.shown;
   const approachesFor = (step: string): Approach[] =>
-    shortlist(withImpliedWork(step, taught).filter(isOffered), assessed, STEP_RIVALS).shown;
+    shortlist(matchesFor(step, catalogues).filter(isOffered), assessed, STEP_RIVALS).shown;
   return {
     ...listed,
     confident: listed.confident && isMoreThanChance(listed.shown[0] as Approach),
