@@ -97,7 +97,7 @@ async function reply(event: HookEvent | "pre-tool", host: string, outer: Context
   }
   if (event === "notify") await noteWait(assistant, input, outer);
   else if (event !== "pre-tool") await noteProgress(input, outer);
-  if (event === "stop" || event === "notify" || event === "session-end") return {};
+  if (event === "notify" || event === "session-end") return {};
   if (event === "post-tool" && !(hooks.injects.includes(event) && usesProject(input))) return {};
   // A subagent has not been told what its parent has.
   if (input.agentId && (event === "post-tool" || event === "subagent-start")) input.conversation += ` ${input.agentId}`;

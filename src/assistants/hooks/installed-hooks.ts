@@ -51,14 +51,17 @@ export function isEcho(assistant: Assistant, event: string, input: HookInput, ct
   const family = ASSISTANTS.filter(({ name, hooks }) => name === lender || hooks?.alsoRuns?.assistant === lender);
   const files = family.flatMap((each) => Object.values(hookFiles(each, ctx)).flat());
   if (files.length < 2) return false;
-  const marks = new ConversationMarks(lender, conversation, ctx);
+  const marks = new ConversationMarks(`${lender} calls`, conversation, ctx);
   // One assistant can word the same event differently for each set of hooks.
   const call = sha256(JSON.stringify([event, source === "new" ? "startup" : source, prompt])).slice(0, 16);
   return ctx.locked(`hook ${conversation}`, () => {
-    const { answered } = marks.read();
-    if (answered?.call === call && Math.abs(ctx.now() - answered.at) < ctx.setting(HOOKS.deadline) + ECHO_SLACK_MS)
-      return true;
-    marks.add({ answered: { call, at: ctx.now() } });
+    const window = ctx.setting(HOOKS.deadline) + ECHO_SLACK_MS;
+    const recent = [marks.read().answered ?? []].flat().filter(({ at }) => Math.abs(ctx.now() - at) < window);
+    if (event !== "stop" && recent.some((each) => each.call === call)) return true;
+    // A prompt's hooks can run between a start's two calls. Any other event ends those before it.
+    const open =
+      event === "prompt" ? recent : event === "session-start" ? recent.filter(({ isPrompt }) => isPrompt) : [];
+    marks.add({ answered: [...open, { call, at: ctx.now(), isPrompt: event === "prompt" }] });
     return false;
   });
 }

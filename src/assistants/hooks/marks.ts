@@ -26,8 +26,8 @@ export interface Marks {
   requests?: { goal: string; latestRequest?: string };
   /** Digests of the sections that its starts have given. */
   given?: string[];
-  /** A digest of the last event that was answered, where several hooks run for each. */
-  answered?: { call: string; at: number };
+  /** Digests of the events just answered, where several hooks run for each. */
+  answered?: { call: string; at: number; isPrompt: boolean }[];
 }
 
 function prune(folder: string): void {

@@ -31,6 +31,17 @@ test("with a project's hook and the user's, each event is answered once", async 
   expect(await started(box, "codex", { session_id: "next" })).toContain("Use tabs");
 });
 
+test("a prompt between a start's two calls lets no second copy through, and a quick resume is still answered", async () => {
+  const box = sandbox(CONTEXT);
+  for (const flags of [[], ["--user"]]) await box.perseus(["install", "--target", "copilot", ...flags]);
+  for (let turn = 0; turn < 2; turn++) {
+    expect(await started(box, "copilot", { source: "resume" })).toContain("Use tabs");
+    await call(box, "prompt", "copilot", { prompt: "Go on." });
+    expect(await started(box, "copilot", { source: "resume" })).toBe("");
+    await call(box, "stop", "copilot");
+  }
+});
+
 test("a resume gets what has changed, or everything where the assistant forgets", async () => {
   const box = sandbox(CONTEXT);
   const resumed = (host) => started(box, host, { source: "resume" });
