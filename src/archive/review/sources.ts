@@ -9,6 +9,7 @@ import { findSecret, type Secret } from "../../memory/candidates/sensitive.ts";
 import { lastingStatements } from "../../memory/candidates/statements.ts";
 import { listCheckpoints } from "../../memory/checkpoints/store.ts";
 import { DECISION, decisionLines } from "../../memory/narrative/entries.ts";
+import { storedVectors, type VectorSource } from "../../search/vector-store.ts";
 import { exists, fileFacts, realPath } from "../../system/files.ts";
 import { codeSpan, oneLine, plural } from "../../text/markdown.ts";
 import { wikilink } from "../../text/obsidian.ts";
@@ -94,9 +95,9 @@ function fromCheckpoints(projectOf: ReturnType<typeof projectFinder>, ctx: Conte
 
 type NoteCache = Record<string, { stamp: string; found: (Sighting & { folder: string })[] }>;
 
-function statedIn(path: string, vault: Vault, ctx: Context): NoteCache[string]["found"] {
+function statedIn(path: string, vault: Vault, vectors: VectorSource, ctx: Context): NoteCache[string]["found"] {
   return personTurnsIn(path, vault, ctx).flatMap(({ text, date, target, folder, session }) =>
-    lastingStatements(text).map((statement) => {
+    lastingStatements(text, vectors).map((statement) => {
       const link = wikilink(target, oneLine(basename(path, ".md"), 80));
       return {
         ...screened({ text: statement, group: date || "Undated", link, target }, folder, ctx),
@@ -113,13 +114,14 @@ function fromDailyNotes(vault: Vault, ctx: Context): NoteCache[string]["found"] 
   const before = CACHE.read(cachePath)?.notes ?? {};
   const notes: NoteCache = {};
   const paths = listNotes(vault.daily).notes;
+  const vectors = storedVectors(ctx, "all");
   let isChanged = Object.keys(before).length !== paths.length;
   for (const path of withProgress(paths, "Reading daily notes", ctx.host)) {
     const facts = fileFacts(path);
     const stamp = `${facts?.size} ${facts?.mtimeMs} ${facts?.ctimeMs}`;
     const known = before[path];
     isChanged ||= known?.stamp !== stamp;
-    notes[path] = known?.stamp === stamp ? known : { stamp, found: statedIn(path, vault, ctx) };
+    notes[path] = known?.stamp === stamp ? known : { stamp, found: statedIn(path, vault, vectors, ctx) };
   }
   if (isChanged && !ctx.leavesNoTrace) CACHE.write(cachePath, { notes });
   return Object.values(notes).flatMap(({ found }) => found);

@@ -27,6 +27,8 @@ export const ASKS_TO_KEEP = any(
 
 const DECLARED: readonly Cue[] = [
   [4, ASKS_TO_KEEP],
+  [1.5, any("(?:doesnt|not|never) happen again|future (?:agents|sessions|chats|conversations)|in (?:the )?future|(?:second|third|\\dth) time")],
+  [0.5, any("rules?|guidelines?|instructions|important|requirement|remember")],
   [
     4,
     any(
@@ -34,7 +36,7 @@ const DECLARED: readonly Cue[] = [
       "for the record|rule of thumb|in all cases|at all times|under no circumstances",
       "(?:in (?:the )?future|next time),? (?:please|always|never|dont|do not|use|you|if you|when|make sure|just|ask|run|check|lets)",
       "^(?:decision|decided|(?:new )?rule|convention|policy|preference|reminder)(?=:)",
-      `${FIRST}(?:remember(?=[:,])|remember (?:that|we|i|our|my|you)|(?:keep|bear) in mind|${NOT} forget (?:that|we))`,
+      `${FIRST}(?:remember(?=[:,])|remember (?:that|we|i|our|my|you)|(?:keep|bear) in mind(?! it )|${NOT} forget (?:that|we))`,
     ),
   ],
   [
@@ -58,7 +60,7 @@ const STANDING: readonly Cue[] = [
       `${CLAUSE}(?:always|never)(?: ever)? [\\wX]+`,
       "(?:should|must|shall|need to|needs to|have to|has to|want to|will|can) (?:always|never)",
       "(?:i|we) (?:always|never) [\\wX]+|(?:always|never) (?:should|must)",
-      "(?:dont|do not|shouldnt|should not|must not)\\b.{0,70} (?:ever|anywhere|again|any ?more)",
+      "(?:dont|do not|shouldnt|should not|must not) (?!see|know|think|have|get|understand).{0,70} (?:ever|anywhere|again|any ?more)",
       `${NOT} ever|, always(?=\\W*$)`,
     ),
   ],
@@ -66,7 +68,7 @@ const STANDING: readonly Cue[] = [
   [
     3,
     any(
-      "(?:whenever|every ?time|each time|any ?time) (?:you|we)|(?:when|after|before) you\\b.{0,60} (?:every|each) time",
+      "(?:whenever|every ?time|each time|any ?time) (?:you|we) (?!wish|want|click|select|open)\\w+|(?:when|after|before) you\\b.{0,60} (?:every|each) time",
       "(?:unless|until) i (?:\\w+ly )?(?:ask|say|tell|request|approve|confirm)|unless (?:\\w+ly )?(?:asked|told|requested)",
       "without (?:\\w+ly )?(?:asking|my (?:\\w+ )?(?:permission|approval|consent)|checking with me|being asked)",
     ),
@@ -146,6 +148,10 @@ const PROJECT_FACTS: readonly Cue[] = [
     ),
   ],
   [1, any("backwards? compatib\\w+")],
+  [1.5, any("we (?:dont|do not|wont|will not|only|no longer|are not|arent) (?!need|want|see|know|use|have (?:a|an|any|the) )\\w+|(?:were|we are|im|i am) (?:on|sticking with)|we call")],
+  [1, any("(?:the|this|our) (?:app|application|project|system|site|product|tool) (?:is|will|runs|has to|needs to|should)|our \\w+(?: \\w+)? (?:is|are|has|have)|for context")],
+  [1.25, any("^(?:all|every|each) (?:[\\w-]+ ){1,3}(?:is|are|has|have|belongs?)|everything (?:[\\w-]+ ){0,3}(?:should|must|needs|has to)|i want (?:all|every|everything)")],
+  [1, any("belongs? (?:in|to)|(?:go|goes|lives?|stored|kept|deployed|hosted) (?:in|on|under)|(?:is|are) (?:only|required|not allowed|off limits)|can only")],
 ];
 
 const CORRECTIONS: readonly Cue[] = [
@@ -166,7 +172,7 @@ const CORRECTIONS: readonly Cue[] = [
     ),
   ],
   [
-    1.25,
+    0.75,
     any(
       "(?:you|we) (?:should|must|need to|have to|are supposed to)|i (?:want|need|expect) you to|(?:make|be) sure (?:to|you|we)",
     ),
@@ -178,7 +184,9 @@ const CORRECTIONS: readonly Cue[] = [
     /\b(?:is|are|lasts?|takes?|runs?|expires?|uses?|use|lives?)\b[^,]{1,60}, not (?!sure|just|only|yet|working|really)[\wX]|\d[\w ]{0,20},? not \d/,
   ],
   [1.5, /^(?:the|our|my) (?:[\w-]+ ){1,4}(?:is|are) (?:now )?\d/],
-  [1, any(`${FIRST}(?:only )?(?:use|follow|keep|stick to|default to) [\\wX]+`)],
+  [1.25, any(`${FIRST}(?:only )?(?:use|follow|keep|stick to|default to) [\\wX]+`)],
+  [1.5, any("myself|you (?:dont|do not) (?:need|have) to|no need (?:to|for)|you (?:cant|cannot|can not) (?:see|read|access|run|edit)|already running")],
+  [1.25, any("keep (?:\\w+ ){1,3}(?:simple|short|brief|concise|minimal|small|clean|updated|up to date|in sync)|over-?engineer\\w*|be (?:concise|brief)|^no (?!no|its?|i|we|that|the|you)\\w+")],
   [0.5, /^(?:no|nope|wrong|actually|correction)\b[,:.]/],
 ];
 
@@ -189,7 +197,7 @@ const SUBJECTS: readonly Cue[] = [
     any(
       "commit(?:s|ting)?|push(?:ing)?|branch(?:es)?|prs?|tests|testing|mock(?:s|ing)?|lint\\w*|migrations?|dependenc(?:y|ies)|librar(?:y|ies)|npm|pnpm|yarn|bun|pip|uv|docker",
       "comments|docs|documentation|(?:md|markdown) files?|changelog|emojis?|naming|hard-? ?cod\\w+|workarounds?|fallbacks?|folder|directory|root|production|patterns?",
-      "yourself|ask(?:ing)? me|tell me what|make me|apologi\\w+|answers|replies|responses|summar(?:y|ies)",
+      "yourself|ask(?:ing)? me|check with me|step by step|one at a time|english|language|tell me what|make me|apologi\\w+|answers|replies|responses|summar(?:y|ies)",
     ),
   ],
   [
@@ -201,6 +209,8 @@ const SUBJECTS: readonly Cue[] = [
 ];
 
 const PASSING: readonly Cue[] = [
+  // A request that is put politely is no question.
+  [1.25, /\b(?:can|could|would) (?:you|we) (?:please |also )*(?:make sure|ensure|stop|not|avoid|always|never|keep|remember|(?:add|make|create) (?:\w+ ){1,3}rule).*\?/],
   [-2, /\?\W*$|^(?:why|what|how|where|which|did|does|is|are|was|were|should (?:i|we)) /],
   [
     -3.5,
@@ -237,7 +247,7 @@ const PASSING: readonly Cue[] = [
   [
     -1,
     any(
-      "still|errors?|fail(?:s|ed|ing)?|broken|bug|fix|not working|currently|i (?:see|get|got|tried)|go ahead|continue|proceed",
+      "still|errors?|fail(?:s|ed|ing)?|broken|bug|fix|not working|currently|i (?:dont )?(?:see|get|got|tried)|go ahead|continue|proceed",
     ),
   ],
   [

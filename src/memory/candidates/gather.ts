@@ -8,7 +8,9 @@ import { type Message, messagesOf } from "../../services/transcripts/messages.ts
 import type { Conversation } from "../../services/transcripts/store.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { randomHex } from "../../text/scalars.ts";
-import { mentionsIn, withMentions } from "./mentions.ts";
+import { type Effort, storedVectors } from "../../search/vector-store.ts";
+import { POSSIBLE, withMeaning } from "./statements.ts";
+import { mentionsIn, mostWorthKeeping, withMentions } from "./mentions.ts";
 import {
   currentOwner,
   type Gathered,
@@ -41,13 +43,30 @@ export function changeGathered(change: (stored: Gathered) => Gathered, ctx: Cont
 }
 
 /** What a model proposed stays for as long as the conversation holds it. */
-function reread(messages: Message[], conversation: Conversation, earlier: readonly Mention[] = []): Mention[] {
+function stillProposed(messages: readonly Message[], earlier: readonly Mention[] = []): Mention[] {
   const isHeld = ({ text }: Mention): boolean =>
     messages.some((message) => message.role === "user" && oneLine(message.text).includes(text));
-  return [...mentionsIn(messages, conversation), ...earlier.filter((one) => one.isProposed && isHeld(one))];
+  return earlier.filter((mention) => mention.isProposed && isHeld(mention));
 }
 
-export function stateOf({ transcript }: Conversation): string {
+interface Reading {
+  name: string;
+  /** Scored by their cues alone. */
+  fresh: Mention[];
+  /** Earlier mentions that this reading could not have found. */
+  kept: Mention[];
+}
+
+/** Only as many are encoded as can be kept. */
+function judged(readings: readonly Reading[], effort: Effort, ctx: Context): Gathered["mentions"] {
+  const fresh = readings.flatMap(({ name, fresh }) => fresh.map((mention) => ({ ...mention, name })));
+  const byName = Map.groupBy(withMeaning(mostWorthKeeping(fresh), storedVectors(ctx, effort)), ({ name }) => name);
+  return Object.fromEntries(
+    readings.map(({ name, kept }) => [name, [...kept, ...(byName.get(name) ?? []).map(({ name: _, ...mention }) => mention)]]),
+  );
+}
+
+function stateOf({ transcript }: Conversation): string {
   return Bun.hash(`${conversationName(transcript)} ${transcript.signature}`).toString(36);
 }
 
@@ -56,13 +75,19 @@ export function gatherRecent(recent: readonly Conversation[], ctx: Context): Gat
   const stored = readGathered(currentOwner(ctx), ctx);
   const unread = recent.slice(0, MAX_RECENT).filter((conversation) => !stored.read?.includes(stateOf(conversation)));
   if (unread.length === 0) return stored;
-  const changed: Gathered["mentions"] = {};
-  for (const conversation of unread) {
+  const readings = unread.map((conversation): Reading => {
     const name = conversationName(conversation.transcript);
     const messages = messagesOf(conversation, ctx, { tail: RECENT_TAIL_BYTES });
-    const unseen = stored.mentions[name]?.filter(({ time }) => time < (messages[0]?.time ?? Infinity)) ?? [];
-    changed[name] = [...new Set([...unseen, ...reread(messages, conversation, stored.mentions[name])])];
-  }
+    // What an earlier reading found is not judged again: that one may have had more time.
+    const earlier = stored.mentions[name] ?? [];
+    const start = messages[0]?.time ?? Infinity;
+    const said = mentionsIn(messages, conversation);
+    const texts = new Set(said.map(({ text }) => text));
+    const kept = new Set([...earlier.filter(({ text, time }) => time < start || texts.has(text)), ...stillProposed(messages, earlier)]);
+    const isKnown = ({ text, time }: Mention): boolean => earlier.some((one) => one.text === text && one.time === time);
+    return { name, fresh: said.filter((mention) => mention.score >= POSSIBLE && !isKnown(mention)), kept: [...kept] };
+  });
+  const changed = judged(readings, "hook", ctx);
   return changeGathered(
     ({ mentions, stamp, read = [] }) => ({
       mentions: withMentions(mentions, changed),
@@ -83,11 +108,12 @@ export function gatherAll(ctx: Context): Gathered {
   const { changed, look } = conversationChanges(ctx, earlier);
   const gone = Object.keys(stored.mentions).filter((name) => !(name in look.own));
   if (changed.length + gone.length === 0) return stored;
-  const found: Gathered["mentions"] = Object.fromEntries(gone.map((name) => [name, []]));
-  for (const conversation of withProgress(changed, "Reading conversations", ctx.host)) {
+  const readings = Array.from(withProgress(changed, "Reading conversations", ctx.host), (conversation): Reading => {
     const name = conversationName(conversation.transcript);
-    found[name] = reread(messagesOf(conversation, ctx), conversation, stored.mentions[name]);
-  }
+    const messages = messagesOf(conversation, ctx);
+    return { name, fresh: mentionsIn(messages, conversation), kept: stillProposed(messages, stored.mentions[name]) };
+  });
+  const found = { ...Object.fromEntries(gone.map((name) => [name, []])), ...judged(readings, "all", ctx) };
   const stamp = `${VERSION} ${randomHex(8)}`;
   const gathered = changeGathered(({ mentions }) => ({ mentions: withMentions(mentions, found), stamp }), ctx);
   if (!ctx.leavesNoTrace) LOOK.write(recordPath(ownerForWriting(ctx), "look", ctx), { stamp, look });

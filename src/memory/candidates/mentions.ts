@@ -8,11 +8,11 @@ import { hashAmong, tagOf } from "./identity.ts";
 import { DuplicateIndex, wordingOf } from "./likeness.ts";
 import type { Gathered, Mention } from "./records.ts";
 import { findSecret } from "./sensitive.ts";
-import { LASTING, type Statement, statementsIn } from "./statements.ts";
+import { LASTING, POSSIBLE, type Statement, statementsIn } from "./statements.ts";
 
 const CONTEXT_LENGTH = 160;
 /** A start hook reads them all. The oldest of those that are only possibly lasting go first. */
-export const MAX_MENTIONS = 2000;
+const MAX_MENTIONS = 2000;
 
 function masked(text: string, { redact }: Conversation): string {
   return oneLine(redactBuiltIn(redact(text)));
@@ -78,6 +78,11 @@ function giveIds(mentions: readonly Mention[]): void {
   }
 }
 
+export function mostWorthKeeping<M extends Mention>(mentions: readonly M[]): M[] {
+  const tier = ({ score }: Mention): number => Number(score >= LASTING) + Number(score >= POSSIBLE);
+  return mentions.toSorted((a, b) => tier(b) - tier(a) || b.time - a.time).slice(0, MAX_MENTIONS);
+}
+
 /** Replaces the mentions of some conversations. What was there before keeps its id. */
 export function withMentions(stored: Gathered["mentions"], changed: Gathered["mentions"]): Gathered["mentions"] {
   for (const [name, mentions] of Object.entries(changed)) {
@@ -85,10 +90,7 @@ export function withMentions(stored: Gathered["mentions"], changed: Gathered["me
     for (const mention of mentions) mention.id ||= ids.get(mention.text) ?? "";
   }
   const merged = Object.entries({ ...stored, ...changed });
-  const best = merged
-    .flatMap(([, mentions]) => mentions)
-    .sort((a, b) => Number(b.score >= LASTING) - Number(a.score >= LASTING) || b.time - a.time)
-    .slice(0, MAX_MENTIONS);
+  const best = mostWorthKeeping(merged.flatMap(([, mentions]) => mentions));
   giveIds(best);
   const kept = new Set(best);
   const lists = merged.map(([name, mentions]) => [name, mentions.filter((mention) => kept.has(mention))] as const);

@@ -14,10 +14,11 @@ export interface Sentence {
 }
 
 const NOT_PROSE =
-  /^(?: {4}|\t|\s*(?:[>|$#@{}[\]]|\/[/*]|--|\+\+|\d{4}-\d\d-\d\d|\d\d:\d\d|at \S+ \(|(?:ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|FATAL)\b))|[{};]\s*$|=>|::|\s[!=]==?\s/;
+  /^(?: {4}|\t|\s*(?:[>|${}[\]│┃╭╰├└]|#(?!file:)|@\S*\s*$|\/[/*]|--|\+\+|\d{4}-\d\d-\d\d|\d\d:\d\d|at \S+ \(|(?:ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|FATAL)\b))|[{};]\s*$|=>|::|\s[!=]==?\s/;
 const OPENS_DOCUMENT = /^(?:#{1,6} \S|-{3,}\s*$|"""|<[a-z][\w-]*[ >]|(?:from|subject|assistant|ai|user|human):\s)/i;
-const INTRODUCES_PASTE =
-  /\b(?:logs?|output|errors?|trace|says?|said|wrote|reads|replied|readme|docs?|documentation|e-?mail|message|article|text|file|page|ticket|issue|comments?|review|prompt|transcript|example|snippet|guide|translate|summari[sz]e|proofread|rewrite|pasted?|got|this)\b[^:.]*:(?:\s|$)/i;
+const PASTE_NOUN =
+  /\b(?:logs?|output|errors?|trace|says?|said|wrote|reads|replied|readme|docs?|documentation|e-?mail|message|article|text|file|page|ticket|issue|comments?|review|prompt|transcript|example|snippet|guide|translate|summari[sz]e|proofread|rewrite|pasted?|got)\b/i;
+const INTRODUCES_PASTE = new RegExp(`(?:${PASTE_NOUN.source}|\\bthis\\b)[^:.]{0,40}:(?:\\s|$)`, "i");
 const INTRODUCES_RULE = /\b(?:rules?|remember|memory|in mind|from now on|going forward)\b[^:.]*:/i;
 const QUOTATION = /"[^"]*"|“[^”]*”|«[^»]*»|(?<=^|[\s(])['‘](?:[^'‘’]|(?<=\w)['’](?=\w))*['’](?!\w)/g;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|cf|etc)\.|(?:^|\n) *\d{1,2}\.)\s+|\n/g;
@@ -37,7 +38,9 @@ function typedProse(message: string): string {
     kept.push(introduction ? line.slice(0, introduction.index + introduction[0].length) : line);
     if (!introduction) continue;
     const next = lines.findIndex((later, at) => at > index && later.trim() !== "");
-    if (!fenced[next] && !lines[next]?.startsWith(">")) break;
+    // "Do this:" opens a list of the person's own.
+    const isOwnList = !PASTE_NOUN.test(line) && BULLET.test(lines[next] ?? "");
+    if (!fenced[next] && !lines[next]?.startsWith(">") && !isOwnList) break;
   }
   const prose = kept.join("\n").trim();
   const typed = prose.length > MAX_TYPED_LENGTH ? (prose.split("\n\n", 1)[0] ?? "") : prose;

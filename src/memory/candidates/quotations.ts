@@ -1,6 +1,7 @@
 // What a hook may say of the queue. A candidate is no fact, so it comes back only as a dated quotation.
 import type { Context } from "../../core/context.ts";
 import { salience } from "../../search/encoder/pieces.ts";
+import { storedVectors } from "../../search/vector-store.ts";
 import { stemsOf } from "../../search/words.ts";
 import type { Conversation } from "../../services/transcripts/store.ts";
 import { isExcluded } from "../../services/transcripts/store.ts";
@@ -14,7 +15,7 @@ import { factHash, tagOf } from "./identity.ts";
 import { type Candidate, queueOf } from "./queue.ts";
 import type { Mention } from "./records.ts";
 import { findSecret } from "./sensitive.ts";
-import { LASTING, statementsIn } from "./statements.ts";
+import { LASTING, POSSIBLE, statementsIn, withMeaning } from "./statements.ts";
 import { pendingCandidates } from "./store.ts";
 
 const MAX_AT_START = 5;
@@ -61,8 +62,11 @@ export function quotationsAtStart(recent: readonly Conversation[], ctx: Context)
 
 /** For a prompt that states something lasting which no note says yet: its id, and the notes that it contradicts. */
 export function noteToStore(prompt: string, ctx: Context): { id: string; supersedes: string[] } | undefined {
-  const statements = statementsIn(prompt).filter(({ text }) => !findSecret(text, (part) => ctx.redact(part))?.hasValue);
-  if (statements.length === 0 || isExcluded(ctx)) return undefined;
+  const likely = statementsIn(prompt).filter(
+    ({ text, score }) => score >= POSSIBLE && !findSecret(text, (part) => ctx.redact(part))?.hasValue,
+  );
+  if (likely.length === 0 || isExcluded(ctx)) return undefined;
+  const statements = withMeaning(likely, storedVectors(ctx, "hook"));
   const [first] = withNotes(ctx, (bearingOf) =>
     statements.flatMap(({ text, score }) => {
       const { restatedBy, contradicts } = bearingOf(text, ctx.now());

@@ -1,11 +1,16 @@
 // Which sentences of a message state something that should outlast its conversation.
+import { dot, encode, VECTOR_LENGTH } from "../../search/meaning.ts";
+import type { VectorSource } from "../../search/vector-store.ts";
+import DIRECTION from "./lasting-direction.json";
 import { ASKS_TO_KEEP, CUES } from "./cues.ts";
 import { ownSentences, type Sentence } from "./own-words.ts";
 
 /** From this score a statement is a candidate by itself. */
 export const LASTING = 3;
 /** From this one it is kept, since a repeat or a note that it contradicts would make it one. */
-const POSSIBLE = 1.5;
+export const POSSIBLE = 1.5;
+/** Encoding is slow, and meaning seldom lifts a sentence whose cues give less. */
+const WORTH_ENCODING = 0.5;
 export const MAX_STATEMENT_LENGTH = 400;
 /** Of a message, which beyond this is a paste. */
 const MAX_READ_LENGTH = 20_000;
@@ -39,7 +44,8 @@ function forCues({ bare }: Sentence): string {
     .replace(LEAD_IN, (opening) => (/^(?:no|wrong|actually|correction|fyi|just)/.test(opening) ? opening : ""));
 }
 
-function weigh(words: string): number {
+export function cueScore(sentence: Sentence): number {
+  const words = forCues(sentence);
   return CUES.reduce((sum, [weight, cue]) => (cue.test(words) ? sum + weight : sum), 0);
 }
 
@@ -47,7 +53,7 @@ function wordCount(text: string): number {
   return text.match(/\S*\w\S*/g)?.length ?? 0;
 }
 
-/** In their order, with those that are only possibly lasting. */
+/** In their order, scored by their cues alone. `withMeaning` completes the scores. */
 export function statementsIn(message: string): Statement[] {
   const sentences = ownSentences(message.slice(0, MAX_READ_LENGTH)).filter(
     ({ text }) => text.length <= MAX_STATEMENT_LENGTH,
@@ -56,7 +62,7 @@ export function statementsIn(message: string): Statement[] {
   let isIntroduced = false;
   for (const [index, sentence] of sentences.entries()) {
     const words = forCues(sentence);
-    const own = weigh(words);
+    const own = cueScore(sentence);
     const isRequest = ASKS_TO_KEEP.test(words);
     isIntroduced &&= sentence.isItem;
     let score = own + (isIntroduced ? INTRODUCED : 0) + (sentences.length > USUAL_SENTENCES ? SPECIFICATION : 0);
@@ -69,7 +75,7 @@ export function statementsIn(message: string): Statement[] {
       if (found.at(-1)?.text === earlier) score = Math.max(score, found.pop()?.score ?? 0);
       text = `${earlier} ${text}`;
     }
-    if (score >= POSSIBLE && wordCount(text) >= MIN_WORDS) found.push({ text, score });
+    if (score >= WORTH_ENCODING && wordCount(text) >= MIN_WORDS) found.push({ text, score });
   }
   const best = new Set(found.toSorted((a, b) => b.score - a.score).slice(0, MAX_IN_MESSAGE));
   return found
@@ -81,7 +87,20 @@ function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
+/** Adds to each score how lasting its text sounds, where `vectors` has time for that, and gives those worth keeping. */
+export function withMeaning<S extends Statement>(statements: readonly S[], vectors: VectorSource): S[] {
+  const likeliest = statements.toSorted((a, b) => b.score - a.score);
+  const encoded = vectors(likeliest.map(({ text }) => text));
+  const vectorOf = new Map(likeliest.map((statement, at) => [statement, encoded[at]]));
+  return statements.flatMap((statement) => {
+    const meaning = dot(vectorOf.get(statement) ?? [], DIRECTION) / VECTOR_LENGTH;
+    const score = Math.round((statement.score + meaning) * 100) / 100;
+    // A bare number sounds passing, and is just what contradicts a note.
+    return Math.max(score, statement.score) >= POSSIBLE ? { ...statement, score } : [];
+  });
+}
+
 /** The preferences, corrections, decisions and standing rules in one message. */
-export function lastingStatements(message: string): string[] {
-  return statementsIn(message).flatMap(({ text, score }) => (score >= LASTING ? text : []));
+export function lastingStatements(message: string, vectors: VectorSource = (texts) => texts.map(encode)): string[] {
+  return withMeaning(statementsIn(message), vectors).flatMap(({ text, score }) => (score >= LASTING ? text : []));
 }
