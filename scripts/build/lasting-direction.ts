@@ -30,7 +30,12 @@ function examplesIn(message: string, isLasting: boolean, weight: number): Exampl
   // A label is of a whole message, and is taken to mean its most likely sentence.
   const used = isLasting ? scored.sort((a, b) => b.cues - a.cues).slice(0, 1) : scored;
   return (sentences.length > MAX_SENTENCES ? [] : used)
-    .map(({ text, cues }) => ({ vector: Float32Array.from(encode(text), (x) => x / VECTOR_LENGTH), cues, isLasting, weight }))
+    .map(({ text, cues }) => ({
+      vector: Float32Array.from(encode(text), (x) => x / VECTOR_LENGTH),
+      cues,
+      isLasting,
+      weight,
+    }))
     .filter(({ vector }) => vector.length > 0);
 }
 
@@ -41,8 +46,15 @@ function publishedMessages(gitDir: string, commit: string): Map<string, string> 
   const changes = git(["log", "-300", "--raw", "--no-abbrev", "--format=", commit, "--", ".specstory/history"]);
   const blobs = new Set(Array.from(changes.matchAll(/ (\w{40}) [AMR]\d*\t/g), ([, blob]) => blob));
   const saved = git(["cat-file", "--batch=_**Agent**_"], [...blobs].join("\n")).replaceAll("\r\n", "\n");
-  const turns = saved.split(/^(?=_\*\*(?:User|Agent|Assistant)\b.*\*\*_)/m).filter((turn) => turn.startsWith("_**User"));
-  const messages = turns.map((turn) => turn.replace(/^.*\n/, "").replace(/(?:\n+---)*\s*$/, "").trim());
+  const turns = saved
+    .split(/^(?=_\*\*(?:User|Agent|Assistant)\b.*\*\*_)/m)
+    .filter((turn) => turn.startsWith("_**User"));
+  const messages = turns.map((turn) =>
+    turn
+      .replace(/^.*\n/, "")
+      .replace(/(?:\n+---)*\s*$/, "")
+      .trim(),
+  );
   return new Map(messages.map((message) => [Bun.SHA1.hash(message, "hex").slice(0, 6), message]));
 }
 
@@ -55,7 +67,8 @@ function fit(examples: readonly Example[]): { direction: Float32Array; bias: num
     const slope = direction.map((value) => PENALTY * value);
     let biasSlope = 0;
     for (const { vector, cues, isLasting, weight } of examples) {
-      const error = weight * (1 / (1 + Math.exp(-dot(vector, direction) - Math.min(5, cues) - bias)) - Number(isLasting));
+      const error =
+        weight * (1 / (1 + Math.exp(-dot(vector, direction) - Math.min(5, cues) - bias)) - Number(isLasting));
       for (let i = 0; i < DIMENSIONS; i++) slope[i] = (slope[i] as number) + error * (vector[i] as number);
       biasSlope += error;
     }
@@ -69,8 +82,9 @@ function fit(examples: readonly Example[]): { direction: Float32Array; bias: num
 
 const [clones] = process.argv.slice(2);
 if (!clones) throw new Error("Usage: bun scripts/build/lasting-direction.ts DIR");
-const examples = WRITTEN.flatMap((name) => readFileSync(join(import.meta.dir, name), "utf8").match(/^[+-] .*/gm) ?? [])
-  .flatMap((line) => examplesIn(line.slice(2), line.startsWith("+"), WEIGHTS.written));
+const examples = WRITTEN.flatMap(
+  (name) => readFileSync(join(import.meta.dir, name), "utf8").match(/^[+-] .*/gm) ?? [],
+).flatMap((line) => examplesIn(line.slice(2), line.startsWith("+"), WEIGHTS.written));
 for (const { repository, commit, ...digests } of labels) {
   const messages = publishedMessages(join(clones, repository.replace("/", "+"), "repo"), commit);
   for (const kind of ["lasting", "passing"] as const) {

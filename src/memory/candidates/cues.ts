@@ -27,7 +27,12 @@ export const ASKS_TO_KEEP = any(
 
 const DECLARED: readonly Cue[] = [
   [4, ASKS_TO_KEEP],
-  [1.5, any("(?:doesnt|not|never) happen again|future (?:agents|sessions|chats|conversations)|in (?:the )?future|(?:second|third|\\dth) time")],
+  [
+    1.5,
+    any(
+      "(?:doesnt|not|never) happen again|future (?:agents|sessions|chats|conversations)|in (?:the )?future|(?:second|third|\\dth) time",
+    ),
+  ],
   [0.5, any("rules?|guidelines?|instructions|important|requirement|remember")],
   [
     4,
@@ -148,10 +153,30 @@ const PROJECT_FACTS: readonly Cue[] = [
     ),
   ],
   [1, any("backwards? compatib\\w+")],
-  [1.5, any("we (?:dont|do not|wont|will not|only|no longer|are not|arent) (?!need|want|see|know|use|have (?:a|an|any|the) )\\w+|(?:were|we are|im|i am) (?:on|sticking with)|we call")],
-  [1, any("(?:the|this|our) (?:app|application|project|system|site|product|tool) (?:is|will|runs|has to|needs to|should)|our \\w+(?: \\w+)? (?:is|are|has|have)|for context")],
-  [1.25, any("^(?:all|every|each) (?:[\\w-]+ ){1,3}(?:is|are|has|have|belongs?)|everything (?:[\\w-]+ ){0,3}(?:should|must|needs|has to)|i want (?:all|every|everything)")],
-  [1, any("belongs? (?:in|to)|(?:go|goes|lives?|stored|kept|deployed|hosted) (?:in|on|under)|(?:is|are) (?:only|required|not allowed|off limits)|can only")],
+  [
+    1.5,
+    any(
+      "we (?:dont|do not|wont|will not|only|no longer|are not|arent) (?!need|want|see|know|use|have (?:a|an|any|the) )\\w+|(?:were|we are|im|i am) (?:on|sticking with)|we call",
+    ),
+  ],
+  [
+    1,
+    any(
+      "(?:the|this|our) (?:app|application|project|system|site|product|tool) (?:is|will|runs|has to|needs to|should)|our \\w+(?: \\w+)? (?:is|are|has|have)|for context",
+    ),
+  ],
+  [
+    1.25,
+    any(
+      "^(?:all|every|each) (?:[\\w-]+ ){1,3}(?:is|are|has|have|belongs?)|everything (?:[\\w-]+ ){0,3}(?:should|must|needs|has to)|i want (?:all|every|everything)",
+    ),
+  ],
+  [
+    1,
+    any(
+      "belongs? (?:in|to)|(?:go|goes|lives?|stored|kept|deployed|hosted) (?:in|on|under)|(?:is|are) (?:only|required|not allowed|off limits)|can only",
+    ),
+  ],
 ];
 
 const CORRECTIONS: readonly Cue[] = [
@@ -185,8 +210,25 @@ const CORRECTIONS: readonly Cue[] = [
   ],
   [1.5, /^(?:the|our|my) (?:[\w-]+ ){1,4}(?:is|are) (?:now )?\d/],
   [1.25, any(`${FIRST}(?:only )?(?:use|follow|keep|stick to|default to) [\\wX]+`)],
-  [1.5, any("myself|you (?:dont|do not) (?:need|have) to|no need (?:to|for)|you (?:cant|cannot|can not) (?:see|read|access|run|edit)|already running")],
-  [1.25, any("keep (?:\\w+ ){1,3}(?:simple|short|brief|concise|minimal|small|clean|updated|up to date|in sync)|over-?engineer\\w*|be (?:concise|brief)|^no (?!no|its?|i|we|that|the|you)\\w+")],
+  [
+    1.5,
+    any(
+      "myself|you (?:dont|do not) (?:need|have) to|no need (?:to|for)|you (?:cant|cannot|can not) (?:see|read|access|run|edit)|already running",
+    ),
+  ],
+  [
+    1.25,
+    any(
+      "keep (?:\\w+ ){1,3}(?:simple|short|brief|concise|minimal|small|clean|updated|up to date|in sync)|over-?engineer\\w*|be (?:concise|brief)|^no (?!no|its?|i|we|that|the|you)\\w+",
+    ),
+  ],
+  [1, /\b(?:is|are|lasts?|expires?) [^,]{0,20}\d[\w ]{0,20},? not \d/],
+  [
+    1.25,
+    any(
+      "(?:before|after) (?:committing|pushing|merging|(?:you|we) (?:commit|push|merge)|(?:each|every|any) (?:commit|change|push|edit|task))",
+    ),
+  ],
   [0.5, /^(?:no|nope|wrong|actually|correction)\b[,:.]/],
 ];
 
@@ -210,7 +252,10 @@ const SUBJECTS: readonly Cue[] = [
 
 const PASSING: readonly Cue[] = [
   // A request that is put politely is no question.
-  [1.25, /\b(?:can|could|would) (?:you|we) (?:please |also )*(?:make sure|ensure|stop|not|avoid|always|never|keep|remember|(?:add|make|create) (?:\w+ ){1,3}rule).*\?/],
+  [
+    1.25,
+    /\b(?:can|could|would) (?:you|we) (?:please |also )*(?:make sure|ensure|stop|not|avoid|always|never|keep|remember|(?:add|make|create) (?:\w+ ){1,3}rule).*\?/,
+  ],
   [-2, /\?\W*$|^(?:why|what|how|where|which|did|does|is|are|was|were|should (?:i|we)) /],
   [
     -3.5,

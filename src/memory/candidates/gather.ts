@@ -3,13 +3,12 @@ import type { Context } from "../../core/context.ts";
 import { isMap, isText, StoredJson } from "../../core/stored-json.ts";
 import { withProgress } from "../../core/terminal.ts";
 import { VERSION } from "../../core/version.ts";
+import { type Effort, storedVectors } from "../../search/vector-store.ts";
 import { conversationChanges, conversationName, type Look } from "../../services/transcripts/changes.ts";
 import { type Message, messagesOf } from "../../services/transcripts/messages.ts";
 import type { Conversation } from "../../services/transcripts/store.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { randomHex } from "../../text/scalars.ts";
-import { type Effort, storedVectors } from "../../search/vector-store.ts";
-import { POSSIBLE, withMeaning } from "./statements.ts";
 import { mentionsIn, mostWorthKeeping, withMentions } from "./mentions.ts";
 import {
   currentOwner,
@@ -20,6 +19,7 @@ import {
   recordPath,
   writeGathered,
 } from "./records.ts";
+import { POSSIBLE, withMeaning } from "./statements.ts";
 
 const MAX_RECENT = 8;
 const RECENT_TAIL_BYTES = 2 * 1024 * 1024;
@@ -62,7 +62,10 @@ function judged(readings: readonly Reading[], effort: Effort, ctx: Context): Gat
   const fresh = readings.flatMap(({ name, fresh }) => fresh.map((mention) => ({ ...mention, name })));
   const byName = Map.groupBy(withMeaning(mostWorthKeeping(fresh), storedVectors(ctx, effort)), ({ name }) => name);
   return Object.fromEntries(
-    readings.map(({ name, kept }) => [name, [...kept, ...(byName.get(name) ?? []).map(({ name: _, ...mention }) => mention)]]),
+    readings.map(({ name, kept }) => [
+      name,
+      [...kept, ...(byName.get(name) ?? []).map(({ name: _, ...mention }) => mention)],
+    ]),
   );
 }
 
@@ -83,7 +86,10 @@ export function gatherRecent(recent: readonly Conversation[], ctx: Context): Gat
     const start = messages[0]?.time ?? Infinity;
     const said = mentionsIn(messages, conversation);
     const texts = new Set(said.map(({ text }) => text));
-    const kept = new Set([...earlier.filter(({ text, time }) => time < start || texts.has(text)), ...stillProposed(messages, earlier)]);
+    const kept = new Set([
+      ...earlier.filter(({ text, time }) => time < start || texts.has(text)),
+      ...stillProposed(messages, earlier),
+    ]);
     const isKnown = ({ text, time }: Mention): boolean => earlier.some((one) => one.text === text && one.time === time);
     return { name, fresh: said.filter((mention) => mention.score >= POSSIBLE && !isKnown(mention)), kept: [...kept] };
   });

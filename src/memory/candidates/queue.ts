@@ -16,8 +16,8 @@ import {
 } from "./records.ts";
 import { LASTING } from "./statements.ts";
 
-/** For each doubling of the conversations in which it was said. */
-const REPEAT = 1;
+/** For each doubling of the conversations in which it was said. It is small, since routine requests are repeated too. */
+const REPEAT = 0.5;
 /** How many claims that share a word a claim is compared with. It keeps the cost linear. */
 const MAX_COMPARED = 16;
 const SHARE_OF_REPEAT = 0.6;

@@ -1,8 +1,8 @@
 // Which sentences of a message state something that should outlast its conversation.
 import { dot, encode, VECTOR_LENGTH } from "../../search/meaning.ts";
 import type { VectorSource } from "../../search/vector-store.ts";
-import DIRECTION from "./lasting-direction.json";
 import { ASKS_TO_KEEP, CUES } from "./cues.ts";
+import DIRECTION from "./lasting-direction.json";
 import { ownSentences, type Sentence } from "./own-words.ts";
 
 /** From this score a statement is a candidate by itself. */
@@ -17,7 +17,7 @@ const MAX_READ_LENGTH = 20_000;
 const MAX_IN_MESSAGE = 8;
 const MIN_WORDS = 3;
 /** With fewer other words, "make a rule of that" says nothing itself. */
-const MIN_WORDS_BESIDE_REQUEST = 5;
+const MIN_WORDS_BESIDE_REQUEST = 4;
 /** A message of more sentences is mostly the specification of one task, whose "must" and "never" end with it. */
 const USUAL_SENTENCES = 12;
 const SPECIFICATION = -1.5;

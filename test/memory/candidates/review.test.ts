@@ -81,11 +81,11 @@ test.each([
 
 test("a repeat in another conversation raises a statement into the queue", async () => {
   const { say, queue } = project();
-  const weak = "Don't restart the server.";
+  const weak = "Don't touch the lock file.";
   say("one", 0, weak, weak);
   expect(await queue()).toEqual([]);
   say("two", 1, weak);
-  say("three", 2, "please don't restart the server");
+  say("three", 2, "please don't touch the lock file");
   expect(await queue()).toMatchObject([{ sources: [{ session: "three" }, { session: "two" }, { session: "one" }] }]);
 });
 
