@@ -33,6 +33,7 @@ const LOADERS: readonly (() => Feature)[] = [
   () => require("./services/models/feature.ts").models,
   () => require("./team/waves/feature.ts").waves,
   () => require("./services/transcripts/feature.ts").transcripts,
+  () => require("./memory/recall/feature.ts").recall,
   () => require("./context/synthesis/feature.ts").synthesis,
   () => require("./skills/mining/feature.ts").skillMining,
   () => require("./servers/mcp/feature.ts").mcp,

@@ -2,6 +2,7 @@ import type { Failure, Place } from "../system/failure.ts";
 import type { Check } from "./checks.ts";
 import type { Context } from "./context.ts";
 import type { SignalSource } from "./inbox-signals.ts";
+import type { RecallSource } from "./recall-source.ts";
 import type { AnyArgs, Args, Params } from "./params.ts";
 import { requirePerson } from "./person.ts";
 import type { Setting } from "./settings.ts";
@@ -53,8 +54,6 @@ export interface ToolSpec<P extends Params = Params> {
   rename?: { readonly [Name in keyof P]?: string };
   /** Values that the caller cannot change. */
   fixed?: { readonly [Name in keyof P]?: string | number | boolean };
-  /** Callable, but listed only when `mcp.tool_allowlist` names it. */
-  unlisted?: true;
 }
 
 // Written as a method, so that a directive with its own parameters still counts as a `Directive`.
@@ -102,7 +101,7 @@ export interface DirectiveSpec<P extends Params = Params> {
   resources?(args: Args<P>): Resource[];
   /** Loads its own checks for `perseus check`, beyond arguments, gates and named files. */
   lint?(): Promise<DirectiveLint>;
-  /** Lists it as an MCP tool. Without this it is callable, but unlisted. */
+  /** How it appears as an MCP tool. Without this it has its own name and all its parameters. */
   tool?: ToolSpec<NoInfer<P>>;
 }
 
@@ -191,6 +190,8 @@ export interface Feature {
   notes?: () => Promise<(ctx: Context) => { path: string; text: string }[]>;
   /** Loads what it brings to the attention inbox. */
   signals?: () => Promise<readonly SignalSource[]>;
+  /** Loads the source of its archived conversations for `perseus recall`, if it has any. */
+  recalls?: (ctx: Context) => Promise<RecallSource | undefined>;
   /** `namesOf` it, when that is known without loading it. The registry sets this. */
   names?: string;
 }

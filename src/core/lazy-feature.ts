@@ -38,8 +38,8 @@ export function lazyFeature(load: () => Feature, names: string | undefined): Fea
 /** A feature with some parts replaced, under the same names, which is no more loaded than it was. */
 export function alteredFeature(feature: Feature, change: (feature: Feature) => Partial<Feature>): Feature {
   const load = (): Feature => {
-    const { title, checks, commands, directives, settings, listeners, notes, signals } = feature;
-    return { title, checks, commands, directives, settings, listeners, notes, signals, ...change(feature) };
+    const { title, checks, commands, directives, settings, listeners, notes, signals, recalls } = feature;
+    return { title, checks, commands, directives, settings, listeners, notes, signals, recalls, ...change(feature) };
   };
   return lazyFeature(load, feature.names);
 }

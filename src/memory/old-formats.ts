@@ -25,3 +25,6 @@ export function logCountKey({ fields }: { fields: YamlMap }): string {
 export function replacedSummary({ summary }: YamlMap): string | undefined {
   return String(summary).startsWith("Project at ") ? "The narrative of this workspace" : undefined;
 }
+
+/** The file name of a narrative, under today's key or an older, shorter one. */
+export const NARRATIVE_NAME = /^([0-9a-f]{12}|[0-9a-f]{16})\.md$/;

@@ -3,7 +3,7 @@ import { ENCODER_VERSION } from "./encoder/layout.ts";
 import { excerptOf, MATCH_END, MATCH_START } from "./excerpt.ts";
 import { languageOf } from "./languages.ts";
 import { cosineOf, encode, type Vector } from "./meaning.ts";
-import { parseQuery, type Query } from "./query.ts";
+import { MAX_QUERY_WORDS, parseQuery, type Query } from "./query.ts";
 import { CLOSE, relevance } from "./relevance.ts";
 import { codeTokens, withoutWordBreaks, withWordBreaks } from "./tokens.ts";
 import { variantsOf, variantTokens } from "./variants.ts";
@@ -26,7 +26,7 @@ const COMPARED_MATCHES = 50;
 /** SQLite does not tell the most that a query could get. The best match is taken to get this share of it. */
 const BEST_MATCH_SHARE = 0.4;
 /** How many characters from the start of a body stand for its meaning. */
-const COMPARED_LENGTH = 600;
+export const COMPARED_LENGTH = 600;
 /** Texts that wait for a vector are read this many at a time. */
 const BACKLOG_STEP = 500;
 /** Below this many documents, ranking them all costs less than finding out which words are common. */
@@ -102,6 +102,12 @@ function expressionFor(kind: MatchKind, { phrase, required, exact, symbols, term
     : `${joined(all, "AND")} AND ${joined(terms, "OR")}`;
 }
 
+/** The FTS5 expression for texts that hold each word of `text`, or a word that starts so. */
+export function holdingAll(text: string): string {
+  const phrases = text.split(/\s+/).flatMap((chunk) => parseQuery(chunk).phrase || parseQuery(chunk).symbols);
+  return phrases.length === 0 ? '""' : joined(phrases.slice(0, MAX_QUERY_WORDS), "AND", "*");
+}
+
 /** Documents in, ranked keys out. It lives in a database made with `TEXT_INDEX_SCHEMA`. */
 export class TextIndex {
   private readonly database: Database;
@@ -137,6 +143,11 @@ export class TextIndex {
     this.database.query("DELETE FROM documents WHERE id = ?").run(id);
     this.database.query("DELETE FROM meanings WHERE id = ?").run(id);
     this.database.query("DELETE FROM texts WHERE rowid = ?").run(id);
+  }
+
+  /** Rewrites the index, so that no word of a removed document stays in it. */
+  compact(): void {
+    this.database.run("INSERT INTO texts (texts) VALUES ('optimize')");
   }
 
   /** Has as many documents encoded as the source allows, newest first. Gives the number that still wait. */
@@ -202,7 +213,7 @@ export class TextIndex {
   /** Orders the hits by terms, and adds the documents that are close in meaning alone. `better` are already listed. */
   private withMeaning(query: Query, found: Hit[], better: ReadonlyMap<number, Hit>, options: SearchOptions): Hit[] {
     if (!options.vectors) return found;
-    const cosines = this.cosines(query.text, found, options.vectors, options.where);
+    const cosines = this.cosines(query.text, found.map(({ id }) => id), options.vectors, options.where);
     const hits = found.map((hit) => {
       const cosine = cosines.get(hit.id);
       cosines.delete(hit.id);
@@ -219,14 +230,14 @@ export class TextIndex {
     return hits.sort((a, b) => b.score - a.score);
   }
 
-  /** By document. Of those that wait for a vector, the hits by words are encoded first. */
-  private cosines(text: string, found: readonly Hit[], source: VectorSource, where?: Condition): Map<number, number> {
+  /** By document. Of those that wait for a vector, the `first` are encoded first. */
+  cosines(text: string, first: readonly number[], source: VectorSource, where?: Condition): Map<number, number> {
     const sql = `SELECT id, vector FROM documents LEFT JOIN meanings USING (id) WHERE ${listedBy(where)} ORDER BY id DESC`;
     const rows = this.database.query(sql).values(...(where?.values ?? [])) as [number, Uint8Array | null][];
     const cosines = new Map<number, number>();
     if (rows.length === 0 || encode(text).length === 0) return cosines;
     const waiting = new Set(rows.filter(([, blob]) => blob === null).map(([id]) => id));
-    const urgent = found.map(({ id }) => id).filter((id) => waiting.delete(id));
+    const urgent = first.filter((id) => waiting.delete(id));
     this.fetchMeanings([...urgent, ...waiting], source);
     const wanted = encode(text);
     for (const [id, blob] of rows) {

@@ -17,7 +17,7 @@ const MAX_VECTORS = 200_000;
 /** So that a long run keeps its work when it is stopped. */
 const SAVED_AT_ONCE = 32;
 const BACKLOG_WARNING =
-  "some texts are still ranked by their words alone. Each search encodes more; `perseus vault reindex` does all notes and skills.";
+  "some texts are still ranked by their words alone. Each search encodes more; `perseus vault reindex` does them all.";
 const SCHEMA = "CREATE TABLE vectors (id INTEGER PRIMARY KEY, hash INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL)";
 
 /** Gives each text's vector, or undefined for one that must wait for another call. Earlier texts are encoded first. */

@@ -75,7 +75,7 @@ async function memory(tour) {
   const { id } = await tour.run('vault add "Staging is reset on Monday" --tag ops');
   await tour.all("vault search staging", `vault show ${id}`, "vault list", "vault reindex", `vault forget ${id}`);
   installFixture(tour.box, "claude-code.jsonl");
-  await tour.all("sessions list", "sessions show one", "sessions search the", "handoff");
+  await tour.all("sessions list", "sessions show one", "sessions search the", "recall the", "handoff");
 }
 
 async function teamwork(tour) {

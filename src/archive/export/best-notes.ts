@@ -100,6 +100,12 @@ function batchesOf(paths: readonly string[]): string[][] {
   return [...Map.groupBy(paths, (_, index) => index % count).values()];
 }
 
+/** Works out every note's meaning ahead of a digest, which does only a few. */
+export function encodeNotes(paths: readonly string[], vault: Vault, ctx: Context): void {
+  const vectors = storedVectors(ctx, "all");
+  for (const batch of batchesOf(paths)) vectors(batch.map((path) => meaningText(sample(path, [], vault, ctx))));
+}
+
 /** Best first. One batch is held at a time, so a larger vault takes no more memory. */
 export async function bestNotes(
   paths: readonly string[],

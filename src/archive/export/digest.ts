@@ -6,7 +6,7 @@ import { fileFacts, isInside } from "../../system/files.ts";
 import { oneLine, table } from "../../text/markdown.ts";
 import { inertLine, wikilink } from "../../text/obsidian.ts";
 import { formatDay } from "../../text/time.ts";
-import { bestNotes } from "./best-notes.ts";
+import { bestNotes, encodeNotes } from "./best-notes.ts";
 import { writeBlock } from "./blocks.ts";
 import { warnOfConflicts } from "./exported-notes.ts";
 import type { digestCommand } from "./feature.ts";
@@ -35,6 +35,11 @@ function formatTopics(topics: readonly Topic[]): string {
   if (topics.length === 0) return "## Rising this week\n\nNo topic rose.";
   const rows = topics.map(({ topic, this_week, earlier }) => [topic, String(this_week), String(earlier)]);
   return `## Rising this week\n\n${table(["Topic", "Conversations this week", "In the 4 weeks before"], rows)}`;
+}
+
+export function encodeArchive(ctx: Context): void {
+  const vault = openVault(undefined, ctx);
+  encodeNotes(rankedPaths(vault, ctx), vault, ctx);
 }
 
 export async function digest(args: ArgsOf<typeof digestCommand>, ctx: Context): Promise<Report> {

@@ -15,6 +15,8 @@ export interface ExportedNote {
   /** `ASSISTANT:KEY`, as in the manifest. */
   transcript: string;
   assistant: string;
+  /** For a note of Hermes's exporter, how the conversation was started. */
+  source: string;
   title: string;
   folder: string;
   created: string;
@@ -46,12 +48,15 @@ export function warnOfConflicts(conflicts: readonly string[], ctx: Context): voi
 export function exportedNotes(vault: Vault, ctx: Context): ExportedNote[] {
   const { notes, conflicts } = listNotes(vault.daily);
   warnOfConflicts(conflicts, ctx);
-  return notes.flatMap((path) => {
-    const fields = warnOnFailure(ctx, () => readHead(path)) ?? {};
-    const { session_id: id, source = "", title, cwd = "", created_at: created = "" } = fields;
-    if (!id) return [];
-    const assistant = isOurs(fields) ? source : "hermes";
-    const transcript = fields.transcript ?? `${assistant}:${id}`;
-    return [{ path, transcript, assistant, title: fromInert(title || id), folder: fromInert(cwd), created }];
-  });
+  return notes.flatMap((path) => exportedNote(path, ctx) ?? []);
+}
+
+/** Undefined for a note that holds no conversation. */
+export function exportedNote(path: string, ctx: Context): ExportedNote | undefined {
+  const fields = warnOnFailure(ctx, () => readHead(path)) ?? {};
+  const { session_id: id, source = "", title, cwd = "", created_at: created = "" } = fields;
+  if (!id) return undefined;
+  const assistant = isOurs(fields) ? source : "hermes";
+  const transcript = fields.transcript ?? `${assistant}:${id}`;
+  return { path, transcript, assistant, source, title: fromInert(title || id), folder: fromInert(cwd), created };
 }

@@ -60,4 +60,13 @@ export const archive: Feature = {
   title: "Memory",
   commands: [initCommand, exportCommand, indexCommand, digestCommand, statusCommand],
   settings: Object.values(ARCHIVE),
+  recalls: async (ctx) => (ctx.setting(ARCHIVE.vault) ? (await import("./recall-source.ts")).archivedThreads : undefined),
+  listeners: [
+    {
+      event: "reindexed",
+      job: "encoding the archive",
+      when: (ctx) => Boolean(ctx.setting(ARCHIVE.vault)) && !ctx.setting(ARCHIVE.embedModel),
+      load: async () => (await import("./digest.ts")).encodeArchive,
+    },
+  ],
 };

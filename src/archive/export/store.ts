@@ -4,7 +4,7 @@ import { UNATTENDED_SOURCES } from "../../services/transcripts/settings.ts";
 import { warnOnFailure } from "../../system/failure.ts";
 import { fromInert } from "../../text/obsidian.ts";
 import { headFields, isOurs } from "./note-head.ts";
-import { hermesTurns, quotedUserTurns } from "./turns.ts";
+import { hermesTurns, quotedTurns } from "./turns.ts";
 import { MAX_NOTE_BYTES, type Vault, vaultPath } from "./vault.ts";
 
 /** Something that the person typed. */
@@ -34,7 +34,7 @@ export function personTurnsIn(path: string, vault: Vault, ctx: Context): PersonT
   const { session_id: session, source = "", created_at: created = "", cwd = "" } = fields;
   if (!session || UNATTENDED_SOURCES.includes(source.toLowerCase())) return [];
   const note = vaultPath(vault, path);
-  return [...(isOurs(fields) ? [] : hermesTurns(text)), ...quotedUserTurns(text)]
+  return [...(isOurs(fields) ? [] : hermesTurns(text)), ...quotedTurns(text, "User")]
     .filter((turn) => turn.role === "User" && turn.text !== "")
     .map((turn) => ({
       text: turn.text,

@@ -41,13 +41,13 @@ export function blockStart(note: string): number {
   return start < 0 ? note.length : start;
 }
 
-/** What the person typed in our block. Every line of a message is quoted there, so none can pass for a heading. */
-export function quotedUserTurns(note: string): Turn[] {
+/** The turns of our block, or those of one `role`. Every line of a message is quoted there, so none can pass for a heading. */
+export function quotedTurns(note: string, role: string = ""): Turn[] {
   const start = blockStart(note);
   const end = note.indexOf(`\n<!-- ${BLOCK}:end `, start);
   const block = note.slice(start, end < 0 ? undefined : end);
   const turns: Turn[] = [];
-  for (let at = block.indexOf("\n### User"); at >= 0; at = block.indexOf("\n### User", at + 1)) {
+  for (let at = block.indexOf(`\n### ${role}`); at >= 0; at = block.indexOf(`\n### ${role}`, at + 1)) {
     const next = block.indexOf("\n### ", at + 1);
     const [heading = "", ...lines] = block.slice(at + 1, next < 0 ? undefined : next).split("\n");
     const said = lines.filter((line) => line.startsWith(">")).map((line) => line.replace(/^> ?/, ""));

@@ -1,4 +1,5 @@
 // Opens and reads the inbox. The files beside this one change it, one for each kind of change.
+import { exists } from "../../system/files.ts";
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { oneLine } from "../../text/markdown.ts";
@@ -25,6 +26,11 @@ export interface Inbox {
   ctx: Context;
   board: Board;
   seal: Seal;
+}
+
+/** Whether the inbox has ever been used. */
+export function hasBoard(ctx: Context): boolean {
+  return usesHermes(ctx) || exists(embeddedBoardPath(ctx));
 }
 
 /** The caller closes it. */

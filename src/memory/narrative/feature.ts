@@ -130,6 +130,8 @@ export const narrative: Feature = {
   directives: [memoryDirective],
   settings: Object.values(NARRATIVE),
   listeners: [
+    { event: "reindexed", job: "encoding the narrative", load: async () => (await import("./searchable.ts")).encodeEntries },
+
     {
       event: "checkpoint-written",
       job: "updating the narrative",

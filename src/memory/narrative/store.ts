@@ -3,11 +3,11 @@ import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { storedPath } from "../../core/gates.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
-import { exists, fileFacts } from "../../system/files.ts";
+import { exists, fileFacts, listNames } from "../../system/files.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { parseTimestamp } from "../../text/time.ts";
 import { CHECKPOINTS } from "../checkpoints/settings.ts";
-import { narrativeNames } from "../old-formats.ts";
+import { NARRATIVE_NAME, narrativeNames } from "../old-formats.ts";
 
 export const NO_NARRATIVE = "No narrative in this workspace. `perseus checkpoint` starts one.";
 
@@ -24,6 +24,12 @@ export interface Narrative {
 export function narrativePath(ctx: Context): string {
   const pathOf = (hash: string): string => join(ctx.setting(CORE.memoryStore), `${hash}.md`);
   return storedPath(narrativeNames(ctx.identity).map(pathOf).find(exists) ?? pathOf(ctx.identity.key), ctx);
+}
+
+/** Of every project. */
+export function allNarrativePaths(ctx: Context): string[] {
+  const store = ctx.setting(CORE.memoryStore);
+  return listNames(store).flatMap((name) => (NARRATIVE_NAME.test(name) ? storedPath(join(store, name), ctx) : [])).sort();
 }
 
 /** For showing: the frontmatter is not parsed, so a mistake in it hides nothing. */

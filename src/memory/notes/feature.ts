@@ -26,13 +26,13 @@ export const addCommand = command({
     shared: { type: "boolean", summary: "Keep it in `.perseus/notes/`, for the team to commit" },
     global: { type: "boolean", summary: "Find it in every project" },
   },
-  tool: { params: ["text", "title", "type", "tag", "supersedes", "cite", "shared"], effects: ["write"] },
+  tool: { params: ["text", "title", "type", "tag", "supersedes", "cite", "shared"], effects: ["write"], summary: "Keep a fact or decision for later conversations. To correct a note, give its id in `supersedes`" },
 }).loads(async () => (await import("./write-commands.ts")).add);
 
 export const searchCommand = command({
   name: "vault search",
   summary: "Find notes by words, code tokens or a whole question",
-  insteadOf: ["search", "find", "memory search"],
+  insteadOf: ["memory search"],
   details: "Exact phrases and tokens come first. Words in double quotes must appear as that phrase.",
   example: 'perseus vault search "how do we roll back a deployment?"',
   params: {
@@ -57,6 +57,7 @@ export const forgetCommand = command({
   details: "Its file moves to `forgotten/` in the state folder. Move it back to undo this.",
   example: "perseus vault forget staging-is-reset-every-3fa91c07be",
   params: { id: NOTE_ID },
+  tool: { params: ["id"], effects: ["write"], summary: "Take out a note that no longer holds. The user can undo it" },
 }).loads(async () => (await import("./write-commands.ts")).forget);
 
 export const listCommand = command({
@@ -76,7 +77,7 @@ export const reindexCommand = command({
   summary: "Build the search index again, and report notes that have a problem",
   insteadOf: ["memory index"],
   details:
-    "Searches notice changed files by themselves, but work out the meaning of only a few at a time. This does them all, and the skills too.",
+    "Searches notice changed files by themselves, but work out the meaning of only a few at a time. This does them all: notes, skills, the narrative, conversations and the archive.",
   example: "perseus vault reindex",
   params: {},
 }).loads(async () => (await import("./commands.ts")).reindex);

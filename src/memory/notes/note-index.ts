@@ -10,6 +10,7 @@ import { type Database, inTransaction, withRebuildable, writeIfPossible } from "
 import { describeError } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { looksBinary } from "../../text/decode.ts";
+import { NARRATIVE_NAME } from "../old-formats.ts";
 import type { NoteFolder } from "./folders.ts";
 import { MAX_NOTE_BYTES, type Note, parseNote } from "./note.ts";
 import { narrativeOwner } from "./owners.ts";
@@ -38,7 +39,6 @@ interface Comparison {
 }
 
 const MAX_COMMANDS = 20;
-const NARRATIVE_NAME = /^([0-9a-f]{12}|[0-9a-f]{16})\.md$/;
 
 /** A file that cannot be read gives an empty note with a problem. */
 function readNote(folder: string, name: string, ctx: Context): Note {

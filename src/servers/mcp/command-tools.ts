@@ -13,7 +13,6 @@ export function commandTool(command: Command): Tool | undefined {
     name: toolName(spec.name ?? command.name),
     summary: spec.summary ?? command.summary,
     effects: spec.effects,
-    listed: !spec.unlisted,
     params,
     advertised: Object.keys(params),
     async run(given, ctx) {

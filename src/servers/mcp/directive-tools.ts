@@ -41,7 +41,6 @@ export function directiveTool(directive: Directive): Tool {
     name: toolName(spec.name ?? name),
     summary: spec.summary ?? directive.summary,
     effects,
-    listed: directive.tool !== undefined && !spec.unlisted,
     params: { ...RAW, ...body, ...outerParams(params, Object.keys(params), spec) },
     advertised: [...shown, ...Object.keys(body)],
     async run(given, ctx) {

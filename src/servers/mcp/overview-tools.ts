@@ -16,7 +16,6 @@ const getContext: Tool = {
   name: "perseus_get_context",
   summary: "This project's whole context, rendered now. Call it first, unless the conversation already holds it",
   effects: ["read"],
-  listed: true,
   params: FORMAT,
   advertised: ["format"],
   async run(given, ctx) {
@@ -31,7 +30,6 @@ const getHealth: Tool = {
   name: "perseus_get_health",
   summary: "Stale checkpoints, an overlong context source and other upkeep that is due",
   effects: ["read"],
-  listed: true,
   params: MODE,
   advertised: ["mode"],
   async run(given, ctx) {

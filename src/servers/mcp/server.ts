@@ -16,6 +16,7 @@ import { nearMiss } from "../../text/near-miss.ts";
 import { redactDeep } from "../../text/redaction.ts";
 import { commandTool } from "./command-tools.ts";
 import { directiveTool } from "./directive-tools.ts";
+import { listedNames } from "./listed.ts";
 import { OVERVIEW_TOOLS } from "./overview-tools.ts";
 import { allowlists, refusal } from "./policy.ts";
 import { lastResortProject, noProject, projectOfRoots, sharedServer, startingProject } from "./project.ts";
@@ -48,8 +49,8 @@ function requestContext(ctx: Context, warnings: string[] = []): Context {
 
 function listTools(tools: readonly Tool[], ctx: Context): Listing[] {
   try {
-    const isChosen = allowlists(ctx).length > 0;
-    return tools.filter((tool) => (isChosen || tool.listed) && !refusal(tool, ctx)).map(listing);
+    const usual = allowlists(ctx).length > 0 ? undefined : listedNames(ctx);
+    return tools.filter((tool) => (usual?.includes(tool.name) ?? true) && !refusal(tool, ctx)).map(listing);
   } catch (error) {
     throw new Error(ctx.redactError(describeError(error)));
   }

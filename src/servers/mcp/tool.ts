@@ -17,8 +17,6 @@ export interface Tool {
   name: string;
   summary: string;
   effects: readonly Effect[];
-  /** In the list when there is no allowlist. */
-  listed: boolean;
   /** Everything that it accepts, under the tool's own names. */
   params: Params;
   advertised: readonly string[];

@@ -33,20 +33,22 @@ export function conversationName({ assistant, key }: Transcript): string {
 
 /**
  * How this project's conversations, in all its worktrees, differ from an earlier look. Unchanged ones are not opened.
- * With `most`, the rest wait for a later look.
+ * With `most`, the rest wait for a later look. With `everywhere`, every project's count as this one's.
  */
-export function conversationChanges(ctx: Context, earlier?: Look, most: number = Infinity): Changes {
+export function conversationChanges(ctx: Context, earlier?: Look, most: number = Infinity, everywhere: boolean = false): Changes {
   recordStay(ctx);
   const project = new Project(ctx);
   const excluded = project.stays.map(({ now }) =>
     project.excludes({ placement: "sibling", folder: now, root: now }, 0),
   );
-  const scope = String(Bun.hash(JSON.stringify([project.stays, excluded, ctx.setting(TRANSCRIPTS.excluded)])));
+  // Sorted, so that every worktree of the project has the same.
+  const stays = project.stays.map((stay, at) => JSON.stringify([stay, excluded[at]])).sort();
+  const scope = String(Bun.hash(JSON.stringify([everywhere || stays, ctx.setting(TRANSCRIPTS.excluded)])));
   const known = earlier?.scope === scope ? earlier : undefined;
   const look: Look = { scope, own: {}, passed: {} };
   const changed: Conversation[] = [];
   let opened = 0;
-  for (const transcript of findTranscripts(ctx, undefined, { roots: project.roots })) {
+  for (const transcript of findTranscripts(ctx, undefined, { roots: everywhere ? undefined : project.roots })) {
     const name = conversationName(transcript);
     const { signature } = transcript;
     const passed = known?.passed[name];
@@ -58,9 +60,9 @@ export function conversationChanges(ctx: Context, earlier?: Look, most: number =
       // One that cannot be read or masked is in neither list, and so is tried again.
       warnOnFailure(ctx, () => {
         const located = locate(transcript, project, ctx);
-        const isOurs = located?.placement === "here" || located?.placement === "sibling";
+        const isOurs = located && (everywhere || located.placement === "here" || located.placement === "sibling");
         const conversation = isOurs && !located.header.scripted ? open(located, project, ctx) : undefined;
-        if (!conversation) look.passed[name] = located?.placement === "elsewhere" ? "" : signature;
+        if (!conversation) look.passed[name] = !isOurs && located?.placement === "elsewhere" ? "" : signature;
         else {
           look.own[name] = signature;
           if (earlier?.own[name] !== signature) changed.push(conversation);

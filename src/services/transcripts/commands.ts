@@ -1,21 +1,18 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import { startProgress } from "../../core/terminal.ts";
-import { wordFinder } from "../../search/words.ts";
 import { Failure } from "../../system/failure.ts";
-import { codeSpan, oneLine, plural, quoted } from "../../text/markdown.ts";
+import { codeSpan, oneLine, quoted } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
-import type { handoffCommand, listCommand, searchCommand, showCommand } from "./feature.ts";
-import { conversationData, conversationLine, noConversation } from "./format.ts";
+import type { handoffCommand, listCommand, showCommand } from "./feature.ts";
+import { conversationData, conversationLine, leftOut, noConversation, targetOf } from "./format.ts";
 import { findHandoff } from "./handoff.ts";
 import { formatHandoff } from "./handoff-text.ts";
 import { type Conversation, conversations, readEvents, requireConversation } from "./store.ts";
-import type { Event } from "./transcript.ts";
 
 const MAX_SHOWN_LENGTH = 4000;
 const MAX_COMMAND_LENGTH = 200;
-const SNIPPET_LEAD = 60;
-const SNIPPET_LENGTH = 200;
+/** How many messages are shown on each side of the one asked for. */
+const AROUND = 3;
 
 export function handoff(args: ArgsOf<typeof handoffCommand>, ctx: Context): Report {
   ctx.requireWorkspace();
@@ -23,10 +20,6 @@ export function handoff(args: ArgsOf<typeof handoffCommand>, ctx: Context): Repo
   if (!found) return { data: null, text: () => noConversation(ctx) };
   const { text, digest } = formatHandoff(found, ctx);
   return { data: { ...digest, text }, text: () => text };
-}
-
-function leftOut(count: number, noun: string): string[] {
-  return count > 0 ? [`… and ${plural(count, noun)}; raise --limit to see more.`] : [];
 }
 
 export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
@@ -43,10 +36,6 @@ export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
     text: () =>
       lines.join("\n") || (args.all ? "No conversation found." : noConversation(ctx, " --all lists every project's.")),
   };
-}
-
-function targetOf({ command, files, uses }: Extract<Event, { kind: "call" }>): string {
-  return command ?? (uses && uses.kind !== "mcp" ? uses.name : files.join(" "));
 }
 
 interface ShownMessage {
@@ -68,10 +57,19 @@ function shownText({ role, text }: ShownMessage, conversation: Conversation): st
 
 export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   const conversation = requireConversation(ctx, args.id, args.from);
+  if (args.here && conversation.placement !== "here" && conversation.placement !== "sibling") {
+    throw new Failure(`the conversation ${conversation.id} is not this project's`, { hint: "Use an id that a search here gave." });
+  }
+  const { around } = args;
   const kept: ShownMessage[] = [];
   let total = 0;
-  for (const event of readEvents(conversation.transcript, ctx, { inherited: true })) {
+  let messages = 0;
+  // `recall` numbers a fork's messages without those that it took from its parent.
+  for (const event of readEvents(conversation.transcript, ctx, { inherited: around === undefined })) {
     if (event.kind === "gap") continue;
+    if (event.kind === "user" || event.kind === "assistant") messages++;
+    if (around !== undefined && messages > around + AROUND) break;
+    if (around !== undefined && messages < around - AROUND) continue;
     if (event.kind === "result") {
       const entry = event.failed && kept.findLast(({ id }) => id === event.id);
       if (entry) entry.failed = true;
@@ -87,6 +85,9 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
         text: event.text,
       });
     if (++total > args.limit) kept.shift();
+  }
+  if (around !== undefined && around > messages) {
+    throw new Failure(`the conversation has no message ${around}`, { hint: `Its last is ${messages}.`, exitCode: 2 });
   }
   const entries = kept.map((entry) => ({
     role: entry.role,
@@ -105,50 +106,3 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   };
 }
 
-/** From the first message that holds every word, in any of its forms. */
-function snippetOf(conversation: Conversation, words: readonly string[], ctx: Context): string | undefined {
-  const finders = words.map(wordFinder);
-  const find = (text: string): number => {
-    const lower = text.toLowerCase();
-    return finders.every((finder) => finder(lower) >= 0) ? (finders[0]?.(lower) ?? 0) : -1;
-  };
-  for (const event of readEvents(conversation.transcript, ctx)) {
-    if (event.kind === "gap" || event.kind === "result") continue;
-    const text = event.kind === "call" ? targetOf(event) : event.text;
-    if (find(text) < 0) continue;
-    // Matching again after masking keeps a search from confirming a guess at a secret.
-    const masked = conversation.redact(text);
-    const at = find(masked);
-    if (at < 0) continue;
-    const start = Math.max(0, at - SNIPPET_LEAD);
-    return (start > 0 ? "…" : "") + oneLine(masked.slice(start), SNIPPET_LENGTH).toWellFormed();
-  }
-  return find(conversation.title) < 0 ? undefined : conversation.title;
-}
-
-export function search(args: ArgsOf<typeof searchCommand>, ctx: Context): Report {
-  ctx.requireWorkspace();
-  const words = args.query.join(" ").toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length === 0) throw new Failure("the query is empty", { hint: "Give a word to look for.", exitCode: 2 });
-  const progress = startProgress(ctx.host, "Searching conversations");
-  const hits: { conversation: Conversation; snippet: string }[] = [];
-  let unsearched = 0;
-  let done = 0;
-  for (const conversation of conversations(ctx, { assistant: args.from, everywhere: args.all })) {
-    progress.update(++done);
-    if (hits.length === args.limit) unsearched++;
-    else {
-      const snippet = snippetOf(conversation, words, ctx);
-      if (snippet !== undefined) hits.push({ conversation, snippet });
-    }
-  }
-  progress.finish();
-  const lines = hits.map(({ conversation, snippet }) => `${conversationLine(conversation, ctx, true)}\n  > ${snippet}`);
-  return {
-    data: {
-      results: hits.map(({ conversation, snippet }) => ({ ...conversationData(conversation, ctx), snippet })),
-      unsearched,
-    },
-    text: () => [...lines, ...leftOut(unsearched, "unsearched conversation")].join("\n") || "No conversation matches.",
-  };
-}

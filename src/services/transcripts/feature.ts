@@ -1,21 +1,7 @@
 import { command, directive, type Feature } from "../../core/definitions.ts";
-import { ASSISTANTS, MAX_HANDOFF_TOKENS, MAX_LISTED, TRANSCRIPTS } from "./settings.ts";
+import { MAX_HANDOFF_TOKENS, MAX_LISTED, SELECTION, TRANSCRIPTS } from "./settings.ts";
 
-const from = {
-  type: "string",
-  choices: ASSISTANTS,
-  namesAssistant: true,
-  label: "ASSISTANT",
-  summary: "Only this assistant's conversations",
-} as const;
-const all = { type: "boolean", summary: "Those of every project" } as const;
-const limit = {
-  type: "integer",
-  min: 1,
-  max: MAX_LISTED,
-  default: 20,
-  summary: "The most conversations to show",
-} as const;
+const { from } = SELECTION;
 
 export const handoffCommand = command({
   name: "handoff",
@@ -37,7 +23,7 @@ export const listCommand = command({
   purpose: "Conversations: list, read and search those with every assistant",
   insteadOf: ["conversations", "history"],
   example: "perseus sessions list --from codex",
-  params: { from, all, limit },
+  params: SELECTION,
 }).loads(async () => (await import("./commands.ts")).list);
 
 export const showCommand = command({
@@ -48,21 +34,16 @@ export const showCommand = command({
     id: { type: "string", positional: true, required: true, summary: "Its id, or the start of it" },
     from,
     limit: { type: "integer", min: 1, max: 10_000, default: 100, summary: "How many of the last items to show" },
+    around: { type: "integer", min: 1, label: "N", summary: "Only this message, as `recall` numbers it, and three on each side" },
+    here: { type: "boolean", summary: "Refuse another project's conversation" },
+  },
+  tool: {
+    params: ["id", "around", "limit"],
+    fixed: { here: true },
+    effects: ["read"],
+    summary: "Read an earlier conversation around a message that perseus_recall found",
   },
 }).loads(async () => (await import("./commands.ts")).show);
-
-export const searchCommand = command({
-  name: "sessions search",
-  summary: "Find conversations in which one message or command holds all the words",
-  insteadOf: ["search", "find"],
-  example: "perseus sessions search backfill timeout",
-  params: {
-    query: { type: "list", positional: true, required: true, summary: "The words, in any letter case" },
-    from,
-    all,
-    limit,
-  },
-}).loads(async () => (await import("./commands.ts")).search);
 
 export const sessionDirective = directive({
   name: "session",
@@ -91,7 +72,7 @@ export const handoffDirective = directive({
 
 export const transcripts: Feature = {
   title: "Memory",
-  commands: [handoffCommand, listCommand, showCommand, searchCommand],
+  commands: [handoffCommand, listCommand, showCommand],
   directives: [sessionDirective, handoffDirective],
   settings: Object.values(TRANSCRIPTS),
 };

@@ -1,12 +1,22 @@
 import type { Context } from "../../core/context.ts";
-import { codeSpan } from "../../text/markdown.ts";
+import { codeSpan, plural } from "../../text/markdown.ts";
 import { formatMinute, formatTimestamp } from "../../text/time.ts";
 import { type Conversation, isExcluded } from "./store.ts";
+import type { Event } from "./transcript.ts";
 
 /** `more` is what else could be tried. */
 export function noConversation(ctx: Context, more: string = ""): string {
   if (isExcluded(ctx)) return "This project's conversations are not read: `assistant.exclude_projects` names it.";
   return `No conversation found for this project.${more}`;
+}
+
+export function leftOut(count: number, noun: string): string[] {
+  return count > 0 ? [`… and ${plural(count, noun)}; raise --limit to see more.`] : [];
+}
+
+/** What a tool call worked on. */
+export function targetOf({ command, files, uses }: Extract<Event, { kind: "call" }>): string {
+  return command ?? (uses && uses.kind !== "mcp" ? uses.name : files.join(" "));
 }
 
 export function conversationLine(conversation: Conversation, ctx: Context, withId: boolean): string {
