@@ -2,9 +2,9 @@ import type { Failure, Place } from "../system/failure.ts";
 import type { Check } from "./checks.ts";
 import type { Context } from "./context.ts";
 import type { SignalSource } from "./inbox-signals.ts";
-import type { RecallSource } from "./recall-source.ts";
 import type { AnyArgs, Args, Params } from "./params.ts";
 import { requirePerson } from "./person.ts";
+import type { RecallSource } from "./recall-source.ts";
 import type { Setting } from "./settings.ts";
 
 export type Effect = "read" | "write" | "network" | "shell" | "model";

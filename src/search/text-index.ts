@@ -213,7 +213,12 @@ export class TextIndex {
   /** Orders the hits by terms, and adds the documents that are close in meaning alone. `better` are already listed. */
   private withMeaning(query: Query, found: Hit[], better: ReadonlyMap<number, Hit>, options: SearchOptions): Hit[] {
     if (!options.vectors) return found;
-    const cosines = this.cosines(query.text, found.map(({ id }) => id), options.vectors, options.where);
+    const cosines = this.cosines(
+      query.text,
+      found.map(({ id }) => id),
+      options.vectors,
+      options.where,
+    );
     const hits = found.map((hit) => {
       const cosine = cosines.get(hit.id);
       cosines.delete(hit.id);

@@ -181,6 +181,7 @@ const OTHER_FORMATS = [
   ["Message", "inbox/*/*.yaml", "inbox send Hello", "inbox list"],
   ["Suggestion log", "pythia_log.jsonl", skill, "suggest deploy", "oracle log"],
   ["Suggestion index", "suggest/*.index", skill, "suggest deploy"],
+  ["Recall index", "recall/*.db", "vault add Tides", "recall tides"],
   ["Vectors", "vectors.db", skill, "suggest deploy"],
   ["Attention board", "board.db", fed("keryx create-card -", cardWith(1)), "keryx list"],
 ];

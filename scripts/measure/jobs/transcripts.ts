@@ -23,10 +23,10 @@ export default function suite(box: Sandbox): Figure[] {
   figures.push(measure(box, "`handoff`: a 200 MB transcript", ["handoff"], { expect: "Finished first" }));
   writeLarge("second", 300);
   figures.push(
-    measure(box, "`sessions search`: 500 MB", ["sessions", "search", "finished"], {
+    measure(box, "`sessions search`: 500 MB, indexed", ["sessions", "search", "finished"], {
       expect: "Finished first",
-      runs: 1,
     }),
+    measure(box, "`recall`: 500 MB, indexed", ["recall", "finished first"], { expect: "Finished first" }),
   );
   for (let index = 0; index < 3000; index++) {
     const payload = { id: `c${index}`, cwd: `/elsewhere/${index % 40}`, base_instructions: { text: words(1000) } };

@@ -60,7 +60,8 @@ export const archive: Feature = {
   title: "Memory",
   commands: [initCommand, exportCommand, indexCommand, digestCommand, statusCommand],
   settings: Object.values(ARCHIVE),
-  recalls: async (ctx) => (ctx.setting(ARCHIVE.vault) ? (await import("./recall-source.ts")).archivedThreads : undefined),
+  recalls: async (ctx) =>
+    ctx.setting(ARCHIVE.vault) ? (await import("./recall-source.ts")).archivedThreads : undefined,
   listeners: [
     {
       event: "reindexed",

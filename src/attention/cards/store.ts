@@ -1,7 +1,8 @@
 // Opens and reads the inbox. The files beside this one change it, one for each kind of change.
-import { exists } from "../../system/files.ts";
+
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
+import { exists } from "../../system/files.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { type Board, type Filter, mayBeDecision, type NewComment, type Task, type Thread } from "../board/board.ts";
 import { EmbeddedBoard } from "../board/embedded-board.ts";

@@ -130,7 +130,11 @@ export const narrative: Feature = {
   directives: [memoryDirective],
   settings: Object.values(NARRATIVE),
   listeners: [
-    { event: "reindexed", job: "encoding the narrative", load: async () => (await import("./searchable.ts")).encodeEntries },
+    {
+      event: "reindexed",
+      job: "encoding the narrative",
+      load: async () => (await import("./searchable.ts")).encodeEntries,
+    },
 
     {
       event: "checkpoint-written",

@@ -7,9 +7,9 @@ import { TABLE_HEAD } from "./entries.ts";
 import type { queryCommand } from "./feature.ts";
 import { answer, narrativeModel } from "./model-mode.ts";
 import { HEADINGS } from "./outline.ts";
+import { type FoundEntry, narrativeEntries, searchedText } from "./searchable.ts";
 import { sharedDecisions } from "./shared-decisions.ts";
 import { NO_NARRATIVE, narrativePath, readNarrative } from "./store.ts";
-import { type FoundEntry, narrativeEntries, searchedText } from "./searchable.ts";
 
 function formatFound(found: readonly FoundEntry[]): string {
   const groups = Map.groupBy(found, ({ section, archived }) => (archived ? `${section} (archive)` : section));

@@ -39,7 +39,9 @@ export function narrativeEntries(path: string, ctx: Context, more: readonly Narr
   const current = [...entriesOf(parseOutline(readNarrative(ctx, path)?.body ?? "")), ...more];
   const entries = [
     ...current.map((entry) => ({ ...entry, archived: false })),
-    ...readArchive(path, ctx).map((entry) => ({ ...entry, archived: true })).reverse(),
+    ...readArchive(path, ctx)
+      .map((entry) => ({ ...entry, archived: true }))
+      .reverse(),
   ];
   return Array.from(Map.groupBy(entries, searchedText).values(), ([first]) => first as FoundEntry);
 }

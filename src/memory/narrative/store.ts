@@ -29,7 +29,9 @@ export function narrativePath(ctx: Context): string {
 /** Of every project. */
 export function allNarrativePaths(ctx: Context): string[] {
   const store = ctx.setting(CORE.memoryStore);
-  return listNames(store).flatMap((name) => (NARRATIVE_NAME.test(name) ? storedPath(join(store, name), ctx) : [])).sort();
+  return listNames(store)
+    .flatMap((name) => (NARRATIVE_NAME.test(name) ? storedPath(join(store, name), ctx) : []))
+    .sort();
 }
 
 /** For showing: the frontmatter is not parsed, so a mistake in it hides nothing. */

@@ -26,7 +26,11 @@ export const addCommand = command({
     shared: { type: "boolean", summary: "Keep it in `.perseus/notes/`, for the team to commit" },
     global: { type: "boolean", summary: "Find it in every project" },
   },
-  tool: { params: ["text", "title", "type", "tag", "supersedes", "cite", "shared"], effects: ["write"], summary: "Keep a fact or decision for later conversations. To correct a note, give its id in `supersedes`" },
+  tool: {
+    params: ["text", "title", "type", "tag", "supersedes", "cite", "shared"],
+    effects: ["write"],
+    summary: "Keep a fact or decision for later conversations. To correct a note, give its id in `supersedes`",
+  },
 }).loads(async () => (await import("./write-commands.ts")).add);
 
 export const searchCommand = command({

@@ -47,22 +47,37 @@ async function readRecalled<T>(
 }
 
 /** Undefined when its project's masking rules have changed, and now hide some of it. Its match could confirm a guess at a secret. */
-function snippetOf(passage: StoredPassage, match: Hit["match"], query: Query, index: RecallIndex, ctx: Context): string | undefined {
+function snippetOf(
+  passage: StoredPassage,
+  match: Hit["match"],
+  query: Query,
+  index: RecallIndex,
+  ctx: Context,
+): string | undefined {
   const body = index.texts.body(passage.document);
   const masked = warnOnFailure(ctx, () => ctx.redactorFor(passage.folder ?? undefined)(body));
   if (masked === undefined) return undefined;
   if (masked === body) return withoutMarks(index.texts.excerpt(query, { id: passage.document, match }));
-  const isStillThere = query.terms.every((term) => masked.toLowerCase().includes(term) || !body.toLowerCase().includes(term));
+  const isStillThere = query.terms.every(
+    (term) => masked.toLowerCase().includes(term) || !body.toLowerCase().includes(term),
+  );
   return isStillThere ? oneLine(masked, SNIPPET_LENGTH) : undefined;
 }
 
 function resultLine({ kind, id, assistant, role, place, time }: RankedPassage, snippet: string, ctx: Context): string {
   const where = place === null ? [] : [`message ${place + 1}`, role];
-  const head = [time > 0 && formatMinute(time, ctx.zone), assistant && kind === "conversation" ? assistant : kind, codeSpan(id)];
+  const head = [
+    time > 0 && formatMinute(time, ctx.zone),
+    assistant && kind === "conversation" ? assistant : kind,
+    codeSpan(id),
+  ];
   return `- ${[head.filter(Boolean).join(" "), ...where].join(", ")}\n  > ${snippet}`;
 }
 
-export async function recall({ query: words, limit, all = false }: ArgsOf<typeof recallCommand>, ctx: Context): Promise<Report> {
+export async function recall(
+  { query: words, limit, all = false }: ArgsOf<typeof recallCommand>,
+  ctx: Context,
+): Promise<Report> {
   const query = parseQuery(requireQuery(words, ctx));
   const found = await readRecalled({ everywhere: all }, ctx, (index) =>
     rankPassages(query, limit, index, ctx).flatMap((passage) => {
@@ -78,7 +93,10 @@ export async function recall({ query: words, limit, all = false }: ArgsOf<typeof
     ...(place !== null && { assistant, role, message: place + 1, folder }),
   }));
   const lines = found.map(({ passage, snippet }) => resultLine(passage, snippet, ctx));
-  return { data: { results }, text: () => lines.join("\n") || `Nothing matches.${all ? "" : " --all searches every project."}` };
+  return {
+    data: { results },
+    text: () => lines.join("\n") || `Nothing matches.${all ? "" : " --all searches every project."}`,
+  };
 }
 
 export function searchSessions(args: ArgsOf<typeof searchCommand>, ctx: Context): Report {

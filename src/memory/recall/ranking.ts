@@ -49,7 +49,8 @@ function cosinesFor(query: Query, first: number[], index: RecallIndex, ctx: Cont
   const waiting = `SELECT document, min(length, 600) FROM passages
     WHERE ${HAS_MEANING} AND document NOT IN (SELECT id FROM meanings) LIMIT ${MAX_COMPARED / 2}`;
   const backlog = index.rows<[number, number]>(waiting);
-  const isSmall = backlog.length < MAX_COMPARED / 2 && backlog.reduce((sum, [, size]) => sum + size, 0) <= SMALL_BACKLOG;
+  const isSmall =
+    backlog.length < MAX_COMPARED / 2 && backlog.reduce((sum, [, size]) => sum + size, 0) <= SMALL_BACKLOG;
   const wanted = among(isSmall ? backlog.map(([document]) => document) : first);
   const where: Condition = {
     sql: `documents.id IN (SELECT document FROM passages WHERE document IN ${wanted} AND ${HAS_MEANING}
@@ -65,7 +66,10 @@ function withNeighbours(documents: Iterable<number>, index: RecallIndex): Map<nu
   const near = `SELECT near.document FROM passages AS one CROSS JOIN passages AS near
     ON near.thread = one.thread AND near.place IN (one.place - 1, one.place + 1)
     WHERE one.document IN (SELECT value FROM json_each(?1)) AND one.role != 'command' AND near.role != 'command'`;
-  const found = index.passages(`document IN (SELECT value FROM json_each(?1) UNION ${near})`, JSON.stringify([...documents]));
+  const found = index.passages(
+    `document IN (SELECT value FROM json_each(?1) UNION ${near})`,
+    JSON.stringify([...documents]),
+  );
   return new Map(found.map((passage) => [passage.document, passage]));
 }
 
@@ -100,8 +104,13 @@ function scored(
 
 /** Best first, and of equals the newest. */
 export function rankPassages(query: Query, limit: number, index: RecallIndex, ctx: Context): RankedPassage[] {
-  const where = { sql: "EXISTS (SELECT 1 FROM passages WHERE document = documents.id AND role IS NOT 'title')", values: [] };
-  const hits = new Map(index.texts.search(query, { limit: Math.max(limit, WEIGHED), where }).map((hit) => [hit.id, hit]));
+  const where = {
+    sql: "EXISTS (SELECT 1 FROM passages WHERE document = documents.id AND role IS NOT 'title')",
+    values: [],
+  };
+  const hits = new Map(
+    index.texts.search(query, { limit: Math.max(limit, WEIGHED), where }).map((hit) => [hit.id, hit]),
+  );
   const period = periodOf(query.text);
   const isInPeriod = (time: number): boolean => period?.test(formatDay(time, ctx.zone)) ?? false;
   const ranked = (documents: Iterable<number>, cosines: ReadonlyMap<number, number>): RankedPassage[] =>
@@ -114,7 +123,12 @@ export function rankPassages(query: Query, limit: number, index: RecallIndex, ct
     const isSoughtAlone = query.isCode || query.required.includes(query.phrase.toLowerCase());
     return byWords.filter(({ document }) => !isSoughtAlone || hits.has(document)).slice(0, limit);
   }
-  const cosines = cosinesFor(query, byWords.slice(0, WEIGHED).map(({ document }) => document), index, ctx);
+  const cosines = cosinesFor(
+    query,
+    byWords.slice(0, WEIGHED).map(({ document }) => document),
+    index,
+    ctx,
+  );
   const close = [...cosines].filter(([, cosine]) => cosine >= CLOSE).sort((a, b) => b[1] - a[1]);
   const found = new Set([...hits.keys(), ...close.slice(0, WEIGHED).map(([document]) => document)]);
   // Someone who gives a word or a phrase that is there is not asking for what was said next.

@@ -56,7 +56,8 @@ export class RecallIndex {
   }
 
   passages(condition: string, ...values: SqlValue[]): StoredPassage[] {
-    const columns = "document, thread, name, kind, ifnull(own_id, id) AS id, assistant, folder, place, role, time, length, asks";
+    const columns =
+      "document, thread, name, kind, ifnull(own_id, id) AS id, assistant, folder, place, role, time, length, asks";
     const sql = `SELECT ${columns} FROM passages CROSS JOIN threads USING (thread) WHERE ${condition}`;
     return this.database.query<StoredPassage, SqlValue[]>(sql).all(...values);
   }
@@ -71,7 +72,9 @@ export class RecallIndex {
     const { id = "", assistant = null, folder = null, original = null } = thread ?? {};
     const upsert = `INSERT OR REPLACE INTO threads
       VALUES ((SELECT thread FROM threads WHERE name = ?1), ?1, ?2, ?3, ?4, ?5, ?6, ?7)`;
-    const row = Number(this.database.query(upsert).run(name, kind, signature, id, assistant, folder, original).lastInsertRowid);
+    const row = Number(
+      this.database.query(upsert).run(name, kind, signature, id, assistant, folder, original).lastInsertRowid,
+    );
     const stored = "SELECT key, document FROM passages CROSS JOIN documents ON id = document WHERE thread = ?";
     const outdated = new Map(this.rows<[string, number]>(stored, row));
     const seen = new Set<string>();
@@ -85,7 +88,8 @@ export class RecallIndex {
   }
 
   drop(name: string): void {
-    for (const { document } of this.passages("thread = (SELECT thread FROM threads WHERE name = ?)", name)) this.remove(document);
+    for (const { document } of this.passages("thread = (SELECT thread FROM threads WHERE name = ?)", name))
+      this.remove(document);
     this.database.query("DELETE FROM threads WHERE name = ?").run(name);
   }
 
@@ -118,7 +122,11 @@ interface IndexChoice {
 }
 
 /** Each repository has its own, which its worktrees share, and `--all` has another. `work` may run twice. */
-export function withRecallIndex<T>({ everywhere, fromScratch }: IndexChoice, ctx: Context, work: (index: RecallIndex) => T): T {
+export function withRecallIndex<T>(
+  { everywhere, fromScratch }: IndexChoice,
+  ctx: Context,
+  work: (index: RecallIndex) => T,
+): T {
   const name = everywhere ? "all" : nameOf(ctx);
   const path = join(ctx.setting(CORE.cacheDir), "recall", `${name}.db`);
   return withRebuildable(

@@ -78,7 +78,12 @@ export function refreshConversations(index: RecallIndex, everywhere: boolean, ct
       open: () => ({ id, assistant: transcript.assistant, folder, passages: () => passagesOf(conversation, ctx) }),
     };
   });
-  store(index, "conversation", threads.filter(({ name, signature }) => known.get(name) !== signature), ctx);
+  store(
+    index,
+    "conversation",
+    threads.filter(({ name, signature }) => known.get(name) !== signature),
+    ctx,
+  );
   inTransaction(index.database, () => {
     index.database.run("DELETE FROM looks");
     index.database.run("INSERT INTO looks VALUES (?)", [json]);
@@ -94,7 +99,10 @@ export function refreshArchive(index: RecallIndex, archived: readonly StoredThre
   const marked = ({ signature }: StoredThread, original: string | undefined): string =>
     `${signature} ${look.scope} ${isLive(original)}`;
   const names = new Set(archived.map(({ name }) => name));
-  drop(index, [...known.keys()].filter((name) => !names.has(name)));
+  drop(
+    index,
+    [...known.keys()].filter((name) => !names.has(name)),
+  );
   const changed = archived.flatMap((stored): StoredThread | [] => {
     if (known.get(stored.name) === marked(stored, originals.get(stored.name))) return [];
     const thread = warnOnFailure(ctx, stored.open);

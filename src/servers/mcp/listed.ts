@@ -1,13 +1,14 @@
 // Each listed tool costs tokens in every request, so the list has only what an assistant cannot do by itself.
 import { hasBoard } from "../../attention/cards/store.ts";
 import type { Context } from "../../core/context.ts";
-import { inboxFolders } from "../../team/messages/store.ts";
-import { listTasks } from "../../team/tasks/store.ts";
 import { catchFailure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
+import { inboxFolders } from "../../team/messages/store.ts";
+import { listTasks } from "../../team/tasks/store.ts";
 import { toolName } from "./settings.ts";
 
-const ALWAYS = "get_context context_diff handoff recall sessions_show vault_add vault_show vault_forget checkpoint waypoint suggest";
+const ALWAYS =
+  "get_context context_diff handoff recall sessions_show vault_add vault_show vault_forget checkpoint waypoint suggest read";
 const TASKS = "agora agora_next agora_show agora_add agora_claim agora_release agora_complete";
 const MESSAGES = "inbox inbox_send inbox_read";
 const ATTENTION = "keryx_ask keryx_result";

@@ -35,7 +35,12 @@ export function conversationName({ assistant, key }: Transcript): string {
  * How this project's conversations, in all its worktrees, differ from an earlier look. Unchanged ones are not opened.
  * With `most`, the rest wait for a later look. With `everywhere`, every project's count as this one's.
  */
-export function conversationChanges(ctx: Context, earlier?: Look, most: number = Infinity, everywhere: boolean = false): Changes {
+export function conversationChanges(
+  ctx: Context,
+  earlier?: Look,
+  most: number = Infinity,
+  everywhere: boolean = false,
+): Changes {
   recordStay(ctx);
   const project = new Project(ctx);
   const excluded = project.stays.map(({ now }) =>

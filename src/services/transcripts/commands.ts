@@ -58,7 +58,9 @@ function shownText({ role, text }: ShownMessage, conversation: Conversation): st
 export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   const conversation = requireConversation(ctx, args.id, args.from);
   if (args.here && conversation.placement !== "here" && conversation.placement !== "sibling") {
-    throw new Failure(`the conversation ${conversation.id} is not this project's`, { hint: "Use an id that a search here gave." });
+    throw new Failure(`the conversation ${conversation.id} is not this project's`, {
+      hint: "Use an id that a search here gave.",
+    });
   }
   const { around } = args;
   const kept: ShownMessage[] = [];
@@ -105,4 +107,3 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
       [conversationLine(conversation, ctx, true).slice(2), ...blocks, ...leftOut(earlier, "earlier item")].join("\n\n"),
   };
 }
-

@@ -34,7 +34,12 @@ export const showCommand = command({
     id: { type: "string", positional: true, required: true, summary: "Its id, or the start of it" },
     from,
     limit: { type: "integer", min: 1, max: 10_000, default: 100, summary: "How many of the last items to show" },
-    around: { type: "integer", min: 1, label: "N", summary: "Only this message, as `recall` numbers it, and three on each side" },
+    around: {
+      type: "integer",
+      min: 1,
+      label: "N",
+      summary: "Only this message, as `recall` numbers it, and three on each side",
+    },
     here: { type: "boolean", summary: "Refuse another project's conversation" },
   },
   tool: {

@@ -37,7 +37,13 @@ export const TRANSCRIPTS = {
 
 /** The flags of the commands that list conversations. */
 export const SELECTION = {
-  from: { type: "string", choices: ASSISTANTS, namesAssistant: true, label: "ASSISTANT", summary: "Only this assistant's conversations" },
+  from: {
+    type: "string",
+    choices: ASSISTANTS,
+    namesAssistant: true,
+    label: "ASSISTANT",
+    summary: "Only this assistant's conversations",
+  },
   all: { type: "boolean", summary: "Those of every project" },
   limit: { type: "integer", min: 1, max: MAX_LISTED, default: 20, summary: "The most conversations to show" },
 } as const;

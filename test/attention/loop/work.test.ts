@@ -150,9 +150,9 @@ test("@attention lists this project's cards, the most urgent first, capped, with
 test("over MCP an assistant asks and reads the answer, and nothing runs or is approved", async () => {
   const box = withAgent("echo Tidied.");
   const { call, names } = await connect(box);
-  expect((await names()).filter((name) => name.startsWith("keryx"))).toEqual(["keryx_ask", "keryx_result"]);
   const ask = async (args) => /t_\w+/.exec((await call("keryx_ask", args)).text)[0];
   const question = await ask({ title: "Drop Node 20?", choice: ["Yes", "No"] });
+  expect((await names()).filter((name) => name.startsWith("keryx"))).toEqual(["keryx_ask", "keryx_result"]);
   const action = await ask({ title: "Tidy up?", action: "Tidy the docs", urgent: true });
   expect(await ask({ title: "Drop Node 20?", choice: ["Yes", "No"] })).toBe(question);
   expect((await call("keryx_execute", { id: action, option: "run" }).catch(() => ({ isError: true }))).isError).toBe(

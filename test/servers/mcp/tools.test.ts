@@ -57,6 +57,7 @@ const CALLS = [
   ["capture", { limit: 1 }, /1/, { limit: 0 }],
   ["vault_add", { text: "Staging resets nightly", tag: ["ops"] }, "staging-resets", { text: "-" }],
   ["vault", { query: "staging" }, "resets nightly", {}],
+  ["recall", { query: "when is staging reset?" }, "resets nightly", { query: "staging", all: true }],
   ["agora_add", { title: "Drop the old table", depends_on: ["task-01"] }, "task-02", { title: "x", body: "-" }],
   ["agora_next", {}, "Backfill carts"],
   ["agora_show", { id: "task-01" }, "All of them", { id: "task-99" }],
@@ -100,6 +101,8 @@ test
     }
     const id = /staging-resets[\w-]+/.exec((await call("vault", { query: "staging" })).text)[0];
     expect((await call("vault_show", { id })).text).toContain("resets nightly");
+    await call("vault_forget", { id });
+    expect((await call("recall", { query: "staging" })).text).not.toContain("resets nightly");
     expect(await names()).toHaveLength(TOOLS.length);
     for (const name of await names()) {
       const answer = await call(name, { nonsense: 1 });
@@ -131,10 +134,22 @@ test("the tools that reach other machines answer from this test's own, and only 
 test("the default list is small, and says which tools only read", async () => {
   const { tools } = await (await connect(sandbox())).client.listTools();
   // o200k_base and cl100k_base both take over 4.2 characters a token on this list.
-  expect(JSON.stringify(tools).length / 3.5).toBeLessThan(4000);
+  expect(JSON.stringify(tools).length / 3.5).toBeLessThan(1500);
   const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
-  expect(hints.perseus_read).toEqual({ readOnlyHint: true });
+  expect(hints.perseus_recall).toEqual({ readOnlyHint: true });
   expect(hints.perseus_checkpoint).toEqual({ destructiveHint: false });
+});
+
+test("the tools for tasks, messages and cards are listed once those are in use, and callable before", async () => {
+  const { call, names } = await connect(sandbox());
+  const listed = async () => (await names()).filter((name) => /^(?:agora|inbox|keryx_ask)$/.test(name)).sort();
+  expect(await listed()).toEqual([]);
+  await call("inbox_send", { subject: "Schema changed" });
+  expect(await listed()).toEqual(["inbox"]);
+  await call("agora_add", { title: "Backfill carts" });
+  await call("keryx_ask", { title: "Which port?", choice: ["80", "443"] });
+  expect(await listed()).toEqual(["agora", "inbox", "keryx_ask"]);
+  expect(await names()).toHaveLength(24);
 });
 
 test("the declarations give unique names, and no command tool a way round a gate", () => {

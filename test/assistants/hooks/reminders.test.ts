@@ -1,0 +1,94 @@
+import { expect, test } from "bun:test";
+import { rmSync } from "node:fs";
+import { CROWDED } from "../../../src/memory/notes/shortlist.ts";
+import { useSandboxes } from "../../support/sandbox.ts";
+
+const sandbox = useSandboxes();
+
+async function hook(box, event, input, host = "claude-code") {
+  const stdin = JSON.stringify({ session_id: "a", cwd: box.ws, ...input });
+  const run = await box.perseus(["hook", event, "--host", host], { stdin });
+  expect(run.stderr).toBe("");
+  return JSON.parse(run.stdout).hookSpecificOutput?.additionalContext ?? "";
+}
+
+async function add(box, ...words) {
+  return JSON.parse((await box.perseus(["vault", "add", "--json", ...words])).stdout);
+}
+
+test("a prompt brings up a note by its meaning, once, and again after a compaction", async () => {
+  const box = sandbox();
+  await add(box, "Postgres is backed up nightly to the cold bucket");
+  await add(box, "Icons are drawn as vectors");
+  const prompt = { prompt: "where do the database backups go each night?" };
+  expect(await hook(box, "prompt", { prompt: "rename this variable" })).toBe("");
+  expect(await hook(box, "prompt", prompt)).toMatch(
+    /^Matching note: Postgres is backed up nightly to the cold bucket \(.*\)$/,
+  );
+  expect(await hook(box, "prompt", prompt)).toBe("");
+  await hook(box, "session-start", { source: "compact" });
+  expect(await hook(box, "prompt", prompt)).toContain("cold bucket");
+});
+
+test("a file or a command brings up the notes that cite it, for each subagent anew", async () => {
+  const box = sandbox({ "src/money.ts": "", "old/money.ts": "" });
+  await box.sh("git init -q && git add . && git commit -qm start");
+  await add(box, "Amounts in src/money.ts are whole cents");
+  await add(box, "`npm run migrate` locks the orders table");
+  const use = (tool_input, more, host) => hook(box, "post-tool", { tool_input, ...more }, host);
+  expect(await use({ file_path: box.path("old/money.ts") })).toBe("");
+  expect(await use({ command: "npm run lint" })).toBe("");
+  expect(await use({ file_path: box.path("src/money.ts") })).toContain("whole cents");
+  expect(await use({ command: "cat src/money.ts" })).toBe("");
+  expect(await use({ command: "cat money.ts" }, { agent_id: "sub", cwd: box.path("src") })).toContain("whole cents");
+  expect(await use({ command: "cd src && npm run migrate -- --dry" })).toContain("locks the orders");
+  expect(await use({ command: "*** Begin Patch\n*** Update File: src/money.ts\n" }, {}, "codex")).toContain(
+    "whole cents",
+  );
+});
+
+test("a subagent gets the facts", async () => {
+  const box = sandbox();
+  expect(await hook(box, "subagent-start", { agent_id: "one" })).toBe("");
+  await add(box, "Staging is reset nightly", "--type", "fact");
+  expect(await hook(box, "subagent-start", { agent_id: "two" })).toBe("## Facts\n- Staging is reset nightly");
+});
+
+test("a submodule has its superproject's notes and context, and a clone that only lies inside has not", async () => {
+  const box = sandbox({
+    ".gitmodules": '[submodule "lib"]\n\tpath = lib\n',
+    ".perseus/context.md": "@perseus\n# Harbour\nMind the tide.\n",
+    "src/queue.ts": "",
+  });
+  await box.sh("git init -q && git add . && git commit -qm start && git init -q lib && git init -q stray");
+  await add(box, "The queue is in src/queue.ts", "--type", "fact");
+  const inside = await hook(box, "session-start", { cwd: box.path("lib") });
+  expect(inside).toContain("Mind the tide");
+  expect(inside).toContain("- The queue is in src/queue.ts");
+  expect(await hook(box, "session-start", { cwd: box.path("stray") })).not.toMatch(/tide|queue/);
+});
+
+test("among other projects' notes, a hook still notices each edit, addition and deletion of its own", async () => {
+  const box = sandbox();
+  for (let index = 0; index < CROWDED; index++) {
+    box.write({
+      [`~/.perseus/memory/vault/other-${index}.md`]: "---\ntype: fact\nrepository: git-0123456789abcdef\n---\nTheirs\n",
+    });
+  }
+  const { path } = await add(box, "The gate code is blue", "--type", "fact");
+  let count = 0;
+  const facts = () => hook(box, "subagent-start", { agent_id: `s${count++}` });
+  const after = async (change) => {
+    // The shortlist is made only once the files are older than a tick of the disk's clock.
+    for (let round = 0; round < 3; round++) await Bun.sleep(40).then(facts);
+    change();
+    return facts();
+  };
+  const fact = (text) => `---\ntype: fact\n---\n${text}\n`;
+  expect(await after(() => box.write({ [path]: box.read(path).replaceAll("blue", "pink") }))).toBe(
+    "## Facts\n- The gate code is pink",
+  );
+  expect(await after(() => box.write({ "~/.perseus/memory/vault/new.md": fact("Added") }))).toContain("Added");
+  expect(await after(() => box.write({ "~/.perseus/memory/more/new.md": fact("Deeper") }))).toContain("Deeper");
+  expect(await after(() => rmSync(path))).not.toContain("gate");
+});
