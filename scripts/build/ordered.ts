@@ -42,6 +42,8 @@ const PROJECT: Record<string, string> = {
 /** Most frequent first. */
 const CALLS = [
   ["render", ".perseus/context.md"],
+  ["hook", "prompt", "--host", "claude-code"],
+  ["hook", "session-start", "--host", "claude-code"],
   ["checkpoint", "--task", "Change the cart"],
   ["suggest", "change the cart"],
   ["vault", "search", "who owns the cart"],
@@ -57,7 +59,8 @@ function recordOrders(binary: string, folder: string): string[] {
   const run = (args: string[], index: number): string => {
     const order = join(folder, `${index}.order`);
     const env = { HOME: home, TZ: "UTC", BUN_AOT_ORDER_OUT: order };
-    const { exitCode, stderr } = Bun.spawnSync([binary, ...args], { cwd, env });
+    const stdin = Buffer.from(JSON.stringify({ session_id: crypto.randomUUID(), cwd, prompt: "who owns the cart?" }));
+    const { exitCode, stderr } = Bun.spawnSync([binary, ...args], { cwd, env, stdin });
     if (exitCode !== 0) throw new Error(`perseus ${args.join(" ")} failed while its order was recorded:\n${stderr}`);
     return order;
   };

@@ -70,6 +70,13 @@ function shortName(id: string): string {
   return Bun.hash.crc32(id).toString(36);
 }
 
+/** The mark is the newest that was taken in, so one that follows it follows all, and the others need not be read. */
+function followsMark(record: Checkpoint, stored: Stored, ctx: Context): boolean {
+  const mark = markIn(stored, "last_checkpoint");
+  const [marked] = mark ? listCheckpoints(ctx, { isWanted: (id) => id === mark }) : [];
+  return marked !== undefined && byTime(record, marked) > 0;
+}
+
 /** Each checkpoint is known by name, since one from another machine can arrive after later ones. */
 export function findPending(stored: Stored, ctx: Context): Progress {
   const listed = textOf(stored.fields.checkpoints_seen);
@@ -84,7 +91,8 @@ export function findPending(stored: Stored, ctx: Context): Progress {
   const pending = listed === undefined ? unlisted.filter((record) => !wasSeen(record, stored, ctx)) : unlisted;
   const [oldest] = pending;
   const isNew = new Set(pending.map(({ id }) => id));
-  const others = oldest ? listCheckpoints(ctx, { since: oldest.written, isWanted: (id) => !isNew.has(id) }) : [];
+  const mayBeLate = oldest && (listed === undefined || !followsMark(oldest, stored, ctx));
+  const others = mayBeLate ? listCheckpoints(ctx, { since: oldest.written, isWanted: (id) => !isNew.has(id) }) : [];
   const overtaking = others.filter((record) => oldest && byTime(record, oldest) > 0);
   const newest = [...pending, ...overtaking].sort(byTime).at(-1);
   const absent = [...seen].filter((name) => !present.has(name)).slice(-MAX_ABSENT_SEEN);

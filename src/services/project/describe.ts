@@ -1,10 +1,8 @@
 // Gathers what there is to say of a folder. `remembered.ts` calls this when it has no result that still holds.
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { catchFailure } from "../../system/failure.ts";
-import type { FolderEntry } from "../../system/files.ts";
-import { foldersUnder } from "../../system/walk.ts";
 import type { Repository } from "../git/repository.ts";
 import { trackedUnder } from "../git/tracked.ts";
 import { type Choice, chooseCommands } from "./choose.ts";
@@ -15,53 +13,18 @@ import type { Facts } from "./facts.ts";
 import { formatOverview, type Overview, type Part } from "./format.ts";
 import { familyOf } from "./languages.ts";
 import { layoutLines } from "./layout.ts";
-import type { Asker, ProjectFiles } from "./project-files.ts";
+import type { ProjectFiles } from "./project-files.ts";
 import { readManifests } from "./read-manifests.ts";
 import { ROLES } from "./roles.ts";
-import { isForeignFolder, type Survey, surveyPaths } from "./survey.ts";
+import { type Survey, surveyPaths } from "./survey.ts";
 
 /** With more packages than this, only the commands that most of them share are given. */
 const MAX_PARTS = 3;
-const UNTRACKED_LIMITS = { maxDepth: 6, maxNames: 2000 };
 
 /** Undefined when git tracks nothing there, or cannot say. */
 export function surveyTracked(folder: string, repository: Repository, ctx: Context): Survey | undefined {
   const paths = catchFailure(() => trackedUnder(displayPath(folder, repository.workTree), repository, ctx));
   return paths?.length ? surveyPaths(paths) : undefined;
-}
-
-interface Walk {
-  survey: Survey;
-  opened: string[];
-}
-
-/** A source asks for the commands and for the layout, and one walk serves both. */
-const WALKS = new WeakMap<Context, Map<string, Walk>>();
-
-export function surveyUntracked(folder: string, ctx: Context, { dependOn, isCommitted }: Asker): Survey {
-  const walks = WALKS.getOrInsert(ctx, new Map());
-  const { survey, opened } = walks.getOrInsertComputed(`${!!isCommitted} ${folder}`, () =>
-    walk(folder, ctx, isCommitted),
-  );
-  for (const path of opened) dependOn?.("directory", path);
-  return survey;
-}
-
-function walk(folder: string, ctx: Context, isCommitted: Asker["isCommitted"]): Walk {
-  const opened: string[] = [];
-  const paths: string[] = [];
-  const skips = (entry: FolderEntry, way: string): boolean =>
-    entry.isDirectory() &&
-    (isForeignFolder(entry.name) ||
-      /^(?:target|build|obj)$/.test(entry.name) ||
-      isCommitted?.(join(folder, way, entry.name)) === false);
-  // The folders of a home are not the parts of one project.
-  const limits = folder === ctx.home ? { maxDepth: 0 } : UNTRACKED_LIMITS;
-  for (const { path, way, files } of foldersUnder(folder, { ...limits, skips, unreadable() {} })) {
-    opened.push(path);
-    for (const { name } of files) paths.push(way + name);
-  }
-  return { survey: surveyPaths(paths), opened };
 }
 
 type Reading = Omit<Part, "path">;

@@ -1,11 +1,12 @@
 import type { Context } from "../../core/context.ts";
 import type { Call } from "../../core/definitions.ts";
 import { findRepository } from "../git/repository.ts";
-import { overviewOf, surveyTracked, surveyUntracked } from "./describe.ts";
+import { overviewOf, surveyTracked } from "./describe.ts";
 import type { Facts, ProjectCommand } from "./facts.ts";
 import { ProjectFiles } from "./project-files.ts";
 import { readManifests } from "./read-manifests.ts";
 import { type Role, roleOfName } from "./roles.ts";
+import { walkUntracked } from "./untracked.ts";
 
 export type { ProjectCommand };
 
@@ -25,7 +26,7 @@ export function readProject(folder: string, ctx: Context, dependOn?: Call["depen
 /** The command that `@project` puts first for a role, such as "Setup", "Check" or "Test", to be run in `folder`. */
 export function commandFor(role: Role, folder: string, ctx: Context): string | undefined {
   const repository = findRepository(ctx, folder);
-  const survey = (repository && surveyTracked(folder, repository, ctx)) ?? surveyUntracked(folder, ctx, {});
+  const survey = (repository && surveyTracked(folder, repository, ctx)) ?? walkUntracked(folder, ctx, {}).survey;
   const { choices } = overviewOf(folder, survey, new ProjectFiles(ctx));
   const isRunnable = (command: string): boolean => !/<\w+>/.test(command);
   return choices.find((one) => one.role === role && !one.isForPackages && isRunnable(one.command))?.command;

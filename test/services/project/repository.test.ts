@@ -91,3 +91,20 @@ test("a conversation that starts in a package gets its commands too, with the ro
   expect(await start("apps/web/src")).toMatch(/pnpm run test.*## This package.*`apps\/web\/`.*pnpm run lint/s);
   expect(await start("test")).not.toContain("This package");
 });
+
+test("where git tracks nothing, the folders are walked again only once a name in them comes or goes", async () => {
+  const parts = Array.from({ length: 25 }, (_, n) => sources(`src/part${n}/deep`, "ts", 1));
+  const box = sandbox(Object.assign({ ".perseus/context.md": "" }, ...parts));
+  await box.sh("git init -q");
+  box.write({ "a.md": "@perseus\n@project\n" });
+  const render = async () => (await box.perseus(["render", "a.md"])).stdout;
+  await Bun.sleep(40);
+  expect(await render()).toContain("TypeScript");
+  const record = `~/.perseus/cache/project/${readdirSync(box.path("~/.perseus/cache/project"))[0]}`;
+  box.write({ [record]: box.read(record).replaceAll("TypeScript", "Remembered") });
+  expect(await render()).toContain("Remembered");
+  box.write(sources("src/part7/deep", "py", 40));
+  expect(await render()).toContain("Python, TypeScript");
+  rmSync(box.path("src/part7"), { recursive: true });
+  expect(await render()).not.toContain("Python");
+});

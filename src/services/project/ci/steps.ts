@@ -12,7 +12,7 @@ const MAX_LINES = 300;
 const MAX_ALIASED_TEXT = 64 * 1024 * 1024;
 const MAX_DEPTH = 4;
 
-const CHECKS_A_CHANGE = /^(?:push|pull_request|merge_group|workflow_call)$/;
+const CHECKING_EVENT = /\b(?:push|pull_request|merge_group|workflow_call)\b/;
 const OTHER_WORK =
   /(?<![a-z])(?:release|publish|deploy|nightly|docs?|pages|codeql|bench(?:marks?)?|fuzz|labeler|stale|update)(?![a-z])/i;
 const CHECKING = /(?<![a-z])(?:ci|tests?|lint)(?![a-z])/i;
@@ -49,7 +49,7 @@ function isOtherWork(name: string): boolean {
 function checksChanges({ on }: Table): boolean {
   const events = [...textsIn(on), ...Object.keys(tableAt(on))];
   const { tags, branches } = tableAt(on, "push");
-  return events.some((event) => CHECKS_A_CHANGE.test(event) && (event !== "push" || !tags || branches));
+  return events.some((event) => CHECKING_EVENT.test(event) && (event !== "push" || !tags || branches));
 }
 
 function withVariables(script: string, variables: Table): string {
@@ -83,6 +83,8 @@ function* stepsOfJob(
 }
 
 export function* githubSteps(text: string, file: string, action: (path: string) => Table): Generator<Step> {
+  // Many workflows only tend issues, and need not be parsed to tell.
+  if (!CHECKING_EVENT.test(text)) return;
   const workflow = yamlTable(text, file);
   if (!checksChanges(workflow)) return;
   for (const [name, value] of Object.entries(tableAt(workflow, "jobs"))) {
