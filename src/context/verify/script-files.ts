@@ -1,7 +1,7 @@
 // The files that define scripts and targets: what they define now, and what became of a name that they once had.
 import { tableAt } from "../../services/project/facts.ts";
 import { JUSTFILE_NAME, justRecipes, MAKEFILE_NAMES, makeTargets } from "../../services/project/recipes.ts";
-import { TASKFILE_NAME, taskfileTasks } from "../../services/project/task-files.ts";
+import { TASKFILE_NAME, taskfileTasks } from "../../services/project/taskfile.ts";
 import { type Checkout, parentOf } from "./checkout.ts";
 import type { Subject } from "./finding.ts";
 

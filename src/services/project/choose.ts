@@ -1,9 +1,11 @@
 // Which commands to give for each job: what CI runs, then the project's own entry points, then its tools' convention.
 import { type SimpleCommand, simpleCommands } from "./ci/shell.ts";
+import type { CiCommand } from "./ci/steps.ts";
 import { ships, type ToolUse, toolUse } from "./ci/tools.ts";
 import type { EntryPoints } from "./entry-points.ts";
 import type { Facts, ProjectCommand } from "./facts.ts";
 import type { Family } from "./languages.ts";
+import { needsSecretTest } from "./needs-secret.ts";
 import { type NamedRole, ROLES, type Role, roleOfName } from "./roles.ts";
 
 const MAX_OF_A_ROLE = 2;
@@ -164,12 +166,17 @@ function addsTo(first: Candidate, other: Candidate, entries: EntryPoints): boole
 export function chooseCommands(
   facts: readonly Facts[],
   entries: EntryPoints,
-  ci: readonly SimpleCommand[],
+  ci: readonly CiCommand[],
   families: readonly (Family | undefined)[],
 ): Choice[] {
   const lateness = ({ evidence, family }: Candidate): number =>
     EVIDENCE.indexOf(evidence) + (family && family !== families[0] ? EVIDENCE.length : 0);
-  const all = candidates(facts, entries, ci).filter(
+  const needsSecret = needsSecretTest(ci, entries);
+  const all = candidates(
+    facts,
+    entries,
+    ci.filter(({ secret }) => !secret),
+  ).filter(
     ({ family, role, evidence }) =>
       !family || families.includes(family) || (role === "Lint" && evidence === "named in CI"),
   );
@@ -179,7 +186,7 @@ export function chooseCommands(
     const weighed = distinct
       .filter((one, at) => at < MAX_WEIGHED || one.family !== distinct[at - 1]?.family)
       .slice(0, 2 * MAX_WEIGHED);
-    const safe = weighed.filter(({ entry }) => !entry || !entries.isUnsafe(entry));
+    const safe = weighed.filter(({ entry, command }) => !(entry && entries.isUnsafe(entry)) && !needsSecret(command));
     // `make typecheck` says more than the `make mypy` that it runs.
     const isWithin = (inner: Candidate): boolean =>
       safe.some(

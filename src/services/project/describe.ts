@@ -6,17 +6,18 @@ import { catchFailure } from "../../system/failure.ts";
 import type { Repository } from "../git/repository.ts";
 import { trackedUnder } from "../git/tracked.ts";
 import { type Choice, chooseCommands } from "./choose.ts";
-import type { SimpleCommand } from "./ci/shell.ts";
-import { ciCommands } from "./ci/steps.ts";
+import { type CiCommand, ciCommands } from "./ci/steps.ts";
 import { EntryPoints } from "./entry-points.ts";
 import type { Facts } from "./facts.ts";
 import { formatOverview, type Overview, type Part } from "./format.ts";
 import { familyOf } from "./languages.ts";
 import { layoutLines } from "./layout.ts";
+import { includedMiseTasks } from "./mise.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { readManifests } from "./read-manifests.ts";
 import { ROLES } from "./roles.ts";
 import { type Survey, surveyPaths } from "./survey.ts";
+import { warningLines } from "./warnings.ts";
 
 /** With more packages than this, only the commands that most of them share are given. */
 const MAX_PARTS = 3;
@@ -41,7 +42,7 @@ function languagesOf({ languages, scarce, packages }: Source, manifests: readonl
   return found.length > 0 ? found : declared;
 }
 
-function readFolder(folder: string, source: Source, ci: readonly SimpleCommand[], files: ProjectFiles): Reading {
+function readFolder(folder: string, source: Source, ci: readonly CiCommand[], files: ProjectFiles): Reading {
   const all = readManifests(files.folder(folder));
   const languages = languagesOf(source, all);
   // A manifest for a language that the project is not written in only brings tools, as for its documentation.
@@ -50,10 +51,10 @@ function readFolder(folder: string, source: Source, ci: readonly SimpleCommand[]
   const own = withManifest.filter((family) => written.includes(family));
   const families = [written[0], ...(own.length > 0 ? own : withManifest)];
   const place = displayPath(folder, files.ctx.workspace);
-  const here = ci.filter((simple) => simple.folder === place).map(({ words }) => ({ words, folder: "." }));
+  const here = ci.filter((simple) => simple.folder === place).map((simple) => ({ ...simple, folder: "." }));
   const entries = new EntryPoints(
     folder,
-    all.flatMap(({ commands = [] }) => commands),
+    [...all.flatMap(({ commands = [] }) => commands), ...includedMiseTasks(folder, all, files)],
     files,
   );
   const facts = all.filter(({ family }) => !family || families.includes(family));
@@ -102,5 +103,7 @@ export function overviewOf(folder: string, survey: Survey, files: ProjectFiles):
 }
 
 export function describe(view: "commands" | "layout", folder: string, survey: Survey, files: ProjectFiles): string[] {
-  return view === "layout" ? layoutLines(folder, survey, files) : formatOverview(overviewOf(folder, survey, files));
+  if (view === "layout") return layoutLines(folder, survey, files);
+  const overview = overviewOf(folder, survey, files);
+  return formatOverview(overview, warningLines([...files.problems]));
 }

@@ -3,12 +3,10 @@ import type { ArgsOf, Call, Resolved } from "../../core/definitions.ts";
 import { confinedPath } from "../../core/gates.ts";
 import { Failure } from "../../system/failure.ts";
 import { isFolder } from "../../system/files.ts";
-import { noteLine, warningLine } from "../../text/markdown.ts";
+import { noteLine } from "../../text/markdown.ts";
 import type { projectDirective } from "./feature.ts";
 import { describeProject } from "./remembered.ts";
-
-const MAX_PROBLEM_LENGTH = 300;
-const MAX_PROBLEMS = 5;
+import { warningLines } from "./warnings.ts";
 
 export function project({ path, layout }: ArgsOf<typeof projectDirective>, ctx: Context, call: Call): Resolved {
   const folder = path === undefined ? ctx.workspace : confinedPath(path, call.base, ctx);
@@ -17,6 +15,5 @@ export function project({ path, layout }: ArgsOf<typeof projectDirective>, ctx: 
   // A layout is true without the purpose that a broken manifest would have given.
   if (layout) return lines.join("\n") || noteLine("No folders of source found.");
   if (problems.length === 0) return lines.join("\n") || noteLine("No known manifest or build command found.");
-  const warnings = problems.slice(0, MAX_PROBLEMS).map((problem) => warningLine(problem.slice(0, MAX_PROBLEM_LENGTH)));
-  return { text: [...lines, ...warnings].join("\n"), status: "warning" };
+  return { text: [...lines, ...warningLines(problems)].join("\n"), status: "warning" };
 }

@@ -1,10 +1,12 @@
 // A folder's own named commands and scripts, and what each of them comes to run.
 import { join, posix } from "node:path";
+import { shellNeedsSecret } from "./ci/secrets.ts";
 import { type SimpleCommand, simpleCommands } from "./ci/shell.ts";
 import { ships, withoutLauncher } from "./ci/tools.ts";
 import type { ProjectCommand } from "./facts.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { roleOfName } from "./roles.ts";
+import { scriptCommand } from "./script-file.ts";
 
 const SCRIPT_FOLDERS = ["bin", "script", "scripts"];
 const SCRIPT_NAME = /^[\w-]+(?:\.(?:sh|bash))?$/;
@@ -12,7 +14,6 @@ const SCRIPT_PATH = /^(?:\.\/)?(?:\.?\w[\w.-]*\/)*[\w-]+(?:\.(?:sh|bash|py))?$/;
 const MAX_SCRIPTS = 60;
 const MAX_REACHED = 200;
 const MAX_LINES = 300;
-const SECRET_VARIABLE = /\$[{(]?(?!GITHUB_|CODECOV)\w*(?:TOKEN|SECRET|API_KEY|PASSWORD)\b/;
 
 /** How each runner is called. What follows are the names of its commands. */
 const CALLS: [runner: string, RegExp][] = [
@@ -70,15 +71,10 @@ export class EntryPoints {
   private script(path: string): ProjectCommand | undefined {
     const file = join(this.folder, path);
     if (!this.scripts.has(path) && this.scripts.size < MAX_SCRIPTS && this.files.has(file)) {
-      const read = (text: string): ProjectCommand | undefined => {
-        const [firstLine = ""] = text.split("\n", 1);
-        const isBare = !firstLine.startsWith("#!");
-        if (text.includes("\0") || (isBare && path.endsWith(".py"))) return undefined;
-        const command = isBare && path.endsWith("sh") ? `bash ${path}` : path.includes("/") ? path : `./${path}`;
-        const body = /^#!.*(?:python|ruby|node|php|perl)/.test(firstLine) ? "" : text;
-        return { name: posix.parse(path).name, command, source: "script", runner: "script", body };
-      };
-      this.scripts.set(path, this.files.readIfUsable(file, read));
+      this.scripts.set(
+        path,
+        this.files.readIfUsable(file, (text) => scriptCommand(path, text)),
+      );
     }
     return this.scripts.get(path);
   }
@@ -140,7 +136,7 @@ export class EntryPoints {
   isUnsafe(command: ProjectCommand): boolean {
     const { named, others } = this.reachOf(command);
     const isRisky = ({ name, runner, body = "" }: ProjectCommand): boolean =>
-      (runner === "script" ? ships([name]) : SECRET_VARIABLE.test(body)) || /(?:^|[-_:])(?:deploy|publish)$/.test(name);
+      (runner === "script" ? ships([name]) : shellNeedsSecret(body)) || /(?:^|[-_:])(?:deploy|publish)$/.test(name);
     return [...named].some(isRisky) || others.some(({ words }) => ships(words));
   }
 }

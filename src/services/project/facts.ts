@@ -33,6 +33,8 @@ export interface Facts {
   requires?: string[];
   workspaces?: string[];
   commands?: ProjectCommand[];
+  /** The files and folders that hold more of mise's tasks, in place of the usual ones. */
+  miseIncludes?: string[];
   /** The commands of the toolchain, and of tools that the project configures or depends on. */
   toolCommands?: ToolCommand[];
 }

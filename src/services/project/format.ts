@@ -77,8 +77,9 @@ function overviewLines({ languages, facts, choices, parts }: Overview, detail: (
   ];
 }
 
-export function formatOverview(overview: Overview): string[] {
-  const fits = (lines: string[]): boolean => Buffer.byteLength(lines.join("\n")) <= MAX_BYTES;
+/** It leaves room for the `warnings` that will follow it. */
+export function formatOverview(overview: Overview, warnings: readonly string[]): string[] {
+  const fits = (lines: string[]): boolean => Buffer.byteLength([...lines, ...warnings].join("\n")) <= MAX_BYTES;
   const versions = DETAIL.map((detail) => overviewLines(overview, detail));
   const lines = versions.find(fits) ?? versions.at(-1) ?? [];
   let count = lines.length;

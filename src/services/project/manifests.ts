@@ -6,7 +6,7 @@ export const PACKAGE_MANIFEST =
   /^(?:(?:package|composer)\.json|deno\.jsonc?|go\.mod|(?:cargo|pyproject)\.toml|setup\.py|requirements\.txt|gemfile|pom\.xml|build\.gradle(?:\.kts)?|mix\.exs|package\.swift|pubspec\.yaml|build\.zig|.+\.(?:gemspec|[cf]sproj))$/i;
 
 const OTHER_MANIFEST =
-  /^(?:\.?justfile|(?:gnu)?makefile|(?:pip|rake)file|taskfile(?:\.dist)?\.ya?ml|(?:pnpm-workspace|\.pre-commit-config)\.yaml|go\.work|(?:\.?mise|rust-toolchain|tasks|tox)\.toml|tox\.ini|noxfile\.py|requirements-dev\.txt|\.nvmrc|\.(?:node-|python-|ruby-|bazel)version|settings\.gradle(?:\.kts)?|global\.json|.+\.slnx?|build\.zig\.zon|cmakelists\.txt|meson\.build|module\.bazel|workspace(?:\.bazel)?)$/i;
+  /^(?:\.?justfile|(?:gnu)?makefile|(?:pip|rake)file|taskfile(?:\.dist)?\.ya?ml|(?:pnpm-workspace|\.pre-commit-config)\.yaml|go\.work|(?:\.?mise|rust-toolchain|tox)\.toml|tox\.ini|noxfile\.py|requirements-dev\.txt|\.nvmrc|\.(?:node-|python-|ruby-|bazel)version|settings\.gradle(?:\.kts)?|global\.json|.+\.slnx?|build\.zig\.zon|cmakelists\.txt|cmakepresets\.json|meson\.build|module\.bazel|workspace(?:\.bazel)?)$/i;
 
 export const GRADLE_CATALOGUE = "gradle/libs.versions.toml";
 

@@ -12,8 +12,9 @@ import { rubyFacts } from "./ecosystems/ruby.ts";
 import { rustFacts } from "./ecosystems/rust.ts";
 import { swiftFacts } from "./ecosystems/swift.ts";
 import { type Facts, type ManifestFolder, type ProjectCommand, tomlTable, when } from "./facts.ts";
+import { miseFacts } from "./mise.ts";
 import { JUSTFILE_NAME, justRecipes, MAKEFILE_NAMES, makeTargets } from "./recipes.ts";
-import { miseFacts, TASKFILE_NAME, taskfileTasks } from "./task-files.ts";
+import { TASKFILE_NAME, taskfileTasks } from "./taskfile.ts";
 
 type Reader = (text: string, around: ManifestFolder, name: string) => Facts;
 

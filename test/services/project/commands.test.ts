@@ -10,6 +10,7 @@ const CI = ".github/workflows/ci.yml";
 const workflow = (steps, more = {}) =>
   JSON.stringify({ on: "push", jobs: { check: { steps: steps.map((run) => (run.at ? { run } : run)) } }, ...more });
 const npm = (scripts) => JSON.stringify({ scripts });
+const secret = (name) => ["$", `{{ secrets.${name} }}`].join("");
 const GO = { "go.mod": "module x" };
 const UV = { "uv.lock": "", "pyproject.toml": '[dependency-groups]\ndev = ["pytest", "ruff", "black"]' };
 const sources = (folder, extension, count = 3) =>
@@ -158,13 +159,92 @@ test.each([
     "steps with a secret, in another folder or for a tag",
     {
       ...GO,
-      [CI]: workflow([
-        { run: "go test -tags live ./...", env: { KEY: ["$", "{{ secrets.KEY }}"].join("") } },
-        "cd tools && go vet ./...",
-      ]),
+      [CI]: workflow([{ run: "go test -tags live ./...", env: { KEY: secret("KEY") } }, "cd tools && go vet ./..."]),
       ".github/workflows/tag.yml": workflow(["go build ./cmd/x"], { on: { push: { tags: ["v*"] } } }),
     },
     { Test: "`go test ./...` (go.mod)", Lint: undefined, Build: "`go build ./...` (go.mod)" },
+  ],
+  [
+    "a script that CI runs only with a secret, and what calls it",
+    {
+      "package.json": npm({ test: "jest", "test:unit": "jest unit", check: "npm test", build: "tsc" }),
+      [CI]: workflow([
+        { run: "npm test", env: { KEY: secret("STRIPE_KEY") } },
+        { run: "npm run build", env: { KEY: secret("STRIPE_KEY") } },
+        "npm run build",
+      ]),
+    },
+    { Test: "`npm run test:unit` (package.json)", Check: undefined, Build: "`npm run build` (CI)" },
+  ],
+  [
+    "a secret of the whole workflow, which is for its tests",
+    { ...UV, [CI]: workflow(["uv sync", "uv run pytest -v"], { env: { KEY: secret("STRIPE_KEY") } }) },
+    { Test: undefined, Setup: "`uv sync` (pyproject.toml)" },
+  ],
+  [
+    "secrets for a report, or with a stand-in",
+    {
+      "package.json": npm({ test: "jest" }),
+      [CI]: workflow([
+        { run: "npm test", env: { CODECOV_TOKEN: secret("A"), B: secret("SONAR_TOKEN"), C: secret("KEY || 'none'") } },
+      ]),
+    },
+    { Test: "`npm run test` (CI)" },
+  ],
+  [
+    "mise's file tasks",
+    {
+      ".mise/tasks/test/_default": "#!/bin/sh\ngo test ./...",
+      "mise-tasks/lint.sh": '#!/bin/sh\n#MISE description="Vet"\n#MISE sources=[\ngo vet ./...',
+      "mise-tasks/format": "#!/bin/sh\n#MISE hide=true",
+      "mise-tasks/build": '#!/bin/sh\n#MISE depends=["up"]',
+      "mise-tasks/up": "#!/bin/sh\ndocker push x",
+    },
+    { Test: "`mise run test` (mise)", Lint: "`mise run lint` (mise)", Format: undefined, Build: undefined },
+  ],
+  [
+    "the tasks that mise is told to include",
+    {
+      "mise.toml": 'task_config.includes = ["dev/jobs.toml"]',
+      "dev/jobs.toml": 'test = "x"',
+      "mise-tasks/lint": "#!/bin/sh",
+    },
+    { Test: "`mise run test` (jobs.toml)", Lint: undefined },
+  ],
+  [
+    "CMake presets",
+    {
+      "CMakeLists.txt": "project(x)\nenable_testing()",
+      "CMakePresets.json": JSON.stringify({
+        configurePresets: [
+          { name: "default", hidden: true, binaryDir: ["$", "{sourceDir}/out/$", "{presetName}"].join("") },
+          { name: "dev-windows", inherits: "default", condition: { type: "equals" } },
+          { name: "release", inherits: "default" },
+          { name: "debug", inherits: ["default", "debug"] },
+        ],
+        testPresets: [{ name: "unit", configurePreset: "debug" }],
+      }),
+    },
+    {
+      Setup: "`cmake --preset debug` (CMakeLists.txt)",
+      Build: "`cmake --build out/debug` (CMakeLists.txt)",
+      Test: "`ctest --preset unit` (CMakeLists.txt)",
+    },
+  ],
+  [
+    "a reusable workflow, whose folder is an input",
+    {
+      ...GO,
+      [CI]: workflow([{ run: "go test -race ./...", "working-directory": ["$", "{{ inputs.in-folder }}"].join("") }], {
+        on: { workflow_call: { inputs: { "in-folder": { default: "." } } } },
+      }),
+    },
+    { Test: "`go test -race ./...` (CI)" },
+  ],
+  [
+    "a step that only prepares a tool",
+    { "mix.exs": "", [CI]: workflow(["mix dialyzer --plt", "mix dialyzer --halt-exit-status"]) },
+    { Typecheck: "`mix dialyzer --halt-exit-status` (CI)" },
   ],
   [
     "commands that publish, however far down",
@@ -232,6 +312,16 @@ test("a root with only a frontend and a backend describes both", async () => {
 test("a broken workflow is named with its line, and the rest shows", async () => {
   const { stdout } = await sandbox({ ...GO, [CI]: "on: push\njobs: [" }).render("@project\n");
   expect(stdout).toMatch(/go test[\s\S]*⚠ \.github\/workflows\/ci\.yml is left out: .*2/);
+});
+
+test("warnings count toward the 1,200 bytes", async () => {
+  const scripts = Object.fromEntries(["build", "test", "lint"].map((name) => [`${name}:${"x".repeat(70)}`, "x"]));
+  const { stdout } = await sandbox({
+    ...Object.fromEntries([..."abc"].map((name) => [`${name}/package.json`, npm(scripts)])),
+    ...Object.fromEntries([..."abcde"].map((name) => [`.github/workflows/${name}${"é".repeat(60)}.yml`, "jobs: ["])),
+  }).render("@project\n");
+  expect(Buffer.byteLength(stdout)).toBeLessThan(1200);
+  expect(stdout).toMatch(/npm run build[\s\S]*⚠ \.github[\s\S]*⚠ … and 2 more\n$/);
 });
 
 test("it stays under 1,200 bytes, and cuts no command short", async () => {

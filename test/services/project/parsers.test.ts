@@ -8,7 +8,7 @@ import { rakeTasks } from "../../../src/services/project/ecosystems/ruby.ts";
 import { openingOf } from "../../../src/services/project/layout.ts";
 import { readManifests } from "../../../src/services/project/read-manifests.ts";
 import { surveyPaths } from "../../../src/services/project/survey.ts";
-import { taskfileTasks } from "../../../src/services/project/task-files.ts";
+import { taskfileTasks } from "../../../src/services/project/taskfile.ts";
 import { forAll, textFrom } from "../../support/properties.ts";
 
 const word = fc.constantFrom("go", "test", "./...", "'a; b'", '"c && d"', "a#b", "x=1");

@@ -1,8 +1,9 @@
-// The commands that GitHub Actions and GitLab CI run to check a change. Releases and steps with secrets are left out.
+// The commands that GitHub Actions and GitLab CI run to check a change. Releases are left out.
 import { join } from "node:path";
 import { parseYaml } from "../../../text/yaml.ts";
 import { type Table, tableAt, textsIn } from "../facts.ts";
 import type { ProjectFiles } from "../project-files.ts";
+import { workflowNeedsSecret } from "./secrets.ts";
 import { folderAt, MAX_SCRIPT_LENGTH, type SimpleCommand, simpleCommands } from "./shell.ts";
 
 const MAX_FILES = 60;
@@ -16,8 +17,6 @@ const CHECKING_EVENT = /\b(?:push|pull_request|merge_group|workflow_call)\b/;
 const OTHER_WORK =
   /(?<![a-z])(?:release|publish|deploy|nightly|docs?|pages|codeql|bench(?:marks?)?|fuzz|labeler|stale|update)(?![a-z])/i;
 const CHECKING = /(?<![a-z])(?:ci|tests?|lint)(?![a-z])/i;
-/** A secret for a cache or a report of coverage is not one that the command needs. */
-const SECRET = /\bsecrets\.(?!GITHUB_TOKEN|\w*(?:CODECOV|COVERALLS|TURBO|NX_|CACHE|DEVELOCITY|GRADLE))/i;
 /** Actions that stand for a command. */
 const ACTIONS: [RegExp, string][] = [
   [/^golangci\/golangci-lint-action@/, "golangci-lint run"],
@@ -25,9 +24,13 @@ const ACTIONS: [RegExp, string][] = [
   [/^j178\/prek-action@/, "prek run --all-files"],
 ];
 
-interface Step {
+export interface CiCommand extends SimpleCommand {
+  /** It runs with a secret, which was given to its own step or to its whole job. */
+  secret?: "step" | "job";
+}
+
+interface Step extends Omit<CiCommand, "words"> {
   script: string;
-  folder: string;
 }
 
 /** Only text is taken from these files, so the runtime's quicker parser will do. The library explains a mistake. */
@@ -55,10 +58,14 @@ function checksChanges({ on }: Table): boolean {
 function withVariables(script: string, variables: Table): string {
   return script
     .slice(0, MAX_SCRIPT_LENGTH)
-    .replace(/\$\{\{ *env\.(\w+) *\}\}|\$\{(\w+)\}|\$(\w+)/g, (written, ...names) => {
+    .replace(/\$\{\{ *(?:env|inputs)\.([\w-]+) *\}\}|\$\{(\w+)\}|\$(\w+)/g, (written, ...names) => {
       const value = variables[names[0] ?? names[1] ?? names[2]];
       return typeof value === "string" && value.length < 200 ? value : written;
     });
+}
+
+function holdsSecret(variables: unknown): boolean {
+  return Object.entries(tableAt(variables)).some(([name, value]) => workflowNeedsSecret(value, name));
 }
 
 function* stepsOfJob(
@@ -75,10 +82,18 @@ function* stepsOfJob(
     // Actions that retry a command, or run it under a display, take it as an input.
     const script = textsIn([step.run, inputs.command, inputs.run, ACTIONS.find(([name]) => name.test(uses))?.[1]])[0];
     const [place = folder] = textsIn([step["working-directory"], inputs["working-directory"]]);
-    if (textsIn([script, ...Object.values(variables)]).some((text) => SECRET.test(text))) yield { script: "", folder };
-    else if (uses.startsWith("./") && depth === 0)
-      yield* stepsOfJob(tableAt(action(uses), "runs").steps, job, ".", action, 1);
-    else yield { script: withVariables(script ?? "", variables), folder: folderAt(".", place) };
+    const isOwn =
+      workflowNeedsSecret(script) || holdsSecret(step.env) || (uses.startsWith("./") && holdsSecret(inputs));
+    const secret = isOwn ? "step" : holdsSecret(job.env) ? "job" : undefined;
+    if (uses.startsWith("./") && depth === 0) {
+      for (const inner of stepsOfJob(tableAt(action(uses), "runs").steps, job, ".", action, 1))
+        yield { ...inner, secret: inner.secret ?? (secret && "job") };
+    } else
+      yield {
+        script: withVariables(script ?? "", variables),
+        folder: folderAt(".", withVariables(place, variables)),
+        secret,
+      };
   }
 }
 
@@ -87,11 +102,18 @@ export function* githubSteps(text: string, file: string, action: (path: string) 
   if (!CHECKING_EVENT.test(text)) return;
   const workflow = yamlTable(text, file);
   if (!checksChanges(workflow)) return;
+  const inputs = Object.entries(tableAt(workflow, "on", "workflow_call", "inputs"));
+  const defaults = Object.fromEntries(inputs.map(([name, input]) => [name, tableAt(input).default]));
   for (const [name, value] of Object.entries(tableAt(workflow, "jobs"))) {
     const job = tableAt(value);
     if (job.environment || isOtherWork(name)) continue;
     const [folder = "."] = textsIn([job, workflow].map((one) => tableAt(one, "defaults", "run")["working-directory"]));
-    yield* stepsOfJob(job.steps, { env: { ...tableAt(workflow, "env"), ...tableAt(job, "env") } }, folder, action);
+    yield* stepsOfJob(
+      job.steps,
+      { env: { ...defaults, ...tableAt(workflow, "env"), ...tableAt(job, "env") } },
+      folder,
+      action,
+    );
   }
 }
 
@@ -112,7 +134,7 @@ export function* gitlabSteps(pipeline: Table): Generator<Step> {
   };
   for (const name of Object.keys(pipeline).filter((key) => !key.startsWith("."))) {
     const job = extended(name, 0);
-    const isLeftOut = job.environment || job.release || job.secrets || job.id_tokens || job.when === "manual";
+    const isLeftOut = job.environment || job.release || job.when === "manual";
     if (!job.script || isLeftOut || textsIn([name, job.stage]).some(isOtherWork)) continue;
     const before = job.before_script ?? tableAt(pipeline, "default").before_script ?? pipeline.before_script;
     const script = [...lines(before, 0), ...lines(job.script, 0)]
@@ -122,6 +144,7 @@ export function* gitlabSteps(pipeline: Table): Generator<Step> {
     yield {
       script: withVariables(script, { ...tableAt(pipeline, "variables"), ...tableAt(job, "variables") }),
       folder: ".",
+      secret: job.secrets || job.id_tokens ? "job" : undefined,
     };
   }
 }
@@ -144,7 +167,7 @@ function bounded(steps: Iterable<Step>): Step[] {
   return kept;
 }
 
-export function ciCommands(files: ProjectFiles): SimpleCommand[] {
+export function ciCommands(files: ProjectFiles): CiCommand[] {
   const root = files.ctx.workspace;
   const tables = new Map<string, Table | undefined>();
   const table = (path: string): Table | undefined => {
@@ -164,6 +187,8 @@ export function ciCommands(files: ProjectFiles): SimpleCommand[] {
       .flatMap((name) => files.read(join(folder, name), (text) => bounded(githubSteps(text, name, action))) ?? []),
     ...bounded(gitlabSteps(gitlabPipeline(table))),
   ];
-  const distinct = new Map(steps.map((step) => [`${step.folder}\n${step.script}`, step]));
-  return bounded(distinct.values()).flatMap(({ script, folder }) => simpleCommands(script, folder));
+  const distinct = new Map(steps.map((step) => [`${step.secret} ${step.folder}\n${step.script}`, step]));
+  return bounded(distinct.values()).flatMap(({ script, folder, secret }) =>
+    simpleCommands(script, folder).map((simple) => ({ ...simple, secret })),
+  );
 }

@@ -67,7 +67,12 @@ const TOOLS: Partial<Record<Family | "any", Partial<Record<Role, RegExp>>>> = {
     Lint: /^mix credo(?: |$)/,
     Typecheck: /^mix dialyzer(?: |$)/,
   },
-  swift: { Build: /^swift build(?: |$)/, Test: /^swift test(?: |$)/, Lint: /^swiftlint(?: |$)/ },
+  swift: {
+    Build: /^swift build(?: |$)/,
+    Test: /^swift test(?: |$)/,
+    Format: /^swiftformat /,
+    Lint: /^swiftlint(?: |$)/,
+  },
   dart: {
     Setup: /^(?:dart|flutter) pub get$/,
     Test: /^(?:dart|flutter) test(?: |$)/,
@@ -88,16 +93,16 @@ const EVERY_PACKAGE =
   /^(?:pnpm (?:-r|--recursive)(?: run)?|(?:(?:pnpm|yarn|bun) )?(?:turbo(?: run)?|lerna run|nx run-many -t)) ([\w:-]+)$/;
 /** Flags that pick one part or one configuration of the project. */
 const NARROWING =
-  /^(?:-p|-pl|-k|-m|-run|-bench|-fuzz|-c|-Z|-P\w\S*|-Dtest|--(?:package|projects?|filter|select|target|features|no-default-features|manifest-path|examples?|doc|lib|test|bin|benches|group|only|only-dev|only-group|platform|no-run|testsuite|release|no-dev|production|prod|shard))(?:=|$)/;
+  /^(?:-p|-pl|-k|-m|-run|-bench|-fuzz|-c|-Z|-P\w\S*|-Dtest|--(?:package|projects?|filter|select|target|features|no-default-features|manifest-path|examples?|doc|lib|test|bin|benches|group|only|only-dev|only-group|platform|no-run|testsuite|release|no-dev|production|prod|shard|plt))(?:=|$)/;
 /** Flags for logs, reports and the state of a build machine. */
 const FOR_MACHINES =
-  /^(?:-[vqBV]+|-ntp|-Werror|--(?:verbose|quiet|batch-mode|no-transfer-progress|show-version|no-(?:daemon|default-groups|progress|interaction|sync|build|restore|ansi|cache|audit|fund)|nologo|stacktrace|scan|info|ansi|ci|frozen(?:-lockfile)?|immutable|locked|prefer-(?:offline|dist)|show-diff-on-failure|coverage|cov|cover|enable-code-coverage)|-cover)$/;
+  /^(?:-[vqBV]+|-ntp|-Werror|--(?:verbose|quiet|batch-mode|no-transfer-progress|show-version|no-(?:daemon|default-groups|progress|interaction|sync|build|restore|ansi|cache|audit|fund|plugins|scripts)|nologo|stacktrace|scan|info|ansi|ci|frozen(?:-lockfile)?|immutable|locked(?:-mode)?|prefer-(?:offline|dist)|show-diff-on-failure|coverage|cov|cover|enable-code-coverage)|-cover)$/;
 const FOR_MACHINES_WITH_VALUE =
   /^--?(?:cov[\w.-]+|cov(?==)|junit[\w-]*|log[\w-]+|reporters?|(?:output|error|message|out)-format|format|colou?rs?|console|verbosity|collect|results-directory|durations|python|refresh-package)(?:=|$)/;
 const TAKES_NO_VALUE = /^(?:--|-race|--(?:workspace|all\S*|no-\S+|release|dev|lib|tests|strict|parallel))$/;
 /** What turns a formatter into a check, and what stands in its place to make it write. */
 const ONLY_CHECKS =
-  /^(?:--(?:check|check-formatted|diff|dry-run|verify-no-changes|test|set-exit-if-changed|list-different|output=none)|-[lcd])$/;
+  /^(?:--(?:check|check-formatted|diff|dry-run|verify-no-changes|test|set-exit-if-changed|list-different|lint|output=none)|-[lcd])$/;
 const WRITING: [RegExp, string][] = [
   [/\b(prettier|biome format)(?!.*--write)/, "$1 --write"],
   [/\b(gofmt|gofumpt)(?!.* -w)/, "$1 -w"],
@@ -115,6 +120,8 @@ export interface ToolUse {
   /** The program, which tells two linters apart. */
   tool: string;
   command: string;
+  /** The command from the tool's own name on. */
+  bare: string;
   isLaunched: boolean;
   /** It does the job for only a part of the project, or with arguments that are worked out on the way. */
   isPartial: boolean;
@@ -166,7 +173,8 @@ export function toolUse(words: readonly string[]): ToolUse | undefined {
   const found = /\s--(?:version|help)\b/.test(line) ? undefined : findTool(line);
   if (!found) return undefined;
   const command = asTyped(words, found.role);
-  const [tool = "", ...rest] = withoutLauncher(command.split(" ")).split(" ");
+  const bare = withoutLauncher(command.split(" "));
+  const [tool = "", ...rest] = bare.split(" ");
   const narrows = (word: string): boolean => NARROWING.test(word) && !(found.role === "Setup" && word === "--group");
   // The files to work on were computed, and nothing stands in for them.
   const lostItsFiles = /^["']?\$/.test(words.at(-1) ?? "") && found.role !== "Setup" && !words.at(-2)?.startsWith("-");
@@ -177,8 +185,8 @@ export function toolUse(words: readonly string[]): ToolUse | undefined {
     (found.role === "Build" && rest.includes("--profile")) ||
     lostItsFiles ||
     command.length > 80 ||
-    !findTool([tool, ...rest].join(" "));
-  return { ...found, tool, command, isLaunched: words[0] !== tool, isPartial };
+    !findTool(bare);
+  return { ...found, tool, command, bare, isLaunched: words[0] !== tool, isPartial };
 }
 
 const SHIPPING_WORD = /^(?:[\w:-]+:)?(?:deploy|publish|release|upload|push)(?:[:A-Z_-].*)?$/;

@@ -10,6 +10,8 @@ const MAVEN_PLUGINS: [artifact: string, Role, goal: string][] = [
   ["formatter-maven-plugin", "Format", "formatter:format"],
   ["maven-checkstyle-plugin", "Lint", "checkstyle:check"],
 ];
+/** The modules that it depends on have to be built too, and they have no such test. */
+const IN_ONE_MODULE = " -pl <module> -am -Dsurefire.failIfNoSpecifiedTests=false";
 const GRADLE_PLUGINS: [mention: RegExp, Role, task: string][] = [
   [/spotless/, "Format", "spotlessApply"],
   [/jlleitschuh|plugins\.ktlint/, "Format", "ktlintFormat"],
@@ -45,7 +47,7 @@ export function mavenFacts(text: string, around: ManifestFolder): Facts {
     toolCommands: [
       ["Build", `${mvn} package -DskipTests`],
       ["Test", `${mvn} test`],
-      ["One test", `${mvn} test${project.modules ? " -pl <module>" : ""} -Dtest=<class>`],
+      ["One test", `${mvn} test -Dtest=<class>${project.modules ? IN_ONE_MODULE : ""}`],
       ...MAVEN_PLUGINS.flatMap(([artifact, role, goal]) => when(plugins.includes(artifact), role, `${mvn} ${goal}`)),
     ],
   };

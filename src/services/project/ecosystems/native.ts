@@ -1,5 +1,12 @@
 // CMake, Meson, Bazel and Zig. Their build files are programs, so these go by what they mention.
 import { type Facts, type ManifestFolder, pinnedVersion, requirement, when } from "../facts.ts";
+import { type CmakeCommands, presetCommands } from "./cmake-presets.ts";
+
+const WITHOUT_PRESETS: CmakeCommands = {
+  configure: "cmake -S . -B build",
+  build: "cmake --build build",
+  test: "ctest --test-dir build",
+};
 
 function withoutComments(text: string): string {
   return text.replace(/^[ \t]*(?:#|\/\/).*/gm, "");
@@ -16,16 +23,17 @@ export function cmakeFacts(text: string, around: ManifestFolder, name: string): 
   if (project === undefined && isPart(name, around)) return {};
   const oldest = /cmake_minimum_required[ \t]*\(\s*VERSION\s+(\d+(?:\.\d+)*)/i.exec(code)?.[1];
   const hasTests = /enable_testing|include[ \t]*\( *CTest/i.test(code);
+  const { configure, build, test } = around.read("CMakePresets.json", presetCommands) ?? WITHOUT_PRESETS;
   return {
     family: "c",
     languages: [/\sC\b/.test(project ?? "") && !project?.includes("CXX") ? "C" : "C++"],
     purpose: /DESCRIPTION\s+"([^"]+)/.exec(project ?? "")?.[1],
     requires: requirement("CMake", oldest && `>=${oldest}`),
     toolCommands: [
-      ["Setup", "cmake -S . -B build"],
-      ["Build", "cmake --build build"],
-      ...when(hasTests, "Test", "ctest --test-dir build"),
-      ...when(hasTests, "One test", "ctest --test-dir build -R <name>"),
+      ["Setup", configure],
+      ["Build", build],
+      ...when(hasTests, "Test", test),
+      ...when(hasTests, "One test", `${test} -R <name>`),
       ...when(around.has(".clang-format"), "Format", "clang-format -i <file>"),
     ],
   };

@@ -43,7 +43,7 @@ export function rubyFacts(gemfile: string, around: ManifestFolder): Facts {
   const usesMinitest = around.has("test") && (gems.has("minitest") || gems.has("test-unit"));
   const usesRubocop = around.has(".rubocop.yml") || gems.has("rubocop");
   const usesStandard = around.has(".standard.yml") || gems.has("standard");
-  const oldest = /required_ruby_version *= *["']([^"'\n]+)/.exec(spec)?.[1];
+  const oldest = /required_ruby_version *= *(?:Gem::Requirement\.new\(|\[)?["']([^"'\n]+)/.exec(spec)?.[1];
   return {
     family: "ruby",
     languages: ["Ruby"],
