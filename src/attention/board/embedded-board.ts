@@ -85,7 +85,8 @@ export class EmbeddedBoard implements Board {
       if (!status || !from.includes(status)) return false;
       this.database
         .query(`UPDATE cards SET status = ?2, result = coalesce(?3, result),
-             started_at = iif(?2 = 'running', ?4, started_at), completed_at = iif(?2 = 'done', ?4, completed_at)
+             started_at = iif(?2 = 'running', ?4, started_at),
+             completed_at = CASE ?2 WHEN 'done' THEN ?4 WHEN 'blocked' THEN NULL ELSE completed_at END
            WHERE id = ?1 AND status != ?2`)
         .run(id, to ?? status, result ?? null, this.seconds());
       this.record(id, comments);

@@ -1,16 +1,21 @@
 import { Failure } from "../../system/failure.ts";
 import { WAITING } from "../board/board.ts";
 import { fateOf } from "../board/fate.ts";
-import type { CardRecord } from "../board/record.ts";
+import { type CardRecord, isMarker } from "../board/record.ts";
 import { withdrawVoidProposals } from "../policy/void-proposals.ts";
 import { type Acted, acted } from "./decisions.ts";
 import { commentsFor, getRecord, type Inbox } from "./store.ts";
-import { CANCELLED_MARKER, stamp, WAIT_CLASS } from "./vocabulary.ts";
+import { CANCELLED_MARKER, GATE_CLASS, RUN_MARKER, stamp, WAIT_CLASS } from "./vocabulary.ts";
+
+/** A task's gate is done as soon as it is approved, though `agora run` may come for it much later. */
+function isUnusedGate({ task, card, events }: CardRecord): boolean {
+  return task.status === "done" && card?.class === GATE_CLASS && !events.some((event) => isMarker(event, RUN_MARKER));
+}
 
 /** Why the card cannot be brought back to the inbox, if that is so. */
 export function cancelRefusal({ board }: Inbox, record: CardRecord): string | undefined {
   const { status, completed_at } = record.task;
-  if (status === "ready") return undefined;
+  if (status === "ready" || (board.kind === "embedded" && isUnusedGate(record))) return undefined;
   if (status === "running") return "a worker has started it";
   if (completed_at || status === "done") return "it is done";
   if (status !== "archived") return `it is ${status}`;

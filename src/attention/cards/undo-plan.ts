@@ -1,7 +1,7 @@
 import { oneLine } from "../../text/markdown.ts";
 import { approvalOf, eventsOf, optionOf, outcomeOf, type ValidRecord, verdictOf } from "../board/record.ts";
 import type { Card, Option } from "./schemas.ts";
-import { APPLY_ACTOR, PERSON_VIA, stamp, trueReversibility } from "./vocabulary.ts";
+import { APPLY_ACTOR, GATE_CLASS, PERSON_VIA, stamp, trueReversibility } from "./vocabulary.ts";
 
 export type UndoKind = "reverse" | "correct" | "corrective_card";
 
@@ -76,6 +76,7 @@ function accountOf(record: ValidRecord, executed: Option): string {
 /** How a card's run can be undone or corrected, or why it cannot. */
 export function planUndo(record: ValidRecord, now: number): UndoPlan {
   const { task, card } = record;
+  if (card.class === GATE_CLASS) return { kind: undefined, reason: "it only records an approval for `agora run`" };
   const executed = executedOption(record);
   if (!executed) return { kind: undefined, reason: "it has not run" };
   if (executed.reversibility === "read_only")

@@ -1,9 +1,9 @@
 import type { Context } from "../../core/context.ts";
 import { runWords } from "../../core/shell.ts";
+import { gistOfError } from "../../services/workers/reply.ts";
 import { configuredProgram } from "../../services/workers/store.ts";
 import { Failure } from "../../system/failure.ts";
 import type { Environment } from "../../system/host.ts";
-import { oneLine } from "../../text/markdown.ts";
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
@@ -13,23 +13,6 @@ export const CUT_SHORT = "ETIMEDOUT";
 /** 255 is left out: ssh and many scripts exit with it. */
 export function wasSignalled(exitCode: number): boolean {
   return exitCode > 128 && exitCode < 255;
-}
-
-const MAX_GIST_LENGTH = 300;
-/** Stack frames, and what runtimes print around them. */
-const TRACE_LINE = /^\s+(?:at |File "|from \S+:\d)|^[\s^~]*$|^(?:Node\.js|Bun) v\d/;
-const ERROR_LINE = /^(?:[\w.]*(?:error|exception)|fatal|panic)\b/i;
-
-/** What went wrong, from a program's error output. Node prints that before its stack, and Python after. */
-export function gistOfError(output: string): string {
-  const lines = Bun.stripANSI(output.slice(-65_536))
-    .split(/\r?\n/)
-    .filter((line) => !TRACE_LINE.test(line));
-  const start = lines.findLastIndex((line) => ERROR_LINE.test(line));
-  if (start >= 0) return oneLine(lines.slice(start).join(" "), MAX_GIST_LENGTH);
-  const text = oneLine(lines.join(" "));
-  const half = MAX_GIST_LENGTH / 2;
-  return text.length > MAX_GIST_LENGTH ? `${text.slice(0, half)} … ${text.slice(-half)}`.toWellFormed() : text;
 }
 
 export interface ProgramCall {

@@ -2,7 +2,7 @@
 // so a running card whose lock is free has crashed.
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { readReply } from "../../services/workers/reply.ts";
+import { gistOfError, readReply } from "../../services/workers/reply.ts";
 import { runWorker, type WorkOrder } from "../../services/workers/store.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { removeFile } from "../../system/writes.ts";
@@ -15,7 +15,6 @@ import { claimCard, finishRun, flagForReview, type Grant, mayRun, type Result } 
 import { getRecord, type Inbox, listRecords } from "../cards/store.ts";
 import { NOT_RUN, URGENCIES } from "../cards/vocabulary.ts";
 import { onBranch, siteFor } from "./card-branch.ts";
-import { gistOfError } from "./programs.ts";
 import { briefFor, inWorktree, REPORTING } from "./prompt.ts";
 import { mayRunHere } from "./scope.ts";
 

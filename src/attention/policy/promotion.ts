@@ -52,7 +52,7 @@ export interface Evidence {
 }
 
 /** Whether the rule, once active, would run any of the cards at that confidence. */
-export function wouldRunAny(draft: RuleDraft, cards: readonly Card[], band: Band): boolean {
+function wouldRunAny(draft: RuleDraft, cards: readonly Card[], band: Band): boolean {
   const rule: Rule = { approved_by: PERSON, approved_at: "", source_card_id: null, ...draft, state: "active" };
   return cards.some((card) => {
     const { disposition, rule_id } = decide(card, [rule], band);

@@ -103,6 +103,7 @@ export class History {
   /** Whether a commit under `tip` and after `since` has one of the texts in its message, and changes something outside the folder `except`. */
   async mentions(tip: string, since: string | undefined, texts: readonly string[], except: string): Promise<boolean> {
     const greps = texts.map((text) => `--grep=${text}`);
+    // A folder that is the whole work tree, or lies outside it, cannot be left out.
     const paths = /^(?:$|\.(?:$|\.?\/)|\/|\w:)/.test(except) ? [] : [".", `:(exclude,literal)${except}`];
     const range = since ? `${since}..${tip}` : tip;
     return (

@@ -1,3 +1,6 @@
+// Reads what a program said when it ended.
+import { oneLine } from "../../text/markdown.ts";
+
 export interface Reply {
   summary: string;
   changed: string | undefined;
@@ -11,4 +14,21 @@ export function readReply(output: string): Reply {
   const said = (word: string): string | undefined => marked.findLast((match) => match?.[1] === word)?.[2]?.trim();
   const summary = lines.filter((_, index) => !marked[index]).join("\n");
   return { summary: summary.trim(), changed: said("CHANGED"), blocked: said("BLOCKED") };
+}
+
+const MAX_GIST_LENGTH = 300;
+/** Stack frames, and what runtimes print around them. */
+const TRACE_LINE = /^\s+(?:at |File "|from \S+:\d)|^[\s^~]*$|^(?:Node\.js|Bun) v\d/;
+const ERROR_LINE = /^(?:[\w.]*(?:error|exception)|fatal|panic)\b/i;
+
+/** What went wrong, from a program's error output. Node prints that before its stack, and Python after. */
+export function gistOfError(output: string): string {
+  const lines = Bun.stripANSI(output.slice(-65_536))
+    .split(/\r?\n/)
+    .filter((line) => !TRACE_LINE.test(line));
+  const start = lines.findLastIndex((line) => ERROR_LINE.test(line));
+  if (start >= 0) return oneLine(lines.slice(start).join(" "), MAX_GIST_LENGTH);
+  const text = oneLine(lines.join(" "));
+  const half = MAX_GIST_LENGTH / 2;
+  return text.length > MAX_GIST_LENGTH ? `${text.slice(0, half)} … ${text.slice(-half)}`.toWellFormed() : text;
 }

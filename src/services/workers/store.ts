@@ -15,6 +15,7 @@ import { textOf } from "../../text/yaml.ts";
 import type { WorkerAgent } from "./agents.ts";
 import { OutputLog } from "./output-log.ts";
 import { type Launch, presetLaunch, type WorkerMode } from "./presets.ts";
+import { gistOfError } from "./reply.ts";
 import { WORKER } from "./settings.ts";
 import { withoutTools } from "./tool-limits.ts";
 
@@ -46,7 +47,7 @@ export interface WorkResult {
   output: string;
   /** The masked end of standard error. */
   errors: string;
-  /** Its last line, after a colon, to follow `failure` in a message. Empty when it printed nothing. */
+  /** The last line of its output, or else the gist of its errors, after a colon, to follow `failure` in a message. */
   lastWords: string;
 }
 
@@ -148,7 +149,7 @@ async function runLogged(
   const exited = exitCode === 0 ? undefined : `${role} exited with code ${exitCode}`;
   const failure = ending === "timeout" ? `${role} timed out after ${seconds} s` : exited;
   const [output, errors] = [log.tails.stdout.trim(), log.tails.stderr.trim()];
-  const last = oneLine((output || errors).split("\n").at(-1) ?? "", MAX_LAST_WORDS);
+  const last = output ? oneLine(output.split("\n").at(-1) ?? "", MAX_LAST_WORDS) : gistOfError(errors);
   return { failure, output, errors, lastWords: last && `: ${last.replace(/\.$/, "")}` };
 }
 

@@ -2,8 +2,8 @@ import { WAITING } from "../../attention/board/board.ts";
 import { approvalOf } from "../../attention/board/record.ts";
 import { storeCard } from "../../attention/cards/create.ts";
 import type { Card } from "../../attention/cards/schemas.ts";
-import { getRecord, type Inbox, judge, listRecords, withInbox } from "../../attention/cards/store.ts";
-import { GATE_CLASS, stamp } from "../../attention/cards/vocabulary.ts";
+import { commentsFor, getRecord, type Inbox, judge, listRecords, withInbox } from "../../attention/cards/store.ts";
+import { GATE_CLASS, RUN_MARKER, stamp } from "../../attention/cards/vocabulary.ts";
 import { withdrawCard } from "../../attention/cards/withdrawal.ts";
 import type { Context } from "../../core/context.ts";
 import { capLines, oneLine } from "../../text/markdown.ts";
@@ -97,8 +97,12 @@ export function askGate(request: GateRequest, site: RunPlaces, ctx: Context): Pr
     // Anyone can make a card under a key, so the one approved must also say what ours says.
     const isOurs =
       record.card?.class === GATE_CLASS && record.card.title === card.title && record.card.summary === card.summary;
-    if (isOurs && approval?.proof === "sealed")
-      return { card: id, answer: "approved", feedback: approval.doc.user_feedback ?? undefined };
-    return { card: id, answer: WAITING.includes(record.task.status) ? "none" : "refused" };
+    const { status } = record.task;
+    if (!isOurs || approval?.proof !== "sealed")
+      return { card: id, answer: WAITING.includes(status) ? "none" : "refused" };
+    // From here on the approval cannot be taken back.
+    const comments = commentsFor(inbox, record.task, { marker: RUN_MARKER, started_at: stamp(ctx.now()) });
+    if (!(await inbox.board.move(id, { from: [status], comments }))) return { card: id, answer: "none" };
+    return { card: id, answer: "approved", feedback: approval.doc.user_feedback ?? undefined };
   });
 }

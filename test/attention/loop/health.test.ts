@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { gistOfError } from "../../../src/attention/loop/programs.ts";
+import { gistOfError } from "../../../src/services/workers/reply.ts";
 import { useLoops } from "./loop.ts";
 
 const loop = useLoops();

@@ -130,6 +130,22 @@ test("a gate holds its task until a person approves it as it reads", async () =>
   expect(box.read("~/task-1.prompt")).toContain("Go gently");
 });
 
+test("a gate's approval can be taken back until a run has used it, and no model is offered to undo it", async () => {
+  const box = await project([WORK, [], "approval: true"]);
+  const { card } = (await run(box)).by[1];
+  const keryx = async (verb, ...rest) => (await box.perseus(["keryx", verb, card, ...rest])).code;
+  expect([await keryx("execute", "--option", "approve"), await keryx("cancel")]).toEqual([0, 0]);
+  expect((await run(box)).by[1]).toMatchObject({ state: "waiting", card });
+  await keryx("execute", "--option", "approve");
+  expect((await run(box)).states).toEqual(["completed"]);
+  expect([await keryx("cancel"), await keryx("undo")]).toEqual([1, 1]);
+});
+
+test("a worker that crashes is blocked with its error, not its stack", async () => {
+  const crash = String.raw`printf 'Error: no token\n    at main (w.js:1:1)\n\nNode.js v22.1.0\n' >&2; exit 1`;
+  expect((await run(await project([crash]))).by[1].reason).toContain("code 1: Error: no token. ");
+});
+
 test("a gate's card leaves the inbox when a change to its task makes another", async () => {
   const box = await project([WORK, [], "approval: true"], [WORK, [], "approval: true"]);
   const first = await run(box);

@@ -119,6 +119,7 @@ export function Decide({ judged, ...handle }: OpenCard & { judged: Judged }) {
         isOwnClass(card.class)
           ? "Nothing runs, and no rule changes."
           : `Confidence in ${card.class} starts again from cold.`,
+        ...(canCancel ? [] : ["On Hermes, a dismissal cannot be taken back."]),
       ],
       confirm: "Yes, dismiss",
       onConfirm: () => dismiss(handle, canCancel),
