@@ -16,12 +16,12 @@ const RULE_FILE = "(?:(?:agents?|claude|gemini|copilot-instructions)\\.md|cursor
 
 /** The person asks for something to be kept, which may be what the sentences around say. */
 export const ASKS_TO_KEEP = any(
-  "(?:make|add|create|write|record|save|put|document|capture)(?: (?:this|that|it))?(?: (?:as|in|into|to))? (?:an? |the |our |your )(?:\\w+ ){0,2}(?:rules?|memory|memories|guidelines?)(?= (?:that|to|for|about|so|which|on|saying|\\w+ing)\\b|\\W*$|[,:])",
+  "(?:make|add|create|write|record|save|put|document|capture)(?: (?:this|that|it))?(?: (?:as|in|into|to))? (?:an? |the |our |your )(?:\\w+ ){0,2}(?:rules?|memory|memories|guidelines?)(?= (?:that|to|for|about|so|which|on|in|the|saying|\\w+ing)\\b|\\W*$|[,:])",
   "update (?:\\S+ ){0,3}(?:rules?|guidelines|instructions) (?:to (?:say|specify|make sure|ensure|reflect)|so)",
   "update (?:your )?memory",
   `(?:add|put|write|save|note|record|document|mention)\\b.{0,80} (?:to|in|into) (?:the |your |our )?${RULE_FILE}`,
   `(?:update|edit) (?:the |your |our )?${RULE_FILE} (?:to|so|with a (?:note|rule))`,
-  "(?:remember|memori[sz]e|note) (?:this|that|it)(?=\\W*$| for | in | going|:)",
+  `${CLAUSE}(?:remember|memori[sz]e|note) (?:this|that|it)(?=\\W*$| for | in | going|:)`,
   "make a note",
 );
 
@@ -65,7 +65,7 @@ const STANDING: readonly Cue[] = [
       `${CLAUSE}(?:always|never)(?: ever)? [\\wX]+`,
       "(?:should|must|shall|need to|needs to|have to|has to|want to|will|can) (?:always|never)",
       "(?:i|we) (?:always|never) [\\wX]+|(?:always|never) (?:should|must)",
-      "(?:dont|do not|shouldnt|should not|must not) (?!see|know|think|have|get|understand).{0,70} (?:ever|anywhere|again|any ?more)",
+      "(?:dont|do not|shouldnt|should not|must not) (?!see|need|know|think|have|get|understand).{0,70} (?:ever|anywhere|again|any ?more)",
       `${NOT} ever|, always(?=\\W*$)`,
     ),
   ],
@@ -184,7 +184,7 @@ const CORRECTIONS: readonly Cue[] = [
   [
     2,
     any(
-      "(?:i|ive|i have|i already|ive already) (?:told you|asked you (?:not|twice|before))|(?:as|like) i (?:said|told you|mentioned)|how many times",
+      "once again|i already said|(?:i|ive|i have|i already|ive already) (?:told you|asked you (?:not|twice|before))|(?:as|like) i (?:said|told you|mentioned)|how many times",
       "you keep \\w+ing|(?:why do|stop) you (?:keep|always)|i keep telling",
     ),
   ],
@@ -229,6 +229,8 @@ const CORRECTIONS: readonly Cue[] = [
       "(?:before|after) (?:committing|pushing|merging|(?:you|we) (?:commit|push|merge)|(?:each|every|any) (?:commit|change|push|edit|task))",
     ),
   ],
+  [1, any("use \\S+(?: \\S+)?,? (?:instead of|rather than|not) \\S+(?=\\W*$)|you should be using|why are you using|i (?:didnt|did not) ask")],
+  [1.25, any("as you (?:go|work)|after (?:making|each|every|any) (?:\\w+ )?changes?|^(?:each|every) \\w+ (?:should|must|needs)|i like (?:all|every)")],
   [0.5, /^(?:no|nope|wrong|actually|correction)\b[,:.]/],
 ];
 
@@ -280,7 +282,7 @@ const PASSING: readonly Cue[] = [
   [
     -2,
     any(
-      "(?:prefer|like|love|hate|want|use|need|chose|with|remove|do) (?:(?:that|this|it|them|those|these)(?=\\W*$|,| (?:one|better|option|approach))|your|(?:the )?(?:first|second|third|other|last|latter|former|previous|wrong))|prefer (?:not to say|to wait)|if i prefer",
+      "(?:prefer|like|love|hate|want|use|need|chose|with|remove|do|any of) (?:(?:that|this|it|them|those|these)(?=\\W*$|,| (?:one|better|option|approach))|your|(?:the )?(?:first|second|third|other|last|latter|former|previous|wrong))|prefer (?:not to say|to wait)|if i prefer",
     ),
   ],
   [
