@@ -29,6 +29,9 @@ export interface HookInput {
   message?: string;
 }
 
+/** Gemini CLI puts what the start hook gave in front of a first prompt. The person did not type it. */
+const ECHOED_CONTEXT = /^<hook_context>[\s\S]*?<\/hook_context>\s*/;
+
 function firstText(...values: unknown[]): string | undefined {
   return values.find((value): value is string => typeof value === "string" && value !== "");
 }
@@ -49,7 +52,7 @@ export async function readInput(host: Host, waitMs: number = INPUT_WAIT_MS): Pro
       ),
       folder: firstText(sent.cwd, Array.isArray(sent.workspace_roots) && sent.workspace_roots[0]),
       source: firstText(sent.source),
-      prompt: firstText(sent.prompt, sent.user_message, sent.extra?.user_message),
+      prompt: firstText(sent.prompt, sent.user_message, sent.extra?.user_message)?.replace(ECHOED_CONTEXT, ""),
       agent: firstText(sent.agent_type),
       tool: firstText(sent.tool_name),
       files: FILE_FIELDS.flatMap((field) => firstText(sent.tool_input?.[field]) ?? []),

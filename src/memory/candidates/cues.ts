@@ -229,8 +229,18 @@ const CORRECTIONS: readonly Cue[] = [
       "(?:before|after) (?:committing|pushing|merging|(?:you|we) (?:commit|push|merge)|(?:each|every|any) (?:commit|change|push|edit|task))",
     ),
   ],
-  [1, any("use \\S+(?: \\S+)?,? (?:instead of|rather than|not) \\S+(?=\\W*$)|you should be using|why are you using|i (?:didnt|did not) ask")],
-  [1.25, any("as you (?:go|work)|after (?:making|each|every|any) (?:\\w+ )?changes?|^(?:each|every) \\w+ (?:should|must|needs)|i like (?:all|every)")],
+  [
+    1,
+    any(
+      "use \\S+(?: \\S+)?,? (?:instead of|rather than|not) \\S+(?=\\W*$)|you should be using|why are you using|i (?:didnt|did not) ask",
+    ),
+  ],
+  [
+    1.25,
+    any(
+      "as you (?:go|work)|after (?:making|each|every|any) (?:\\w+ )?changes?|^(?:each|every) \\w+ (?:should|must|needs)|i like (?:all|every)",
+    ),
+  ],
   [0.5, /^(?:no|nope|wrong|actually|correction)\b[,:.]/],
 ];
 

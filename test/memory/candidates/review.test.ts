@@ -108,7 +108,8 @@ test("the hook asks once for a note, which settles the candidate even when it is
   const { say, hook, run, texts } = project();
   const prompt = { session_id: "one", prompt: GOODJOB };
   expect(await hook("prompt", { ...prompt, prompt: "Add a retry to the mailer." })).toBe("");
-  expect(await hook("prompt", prompt)).toMatch(/^[^\n]*perseus_vault_add[^\n]*$/);
+  const echoed = `<hook_context>## Rules\nSign every commit.\n</hook_context>\n\n${GOODJOB}`;
+  expect(await hook("prompt", { ...prompt, prompt: echoed })).toMatch(/^[^\n]*perseus_vault_add[^\n]*$/);
   expect(await hook("prompt", prompt)).toBe("");
   say("one", 0, GOODJOB);
   const { id } = JSON.parse(await run("vault", "add", "Background jobs run on GoodJob rather than Sidekiq.", "--json"));
