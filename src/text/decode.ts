@@ -85,12 +85,21 @@ export function editRawBytes(bytes: Uint8Array, file: string, edit: Edit): Uint8
   throw new Failure(`${cause}, so it is left as it is`, { place: { file }, hint: "Save it again as UTF-8." });
 }
 
+/** While the lines are as many as before, each keeps its own end, even in a file that mixes them. */
+function withLineEndsOf(raw: string, edited: string): string {
+  if (!raw.includes("\r")) return edited;
+  const ends = raw.match(/\r\n?|\n/g) ?? [];
+  const lines = edited.split("\n");
+  if (lines.length === ends.length + 1) return lines.map((line, at) => line + (ends[at] ?? "")).join("");
+  return lines.join(["\r\n", "\n"].find((end) => ends.includes(end)) ?? "\r");
+}
+
 /** `edit` sees what `decodeText` gives, and the result is saved as the file was. No change gives `bytes` itself. */
 export function editBytes(bytes: Uint8Array, file: string, edit: Edit): Uint8Array {
   return editRawBytes(bytes, file, (raw) => {
     const text = clean(raw);
     const edited = edit(text);
-    return edited === text ? raw : raw.includes("\r\n") ? edited.replaceAll("\n", "\r\n") : edited;
+    return edited === text ? raw : withLineEndsOf(raw, edited);
   });
 }
 

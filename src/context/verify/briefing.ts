@@ -2,7 +2,7 @@ import type { Context } from "../../core/context.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { Checkout } from "./checkout.ts";
 import { readDocuments, sourcePaths } from "./documents.ts";
-import { History, HOOK_HISTORY_MS } from "./history.ts";
+import { PathHistory } from "./path-history.ts";
 import type { Outdated } from "./store.ts";
 import { verifyDocuments } from "./verify.ts";
 
@@ -13,7 +13,7 @@ const MAX_LINE_LENGTH = 240;
 export function checkLoaded(loaded: readonly string[], ctx: Context): Outdated {
   const checkout = new Checkout(ctx);
   const documents = readDocuments([...sourcePaths(checkout), ...loaded.map((path) => checkout.pathOf(path))], checkout);
-  const findings = verifyDocuments(documents, checkout, new History(checkout, performance.now() + HOOK_HISTORY_MS));
+  const findings = verifyDocuments(documents, checkout, PathHistory.hurried(checkout));
   const distinct = [...Map.groupBy(findings, ({ message }) => message).values()].flatMap((same) => same.slice(0, 1));
   distinct.sort((a, b) => Number(!a.suggestion) - Number(!b.suggestion));
   const lines = distinct

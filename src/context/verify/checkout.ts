@@ -11,62 +11,13 @@ import { exists, fileFacts, isFolder, realPath } from "../../system/files.ts";
 import { foldersUnder } from "../../system/walk.ts";
 import { type IgnoreRules, isIgnored, rulesBelow, withOwnRules } from "../files/ignore-rules.ts";
 import { Stamps } from "./stamps.ts";
+import { PathIndex, parentOf, upFrom } from "./tree-paths.ts";
 
 const MAX_READ_BYTES = 4 * 1024 * 1024;
 /** For a project outside git, whose folders have to be walked. */
 const WALK = { maxDepth: 32, maxNames: 20_000 };
 /** What tools make, even where no ignore file says so. */
 const GENERATED = /(?:^|\/)(?:node_modules|\.git|\.venv|__pycache__)(?:\/|$)|(?:^|\/)\.env(?:\.local)?$|\.local\.\w+$/;
-
-/** A name up to its first dot, so that `logger` and `logger.js` both find `logger.ts`. */
-function stemOf(path: string): string {
-  const start = path.lastIndexOf("/") + 1;
-  const dot = path.indexOf(".", start + 1);
-  return path.slice(start, dot < 0 ? undefined : dot);
-}
-
-/** Files and the folders above them, found by how their paths end. */
-export class PathIndex {
-  private readonly byStem = new Map<string, string[]>();
-
-  constructor(files: Iterable<string>) {
-    const folders = new Set<string>();
-    for (const file of files) {
-      for (
-        let path = file;
-        path !== "" && !folders.has(path);
-        path = path.slice(0, Math.max(0, path.lastIndexOf("/")))
-      ) {
-        if (path !== file) folders.add(path);
-        const stem = stemOf(path);
-        if (!this.byStem.get(stem)?.push(path)) this.byStem.set(stem, [path]);
-      }
-    }
-  }
-
-  withStemOf(path: string): readonly string[] {
-    return this.byStem.get(stemOf(path)) ?? [];
-  }
-
-  endingIn(end: string): string[] {
-    return this.withStemOf(end).filter((path) => path === end || path.endsWith(`/${end}`));
-  }
-}
-
-export function parentOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
-}
-
-/** A folder and those above it. The top is "". */
-export function upFrom(folder: string): string[] {
-  return folder === "" ? [""] : [folder, ...upFrom(parentOf(folder))];
-}
-
-/** Undefined when it leads out of the work tree. */
-export function joined(folder: string, path: string): string | undefined {
-  const whole = posix.join(folder || ".", path).replace(/\/$/, "");
-  return whole === ".." || whole.startsWith("../") ? undefined : whole === "." ? "" : whole;
-}
 
 export class Checkout {
   readonly repository: Repository | undefined;

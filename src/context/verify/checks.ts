@@ -2,11 +2,11 @@ import { type Check, ok, unused, type Verdict, warn } from "../../core/checks.ts
 import type { Context } from "../../core/context.ts";
 import { formatPlace } from "../../system/failure.ts";
 import { plural } from "../../text/markdown.ts";
-import { countFindings } from "./commands.ts";
+import { checkEverything } from "./commands.ts";
 
 async function instructions(ctx: Context): Promise<Verdict> {
   ctx.requireWorkspace();
-  const { files, findings } = await countFindings(ctx);
+  const { files, findings } = await checkEverything(ctx);
   const [first] = findings;
   if (!first)
     return files === 0 ? unused("no instructions to check") : ok(`nothing out of date in ${plural(files, "file")}`);

@@ -2,9 +2,10 @@
 import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { isInside, realPath } from "../../system/files.ts";
-import { Checkout, joined } from "./checkout.ts";
+import { Checkout } from "./checkout.ts";
+import { joined } from "./tree-paths.ts";
 import type { Subject } from "./finding.ts";
-import { History, HOOK_HISTORY_MS } from "./history.ts";
+import { PathHistory } from "./path-history.ts";
 import { hasExtension } from "./line-references.ts";
 import { pathProblems, removalOf } from "./paths.ts";
 import { isGlob, locate, namesPath } from "./readings.ts";
@@ -38,7 +39,7 @@ export function citationsFor(text: string, typed: readonly string[], ctx: Contex
   });
   const here = realPath(ctx.host.cwd);
   const folder = isInside(checkout.root, here) ? checkout.pathOf(here) : checkout.workspace;
-  const history = new History(checkout, performance.now() + HOOK_HISTORY_MS);
+  const history = PathHistory.hurried(checkout);
   const subject: Subject = { checkout, history, role: "note", file: undefined, folder, references: claims(text) };
   // An ignored file is missing from other worktrees, where the note would seem wrong.
   const named = subject.references
@@ -52,7 +53,7 @@ export function citationsFor(text: string, typed: readonly string[], ctx: Contex
 /** Gives a function that tells what became of missing paths. One that was only `mentioned` counts if git once had it. */
 export function departureFinder(ctx: Context): (paths: readonly string[], isMentioned: boolean) => Departure[] {
   const checkout = new Checkout(ctx);
-  const history = new History(checkout, performance.now() + HOOK_HISTORY_MS);
+  const history = PathHistory.hurried(checkout);
   return (paths, isMentioned) => {
     const missing = paths.filter((path) => joined("", path) === path && !checkout.has(path));
     history.search(missing);

@@ -44,7 +44,7 @@ async function inspect(names: readonly string[], ctx: Context) {
   return { checkout, byFile, notes, all, findings: withoutRepeats(all, notes) };
 }
 
-export async function countFindings(ctx: Context): Promise<{ files: number; findings: Finding[] }> {
+export async function checkEverything(ctx: Context): Promise<{ files: number; findings: Finding[] }> {
   const { byFile, findings } = await inspect([], ctx);
   return { files: byFile.size, findings };
 }

@@ -9,7 +9,8 @@ import { foldersUnder } from "../../system/walk.ts";
 import { looksBinary } from "../../text/decode.ts";
 import { findImports, withoutClosingPunctuation } from "../../text/host-imports.ts";
 import { DEFAULT_PACK, readRenderTargets } from "../documents/store.ts";
-import { type Checkout, joined, parentOf } from "./checkout.ts";
+import type { Checkout } from "./checkout.ts";
+import { joined, parentOf } from "./tree-paths.ts";
 import type { Document } from "./finding.ts";
 
 const MAX_DOCUMENTS = 5000;
@@ -79,7 +80,11 @@ export function readDocuments(paths: readonly string[], checkout: Checkout): Doc
   const queue = new Map(paths.map((path) => [path, roleOf(path)]));
   for (const [path, role] of queue) {
     const text = checkout.read(path);
-    if (text === undefined || looksBinary(text)) continue;
+    if (text === undefined) continue;
+    if (looksBinary(text)) {
+      checkout.ctx.warn(`${path} is not checked: it holds a NUL byte. Save it again as text.`);
+      continue;
+    }
     const real = realPath(join(checkout.root, path));
     if (documents.has(real) || !isInside(checkout.ctx.workspace, real)) continue;
     if (documents.size === MAX_DOCUMENTS) {

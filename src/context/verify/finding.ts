@@ -1,5 +1,5 @@
 import type { Checkout } from "./checkout.ts";
-import type { History } from "./history.ts";
+import type { PathHistory } from "./path-history.ts";
 import type { Reference } from "./references.ts";
 
 export const KINDS = {
@@ -44,7 +44,7 @@ export interface Document {
 /** One document, and what it is checked against. */
 export interface Subject {
   checkout: Checkout;
-  history: History;
+  history: PathHistory;
   role: Document["role"];
   /** In the work tree, if it lies there. */
   file: string | undefined;

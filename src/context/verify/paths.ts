@@ -4,9 +4,9 @@ import { shortId } from "../../services/git/store.ts";
 import { catchFailure } from "../../system/failure.ts";
 import { codeSpan } from "../../text/markdown.ts";
 import { nearMiss } from "../../text/near-miss.ts";
-import { joined, parentOf } from "./checkout.ts";
+import { joined, parentOf } from "./tree-paths.ts";
 import type { Problem, Subject } from "./finding.ts";
-import type { Fate } from "./history.ts";
+import type { Fate } from "./path-history.ts";
 import { hasExtension } from "./line-references.ts";
 import {
   directReadings,
@@ -29,6 +29,11 @@ const MAX_UNKNOWN_IN_GUIDE = 5;
 /** No package, host or branch starts like this, so such a path is the project's even when the folder is not there. */
 const USUAL_FOLDER = /^(?:\.\/)?(?:src|lib|apps?|docs?|scripts?|tests?|config|packages|cmd|pkg|internal|tools)\//;
 
+/** Whether another mention shows the path to be part of an illustration. */
+function isSampleOf(path: string, other: Reference): boolean {
+  return other.kind === "path" && other.text !== path && other.text.includes(path) && other.tone !== "plain";
+}
+
 /** The reading under which the text claims a path of this repository, even if git never saw one. */
 function claimed(reference: Reference, subject: Subject): Reading | undefined {
   const { checkout, role } = subject;
@@ -45,6 +50,7 @@ function claimed(reference: Reference, subject: Subject): Reading | undefined {
   if (subject.references.some((other) => other.text === reference.text && other.tone === "absent")) return undefined;
   // A skill may describe any project, and files that its own work leaves, so more has to fit.
   if (role === "guide") {
+    if (subject.references.some((other) => isSampleOf(text, other))) return undefined;
     const isSource = hasExtension(text) && !/\.(?:csv|jsonl?|log|txt)$/.test(text);
     return direct.find(({ path }) => isSource && checkout.isFolder(parentOf(path)));
   }

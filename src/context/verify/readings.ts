@@ -1,5 +1,5 @@
 // The ways to read a path that a text names, since a writer seldom says where it starts.
-import { joined, parentOf, upFrom } from "./checkout.ts";
+import { joined, parentOf, upFrom } from "./tree-paths.ts";
 import type { Subject } from "./finding.ts";
 import { hasExtension } from "./line-references.ts";
 import type { Reference } from "./references.ts";

@@ -1,8 +1,9 @@
 // The files that define scripts and targets: what they define now, and what became of a name that they once had.
-import { tableAt } from "../../services/project/facts.ts";
+import { jsonTable, type ProjectCommand, tableAt } from "../../services/project/facts.ts";
 import { JUSTFILE_NAME, justRecipes, MAKEFILE_NAMES, makeTargets } from "../../services/project/recipes.ts";
 import { TASKFILE_NAME, taskfileTasks } from "../../services/project/taskfile.ts";
-import { type Checkout, parentOf } from "./checkout.ts";
+import type { Checkout } from "./checkout.ts";
+import { parentOf } from "./tree-paths.ts";
 import type { Subject } from "./finding.ts";
 
 /** What each name does. A rename keeps that and changes the name. */
@@ -18,21 +19,9 @@ export interface Runner {
   mayHide(text: string, name: string): boolean;
 }
 
-/** Each name with the indented lines under it. */
-function withBodies(commands: readonly { name: string }[], text: string): Definitions {
-  const names = new Set(commands.map(({ name }) => name));
-  const definitions: Definitions = new Map([...names].map((name) => [name, ""]));
-  let open: { name: string; indent: number } | undefined;
-  for (const line of text.split("\n").filter((line) => line.trim() !== "")) {
-    const indent = line.search(/\S/);
-    if (open && indent > open.indent) {
-      definitions.set(open.name, definitions.get(open.name) + line);
-      continue;
-    }
-    const name = /^\s*[@"']?([\w.-]+(?::[\w.-]+)*)/.exec(line)?.[1] ?? "";
-    open = names.has(name) ? { name, indent } : undefined;
-  }
-  return definitions;
+/** One with no body of its own is known by what it runs first. */
+function definitionsOf(commands: readonly ProjectCommand[]): Definitions {
+  return new Map(commands.map(({ name, body, needs = [] }) => [name, body || needs.join(" ")]));
 }
 
 function hasWord(text: string, name: string, before: string, after: string): boolean {
@@ -43,7 +32,7 @@ export const PACKAGE: Runner = {
   noun: "script",
   file: /^package\.json$/,
   read: (text) =>
-    new Map(Object.entries(tableAt(Bun.JSONC.parse(text), "scripts")).map(([name, body]) => [name, String(body)])),
+    new Map(Object.entries(tableAt(jsonTable(text), "scripts")).map(([name, body]) => [name, String(body)])),
   mark: (name) => `"${name}"`,
   mayHide: () => false,
 };
@@ -52,7 +41,7 @@ export const RUNNERS: Record<string, Runner> = {
   make: {
     noun: "target",
     file: new RegExp(`^(?:${MAKEFILE_NAMES.join("|")})$`),
-    read: (text) => withBodies(makeTargets(text, ""), text),
+    read: (text) => definitionsOf(makeTargets(text, "")),
     mark: (name) => `${name}:`,
     mayHide: (text, name) =>
       name.includes(".") ||
@@ -61,7 +50,7 @@ export const RUNNERS: Record<string, Runner> = {
   just: {
     noun: "recipe",
     file: JUSTFILE_NAME,
-    read: (text) => withBodies(justRecipes(text, ""), text),
+    read: (text) => definitionsOf(justRecipes(text, "")),
     mark: (name) => name,
     mayHide: (text, name) =>
       /^(?:import|mod|set fallback)\b/m.test(text) || hasWord(text, name, "^(?:alias +|@)?", "[ :]"),
@@ -69,7 +58,7 @@ export const RUNNERS: Record<string, Runner> = {
   task: {
     noun: "task",
     file: TASKFILE_NAME,
-    read: (text) => withBodies(taskfileTasks(text, ""), text),
+    read: (text) => definitionsOf(taskfileTasks(text, "")),
     mark: (name) => `${name}:`,
     mayHide: (text, name) =>
       /^includes:|^ +\S*\*\S*:$/m.test(text) ||

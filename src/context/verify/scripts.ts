@@ -2,12 +2,13 @@
 import { posix } from "node:path";
 import { codeSpan } from "../../text/markdown.ts";
 import { nearMiss } from "../../text/near-miss.ts";
-import { joined, upFrom } from "./checkout.ts";
+import type { ShellWord } from "../../text/shell-commands.ts";
+import { joined, upFrom } from "./tree-paths.ts";
 import type { Problem, Subject } from "./finding.ts";
 import { nearbyFolders, ownFolders } from "./readings.ts";
 import type { Reference } from "./references.ts";
 import { fateOfScript, type Manifests, PACKAGE, RUNNERS } from "./script-files.ts";
-import { type RunnerCall, runnerCalls, type Word } from "./shell-calls.ts";
+import { type RunnerCall, runnerCalls } from "./shell-calls.ts";
 import { isPlaceholder } from "./tone.ts";
 
 /** So usual for a script that `yarn NAME` does not mean a program. */
@@ -23,7 +24,7 @@ export function folderOfCall({ folder }: RunnerCall, reference: Reference, subje
 }
 
 function nameProblem(
-  word: Word,
+  word: ShellWord,
   call: RunnerCall,
   reference: Reference,
   subject: Subject,
@@ -87,7 +88,7 @@ function nameProblem(
 }
 
 /** `npm test` works for that one name, so another cannot simply take its place. */
-function isNamedFreely({ program }: RunnerCall, { text }: Reference, { at }: Word): boolean {
+function isNamedFreely({ program }: RunnerCall, { text }: Reference, { at }: ShellWord): boolean {
   return program.text !== "npm" || /\brun\b/.test(text.slice(program.at, at));
 }
 

@@ -1,16 +1,12 @@
 // The calls of package managers and task runners in a line of shell.
+import { type ShellWord, shellCommands } from "../../text/shell-commands.ts";
 
 export const NODE_MANAGERS = ["npm", "pnpm", "yarn", "bun"];
 
-export interface Word {
-  text: string;
-  at: number;
-}
-
 export interface RunnerCall {
-  program: Word;
+  program: ShellWord;
   /** The scripts or targets that it runs. */
-  names: Word[];
+  names: ShellWord[];
   /** The manager's own command, such as `install`. */
   builtin?: string;
   /** It installs what the project's manifest lists. */
@@ -29,18 +25,20 @@ const BUILTINS = new Set(
   patch-commit plugin pm prune publish rebuild remove repl rm root self-update set setup store un uninstall unlink unplug up
   update upgrade upgrade-interactive version view whoami why workspace workspaces x`.split(/\s+/),
 );
+/** Fewer words than in a script, since `do` or `-` before `make` is more often prose here. */
+const LEAD_IN = /^(?:\$|\w+=.*|time|env|corepack)$/;
 const FOLDER_FLAG = /^(?:-C|--prefix|--cwd|--dir|--directory|-d)$/;
 const ELSEWHERE_FLAG = /^(?:--filter|-F|--workspace|-f|--file|--justfile|-t|--taskfile)$/;
 const NAME = /^[A-Za-z_][\w:.-]*(?<![:.-])$/;
 
-function callOf([program, ...rest]: Word[], folder: string | undefined): RunnerCall | undefined {
+function callOf([program, ...rest]: ShellWord[], folder: string | undefined): RunnerCall | undefined {
   if (!program) return undefined;
   const isNode = NODE_MANAGERS.includes(program.text);
   if (!isNode && !["make", "just", "task"].includes(program.text)) return undefined;
   const call: RunnerCall = { program, names: [], folder, isElsewhere: false };
-  const plain: Word[] = [];
+  const plain: ShellWord[] = [];
   for (let index = 0; index < rest.length && rest[index]?.text !== "--"; index++) {
-    const word = rest[index] as Word;
+    const word = rest[index] as ShellWord;
     const [flag = "", inline] = word.text.split("=", 2);
     const isScriptsOwn =
       isNode && program.text !== "npm" && plain.some(({ text }) => text !== "run" && !BUILTINS.has(text));
@@ -54,9 +52,9 @@ function callOf([program, ...rest]: Word[], folder: string | undefined): RunnerC
     else if (!flag.startsWith("-") && inline === undefined) plain.push(word);
   }
   const [first, second] = plain;
-  const named = (...words: (Word | undefined)[]): RunnerCall => ({
+  const named = (...words: (ShellWord | undefined)[]): RunnerCall => ({
     ...call,
-    names: words.filter((word): word is Word => word !== undefined && NAME.test(word.text)),
+    names: words.filter((word): word is ShellWord => word !== undefined && NAME.test(word.text)),
   });
   if (!isNode) return program.text === "make" ? named(...plain) : named(first);
   if (!first) return undefined;
@@ -75,18 +73,11 @@ function callOf([program, ...rest]: Word[], folder: string | undefined): RunnerC
 export function runnerCalls(line: string): RunnerCall[] {
   const calls: RunnerCall[] = [];
   let folder: string | undefined;
-  const unquoted = line.replace(/"[^"]*"|'[^']*'|<[^<>]*>|\[[^[\]]*\]/g, (part) => "?".repeat(part.length));
-  for (const { 0: part, index } of unquoted.matchAll(/[^;&|()]+/g)) {
-    const words = Array.from(part.replace(/>.*/, "").matchAll(/\S+/g), (word) => ({
-      text: word[0],
-      at: index + word.index,
-    }));
-    const own = words.slice(
-      Math.max(
-        0,
-        words.findIndex(({ text }) => !/^(?:\$|\w+=.*|time|env|corepack)$/.test(text)),
-      ),
-    );
+  // People write `<name>` and `[options]` for what the reader fills in.
+  const masked = line.replace(/<[^<>]*>|\[[^[\]]*\]/g, (part) => "?".repeat(part.length));
+  for (const { words } of shellCommands(masked)) {
+    const start = words.findIndex(({ text }) => !LEAD_IN.test(text));
+    const own = start < 0 ? [] : words.slice(start);
     if (own[0]?.text === "cd") folder = own[1]?.text;
     else calls.push(...[callOf(own, folder) ?? []].flat());
   }

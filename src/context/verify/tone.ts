@@ -19,7 +19,7 @@ const AVOID =
   /\b(?:never|not|no|don't|doesn't|avoid|without|instead of|rather than|remove|delete|bad|wrong)\b|[❌✗🚫]/iu;
 const EXAMPLE = /\b(?:e\.?g|ex|example|examples\W*$|for instance|such as|say|suppose|imagine|hypothetical)\b/i;
 const UNSURE =
-  /\b(?:e\.?g|i\.e|examples?|such as|like|via|if|unless|optional(?:ly)?|when present|might|may|would|could|will|planned|future|todo|proposed|etc|creat\w+|generated|git-?ignored|ignored|untracked|temporary|upstream|(?:other|another|that|its|their|your|user's|consumer|sibling|separate|external) (?:\w+ )?(?:repo\w*|projects?|apps?)|copy|removed|deleted|deprecated|legacy)\b|→|->|=>/i;
+  /\b(?:e\.?g|i\.e|examples?|such as|like|via|if|unless|optional(?:ly)?|when present|might|may|would|could|will|planned|future|todo|proposed|etc|creat\w+|generated|git-?ignored|ignored|untracked|temporary|upstream|(?:other|another|that|its|their|your|user's|consumer|sibling|separate|external) (?:\w+ )?(?:repo\w*|projects?|apps?)|copy|removed|deleted|deprecated|legacy)\b|['’]s own$|→|->|=>/i;
 const UNSURE_LEAD =
   /\b(?:examples?|e\.g|such as|templates?|creat\w+|new|adding|generat\w+|outputs?|avoid|never|don't|do not|planned|future|todo|proposed|removed|deprecated)\b/i;
 

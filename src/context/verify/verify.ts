@@ -4,10 +4,11 @@ import { baseOfSource, displayPath } from "../../core/workspace.ts";
 import { actualBytes } from "../../services/owned-files/apply.ts";
 import { wasWrittenByPerseus } from "../../services/owned-files/store.ts";
 import { isInside } from "../../system/files.ts";
-import { type Checkout, parentOf } from "./checkout.ts";
+import type { Checkout } from "./checkout.ts";
+import { parentOf } from "./tree-paths.ts";
 import { givenPaths, readDocuments } from "./documents.ts";
 import type { Document, Finding, Subject } from "./finding.ts";
-import { History } from "./history.ts";
+import { PathHistory } from "./path-history.ts";
 import { pathProblems, soughtPaths } from "./paths.ts";
 import { findReferences } from "./references.ts";
 import { Manifests } from "./script-files.ts";
@@ -26,7 +27,7 @@ export async function allDocuments(checkout: Checkout): Promise<Document[]> {
   return [...readDocuments(givenPaths(checkout), checkout), ...notes];
 }
 
-function subjectOf({ path, text, role }: Document, checkout: Checkout, history: History): Subject {
+function subjectOf({ path, text, role }: Document, checkout: Checkout, history: PathHistory): Subject {
   const file = isInside(checkout.root, path) ? checkout.pathOf(path) : undefined;
   const own = file === undefined ? checkout.workspace : parentOf(file);
   const folder = role === "source" && file !== undefined ? checkout.pathOf(baseOfSource(path)) : own;
@@ -54,7 +55,7 @@ function isGenerated(path: string, checkout: Checkout): boolean {
 export function verifyDocuments(
   documents: readonly Document[],
   checkout: Checkout,
-  history: History = new History(checkout),
+  history: PathHistory = new PathHistory(checkout),
 ): Finding[] {
   const subjects = documents.map((document) => subjectOf(document, checkout, history));
   const [manifests, toolchains] = [new Manifests(checkout), new Toolchains(checkout)];

@@ -265,3 +265,23 @@ test("the start hook says what is out of date, and asks git again only after a c
     "- … and 2 more: `perseus verify`",
   ]);
 });
+
+test.each([["\r", "\r"], ["\r\n", "\n"]])("--fix keeps the line ends %j and %j", async (first, second) => {
+  const text = (name) => `# Guide${first}Read \`src/${name}.js\`.${second}Thanks.${first}`;
+  const box = await project({ "AGENTS.md": text("old"), "src/old.js": "export {};\n" }, "git mv src/old.js src/new.js");
+  await box.perseus(["verify", "--fix"]);
+  expect(await Bun.file(box.path("AGENTS.md")).text()).toBe(text("new"));
+});
+
+test("a file with a NUL byte is named as unchecked", async () => {
+  const box = await project({ "AGENTS.md": "Read `src/lost.js`.\0\n" });
+  expect((await box.perseus(["verify"])).stderr).toContain("AGENTS.md is not checked: it holds a NUL byte");
+});
+
+test("a skill's samples and another project's files are no findings", async () => {
+  const box = await project({
+    ".claude/skills/s/SKILL.md": "- `see @docs/a.md.` imports `docs/a.md`.\n- See `react`'s own `docs/b.md`.\n- Read `docs/c.md`.\n",
+    "docs/index.md": "",
+  });
+  expect((await findings(box)).map(({ reference }) => reference)).toEqual(["docs/c.md"]);
+});

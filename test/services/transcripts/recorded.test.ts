@@ -12,7 +12,7 @@ import { claudePath, contextOf } from "../../support/transcripts.ts";
 const sandbox = useSandboxes();
 const RECORDED = join(ROOT, "test/fixtures/transcripts/recorded");
 
-function recorded() {
+function recorded(change = (text) => text) {
   const box = sandbox();
   box.write({ "~/.gemini/tmp/proj/.project_root": box.ws });
   const names = [...new Bun.Glob("**").scanSync(RECORDED)].map((name) => name.replaceAll("\\", "/"));
@@ -29,7 +29,7 @@ function recorded() {
       /("thread_id":"([\w-]+)","end_ordinal_exclusive":(\d+),"end_byte_offset":)\d+/,
       (_, lead, id, ordinal) => lead + bytesBefore(id, ordinal),
     );
-    if (!name.endsWith(".sql")) box.write({ [path]: text });
+    if (!name.endsWith(".sql")) box.write({ [path]: change(text) });
     else {
       mkdirSync(dirname(box.path(path)), { recursive: true });
       const database = new Database(box.path(path.slice(0, -".sql".length)));
@@ -94,7 +94,8 @@ test.each([
     { todos: ["Write the expiry job"], files: ["cn.ts"], failedCommands: ["ls /nope"] },
   ],
 ])("%s gives what the person said, and where the work stands", async (_, id, said, stands) => {
-  const box = recorded();
+  // Cline's was recorded as a single run.
+  const box = recorded((text) => text.replace('"interactive":false', '"interactive":true'));
   expect(typed(box, id)).toEqual(said);
   const found = await handoff(box, id);
   expect(found).toMatchObject({ ...stands, goal: said[0], lastReply: "Done." });
@@ -130,7 +131,7 @@ test("given titles are listed, and scripted runs come only by their ids", async 
   const { sessions } = JSON.parse((await box.perseus(["sessions", "list", "--all", "--json"])).stdout);
   const titleOf = (start) => sessions.find(({ id }) => id.startsWith(start))?.title;
   expect([CLAUDE, CODEX, COPILOT].map(titleOf)).toEqual(Array(3).fill("cart-migration"));
-  for (const id of ["616d", "63e6", "01a2d0bd-4fcb", "ses_d2f581"]) {
+  for (const id of ["616d", "63e6", "01a2d0bd-4fcb", "ses_d2f581", "1798797218845"]) {
     expect(titleOf(id)).toBeUndefined();
     expect((await box.perseus(["sessions", "show", id])).stdout).toContain("**script:**");
   }

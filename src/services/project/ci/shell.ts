@@ -1,5 +1,6 @@
 // Shell text as the simple commands in it. Nothing is expanded: whatever the shell would work out becomes `$X`.
 import { posix } from "node:path";
+import { shellCommands } from "../../../text/shell-commands.ts";
 
 export interface SimpleCommand {
   /** As written, less the quotes that change nothing. The first is the program. */
@@ -11,8 +12,6 @@ export interface SimpleCommand {
 export const MAX_SCRIPT_LENGTH = 64 * 1024;
 const MAX_NESTING = 4;
 const COMPUTED = /\$\{\{.{0,300}?\}\}|\$\{[^{}\n]*\}|\$\([^()]*\)|`[^`\n]*`/g;
-const TOKEN =
-  /#.*|\d?(?:<<-?|[<>]+&?)[ \t]*[^\s;&|()<>]*|[\n;&|()]|(?:[^\s;&|()<>"'\\]|\\.|"(?:[^"\\]|\\[\s\S])*"|'[^']*')+/g;
 /** Words that only lead up to the program. */
 const LEAD_IN =
   /^(?:if|then|elif|else|do|while|!|\{|time|exec|env|sudo|nice|command|xvfb-run|corepack|cross-env|-.*|\w+=.*)$/s;
@@ -64,20 +63,13 @@ export function simpleCommands(script: string, start: string = "."): SimpleComma
   const commands: SimpleCommand[] = [];
   const outer: string[] = [];
   let folder = start;
-  let pending: string[] = [];
-  for (const token of `${text}\n`.match(TOKEN) ?? []) {
-    if (/^(?:#|\d?[<>])/.test(token)) continue;
-    if (!"\n;&|()".includes(token)) {
-      pending.push(unquoted(token));
-      continue;
-    }
-    const words = withoutLeadIn(pending);
-    pending = [];
+  for (const { words: written, end } of shellCommands(text)) {
+    const words = withoutLeadIn(written.map((word) => unquoted(word.text)));
     if (words[0] === "cd" || words[0] === "pushd") folder = folderAt(folder.slice(0, 500), words[1] ?? "~");
     else if (words[0] === "popd") folder = start;
     else if (words.length > 0) commands.push({ words, folder });
-    if (token === "(") outer.push(folder);
-    if (token === ")") folder = outer.pop() ?? folder;
+    if (end === "(") outer.push(folder);
+    if (end === ")") folder = outer.pop() ?? folder;
   }
   return commands;
 }

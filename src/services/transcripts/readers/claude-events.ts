@@ -30,7 +30,7 @@ function asTyped(part: string): string {
 }
 
 /** Follows one file's records. A later record can withdraw earlier ones, so the events are ready only at the end. */
-class History {
+class Timeline {
   readonly events: Event[] = [];
   /** For each record that a prompt followed, how many events came before that prompt. */
   private readonly branchPoints = new Map<unknown, number>();
@@ -152,7 +152,7 @@ class History {
 }
 
 export function claudeEvents(path: string, reading: Reading, ctx: Context): Event[] {
-  const history = new History(path, reading, ctx);
-  for (const record of records(path, reading, ctx, NOISE)) history.add(record);
-  return gapBefore(path, reading).concat(history.events);
+  const timeline = new Timeline(path, reading, ctx);
+  for (const record of records(path, reading, ctx, NOISE)) timeline.add(record);
+  return gapBefore(path, reading).concat(timeline.events);
 }

@@ -53,8 +53,10 @@ function manifestOf(path: string): Fields {
 }
 
 function header(path: string, ctx: Context): Header | undefined {
-  const { cwd, workspace_root, started_at, source } = manifestOf(path);
-  return source === "subagent" ? undefined : { folder: text(cwd ?? workspace_root), started: timeOf(started_at, ctx) };
+  const { cwd, workspace_root, started_at, source, interactive } = manifestOf(path);
+  if (source === "subagent") return undefined;
+  const scripted = source === "cli" && interactive === false;
+  return { folder: text(cwd ?? workspace_root), started: timeOf(started_at, ctx), scripted };
 }
 
 function labels(path: string): Labels {

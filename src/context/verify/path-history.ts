@@ -5,13 +5,14 @@ import { isCommitId, readHeadFromFiles } from "../../services/git/repository.ts"
 import { askGit, type GitArguments } from "../../services/git/run-git.ts";
 import { indexFile } from "../../services/git/tracked.ts";
 import { catchFailure } from "../../system/failure.ts";
-import { type Checkout, PathIndex } from "./checkout.ts";
+import type { Checkout } from "./checkout.ts";
+import { PathIndex } from "./tree-paths.ts";
 import { stampOf } from "./stamps.ts";
 
 /** Every removal in this many commits is known. Older ones are searched for by path, which costs a quarter as much. */
 const RECENT_COMMITS = 500;
 /** How long a hook or an editor waits for git. */
-export const HOOK_HISTORY_MS = 1500;
+const HURRIED_MS = 1500;
 const MAX_HOPS = 20;
 /** Of when a text left a file, each of which starts git. */
 const MAX_LOOK_UPS = 100;
@@ -67,7 +68,7 @@ function questionOf(args: GitArguments): string {
   return `${args.join(" ")}\n`;
 }
 
-export class History {
+export class PathHistory {
   private state: Remembered | undefined;
   private removed: Map<string, string> | undefined;
   private removedIndex: PathIndex | undefined;
@@ -81,6 +82,11 @@ export class History {
     private readonly checkout: Checkout,
     private readonly deadline: number = Number.POSITIVE_INFINITY,
   ) {}
+
+  /** For a hook or an editor, which would rather miss a finding than wait. */
+  static hurried(checkout: Checkout): PathHistory {
+    return new PathHistory(checkout, performance.now() + HURRIED_MS);
+  }
 
   /** Empty outside git, and before the first commit. */
   get head(): string {
