@@ -88,7 +88,7 @@ export function editRawBytes(bytes: Uint8Array, file: string, edit: Edit): Uint8
 /** While the lines are as many as before, each keeps its own end, even in a file that mixes them. */
 function withLineEndsOf(raw: string, edited: string): string {
   if (!raw.includes("\r")) return edited;
-  const ends = raw.match(/\r\n?|\n/g) ?? [];
+  const ends: string[] = raw.match(/\r\n?|\n/g) ?? [];
   const lines = edited.split("\n");
   if (lines.length === ends.length + 1) return lines.map((line, at) => line + (ends[at] ?? "")).join("");
   return lines.join(["\r\n", "\n"].find((end) => ends.includes(end)) ?? "\r");

@@ -3,13 +3,13 @@ import type { Context } from "../../core/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { isInside, realPath } from "../../system/files.ts";
 import { Checkout } from "./checkout.ts";
-import { joined } from "./tree-paths.ts";
 import type { Subject } from "./finding.ts";
-import { PathHistory } from "./path-history.ts";
 import { hasExtension } from "./line-references.ts";
+import { PathHistory } from "./path-history.ts";
 import { pathProblems, removalOf } from "./paths.ts";
 import { isGlob, locate, namesPath } from "./readings.ts";
 import { findReferences, type Reference } from "./references.ts";
+import { joined } from "./tree-paths.ts";
 
 export const MAX_CITATIONS = 64;
 

@@ -10,8 +10,8 @@ import { looksBinary } from "../../text/decode.ts";
 import { findImports, withoutClosingPunctuation } from "../../text/host-imports.ts";
 import { DEFAULT_PACK, readRenderTargets } from "../documents/store.ts";
 import type { Checkout } from "./checkout.ts";
-import { joined, parentOf } from "./tree-paths.ts";
 import type { Document } from "./finding.ts";
+import { joined, parentOf } from "./tree-paths.ts";
 
 const MAX_DOCUMENTS = 5000;
 const WALK = { maxDepth: 8, maxNames: 20_000 };

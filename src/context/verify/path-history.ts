@@ -6,8 +6,8 @@ import { askGit, type GitArguments } from "../../services/git/run-git.ts";
 import { indexFile } from "../../services/git/tracked.ts";
 import { catchFailure } from "../../system/failure.ts";
 import type { Checkout } from "./checkout.ts";
-import { PathIndex } from "./tree-paths.ts";
 import { stampOf } from "./stamps.ts";
+import { PathIndex } from "./tree-paths.ts";
 
 /** Every removal in this many commits is known. Older ones are searched for by path, which costs a quarter as much. */
 const RECENT_COMMITS = 500;

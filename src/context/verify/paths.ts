@@ -4,10 +4,9 @@ import { shortId } from "../../services/git/store.ts";
 import { catchFailure } from "../../system/failure.ts";
 import { codeSpan } from "../../text/markdown.ts";
 import { nearMiss } from "../../text/near-miss.ts";
-import { joined, parentOf } from "./tree-paths.ts";
 import type { Problem, Subject } from "./finding.ts";
-import type { Fate } from "./path-history.ts";
 import { hasExtension } from "./line-references.ts";
+import type { Fate } from "./path-history.ts";
 import {
   directReadings,
   isGlob,
@@ -23,6 +22,7 @@ import {
 } from "./readings.ts";
 import type { Reference } from "./references.ts";
 import { isPlaceholder } from "./tone.ts";
+import { joined, parentOf } from "./tree-paths.ts";
 
 const NEVER_THERE = "does not exist";
 const MAX_UNKNOWN_IN_GUIDE = 5;

@@ -1,8 +1,9 @@
 // The ways to read a path that a text names, since a writer seldom says where it starts.
-import { joined, parentOf, upFrom } from "./tree-paths.ts";
+
 import type { Subject } from "./finding.ts";
 import { hasExtension } from "./line-references.ts";
 import type { Reference } from "./references.ts";
+import { joined, parentOf, upFrom } from "./tree-paths.ts";
 
 /** One reading of a reference: the folder that it starts at, and the path that this gives. */
 export interface Reading {

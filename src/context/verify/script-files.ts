@@ -3,8 +3,8 @@ import { jsonTable, type ProjectCommand, tableAt } from "../../services/project/
 import { JUSTFILE_NAME, justRecipes, MAKEFILE_NAMES, makeTargets } from "../../services/project/recipes.ts";
 import { TASKFILE_NAME, taskfileTasks } from "../../services/project/taskfile.ts";
 import type { Checkout } from "./checkout.ts";
-import { parentOf } from "./tree-paths.ts";
 import type { Subject } from "./finding.ts";
+import { parentOf } from "./tree-paths.ts";
 
 /** What each name does. A rename keeps that and changes the name. */
 type Definitions = Map<string, string>;

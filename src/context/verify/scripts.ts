@@ -3,13 +3,13 @@ import { posix } from "node:path";
 import { codeSpan } from "../../text/markdown.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import type { ShellWord } from "../../text/shell-commands.ts";
-import { joined, upFrom } from "./tree-paths.ts";
 import type { Problem, Subject } from "./finding.ts";
 import { nearbyFolders, ownFolders } from "./readings.ts";
 import type { Reference } from "./references.ts";
 import { fateOfScript, type Manifests, PACKAGE, RUNNERS } from "./script-files.ts";
 import { type RunnerCall, runnerCalls } from "./shell-calls.ts";
 import { isPlaceholder } from "./tone.ts";
+import { joined, upFrom } from "./tree-paths.ts";
 
 /** So usual for a script that `yarn NAME` does not mean a program. */
 const USUAL_SCRIPT = /:|^(?:build|check|clean|dev|fmt|format|lint|start|test|type-?check|watch)(?:-|$)/;

@@ -5,12 +5,12 @@ import { readProject } from "../../services/project/store.ts";
 import { catchFailure } from "../../system/failure.ts";
 import { codeSpan } from "../../text/markdown.ts";
 import type { Checkout } from "./checkout.ts";
-import { upFrom } from "./tree-paths.ts";
 import type { Problem, Subject } from "./finding.ts";
 import { nearbyFolders } from "./readings.ts";
 import type { Reference } from "./references.ts";
 import { callsIn, folderOfCall } from "./scripts.ts";
 import { NODE_MANAGERS } from "./shell-calls.ts";
+import { upFrom } from "./tree-paths.ts";
 
 const STATED_VERSION =
   /\b(node(?:\.?js)?|python|go(?:lang)?|rust|ruby|php|java|zig|elixir|bun|deno|pnpm|yarn)\b(?!:\d)[*_`:]*(?: version)?[*_`: ]+(>= ?|≥ ?)?v?(\d+(?:\.\d+){0,2})(?:\.x)?(?![\w.]*\w)(\+|`? (?:or|and) (?:later|newer|higher|above|up))?/dgi;

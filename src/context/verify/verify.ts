@@ -5,7 +5,6 @@ import { actualBytes } from "../../services/owned-files/apply.ts";
 import { wasWrittenByPerseus } from "../../services/owned-files/store.ts";
 import { isInside } from "../../system/files.ts";
 import type { Checkout } from "./checkout.ts";
-import { parentOf } from "./tree-paths.ts";
 import { givenPaths, readDocuments } from "./documents.ts";
 import type { Document, Finding, Subject } from "./finding.ts";
 import { PathHistory } from "./path-history.ts";
@@ -15,6 +14,7 @@ import { Manifests } from "./script-files.ts";
 import { scriptProblems } from "./scripts.ts";
 import { symbolProblems } from "./symbols.ts";
 import { Toolchains, toolProblems } from "./tools.ts";
+import { parentOf } from "./tree-paths.ts";
 
 const MAX_REFERENCES = 5000;
 const SYNC_MANIFEST = ".perseus/agents.lock.json";

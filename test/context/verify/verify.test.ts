@@ -266,7 +266,10 @@ test("the start hook says what is out of date, and asks git again only after a c
   ]);
 });
 
-test.each([["\r", "\r"], ["\r\n", "\n"]])("--fix keeps the line ends %j and %j", async (first, second) => {
+test.each([
+  ["\r", "\r"],
+  ["\r\n", "\n"],
+])("--fix keeps the line ends %j and %j", async (first, second) => {
   const text = (name) => `# Guide${first}Read \`src/${name}.js\`.${second}Thanks.${first}`;
   const box = await project({ "AGENTS.md": text("old"), "src/old.js": "export {};\n" }, "git mv src/old.js src/new.js");
   await box.perseus(["verify", "--fix"]);
@@ -280,7 +283,8 @@ test("a file with a NUL byte is named as unchecked", async () => {
 
 test("a skill's samples and another project's files are no findings", async () => {
   const box = await project({
-    ".claude/skills/s/SKILL.md": "- `see @docs/a.md.` imports `docs/a.md`.\n- See `react`'s own `docs/b.md`.\n- Read `docs/c.md`.\n",
+    ".claude/skills/s/SKILL.md":
+      "- `see @docs/a.md.` imports `docs/a.md`.\n- See `react`'s own `docs/b.md`.\n- Read `docs/c.md`.\n",
     "docs/index.md": "",
   });
   expect((await findings(box)).map(({ reference }) => reference)).toEqual(["docs/c.md"]);

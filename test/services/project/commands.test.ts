@@ -318,7 +318,9 @@ test("warnings count toward the 1,200 bytes", async () => {
   const scripts = Object.fromEntries(["build", "test", "lint"].map((name) => [`${name}:${"x".repeat(70)}`, "x"]));
   const { stdout } = await sandbox({
     ...Object.fromEntries([..."abc"].map((name) => [`${name}/package.json`, npm(scripts)])),
-    ...Object.fromEntries([..."abcde"].map((name) => [`.github/workflows/${name}${"é".repeat(60)}.yml`, "on: push\njobs: ["])),
+    ...Object.fromEntries(
+      [..."abcde"].map((name) => [`.github/workflows/${name}${"é".repeat(60)}.yml`, "on: push\njobs: ["]),
+    ),
   }).render("@project\n");
   expect(Buffer.byteLength(stdout)).toBeLessThan(1200);
   expect(stdout).toMatch(/npm run build[\s\S]*⚠ \.github[\s\S]*⚠ … and 2 more\n$/);
