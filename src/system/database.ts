@@ -53,6 +53,8 @@ export interface Rebuildable {
   version: string;
   /** Throw the file away even if it looks sound. */
   fromScratch?: boolean;
+  /** Where there is no file yet, work in memory and make none. */
+  leavesNoTrace?: boolean;
   /** Runs `work` alone across processes. */
   locked(work: () => void): void;
   warn(message: string): void;
@@ -121,6 +123,7 @@ function discard({ path, locked }: Rebuildable, inode: number | undefined, keepC
  * Where the file cannot be written, a database in memory stands in. So `work` must be safe to repeat.
  */
 export function withRebuildable<T>(spec: Rebuildable, work: (database: Database) => T): T {
+  if (spec.leavesNoTrace && !fileFacts(spec.path)) return use(openInMemory(), spec, work);
   let cause: unknown;
   for (let attempt = 0; attempt < 2; attempt++) {
     const inode = fileFacts(spec.path)?.ino;

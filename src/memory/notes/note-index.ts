@@ -209,6 +209,7 @@ export function withNoteIndex<T>(ctx: Context, fromScratch: boolean, work: (inde
       schema: SCHEMA,
       version: JSON.stringify([VERSION, redactionSettings(ctx)]),
       fromScratch,
+      leavesNoTrace: ctx.leavesNoTrace,
       locked: (replace) => ctx.locked(path, replace),
       warn: (message) => ctx.warn(message),
     },
