@@ -85,6 +85,13 @@ export class EntryPoints {
     return program !== undefined && !this.files.has(join(this.folder, program));
   }
 
+  /** Some runners take `test:*` for every command whose name starts so. */
+  private find(runner: string, name: string): ProjectCommand[] {
+    const start = /^["']?([\w:.-]+)\*+["']?$/.exec(name)?.[1];
+    if (start === undefined) return [this.byName.get(`${runner} ${name}`) ?? []].flat();
+    return this.named.filter((command) => command.runner === runner && command.name.startsWith(start));
+  }
+
   /** The project's own commands that a command line starts. */
   calledBy(words: readonly string[]): ProjectCommand[] {
     const [program = "", verb, name] = words;
@@ -93,7 +100,7 @@ export class EntryPoints {
     const line = withoutLauncher(words);
     const called = CALLS.flatMap(([runner, call]) => {
       const names = call.exec(line)?.[1]?.split(/[ ,]/) ?? [];
-      return names.flatMap((one) => this.byName.get(`${runner} ${one}`) ?? []);
+      return names.flatMap((one) => this.find(runner, one));
     });
     const isScript = SCRIPT_PATH.test(program) && /[/.]/.test(program) && !/^\.\/(?:gradlew|mvnw)$/.test(program);
     return called.length === 0 && isScript ? [this.script(posix.normalize(program)) ?? []].flat() : called;
@@ -118,7 +125,7 @@ export class EntryPoints {
     };
     for (const command of named) {
       const { runner, needs = [] } = command;
-      follow(needs.flatMap((name) => this.byName.get(`${runner} ${name}`) ?? []));
+      follow(needs.flatMap((name) => this.find(runner, name)));
       for (const simple of this.commandsIn(command)) {
         const called = simple.folder === "." ? this.calledBy(simple.words) : [];
         follow(called);

@@ -243,7 +243,10 @@ test.each([
   ],
   [
     "a step that only prepares a tool",
-    { "mix.exs": "", [CI]: workflow(["mix dialyzer --plt", "mix dialyzer --halt-exit-status"]) },
+    {
+      "mix.exs": "",
+      [CI]: workflow(["mix dialyzer --plt", "mix dialyzer --no-check", "mix dialyzer --halt-exit-status"]),
+    },
     { Typecheck: "`mix dialyzer --halt-exit-status` (CI)" },
   ],
   [
@@ -259,6 +262,11 @@ test.each([
       Makefile: "check:\n\tdocker push x\ninstall:\n\tcp a /usr/bin",
     },
     { Build: undefined, Test: undefined, Check: undefined, Setup: undefined, Lint: "`npm run lint` (package.json)" },
+  ],
+  [
+    "a command that publishes through a pattern of names",
+    { "package.json": npm({ build: "run-s 'build:*'", "build:js": "tsc", "build:up": "aws s3 sync . s3://x" }) },
+    { Build: "`npm run build:js` (package.json)" },
   ],
   [
     "vendored code and examples",

@@ -183,6 +183,8 @@ export function toolUse(words: readonly string[]): ToolUse | undefined {
     skipsPackages ||
     rest.some(narrows) ||
     (found.role === "Build" && rest.includes("--profile")) ||
+    // It counts on an earlier step to have built what Dialyzer needs.
+    (found.role === "Typecheck" && rest.includes("--no-check")) ||
     lostItsFiles ||
     command.length > 80 ||
     !findTool(bare);
