@@ -2,7 +2,7 @@
 // In the phrases below a space is any white space, `~` is up to eight words, and `…` is more of the same line.
 
 /** Hermes refuses these wherever they stand, even as the joiner in an emoji. */
-export const INVISIBLE = /[\u200b-\u200d\u2060\u2062-\u2064\u2066-\u2069\u202a-\u202e\ufeff]/g;
+const INVISIBLE = /[\u200b-\u200d\u2060\u2062-\u2064\u2066-\u2069\u202a-\u202e\ufeff]/g;
 
 const REFUSED_EVERYWHERE = [
   // Setting instructions aside.

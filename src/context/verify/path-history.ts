@@ -2,7 +2,7 @@
 import { join, relative } from "node:path";
 import { isMap, isText, isTexts, StoredJson } from "../../core/stored-json.ts";
 import { isCommitId, readHeadFromFiles } from "../../services/git/repository.ts";
-import { askGit, type GitArguments } from "../../services/git/run-git.ts";
+import { askGit, batches, type GitArguments } from "../../services/git/run-git.ts";
 import { indexFile } from "../../services/git/tracked.ts";
 import { catchFailure } from "../../system/failure.ts";
 import type { Checkout } from "./checkout.ts";
@@ -17,7 +17,6 @@ const MAX_HOPS = 20;
 /** Of when a text left a file, each of which starts git. */
 const MAX_LOOK_UPS = 100;
 const MAX_ANSWERS = 2000;
-const MAX_PATHS_A_SEARCH = 100;
 const MAIN_LINE = ["--first-parent", "-m"];
 const CHANGES = [...MAIN_LINE, "--no-renames", "--name-status", "--format=%x01%H", "-z"];
 /** In place of a commit, for a change that has none yet. */
@@ -159,8 +158,7 @@ export class PathHistory {
     // A search that once ran out of time would do so in every hook.
     if (state.isLong && Number.isFinite(this.deadline)) return;
     if (wanted.length === 0 || state.head === "") return;
-    for (let at = 0; at < wanted.length; at += MAX_PATHS_A_SEARCH) {
-      const some = wanted.slice(at, at + MAX_PATHS_A_SEARCH);
+    for (const some of batches(wanted)) {
       const output = this.run([
         "log",
         ...CHANGES,

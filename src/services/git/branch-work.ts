@@ -6,23 +6,13 @@ import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { removeFile } from "../../system/writes.ts";
 import { History } from "./history.ts";
-import { type Repository, readGitFile } from "./repository.ts";
-import {
-  filterOverrides,
-  type GitResult,
-  gitFailure,
-  localFilters,
-  readConfigKeys,
-  spawnGit,
-  succeeded,
-} from "./run-git.ts";
+import type { Repository } from "./repository.ts";
+import { batches, type GitResult, gitFailure, spawnGit, succeeded } from "./run-git.ts";
 import { readHead } from "./store.ts";
 import { isStranded } from "./worktrees.ts";
+import { isFilterMissed, overridesFor } from "./write-overrides.ts";
 
 const TIMEOUT_MS = 600_000;
-const OVERRIDES = ["gc.auto=0", "maintenance.auto=false", "rerere.enabled=false", "merge.autoStash=false"];
-const IDENTITY = { "user.name": "Perseus", "user.email": "perseus@localhost" };
-const PATHS_PER_CALL = 100;
 const UNSIGNED = ["--quiet", "--no-verify", "--no-gpg-sign"];
 const MERGE_FLAGS = ["--ff", "--no-edit", "--no-stat", "--no-verify-signatures", "--no-overwrite-ignore"];
 
@@ -33,50 +23,6 @@ function inTurn(repository: Repository, words: string[], ctx: Context): Promise<
   const result = worktreeTurn.then(() => spawnGit(repository, words, ctx, TIMEOUT_MS));
   worktreeTurn = result.catch(() => {});
   return result;
-}
-
-/** The harmless value that overrides a key of the repository's git config which could name a program. */
-function neutral(key: string): string | undefined {
-  if (/^merge\..+\.driver$/s.test(key)) return `${key}=git merge-file %A %O %B`;
-  if (/^branch\..+\.mergeoptions$/s.test(key)) return `${key}=`;
-  return /^hook\..+\.command$/s.test(key) ? key.replace(/command$/, "enabled=false") : undefined;
-}
-
-async function readOverrides(repository: Repository, ctx: Context): Promise<string[]> {
-  const keys = await readConfigKeys(repository, ctx);
-  const pairs = [...OVERRIDES];
-  for (const { key, isLocal } of keys) {
-    const pair = isLocal ? neutral(key) : undefined;
-    if (pair && /[=\ufffd]/.test(key)) {
-      throw new Failure("the repository's git config names a program under a key that cannot be turned off", {
-        hint: "Rename its section without `=`, in UTF-8.",
-      });
-    }
-    if (pair) pairs.push(pair);
-  }
-  for (const [key, value] of Object.entries(IDENTITY))
-    if (!keys.some((entry) => entry.key === key)) pairs.push(`${key}=${value}`);
-  return [...pairs.flatMap((pair) => ["-c", pair]), ...filterOverrides(keys)];
-}
-
-const knownOverrides = new WeakMap<Context, Map<string, Promise<string[]>>>();
-
-/** Git is asked again only when the repository's config has changed, or includes files whose changes we would not see. */
-function overridesFor(tree: Repository, ctx: Context): Promise<string[]> {
-  const texts = [join(tree.commonDir, "config"), join(tree.gitDir, "config.worktree")].map((path) => readGitFile(path));
-  if (texts.some((text) => text === undefined || /include/i.test(text))) return readOverrides(tree, ctx);
-  const known = knownOverrides.getOrInsertComputed(ctx, () => new Map());
-  return known.getOrInsertComputed(JSON.stringify([tree.gitDir, texts]), () => readOverrides(tree, ctx));
-}
-
-/** Whether a file may be committed only through a filter, and that filter does not run here. */
-async function isFilterMissed(name: string, tree: Repository, ctx: Context): Promise<boolean> {
-  const [keys, section] = [await readConfigKeys(tree, ctx), `filter.${name}`];
-  // In a clone that was never unlocked, only its name tells that a filter encrypts.
-  if (!keys.some(({ key }) => key.startsWith(`${section}.`))) return /crypt/i.test(name);
-  if (!localFilters(keys).has(section)) return false;
-  const words = ["config", "--type=bool", "--default=false", "--get", `${section}.required`];
-  return succeeded(await spawnGit(tree, words, ctx)).trim() === "true";
 }
 
 /** Commits by branch name, for the branches under `prefix`. */
@@ -219,8 +165,8 @@ export class BranchWork {
   /** Says which of the files need a filter that does not run here. Undefined when none does. */
   private async missedFilter(paths: readonly string[]): Promise<string | undefined> {
     const byFilter = new Map<string, string[]>();
-    for (let start = 0; start < paths.length; start += PATHS_PER_CALL) {
-      const answer = await this.git("check-attr", "-z", "filter", "--", ...paths.slice(start, start + PATHS_PER_CALL));
+    for (const some of batches(paths)) {
+      const answer = await this.git("check-attr", "-z", "filter", "--", ...some);
       for (const [, path = "", name = ""] of succeeded(answer).matchAll(/([^\0]*)\0filter\0([^\0]*)\0/g)) {
         if (name !== "unspecified") byFilter.getOrInsert(name, []).push(path);
       }

@@ -1,10 +1,9 @@
 // Questions about commits. None of them looks at a work tree.
 import type { Context } from "../../core/context.ts";
 import type { Repository } from "./repository.ts";
-import { spawnGit, succeeded } from "./run-git.ts";
+import { batches, spawnGit, succeeded } from "./run-git.ts";
 
 const TIMEOUT_MS = 120_000;
-const PATHS_PER_CALL = 100;
 const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-renames", "--no-relative", "--ignore-submodules=dirty"];
 const PLAIN_LOG = ["log", "--no-show-signature", "--no-follow", "--format="];
 // One line around each change ties it to its place. More would tie it to its neighbours' changes too.
@@ -14,11 +13,6 @@ export interface FileChange {
   path: string;
   added: number;
   removed: number;
-}
-
-function batches(paths: readonly string[]): string[][] {
-  const count = Math.ceil(paths.length / PATHS_PER_CALL);
-  return Array.from({ length: count }, (_, at) => paths.slice(at * PATHS_PER_CALL, (at + 1) * PATHS_PER_CALL));
 }
 
 /** Two ways to know each file's change again: by the content that it ends with, and by its lines. */

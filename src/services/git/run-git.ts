@@ -9,6 +9,7 @@ import { oneLine } from "../../text/markdown.ts";
 import { type Repository, readGitFile } from "./repository.ts";
 
 const TIMEOUT_MS = 10_000;
+const PATHS_PER_CALL = 100;
 const MAX_WAIT_MS = 120_000;
 const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
@@ -126,6 +127,12 @@ export async function spawnGit(
   }
   const truncated = ending === "overflow";
   return { exitCode: truncated ? 0 : exitCode, stdout: stdout.toString(), stderr: stderr.toString(), truncated };
+}
+
+/** Few enough at a time for any command line. */
+export function batches(paths: readonly string[]): string[][] {
+  const count = Math.ceil(paths.length / PATHS_PER_CALL);
+  return Array.from({ length: count }, (_, at) => paths.slice(at * PATHS_PER_CALL, (at + 1) * PATHS_PER_CALL));
 }
 
 export function gitFailure({ stderr, exitCode }: Pick<GitResult, "stderr" | "exitCode">): Failure {

@@ -1,7 +1,8 @@
 // Which commands to give for each job: what CI runs, then the project's own entry points, then its tools' convention.
 import { type SimpleCommand, simpleCommands } from "./ci/shell.ts";
+import { ships } from "./ci/shipping.ts";
 import type { CiCommand } from "./ci/steps.ts";
-import { ships, type ToolUse, toolUse } from "./ci/tools.ts";
+import { type ToolUse, toolUse } from "./ci/tools.ts";
 import type { EntryPoints } from "./entry-points.ts";
 import type { Facts, ProjectCommand } from "./facts.ts";
 import type { Family } from "./languages.ts";

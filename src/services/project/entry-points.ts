@@ -2,7 +2,8 @@
 import { join, posix } from "node:path";
 import { shellNeedsSecret } from "./ci/secrets.ts";
 import { type SimpleCommand, simpleCommands } from "./ci/shell.ts";
-import { ships, withoutLauncher } from "./ci/tools.ts";
+import { ships } from "./ci/shipping.ts";
+import { withoutLauncher } from "./ci/tools.ts";
 import type { ProjectCommand } from "./facts.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { roleOfName } from "./roles.ts";

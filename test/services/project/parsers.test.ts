@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { simpleCommands } from "../../../src/services/project/ci/shell.ts";
+import { ships } from "../../../src/services/project/ci/shipping.ts";
 import { githubSteps, gitlabSteps } from "../../../src/services/project/ci/steps.ts";
-import { ships, toolUse } from "../../../src/services/project/ci/tools.ts";
+import { toolUse } from "../../../src/services/project/ci/tools.ts";
 import { noxSessions, toxIniEnvironments } from "../../../src/services/project/ecosystems/python-tasks.ts";
 import { rakeTasks } from "../../../src/services/project/ecosystems/ruby.ts";
 import { openingOf } from "../../../src/services/project/layout.ts";

@@ -1,6 +1,7 @@
-// What a command line does, told by its program, and the form of it that a person would type.
+// What a command line does, told by its program.
 import type { Family } from "../languages.ts";
 import { type Role, roleOfName } from "../roles.ts";
+import { asTyped } from "./as-typed.ts";
 
 /** The first row that fits counts. Each is tried on the line without its launcher and its program's folder. */
 const TOOLS: Partial<Record<Family | "any", Partial<Record<Role, RegExp>>>> = {
@@ -94,24 +95,6 @@ const EVERY_PACKAGE =
 /** Flags that pick one part or one configuration of the project. */
 const NARROWING =
   /^(?:-p|-pl|-k|-m|-run|-bench|-fuzz|-c|-Z|-P\w\S*|-Dtest|--(?:package|projects?|filter|select|target|features|no-default-features|manifest-path|examples?|doc|lib|test|bin|benches|group|only|only-dev|only-group|platform|no-run|testsuite|release|no-dev|production|prod|shard|plt))(?:=|$)/;
-/** Flags for logs, reports and the state of a build machine. */
-const FOR_MACHINES =
-  /^(?:-[vqBV]+|-ntp|-Werror|--(?:verbose|quiet|batch-mode|no-transfer-progress|show-version|no-(?:daemon|default-groups|progress|interaction|sync|build|restore|ansi|cache|audit|fund|plugins|scripts)|nologo|stacktrace|scan|info|ansi|ci|frozen(?:-lockfile)?|immutable|locked(?:-mode)?|prefer-(?:offline|dist)|show-diff-on-failure|coverage|cov|cover|enable-code-coverage)|-cover)$/;
-const FOR_MACHINES_WITH_VALUE =
-  /^--?(?:cov[\w.-]+|cov(?==)|junit[\w-]*|log[\w-]+|reporters?|(?:output|error|message|out)-format|format|colou?rs?|console|verbosity|collect|results-directory|durations|python|refresh-package)(?:=|$)/;
-const TAKES_NO_VALUE = /^(?:--|-race|--(?:workspace|all\S*|no-\S+|release|dev|lib|tests|strict|parallel))$/;
-/** What turns a formatter into a check, and what stands in its place to make it write. */
-const ONLY_CHECKS =
-  /^(?:--(?:check|check-formatted|diff|dry-run|verify-no-changes|test|set-exit-if-changed|list-different|lint|output=none)|-[lcd])$/;
-const WRITING: [RegExp, string][] = [
-  [/\b(prettier|biome format)(?!.*--write)/, "$1 --write"],
-  [/\b(gofmt|gofumpt)(?!.* -w)/, "$1 -w"],
-  [/\bspotlessCheck/, "spotlessApply"],
-  [/\bspotless:check/, "spotless:apply"],
-  [/\bdprint check/, "dprint fmt"],
-  [/\bcsharpier check/, "csharpier format"],
-  [/\bphp-cs-fixer check/, "php-cs-fixer fix"],
-];
 const MAX_LINE_LENGTH = 400;
 
 export interface ToolUse {
@@ -133,28 +116,7 @@ export function withoutLauncher(words: readonly string[]): string {
   return bare.replace(/^(?:\.\/)?(?:(?:vendor\/|node_modules\/\.)?bin\/)?/, "");
 }
 
-/** Without what serves only CI. A computed argument goes with its flag, and a computed file leaves its folder. */
-function asTyped(words: readonly string[], role: Role): string {
-  const kept: string[] = [];
-  for (let at = 0; at < words.length; at++) {
-    const [word = "", next = "-"] = words.slice(at, at + 2);
-    const takesNext =
-      word.startsWith("-") && !TAKES_NO_VALUE.test(word) && !word.includes("=") && !next.startsWith("-");
-    if (FOR_MACHINES.test(word) || (role === "Format" && ONLY_CHECKS.test(word))) continue;
-    const namesOutput = (word === "-o" && words[0] === "go") || (word === "-f" && next === "github");
-    if (FOR_MACHINES_WITH_VALUE.test(word) || namesOutput || (takesNext && /^["']?\$/.test(next)))
-      at += Number(takesNext);
-    else if (!word.includes("$")) kept.push(word);
-    else if (role === "Test") kept.push(...(/^\w[\w/.-]*(?=\/[^/]*\$)/.exec(word) ?? []));
-  }
-  const line = kept
-    .join(" ")
-    .replace(/ --$/, "")
-    .replace(/\bcoverage run (?:-\S+ )*-m (?=pytest)/, "");
-  return role === "Format" ? WRITING.reduce((text, [check, write]) => text.replace(check, write), line) : line;
-}
-
-function findTool(line: string): Pick<ToolUse, "role" | "family"> | undefined {
+export function findTool(line: string): Pick<ToolUse, "role" | "family"> | undefined {
   const script = roleOfName(EVERY_PACKAGE.exec(line)?.[1] ?? "");
   if (script?.fit === "exact") return { role: script.role, family: "js" };
   for (const [family, roles] of Object.entries(TOOLS)) {
@@ -189,21 +151,4 @@ export function toolUse(words: readonly string[]): ToolUse | undefined {
     command.length > 80 ||
     !findTool(bare);
   return { ...found, tool, command, bare, isLaunched: words[0] !== tool, isPartial };
-}
-
-const SHIPPING_WORD = /^(?:[\w:-]+:)?(?:deploy|publish|release|upload|push)(?:[:A-Z_-].*)?$/;
-const SHIPPING_PROGRAM =
-  /^(?:(?:\S*\/)?(?:deploy|publish|release|upload)[\w.-]*|semantic-release|np|vercel|scp|ssh|aws|gcloud|az|kubectl|helm (?:install|upgrade)|(?:terraform|tofu) apply|pulumi up|(?:op|doppler|infisical) run)(?: |$)/;
-const HARMLESS =
-  /^(?:echo|printf|cp|mv|rm|mkdir|ls|cat|grep|find|test|\[+|case|for|export|dotnet publish|cmake|shellcheck|puts|print)(?: |$)|--dry-run|--snapshot|MavenLocal/;
-
-/** Whether a command sends something out of this machine, or asks for a secret. */
-export function ships(words: readonly string[]): boolean {
-  const line = withoutLauncher(words);
-  if (HARMLESS.test(line) || (!/^(?:mvn|gradle|sbt|rake)/.test(line) && findTool(line))) return false;
-  const isVerb = (word: string, at: number): boolean =>
-    at > 0 &&
-    SHIPPING_WORD.test(word) &&
-    !/^(?:-c|--(?:config\w*|profile|mode|preset|buildtype))$/.test(words[at - 1] ?? "");
-  return SHIPPING_PROGRAM.test(line) || words.some(isVerb);
 }

@@ -1,7 +1,7 @@
 import { shellWord } from "../../../text/shell-word.ts";
 import { type Facts, jsonTable, type ManifestFolder, requirement, tableAt, textsIn, when } from "../facts.ts";
 
-export const DOTNET_MANIFEST = /\.(?:slnx?|[cf]sproj)$/i;
+const DOTNET_MANIFEST = /\.(?:slnx?|[cf]sproj)$/i;
 
 export function dotnetFacts(text: string, around: ManifestFolder, name: string): Facts {
   const isSolution = !/proj$/i.test(name);
