@@ -13,7 +13,7 @@ import { asVector, type VectorSource } from "./vector-store.ts";
 export const TEXT_INDEX_SCHEMA = `/* tokens 2, encoder ${ENCODER_VERSION} */
   CREATE TABLE documents (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
   CREATE TABLE meanings (id INTEGER PRIMARY KEY, vector BLOB NOT NULL);
-  CREATE TABLE languages (name TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE languages (name TEXT PRIMARY KEY, texts INTEGER) WITHOUT ROWID;
   CREATE VIRTUAL TABLE texts USING fts5(title, keywords, body, code, tokenize = 'porter unicode61 remove_diacritics 2');
   INSERT INTO texts (texts, rank) VALUES ('hashsize', 16777216)`;
 
@@ -29,6 +29,8 @@ const BEST_MATCH_SHARE = 0.4;
 export const COMPARED_LENGTH = 600;
 /** Texts that wait for a vector are read this many at a time. */
 const BACKLOG_STEP = 500;
+/** Among many English texts a few look foreign by chance, and each language makes every query slower. */
+const STRAY_SHARE = 0.002;
 /** Below this many documents, ranking them all costs less than finding out which words are common. */
 export const MANY_DOCUMENTS = 2000;
 
@@ -131,7 +133,10 @@ export class TextIndex {
   /** What a text is found by besides its words. Its language is noted, so that queries ask for its stems. */
   otherTokens(text: string): string {
     const language = languageOf(text);
-    if (language) this.database.query("INSERT OR IGNORE INTO languages VALUES (?)").run(language);
+    if (language)
+      this.database
+        .query("INSERT INTO languages VALUES (?, 1) ON CONFLICT DO UPDATE SET texts = texts + 1")
+        .run(language);
     return `${codeTokens(text)} ${variantTokens(text, language)}`;
   }
 
@@ -173,7 +178,11 @@ export class TextIndex {
 
   /** All ranking is here. */
   search(typed: Query, options: SearchOptions): Hit[] {
-    const languages = this.database.query("SELECT name FROM languages").values().flat() as string[];
+    const inUse = `SELECT name FROM languages WHERE name = ? OR texts >= (SELECT max(id) FROM documents) * ${STRAY_SHARE}`;
+    const languages = this.database
+      .query(inUse)
+      .values(languageOf(typed.text) ?? null)
+      .flat() as string[];
     const query = { ...typed, terms: typed.terms.flatMap((term) => [term, ...variantsOf(term, languages)]) };
     const hits = new Map<number, Hit>();
     const matching = (kind: MatchKind, wanted: number): Hit[] => {
@@ -294,12 +303,18 @@ export class TextIndex {
   }
 
   private best(expression: string, limit: number, where?: Condition): Ranked[] {
+    if (!where) {
+      // Only the best are looked up, where a condition needs every match's row.
+      const first = `SELECT rowid AS id, -${RANK} AS bm25 FROM texts WHERE texts MATCH ? ORDER BY 2 DESC, 1 DESC LIMIT ?`;
+      const sql = `SELECT id, key, bm25 FROM (${first}) CROSS JOIN documents USING (id) ORDER BY bm25 DESC, key`;
+      return this.database.query<Ranked, SqlValue[]>(sql).all(expression, limit);
+    }
     return this.database
       .query<Ranked, SqlValue[]>(
         `SELECT documents.id, key, -${RANK} AS bm25 FROM texts CROSS JOIN documents ON documents.id = texts.rowid
-         WHERE texts MATCH ? AND (${where?.sql ?? "1"}) ORDER BY 3 DESC, key LIMIT ?`,
+         WHERE texts MATCH ? AND (${where.sql}) ORDER BY 3 DESC, key LIMIT ?`,
       )
-      .all(expression, ...(where?.values ?? []), limit);
+      .all(expression, ...where.values, limit);
   }
 }
 

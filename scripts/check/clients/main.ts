@@ -4,7 +4,7 @@ import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { cardCheck, waitCheck } from "./checks/attention.ts";
 import { besideCheck, installCheck, renderedCheck } from "./checks/install.ts";
-import { memoryCheck } from "./checks/memory.ts";
+import { memoryCheck, notesCheck } from "./checks/memory.ts";
 import { placesCheck } from "./checks/places.ts";
 import { denialsCheck, instructionsCheck } from "./checks/setup.ts";
 import { teamCheck } from "./checks/team.ts";
@@ -19,6 +19,7 @@ const CHECKS: Check[] = [
   besideCheck,
   placesCheck,
   memoryCheck,
+  notesCheck,
   workerCheck,
   wavesCheck,
   teamCheck,

@@ -12,7 +12,7 @@ import { Failure, warnOnFailure } from "../../system/failure.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
 import { formatMinute, formatTimestamp } from "../../text/time.ts";
 import type { recallCommand, searchCommand } from "./feature.ts";
-import { HAS_MEANING, MAX_COMPARED, type RankedPassage, rankPassages } from "./ranking.ts";
+import { COMPARED, type RankedPassage, rankPassages } from "./ranking.ts";
 import { type RecallIndex, type StoredPassage, withRecallIndex } from "./recall-index.ts";
 import { records } from "./records.ts";
 import { refreshArchive, refreshConversations, refreshRecords } from "./refresh.ts";
@@ -130,8 +130,7 @@ export function searchSessions(args: ArgsOf<typeof searchCommand>, ctx: Context)
 }
 
 export async function reindex(ctx: Context): Promise<void> {
-  const newest = `SELECT document FROM passages WHERE ${HAS_MEANING} ORDER BY document DESC LIMIT ${MAX_COMPARED}`;
   await readRecalled({ everywhere: false, fromScratch: true }, ctx, (index) =>
-    index.texts.catchUp(storedVectors(ctx, "all"), { sql: `documents.id IN (${newest})`, values: [] }),
+    index.texts.catchUp(storedVectors(ctx, "all"), { sql: `documents.id IN (${COMPARED})`, values: [] }),
   );
 }

@@ -2,7 +2,7 @@
 import type { Context } from "../../core/context.ts";
 import type { Query } from "../../search/query.ts";
 import { CLOSE, relevance } from "../../search/relevance.ts";
-import type { Condition, Hit, MatchKind } from "../../search/text-index.ts";
+import { COMPARED_LENGTH, type Hit, type MatchKind } from "../../search/text-index.ts";
 import { storedVectors } from "../../search/vector-store.ts";
 import { formatDay } from "../../text/time.ts";
 import { periodOf } from "./period.ts";
@@ -23,42 +23,33 @@ const FULL_LENGTH = 300;
 const SHORTNESS_POWER = 0.15;
 const PERIOD_WEIGHT = 1.5;
 const MATCH_BONUS: Partial<Record<MatchKind, number>> = { phrase: 3, exact: 1 };
-/** Up to this many characters in all, every passage is encoded within a few calls. Past it, only the best matches are. */
+/** Up to this many characters in all, every passage is encoded within a few calls. */
 const SMALL_BACKLOG = 150_000;
 /** Only so many of the newest passages are found by meaning alone. */
-export const MAX_COMPARED = 10_000;
+const MAX_COMPARED = 10_000;
 
-/** True of the `passages` rows whose meaning counts. */
-export const HAS_MEANING = "ifnull(role, '') NOT IN ('command', 'title')";
+/** Lists the documents whose meaning counts. */
+export const COMPARED = `SELECT document FROM passages WHERE ifnull(role, '') NOT IN ('command', 'title')
+  ORDER BY document DESC LIMIT ${MAX_COMPARED}`;
 
 export interface RankedPassage extends StoredPassage {
   score: number;
   match: MatchKind;
 }
 
-function among(documents: Iterable<number>): string {
-  return `(${[...documents].join()})`;
-}
-
 function isMessage({ role }: StoredPassage): boolean {
   return role === "user" || role === "assistant";
 }
 
-/** By document. `first` are encoded first, where some still wait. */
+/** By document. `first` are encoded first. A large backlog is left to `vault reindex`, so that no search waits for it. */
 function cosinesFor(query: Query, first: number[], index: RecallIndex, ctx: Context): Map<number, number> {
-  const waiting = `SELECT document, min(length, 600) FROM passages
-    WHERE ${HAS_MEANING} AND document NOT IN (SELECT id FROM meanings) LIMIT ${MAX_COMPARED / 2}`;
-  const backlog = index.rows<[number, number]>(waiting);
-  const isSmall =
-    backlog.length < MAX_COMPARED / 2 && backlog.reduce((sum, [, size]) => sum + size, 0) <= SMALL_BACKLOG;
-  const wanted = among(isSmall ? backlog.map(([document]) => document) : first);
-  const where: Condition = {
-    sql: `documents.id IN (SELECT document FROM passages WHERE document IN ${wanted} AND ${HAS_MEANING}
-      UNION SELECT document FROM passages WHERE thread = (SELECT thread FROM threads WHERE name = 'note')
-      UNION SELECT id FROM (SELECT id FROM meanings ORDER BY id DESC LIMIT ${MAX_COMPARED}))`,
-    values: [],
-  };
-  return index.texts.cosines(query.text, first, storedVectors(ctx, isSmall ? "call" : "hook"), where);
+  const sizes = `SELECT sum(min(length, ${COMPARED_LENGTH})) FROM passages
+    WHERE document IN (${COMPARED}) AND document NOT IN (SELECT id FROM meanings)`;
+  const isSmall = (index.rows<[number | null]>(sizes)[0]?.[0] ?? 0) <= SMALL_BACKLOG;
+  const notes = "SELECT document FROM passages WHERE thread = (SELECT thread FROM threads WHERE name = 'note')";
+  const others = isSmall ? COMPARED : `SELECT id FROM meanings ORDER BY id DESC LIMIT ${MAX_COMPARED}`;
+  const where = { sql: `documents.id IN (${notes} UNION SELECT * FROM (${others}))`, values: [] };
+  return index.texts.cosines(query.text, first, storedVectors(ctx, isSmall ? "call" : "write"), where);
 }
 
 /** The passages, and the messages before and after each, by document. */
@@ -67,7 +58,7 @@ function withNeighbours(documents: Iterable<number>, index: RecallIndex): Map<nu
     ON near.thread = one.thread AND near.place IN (one.place - 1, one.place + 1)
     WHERE one.document IN (SELECT value FROM json_each(?1)) AND one.role != 'command' AND near.role != 'command'`;
   const found = index.passages(
-    `document IN (SELECT value FROM json_each(?1) UNION ${near})`,
+    `document IN (SELECT value FROM json_each(?1) UNION ${near}) AND role IS NOT 'title'`,
     JSON.stringify([...documents]),
   );
   return new Map(found.map((passage) => [passage.document, passage]));
@@ -104,13 +95,7 @@ function scored(
 
 /** Best first, and of equals the newest. */
 export function rankPassages(query: Query, limit: number, index: RecallIndex, ctx: Context): RankedPassage[] {
-  const where = {
-    sql: "EXISTS (SELECT 1 FROM passages WHERE document = documents.id AND role IS NOT 'title')",
-    values: [],
-  };
-  const hits = new Map(
-    index.texts.search(query, { limit: Math.max(limit, WEIGHED), where }).map((hit) => [hit.id, hit]),
-  );
+  const hits = new Map(index.texts.search(query, { limit: Math.max(limit, WEIGHED) }).map((hit) => [hit.id, hit]));
   const period = periodOf(query.text);
   const isInPeriod = (time: number): boolean => period?.test(formatDay(time, ctx.zone)) ?? false;
   const ranked = (documents: Iterable<number>, cosines: ReadonlyMap<number, number>): RankedPassage[] =>

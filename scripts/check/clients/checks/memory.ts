@@ -1,4 +1,5 @@
 import { CLIENTS, type Client } from "../clients.ts";
+import type { ToolCall } from "../mock-model.ts";
 import type { Check } from "../trial.ts";
 import { count, firstRequest } from "./install.ts";
 
@@ -37,6 +38,43 @@ export const memoryCheck: Check = {
       "the correction reaches the first request in another worktree": first.includes(CORRECTION),
       "it waits for review, with its source":
         candidates.length === 1 && candidates[0].sources[0].assistant === "gemini",
+    };
+  },
+};
+
+const DELEGATIONS: Record<string, ToolCall> = {
+  "claude-code": {
+    name: "Agent",
+    input: { subagent_type: "general-purpose", description: "check", prompt: "Count the buoys." },
+  },
+  codex: { name: "spawn_agent", namespace: "multi_agent_v1", input: { message: "Count the buoys." } },
+};
+
+/** Notes reach the model in the middle of a conversation. */
+export const notesCheck: Check = {
+  name: "notes",
+  clients: Object.keys(DELEGATIONS),
+  async run(trial) {
+    const { client, model } = trial;
+    await trial.run("git", "init", "--quiet");
+    trial.write("src/tides.txt", "High at noon.\n");
+    await trial.run("perseus", "install", "--target", client.name);
+    await client.prepare(trial);
+    await trial.run("perseus", "vault", "add", "Heights in src/tides.txt are in fathoms");
+    await trial.run("perseus", "vault", "add", "The pilot boards at the outer buoy", "--type", "fact");
+
+    model.nextCall = client.shell?.("cat src/tides.txt");
+    const [first = "", ...later] = await trial.ask("Say hello.");
+    model.nextCall = DELEGATIONS[client.name];
+    // As a message, which the parent's call is not.
+    model.awaited = '"text":"Count the buoys.';
+    const delegated = (await trial.ask("Delegate.")).filter(
+      (body) => body.includes("Count the buoys.") && !body.includes("Delegate."),
+    );
+    return {
+      "a note arrives once its file is used":
+        !first.includes("fathoms") && later.some((body) => body.includes("fathoms")),
+      "a subagent gets the facts": delegated.some((body) => body.includes("The pilot boards")),
     };
   },
 };
