@@ -303,8 +303,8 @@ export class TextIndex {
   }
 
   private best(expression: string, limit: number, where?: Condition): Ranked[] {
-    if (!where) {
-      // Only the best are looked up, where a condition needs every match's row.
+    if (!where && (this.value<number>("SELECT max(id) FROM documents") ?? 0) >= MANY_DOCUMENTS) {
+      // Looking up every match's key would cost more than ranking, so here the newest of equals make the list.
       const first = `SELECT rowid AS id, -${RANK} AS bm25 FROM texts WHERE texts MATCH ? ORDER BY 2 DESC, 1 DESC LIMIT ?`;
       const sql = `SELECT id, key, bm25 FROM (${first}) CROSS JOIN documents USING (id) ORDER BY bm25 DESC, key`;
       return this.database.query<Ranked, SqlValue[]>(sql).all(expression, limit);
@@ -312,9 +312,9 @@ export class TextIndex {
     return this.database
       .query<Ranked, SqlValue[]>(
         `SELECT documents.id, key, -${RANK} AS bm25 FROM texts CROSS JOIN documents ON documents.id = texts.rowid
-         WHERE texts MATCH ? AND (${where.sql}) ORDER BY 3 DESC, key LIMIT ?`,
+         WHERE texts MATCH ? AND (${where?.sql ?? "1"}) ORDER BY 3 DESC, key LIMIT ?`,
       )
-      .all(expression, ...where.values, limit);
+      .all(expression, ...(where?.values ?? []), limit);
   }
 }
 
