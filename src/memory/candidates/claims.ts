@@ -70,7 +70,8 @@ function differInNumber({ asserted: a }: Claim, { asserted: b }: Claim): boolean
 
 export function contradicts(a: Claim, b: Claim): boolean {
   if (a.text === b.text || a.words.isDisjointFrom(b.words)) return false;
-  const isConflict = a.denied.length !== b.denied.length && compareTexts(a.text, b.text) === "conflict";
+  const mayBeNegation = a.denied.length !== b.denied.length && a.words.symmetricDifference(b.words).size <= 1;
+  const isConflict = mayBeNegation && compareTexts(a.text, b.text) === "conflict";
   return isConflict || differInNumber(a, b) || rulesOut(a, b) || rulesOut(b, a);
 }
 

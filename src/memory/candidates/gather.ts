@@ -3,7 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { isMap, isText, StoredJson } from "../../core/stored-json.ts";
 import { withProgress } from "../../core/terminal.ts";
 import { VERSION } from "../../core/version.ts";
-import { type Effort, storedVectors } from "../../search/vector-store.ts";
+import { storedVectors } from "../../search/vector-store.ts";
 import { conversationChanges, conversationName, type Look } from "../../services/transcripts/changes.ts";
 import { type Message, messagesOf } from "../../services/transcripts/messages.ts";
 import type { Conversation } from "../../services/transcripts/store.ts";
@@ -19,7 +19,7 @@ import {
   recordPath,
   writeGathered,
 } from "./records.ts";
-import { POSSIBLE, withMeaning } from "./statements.ts";
+import { POSSIBLE, withMeaning, withMeaningIfDoubtful } from "./statements.ts";
 
 const MAX_RECENT = 8;
 const RECENT_TAIL_BYTES = 2 * 1024 * 1024;
@@ -58,9 +58,10 @@ interface Reading {
 }
 
 /** Only as many are encoded as can be kept. */
-function judged(readings: readonly Reading[], effort: Effort, ctx: Context): Gathered["mentions"] {
+function judged(readings: readonly Reading[], effort: "hook" | "all", ctx: Context): Gathered["mentions"] {
   const fresh = readings.flatMap(({ name, fresh }) => fresh.map((mention) => ({ ...mention, name })));
-  const byName = Map.groupBy(withMeaning(mostWorthKeeping(fresh), storedVectors(ctx, effort)), ({ name }) => name);
+  const weigh = effort === "hook" ? withMeaningIfDoubtful : withMeaning;
+  const byName = Map.groupBy(weigh(mostWorthKeeping(fresh), storedVectors(ctx, effort)), ({ name }) => name);
   return Object.fromEntries(
     readings.map(({ name, kept }) => [
       name,
@@ -84,14 +85,11 @@ export function gatherRecent(recent: readonly Conversation[], ctx: Context): Gat
     // What an earlier reading found is not judged again: that one may have had more time.
     const earlier = stored.mentions[name] ?? [];
     const start = messages[0]?.time ?? Infinity;
-    const said = mentionsIn(messages, conversation);
-    const texts = new Set(said.map(({ text }) => text));
-    const kept = new Set([
-      ...earlier.filter(({ text, time }) => time < start || texts.has(text)),
-      ...stillProposed(messages, earlier),
-    ]);
+    const said = mentionsIn(messages, conversation, POSSIBLE);
+    const typed = messages.flatMap(({ role, text }) => (role === "user" && earlier.length > 0 ? oneLine(text) : []));
+    const kept = earlier.filter(({ text, time }) => time < start || typed.some((one) => one.includes(text.slice(1))));
     const isKnown = ({ text, time }: Mention): boolean => earlier.some((one) => one.text === text && one.time === time);
-    return { name, fresh: said.filter((mention) => mention.score >= POSSIBLE && !isKnown(mention)), kept: [...kept] };
+    return { name, fresh: said.filter((mention) => !isKnown(mention)), kept };
   });
   const changed = judged(readings, "hook", ctx);
   return changeGathered(

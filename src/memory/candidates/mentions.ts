@@ -11,6 +11,7 @@ import { findSecret } from "./sensitive.ts";
 import { LASTING, POSSIBLE, type Statement, statementsIn } from "./statements.ts";
 
 const CONTEXT_LENGTH = 160;
+const CLUE_LENGTH = 5;
 /** A start hook reads them all. The oldest of those that are only possibly lasting go first. */
 const MAX_MENTIONS = 2000;
 
@@ -54,24 +55,39 @@ export function mentionOf(
   };
 }
 
-export function mentionsIn(messages: readonly Message[], conversation: Conversation): Mention[] {
+export function mentionsIn(messages: readonly Message[], conversation: Conversation, minScore: number = 0): Mention[] {
   return messages.flatMap((message, at) =>
     (message.role === "user" ? statementsIn(message.text) : []).flatMap(
-      (statement) => mentionOf(statement, message, messages[at - 1], conversation) ?? [],
+      (statement) =>
+        (statement.score >= minScore && mentionOf(statement, message, messages[at - 1], conversation)) || [],
     ),
   );
+}
+
+/** A repeat differs in one word at most, so it holds the start of one of a text's two longest. */
+function clueTo({ text }: Mention): string[] {
+  const words = text.toLowerCase().match(/\w+/g) ?? [""];
+  return words
+    .sort((a, b) => b.length - a.length)
+    .slice(0, 2)
+    .map((word) => word.slice(0, CLUE_LENGTH));
 }
 
 /** A repeat takes the id of what it repeats. */
 function giveIds(mentions: readonly Mention[]): void {
   const fresh = mentions.filter(({ id }) => id === "").sort((a, b) => a.time - b.time);
   if (fresh.length === 0) return;
-  const byId = new Map<string, Mention>();
+  const byId = new Map(mentions.flatMap((mention) => (mention.id ? [[mention.id, mention]] : [])));
+  const clues = [...new Set(fresh.flatMap(clueTo))];
   const index = new DuplicateIndex<string>();
-  for (const mention of [...mentions.filter(({ id }) => id !== ""), ...fresh]) {
-    if (byId.has(mention.id)) continue;
+  // Indexing them all would be most of a hook's work.
+  for (const [id, { text }] of byId) {
+    const lower = text.toLowerCase();
+    if (clues.some((clue) => lower.includes(clue))) index.add(wordingOf(text), id);
+  }
+  for (const mention of fresh) {
     const wording = wordingOf(mention.text);
-    mention.id ||= index.find(wording) ?? tagOf(hashAmong(mention.text, byId));
+    mention.id = index.find(wording) ?? tagOf(hashAmong(mention.text, byId));
     if (byId.has(mention.id)) continue;
     byId.set(mention.id, mention);
     index.add(wording, mention.id);

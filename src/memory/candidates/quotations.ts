@@ -21,7 +21,7 @@ import { pendingCandidates } from "./store.ts";
 const MAX_AT_START = 5;
 /** Counted back from the last thing that was said, so that a project which has rested loses nothing. */
 const QUOTED_AT_START_MS = 30 * DAY_MS;
-const MAX_WEIGHED = 40;
+const MAX_WEIGHED = 30;
 /** Words such as "please" and "make" fall below this. */
 const TELLING = 0.6;
 const MIN_SHARED_WORDS = 2;

@@ -7,6 +7,8 @@ import { ownSentences, type Sentence } from "./own-words.ts";
 
 /** From this score a statement is a candidate by itself. */
 export const LASTING = 3;
+/** From this one, meaning seldom takes a statement below `LASTING`. */
+const CERTAIN = 4.5;
 /** From this one it is kept, since a repeat or a note that it contradicts would make it one. */
 export const POSSIBLE = 1.5;
 /** Encoding is slow, and meaning seldom lifts a sentence whose cues give less. */
@@ -98,6 +100,13 @@ export function withMeaning<S extends Statement>(statements: readonly S[], vecto
     // A bare number sounds passing, and is just what contradicts a note.
     return Math.max(score, statement.score) >= POSSIBLE ? { ...statement, score } : [];
   });
+}
+
+/** The same for a hook, which encodes only what its cues would just let through, and so seldom loads the encoder. */
+export function withMeaningIfDoubtful<S extends Statement>(statements: readonly S[], vectors: VectorSource): S[] {
+  const isDoubtful = ({ score }: Statement): boolean => score >= LASTING && score < CERTAIN;
+  const others = statements.filter((statement) => statement.score >= POSSIBLE && !isDoubtful(statement));
+  return [...withMeaning(statements.filter(isDoubtful), vectors), ...others];
 }
 
 /** The preferences, corrections, decisions and standing rules in one message. */
