@@ -187,7 +187,11 @@ export function chooseCommands(
     const weighed = distinct
       .filter((one, at) => at < MAX_WEIGHED || one.family !== distinct[at - 1]?.family)
       .slice(0, 2 * MAX_WEIGHED);
-    const safe = weighed.filter(({ entry, command }) => !(entry && entries.isUnsafe(entry)) && !needsSecret(command));
+    const needy = weighed.filter(({ command }) => needsSecret(command));
+    // Where the project's own `test` needs a secret, the usual command would run the same tests.
+    const isBarred = (one: Candidate): boolean =>
+      needy.includes(one) || (one.evidence === "convention" && needy.some(({ evidence }) => evidence === "named"));
+    const safe = weighed.filter((one) => !(one.entry && entries.isUnsafe(one.entry)) && !isBarred(one));
     // `make typecheck` says more than the `make mypy` that it runs.
     const isWithin = (inner: Candidate): boolean =>
       safe.some(

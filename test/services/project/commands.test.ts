@@ -182,6 +182,15 @@ test.each([
     { Test: undefined, Setup: "`uv sync` (pyproject.toml)" },
   ],
   [
+    "the usual command, where the project's own needs a secret",
+    {
+      ...GO,
+      Makefile: "test:\n\tgo test -race ./...\ntest-unit:\n\tgo test -short ./...",
+      [CI]: workflow([{ run: "make test", env: { KEY: secret("STRIPE_KEY") } }]),
+    },
+    { Test: "`make test-unit` (Makefile)" },
+  ],
+  [
     "secrets for a report, or with a stand-in",
     {
       "package.json": npm({ test: "jest" }),
