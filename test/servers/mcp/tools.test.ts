@@ -152,6 +152,12 @@ test("the tools for tasks, messages and cards are listed once those are in use, 
   expect(await names()).toHaveLength(24);
 });
 
+test("a tool that one of the project's agents names is listed, unless it runs commands", async () => {
+  const agent = "---\nname: planner\ntools: [perseus/perseus_agora_add, perseus/perseus_query]\n---\nPlan.\n";
+  const names = await (await connect(sandbox({ ".perseus/agents/planner.agent.md": agent }))).names();
+  expect(names.filter((name) => /agora|query/.test(name))).toEqual(["agora_add"]);
+});
+
 test("the declarations give unique names, and no command tool a way round a gate", () => {
   expect(new Set(TOOLS.map(({ name }) => name)).size).toBe(TOOLS.length);
   const shellTools = TOOLS.filter(({ effects }) => effects.includes("shell")).map(({ name }) => name);
