@@ -207,7 +207,9 @@ test("a note of type decision is under Key Decisions until it is superseded", as
 test("the configured worker proposes when no model is named", async () => {
   const plain = "Invoices are numbered per country";
   const command = JSON.stringify([process.execPath, "-e", `console.log("1: ${plain}")`]);
-  const { say, queue } = project({ "~/.perseus/config.yaml": `worker:\n  command: ${command}\n` });
+  const { say, queue } = project({
+    "~/.perseus/config.yaml": `worker:\n  command: ${command}\n  read_only_command: ${command}\n`,
+  });
   say("one", 0, `${plain}, so the export is off.`);
   expect(await queue("--propose")).toMatchObject([{ text: plain }]);
 });
