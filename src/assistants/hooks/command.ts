@@ -102,8 +102,8 @@ async function reply(event: HookEvent | "pre-tool", host: string, outer: Context
   // A subagent has not been told what its parent has.
   if (input.agentId && (event === "post-tool" || event === "subagent-start")) input.conversation += ` ${input.agentId}`;
   if (event === "pre-tool") {
-    if (!hooks.guard || !input.agent) return {};
-    return (await import("./tool-guard.ts")).guardReply(assistant, hooks.guard, input, outer);
+    if (!hooks.guard) return (await import("./permission-guard.ts")).permissionReply(input, outer);
+    return input.agent ? (await import("./tool-guard.ts")).guardReply(assistant, hooks.guard, input, outer) : {};
   }
   try {
     outer.requireWorkspace();

@@ -14,16 +14,16 @@ import { superprojectOf } from "../../memory/notes/superproject.ts";
 import type { Assistant } from "../../services/assistants/store.ts";
 import { currentPackageText } from "../../services/project/current-package.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
-import { PRIORITIES, type Section, splitSections } from "../../text/budget.ts";
+import { type Section, splitSections } from "../../text/budget.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
 import { capLines, codeSpan, oneLine } from "../../text/markdown.ts";
 import { sectionsBeyond } from "../../text/section-difference.ts";
 import { hookContext } from "./confinement.ts";
 import type { HostFile, HostFiles } from "./host-files.ts";
-import { sectionsLess } from "./repeats.ts";
+import { leadingNote, sectionsLess } from "./repeats.ts";
 
 const MAX_GONE_NAMED = 8;
-const BLOCK = /^<!-- perseus:begin .*\n([\s\S]*?)^<!-- perseus:end .*/m;
+const RENDERED_BLOCK = /^<!-- perseus:begin .*\n([\s\S]*?)^<!-- perseus:end .*/m;
 const SIZE_NOTICE = /^> (?:Cut short or left|Left) out for size: .*$/m;
 
 export interface ProjectContext {
@@ -48,7 +48,7 @@ function deliveries({ name }: Assistant, files: HostFile[], pack: Pack, ctx: Con
   const loaded = files.filter(({ seen }) => seen !== "");
   if (!pack) {
     const copy = loaded.find(
-      ({ path, origin, text }) => origin !== "user" && isInside(ctx.workspace, path) && BLOCK.test(text),
+      ({ path, origin, text }) => origin !== "user" && isInside(ctx.workspace, path) && RENDERED_BLOCK.test(text),
     );
     return [{ target: { source, output: copy?.path, block: true }, copy }];
   }
@@ -89,7 +89,7 @@ async function updatesTo(
   target: Target,
   ctx: Context,
 ): Promise<Section[]> {
-  const whole = BLOCK.exec(copy.text)?.[1] ?? (target.block ? "" : copy.text);
+  const whole = RENDERED_BLOCK.exec(copy.text)?.[1] ?? (target.block ? "" : copy.text);
   if (whole.trim() === "") return fresh;
   const fitted = await fitOutput(due, target, ctx);
   const dueSections = splitSections(due, "");
@@ -112,9 +112,7 @@ async function updatesTo(
     changed.length > 0 && "The sections below supersede those of the same name; its others still hold.",
     gone.length > 0 && `No longer true: ${names.join(", ")}.`,
   ];
-  const command = printCommand(target.source, ctx);
-  const heading = { title: "a note", level: 0, priority: PRIORITIES.high + 1, command };
-  return [{ ...heading, text: text.filter(Boolean).join(" ") }, ...changed];
+  return [leadingNote(text.filter(Boolean).join(" "), printCommand(target.source, ctx)), ...changed];
 }
 
 /** The project's own rules that the assistant would import, had the conversation started nearer the root. */
@@ -123,7 +121,7 @@ export function unimportedRules({ failedImports }: HostFiles, ctx: Context): Sec
   return [...new Set(paths)]
     .filter((path) => isInside(ctx.workspace, path) && path.endsWith(".md"))
     .flatMap((path) => {
-      const text = ctx.redact(readText(path).replace(BLOCK, ""));
+      const text = ctx.redact(readText(path).replace(RENDERED_BLOCK, ""));
       return splitSections(text, displayPath(path, ctx.workspace));
     });
 }
@@ -132,7 +130,7 @@ export function unimportedRules({ failedImports }: HostFiles, ctx: Context): Sec
 function handWritten(files: readonly HostFile[], wholeRender: HostFile | undefined): string[] {
   return files
     .filter((file) => file.state === "loaded" && file !== wholeRender)
-    .flatMap(({ text }) => [text.replace(BLOCK, ""), ...text.replace(BLOCK, "\0").split("\0")]);
+    .flatMap(({ text }) => [text.replace(RENDERED_BLOCK, ""), ...text.replace(RENDERED_BLOCK, "\0").split("\0")]);
 }
 
 async function builtInContext(ctx: Context): Promise<ProjectContext> {

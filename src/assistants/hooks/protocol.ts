@@ -7,7 +7,8 @@ import { oneLine, warningLine } from "../../text/markdown.ts";
 const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 const INPUT_WAIT_MS = 1000;
 const MAX_PROBLEM_LENGTH = 400;
-const FILE_FIELDS = ["file_path", "notebook_path", "path"];
+const FILE_FIELDS = ["file_path", "notebook_path", "path", "paths"];
+const PATCHED_FILE = /^\*\*\* (?:\w+ File|Move to): (.+)$/gm;
 
 /** What the assistants send, under one set of names. */
 export interface HookInput {
@@ -36,6 +37,13 @@ function firstText(...values: unknown[]): string | undefined {
   return values.find((value): value is string => typeof value === "string" && value !== "");
 }
 
+function filesIn(given: string | Record<string, unknown> | undefined): string[] {
+  const fields = typeof given === "string" ? { patch: given } : (given ?? {});
+  const patched = firstText(fields.patch, fields.input)?.matchAll(PATCHED_FILE) ?? [];
+  const named = [...FILE_FIELDS.flatMap((field) => fields[field]), ...Array.from(patched, (match) => match[1])];
+  return named.flatMap((file) => firstText(file) ?? []);
+}
+
 /** Input that is absent, late or malformed counts as empty. */
 export async function readInput(host: Host, waitMs: number = INPUT_WAIT_MS): Promise<HookInput> {
   try {
@@ -55,7 +63,7 @@ export async function readInput(host: Host, waitMs: number = INPUT_WAIT_MS): Pro
       prompt: firstText(sent.prompt, sent.user_message, sent.extra?.user_message)?.replace(ECHOED_CONTEXT, ""),
       agent: firstText(sent.agent_type),
       tool: firstText(sent.tool_name),
-      files: FILE_FIELDS.flatMap((field) => firstText(sent.tool_input?.[field]) ?? []),
+      files: filesIn(sent.tool_input),
       agentId: firstText(sent.agent_id),
       command: firstText(sent.tool_input?.command, sent.extra?.command),
       notification: firstText(sent.notification_type),

@@ -29,6 +29,11 @@ export function sectionsLess(rendered: string, loaded: readonly string[], comman
   return sections.filter((section, index) => !isEmptied(section, index));
 }
 
+/** Says how to read the sections after it, so a budget drops it last. */
+export function leadingNote(text: string, command: string): Section {
+  return { title: "a note", level: 0, priority: PRIORITIES.high + 1, text, command };
+}
+
 export function sectionDigest({ text }: Section): string {
   return sha256(text.trim()).slice(0, 12);
 }
@@ -39,5 +44,5 @@ export function sectionsSince(sections: readonly Section[], given: readonly stri
   const changed = sections.filter((section) => !known.has(sectionDigest(section)));
   if (changed.length === 0 || known.size === 0) return changed;
   const text = "> The sections below supersede those of the same name earlier in this conversation.";
-  return [{ title: "a note", level: 0, priority: PRIORITIES.high + 1, text, command: "perseus render" }, ...changed];
+  return [leadingNote(text, "perseus render"), ...changed];
 }

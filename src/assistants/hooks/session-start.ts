@@ -16,6 +16,7 @@ import { type ProjectContext, projectContext, unimportedRules } from "./project-
 import { escapedFor, type HookInput, renderWarning } from "./protocol.ts";
 import { sectionDigest, sectionsSince } from "./repeats.ts";
 import { saidBefore } from "./said-before.ts";
+import { shortPathWarning } from "./short-path.ts";
 
 /** A section that the hook itself adds. It is small and given only once, so a budget cuts unmarked sections first. */
 function addition(title: string, text: string | undefined, command: string): Section[] {
@@ -98,6 +99,7 @@ export async function startText(
   const parts = [
     ...unimportedRules(loaded, ctx).filter(({ text }) => !fresh.has(text.trim())),
     ...sections,
+    ...addition("a warning", shortPathWarning(assistant, ctx), "perseus doctor"),
     ...(await corrections),
     ...facts(await allFacts, [...fresh, ...loaded.files.map(({ seen }) => seen)]),
     ...(await said),

@@ -11,14 +11,17 @@ import { shellWord } from "../../text/shell-word.ts";
 
 // What Perseus puts into a settings file, as pure functions of its text.
 
-const PROGRAM = "perseus";
+export const PROGRAM = "perseus";
 /** Where the installer puts it, from the home folder. */
 export const INSTALLED_PROGRAM = ".local/bin/perseus";
 /** An assistant that a desktop starts often lacks the installer's folder on its PATH. Fish reads this too. */
 const WIDER_PATH = 'export PATH="$PATH:$HOME/.local/bin"; ';
 const SERVER_NAME = "perseus";
 export const HOOK_SECONDS = 30;
-const OUR_HOOK = /(?:^|[\s/\\"'])perseus(?:\.exe)?["']? hook (?!pre-tool )[a-z-]+ --host /;
+/** In a command, or in the JSON that holds it: any hook that `install` or a sync wrote. */
+export const ANY_PERSEUS_HOOK = /perseus.* hook [\w-]+ --host /;
+/** `pre-tool` belongs to `agents sync`. */
+const INSTALLED_HOOK = /(?:^|[\s/\\"'])perseus(?:\.exe)?["']? hook (?!pre-tool )[a-z-]+ --host /;
 /** The Python Perseus wrote its own path and this, under the start and prompt events. */
 const PYTHON_HOOK = /^[^;&|]*perseus(?:\.py|\.exe)?["']? render ["']?\.perseus[/\\]context\.md["']?$/;
 
@@ -54,14 +57,14 @@ function findHandlers(data: JsonMap, hooks: Hooks, event: HookEvent, pattern: Re
   });
 }
 
-export function withoutHooks(text: string, hooks: Hooks, file: string, pattern: RegExp = OUR_HOOK): string {
+export function withoutHooks(text: string, hooks: Hooks, file: string, pattern: RegExp = INSTALLED_HOOK): string {
   const data = readConfig(text, file);
   const paths = HOOK_EVENTS.flatMap((event) => findHandlers(data, hooks, event, pattern));
   return paths.reduceRight((edited, path) => removeConfigKey(edited, path, file), text);
 }
 
 export function wiredEvents(data: JsonMap, hooks: Hooks): HookEvent[] {
-  return HOOK_EVENTS.filter((event) => findHandlers(data, hooks, event, OUR_HOOK).length > 0);
+  return HOOK_EVENTS.filter((event) => findHandlers(data, hooks, event, INSTALLED_HOOK).length > 0);
 }
 
 export function hasPythonHooks(data: JsonMap, hooks: Hooks): boolean {

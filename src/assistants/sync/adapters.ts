@@ -3,8 +3,14 @@ import agentsMd from "../../../templates/adapters/agents-md.json";
 import type { Context } from "../../core/context.ts";
 import { suppliedPath } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
-import type { AdapterRules, BuiltInRules } from "../../services/assistants/adapter.ts";
-import { ASSISTANTS, type Assistant, type ContextFiles, type Hooks } from "../../services/assistants/store.ts";
+import type { AdapterRules, BuiltInRules, McpRules } from "../../services/assistants/adapter.ts";
+import {
+  ASSISTANTS,
+  type Assistant,
+  type ContextFiles,
+  type Hooks,
+  type ServerFile,
+} from "../../services/assistants/store.ts";
 import { exists, listNames } from "../../system/files.ts";
 
 /** Its folders and files are from the top of the workspace, and absent where that kind is not deployed. */
@@ -21,10 +27,21 @@ export interface Adapter extends AdapterRules, BuiltInRules {
   context?: Pick<ContextFiles, "kinds" | "pick" | "imports" | "setting">;
   /** Its paths start at the home folder. */
   isPersonal?: boolean;
+  /** The lists of servers that its other programs read. */
+  otherMcp?: McpRules[];
+}
+
+/** One for each of the target's programs that has a list of servers. */
+export function serverLists({ mcp, otherMcp = [] }: Adapter): McpRules[] {
+  return mcp?.files?.length ? [mcp, ...otherMcp] : [];
 }
 
 export const OWN_ADAPTERS = ".perseus/adapters";
 const GENERIC = "agents-md";
+
+function rulesOf({ project, key, entry, variable }: ServerFile): McpRules {
+  return { files: [...project], key: [...key], entry, variable };
+}
 
 export function builtIn({ name, title, agents, skills, commands, mcp, context, hooks, adapter }: Assistant): Adapter {
   return {
@@ -40,7 +57,10 @@ export function builtIn({ name, title, agents, skills, commands, mcp, context, h
     hooks,
     context,
     ...adapter,
-    mcp: { files: [...mcp.project], key: [...mcp.key], entry: mcp.entry, variable: mcp.variable, ...adapter.mcp },
+    mcp: { ...rulesOf(mcp), ...adapter.mcp },
+    otherMcp: mcp.others
+      ?.filter(({ project }) => project.length > 0)
+      .map((other) => ({ ...adapter.mcp, ...rulesOf(other), otherKeys: other.otherKeys })),
   };
 }
 

@@ -1,87 +1,20 @@
-import { basename, join } from "node:path";
-import template from "../../../templates/adapters/template.json";
+import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import type { ArgsOf, Report } from "../../core/definitions.ts";
+import type { Report } from "../../core/definitions.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { applyPlan } from "../../services/owned-files/apply.ts";
-import { addFile } from "../../services/owned-files/edit.ts";
-import { describeError, Failure } from "../../system/failure.ts";
-import { plural } from "../../text/markdown.ts";
+import { Failure } from "../../system/failure.ts";
 import { requireProject } from "../install/store.ts";
-import { OWN_ADAPTERS } from "./adapters.ts";
-import { Disk, requireRealFolder } from "./disk.ts";
-import type { adapterCommand } from "./feature.ts";
-import {
-  actionOf,
-  changeLines,
-  conflictLines,
-  diffLines,
-  diffOf,
-  leftBehindLine,
-  localLines,
-  lossLines,
-  originLines,
-  problemLines,
-  tokensLine,
-  wideningLines,
-} from "./format.ts";
+import { Disk } from "./disk.ts";
 import { type JournalledPlan, journalledSync, journalledUndo, planUndo } from "./journal.ts";
 import { localTest, NOTHING_LOCAL } from "./local-files.ts";
-import { MANIFEST } from "./manifest.ts";
 import { planSync, type SyncArgs, type SyncOutcome } from "./plan-sync.ts";
 import { scanSources } from "./read-sources.ts";
 import { renderSources } from "./render-sources.ts";
+import { syncReport } from "./sync-report.ts";
 import { fromAnywhere, homeDisk, withWholePaths } from "./user-scope.ts";
 import { findProblems } from "./validation.ts";
-
-function report(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
-  const { changes, conflicts, targets = [], losses = [], released = [], unchanged = 0, copies = new Map() } = outcome;
-  const isPreview = args["dry-run"] || args.check;
-  const hasDrift = changes.length + conflicts.length > 0;
-  for (const line of wideningLines(losses)) ctx.warn(line);
-  const { strays = [], steps = [], problems = [], loading: { tokens = [], warnings = [] } = {} } = outcome;
-  for (const line of [...localLines(losses), ...steps, ...warnings, ...problemLines(problems)]) ctx.warn(line);
-  if (strays.length > 0) ctx.warn(leftBehindLine(strays));
-  const data = {
-    targets,
-    dry_run: isPreview,
-    drift: hasDrift,
-    changes: changes.map((change) => ({
-      action: actionOf(change),
-      path: change.path,
-      saved_copy: copies.get(change.path),
-      diff: args["dry-run"] ? diffOf(change) : undefined,
-    })),
-    unchanged,
-    conflicts,
-    released,
-    left_behind: strays,
-    losses,
-    steps,
-    tokens,
-    warnings,
-    problems: problems.map(describeError),
-  };
-  const count = plural(changes.length, "file");
-  const summary = args.undo
-    ? `${isPreview ? "Would restore" : "Restored"} ${count}.`
-    : `${targets.join(", ") || "No targets"}: ${hasDrift ? `${count} ${isPreview ? "to change" : "changed"}, ${unchanged} up to date` : "up to date"}.`;
-  const text = (): string =>
-    [
-      ...changeLines(changes, !isPreview),
-      ...(args["dry-run"] ? diffLines(changes.filter(({ path }) => !path.endsWith(basename(MANIFEST)))) : []),
-      ...originLines(outcome.origins ?? new Map(), changes),
-      ...[...copies].map(([path, copy]) => `The old ${path} is kept at ${copy}`),
-      ...released.map((path) => `Kept ${path}: its source or target is gone, but it was edited by hand.`),
-      ...(args.check || !hasDrift ? [] : lossLines(losses)),
-      ...(args.check || tokens.length === 0 ? [] : [tokensLine(tokens)]),
-      ...conflictLines(conflicts),
-      problems.length > 0 ? `${summary} ${plural(problems.length, "problem")} in the sources.` : summary,
-    ].join("\n");
-  const hasFailed = problems.length > 0 || (args.check ? hasDrift : conflicts.length > 0 && !isPreview);
-  return { data, text, exitCode: hasFailed ? 1 : 0 };
-}
 
 export async function sync(args: SyncArgs, caller: Context): Promise<Report> {
   if (!args.user) requireProject(caller, "Go to a project, or add --user.");
@@ -124,23 +57,5 @@ export async function sync(args: SyncArgs, caller: Context): Promise<Report> {
       copy,
     ]),
   );
-  return report(args, { ...outcome, changes, conflicts: outcome.conflicts.map(shown), copies, problems }, ctx);
-}
-
-export function newAdapter({ name }: ArgsOf<typeof adapterCommand>, ctx: Context): Report {
-  if (!/^[a-z0-9][a-z0-9-]{0,63}$/.test(name) || ["all", "git", "perseus"].includes(name)) {
-    throw new Failure(`${JSON.stringify(name)} cannot name an adapter`, {
-      hint: "Use the assistant's name, in small letters, digits and hyphens.",
-      exitCode: 2,
-    });
-  }
-  const file = `${OWN_ADAPTERS}/${name}.json`;
-  requireRealFolder(file, new Disk(ctx));
-  const text = JSON.stringify({ ...template, displayName: name }, null, 2).replaceAll("my-assistant", name);
-  if (!addFile(join(ctx.workspace, file), `${text}\n`, ctx))
-    throw new Failure(`${file} exists`, { hint: "Edit it, or choose another name." });
-  return {
-    data: { name, file },
-    text: () => `Created ${file}. Set its folders and tool names, then run \`perseus agents sync\`.`,
-  };
+  return syncReport(args, { ...outcome, changes, conflicts: outcome.conflicts.map(shown), copies, problems }, ctx);
 }

@@ -87,7 +87,7 @@ export const adapterCommand = command({
   summary: "Start an adapter for another assistant, in `.perseus/adapters/`",
   example: "perseus agents adapter zed",
   params: { name: { type: "string", positional: true, required: true, summary: "Its name for `--target`" } },
-}).loads(async () => (await import("./commands.ts")).newAdapter);
+}).loads(async () => (await import("./new-adapter.ts")).newAdapter);
 
 export const agents: Feature = {
   title: "Assistants",

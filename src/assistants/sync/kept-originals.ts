@@ -2,7 +2,7 @@ import type { Source, Sources } from "../../services/assistants/sources.ts";
 import { readConfig } from "../../text/config-edit.ts";
 import { decodeText } from "../../text/decode.ts";
 import { valueAt } from "../../text/key-path.ts";
-import type { Adapter } from "./adapters.ts";
+import { type Adapter, serverLists } from "./adapters.ts";
 import { type Disk, mayHoldOutput } from "./disk.ts";
 import type { ReportLoss } from "./losses.ts";
 import type { Kept } from "./manifest.ts";
@@ -16,7 +16,8 @@ export function stillKept(kept: readonly Kept[], adapters: readonly Adapter[], d
     const path = disk.resolve(file);
     const found = mayHoldOutput(path) ? disk.read(path) : undefined;
     if (!found || !source.startsWith("servers/")) return found !== undefined;
-    const key = adapters.find(({ name }) => name === target)?.mcp?.key ?? [];
+    const lists = adapters.filter(({ name }) => name === target).flatMap(serverLists);
+    const key = lists.find(({ files }) => files?.includes(file))?.key ?? [];
     const names = Object.keys(valueAt(readConfig(decodeText(found.bytes), path), key) ?? {});
     return names.some((name) => source === `servers/${name.toLowerCase()}`);
   });

@@ -1,4 +1,4 @@
-import type { Adapter } from "./adapters.ts";
+import { type Adapter, serverLists } from "./adapters.ts";
 import { handoffsGo } from "./agent-fields.ts";
 import { emitsField, hasFrontmatter } from "./agent-tools.ts";
 
@@ -37,7 +37,10 @@ export function supportOf(adapter: Adapter): Support {
     skills: adapter.skillsOutputDir ?? null,
     commands: adapter.commandsAs ? "as skills" : (adapter.commandsOutputDir ?? null),
     rules: adapter.instructionsOutputDir ?? contextFile,
-    mcp: adapter.mcp?.files?.[0] ?? null,
+    mcp:
+      serverLists(adapter)
+        .map(({ files }) => files?.[0])
+        .join(", ") || null,
     permissions: adapter.permissions?.project[0] ?? null,
     hooks: (adapter.teamHooks && adapter.hooks?.project[0]) ?? null,
   };

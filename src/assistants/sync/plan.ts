@@ -1,5 +1,5 @@
 import { exists } from "../../system/files.ts";
-import type { Adapter } from "./adapters.ts";
+import { type Adapter, serverLists } from "./adapters.ts";
 import { type Disk, type FileOnDisk, mayHoldOutput, outputFolders } from "./disk.ts";
 import type { LocalTest } from "./local-files.ts";
 import { digestOf, type Manifest } from "./manifest.ts";
@@ -98,7 +98,7 @@ function planStaleFiles(plan: Plan, wanted: ReadonlySet<string>): void {
 /** Recorded files that are still there, though no target has their place any more. */
 export function leftBehind({ disk, manifest, changes }: Plan, adapters: readonly Adapter[]): string[] {
   const folders = adapters.flatMap(outputFolders).map((folder) => `${disk.resolve(folder)}/`);
-  const settings = adapters.flatMap(({ mcp }) => mcp?.files ?? []).map((file) => disk.resolve(file));
+  const settings = adapters.flatMap(serverLists).flatMap(({ files = [] }) => files.map((file) => disk.resolve(file)));
   const files = [...manifest.files.keys()].filter((path) => !folders.some((folder) => path.startsWith(folder)));
   const holders = [...manifest.servers.keys()].map((id) => id.slice(0, id.lastIndexOf("#")));
   return [...new Set([...files, ...holders.filter((path) => !settings.includes(path))])].filter(

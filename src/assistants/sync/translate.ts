@@ -4,7 +4,6 @@ import { serverTool } from "../../services/assistants/capabilities.ts";
 import type { Source, Sources } from "../../services/assistants/sources.ts";
 import { Failure } from "../../system/failure.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
-import type { JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import { agentBody } from "./agent-body.ts";
 import { agentFields } from "./agent-fields.ts";
@@ -19,9 +18,9 @@ import { KEPT_LOCAL, LOCAL_SOURCE, type Loss, lossReporter } from "./losses.ts";
 import type { Manifest } from "./manifest.ts";
 import { placeSkills } from "./placement.ts";
 import { addIndex } from "./pointers.ts";
-import { serverValue } from "./servers.ts";
 import { translateCommands } from "./translate-commands.ts";
 import { translateRules } from "./translate-rules.ts";
+import { type ServerEntries, translateServers } from "./translate-servers.ts";
 import { emitAsSkill, translateSkills } from "./translate-skills.ts";
 
 export interface Output {
@@ -36,9 +35,9 @@ export interface Output {
 
 export interface Translation {
   files: Output[];
-  /** By target: the text of its context file's block, and its MCP entries by name. */
+  /** By target: the text of its context file's block, and the entries for each of its `serverLists`. */
   blocks: Map<string, string>;
-  servers: Map<string, Record<string, JsonMap>>;
+  servers: Map<string, ServerEntries[]>;
   /** The targets with an agent that only a hook can hold to its tools. */
   guarded: Set<string>;
   losses: Loss[];
@@ -79,23 +78,6 @@ function translateLimits({ adapter, sources, emit }: Job, guarded: Set<string>):
     emit(`${adapter.outputDir}/${agent.name}${LIMITS_SUFFIX}`, LIMITS.text(limits), agent);
     guarded.add(adapter.name);
   }
-}
-
-function translateServers({ adapter, sources, isLocal, lossIn }: Job): Record<string, JsonMap> {
-  const entries: Record<string, JsonMap> = {};
-  for (const given of sources.servers) {
-    const shareable = adapter.mcp?.files?.some((file) => !isLocal(file)) ? given.shareable : undefined;
-    const server = shareable?.server ?? given;
-    if (shareable) {
-      const remedy = `Set ${shareable.variables.join(", ")} before you start an assistant`;
-      lossIn(server)(KEPT_LOCAL, `the secrets of ${server.name} stay out of files that git would commit. ${remedy}`);
-    }
-    const value = adapter.mcp?.files?.length ? serverValue(server, adapter.mcp, lossIn(server)) : undefined;
-    if (value) entries[server.name] = value;
-    if (!adapter.mcp?.files?.length && !adapter.file)
-      lossIn(server)("servers", `it has no MCP file ${adapter.isPersonal ? "of a person's own" : "in a project"}`);
-  }
-  return entries;
 }
 
 /** What the disk and the manifest say about where things go. */

@@ -43,13 +43,8 @@ function userAdapter(assistant: Assistant): Adapter {
     hooks: hooks && { ...hooks, project: fromHome(hooks.user), guard: undefined },
     // Copilot runs only a project's hooks from Claude Code's settings.
     teamHooks: adapter.teamHooks && { ...adapter.teamHooks, runsThoseOf: undefined },
-    mcp: {
-      ...adapter.mcp,
-      files: fromHome(servers.user),
-      key: [...servers.key],
-      // biome-ignore lint/suspicious/noTemplateCurlyInString: the reference is meant as text
-      ...(servers !== mcp && { variable: "${NAME}" }),
-    },
+    mcp: { ...(servers === mcp ? adapter.mcp : adapter.otherMcp?.[0]), files: fromHome(servers.user) },
+    otherMcp: [],
   };
 }
 

@@ -134,7 +134,7 @@ export const ADAPTER = some({
   mcp: MCP,
 });
 
-export type PermissionSpelling = "claude" | "qwen" | "opencode" | "codex" | "gemini" | "cursor";
+export type PermissionSpelling = "claude" | "qwen" | "opencode" | "codex" | "gemini" | "cursor" | "copilot";
 
 /** What only a built-in assistant's `adapter` may say. A repository must not choose where programs are let run. */
 export interface BuiltInRules {

@@ -4,7 +4,7 @@ import type { Context } from "../../core/context.ts";
 import { configuredHermesHome } from "../../core/hermes-home.ts";
 import type { Json, JsonMap } from "../../text/key-path.ts";
 import { unknownChoice } from "../../text/near-miss.ts";
-import type { AdapterRules } from "./adapter.ts";
+import type { AdapterRules, McpRules } from "./adapter.ts";
 import type { ToolGuard } from "./agent-limits.ts";
 
 export const HOOK_EVENTS = [
@@ -133,6 +133,8 @@ export interface ServerFile extends Folders {
   isList?: boolean;
   /** One server. The values `{program}`, `{args}` and `{argv}` (both, in one list) are filled in by `serverEntry`. */
   entry: JsonMap;
+  /** How the file refers to the environment variable `NAME`, if it can. */
+  variable?: string;
   /** Which of the assistant's programs reads it, where not all do. */
   readBy?: string;
   consent?: string;
@@ -140,14 +142,12 @@ export interface ServerFile extends Folders {
 
 export interface McpConfig extends ServerFile {
   /** The files of its other programs. */
-  others?: readonly ServerFile[];
+  others?: readonly (ServerFile & Pick<McpRules, "otherKeys">)[];
   /**
    * The name in `initialize` of a client that shares one server among projects, so that the server's folder says nothing.
    * Its plugin starts ours, and names the project.
    */
   sharingClient?: string;
-  /** How the file refers to the environment variable `NAME`, if it can. */
-  variable?: string;
 }
 
 /** One file of `templates/assistants/`. */

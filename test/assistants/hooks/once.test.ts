@@ -113,3 +113,13 @@ test("Cline's plugin repeats neither AGENTS.md nor its own ignored file", async 
   expect(text).toMatch(/perseus\.md` is stale[\s\S]*Mend the login/);
   expect(text).not.toContain("Use tabs");
 });
+
+test("a start says so when only the hook's wider PATH finds Perseus, so that the MCP server cannot start", async () => {
+  const box = sandbox(CONTEXT);
+  await box.perseus(["install", "--target", "claude-code"]);
+  const installed = box.path("~/.local/bin");
+  await box.sh("mkdir -p ~/.local/bin && touch ~/.local/bin/perseus && chmod +x ~/.local/bin/perseus");
+  const reply = async (PATH) => JSON.stringify(await call(box, "session-start", "claude-code", {}, { PATH }));
+  expect(await reply(`${box.path("pkg")}:${installed}`)).toContain("cannot start Perseus's MCP server");
+  expect(await reply(`${installed}:${installed}`)).not.toContain("MCP server");
+});

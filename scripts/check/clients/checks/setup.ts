@@ -10,6 +10,7 @@ const READERS: Record<string, (path: string) => ToolCall> = {
   "claude-code": (file_path) => ({ name: "Read", input: { file_path } }),
   "gemini-cli": (file_path) => ({ name: "read_file", input: { file_path } }),
   "qwen-code": (file_path) => ({ name: "read_file", input: { file_path } }),
+  copilot: (path) => ({ name: "view", input: { path } }),
   opencode: (filePath) => ({ name: "read", input: { filePath } }),
   kilo: (filePath) => ({ name: "read", input: { filePath } }),
 };

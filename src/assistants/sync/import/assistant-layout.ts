@@ -3,7 +3,7 @@ import type { Context } from "../../../core/context.ts";
 import type { Assistant } from "../../../services/assistants/store.ts";
 import { catchFailure } from "../../../system/failure.ts";
 import { isJsonMap } from "../../../text/key-path.ts";
-import type { Adapter } from "../adapters.ts";
+import { type Adapter, serverLists } from "../adapters.ts";
 import type { Kind } from "../new-sources.ts";
 import {
   builtInAdapter,
@@ -39,7 +39,9 @@ function declaredAgents(adapter: Adapter, ctx: Context): { originals: Original[]
 
 /** Every place in a project that the assistant's data file names. */
 export function placesOf({ detect, context, hooks, mcp, skills, agents, commands }: Assistant): string[] {
-  const lists = [detect, hooks, mcp, skills, agents, commands].flatMap((each) => each?.project ?? []);
+  const lists = [detect, hooks, mcp, ...(mcp.others ?? []), skills, agents, commands].flatMap(
+    (each) => each?.project ?? [],
+  );
   const rules = (context.rules ?? []).map((pattern) => pattern.replace(/\/\*.*/, ""));
   return [...lists, ...rules, ...context.kinds.flatMap(({ files }) => files.filter((file) => !file.includes("*")))];
 }
@@ -75,7 +77,10 @@ export function assistantLayout(assistant: Assistant, ctx: Context): Layout {
   return {
     role: "assistant",
     originals,
-    servers: () => (adapter.mcp?.files ?? []).map((file) => ({ file, adapter, key: adapter.mcp?.key ?? [] })),
+    servers: () =>
+      serverLists(adapter).flatMap((mcp) =>
+        (mcp.files ?? []).map((file) => ({ file, adapter: { ...adapter, mcp, otherMcp: [] }, key: mcp.key ?? [] })),
+      ),
     settings: settingsOf(adapter),
     places: placesOf(assistant),
     readKeys: (file) => (file === CODEX_SETTINGS && declared?.isWhole ? ["agents"] : []),

@@ -15,8 +15,8 @@ import { localTest } from "../local-files.ts";
 import { createInside } from "../new-sources.ts";
 import { assistantLayout, placesOf, settingsOf } from "./assistant-layout.ts";
 import { Handover } from "./handover.ts";
-import { builtInAdapter, type Layout } from "./layout.ts";
-import { type Attempt, ImportPlan } from "./plan.ts";
+import { type Attempt, builtInAdapter, type Layout } from "./layout.ts";
+import { ImportPlan } from "./plan.ts";
 import { pluginLayouts } from "./plugin-layouts.ts";
 import { TOOL_LAYOUTS } from "./tool-layouts.ts";
 

@@ -38,6 +38,8 @@ export interface SettingsOriginal {
   file: string;
   /** Whose spelling it has. */
   adapter: Adapter;
+  /** Makes a hook's handler work in its new place. Undefined when it cannot. */
+  adjustHandler?(handler: JsonMap): JsonMap | undefined;
 }
 
 /** One set-up to import. */
@@ -53,6 +55,13 @@ export interface Layout {
   readKeys?(file: string): string[];
   /** Mends references that held only in the old place. */
   respell?(text: string): string;
+}
+
+/** Runs a step, and records its failure, so that a broken file costs no other. */
+export type Attempt = (step: () => void) => void;
+
+export function ignoredOriginalNote(original: string, source: string): string {
+  return `${original} is left out, since git ignores it and would commit ${source}. Ignore that too, or neither.`;
 }
 
 export function builtInAdapter(name: string): Adapter {

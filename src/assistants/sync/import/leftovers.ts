@@ -3,6 +3,7 @@ import type { Context } from "../../../core/context.ts";
 import { catchFailure } from "../../../system/failure.ts";
 import { isFolder } from "../../../system/files.ts";
 import type { Json } from "../../../text/key-path.ts";
+import { ANY_PERSEUS_HOOK } from "../../install/entries.ts";
 import { SOURCE_FOLDERS } from "../read-sources.ts";
 import { has, namesIn, settingsIn } from "./layout.ts";
 
@@ -13,7 +14,7 @@ const MAX_KEYS = 8;
 /** Hooks that `install` or a sync wrote are no part of the team's set-up. */
 function runsOnlyPerseus(value: Json | undefined): boolean {
   const commands = JSON.stringify(value).match(/"command":"(?:[^"\\]|\\.)*"/g);
-  return commands?.every((command) => /perseus.* hook /.test(command)) ?? false;
+  return commands?.every((command) => ANY_PERSEUS_HOOK.test(command)) ?? false;
 }
 
 /**

@@ -17,7 +17,15 @@ import { filesUnder, readCopy, SERVER_FILES } from "../read-sources.ts";
 import { withoutSecrets } from "../server-secrets.ts";
 import { agentDraft, commandDraft, formatDraft, ruleDraft, skillDraft } from "./documents.ts";
 import type { Handover } from "./handover.ts";
-import { type Layout, type Original, readOriginal, type ServerList, type SettingsOriginal } from "./layout.ts";
+import {
+  type Attempt,
+  ignoredOriginalNote,
+  type Layout,
+  type Original,
+  readOriginal,
+  type ServerList,
+  type SettingsOriginal,
+} from "./layout.ts";
 import { leftovers } from "./leftovers.ts";
 import { canonicalServer } from "./servers.ts";
 import { SettingsImport } from "./settings.ts";
@@ -32,9 +40,6 @@ const PARSERS = {
 const SERVER_FIELDS = ["mcpServers", "mcp_servers", "mcp-servers"];
 /** The skill and the server that `perseus install` looks after. */
 const INSTALLED = "perseus";
-
-/** Runs a step, and records its failure, so that a broken file costs no other. */
-export type Attempt = (step: () => void) => void;
 
 export interface NewFile {
   file: string;
@@ -168,7 +173,7 @@ export class ImportPlan {
       return;
     }
     if (this.isLocal(file) && !this.isLocal(to)) {
-      this.notes.push(`${file} is left out, since git ignores it and would commit ${to}. Ignore that too, or neither.`);
+      this.notes.push(ignoredOriginalNote(file, to));
       return;
     }
     const extras = this.extrasOf(original);

@@ -3,8 +3,10 @@ import type { Context } from "../../../core/context.ts";
 import { NAME, parseAgent, plainName } from "../../../services/assistants/parse-documents.ts";
 import { catchFailure } from "../../../system/failure.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../../text/key-path.ts";
+import { shellWord } from "../../../text/shell-word.ts";
 import { KINDS, type Kind } from "../new-sources.ts";
 import {
+  type Attempt,
   builtInAdapter,
   documentsIn,
   groupedCommand,
@@ -14,6 +16,7 @@ import {
   type Original,
   readOriginal,
   type ServerList,
+  type SettingsOriginal,
   settingsIn,
   skillsIn,
 } from "./layout.ts";
@@ -22,13 +25,15 @@ import {
 
 const MANIFESTS = [".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"];
 const MARKETPLACE = ".claude-plugin/marketplace.json";
+/** The scripts beside it stay where they are, and the imported hooks run them there. */
+const HOOKS_FILE = "hooks/hooks.json";
 /** What a plugin may bring beside the kinds that are imported. */
 const PARTS = [
   "agents",
   "commands",
   "skills",
   "rules",
-  "hooks",
+  HOOKS_FILE,
   "output-styles",
   "bin",
   "workflows",
@@ -37,6 +42,7 @@ const PARTS = [
   ".mcp.json",
 ];
 const ROOT_VARIABLE = /\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b/g;
+const ONLY_IN_PLUGINS = /CLAUDE_PLUGIN_(?:DATA|OPTION)|\$\{user_config\./;
 
 interface Plugin {
   name: string;
@@ -52,7 +58,7 @@ function pluginAt(folder: string, listed: JsonMap, ctx: Context): Plugin {
   return { name: NAME.test(given) ? given.replaceAll(".", "-") : "plugin", folder, manifest, manifestFile };
 }
 
-function findPlugins(ctx: Context, attempt: (step: () => void) => void): Plugin[] {
+function findPlugins(ctx: Context, attempt: Attempt): Plugin[] {
   const listed = new Map<string, JsonMap>();
   const isPlugin = (folder: string): boolean => MANIFESTS.some((file) => has(posix.join(folder, file), ctx));
   attempt(() => {
@@ -73,6 +79,11 @@ function findPlugins(ctx: Context, attempt: (step: () => void) => void): Plugin[
   for (const folder of new Set([...listed.keys(), ...unlisted]))
     attempt(() => plugins.push(pluginAt(folder, listed.get(folder) ?? {}, ctx)));
   return plugins;
+}
+
+/** A project that only has `rules/*.mdc` is no plugin, and its other folders may hold anything. */
+function isBare({ folder, manifest }: Plugin): boolean {
+  return folder === "." && Object.keys(manifest).length === 0;
 }
 
 function pathsOf(value: Json | undefined, { folder }: Plugin): string[] {
@@ -114,13 +125,32 @@ function serversIn(plugin: Plugin, ctx: Context): ServerList[] {
   }));
 }
 
+/** Only a plugin's own hook is told where the plugin lies, so the command now works that out. */
+function outsidePlugin(handler: JsonMap, { folder }: Plugin): JsonMap | undefined {
+  const command = String(handler.command ?? "").replace(ROOT_VARIABLE, () => "$CLAUDE_PLUGIN_ROOT");
+  // With `args` no shell reads the command.
+  if (handler.args || ONLY_IN_PLUGINS.test(command)) return undefined;
+  const setRoot = `export CLAUDE_PLUGIN_ROOT="$CLAUDE_PROJECT_DIR"/${shellWord(folder)}; `;
+  return command ? { ...handler, command: setRoot + command } : handler;
+}
+
+function hookFilesOf(plugin: Plugin): SettingsOriginal[] {
+  const { manifest, manifestFile } = plugin;
+  const inline = manifestFile && isJsonMap(manifest.hooks) ? [manifestFile] : [];
+  const files = new Set([...pathsOf(HOOKS_FILE, plugin), ...pathsOf(manifest.hooks, plugin), ...inline]);
+  return [...files].map((file) => ({
+    kind: "hooks",
+    file,
+    adapter: builtInAdapter("claude-code"),
+    adjustHandler: (handler) => outsidePlugin(handler, plugin),
+  }));
+}
+
 /** Plugins keep their names apart, and sources cannot. So a name that several use gets its plugin's in front. */
-export function pluginLayouts(ctx: Context, attempt: (step: () => void) => void): Layout[] {
+export function pluginLayouts(ctx: Context, attempt: Attempt): Layout[] {
   const plugins = findPlugins(ctx, attempt).map((plugin) => {
     const originals: Original[] = [];
-    // A project that only has `rules/*.mdc` is no plugin, and its other folders may hold anything.
-    const isBare = plugin.folder === "." && Object.keys(plugin.manifest).length === 0;
-    for (const kind of isBare ? (["rules"] as const) : KINDS)
+    for (const kind of isBare(plugin) ? (["rules"] as const) : KINDS)
       attempt(() => originals.push(...originalsIn(plugin, kind, ctx)));
     return { plugin, originals };
   });
@@ -153,6 +183,7 @@ export function pluginLayouts(ctx: Context, attempt: (step: () => void) => void)
       role: "plugin",
       originals: (kind) => originals.filter((original) => original.kind === kind),
       servers: () => serversIn(plugin, ctx),
+      settings: isBare(plugin) ? [] : hookFilesOf(plugin),
       places: pathsOf(plugin.folder === "." && !plugin.manifestFile ? "rules" : PARTS, plugin),
       respell: (text) => withNewNames(text).replace(ROOT_VARIABLE, () => plugin.folder),
     };

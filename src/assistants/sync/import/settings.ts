@@ -2,12 +2,14 @@ import type { Context } from "../../../core/context.ts";
 import { PERSEUS_FOLDER } from "../../../core/workspace.ts";
 import { catchFailure } from "../../../system/failure.ts";
 import { isJsonMap, type Json, valueAt } from "../../../text/key-path.ts";
+import { ANY_PERSEUS_HOOK } from "../../install/entries.ts";
 import type { Adapter } from "../adapters.ts";
 import { type LocalTest, NOTHING_LOCAL } from "../local-files.ts";
 import type { SettingsEntry } from "../settings/entries.ts";
 import { digestOfItem, holderAt } from "../settings/holders.ts";
 import {
   DECISIONS,
+  type HookGroup,
   NO_SETTINGS,
   parseHooks,
   parseIgnored,
@@ -19,7 +21,7 @@ import {
 import { translateSettings } from "../settings/translate.ts";
 import type { Handover } from "./handover.ts";
 import { hooksIn } from "./hooks.ts";
-import { has, type Layout, readOriginal, type SettingsOriginal, settingsIn } from "./layout.ts";
+import { has, ignoredOriginalNote, type Layout, readOriginal, type SettingsOriginal, settingsIn } from "./layout.ts";
 import { PERMISSION_READERS } from "./permissions.ts";
 
 type Kind = keyof Settings;
@@ -29,15 +31,20 @@ interface Found extends Pick<SettingsEntry, "key" | "name" | "value"> {
   source: Settings[Kind][number] | undefined;
 }
 
-/** The hooks that `install` or a sync wrote are no part of the team's set-up. */
-const OUR_HOOK = /perseus.* hook [\w-]+ --host /;
-
 function keyAndValue(source: Settings[Kind][number]): [string[], Json] {
   if ("event" in source) return [[source.event], source.group];
   return "decision" in source ? [[source.decision], source.written] : [[], source.pattern];
 }
 
-function foundIn({ kind, file, adapter }: SettingsOriginal, ctx: Context): Found[] {
+function hookSource({ event, group }: Omit<HookGroup, "file">, original: SettingsOriginal): HookGroup | undefined {
+  const { file, adjustHandler = (handler) => handler } = original;
+  const hooks = group.hooks.map(adjustHandler);
+  if (hooks.includes(undefined)) return undefined;
+  return catchFailure(() => parseHooks(JSON.stringify({ [event]: [{ ...group, hooks }] }), file)[0]);
+}
+
+function foundIn(original: SettingsOriginal, ctx: Context): Found[] {
+  const { kind, file, adapter } = original;
   if (kind === "ignored")
     return parseIgnored(readOriginal(file, ctx), file).map((source) => ({ key: [], value: source.pattern, source }));
   const data = settingsIn(file, ctx);
@@ -50,11 +57,11 @@ function foundIn({ kind, file, adapter }: SettingsOriginal, ctx: Context): Found
   }
   const key = adapter.hooks?.key ?? [];
   return hooksIn(valueAt(data, key), adapter)
-    .filter(({ value }) => !OUR_HOOK.test(JSON.stringify(value)))
+    .filter(({ value }) => !ANY_PERSEUS_HOOK.test(JSON.stringify(value)))
     .map(({ ownEvent, value, hook }) => ({
       key: [...key, ownEvent],
       value,
-      source: hook && catchFailure(() => parseHooks(JSON.stringify({ [hook.event]: [hook.group] }), file)[0]),
+      source: hook && hookSource(hook, original),
     }));
 }
 
@@ -97,7 +104,7 @@ export class SettingsImport {
     const to = places.find((place) => has(place, this.ctx)) ?? places[0] ?? "";
     const found = foundIn(original, this.ctx).filter((item) => !this.handover.hasEntry(file, item));
     if (found[0] && this.isLocal(file) && !this.isLocal(to)) {
-      this.notes.push(`${file} is left out, since git ignores it and would commit ${to}. Ignore that too, or neither.`);
+      this.notes.push(ignoredOriginalNote(file, to));
       return [];
     }
     const count = this.known.size;
@@ -121,7 +128,7 @@ export class SettingsImport {
 
   /** Claude Code's `permissions` may also hold keys such as `defaultMode`, which stay its own. */
   private wholeKeys(kind: Kind, file: string): string[] {
-    if (kind === "hooks") return ["version", "hooks"];
+    if (kind === "hooks") return ["version", "description", "hooks"];
     const keys = Object.keys(settingsIn(file, this.ctx).permissions ?? {});
     return keys.every((key) => DECISIONS.some((each) => each === key)) ? ["permission", "permissions"] : [];
   }

@@ -1,5 +1,8 @@
 import type { PermissionSpelling } from "../../../services/assistants/adapter.ts";
+import { requireAssistant } from "../../../services/assistants/store.ts";
+import { HOOK_SECONDS, hookCommand } from "../../install/entries.ts";
 import type { SettingsEntry } from "./entries.ts";
+import { isGuardable } from "./matching.ts";
 import { projectGlob } from "./paths.ts";
 import type { Permission } from "./sources.ts";
 
@@ -22,7 +25,7 @@ function leadingWords({ tool, pattern = "" }: Permission): { words: string[]; is
 }
 
 /** `tool` is `*` for all of the server's. */
-function serverTool(name: string): { server: string; tool: string } | undefined {
+function mcpToolOf(name: string): { server: string; tool: string } | undefined {
   const [, server, tool = "*"] = /^mcp__([\w-]+?)(?:__([\w-]+|\*))?$/.exec(name) ?? [];
   return server ? { server, tool } : undefined;
 }
@@ -35,7 +38,7 @@ const QWEN_TOOLS = [...PATH_TOOLS, "Bash", "Grep", "Glob", "NotebookEdit", "WebF
 
 function qwen(rule: Permission): Spelled {
   const { tool, pattern, decision } = rule;
-  if (!QWEN_TOOLS.includes(tool) && !serverTool(tool)) return NOTHING;
+  if (!QWEN_TOOLS.includes(tool) && !mcpToolOf(tool)) return NOTHING;
   if (pattern === undefined) return listed(rule, tool.replace(/__\*$/, ""));
   const glob = PATH_TOOLS.includes(tool) ? projectGlob(rule) : undefined;
   // It takes a command for a prefix, and a domain for its subdomains too.
@@ -75,7 +78,7 @@ function openCodePatterns(rule: Permission): string[] {
 
 function openCode(rule: Permission): Spelled {
   const { tool, pattern, decision: value } = rule;
-  const served = serverTool(tool);
+  const served = mcpToolOf(tool);
   const own = served ? `${served.server}_${served.tool}` : OPENCODE_TOOLS[tool];
   const isStricter = tool === "Write";
   if (own === undefined || (isStricter && value === "allow")) return NOTHING;
@@ -133,7 +136,7 @@ function geminiCondition(rule: Permission): Record<string, string> | undefined {
 }
 
 function gemini(rule: Permission): Spelled {
-  const served = serverTool(rule.tool);
+  const served = mcpToolOf(rule.tool);
   const toolName = served?.tool ?? GEMINI_TOOLS[rule.tool];
   const condition = geminiCondition(rule);
   if (!toolName || !condition) return NOTHING;
@@ -147,7 +150,7 @@ const CURSOR_FRAME = ["allow", "deny"].map((decision) => ({ key: ["permissions",
 
 function cursorTokens(rule: Permission): string[] {
   const { tool, pattern, decision } = rule;
-  const [served, start] = [serverTool(tool), leadingWords(rule)];
+  const [served, start] = [mcpToolOf(tool), leadingWords(rule)];
   if (served) return [`Mcp(${served.server}:${served.tool})`];
   if (tool === "WebFetch") return [`WebFetch(${pattern?.replace(/^domain:/, "") ?? "*"})`];
   if (PATH_TOOLS.includes(tool)) {
@@ -166,6 +169,16 @@ function cursor(rule: Permission): Spelled {
   return { entries: entries.map((entry) => ({ ...entry, frame: CURSOR_FRAME })) };
 }
 
+/** Copilot CLI takes permissions only as flags, so one hook applies every rule from its source. */
+function copilot(rule: Permission): Spelled {
+  const { hooks } = requireAssistant("copilot");
+  if (!hooks || !isGuardable(rule)) return NOTHING;
+  // The same on every system, since the file is committed.
+  const [bash = "", powershell = ""] = ["linux", "win32"].map((os) => hookCommand("pre-tool", "copilot", hooks, os));
+  const value = { type: "command", bash, powershell, timeout: HOOK_SECONDS };
+  return { entries: [{ key: [...hooks.key, "PreToolUse"], value }], isStricter: rule.tool === "Write" };
+}
+
 export const SPELLINGS: Record<PermissionSpelling, (rule: Permission) => Spelled> = {
   claude: (rule) => listed(rule, rule.written),
   qwen,
@@ -173,4 +186,5 @@ export const SPELLINGS: Record<PermissionSpelling, (rule: Permission) => Spelled
   codex,
   gemini,
   cursor,
+  copilot,
 };

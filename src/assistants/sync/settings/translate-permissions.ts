@@ -27,7 +27,7 @@ function ignoredAsRules({ ignored }: Settings, { adapter, lossIn }: SettingsJob)
   if (adapter.ignoreFile) return [];
   return ignored.flatMap((line) => {
     if (!line.pattern.startsWith("!")) return asReadDenial(line);
-    if (adapter.permissions) lossIn(line)("ignore", `it cannot make the exception ${line.pattern}`);
+    if (adapter.permissions?.project[0]) lossIn(line)("ignore", `it cannot make the exception ${line.pattern}`);
     return [];
   });
 }
@@ -52,6 +52,8 @@ export function translatePermissions(settings: Settings, job: SettingsJob): Sett
       else if (spelled.length === 0)
         lose(decision, `the ${NOUNS[decision]} ${written} is left out`, decision !== "allow");
       else if (spelling === "cursor" && decision === "deny") lose(decision, "only its CLI applies denials", true);
+      else if (spelling === "copilot")
+        lose(decision, "only its CLI applies denials, through a hook that needs `perseus` on the PATH", true);
       else if (isStricter) lose(decision, `the ${NOUNS[decision]} ${written} covers more there`);
       return spelled.map(
         (entry): SettingsEntry => ({ ...entry, files, ...(decision === "allow" && { grants: decision }) }),

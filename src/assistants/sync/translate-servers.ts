@@ -2,7 +2,11 @@ import type { McpRules } from "../../services/assistants/adapter.ts";
 import type { Server } from "../../services/assistants/sources.ts";
 import { filled } from "../../services/assistants/store.ts";
 import type { Json, JsonMap } from "../../text/key-path.ts";
-import type { ReportLoss } from "./losses.ts";
+import { serverLists } from "./adapters.ts";
+import type { Job } from "./job.ts";
+import { KEPT_LOCAL, type ReportLoss } from "./losses.ts";
+
+export type ServerEntries = Record<string, JsonMap>;
 
 const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}|\{env:([A-Za-z_]\w*)\}/g;
 const COMMON_ENTRY = { command: "{program}", args: "{args}" };
@@ -11,11 +15,11 @@ const PLAIN = "${NAME}";
 /** Placeholders of the editor, which look like variables and are none. */
 const EDITOR_NAMES = ["workspaceFolder", "userHome"];
 /** Keys that hold back some of a server's tools. */
-const RESTRAINTS = ["includeTools", "excludeTools", "enabled_tools", "disabled_tools"];
+const RESTRAINTS = ["includeTools", "excludeTools", "enabled_tools", "disabled_tools", "tools"];
 const LOCAL_ONLY = ["cwd", "envFile"];
 
 /** One server as the target spells it, or undefined when it could not work there. The environment is never read. */
-export function serverValue(server: Server, rules: McpRules, lose: ReportLoss): JsonMap | undefined {
+function serverValue(server: Server, rules: McpRules, lose: ReportLoss): JsonMap | undefined {
   const { variable, byName, remote = { url: "{url}" }, entry = COMMON_ENTRY, otherKeys = {} } = rules;
   const unspelled = new Set<string>();
   const spell = (text: string): string =>
@@ -53,6 +57,8 @@ export function serverValue(server: Server, rules: McpRules, lose: ReportLoss): 
   const isUnfilled = (given: Json): boolean =>
     !variable?.startsWith("${env:") && EDITOR_NAMES.some((name) => String(given).includes(`\${${name}}`));
   for (const [key, given] of Object.entries(others)) {
+    // Copilot CLI's way to hold back nothing.
+    if (key === "tools" && String(given) === "*") continue;
     const own = Object.hasOwn(otherKeys, key) ? otherKeys[key] : undefined;
     if (own && given !== null && !(server.url && LOCAL_ONLY.includes(key)) && !isUnfilled(given))
       value[own] = typeof given === "string" ? spell(given) : given;
@@ -61,4 +67,28 @@ export function serverValue(server: Server, rules: McpRules, lose: ReportLoss): 
   if (unspelled.size === 0) return value;
   lose("servers", `${server.name} is left out, since it cannot refer to ${[...unspelled].join(", ")} there`);
   return undefined;
+}
+
+function entriesFor(rules: McpRules, { sources, isLocal, lossIn }: Job, where: string): ServerEntries {
+  const entries: ServerEntries = {};
+  for (const given of sources.servers) {
+    const lose = lossIn(given);
+    const shareable = rules.files?.some((file) => !isLocal(file)) ? given.shareable : undefined;
+    if (shareable) {
+      const remedy = `Set ${shareable.variables.join(", ")} before you start an assistant`;
+      lose(KEPT_LOCAL, `the secrets of ${given.name} stay out of files that git would commit. ${remedy}`);
+    }
+    const loseThere: ReportLoss = (field, message, widens) => lose(field, message + where, widens);
+    const value = serverValue(shareable?.server ?? given, rules, loseThere);
+    if (value) entries[given.name] = value;
+  }
+  return entries;
+}
+
+export function translateServers(job: Job): ServerEntries[] {
+  const { adapter, sources, lossIn } = job;
+  const lists = serverLists(adapter);
+  for (const server of lists.length > 0 || adapter.file ? [] : sources.servers)
+    lossIn(server)("servers", `it has no MCP file ${adapter.isPersonal ? "of a person's own" : "in a project"}`);
+  return lists.map((rules) => entriesFor(rules, job, lists.length > 1 ? ` (${rules.files?.[0]})` : ""));
 }
