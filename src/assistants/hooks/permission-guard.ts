@@ -3,9 +3,9 @@ import type { Context } from "../../core/context.ts";
 import { displayPath, PERSEUS_FOLDER } from "../../core/workspace.ts";
 import { describeError, type Failure } from "../../system/failure.ts";
 import { isInside, realPath } from "../../system/files.ts";
-import { ruleTest } from "../sync/settings/matching.ts";
-import { asReadDenial } from "../sync/settings/paths.ts";
-import { readSettings, SETTINGS_FILES } from "../sync/settings/sources.ts";
+import { ruleTest } from "../../services/assistants/permission-matching.ts";
+import { asReadDenial } from "../../services/assistants/permission-paths.ts";
+import { readSettings, SETTINGS_FILES } from "../../services/assistants/settings-sources.ts";
 import type { HookInput } from "./protocol.ts";
 
 // Holds Copilot CLI to the project's denials. It names its tools to this hook as Claude Code does.

@@ -42,6 +42,8 @@ export function mapTool(tool: string, adapter: Adapter): string[] {
     return [pattern.replace(/\{(server|tool)\}/g, (_, part: "server" | "tool") => served[part])];
   }
   const known = Object.values(toolMap).flat();
+  // Copilot has no map, and would pass over a pattern without a word.
+  if (known.length === 0 && !adapter.file && patternedTool(tool)) return [];
   if (known.length === 0 || known.includes(tool)) return [tool];
   if (acceptsToolPatterns && known.includes(patternedTool(tool) ?? "")) return [tool];
   return capabilitiesOf(tool).flatMap((capability) => toolMap[capability] ?? []);

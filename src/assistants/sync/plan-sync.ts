@@ -24,7 +24,7 @@ import { planGuards } from "./plan-guard.ts";
 import { planServers } from "./plan-servers.ts";
 import type { Scan } from "./read-sources.ts";
 import { planSettings } from "./settings/plan.ts";
-import { grantsIn } from "./settings/sources.ts";
+import { grantsIn } from "../../services/assistants/settings-sources.ts";
 import { translateSettings } from "./settings/translate.ts";
 import { defaultTargets, namedTargets } from "./targets.ts";
 import { translate } from "./translate.ts";

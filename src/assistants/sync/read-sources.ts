@@ -13,7 +13,7 @@ import { redactBuiltIn } from "../../text/redaction.ts";
 import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
 import { parseServers } from "./parse-servers.ts";
 import { withShareableForm } from "./server-secrets.ts";
-import { readSettings, type Settings } from "./settings/sources.ts";
+import { readSettings, type Settings } from "../../services/assistants/settings-sources.ts";
 
 export const SOURCE_FOLDERS = SOURCE_ROOTS.flatMap((root) =>
   ["agents", "skills", "instructions", "commands"].map((kind) => root + kind),

@@ -9,7 +9,7 @@ import { capLines, plural, table } from "../../text/markdown.ts";
 import { loadAdapters } from "./adapters.ts";
 import { COLUMNS, supportOf } from "./matrix.ts";
 import { scanSources } from "./read-sources.ts";
-import type { Settings } from "./settings/sources.ts";
+import type { Settings } from "../../services/assistants/settings-sources.ts";
 import { findProblems } from "./validation.ts";
 
 const MAX_LISTED = 200;

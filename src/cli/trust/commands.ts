@@ -1,4 +1,4 @@
-import { requestedGrants } from "../../assistants/sync/settings/sources.ts";
+import { requestedGrants } from "../../services/assistants/settings-sources.ts";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { allSettings, type Report } from "../../core/definitions.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import fc from "fast-check";
-import { ruleTest } from "../../../src/assistants/sync/settings/matching.ts";
-import { parsePermission } from "../../../src/assistants/sync/settings/sources.ts";
+import { ruleTest } from "../../../src/services/assistants/permission-matching.ts";
+import { parsePermission } from "../../../src/services/assistants/settings-sources.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
 
 const sandbox = useSandboxes();
@@ -18,7 +18,8 @@ const RULES = {
 
 async function decision(box, tool_name, tool_input) {
   const stdin = JSON.stringify({ cwd: box.cwd, tool_name, tool_input });
-  return JSON.parse((await box.perseus(["hook", "pre-tool", "--host", "copilot"], { stdin })).stdout).permissionDecision;
+  return JSON.parse((await box.perseus(["hook", "pre-tool", "--host", "copilot"], { stdin })).stdout)
+    .permissionDecision;
 }
 
 test("sync gives Copilot one hook for all its denials, which outlasts `uninstall` and goes with the target", async () => {

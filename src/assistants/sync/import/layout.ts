@@ -8,7 +8,7 @@ import type { JsonMap } from "../../../text/key-path.ts";
 import { type Adapter, BUILT_IN_ADAPTERS } from "../adapters.ts";
 import type { Kind } from "../new-sources.ts";
 import { filesUnder, isNeverCopied, MAX_SOURCE_BYTES } from "../read-sources.ts";
-import type { Settings } from "../settings/sources.ts";
+import type { Settings } from "../../../services/assistants/settings-sources.ts";
 
 /** A file in an assistant's or another tool's own format. */
 export interface Original {

@@ -17,7 +17,7 @@ import {
   readSettings,
   SETTINGS_FILES,
   type Settings,
-} from "../settings/sources.ts";
+} from "../../../services/assistants/settings-sources.ts";
 import { translateSettings } from "../settings/translate.ts";
 import type { Handover } from "./handover.ts";
 import { hooksIn } from "./hooks.ts";

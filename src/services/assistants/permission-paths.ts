@@ -1,4 +1,4 @@
-import type { IgnoredFiles, Permission } from "./sources.ts";
+import type { IgnoredFiles, Permission } from "./settings-sources.ts";
 
 // A path in a permission and a line of an ignore file say much the same, so each can stand in for the other.
 

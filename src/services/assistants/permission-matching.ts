@@ -1,6 +1,6 @@
-import { shellCommands } from "../../../text/shell-commands.ts";
-import { projectGlob } from "./paths.ts";
-import type { Permission } from "./sources.ts";
+import { shellCommands } from "../../text/shell-commands.ts";
+import { projectGlob } from "./permission-paths.ts";
+import type { Permission } from "./settings-sources.ts";
 
 // Whether a rule concerns a call of a tool, for an assistant that cannot apply permissions itself. Pure.
 
