@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { displayPath, PERSEUS_FOLDER } from "../../core/workspace.ts";
-import { describeError, type Failure } from "../../system/failure.ts";
-import { isInside, realPath } from "../../system/files.ts";
 import { ruleTest } from "../../services/assistants/permission-matching.ts";
 import { asReadDenial } from "../../services/assistants/permission-paths.ts";
 import { readSettings, SETTINGS_FILES } from "../../services/assistants/settings-sources.ts";
+import { describeError, type Failure } from "../../system/failure.ts";
+import { isInside, realPath } from "../../system/files.ts";
 import type { HookInput } from "./protocol.ts";
 
 // Holds Copilot CLI to the project's denials. It names its tools to this hook as Claude Code does.

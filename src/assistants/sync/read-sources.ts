@@ -4,6 +4,7 @@ import { pathInside } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { parseAgent, parseCommand, parseRule, parseSkill } from "../../services/assistants/parse-documents.ts";
+import { readSettings, type Settings } from "../../services/assistants/settings-sources.ts";
 import { type Skill, type SkillFile, SOURCE_ROOTS, type Sources } from "../../services/assistants/sources.ts";
 import { catchFailure, Failure } from "../../system/failure.ts";
 import { exists, fileFacts, isFolder, listNames, readBytes, realPath } from "../../system/files.ts";
@@ -13,7 +14,6 @@ import { redactBuiltIn } from "../../text/redaction.ts";
 import { type LocalTest, NOTHING_LOCAL } from "./local-files.ts";
 import { parseServers } from "./parse-servers.ts";
 import { withShareableForm } from "./server-secrets.ts";
-import { readSettings, type Settings } from "../../services/assistants/settings-sources.ts";
 
 export const SOURCE_FOLDERS = SOURCE_ROOTS.flatMap((root) =>
   ["agents", "skills", "instructions", "commands"].map((kind) => root + kind),

@@ -3,13 +3,13 @@ import type { Context } from "../../core/context.ts";
 import type { Report } from "../../core/definitions.ts";
 import { shownLine } from "../../core/records.ts";
 import { readText } from "../../core/text-files.ts";
+import type { Settings } from "../../services/assistants/settings-sources.ts";
 import type { Source, Sources } from "../../services/assistants/sources.ts";
 import { catchFailure, describeError } from "../../system/failure.ts";
 import { capLines, plural, table } from "../../text/markdown.ts";
 import { loadAdapters } from "./adapters.ts";
 import { COLUMNS, supportOf } from "./matrix.ts";
 import { scanSources } from "./read-sources.ts";
-import type { Settings } from "../../services/assistants/settings-sources.ts";
 import { findProblems } from "./validation.ts";
 
 const MAX_LISTED = 200;

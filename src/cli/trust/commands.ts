@@ -1,9 +1,9 @@
-import { requestedGrants } from "../../services/assistants/settings-sources.ts";
 import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { allSettings, type Report } from "../../core/definitions.ts";
 import { environmentRefusal } from "../../core/gates.ts";
 import { approve, keyStanding, withdrawApproval } from "../../core/trust.ts";
+import { requestedGrants } from "../../services/assistants/settings-sources.ts";
 import { isSecretName, redactBuiltIn, redactDeep, redactionMark } from "../../text/redaction.ts";
 import { formatApproval, formatTrust, type RequestedKey, type TrustView } from "./format.ts";
 

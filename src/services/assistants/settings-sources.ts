@@ -3,12 +3,12 @@ import type { Context } from "../../core/context.ts";
 import { pathInside } from "../../core/gates.ts";
 import { readText } from "../../core/text-files.ts";
 import type { TrustRequest } from "../../core/trust.ts";
-import { invalid } from "./parse-documents.ts";
 import { catchFailure, type Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { readConfig } from "../../text/config-edit.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../text/key-path.ts";
 import { nearMiss } from "../../text/near-miss.ts";
+import { invalid } from "./parse-documents.ts";
 
 // Permissions, hooks and files to ignore. The first two are spelled as in Claude Code, and the last as in git.
 

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { BUILT_IN_ADAPTERS } from "../../../src/assistants/sync/adapters.ts";
-import { NO_SETTINGS, parsePermission } from "../../../src/services/assistants/settings-sources.ts";
 import { translateSettings } from "../../../src/assistants/sync/settings/translate.ts";
+import { NO_SETTINGS, parsePermission } from "../../../src/services/assistants/settings-sources.ts";
 
 const patterns = fc.array(fc.constantFrom("git", " ", "*", ":*", "/", "**", ".env", "?", '"', "~/", "{a,b}"), {
   maxLength: 5,

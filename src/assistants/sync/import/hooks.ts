@@ -1,6 +1,6 @@
+import { type HookGroup, isHookGroup } from "../../../services/assistants/settings-sources.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../../text/key-path.ts";
 import type { Adapter } from "../adapters.ts";
-import { type HookGroup, isHookGroup } from "../../../services/assistants/settings-sources.ts";
 import { TOOL_EVENTS } from "../settings/translate-hooks.ts";
 
 // Other spellings of hooks, turned into the sources' own.

@@ -2,13 +2,13 @@ import { join, posix } from "node:path";
 import type { Context } from "../../../core/context.ts";
 import { pathInside } from "../../../core/gates.ts";
 import { readText } from "../../../core/text-files.ts";
+import type { Settings } from "../../../services/assistants/settings-sources.ts";
 import { exists, isFolder, listNames } from "../../../system/files.ts";
 import { readConfig } from "../../../text/config-edit.ts";
 import type { JsonMap } from "../../../text/key-path.ts";
 import { type Adapter, BUILT_IN_ADAPTERS } from "../adapters.ts";
 import type { Kind } from "../new-sources.ts";
 import { filesUnder, isNeverCopied, MAX_SOURCE_BYTES } from "../read-sources.ts";
-import type { Settings } from "../../../services/assistants/settings-sources.ts";
 
 /** A file in an assistant's or another tool's own format. */
 export interface Original {

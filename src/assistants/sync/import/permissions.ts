@@ -1,7 +1,7 @@
 import type { PermissionSpelling } from "../../../services/assistants/adapter.ts";
+import { DECISIONS, type Decision } from "../../../services/assistants/settings-sources.ts";
 import { isJsonMap, type Json, type JsonMap } from "../../../text/key-path.ts";
 import type { SettingsEntry } from "../settings/entries.ts";
-import { DECISIONS, type Decision } from "../../../services/assistants/settings-sources.ts";
 import { OPENCODE_TOOLS } from "../settings/spellings.ts";
 
 // Other spellings of permissions, turned into the sources' own.

@@ -1,12 +1,5 @@
 import type { Context } from "../../../core/context.ts";
 import { PERSEUS_FOLDER } from "../../../core/workspace.ts";
-import { catchFailure } from "../../../system/failure.ts";
-import { isJsonMap, type Json, valueAt } from "../../../text/key-path.ts";
-import { ANY_PERSEUS_HOOK } from "../../install/entries.ts";
-import type { Adapter } from "../adapters.ts";
-import { type LocalTest, NOTHING_LOCAL } from "../local-files.ts";
-import type { SettingsEntry } from "../settings/entries.ts";
-import { digestOfItem, holderAt } from "../settings/holders.ts";
 import {
   DECISIONS,
   type HookGroup,
@@ -18,6 +11,13 @@ import {
   SETTINGS_FILES,
   type Settings,
 } from "../../../services/assistants/settings-sources.ts";
+import { catchFailure } from "../../../system/failure.ts";
+import { isJsonMap, type Json, valueAt } from "../../../text/key-path.ts";
+import { ANY_PERSEUS_HOOK } from "../../install/entries.ts";
+import type { Adapter } from "../adapters.ts";
+import { type LocalTest, NOTHING_LOCAL } from "../local-files.ts";
+import type { SettingsEntry } from "../settings/entries.ts";
+import { digestOfItem, holderAt } from "../settings/holders.ts";
 import { translateSettings } from "../settings/translate.ts";
 import type { Handover } from "./handover.ts";
 import { hooksIn } from "./hooks.ts";

@@ -1,10 +1,10 @@
 import type { PermissionSpelling } from "../../../services/assistants/adapter.ts";
-import { requireAssistant } from "../../../services/assistants/store.ts";
-import { HOOK_SECONDS, hookCommand } from "../../install/entries.ts";
-import type { SettingsEntry } from "./entries.ts";
 import { isGuardable } from "../../../services/assistants/permission-matching.ts";
 import { projectGlob } from "../../../services/assistants/permission-paths.ts";
 import type { Permission } from "../../../services/assistants/settings-sources.ts";
+import { requireAssistant } from "../../../services/assistants/store.ts";
+import { HOOK_SECONDS, hookCommand } from "../../install/entries.ts";
+import type { SettingsEntry } from "./entries.ts";
 
 // One permission in each assistant's own terms. An `allow` is written only where it grants no more than its source.
 // An `ask` or a `deny` may hold back more than its source, and never less.

@@ -1,8 +1,8 @@
+import type { HookGroup } from "../../../services/assistants/settings-sources.ts";
 import type { Hooks } from "../../../services/assistants/store.ts";
 import type { JsonMap } from "../../../text/key-path.ts";
 import type { Adapter } from "../adapters.ts";
 import type { SettingsEntry } from "./entries.ts";
-import type { HookGroup } from "../../../services/assistants/settings-sources.ts";
 import type { SettingsJob } from "./translate-permissions.ts";
 
 export const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PermissionRequest"];

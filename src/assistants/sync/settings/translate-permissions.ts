@@ -1,9 +1,9 @@
 import { posix } from "node:path";
+import { asIgnoreLine, asReadDenial } from "../../../services/assistants/permission-paths.ts";
+import { DECISIONS, type Permission, type Settings } from "../../../services/assistants/settings-sources.ts";
 import type { Adapter } from "../adapters.ts";
 import type { Job } from "../job.ts";
 import type { SettingsEntry } from "./entries.ts";
-import { asIgnoreLine, asReadDenial } from "../../../services/assistants/permission-paths.ts";
-import { DECISIONS, type Permission, type Settings } from "../../../services/assistants/settings-sources.ts";
 import { SPELLINGS } from "./spellings.ts";
 
 export type SettingsJob = Pick<Job, "adapter" | "adapters" | "lossIn">;

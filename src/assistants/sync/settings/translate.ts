@@ -1,9 +1,9 @@
+import type { Settings } from "../../../services/assistants/settings-sources.ts";
 import type { Adapter } from "../adapters.ts";
 import type { LocalTest } from "../local-files.ts";
 import { KEPT_LOCAL, LOCAL_SOURCE, type Loss, lossReporter } from "../losses.ts";
 import type { SettingsEntry } from "./entries.ts";
 import { settingsFiles } from "./plan.ts";
-import type { Settings } from "../../../services/assistants/settings-sources.ts";
 import { translateHook } from "./translate-hooks.ts";
 import { translatePermissions } from "./translate-permissions.ts";
 
