@@ -13,7 +13,7 @@ import { LASTING, POSSIBLE, type Statement, statementsIn } from "./statements.ts
 const CONTEXT_LENGTH = 160;
 const CLUE_LENGTH = 5;
 /** A start hook reads them all. The oldest of those that are only possibly lasting go first. */
-const MAX_MENTIONS = 2000;
+const MAX_MENTIONS = 1000;
 
 function masked(text: string, { redact }: Conversation): string {
   return oneLine(redactBuiltIn(redact(text)));
