@@ -11,7 +11,7 @@ import { harbour } from "./harbour.ts";
 import { PAGES } from "./pages.ts";
 
 const sandbox = useSandboxes();
-const GUIDES = ["context", "verify", "servers", "security", "install", "migrating"];
+const GUIDES = ["assistants", "agent-sync", "context", "verify", "servers", "security", "install", "migrating"];
 
 function stepsOf({ blocks }) {
   return blocks

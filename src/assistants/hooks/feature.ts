@@ -5,7 +5,7 @@ export const hookCommand = command({
   name: "hook",
   summary: "Answer an assistant's hook, such as session-start, prompt or notify",
   details:
-    "`perseus install` sets these up, and `perseus agents sync` sets up pre-tool. A hook reads the assistant's JSON on standard input and replies in its format. It always exits 0, and creates no file in the project.",
+    "`perseus install` sets these up, and `perseus agents sync` sets up pre-tool. A hook reads the assistant's JSON on standard input and replies in its format. Missing or malformed input counts as empty. It always exits 0, even on a usage error, and creates no file in the project.",
   example: "perseus hook session-start --host claude-code",
   params: {
     event: {

@@ -6,7 +6,7 @@ export const inspectCommand = command({
   purpose: "Show what each assistant will load, and what goes wrong on the way",
   insteadOf: ["preview", "prompt-size"],
   details:
-    "Lists each context file with its size and estimated tokens, what is hidden, loaded twice or cut off, broken imports, and what the Perseus hook adds. To measure the hook it renders the context.",
+    "It lists each context file with its tokens, estimated at 3.5 bytes each. It reports a file that is hidden, cut off or at least half repeated, an import that fails, a hook or file that is not read from this folder, a phrase for which Hermes drops a file, and a list of skills that is too long. To measure the hook it renders the context, without the changes.\n\nIt does not know of a limit that you raised in the assistant's own settings, or of rules in subfolders of a rules folder.",
   example: "perseus inspect --target codex",
   params: {
     target: {

@@ -12,7 +12,7 @@ export const installCommand = command({
   purpose: "Hooks: have each assistant fetch the context for every conversation",
   insteadOf: ["hooks"],
   details:
-    "An assistant without hooks gets a managed block through the pack. Writes the starter source if there is none. Settings files keep every other byte, and a second run changes nothing.",
+    "It writes the starter source if there is none. An assistant without hooks gets a block, as the pack target `install-NAME`. Where it has a file of its own, that file is added to `.gitignore`, so that it can hold personal results.\n\nSettings files keep every other byte, and a second run changes nothing. A hook that you tuned, your own `perseus` server and an edited skill stay; the Python Perseus's hooks are replaced. A file that cannot be parsed, or a link that leads out of the project or into `.git`, stops it before any write.\n\nWith `--user`, links are followed, and the server and Hermes's hooks name the copy in `~/.local/bin`. Crush then gets no server, since it would join two entries' arguments. Hooks are written for a POSIX shell, or on Windows for the shell that the assistant uses there.",
   example: "perseus install --target claude-code,codex",
   params: PARAMS,
 }).loads(async () => (await import("./commands.ts")).install);
@@ -20,7 +20,8 @@ export const installCommand = command({
 export const uninstallCommand = command({
   name: "uninstall",
   summary: "Take out what `install` added",
-  details: "A file that has not changed since gets its original bytes back. Any other loses only Perseus's entries.",
+  details:
+    "A file that has not changed since gets its original bytes back. Any other loses only Perseus's entries. The starter source goes only if nobody edited it and no pack remains.",
   example: "perseus uninstall --dry-run",
   params: PARAMS,
 }).loads(async () => (await import("./commands.ts")).uninstall);

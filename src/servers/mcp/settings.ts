@@ -10,12 +10,22 @@ export function toolName(written: string): string {
 }
 
 export const MCP = {
-  allowlist: listSetting("mcp.tool_allowlist", [], "When set, the only MCP tools. Those that run commands need it.", {
-    guard: (value) => [value].flat().some((name) => SHELL_TOOLS.includes(toolName(String(name)))),
-    protects: /^mcp\..*(allow|white)/,
-  }),
-  blocklist: listSetting("mcp.tool_blocklist", [], "MCP tools that are neither listed nor callable.", {
-    additive: true,
-    protects: /^mcp\..*(block|deny|black)/,
-  }),
+  allowlist: listSetting(
+    "mcp.tool_allowlist",
+    [],
+    "When set, the only MCP tools. `query`, `agent`, `tool` and `services` need it. A workspace's list narrows the global one; if it names one of those four it needs trust, and then replaces it.",
+    {
+      guard: (value) => [value].flat().some((name) => SHELL_TOOLS.includes(toolName(String(name)))),
+      protects: /^mcp\..*(allow|white)/,
+    },
+  ),
+  blocklist: listSetting(
+    "mcp.tool_blocklist",
+    [],
+    "MCP tools that are neither listed nor callable. A workspace can only add to it.",
+    {
+      additive: true,
+      protects: /^mcp\..*(block|deny|black)/,
+    },
+  ),
 };

@@ -56,8 +56,10 @@ export class Handover {
     return server === undefined ? this.manifest.files.has(path) : this.manifest.servers.has(`${path}#${server}`);
   }
 
+  /** Those that are wholly sync's. Of the files with entries, these are the ones that bear our name. */
   syncedFiles(): string[] {
-    return [...this.manifest.files.keys()];
+    const withEntries = [...this.manifest.entries.keys()].map((id) => id.slice(0, id.lastIndexOf("#")));
+    return [...this.manifest.files.keys(), ...withEntries.filter((path) => posix.parse(path).name === "perseus")];
   }
 
   isKept(file: string, source: string): boolean {
