@@ -1,4 +1,5 @@
 // Times the built binary: `npm run bench [SUITE…]`. Prints a markdown table.
+// `bun scripts/measure/bench.ts SUITE…` skips the build, and PERSEUS_BENCH_RUNS changes the usual number of runs.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { newSandbox, type Suite } from "./harness.ts";

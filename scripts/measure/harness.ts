@@ -28,7 +28,7 @@ export interface Subject extends Job {
   argv: string[];
 }
 
-const RUNS = 21;
+const RUNS = Number(process.env.PERSEUS_BENCH_RUNS ?? 21);
 const WARM_UPS = 3;
 const GNU_TIME = "/usr/bin/time";
 
@@ -73,7 +73,8 @@ export function measureBeside(name: string, subject: Subject, base: Subject, bas
   const round = (): number[] => [subject, base].map((side) => runOnce(side.box, side.argv, side).ms);
   const rounds = Array.from({ length: WARM_UPS + (subject.runs ?? RUNS) }, round).slice(WARM_UPS);
   const [ms = 0, baseMs = 0] = [0, 1].map((side) => median(rounds.map((times) => times[side] as number)));
-  const note = `${(ms / baseMs).toFixed(2)} times the ${baseMs.toFixed(1)} ms ${baseName}`;
+  const ratio = ms * 2 < baseMs ? `${(baseMs / ms).toFixed(1)} times as fast as` : `${(ms / baseMs).toFixed(2)} times`;
+  const note = `${ratio} the ${baseMs.toFixed(1)} ms ${baseName}`;
   return { job: name, ms, peakMb: peakMegabytes(subject.box, subject.argv, subject), note };
 }
 

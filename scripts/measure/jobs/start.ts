@@ -46,7 +46,7 @@ export default async function suite(): Promise<Figure[]> {
   const row = (name: string, isRemembered: boolean): Figure => {
     const call = ({ box, binary }: Project): Subject => {
       const forget = (): void => rmSync(join(box.state, "cache", "project"), { recursive: true, force: true });
-      const expect = box === ours.box ? "pnpm test" : "## Git";
+      const expect = box === ours.box ? "Package manager: pnpm" : "## Git";
       return hookCall(box, "session-start", { expect, before: isRemembered ? undefined : forget }, binary);
     };
     const baseName = BEFORE ? "of the earlier binary" : "in an empty repository";

@@ -99,6 +99,7 @@ export function surveyPaths(paths: Iterable<string>): Survey {
   const byFolder = new Map<string, Tally>();
   const withManifest = new Set<string>();
   const withReadme = new Set<string>();
+  let last: { folder: string; tally: Tally } | undefined;
   for (const path of paths) {
     const cut = path.lastIndexOf("/") + 1;
     const name = path.slice(cut);
@@ -106,10 +107,12 @@ export function surveyPaths(paths: Iterable<string>): Survey {
     else if (/^readme/i.test(name)) withReadme.add(path.slice(0, cut));
     const language = languageOf(name);
     if (!language) continue;
-    const folder = path.slice(0, cut);
-    const tally = byFolder.get(folder) ?? new Map();
-    byFolder.set(folder, tally);
-    add(tally, language, 1);
+    // The files of a folder mostly come together.
+    if (last?.folder.length !== cut || !path.startsWith(last.folder)) {
+      const folder = path.slice(0, cut);
+      last = { folder, tally: byFolder.getOrInsertComputed(folder, () => new Map()) };
+    }
+    add(last.tally, language, 1);
   }
   // A package that has no source yet is a package all the same.
   for (const folder of withManifest)
