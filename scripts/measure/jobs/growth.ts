@@ -1,6 +1,6 @@
 // How the hooks grow with a project's own tasks, and with what other projects have left in the state folder.
-import type { Sandbox } from "../../../test/support/sandbox.ts";
-import { type Figure, hookCall, measureBeside, newSandbox, wordSource } from "../harness.ts";
+import { BINARY, type Sandbox } from "../../../test/support/sandbox.ts";
+import { type Figure, hookCall, measureBeside, newSandbox, type Subject, wordSource } from "../harness.ts";
 
 const OTHERS = 15_000;
 const START = { expect: "Dredge the berth" };
@@ -62,6 +62,7 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
       subject === large ? "with 100" : "alone",
     );
   const others = "beside 15,000 each of other projects' notes, checkpoints, messages and suggestions";
+  const checkpoint = (box: Sandbox): Subject => ({ box, argv: [BINARY, "checkpoint", "--task", START.expect] });
   let added = OTHERS;
   return [
     beside("5,000 tasks", large, "session-start", START),
@@ -82,5 +83,6 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
         Bun.sleepSync(30);
       },
     }),
+    measureBeside("`checkpoint`: beside the same", checkpoint(crowded), checkpoint(small), "alone"),
   ];
 }

@@ -38,7 +38,9 @@ async function furnish(box: Sandbox, program: string): Promise<void> {
   for (let index = 0; index < 1000; index++) {
     const title = index === 500 ? "Pontoon fees" : words(6);
     const note = `schema: 2\nid: n${index}\ntitle: ${title}\ntype: decision\nsummary: ${words(15)}\nscope: harbour`;
-    box.write({ [`~/.perseus/memory/vault/n${index}.md`]: `---\n${note}\ncreated: '2026-05-01'\n---\n${words(150)}\n` });
+    box.write({
+      [`~/.perseus/memory/vault/n${index}.md`]: `---\n${note}\ncreated: '2026-05-01'\n---\n${words(150)}\n`,
+    });
   }
   for (let index = 0; index < 200; index++) box.write({ [`src/part${index % 20}/file${index}.ts`]: words(20) });
   for (let index = 0; index < 100; index++) {
@@ -51,7 +53,8 @@ async function furnish(box: Sandbox, program: string): Promise<void> {
   }
   box.write({
     // The last two make the Python Perseus run its commands each time, and side by side.
-    "~/.perseus/config.yaml": "render:\n  allow_query_shell: true\n  persist_cache_ttl_s: 0\n  parallel_queries: true\n",
+    "~/.perseus/config.yaml":
+      "render:\n  allow_query_shell: true\n  persist_cache_ttl_s: 0\n  parallel_queries: true\n",
     "package.json": '{"version": "3.1.4"}',
     "app.yaml": "server:\n  port: 8443\n",
     "Cargo.toml": '[package]\nname = "harbour"\n',
@@ -73,7 +76,12 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
   if (PEER) await furnish(other, PEER);
   const row = (name: string, args: string[], expect: string): Figure =>
     PEER
-      ? measureBeside(name, { box, argv: [BINARY, ...args], expect }, { box: other, argv: [PEER, ...args], expect }, "of the peer")
+      ? measureBeside(
+          name,
+          { box, argv: [BINARY, ...args], expect },
+          { box: other, argv: [PEER, ...args], expect },
+          "of the peer",
+        )
       : measure(box, name, args, { expect });
   return [
     row("Render one `@read`", ["render", ".perseus/one.md"], "3.1.4"),

@@ -17,7 +17,8 @@ async function figuresAt(files: number, conversations: number): Promise<Figure[]
   }
   await box.sh("git init -q -b main && git add -A && git commit -qm Start");
   const undo = (): void => {
-    for (const command of ["checkout -q .", "clean -fdxq"]) Bun.spawnSync(["git", ...command.split(" ")], { cwd: box.cwd, env: box.env });
+    for (const command of ["checkout -q .", "clean -fdxq"])
+      Bun.spawnSync(["git", ...command.split(" ")], { cwd: box.cwd, env: box.env });
     rmSync(box.state, { recursive: true, force: true });
   };
   const forget = (): void => rmSync(join(box.state, "cache"), { recursive: true, force: true });

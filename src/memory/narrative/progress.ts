@@ -70,28 +70,25 @@ function shortName(id: string): string {
   return Bun.hash.crc32(id).toString(36);
 }
 
-/** The mark is the newest that was taken in, so one that follows it follows all, and the others need not be read. */
-function followsMark(record: Checkpoint, stored: Stored, ctx: Context): boolean {
-  const mark = markIn(stored, "last_checkpoint");
-  const [marked] = mark ? listCheckpoints(ctx, { isWanted: (id) => id === mark }) : [];
-  return marked !== undefined && byTime(record, marked) > 0;
-}
-
 /** Each checkpoint is known by name, since one from another machine can arrive after later ones. */
 export function findPending(stored: Stored, ctx: Context): Progress {
   const listed = textOf(stored.fields.checkpoints_seen);
   const seen = new Set(listed?.match(/\w+/g));
   const present = new Set<string>();
+  const lastMark = markIn(stored, "last_checkpoint");
   const isWanted = (id: string): boolean => {
     if (!seen.has(shortName(id))) return true;
     present.add(shortName(id));
-    return false;
+    return id === lastMark;
   };
-  const unlisted = listCheckpoints(ctx, { isWanted });
+  const read = listCheckpoints(ctx, { isWanted });
+  const marked = read.find(({ id }) => seen.has(shortName(id)));
+  const unlisted = read.filter((record) => record !== marked);
   const pending = listed === undefined ? unlisted.filter((record) => !wasSeen(record, stored, ctx)) : unlisted;
   const [oldest] = pending;
   const isNew = new Set(pending.map(({ id }) => id));
-  const mayBeLate = oldest && (listed === undefined || !followsMark(oldest, stored, ctx));
+  // The mark is the newest that was taken in, so one that follows it follows all, and the others need not be read.
+  const mayBeLate = oldest && !(marked && byTime(oldest, marked) > 0);
   const others = mayBeLate ? listCheckpoints(ctx, { since: oldest.written, isWanted: (id) => !isNew.has(id) }) : [];
   const overtaking = others.filter((record) => oldest && byTime(record, oldest) > 0);
   const newest = [...pending, ...overtaking].sort(byTime).at(-1);
@@ -100,7 +97,7 @@ export function findPending(stored: Stored, ctx: Context): Progress {
   return {
     pending,
     overtaking,
-    mark: newest?.id ?? markIn(stored, "last_checkpoint") ?? unlisted.at(-1)?.id,
+    mark: newest?.id ?? lastMark ?? unlisted.at(-1)?.id,
     seen: [...kept, ...unlisted.map(({ id }) => shortName(id))].join("."),
   };
 }

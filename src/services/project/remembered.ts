@@ -90,7 +90,9 @@ export function describeProject(view: View, folder: string, ctx: Context, asker:
     const walk = hasNewStamp ? walked : walked && before?.walk;
     const next = found ? kept : [result, ...kept].slice(0, MAX_KEPT);
     // A state folder that cannot be written costs only time.
-    catchFailure(() => STORED.write(path, { index: tracked ? index : "", survey, kept: next, walk }, { mayBeMissed: true }));
+    catchFailure(() =>
+      STORED.write(path, { index: tracked ? index : "", survey, kept: next, walk }, { mayBeMissed: true }),
+    );
   }
   return result;
 }
