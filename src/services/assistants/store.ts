@@ -176,6 +176,8 @@ export interface Assistant extends AssistantNames {
   skills: Folders & { listing?: { characters: number; perDescription: number }; consent?: string };
   agents?: FileFolders;
   commands?: FileFolders;
+  /** The user's list of installed plugins, and the settings that turn them on, of which the later wins. */
+  plugins?: { installed: string; settings: Folders };
   /** How `agents sync` spells sources for it. The folders above are its defaults. */
   adapter: AdapterRules;
 }

@@ -113,13 +113,15 @@ function alikeFindings(entries: readonly CatalogueEntry[]): Finding[] {
 export function lintSkills(files: readonly FoundFile[], show: (path: string) => string, ctx: Context): Finding[] {
   const entries = new Map(files.map((found) => [found, readEntry(found, ctx)]));
   const entryOf = (found: FoundFile): CatalogueEntry => entries.get(found) as CatalogueEntry;
-  const used = distinctEntries(files, entryOf);
-  const inFiles = files.flatMap(fileFindings);
+  // A plugin's skills take up the budget, but are not the user's to mend.
+  const own = files.filter(({ root }) => !root.plugin);
+  const used = distinctEntries(own, entryOf);
+  const inFiles = own.flatMap(fileFindings);
   return [
     ...inFiles.filter(({ severity }) => severity === "error"),
     ...budgetFindings(files, entryOf),
     ...alikeFindings(used),
-    ...copyFindings([...entries.values()], used, show),
+    ...copyFindings(own.map(entryOf), used, show),
     ...inFiles.filter(({ severity }) => severity === "warning"),
   ];
 }

@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
+import type { Call } from "../../core/definitions.ts";
 import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { ASSISTANTS, type FileFolders, userPath } from "../../services/assistants/store.ts";
 import { isInside } from "../../system/files.ts";
+import { enabledPlugins } from "./plugins.ts";
 import { SKILLS } from "./settings.ts";
 
 export type FileKind = "skill" | "agent" | "command";
@@ -17,6 +19,8 @@ export interface Root {
   prefix: string;
   /** The names of the assistants that read it. */
   assistants: string[];
+  /** The plugin that brought it. Its entries are called as `PLUGIN:NAME`. */
+  plugin?: string;
 }
 
 const SKILL_SUFFIX = "/SKILL.md";
@@ -50,4 +54,15 @@ export function rootsOf(kind: FileKind, ctx: Context): Root[] {
   }
   const all = [...roots.values()];
   return [...all.filter(({ scope }) => scope === "project"), ...all.filter(({ scope }) => scope === "user")];
+}
+
+/** They come after every other root. */
+export function pluginRoots(kind: FileKind, ctx: Context, dependOn?: Call["dependOn"]): Root[] {
+  const key = FOLDER_KEYS[kind];
+  return ASSISTANTS.flatMap((assistant) =>
+    enabledPlugins(assistant, ctx, dependOn).map(({ name, folder }): Root => {
+      const { suffix = SKILL_SUFFIX, prefix = "/" }: Partial<FileFolders> = assistant[key] ?? {};
+      return { kind, scope: "user", folder: join(folder, key), suffix, prefix, assistants: [assistant.name], plugin: name };
+    }),
+  );
 }

@@ -9,7 +9,7 @@ import { DAY_MS } from "../../text/time.ts";
 import { type Head, parseHead, readHeadText } from "./head.ts";
 import { isManual, policyStamp } from "./manual.ts";
 import { declaredNeeds, declaringTables, type Needs, namesIn, noNeeds } from "./needs.ts";
-import { type FileKind, rootsOf, type Scope } from "./roots.ts";
+import { type FileKind, pluginRoots, rootsOf, type Scope } from "./roots.ts";
 import { type FoundFile, scanRoot } from "./scan.ts";
 import { SKILLS } from "./settings.ts";
 
@@ -23,7 +23,7 @@ export interface CatalogueEntry {
   kind: Kind;
   /** Bare: no category and no `/`. */
   name: string;
-  /** Empty when it has none. */
+  /** Empty when it has none. A plugin's name is the category of its entries. */
   category: string;
   /** On one line. */
   description: string;
@@ -35,7 +35,7 @@ export interface CatalogueEntry {
   mtime: number;
   /** Bytes that using it adds to a conversation. */
   size: number;
-  /** `skill:NAME`, `agent:NAME`, `mcp:NAME`, a slash command or a shell command. */
+  /** `skill:NAME`, `agent:NAME`, `mcp:NAME`, a slash command or a shell command. A plugin's NAME is `PLUGIN:NAME`. */
   usage: string;
   needs: Needs;
   /** Only a person may start it, so it is never offered to a model. */
@@ -58,7 +58,7 @@ const MAX_DESCRIPTION_LENGTH = 4096;
 
 /** Every copy, in order of precedence. */
 export function findFiles(kind: FileKind, ctx: Context, dependOn?: Call["dependOn"]): FoundFile[] {
-  return rootsOf(kind, ctx).flatMap((root) => scanRoot(root, ctx, dependOn));
+  return [...rootsOf(kind, ctx), ...pluginRoots(kind, ctx, dependOn)].flatMap((root) => scanRoot(root, ctx, dependOn));
 }
 
 function headOf({ path, size }: FoundFile, ctx: Context): Head {
@@ -78,15 +78,15 @@ function lineOf(value: unknown, maxLength: number, ctx: Context): string {
 
 export function readEntry(found: FoundFile, ctx: Context): CatalogueEntry {
   const { root, stem, path, mtime, size } = found;
-  const { kind, scope } = root;
+  const { kind, scope, plugin } = root;
   const { fields, body } = headOf(found, ctx);
   const tables = declaringTables(fields);
   const name = (kind !== "command" && lineOf(fields.name, MAX_NAME_LENGTH, ctx)) || oneLine(stem);
-  const folders = found.category ? `${found.category.replaceAll("/", ":")}:` : "";
+  const folders = [plugin, found.category].filter(Boolean).join("/");
   return {
     kind,
     name,
-    category: found.category || lineOf(tables.find((table) => table.category)?.category, MAX_NAME_LENGTH, ctx),
+    category: folders || lineOf(tables.find((table) => table.category)?.category, MAX_NAME_LENGTH, ctx),
     description:
       lineOf(fields.description, MAX_DESCRIPTION_LENGTH, ctx) || lineOf(openingLine(body), MAX_DESCRIPTION_LENGTH, ctx),
     tags: namesIn(...tables.map((table) => table.tags)),
@@ -94,26 +94,36 @@ export function readEntry(found: FoundFile, ctx: Context): CatalogueEntry {
     path,
     mtime,
     size,
-    usage: kind === "command" ? root.prefix + folders + name : `${kind}:${name}`,
+    usage: 
+      kind === "command"
+        ? root.prefix + [...folders.split("/"), name].filter(Boolean).join(":")
+        : [kind, plugin, name].filter(Boolean).join(":"),
     needs: declaredNeeds(fields),
     ...(isManual(found, fields) && { manual: true }),
   };
 }
 
-/** The first folder to hold a name hides it in later ones. Within a folder, categories tell namesakes apart. */
+/**
+ * The first folder to hold a name hides it in later ones. Within a folder, categories tell namesakes apart. A plugin
+ * has names of its own, so only a copy with the same description hides one of its entries.
+ */
 export function distinctEntries(
   files: readonly FoundFile[],
   read: (found: FoundFile) => CatalogueEntry,
 ): CatalogueEntry[] {
   const holders = new Map<string, FoundFile["root"]>();
   const seen = new Set<string>();
+  const described = new Set<string>();
   const entries: CatalogueEntry[] = [];
   for (const found of files) {
     const entry = read(found);
-    const key = (entry.kind === "command" ? entry.usage : entry.name).toLowerCase();
+    const key = entry.usage.toLowerCase();
+    const likeness = `${entry.name}\n${entry.description}`;
+    if (found.root.plugin && described.has(likeness)) continue;
     if ((holders.get(key) ?? found.root) !== found.root || seen.has(`${entry.category}/${key}`)) continue;
     holders.set(key, found.root);
     seen.add(`${entry.category}/${key}`);
+    described.add(likeness);
     entries.push(entry);
   }
   return entries;

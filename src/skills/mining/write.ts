@@ -116,7 +116,7 @@ export function approveCandidate(typed: string, folder: string, force: boolean, 
     const path = storedPath(join(folder, name, "SKILL.md"), ctx);
     if (status === "approved" && exists(path) && !force) return { name, path, changed: false };
     const draft = ctx.redact(readDraft(name, ctx));
-    const namesake = listSkills(ctx).find((skill) => skill.name.toLowerCase() === name)?.path;
+    const namesake = listSkills(ctx).find((skill) => skill.usage.toLowerCase() === `skill:${name}`)?.path;
     const refusal = (other: string): Failure =>
       new Failure(`a skill named ${name} is already at ${other}`, { hint: "Add --force to approve it anyway." });
     if (!force && status === "pending" && namesake && readText(namesake) !== draft) throw refusal(namesake);
@@ -134,7 +134,7 @@ export function approveCandidate(typed: string, folder: string, force: boolean, 
 export function rejectCandidate(typed: string, ctx: Context): string {
   return ctx.locked(ctx.setting(MINING.folder), () => {
     const { name, status, fields } = requireCandidate(typed, ctx);
-    const live = status === "approved" ? listSkills(ctx).find((skill) => skill.name === name) : undefined;
+    const live = status === "approved" ? listSkills(ctx).find((skill) => skill.usage === `skill:${name}`) : undefined;
     if (live) throw new Failure(`${name} is approved and in use`, { hint: `Remove ${live.path} first.` });
     if (status !== "rejected") writeRecord(name, { ...fields, status: "rejected" }, ctx);
     return name;
