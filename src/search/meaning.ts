@@ -33,7 +33,7 @@ export function encodePieces(pieces: readonly number[]): Vector {
   return Int8Array.from(sum, (value) => Math.max(-127, Math.min(127, Math.round(value * scale))));
 }
 
-/** For a query; what is searched goes through `VectorStore`. Only about the first hundred words count. */
+/** For a query; what is searched goes through `storedVectors`. Only about the first hundred words count. */
 export function encode(text: string): Vector {
   if (last?.text !== text) last = { text, vector: encodePieces(piecesOf(text)) };
   return last.vector;

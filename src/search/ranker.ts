@@ -1,4 +1,6 @@
 // Ranks a small catalogue, such as skills, for a query: by words, by meaning, and by earlier verdicts on like queries.
+// BM25 is computed here, not by SQLite as in text-index.ts: a hook has no time to open a database, and examples give
+// words fractional counts. The two share their words (words.ts) and the rule that blends in meaning (relevance.ts).
 
 import { DIMENSIONS, hashOf } from "./encoder/layout.ts";
 import { lowerBound, salience } from "./encoder/pieces.ts";

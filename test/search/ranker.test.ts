@@ -5,10 +5,11 @@ import fc from "fast-check";
 import { encode } from "../../src/search/meaning.ts";
 import { rank } from "../../src/search/ranker.ts";
 import * as byWords from "../../src/search/ranker-catalogue.ts";
+import { packCatalogue, unpackCatalogue } from "../../src/search/ranker-file.ts";
 import { CONFIDENT, FITS } from "../../src/search/relevance.ts";
 import { ROOT } from "../support/sandbox.ts";
 
-const { packCatalogue, unpackCatalogue, withMeanings } = byWords;
+const { withMeanings } = byWords;
 const vectors = (texts) => texts.map(encode);
 const prepareCatalogue = (documents) =>
   withMeanings(

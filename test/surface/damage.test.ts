@@ -99,7 +99,14 @@ const JSON_FORMATS = [
       FURNISHINGS.write(box.path("furnishings.json"), { files: [".env"], leavings: [] }),
     ]),
   ],
-  ["What conversations used", "suggest/*.uses", skill, "suggest deploy"],
+  [
+    "What conversations used",
+    "skill-uses/*.json",
+    skill,
+    (box) => void writeClaude(box, "one", [said("/deploy the new landing page")]),
+    "suggest deploy",
+  ],
+  ["Conversations that `suggest` has read", "suggest/*.look", skill, "suggest deploy"],
   [
     "Skills that the hook brought up",
     "suggest/*.hints",

@@ -50,6 +50,11 @@ export interface Approach {
   unchecked: string[];
 }
 
+/** One shared word scores high in a text as short as "run tests", so alone it must be the approach's name. */
+export function isMoreThanChance({ matched, name }: Approach): boolean {
+  return matched.length > 1 || matched[0] === name.toLowerCase();
+}
+
 function tellingWords({ words }: Match): string[] {
   const telling = words.toSorted((a, b) => salience(b) - salience(a)).slice(0, MAX_WORDS);
   return words.filter((word) => telling.includes(word));

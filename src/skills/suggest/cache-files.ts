@@ -4,10 +4,10 @@ import { CORE } from "../../core/core-settings.ts";
 import { fileFacts, listNames } from "../../system/files.ts";
 import { removeFile, sweepTemporaries } from "../../system/writes.ts";
 
-const KINDS = ["index", "uses", "hints"] as const;
+const KINDS = ["index", "look", "hints"] as const;
 const MAX_WORKSPACES = 32;
 
-/** Where a workspace's index is, what was used in its conversations, or what the hook brought up there. */
+/** Where a workspace's index is, which of its conversations were read, or what the hook brought up there. */
 export function cachePath(kind: (typeof KINDS)[number], ctx: Context): string {
   return join(ctx.setting(CORE.cacheDir), "suggest", `${ctx.identity.key}.${kind}`);
 }

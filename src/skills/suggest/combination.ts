@@ -1,5 +1,5 @@
 // An approach for each step of a task that has several.
-import type { Approach } from "./approach.ts";
+import { type Approach, isMoreThanChance } from "./approach.ts";
 import { stepsOf } from "./wording.ts";
 
 /** An approach with this share of the best one's score would do as well. */
@@ -14,13 +14,13 @@ function isSame(a: Approach, b: Approach): boolean {
   return a.usage === b.usage && a.path === b.path;
 }
 
-/** `ranked` is best first. One that is `taken` already is preferred, and a vague step, which many fit a little, gets none. */
+/** `ranked` is best first. One that is `taken` already is preferred, and a step that nothing clearly fits gets none. */
 function choose(ranked: readonly Approach[], taken: readonly Approach[]): Approach | undefined {
   const [first] = ranked;
-  if (!first || first.stars === 1) return undefined;
+  if (first?.stars !== 3) return undefined;
   const rivals = ranked.filter(({ score }) => score >= AS_GOOD * first.score);
-  const known = rivals.find((rival) => taken.some((one) => isSame(one, rival)));
-  return known ?? (first.stars === 3 || rivals.length === 1 ? first : undefined);
+  const chosen = rivals.find((rival) => taken.some((one) => isSame(one, rival))) ?? first;
+  return isMoreThanChance(chosen) ? chosen : undefined;
 }
 
 /** In the task's order. Empty unless `best`, the approach for the whole task, does some steps and leaves others. */

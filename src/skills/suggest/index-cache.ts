@@ -19,7 +19,8 @@ import { EntryList, type IndexedEntry } from "./entry-list.ts";
 import { type Index, packIndex, type TrainedCatalogue, unpackIndex } from "./index-file.ts";
 import { lessonsFrom, withUses } from "./lessons.ts";
 import { documentOf, meaningText } from "./matching.ts";
-import { gatherUses, isLookDue, knownUses, type RequestUse } from "./uses.ts";
+import { gatherUses, isLookDue } from "./gather.ts";
+import { knownUses, type RequestUse } from "./uses.ts";
 
 const MAX_INDEX_BYTES = 512 * 1024 * 1024;
 const EXAMPLES_PER_STEP = 2500;
@@ -66,6 +67,12 @@ function indexed(entries: readonly CatalogueEntry[], earlier: EntryList | undefi
   return entries.map((entry) => ({ ...masked(entry, ctx), occasions: known.get(stampOf(entry)) ?? read(entry) }));
 }
 
+/** Without an effort, or when the conversations cannot be taken in, what is known already. */
+function currentUses(ctx: Context, effort: Effort | undefined): RequestUse[] {
+  const attempt = (read: () => RequestUse[]) => warnOnFailure(ctx, read, "nothing is learnt from conversations: ");
+  return (effort && attempt(() => gatherUses(ctx, effort))) ?? attempt(() => knownUses(ctx)) ?? [];
+}
+
 /** The index of the catalogue and the labels as they are now. The stored one is used as far as it still holds. */
 export function currentIndex(ctx: Context, effort: Effort): Index {
   const survey = surveyCatalogue(ctx);
@@ -83,9 +90,8 @@ export function currentIndex(ctx: Context, effort: Effort): Index {
   if (stored && isEncoded && !looksAround && stored.signature.startsWith(ofLabels)) return stored;
 
   const servers = serverEntries(ctx).map((entry) => masked(entry, ctx));
-  const gather = (): RequestUse[] => gatherUses(ctx, effort);
   const canLearn = looksAround && (survey.hasFiles || servers.length > 0);
-  const uses = (canLearn && warnOnFailure(ctx, gather, "nothing is learnt from conversations: ")) || knownUses(ctx);
+  const uses = currentUses(ctx, canLearn ? effort : undefined);
   const signature = ofLabels + Bun.hash(JSON.stringify([servers, uses])).toString(16);
   if (stored && isEncoded && stored.signature === signature) return stored;
 

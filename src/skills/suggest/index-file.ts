@@ -1,6 +1,7 @@
 // The stored index: a version, the length and checksum of its text, that text, and the packed catalogues.
 // The text is a line of JSON for the header, and then one for each entry.
-import { type Catalogue, packCatalogue, unpackCatalogue } from "../../search/ranker-catalogue.ts";
+import type { Catalogue } from "../../search/ranker-catalogue.ts";
+import { packCatalogue, unpackCatalogue } from "../../search/ranker-file.ts";
 import { EntryList, type Outline } from "./entry-list.ts";
 
 /** Raise it when entries, documents or lessons are made in another way. */

@@ -21,6 +21,11 @@ interface Found extends Use {
   hinted: boolean;
 }
 
+/** Without the plugin or the folders that a name is called by. */
+function bareName(name: string): string {
+  return name.slice(name.lastIndexOf(":") + 1);
+}
+
 function isRequest(text: string): boolean {
   const words = countWords(text.slice(0, MAX_REQUEST_LENGTH));
   return words.size >= MIN_REQUEST_WORDS && ["request", "question"].includes(kindOfRemark(text));
@@ -51,7 +56,7 @@ export function usesIn(
       const name = (kind === "mcp" ? called.replace(/\/.*/s, "") : called).toLowerCase();
       if (kind === "mcp" && OWN_TOOL.test(called)) wasSuggested ||= called.endsWith("suggest");
       else if (request && request.uses.size < MAX_USES_OF_REQUEST)
-        request.uses.getOrInsert(name, { kind, name, hinted: wasSuggested || hinted.has(name) });
+        request.uses.getOrInsert(name, { kind, name, hinted: wasSuggested || hinted.has(bareName(name)) });
     }
   }
   const found = requests.flatMap(({ text, time, uses }) => {

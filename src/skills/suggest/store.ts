@@ -8,7 +8,7 @@ import { findProgram } from "../../system/processes.ts";
 import { DAY_MS } from "../../text/time.ts";
 import { SKILLS } from "../catalogue/settings.ts";
 import type { CatalogueEntry } from "../catalogue/store.ts";
-import { type Approach, assess, type Situation } from "./approach.ts";
+import { type Approach, assess, isMoreThanChance, type Situation } from "./approach.ts";
 import { combinationOf, type Step } from "./combination.ts";
 import type { EntryList } from "./entry-list.ts";
 import { type Machine, rhythmOf } from "./evidence.ts";
@@ -17,7 +17,7 @@ import { currentIndex } from "./index-cache.ts";
 import { MAX_TASK_LENGTH } from "./lessons.ts";
 import { matchesFor } from "./matching.ts";
 import { type Shortlist, shortlist } from "./score.ts";
-import { noteHint } from "./uses.ts";
+import { noteHint } from "./hints-given.ts";
 
 export type { Approach, Step };
 
@@ -65,11 +65,6 @@ function recentCheckpoints(ctx: Context): Checkpoint[] {
   const since = ctx.now() - RECENT_DAYS * DAY_MS;
   const recent = warnOnFailure(ctx, () => listCheckpoints(ctx, { since }), "checkpoints do not count: ") ?? [];
   return recent.filter(({ automatic }) => !automatic).slice(-RECENT_CHECKPOINTS);
-}
-
-/** One shared word scores high in a prompt as short as "continue", so alone it must be the approach's name. */
-function isMoreThanChance({ matched, name }: Approach): boolean {
-  return matched.length > 1 || matched[0] === name.toLowerCase();
 }
 
 /** Ranks the catalogue for a task. It logs nothing, runs nothing and contacts nothing. */

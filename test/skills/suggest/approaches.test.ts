@@ -63,6 +63,14 @@ test("a task of several steps gets a combination, unless one approach does them 
   expect((await suggested(box, "search arxiv and summarize the papers")).combination).toBeNull();
 });
 
+test("a step that shares one word with a skill makes no combination", async () => {
+  const box = sandbox({
+    ...skill("e2e-testing", "Write end-to-end tests with Playwright"),
+    ...skill("error-patterns", "Design exceptions and result types for errors"),
+  });
+  expect((await suggested(box, "run all the tests and fix any errors")).combination).toBeNull();
+});
+
 test("configured MCP servers are approaches, known without their secrets", async () => {
   const args = ["-y", "@modelcontextprotocol/server-postgres@1.2", "postgres://me:hunter2@db/mcp"];
   const servers = { db: { command: "no-such-npx", args }, perseus: {}, off: { disabled: true } };

@@ -10,6 +10,7 @@ const SKILLS = { ...skill("arxiv", "Search papers"), ...skill("db-copy", "Dump a
 const TASK = "refresh staging from production";
 const usedSkill = used("Skill", { skill: "db-copy" });
 const cacheFile = (box, kind) => box.path(`~/.perseus/cache/suggest/${contextOf(box).identity.key}.${kind}`);
+const usesFile = (box) => box.path(`~/.perseus/skill-uses/${contextOf(box).identity.key}.json`);
 
 async function relevance(box, task = TASK) {
   return (await suggested(box, task)).approaches.find(({ name }) => name === "db-copy")?.factors.relevance ?? 0;
@@ -27,7 +28,7 @@ test.each([
   ["agent:mover", [said(TASK), used("Agent", { subagent_type: "mover" })]],
   ["command:sync", [said(`/sync ${TASK}`)]],
   ["mcp:my.pg", [said(TASK), used("mcp__my_pg__run_query", {})]],
-])("%s is learnt from its use, and forgotten with the conversation", async (label, turns) => {
+])("%s is learnt from its use, and stays learnt until the project is excluded", async (label, turns) => {
   const box = sandbox({
     ...SKILLS,
     ".claude/agents/mover.md": "---\nname: mover\ndescription: Moves rows\n---\n",
@@ -39,8 +40,30 @@ test.each([
   writeClaude(box, "one", turns);
   const [best] = (await suggested(box, like)).approaches;
   expect([`${best.kind}:${best.name}`, best.why]).toEqual([label, expect.stringContaining("for a similar task")]);
-  rmSync(box.path(claudePath(box.ws, "one")));
+  for (const path of [claudePath(box.ws, "one"), "~/.perseus/cache"]) rmSync(box.path(path), { recursive: true });
+  await box.perseus(["vault", "reindex"]);
+  expect((await suggested(box, like)).approaches[0]).toEqual(best);
+  box.write({ "~/.perseus/config.yaml": JSON.stringify({ assistant: { exclude_projects: [box.ws] } }) });
   expect(await suggested(box, like)).toEqual(untaught);
+});
+
+test("a new worktree knows what was learnt from conversations that are gone", async () => {
+  const box = sandbox(SKILLS);
+  await box.sh("git init -q && git commit -q --allow-empty -m first && git worktree add -q ../second");
+  writeClaude(box, "one", [said(TASK), usedSkill]);
+  const taught = await relevance(box);
+  rmSync(box.path(claudePath(box.ws, "one")));
+  box.cwd = box.path("../second");
+  expect(await relevance(box)).toBe(taught);
+  expect(taught).toBeGreaterThan(0);
+});
+
+test("a deleted file of uses is gathered again", async () => {
+  const box = sandbox(SKILLS);
+  writeClaude(box, "one", [said(TASK), usedSkill]);
+  await relevance(box);
+  rmSync(usesFile(box));
+  expect(await relevance(box)).toBeGreaterThan(0);
 });
 
 test("a bare command, and another project's conversation, teach nothing", async () => {
@@ -71,12 +94,12 @@ test("a use that our hint or suggestion caused counts less", async () => {
 
 test("hooks alone learn, but look only now and then, and at a few conversations", async () => {
   const box = sandbox(SKILLS);
-  const learnt = () => JSON.parse(readFileSync(cacheFile(box, "uses"), "utf8")).uses.length;
+  const learnt = () => JSON.parse(readFileSync(usesFile(box), "utf8")).uses.length;
   expect(await hint(box, TASK)).toBe("{}\n");
   for (const id of ["a", "b", "c"]) writeClaude(box, id, [said(TASK), usedSkill]);
   expect(await hint(box, TASK)).toBe("{}\n");
   for (const count of [2, 3]) {
-    utimesSync(cacheFile(box, "uses"), 1, 1);
+    utimesSync(cacheFile(box, "look"), 1, 1);
     expect(await hint(box, TASK, `at-${count}`)).toContain("db-copy");
     expect(learnt()).toBe(count);
   }
@@ -88,7 +111,7 @@ test("what is kept of a request is masked, and one approach keeps its newest twe
   const turns = Array.from({ length: 25 }, (_, at) => [said(`copy shard ${at} with ${secret}`), usedSkill]);
   writeClaude(box, "one", turns.flat());
   await relevance(box);
-  const { uses } = JSON.parse(readFileSync(cacheFile(box, "uses"), "utf8"));
+  const { uses } = JSON.parse(readFileSync(usesFile(box), "utf8"));
   expect([uses.length, uses[0].task]).toEqual([20, expect.stringContaining("shard 5 ")]);
   const folder = box.path("~/.perseus/cache/suggest");
   for (const name of readdirSync(folder)) expect(readFileSync(join(folder, name), "utf8")).not.toContain(secret);
@@ -97,10 +120,10 @@ test("what is kept of a request is masked, and one approach keeps its newest twe
 test("stored uses and hints of format 1 are read", async () => {
   const box = sandbox(SKILLS);
   const task = "dump and restore the customer tables";
-  for (const kind of ["uses", "hints"])
-    box.write({ [cacheFile(box, kind)]: readFileSync(join(ROOT, `test/fixtures/suggest/v1.${kind}`), "utf8") });
+  const fixture = (name) => readFileSync(join(ROOT, "test/fixtures/suggest", name), "utf8");
+  box.write({ [usesFile(box)]: fixture("uses-v1.json"), [cacheFile(box, "hints")]: fixture("v1.hints") });
   expect(await hint(box, TASK)).toContain("db-copy");
   writeClaude(box, "two", [said(task), usedSkill]);
   await relevance(box);
-  expect(JSON.parse(readFileSync(cacheFile(box, "uses"), "utf8")).uses).toMatchObject([{ task, hinted: true }]);
+  expect(JSON.parse(readFileSync(usesFile(box), "utf8")).uses).toMatchObject([{ task: TASK }, { task, hinted: true }]);
 });
