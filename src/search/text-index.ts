@@ -1,9 +1,10 @@
-import { type Database, openInMemory, type SqlValue, writeIfPossible } from "../system/database.ts";
+import { type Database, type SqlValue, writeIfPossible } from "../system/database.ts";
 import { ENCODER_VERSION } from "./encoder/layout.ts";
 import { excerptOf, MATCH_END, MATCH_START } from "./excerpt.ts";
+import { expressionFor, joined, type MatchKind } from "./expressions.ts";
 import { languageOf } from "./languages.ts";
 import { cosineOf, encode, type Vector } from "./meaning.ts";
-import { MAX_QUERY_WORDS, parseQuery, type Query } from "./query.ts";
+import type { Query } from "./query.ts";
 import { CLOSE, relevance } from "./relevance.ts";
 import { codeTokens, withoutWordBreaks, withWordBreaks } from "./tokens.ts";
 import { variantsOf, variantTokens } from "./variants.ts";
@@ -20,7 +21,6 @@ export const TEXT_INDEX_SCHEMA = `/* tokens 2, encoder ${ENCODER_VERSION} */
 /** BM25 with the weights of title, keywords, body and code. Lower is better. */
 const RANK = "bm25(texts, 3, 2, 1, 1)";
 const BODY_COLUMN = 2;
-const MIN_PREFIX_LENGTH = 4;
 /** How many of the best matches by words get credit for their words beside their meaning. */
 const COMPARED_MATCHES = 50;
 /** SQLite does not tell the most that a query could get. The best match is taken to get this share of it. */
@@ -42,9 +42,6 @@ export interface TextDocument {
   keywords?: string;
   body: string;
 }
-
-/** Best first: the whole query in order, all of its code tokens, and then some of its terms, its meaning or the start of a word. */
-export type MatchKind = "phrase" | "exact" | "terms" | "meaning" | "prefix";
 
 export interface Hit {
   id: number;
@@ -81,33 +78,6 @@ const BONUS: Record<MatchKind, number> = { phrase: 2, exact: 1, terms: 0, meanin
 
 function listedBy(where: Condition | undefined): string {
   return where?.listed ?? where?.sql ?? "1";
-}
-
-// A query's phrases hold no punctuation, so quoting them leaves FTS5 no syntax to trip on.
-function joined(phrases: readonly string[], operator: "AND" | "OR", suffix: string = ""): string {
-  return `(${phrases.map((phrase) => `"${phrase}"${suffix}`).join(` ${operator} `)})`;
-}
-
-/** The FTS5 expression for one kind of match, or undefined when the query has no such thing. */
-function expressionFor(kind: MatchKind, { phrase, required, exact, symbols, terms }: Query): string | undefined {
-  if (terms.length === 0) return undefined;
-  if (kind === "prefix") {
-    const starts = terms.filter((term) => term.length >= MIN_PREFIX_LENGTH);
-    return required.length === 0 && starts.length > 0 ? joined(starts, "OR", "*") : undefined;
-  }
-  const demanded = { phrase: [phrase, ...symbols].filter(Boolean), exact, terms: [], meaning: [] }[kind];
-  if (kind !== "terms" && demanded.length === 0) return undefined;
-  const all = [...demanded, ...required];
-  if (all.length === 0) return joined(terms, "OR");
-  return terms.length === 1 && all.length === 1 && all[0]?.toLowerCase() === terms[0]
-    ? joined(all, "AND")
-    : `${joined(all, "AND")} AND ${joined(terms, "OR")}`;
-}
-
-/** The FTS5 expression for texts that hold each word of `text`, or a word that starts so. */
-export function holdingAll(text: string): string {
-  const phrases = text.split(/\s+/).flatMap((chunk) => parseQuery(chunk).phrase || parseQuery(chunk).symbols);
-  return phrases.length === 0 ? '""' : joined(phrases.slice(0, MAX_QUERY_WORDS), "AND", "*");
 }
 
 /** Documents in, ranked keys out. It lives in a database made with `TEXT_INDEX_SCHEMA`. */
@@ -316,24 +286,4 @@ export class TextIndex {
       )
       .all(expression, ...(where?.values ?? []), limit);
   }
-}
-
-/** For items with no stored index: those that hold every term, or else any or the meaning. Equal scores keep their order. */
-export function searchItems<T>(
-  items: readonly T[],
-  textOf: (item: T) => string,
-  text: string,
-  vectors: VectorSource,
-): T[] {
-  using database = openInMemory();
-  database.run(TEXT_INDEX_SCHEMA);
-  const index = new TextIndex(database);
-  // One statement for all the items takes half the time of an `add` for each.
-  const rows = items.map(textOf).map((body) => [withWordBreaks(body), index.otherTokens(body)]);
-  const select = "SELECT key, '', '', value ->> 0, value ->> 1 FROM json_each(?)";
-  database.run(`INSERT INTO texts (rowid, title, keywords, body, code) ${select}`, [JSON.stringify(rows)]);
-  database.run("INSERT INTO documents SELECT rowid, format('%9d', rowid) FROM texts");
-  const [query, options] = [parseQuery(text), { limit: items.length, vectors }];
-  const whole = index.search({ ...query, required: query.terms }, options);
-  return (whole.length > 0 ? whole : index.search(query, options)).map(({ id }) => items[id] as T);
 }

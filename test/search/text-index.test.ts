@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import { withoutMarks } from "../../src/search/excerpt.ts";
+import { searchItems } from "../../src/search/items.ts";
 import { encode } from "../../src/search/meaning.ts";
 import { parseQuery } from "../../src/search/query.ts";
-import { MANY_DOCUMENTS, searchItems, TEXT_INDEX_SCHEMA, TextIndex } from "../../src/search/text-index.ts";
+import { MANY_DOCUMENTS, TEXT_INDEX_SCHEMA, TextIndex } from "../../src/search/text-index.ts";
 import { compareTexts } from "../../src/search/twins.ts";
 import { inTransaction, openInMemory } from "../../src/system/database.ts";
 import { forAll, textFrom } from "../support/properties.ts";

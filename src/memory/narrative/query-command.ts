@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
-import { searchItems } from "../../search/text-index.ts";
+import { searchItems } from "../../search/items.ts";
 import { storedVectors } from "../../search/vector-store.ts";
 import { Failure } from "../../system/failure.ts";
 import { TABLE_HEAD } from "./entries.ts";

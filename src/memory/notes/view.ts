@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { withoutMarks } from "../../search/excerpt.ts";
+import type { MatchKind } from "../../search/expressions.ts";
 import { parseQuery } from "../../search/query.ts";
-import type { Condition, MatchKind, SearchOptions } from "../../search/text-index.ts";
+import type { Condition, SearchOptions } from "../../search/text-index.ts";
 import type { SqlValue } from "../../system/database.ts";
 import { exists } from "../../system/files.ts";
 import { capLines } from "../../text/markdown.ts";

@@ -1,8 +1,9 @@
 // Orders passages by their own relevance and that of what was said around them. spec/recall.md gives the data.
 import type { Context } from "../../core/context.ts";
+import type { MatchKind } from "../../search/expressions.ts";
 import type { Query } from "../../search/query.ts";
 import { CLOSE, relevance } from "../../search/relevance.ts";
-import { COMPARED_LENGTH, type Hit, type MatchKind } from "../../search/text-index.ts";
+import { COMPARED_LENGTH, type Hit } from "../../search/text-index.ts";
 import { storedVectors } from "../../search/vector-store.ts";
 import { formatDay } from "../../text/time.ts";
 import { periodOf } from "./period.ts";

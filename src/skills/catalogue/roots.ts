@@ -62,7 +62,15 @@ export function pluginRoots(kind: FileKind, ctx: Context, dependOn?: Call["depen
   return ASSISTANTS.flatMap((assistant) =>
     enabledPlugins(assistant, ctx, dependOn).map(({ name, folder }): Root => {
       const { suffix = SKILL_SUFFIX, prefix = "/" }: Partial<FileFolders> = assistant[key] ?? {};
-      return { kind, scope: "user", folder: join(folder, key), suffix, prefix, assistants: [assistant.name], plugin: name };
+      return {
+        kind,
+        scope: "user",
+        folder: join(folder, key),
+        suffix,
+        prefix,
+        assistants: [assistant.name],
+        plugin: name,
+      };
     }),
   );
 }

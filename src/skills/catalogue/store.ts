@@ -94,7 +94,7 @@ export function readEntry(found: FoundFile, ctx: Context): CatalogueEntry {
     path,
     mtime,
     size,
-    usage: 
+    usage:
       kind === "command"
         ? root.prefix + [...folders.split("/"), name].filter(Boolean).join(":")
         : [kind, plugin, name].filter(Boolean).join(":"),

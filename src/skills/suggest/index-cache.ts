@@ -16,10 +16,10 @@ import { writeFile } from "../../system/writes.ts";
 import { type CatalogueEntry, serverEntries, surveyCatalogue } from "../catalogue/store.ts";
 import { cachePath, pruneCache } from "./cache-files.ts";
 import { EntryList, type IndexedEntry } from "./entry-list.ts";
+import { gatherUses, isLookDue } from "./gather.ts";
 import { type Index, packIndex, type TrainedCatalogue, unpackIndex } from "./index-file.ts";
 import { lessonsFrom, withUses } from "./lessons.ts";
 import { documentOf, meaningText } from "./matching.ts";
-import { gatherUses, isLookDue } from "./gather.ts";
 import { knownUses, type RequestUse } from "./uses.ts";
 
 const MAX_INDEX_BYTES = 512 * 1024 * 1024;

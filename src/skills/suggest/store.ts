@@ -13,11 +13,11 @@ import { combinationOf, type Step } from "./combination.ts";
 import type { EntryList } from "./entry-list.ts";
 import { type Machine, rhythmOf } from "./evidence.ts";
 import { currentHints, type Hint } from "./hints.ts";
+import { noteHint } from "./hints-given.ts";
 import { currentIndex } from "./index-cache.ts";
 import { MAX_TASK_LENGTH } from "./lessons.ts";
 import { matchesFor } from "./matching.ts";
 import { type Shortlist, shortlist } from "./score.ts";
-import { noteHint } from "./hints-given.ts";
 
 export type { Approach, Step };
 

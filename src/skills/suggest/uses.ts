@@ -52,7 +52,11 @@ export function knownUses(ctx: Context): RequestUse[] {
 }
 
 /** Gives the uses as `revise` leaves them. It may run twice, since the file is locked only when something changes. */
-export function reviseUses(ctx: Context, known: RequestUse[], revise: (uses: RequestUse[]) => RequestUse[]): RequestUse[] {
+export function reviseUses(
+  ctx: Context,
+  known: RequestUse[],
+  revise: (uses: RequestUse[]) => RequestUse[],
+): RequestUse[] {
   const revised = newestOf(revise(known));
   if (ctx.leavesNoTrace || Bun.deepEquals(revised, known)) return revised;
   ctx.identity.settle();
