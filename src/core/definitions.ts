@@ -166,6 +166,7 @@ export type EventName =
   | "interrupt-created"
   | "suggestion-labelled"
   | "reindexed"
+  | "queue-opened"
   | "queue-changed";
 
 export interface Listener {

@@ -45,6 +45,12 @@ export const archiveReview: Feature = {
   commands: [consolidateCommand, reviewCommand, promoteCommand],
   listeners: [
     {
+      event: "queue-opened",
+      job: "reading the Obsidian vault's decisions",
+      when: (ctx) => Boolean(ctx.setting(ARCHIVE.vault)),
+      load: async () => (await import("./old-formats.ts")).carryDecisionsToQueue,
+    },
+    {
       event: "queue-changed",
       job: "updating the Obsidian checklist",
       when: (ctx) => Boolean(ctx.setting(ARCHIVE.vault)),

@@ -44,7 +44,8 @@ export function isInProject(path: string, ctx: Context): boolean {
 
 /**
  * The context that a hook works in: the workspace around `folder`, with a deadline on every directive, and with
- * whatever can be rebuilt kept out of the project. It has no listeners, since they write where the config says.
+ * whatever can be rebuilt kept out of the project. Listeners write where the config says, so it has only those of
+ * `queue-opened`, which write in the state folder alone.
  */
 export function hookContext(outer: Context, folder: string | undefined): Context {
   const startedAt = performance.now();
@@ -52,7 +53,7 @@ export function hookContext(outer: Context, folder: string | undefined): Context
   const remainingMs = (): number => startedAt + ctx.setting(HOOKS.deadline) - performance.now();
   const features: Feature[] = outer.features.map((feature) =>
     alteredFeature(feature, () => ({
-      listeners: [],
+      listeners: feature.listeners?.filter(({ event }) => event === "queue-opened"),
       directives: feature.directives?.map((directive) => bounded(directive, remainingMs)),
     })),
   );

@@ -54,7 +54,8 @@ function lastConversation(found: Handoff | undefined, ctx: Context): Section[] {
   return addition("Last conversation", text, "perseus handoff");
 }
 
-function quotations(found: Handoff | undefined, known: readonly Section[], ctx: Context): Section[] {
+async function quotations(found: Handoff | undefined, known: readonly Section[], ctx: Context): Promise<Section[]> {
+  await ctx.emit("queue-opened");
   const text = saidBefore(found?.recent ?? [], known.map(({ text }) => text).join("\n"), ctx);
   return addition("Said before", text, "perseus review --json");
 }

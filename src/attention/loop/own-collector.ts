@@ -61,6 +61,7 @@ export async function ownCards(inbox: Inbox): Promise<Batch> {
   const { ctx } = inbox;
   const keys = await CardKeys.of(inbox, OWN_SOURCE);
   const [cards, withdraw, errors]: [Card[], string[], string[]] = [[], [], []];
+  await ctx.emit("queue-opened");
   for (const source of await signalSources(ctx)) {
     try {
       const found = signalsByKey(source, ctx);

@@ -17,7 +17,7 @@ import {
 import { LASTING } from "./statements.ts";
 
 export { addFact } from "./decide.ts";
-export type { Decision, Mention } from "./records.ts";
+export { type Decision, hasDecisionsForAll, type Mention, startDecisionsForAll } from "./records.ts";
 
 export function decisionsOfAllProjects(ctx: Context): Map<string, Decision> {
   return readDecisions(allOwners(ctx), ctx);

@@ -115,3 +115,14 @@ export function changeDecisions(owner: string, changes: Partial<Decisions>, ctx:
     DECIDED.write(path, { decisions });
   });
 }
+
+export function hasDecisionsForAll(ctx: Context): boolean {
+  return exists(recordPath(EVERYWHERE, "decided", ctx));
+}
+
+/** Makes the file even for no decision, and never replaces one. */
+export function startDecisionsForAll(decisions: Decisions, ctx: Context): void {
+  if (ctx.leavesNoTrace) return;
+  const path = recordPath(EVERYWHERE, "decided", ctx);
+  ctx.locked(path, () => exists(path) || DECIDED.write(path, { decisions }));
+}

@@ -196,6 +196,19 @@ test("the checklist and the queue hold the same ids and each other's decisions",
   expect(await facts()).toContain("Fridays");
 });
 
+test.each(["hook", "card"])("what was rejected in the first release's checklist comes back in no %s", async (way) => {
+  const { box, say, queue, run, hook } = project();
+  say("one", 0, "Mend the mast", GOODJOB, "Never deploy on Fridays.");
+  const { id } = (await queue()).find(({ text }) => text.includes("Fridays"));
+  const state = { version: 1, decided_hashes: { [id]: { line: `- [-] Never deploy on Fridays. \`#${id}\`` } } };
+  box.write({ "~/Brain/Memory-Review/.consolidate_state.json": JSON.stringify(state) });
+  box.env.HERMES_VAULT_PATH = box.path("~/Brain");
+  say("two", 1, "Mend the sail");
+  const shown = way === "hook" ? (await hook("session-start", {})).split("## Last")[0] : await run("keryx", "collect");
+  expect(shown).toContain("GoodJob");
+  expect(shown).not.toContain("Fridays");
+});
+
 test("a note of type decision is under Key Decisions until it is superseded", async () => {
   const { run } = project();
   const { id } = JSON.parse(await run("vault", "add", "Stay on Postgres.", "--type", "decision", "--json"));
