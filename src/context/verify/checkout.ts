@@ -6,7 +6,7 @@ import { displayPath, isProjectFile } from "../../core/workspace.ts";
 import { ignoreDependency } from "../../language/invoke.ts";
 import { findRepository, type Repository } from "../../services/git/repository.ts";
 import { askGit } from "../../services/git/run-git.ts";
-import { catchFailure } from "../../system/failure.ts";
+import { catchFailure, type Failure } from "../../system/failure.ts";
 import { exists, fileFacts, isFolder, realPath } from "../../system/files.ts";
 import { foldersUnder } from "../../system/walk.ts";
 import { type IgnoreRules, isIgnored, rulesBelow, withOwnRules } from "../files/ignore-rules.ts";
@@ -81,13 +81,13 @@ export class Checkout {
     });
   }
 
-  /** Undefined for what is missing, too large or beyond a link that leads out. */
-  read(path: string): string | undefined {
+  /** Undefined for what is missing or beyond a link that leads out, and for what is `refused`, such as a large file. */
+  read(path: string, refused?: (failure: Failure) => void): string | undefined {
     if (!this.texts.has(path)) {
       this.stamps.watchText(path);
       const absolute = join(this.root, path);
       const isReadable = fileFacts(absolute)?.isFile() && isProjectFile(realPath(absolute), this.root);
-      this.texts.set(path, isReadable ? catchFailure(() => readText(absolute, MAX_READ_BYTES)) : undefined);
+      this.texts.set(path, isReadable ? catchFailure(() => readText(absolute, MAX_READ_BYTES), (failure) => void refused?.(failure)) : undefined);
     }
     return this.texts.get(path);
   }

@@ -79,7 +79,7 @@ export function readDocuments(paths: readonly string[], checkout: Checkout): Doc
   const documents = new Map<string, Document>();
   const queue = new Map(paths.map((path) => [path, roleOf(path)]));
   for (const [path, role] of queue) {
-    const text = checkout.read(path);
+    const text = checkout.read(path, ({ message }) => checkout.ctx.warn(`${path} is not checked: ${message}`));
     if (text === undefined) continue;
     if (looksBinary(text)) {
       checkout.ctx.warn(`${path} is not checked: it holds a NUL byte. Save it again as text.`);

@@ -276,6 +276,11 @@ test.each([
   expect(await Bun.file(box.path("AGENTS.md")).text()).toBe(text("new"));
 });
 
+test("a file that is too large is named as unchecked", async () => {
+  const { stderr } = await sandbox({ "AGENTS.md": "x\n".repeat(3 * 2 ** 20) }).perseus(["verify"]);
+  expect(stderr).toMatch(/AGENTS.md is not checked: .*over the limit/);
+});
+
 test("a file with a NUL byte is named as unchecked", async () => {
   const box = await project({ "AGENTS.md": "Read `src/lost.js`.\0\n" });
   expect((await box.perseus(["verify"])).stderr).toContain("AGENTS.md is not checked: it holds a NUL byte");
