@@ -1,10 +1,13 @@
+import type { Sandbox } from "../../../test/support/sandbox.ts";
 import { type Job, render, repeated } from "./run.ts";
 
 /** A job whose cost should follow its size. It runs at `count` and at a multiple of that. */
 export interface Growth {
   name: string;
   count: number;
-  job(count: number): Job;
+  job(count: number, box: Sandbox): Job;
+  /** The exit code, if not 0. */
+  code?: number;
 }
 
 const LENGTH = 100_000;

@@ -16,7 +16,8 @@ export interface Outcome {
   ended: boolean;
   /** Standard output, then standard error. */
   output: string;
-  ms: number;
+  /** Processor time, which a busy machine does not stretch. */
+  cpuMs: number;
   peakMb: number;
 }
 
@@ -38,7 +39,6 @@ export function runJob(box: Sandbox, { args, files = {}, stdin = "", env }: Job)
   const wrapper = isWrapped
     ? [GNU_TIME, "-qf%M", "-o", box.path("~/peak"), "timeout", "-sKILL", "--foreground", `${MAX_SECONDS}`]
     : [];
-  const startedAt = performance.now();
   const run = Bun.spawnSync([...wrapper, BINARY, ...args], {
     cwd: box.cwd,
     env: { ...box.env, ...env },
@@ -46,7 +46,7 @@ export function runJob(box: Sandbox, { args, files = {}, stdin = "", env }: Job)
     timeout: isWrapped ? undefined : MAX_SECONDS * 1000,
   });
   return {
-    ms: performance.now() - startedAt,
+    cpuMs: Number(run.resourceUsage.cpuTime.total) / 1000,
     code: run.exitCode,
     ended: run.exitCode === null || run.exitCode > 2,
     output: `${run.stdout}${run.stderr}`,

@@ -1,40 +1,8 @@
-import { workspaceHashes } from "../../../src/core/workspace.ts";
+import { workspaceHash } from "../../../src/core/workspace.ts";
 import type { Sandbox } from "../../../test/support/sandbox.ts";
 import { claudePath, jsonLines, said } from "../../../test/support/transcripts.ts";
 import { type Files, type Job, render, repeated } from "./run.ts";
-
-export interface Trial {
-  name: string;
-  limit: number;
-  job(size: number, box: Sandbox): Job;
-  /** What the output holds past the limit, and not at it. */
-  past: RegExp;
-}
-
-const KIB = 1024;
-const MIB = 1024 * KIB;
-const OVER = /limit of|over \d+|at most|more than/;
-
-function trial(name: string, limit: number, job: Trial["job"], past: RegExp = OVER): Trial {
-  return { name, limit, job, past };
-}
-
-function command(line: string, files: Files = {}, ...words: string[]): Job {
-  return { args: [...line.split(" "), ...words], files };
-}
-
-function piped(line: string, stdin: string, files: Files = {}): Job {
-  return { ...command(line, files), stdin };
-}
-
-/** Exactly `size` bytes: `start`, then lines that are comments in YAML and headings in markdown. */
-function filled(size: number, start: string = ""): string {
-  return `${start.padEnd(size - 1, `# ${"filler ".repeat(11)}\n`)}\n`;
-}
-
-function letters(count: number): string {
-  return "x".repeat(count);
-}
+import { command, filled, KIB, letters, MIB, piped, type Trial, trial } from "./trial.ts";
 
 function nestedJson(depth: number): string {
   return `${'{"a":'.repeat(depth)}1${"}".repeat(depth)}`;
@@ -53,7 +21,7 @@ function ownPattern(pattern: string): Job {
 }
 
 function stored(folder: string, box: Sandbox): string {
-  return `~/.perseus/${folder}/${workspaceHashes(box.ws)[0]}`;
+  return `~/.perseus/${folder}/${workspaceHash(box.ws)}`;
 }
 
 function shell(source: string, files: Files = {}): Job {
