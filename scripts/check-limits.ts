@@ -1,9 +1,9 @@
 // Tries the limits of spec/limits.md through dist/perseus. Words pick the trials whose names hold one of them.
 import { Sandbox } from "../test/support/sandbox.ts";
 import { GROWTH, type Growth } from "./check/limits/growth.ts";
-import { type Job, type Outcome, runJob } from "./check/limits/run.ts";
 import { MEMORY_GROWTH, MEMORY_TRIALS } from "./check/limits/memory-inputs.ts";
 import { PROJECT_GROWTH, PROJECT_TRIALS } from "./check/limits/project-inputs.ts";
+import { type Job, type Outcome, runJob } from "./check/limits/run.ts";
 import type { Trial } from "./check/limits/trial.ts";
 import { TRIALS } from "./check/limits/trials.ts";
 
@@ -49,7 +49,10 @@ function tryLimit({ name, limit, job, past, code = 0 }: Trial): void {
 }
 
 function tryGrowth({ name, count, job, code = 0 }: Growth): void {
-  const [small, large] = [count, count * GROWTH_FACTOR].map((size) => run((box) => job(size, box))) as [Outcome, Outcome];
+  const [small, large] = [count, count * GROWTH_FACTOR].map((size) => run((box) => job(size, box))) as [
+    Outcome,
+    Outcome,
+  ];
   const faults = large.cpuMs > MAX_SLOWDOWN * Math.max(small.cpuMs, NOISE_MS) ? ["grows faster than the job"] : [];
   if (large.code !== code) faults.push(`failed: ${JSON.stringify(large.output.slice(-200))}`);
   report(`growth: ${name}`, [small, large], faults);

@@ -18,10 +18,10 @@ for (const folder of [home, project]) mkdirSync(folder);
 const { PATH, SystemRoot, ComSpec, PATHEXT } = process.env;
 const env = { PATH, SystemRoot, ComSpec, PATHEXT, HOME: home, USERPROFILE: home };
 
-function perseus(args, { input = "", variables = {} } = {}) {
+function perseus(args, { input = "", variables = {}, status = 0 } = {}) {
   const options = { cwd: project, env: { ...env, ...variables }, input, encoding: "utf8", timeout: TIMEOUT_MS };
   const run = spawnSync(program, [...leading, ...args], options);
-  assert.equal(run.status, 0, `perseus ${args.join(" ")}: ${run.error ?? run.signal ?? run.stderr}`);
+  assert.equal(run.status, status, `perseus ${args.join(" ")}: ${run.error ?? run.signal ?? run.stderr}`);
   return run.stdout;
 }
 
@@ -40,11 +40,27 @@ write("package.json", '{ "name": "harbour", "version": "3.1.4", "scripts": { "te
 
 const CHECKS = {
   version: () => assert.equal(perseus(["--version"]), `perseus ${version}\n`),
-  "init and render": () => {
-    perseus(["init"]);
-    perseus(["render"]);
+  "quickstart and render": () => {
+    perseus(["quickstart", "--target", "codex"]);
+    assert.match(readFileSync(join(project, ".codex", "hooks.json"), "utf8"), /perseus hook session-start/);
     assert.match(readFileSync(join(project, "AGENTS.md"), "utf8"), /npm run test/);
     assert.match(render('Version @read "package.json" path="version"'), /Version 3\.1\.4/);
+  },
+  verify: () => {
+    perseus(["verify"]);
+    write("RULES.md", "Run `npm run test`, and then `npm run dredge`.\n");
+    const { findings } = JSON.parse(perseus(["verify", "RULES.md", "--json"], { status: 1 }));
+    assert.equal(findings.length, 1);
+    assert.match(findings[0].reference, /dredge/);
+  },
+  "suggest, by meaning alone": () => {
+    const skills = { medic: "Book an appointment with a physician", plumber: "Repair a dripping tap or a burst pipe" };
+    for (const [name, description] of Object.entries(skills)) {
+      mkdirSync(join(project, "skills", name), { recursive: true });
+      write(join("skills", name, "SKILL.md"), `---\nname: ${name}\ndescription: ${description}\n---\n`);
+    }
+    assert.match(perseus(["suggest", "schedule my visit to the doctor", "--limit", "1"]), /skill:medic/);
+    assert.match(perseus(["suggest", "fix the leaking faucet", "--limit", "1"]), /skill:plumber/);
   },
   checkpoints: () => {
     perseus(["checkpoint", "--task", "Chart the estuary"]);

@@ -43,7 +43,7 @@ async function build(target: Target, licences: string, bytecode: boolean): Promi
   }
   const archive = (isWindows(target) ? zip : tarGzip)([
     { name, bytes, mode: 0o755 },
-    { name: "LICENSE", bytes: readFileSync(join(ROOT, "LICENSE")), mode: 0o644 },
+    ...["LICENSE", "CHANGELOG.md"].map((name) => ({ name, bytes: readFileSync(join(ROOT, name)), mode: 0o644 })),
     { name: "THIRD-PARTY-LICENSES.txt", bytes: Buffer.from(licences), mode: 0o644 },
   ]);
   writeFileSync(join(RELEASE, archiveName(target)), archive);

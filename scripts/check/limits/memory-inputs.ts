@@ -6,6 +6,7 @@ import { type Files, type Job, repeated } from "./run.ts";
 import { command, piped, type Trial, trial } from "./trial.ts";
 
 const READERS = ["handoff", "review --json", "recall anchor", "suggest anchor", "hook session-start"];
+const SKILL = { "skills/moor/SKILL.md": "---\nname: moor\ndescription: Drop the anchor\n---\n" };
 
 function transcript(turns: object[][], box: Sandbox): Files {
   const records = turns.flat().map((record) => ({ cwd: box.ws, timestamp: "2026-05-18T09:00:00Z", ...record }));
@@ -13,7 +14,7 @@ function transcript(turns: object[][], box: Sandbox): Files {
 }
 
 function reading(line: string, turns: object[][], box: Sandbox): Job {
-  return piped(line, "{}", transcript(turns, box));
+  return piped(line, "{}", { ...SKILL, ...transcript(turns, box) });
 }
 
 function exchanges(count: number): object[][] {
@@ -33,13 +34,13 @@ export const MEMORY_TRIALS: readonly Trial[] = [
     "recall of a message's end",
     100_000,
     (n, box) => recall('"zebra"', `${"sea ".repeat(n).slice(0, n - 6)} zebra`, box),
-    /^(?![^]*zebra)/,
+    /^(?!.*zebra)/s,
   ),
   trial(
     "transcript statement",
     400,
     (n, box) => reading("review --json", [said(`${"Always use pnpm in this repo for".padEnd(n - 1, " xy")}.`)], box),
-    /^(?![^]*pnpm)/,
+    /^(?!.*pnpm)/s,
   ),
 ];
 

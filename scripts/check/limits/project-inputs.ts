@@ -8,7 +8,7 @@ const JOB = "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n"
 const SCRIPT_STEP = `${JOB}    - run: |\n`;
 const PYTEST = "    - run: pytest -x\n";
 /** Output that lacks the last thing in the input. */
-const LEFT_OUT = /^(?![^]*pytest -x)/;
+const LEFT_OUT = /^(?!.*pytest -x)/s;
 const SYNC = "agents sync --target all";
 
 const project = (files: Files): Job => render("@project\n@project layout=true\n", files);
@@ -49,15 +49,19 @@ export const PROJECT_TRIALS: readonly Trial[] = [
   trial("instruction file", 4 * MIB, (n) => verify(filled(n))),
   trial("instruction references", 5000, (n) => verify("See [a](a.md).\n".repeat(n), { "a.md": "" }), /not checked/),
   {
-    ...trial("instruction line", 10_000, (n) => verify(`${"See [a](gone.md).".padEnd(n, " x")}\n`), /^(?![^]*gone)/),
+    ...trial("instruction line", 10_000, (n) => verify(`${"See [a](gone.md).".padEnd(n, " x")}\n`), /^(?!.*gone)/s),
     code: 1,
   },
-  trial("instruction files", 5000, (n) =>
-    command(
-      "verify",
-      filesOf(n - 1, (i) => [`.claude/rules/${i}.md`, "Be brief.\n"]),
-    ),
-  /only the first/),
+  trial(
+    "instruction files",
+    5000,
+    (n) =>
+      command(
+        "verify",
+        filesOf(n - 1, (i) => [`.claude/rules/${i}.md`, "Be brief.\n"]),
+      ),
+    /only the first/,
+  ),
   trial("plan", 200, (n) => plan(repeated(n, (i) => `- title: Task ${i}\n`))),
   trial("sync of permissions", 64 * KIB, (n) => sync("permissions.json", '{"deny": ["Read(.env)"]}'.padEnd(n))),
   trial("sync of hooks", 64 * KIB, (n) => sync("hooks.json", '{"Stop": [{"hooks": [{"command": "a"}]}]}'.padEnd(n))),
@@ -114,7 +118,10 @@ export const PROJECT_GROWTH: readonly Growth[] = [
     sync("permissions.json", JSON.stringify({ deny: numbered(n, (i) => `Bash(a${i} b:*)`) })),
   ),
   growth("sync of many hooks", 250, (n) =>
-    sync("hooks.json", JSON.stringify({ PreToolUse: numbered(n, (i) => ({ matcher: "Bash", hooks: [{ command: `a${i}` }] })) })),
+    sync(
+      "hooks.json",
+      JSON.stringify({ PreToolUse: numbered(n, (i) => ({ matcher: "Bash", hooks: [{ command: `a${i}` }] })) }),
+    ),
   ),
   growth("sync of many files to ignore", 1500, (n) =>
     sync(

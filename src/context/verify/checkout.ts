@@ -87,7 +87,15 @@ export class Checkout {
       this.stamps.watchText(path);
       const absolute = join(this.root, path);
       const isReadable = fileFacts(absolute)?.isFile() && isProjectFile(realPath(absolute), this.root);
-      this.texts.set(path, isReadable ? catchFailure(() => readText(absolute, MAX_READ_BYTES), (failure) => void refused?.(failure)) : undefined);
+      this.texts.set(
+        path,
+        isReadable
+          ? catchFailure(
+              () => readText(absolute, MAX_READ_BYTES),
+              (failure) => void refused?.(failure),
+            )
+          : undefined,
+      );
     }
     return this.texts.get(path);
   }
