@@ -11,7 +11,17 @@ import { harbour } from "./harbour.ts";
 import { PAGES } from "./pages.ts";
 
 const sandbox = useSandboxes();
-const GUIDES = ["assistants", "agent-sync", "context", "verify", "servers", "security", "install", "migrating"];
+const GUIDES = [
+  "assistants",
+  "agent-sync",
+  "context",
+  "verify",
+  "servers",
+  "security",
+  "install",
+  "migrating",
+  "skills",
+];
 
 function stepsOf({ blocks }) {
   return blocks

@@ -20,7 +20,9 @@ export const lintCommand = command({
   name: "skills lint",
   summary: "Find skills that an assistant would drop, cut short or confuse",
   details:
-    "Errors are broken frontmatter and a missing or overlong description; they give exit code 1. Warnings are names that are not portable, copies that differ, a listing over an assistant's budget, and pairs too alike to tell apart.",
+    "Errors give exit code 1: broken `frontmatter`, and a `description` that is missing or over 1,024 characters. " +
+    "The warnings are `name` (missing, not its folder's, or not up to 64 lower-case letters, digits and hyphens), `copies` (a hidden copy has another description), " +
+    "`alike` (two descriptions share 75% of their words) and `budget` (Claude Code's listing passes 8,000 characters, about 1% of its context). A plugin's skills count only towards the budget.",
   example: "perseus skills lint --strict",
   params: {
     project: { type: "boolean", summary: "Only the project's skills" },

@@ -17,9 +17,10 @@ export function lint(args: ArgsOf<typeof lintCommand>, ctx: Context): Report {
   const line = ({ path, line, severity, message, hint }: Finding): string =>
     oneLine(`${path ? `${formatPlace({ file: show(path), line })}: ` : ""}${severity}: ${message}. ${hint}`);
   const shown = findings.slice(0, args.limit);
-  const summary = `${plural(files.length, "skill file")}: ${plural(errors, "error")}, ${plural(warnings, "warning")}.`;
+  const checked = files.filter(({ root }) => !root.plugin).length;
+  const summary = `${plural(checked, "skill file")}: ${plural(errors, "error")}, ${plural(warnings, "warning")}.`;
   return {
-    data: { checked: files.length, errors, warnings, findings: shown, omitted: findings.length - shown.length },
+    data: { checked, errors, warnings, findings: shown, omitted: findings.length - shown.length },
     text: () => [...capLines(findings.map(line), args.limit, ""), summary].join("\n"),
     exitCode: errors > 0 || (args.strict && warnings > 0) ? 1 : 0,
   };

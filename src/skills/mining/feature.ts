@@ -23,7 +23,9 @@ export const mineCommand = command({
   name: "skills mine",
   summary: "Find repeated procedures in this project's conversations, and stage them for review",
   details:
-    "It looks for commands that succeeded in the same order in several conversations, and for how-to questions answered with numbered steps. No model is used, and nothing becomes a skill before `skills approve`.",
+    "A `repeat` is commands that succeeded in the same order, within one request, in several conversations. Two of them must be more than looking, testing, building or committing. " +
+    "What differs between runs becomes `<value>`, and an error that a step met twice becomes a pitfall. " +
+    "A `howto` is a how-to question in English, answered with 3 to 20 numbered steps; it must recur too, unless half of its steps hold code. No model is used, and nothing becomes a skill before `skills approve`.",
   example: "perseus skills mine --dry-run",
   params: {
     "sessions-dir": { type: "string", label: "FOLDER", summary: "Mine only the Hermes JSON transcripts there" },
@@ -44,13 +46,16 @@ export const approveCommand = command({
   params: {
     name,
     target: { type: "string", label: "ASSISTANT", summary: "Write to this assistant's folder in the project" },
-    force: { type: "boolean", summary: "Replace a skill of the same name, keeping a copy" },
+    force: {
+      type: "boolean",
+      summary: "Replace a skill of the same name, keeping it as `NAME.replaced` beside the draft",
+    },
   },
 }).loads(async () => (await import("./commands.ts")).approve);
 
 export const rejectCommand = command({
   name: "skills reject",
-  summary: "Turn a mined candidate down, so that it is never offered again",
+  summary: "Turn a mined candidate down, so that neither its name nor its steps are offered again",
   example: "perseus skills reject release-package",
   decides: { act: "reject a skill" },
   params: { name },

@@ -9,7 +9,12 @@ export const suggestCommand = command({
   purpose: "Pick the skill that fits a task",
   details:
     "Works offline, and learns from what was used in this project's conversations and from `oracle accept` and `reject`. " +
-    "With `--llm`, a model's answer is printed below the ranking; if the model fails, the ranking is still printed and the exit code is 2.",
+    "The score is relevance, from 0 to 1, times the `factors` that `--json` lists. A missing program or variable, another platform or a service that is down gives 0.4, and a doubtful service 0.8. " +
+    "Age, size, recent outcomes and whether the job recurs each move it by 4% at most. Services are those of the top-level `@services` in `.perseus/context.md`, within a render's gates. " +
+    "An approach is listed from a relevance of 0.27, with those that have half of the best usable one's. Two stars start at a score of 0.38 and three at 0.5. " +
+    "`confident` means three stars, a lead of 15%, and that the task shares two words with the approach or says its name. " +
+    "`--prompt` prints the task, the ranking, the 40 next nearest entries, service health and recent checkpoints. " +
+    "`--llm` sends that, and prints and logs the answer; if the model fails, the ranking is still printed and the exit code is 2.",
   example: 'perseus suggest "summarize recent arxiv papers on RAG"',
   params: {
     task: { type: "list", positional: true, required: true, summary: "What you want to do" },
@@ -44,7 +49,9 @@ const windowParams = {
 export const acceptCommand = command({
   ...named("accept"),
   summary: "Mark a suggestion as right, so that `suggest` learns from it",
-  details: "When the start of a timestamp fits several entries, the oldest is taken and named.",
+  details:
+    "The task joins the first approach that the response names, or the `--choice`, which then counts against the first. " +
+    "A project's own skills learn nothing from other workspaces' labels. When the start of a timestamp fits several entries, the oldest is taken and named.",
   example: "perseus oracle accept latest --choice release-notes",
   params: {
     id,
@@ -62,6 +69,7 @@ export const rejectCommand = command({
 export const logCommand = command({
   ...named("log"),
   summary: "List this workspace's suggestions, newest first",
+  details: "Entries that name no workspace count as every workspace's, here and for `latest` and `oracle drift`.",
   example: "perseus oracle log --unlabeled",
   params: {
     limit: { type: "integer", default: 20, min: 0, max: 100_000, summary: "How many entries to list" },
@@ -73,6 +81,9 @@ export const logCommand = command({
 export const exportCommand = command({
   ...named("export"),
   summary: "Write the accepted suggestions of every workspace as training data",
+  details:
+    "The data is for the model behind `--llm daedalus`, and secrets are masked. A line is `{prompt, completion, label_source}`, or for `alpaca` `{instruction, input, output, label_source}`. " +
+    "The task stands in for an empty prompt, and a choice replaces the response.",
   example: "perseus oracle export --format alpaca --output dataset.jsonl",
   params: {
     output: { type: "string", short: "o", label: "FILE", summary: "By default `$P/daedalus_dataset.jsonl`" },
@@ -89,7 +100,9 @@ export const exportCommand = command({
 export const inferCommand = command({
   ...named("infer-labels"),
   summary: "Label suggestions by whether later checkpoints mention them",
-  details: "It never changes a label that you gave.",
+  details:
+    "It reads the first checkpoints after each suggestion in its workspace, apart from automatic ones. One that holds a word of the choice or response, or its stem, gives `inferred_accept`; two without give `inferred_reject`. " +
+    "Such a label counts half. It never changes a label that you gave, and never withdraws an acceptance, since checkpoints get pruned.",
   example: "perseus oracle infer-labels --dry-run",
   params: windowParams,
 }).loads(async () => (await import("./annotate-commands.ts")).inferLabels);
@@ -97,6 +110,10 @@ export const inferCommand = command({
 export const outcomesCommand = command({
   ...named("outcomes"),
   summary: "Record how the work went after each accepted suggestion",
+  details:
+    "Work is completed by a later checkpoint whose status says complete, done, shipped, merged, closed or resolved, or whose text says task completed, work completed, merged to main or shipped. " +
+    "Its error rate is the share of checkpoints that mention an error, failure, exception, traceback, block or regression. " +
+    "An outcome weighs 1 − error rate when completed, and −0.5 − error rate ÷ 2 when not. The ten words with the largest mean weights are the hints that `suggest` uses, and an acceptance with a bad outcome counts half.",
   example: "perseus oracle outcomes",
   params: windowParams,
 }).loads(async () => (await import("./annotate-commands.ts")).outcomes);
@@ -104,6 +121,8 @@ export const outcomesCommand = command({
 export const driftCommand = command({
   ...named("drift"),
   summary: "Compare recent suggestions with earlier ones",
+  details:
+    "It gives the share accepted, the Jaccard overlap of the responses' words, and their mean length, which stands for a model's confidence. The `guide.drift_*` settings hold the periods and the thresholds of a verdict.",
   example: "perseus oracle drift --json",
   params: {},
 }).loads(async () => (await import("./drift.ts")).driftReport);

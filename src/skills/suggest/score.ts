@@ -38,7 +38,7 @@ export type Stars = 1 | 2 | 3;
 /** Low enough that a working approach of less than half the relevance wins. */
 const UNUSABLE = 0.4;
 const SERVICE_FACTORS: Record<ServiceCondition, number> = { fine: 1, doubtful: 0.8, down: UNUSABLE };
-// The most that each small factor takes or adds.
+// The most that each small factor takes or adds. They only settle near ties, and no set of tasks has tested them.
 const FRESHNESS_WEIGHT = 0.03;
 const COMPLEXITY_WEIGHT = 0.03;
 const SUCCESS_WEIGHT = 0.04;
