@@ -81,10 +81,17 @@ const JSON_FORMATS = [
     crowd,
     direct((ctx, box) => shortlistedNames(box.path("many"), () => false, ctx)),
   ],
+  [
+    "The tasks of a crowded folder",
+    "cache/tasks/*.json",
+    (box) => box.write(Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`tasks/task-${n}.md`, "# Job\n"]))),
+    () => Bun.sleep(40),
+    render("@agora"),
+  ],
   ["Claim", "perseus-claims/*.json", git, "agora add Tides", "agora claim task-01 --agent a", "agora list"],
   ["Baseline of `@context-diff`", "context-diff-*.json", render("@context-diff")],
   [
-    "Wave progress",
+    "Progress of a task",
     "progress.json",
     direct((_, box) => [
       WAVE_PROGRESS.read(box.path("progress.json")),
