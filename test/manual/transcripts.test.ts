@@ -20,6 +20,7 @@ const GUIDES = [
   "security",
   "install",
   "migrating",
+  "memory",
   "skills",
 ];
 

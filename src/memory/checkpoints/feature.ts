@@ -6,7 +6,8 @@ export const checkpointCommand = command({
   summary: "Save where the work stands, so that the next session can resume it",
   purpose: "Save where the work stands",
   insteadOf: ["save"],
-  details: "Also records the branch and commit. Secrets are masked before anything is stored.",
+  details:
+    "Also records the branch and commit. Secrets are masked before anything is stored. A workspace keeps its newest `checkpoints.max_keep` written checkpoints, and as many automatic ones. If the narrative or the vault fails to take one in, none is pruned until a later checkpoint.",
   example: 'perseus checkpoint --task "Move the cart to Postgres" --status "schema written" --next "run the backfill"',
   params: {
     task: { type: "string", required: true, summary: "What is being worked on" },
@@ -30,7 +31,8 @@ export const recoverCommand = command({
 export const diffCommand = command({
   name: "diff",
   summary: "Show the fields that differ between two checkpoints, by default this workspace's latest two",
-  details: "A checkpoint is named by its number (0 is the newest), its id, or its file.",
+  details:
+    "A checkpoint is named by its number (0 is the newest), its id, or its file. An id or a file may be another workspace's.",
   example: "perseus diff --old 3 --new 0",
   params: {
     old: { type: "string", aliases: ["a"], label: "CHECKPOINT", default: "1", summary: "The older one" },

@@ -5,7 +5,8 @@ import { NARRATIVE } from "./settings.ts";
 export const updateCommand = command({
   name: "memory update",
   summary: "Add new checkpoints and suggestions to this workspace's narrative",
-  details: "Every `checkpoint` does this already, unless `memory.auto_update` is off.",
+  details:
+    "Every `checkpoint` does this already. With `memory.auto_update` off, run it before `checkpoints.max_keep` more are written. A decision is a sentence of `--notes` with one of: renamed, rejected, switched, decided, constraint, must not, never, always, chose, chosen, replaced. When a model fails, it exits 2 and changes nothing; `--llm none` does without the model.",
   example: "perseus memory update",
   params: MODEL_PARAMS,
 }).loads(async () => (await import("./commands.ts")).update);
@@ -13,7 +14,8 @@ export const updateCommand = command({
 export const compactCommand = command({
   name: "memory compact",
   summary: "Distil every stored checkpoint again, and drop repeated entries",
-  details: "What only the narrative still holds is kept, and so is text added by hand.",
+  details:
+    "What only the narrative still holds is kept, and so is text added by hand. An entry that you deleted comes back if its checkpoint still exists.",
   example: "perseus memory compact",
   params: MODEL_PARAMS,
 }).loads(async () => (await import("./commands.ts")).compact);
@@ -21,6 +23,8 @@ export const compactCommand = command({
 export const showCommand = command({
   name: "memory show",
   summary: "Print this workspace's narrative file",
+  details:
+    "Key Decisions starts with those of notes and of the repository's other worktrees and clones. To change one, edit the file that holds it: `perseus vault search` gives its path.",
   example: "perseus memory show",
   params: {},
 }).loads(async () => (await import("./commands.ts")).show);
@@ -54,6 +58,7 @@ export const listCommand = command({
 export const subscribeCommand = command({
   name: "memory federation subscribe",
   summary: "Subscribe to the narrative of another workspace on this machine",
+  details: "Subscriptions belong to you, so every workspace sees the same list.",
   example: "perseus memory federation subscribe billing ../billing",
   params: {
     alias: { type: "string", positional: true, required: true, summary: "A name of letters, digits, `_` and `-`" },
@@ -79,7 +84,8 @@ export const memoryDirective = directive({
   name: "memory",
   aliases: ["mb"],
   summary: "This workspace's narrative or one section of it, subscribed narratives, or a search of the vault",
-  details: "`@memory federation` shows the subscribed narratives. With `mode=search` or `query=` it is `@vault`.",
+  details:
+    "`@memory federation` shows the subscribed narratives. With `mode=search` or `query=` it is `@vault`. A narrative older than `checkpoints.ttl_s` is given with its date.",
   example: "@memory focus=decisions",
   params: {
     focus: {
@@ -135,7 +141,6 @@ export const narrative: Feature = {
       job: "encoding the narrative",
       load: async () => (await import("./searchable.ts")).encodeEntries,
     },
-
     {
       event: "checkpoint-written",
       job: "updating the narrative",

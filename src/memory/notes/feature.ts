@@ -13,7 +13,8 @@ export const addCommand = command({
   summary: "Keep a note for this repository, in all of its worktrees",
   purpose: "Notes: keep and find what the project has learnt",
   insteadOf: ["remember", "note", "memory add"],
-  details: "Secrets are masked first. A text that repeats a note is not stored again: you get that note's id.",
+  details:
+    "Secrets are masked first. A text that repeats a note is not stored again: you get that note's id, with `duplicate: true`. It is stored if it differs in any letter, or brings a new title, type, scope, tag or reach, and then a close note is named as `similar`.",
   example: 'perseus vault add "Staging is reset every night at 02:00 UTC" --type fact --tag staging',
   params: {
     text: { type: "list", positional: true, required: true, summary: "The note, or `-` to read standard input" },
@@ -37,7 +38,8 @@ export const searchCommand = command({
   name: "vault search",
   summary: "Find notes by words, code tokens or a whole question",
   insteadOf: ["memory search"],
-  details: "Exact phrases and tokens come first. Words in double quotes must appear as that phrase.",
+  details:
+    "Notes with the whole phrase come first, then those with all its code tokens, such as `C++` or `lib/db.ts`, and then the rest by words and meaning. The narratives of this repository are searched too. Words in double quotes must appear as that phrase. Put a query that starts with a dash after `--`. A `score` compares the results of one search only.",
   example: 'perseus vault search "how do we roll back a deployment?"',
   params: {
     query: { type: "list", positional: true, required: true, summary: "What to look for" },
@@ -58,7 +60,8 @@ export const forgetCommand = command({
   name: "vault forget",
   summary: "Take a note out of the vault",
   insteadOf: ["forget"],
-  details: "Its file moves to `forgotten/` in the state folder. Move it back to undo this.",
+  details:
+    "Its file moves to `forgotten/` in the state folder. Move it back to undo this. A note that it superseded is found again. When two files have one id, name the file.",
   example: "perseus vault forget staging-is-reset-every-3fa91c07be",
   params: { id: NOTE_ID },
   tool: { params: ["id"], effects: ["write"], summary: "Take out a note that no longer holds. The user can undo it" },
@@ -89,7 +92,8 @@ export const reindexCommand = command({
 export const vaultDirective = directive({
   name: "vault",
   summary: "The notes that match a query",
-  details: "Gives the notes that hold the exact phrase or, when none does, the best matches for its terms.",
+  details:
+    "Gives the notes that hold the exact phrase or, when none does, the best matches for its terms. Under `@cache` it notices changes to the notes that it showed, and files added to the folders that `vault add` writes to.",
   example: '@vault query="database migration" k=3',
   params: {
     query: { type: "string", positional: true, required: true, summary: "What to look for" },
@@ -124,6 +128,8 @@ export const factsDirective = directive({
 export const captureDirective = directive({
   name: "capture",
   summary: "Copy this workspace's latest checkpoints into the vault, each one once",
+  details:
+    "A captured note that you edit or forget stays that way. Perseus never runs `perseus_vault.command`, and ignores `perseus_vault.enabled`.",
   example: "@capture limit=3",
   params: {
     limit: {

@@ -12,7 +12,7 @@ import { type NoteEntry, readVault, type VaultView } from "./view.ts";
 /** A longer note is given by its matching part, or its start. */
 const WHOLE_LENGTH = 500;
 const CANDIDATES = 12;
-/** The fit that brings up a note, and the fit that brings up a second one. spec/recall.md gives the data. */
+/** The fit that brings up a note, and the fit that brings up a second one. spec/search.md gives the data. */
 const ENOUGH = [0.375, 0.5];
 /** What one telling word that no other candidate has adds to the cosine. */
 const WORD_CREDIT = 0.1;

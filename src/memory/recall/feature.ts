@@ -6,7 +6,8 @@ export const recallCommand = command({
   summary: "Search this project's notes, checkpoints, narrative, conversations and archive at once",
   purpose: "Search: find what was said, decided or noted, in any assistant",
   insteadOf: ["search", "find"],
-  details: "Ranks by words and meaning. A message also counts for those beside it, so a question finds its answer.",
+  details:
+    "Ranks by words and meaning. A message also counts for those beside it, so a question finds its answer. With `--json`, each result has a `kind`, an `id`, a `time` and a `snippet`.",
   example: 'perseus recall "why did we drop the retry queue?"',
   params: {
     query: { type: "list", positional: true, required: true, summary: "Words, or a whole question" },

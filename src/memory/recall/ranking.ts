@@ -1,4 +1,4 @@
-// Orders passages by their own relevance and that of what was said around them. spec/recall.md gives the data.
+// Orders passages by their own relevance and that of what was said around them. spec/search.md gives the data.
 import type { Context } from "../../core/context.ts";
 import type { MatchKind } from "../../search/expressions.ts";
 import type { Query } from "../../search/query.ts";
