@@ -16,6 +16,12 @@ test("tasks of both programs open", async () => {
   expect((await json(box, "agora", "next")).tasks).toMatchObject([{ id: "task-02-k7m2qx", depends_on: ["task-01"] }]);
 });
 
+test("the record of a plan that was cut short hides the plan's tasks, and no others", async () => {
+  const tasks = { "tasks/task-01-deck.md": "# Scrub deck\n", "tasks/task-02-half.md": "# Half\n" };
+  const box = sandbox({ ...tasks, "tasks/.perseus-adding.json": fixture("adding-v1.json") });
+  expect((await json(box, "agora", "next")).tasks).toMatchObject([{ title: "Scrub deck" }]);
+});
+
 test("a claim record opens, and a damaged one does not lock its task", async () => {
   const box = sandbox({ "tasks/task-01-deck.md": "# Scrub deck\n" });
   await box.sh("git init -q && git add . && git commit -qm One && git worktree add -q ../side");

@@ -11,7 +11,8 @@ const PYTEST = "    - run: pytest -x\n";
 const LEFT_OUT = /^(?!.*pytest -x)/s;
 const SYNC = "agents sync --target all";
 
-const project = (files: Files): Job => render("@project\n@project layout=true\n", files);
+const project = (files: Files): Job =>
+  render("@project\n@project layout=true\n", { "pyproject.toml": "[project]\n", ...files });
 const verify = (text: string, files: Files = {}): Job => command("verify", { "AGENTS.md": text, ...files });
 const plan = (text: string): Job => piped("agora add --plan -", text);
 const sync = (name: string, text: string): Job => command(SYNC, { [`.perseus/${name}`]: text });
