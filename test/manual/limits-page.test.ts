@@ -34,3 +34,11 @@ test("the page gives each limit of bytes, depth and waiting that the code names"
   expect(limits.length).toBeGreaterThan(50);
   expect(missing).toEqual([]);
 });
+
+test("the script that tries the limits runs a trial", () => {
+  const { stdout, exitCode } = Bun.spawnSync([process.execPath, join(ROOT, "scripts/check-limits.ts"), "note title"]);
+  expect({ exitCode, stdout: String(stdout) }).toEqual({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^ok +note title/),
+  });
+});
