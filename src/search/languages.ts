@@ -46,6 +46,7 @@ const COMMON_WORDS = {
 };
 /** The start of a text is enough to tell its language. */
 const SAMPLE_LENGTH = 400;
+const SHORT_SENTENCE_WORDS = 12;
 const MAX_STEMMED_LENGTH = 40;
 
 interface Stemmer {
@@ -80,11 +81,13 @@ export function languageOf(text: string): string | undefined {
     }
   }
   const votes = new Map([["english", 0]]);
-  for (const word of text.slice(0, SAMPLE_LENGTH).toLowerCase().split(/\s/)) {
+  const words = text.slice(0, SAMPLE_LENGTH).toLowerCase().split(/\s+/);
+  for (const word of words) {
     for (const language of languagesByWord.get(word) ?? []) votes.set(language, (votes.get(language) ?? 0) + 1);
   }
-  const [best] = [...votes].reduce((most, next) => (next[1] > most[1] ? next : most));
-  return best === "english" ? undefined : best;
+  const [best, count] = [...votes].reduce((most, next) => (next[1] > most[1] ? next : most));
+  // In more than a short sentence, a single such word is more likely a name or an abbreviation.
+  return best === "english" || (count === 1 && words.length > SHORT_SENTENCE_WORDS) ? undefined : best;
 }
 
 /** The folded stem of a lower-case word. The stemmers are large, so English never loads them. */

@@ -1,26 +1,23 @@
 import { expect, test } from "bun:test";
 import { useSandboxes } from "../support/sandbox.ts";
 import { harbour } from "./harbour.ts";
-import { PAGES, perseusCalls, shellLines } from "./pages.ts";
+import { readPage } from "./pages.ts";
 
 const sandbox = useSandboxes();
-const { blocks } = PAGES.find(({ name }) => name === "README.md");
+const { blocks } = readPage("README.md");
 
-test("the first source renders to the output shown", async () => {
-  const first = blocks.findIndex(({ text }) => text.startsWith("@perseus"));
+test("the quick start prints what is shown of another project, and leaves the author's text alone", async () => {
   const box = await harbour(sandbox());
-  box.write({ ".git/info/exclude": ".perseus/\n", ".perseus/context.md": blocks[first].text });
-  const anyCommit = (text) => text.replace(/^[0-9a-f]{7,} \d{4}-\d\d-\d\d /gm, "COMMIT ");
-  expect(anyCommit((await box.perseus(["render"])).stdout)).toBe(anyCommit(blocks[first + 1].text));
-});
-
-test("the quick start fills a block in AGENTS.md and leaves the author's text alone", async () => {
-  const box = await harbour(sandbox());
-  box.write({ "AGENTS.md": "# Rules\n\nMind the tide.\n", ".claude/settings.json": "{}\n" });
-  const callsOf = (block) => shellLines(block).flatMap(perseusCalls);
-  const calls = blocks.map(callsOf).find((lines) => lines.some(([name]) => name === "quickstart"));
-  for (const words of calls) expect(await box.perseus(words), words.join(" ")).toMatchObject({ code: 0 });
+  box.write({
+    "AGENTS.md": "# Rules\n\nMind the tide.\n",
+    ".claude/CLAUDE.md": "@../AGENTS.md\n",
+    ".codex/config.toml": "",
+  });
+  const { text } = blocks.find((block) => block.text.startsWith("$ perseus quickstart"));
+  const alike = (printed) => printed.replace(/^Set up .*/m, "").replace(/\d+ tokens/g, "tokens");
+  const shown = alike(text.slice(text.indexOf("\n") + 1, text.indexOf("  …")));
+  expect(alike((await box.perseus(["quickstart"])).stdout)).toStartWith(shown);
   expect(box.read("AGENTS.md")).toStartWith("# Rules\n\nMind the tide.\n");
-  expect(box.read("AGENTS.md")).toContain("pnpm run test");
-  expect(box.read("AGENTS.md")).not.toContain("⚠");
+  expect(box.read("AGENTS.md")).toContain("## Project\n- Languages: TypeScript");
+  expect(await box.perseus(["doctor"])).toMatchObject({ code: 0 });
 });

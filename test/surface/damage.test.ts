@@ -157,6 +157,12 @@ const JSON_FORMATS = [
   ],
   ["Collector state", "collectors/mail.json", collector, "keryx collect mail"],
   ["Waiting conversation", "waits/*.json", fed("hook notify", { session_id: "one", message: "May I?" })],
+  [
+    "What each collector's last policy scan",
+    "scanned.json",
+    put("~/.perseus/keryx/policies/keryx-mail.json", "attention/policy-v1.json"),
+    "keryx tick",
+  ],
   ["Digest clock", "digest.json", notifier, "keryx tick"],
   ["Hermes plugin record", "perseus.json", (box) => void addHermes(box), "keryx setup"],
   ["Review state", ".consolidate_state.json", ...ARCHIVE, "archive consolidate"],

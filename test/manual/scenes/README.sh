@@ -1,0 +1,1 @@
+for scene in memory verify; do . "$(dirname "$0")/$scene.sh"; done
