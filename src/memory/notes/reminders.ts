@@ -12,8 +12,15 @@ import { type NoteEntry, readVault, type VaultView } from "./view.ts";
 /** A longer note is given by its matching part, or its start. */
 const WHOLE_LENGTH = 500;
 const CANDIDATES = 12;
-/** The fit that brings up a note, and the fit that brings up a second one. spec/search.md gives the data. */
-const ENOUGH = [0.375, 0.5];
+/** The fit that brings up a note. scripts/reminder-quality.ts chooses it. */
+export const ENOUGH = 0.395;
+/** A second note needs this much more. */
+const SECOND_NOTE_STEP = 0.125;
+/** The notes after the nearest, which show how near a prompt is to the project as a whole. */
+const RIVALS = 4;
+/** Any note may be this near by chance. The upper bound keeps many notes on one subject from hiding each other. */
+const RIVAL_COSINES = { least: 0.15, most: 0.4 };
+const RIVAL_WEIGHT = 0.75;
 /** What one telling word that no other candidate has adds to the cosine. */
 const WORD_CREDIT = 0.1;
 const MAX_CREDITED_WORDS = 3;
@@ -31,18 +38,33 @@ export interface Reminder {
   text: string;
 }
 
+export interface FittedNote {
+  entry: NoteEntry;
+  fit: number;
+  excerpt(): string;
+}
+
 function reminderOf(entry: NoteEntry, view: VaultView, part?: () => string): Reminder {
   const body = view.body(entry);
   const excerpt = part && body.length > WHOLE_LENGTH ? part() : oneLine(body, WHOLE_LENGTH);
   return { path: entry.path, text: foundLine({ ...entry, excerpt }, withoutMarks).slice(2) };
 }
 
-/** For each candidate: its cosine with the prompt, and credit for the words that it shares with it and few others do. */
+/** How much of a cosine tells only that the prompt speaks the project's language. */
+function backgroundOf(cosines: readonly number[]): number {
+  const { least, most } = RIVAL_COSINES;
+  const rivals = cosines.toSorted((a, b) => b - a).slice(1, 1 + RIVALS);
+  const excess = rivals.reduce((sum, cosine) => sum + Math.max(0, Math.min(cosine, most) - least), 0);
+  return (RIVAL_WEIGHT * excess) / RIVALS;
+}
+
+/** For each candidate: its cosine above the background, and credit for the prompt's words that few others hold. */
 export function fitsOf(prompt: string, candidates: readonly { text: string; cosine?: number }[]): number[] {
   const weights = new Map(Array.from(countWords(prompt).keys(), (word) => [stem(word), salience(word) ** 2]));
   const total = weights.values().reduce((sum, weight) => sum + weight, 0);
   const stems = candidates.map(({ text }) => stemsOf(text));
   const damping = Math.min(1, Math.sqrt(USUAL_WORDS / weights.size));
+  const background = backgroundOf(candidates.flatMap(({ cosine }) => cosine ?? []));
   return candidates.map(({ cosine }, at) => {
     let [shared, distinctive] = [0, 0];
     for (const [word, weight] of weights) {
@@ -50,26 +72,32 @@ export function fitsOf(prompt: string, candidates: readonly { text: string; cosi
       shared += weight;
       distinctive += weight / Math.sqrt(stems.filter((other) => other.has(word)).length);
     }
-    const closeness = cosine ?? (COVERAGE_CREDIT * shared) / Math.max(total, 2);
+    const closeness = cosine === undefined ? (COVERAGE_CREDIT * shared) / Math.max(total, 2) : cosine - background;
     return closeness + WORD_CREDIT * Math.min(distinctive * damping, MAX_CREDITED_WORDS);
   });
 }
 
+/** The notes nearest to a prompt, best fit first. */
+export function rankByFit(prompt: string, view: VaultView, ctx: Context): FittedNote[] {
+  const found = view.nearest(prompt, { limit: CANDIDATES, notesOnly: true, vectors: storedVectors(ctx, "hook") });
+  const candidates = found.map(({ entry, cosine }) => ({
+    text: [entry.title, entry.summary, ...entry.tags, view.body(entry).slice(0, 2 * WHOLE_LENGTH)].join("\n"),
+    cosine,
+  }));
+  const fits = fitsOf(prompt, candidates);
+  return found.map((one, at) => ({ ...one, fit: fits[at] ?? 0 })).sort((a, b) => b.fit - a.fit);
+}
+
+export function worthMentioning(ranked: readonly FittedNote[], enough: number = ENOUGH): FittedNote[] {
+  return ranked.slice(0, 2).filter(({ fit }, place) => fit >= enough + place * SECOND_NOTE_STEP);
+}
+
 /** Best first, less those whose paths were `given`. */
 export function notesForPrompt(prompt: string, given: readonly string[], ctx: Context): Reminder[] {
-  const read = (view: VaultView): Reminder[] => {
-    const found = view.nearest(prompt, { limit: CANDIDATES, notesOnly: true, vectors: storedVectors(ctx, "hook") });
-    const candidates = found.map(({ entry, cosine }) => ({
-      text: [entry.title, entry.summary, ...entry.tags, view.body(entry).slice(0, 2 * WHOLE_LENGTH)].join("\n"),
-      cosine,
-    }));
-    const fits = fitsOf(prompt, candidates);
-    return found
-      .map((one, at) => ({ ...one, fit: fits[at] ?? 0 }))
-      .sort((a, b) => b.fit - a.fit)
-      .filter(({ fit, entry }, place) => fit >= (ENOUGH[place] ?? Infinity) && !given.includes(entry.path))
+  const read = (view: VaultView): Reminder[] =>
+    worthMentioning(rankByFit(prompt, view, ctx))
+      .filter(({ entry }) => !given.includes(entry.path))
       .map(({ entry, excerpt }) => reminderOf(entry, view, excerpt));
-  };
   return readVault(ctx, read) ?? [];
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
+import { ENOUGH, fitsOf } from "../../../src/memory/notes/reminders.ts";
 import { CROWDED } from "../../../src/memory/notes/shortlist.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
 
@@ -28,6 +29,20 @@ test("a prompt brings up a note by its meaning, once, and again after a compacti
   expect(await hook(box, "prompt", prompt)).toBe("");
   await hook(box, "session-start", { source: "compact" });
   expect(await hook(box, "prompt", prompt)).toContain("cold bucket");
+});
+
+test("a note must stand out from the others, unless it is very near the prompt", () => {
+  const bestFit = (...cosines) =>
+    Math.max(
+      ...fitsOf(
+        "tidy this",
+        cosines.map((cosine) => ({ text: "Icons are vectors", cosine })),
+      ),
+    );
+  expect(bestFit(0.42)).toBeGreaterThan(ENOUGH);
+  expect(bestFit(0.42, 0.15, 0.1, 0.1, 0.05)).toBeGreaterThan(ENOUGH);
+  expect(bestFit(0.42, 0.38, 0.36, 0.35, 0.33)).toBeLessThan(ENOUGH);
+  expect(bestFit(0.65, 0.65, 0.65, 0.65, 0.65)).toBeGreaterThan(ENOUGH);
 });
 
 test("a file or a command brings up the notes that cite it, for each subagent anew", async () => {
