@@ -6,7 +6,7 @@ import { withProgress } from "../../core/terminal.ts";
 import { readText } from "../../core/text-files.ts";
 import { VERSION } from "../../core/version.ts";
 import { TEXT_INDEX_SCHEMA, TextIndex } from "../../search/text-index.ts";
-import { type Database, inTransaction, withRebuildable, writeIfPossible } from "../../system/database.ts";
+import { type Database, inTransaction, type SqlValue, withRebuildable, writeIfPossible } from "../../system/database.ts";
 import { describeError } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { looksBinary } from "../../text/decode.ts";
@@ -16,7 +16,7 @@ import { MAX_NOTE_BYTES, type Note, parseNote } from "./note.ts";
 import { narrativeOwner } from "./owners.ts";
 import { type Changes, Scan } from "./scan.ts";
 import { VAULT } from "./settings.ts";
-import { CROWDED, type Listing, type Shortlist, stillHolds } from "./shortlist.ts";
+import { CROWDED, checkedMarks, type Listing, type Shortlist } from "./shortlist.ts";
 import { type Citations, citationRules } from "./standing.ts";
 
 const SCHEMA = `${TEXT_INDEX_SCHEMA};
@@ -91,20 +91,37 @@ export class NoteIndex {
   /** Gives the folder's id. When nothing changed, this costs one `stat` for each file, or in a hook each of the `owners`' files. */
   refresh(folder: NoteFolder, owners: readonly string[]): number {
     const isHurried = this.ctx.host.checkDeadline !== undefined;
-    const sql = `SELECT id, marks, shortlists.names, shortlists.stamps FROM folders JOIN shortlists ON folder = id
-      WHERE path = ? AND owners = ?`;
-    const kept =
-      isHurried && this.database.query<Shortlist & { id: number }, string[]>(sql).get(folder.path, owners.join());
-    if (kept && stillHolds(kept, folder.path)) return kept.id;
+    const unchanged = isHurried ? this.unchangedFor(owners, folder) : undefined;
+    if (unchanged !== undefined) return unchanged;
     const before = this.othersWrites();
     const first = this.compare(folder);
-    if (first.id !== undefined && first.changes.fresh.length + first.changes.outdated.length === 0) {
-      if (isHurried && first.scan.names.length >= CROWDED) this.keepShortlist(first.id, first.scan, owners, before);
-      return first.id;
-    }
+    const { fresh, outdated } = first.changes;
     // After another process's write, the older scan could undo a newer one.
     const current = (): Comparison => (this.othersWrites() === before ? first : this.compare(folder));
-    return inTransaction(this.database, () => this.update(folder, current()));
+    const id =
+      (fresh.length + outdated.length === 0 ? first.id : undefined) ??
+      inTransaction(this.database, () => this.update(folder, current()));
+    if (isHurried && first.scan.names.length >= CROWDED) this.keepShortlist(id, first.scan, owners, before);
+    return id;
+  }
+
+  /** The folder's id, if its shortlist shows that the index has all the notes of these `owners` as they are. */
+  private unchangedFor(owners: readonly string[], folder: NoteFolder): number | undefined {
+    const { database } = this;
+    const sql = `SELECT id, marks, shortlists.names, shortlists.stamps FROM folders JOIN shortlists ON folder = id
+      WHERE path = ? AND owners = ?`;
+    const kept = database.query<Shortlist & { id: number }, string[]>(sql).get(folder.path, owners.join());
+    if (!kept) return undefined;
+    // Through the shortlist, so that there are no names if another process has dropped it meanwhile.
+    const listed = "SELECT folders.names FROM folders JOIN shortlists ON folder = id WHERE id = ? AND owners = ?";
+    const indexed = (): string => database.query<Listing, SqlValue[]>(listed).get(kept.id, owners.join())?.names ?? "";
+    const marks = checkedMarks(kept, folder.path, indexed);
+    if (marks === undefined) return undefined;
+    if (marks !== kept.marks) {
+      const renew = "UPDATE shortlists SET marks = ? WHERE folder = ? AND owners = ? AND marks = ?";
+      writeIfPossible(database, () => database.run(renew, [marks, kept.id, owners.join(), kept.marks]));
+    }
+    return kept.id;
   }
 
   private keepShortlist(id: number, scan: Scan, owners: readonly string[], writesBefore: unknown): void {
@@ -134,19 +151,23 @@ export class NoteIndex {
     const { fresh, outdated } = changes;
     this.dropVanishedFolders(folder);
     const id = knownId ?? Number(database.run("INSERT INTO folders (path) VALUES (?)", [folder.path]).lastInsertRowid);
-    database.run("DELETE FROM shortlists WHERE folder = ?", [id]);
     for (const name of outdated) {
       const document = this.texts.idOf(keyOf(folder, name));
       if (document !== undefined) this.remove(document);
     }
+    const owners = new Set<string>();
     for (const at of withProgress(fresh, "Indexing notes", this.ctx.host))
-      this.add(id, folder, scan.names[at] as string);
+      owners.add(this.add(id, folder, scan.names[at] as string));
+    // A shortlist notices by itself that one of its files has gone, but not that it lacks one.
+    const lacking = "DELETE FROM shortlists WHERE folder = ? AND instr(',' || owners || ',', ?)";
+    for (const owner of owners) database.query(lacking).run(id, `,${owner},`);
     const { names, stamps } = scan.listing(changes);
     database.run("UPDATE folders SET names = ?, stamps = ? WHERE id = ?", [names, stamps, id]);
     return id;
   }
 
-  private add(folderId: number, folder: NoteFolder, name: string): void {
+  /** Gives the note's owner. */
+  private add(folderId: number, folder: NoteFolder, name: string): string {
     const note = readNote(folder.path, name, this.ctx);
     const { id, title, type, scope, summary, updated, body } = note;
     const tags = note.tags.join(", ");
@@ -176,6 +197,7 @@ export class NoteIndex {
     for (const replaced of note.supersedes) {
       this.database.query("INSERT OR IGNORE INTO replacements VALUES (?, ?)").run(document, replaced);
     }
+    return owner;
   }
 
   private remove(document: number): void {

@@ -3,13 +3,14 @@ import type { Context } from "../../core/context.ts";
 import { isProjectFile } from "../../core/workspace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { fileFacts, realPath } from "../../system/files.ts";
-import { type BriefFacts, isFile, visitFacts } from "../../system/folder-facts.ts";
+import { type BriefFacts, isFile, isSettled, visitFacts } from "../../system/folder-facts.ts";
 import { foldersUnder } from "../../system/walk.ts";
 import type { NoteFolder } from "./folders.ts";
 import {
   CROWDED,
   type FolderMark,
   isNoteName,
+  isSkipped,
   type Listing,
   markOf,
   putStamp,
@@ -26,15 +27,6 @@ export interface Changes {
   fresh: number[];
   /** The names of those that were edited, replaced or deleted. */
   outdated: string[];
-}
-
-/** Of the clock of the disk that gave this time, in milliseconds. */
-function tickOf(time: number): number {
-  return time % 1000 === 0 ? 2050 : 25;
-}
-
-function isSkipped(name: string): boolean {
-  return name[0] === "." || name === "node_modules";
 }
 
 /** The note files of a folder as they are now. */
@@ -126,12 +118,11 @@ export class Scan {
   private isSettled(index: number): boolean {
     const modified = this.stamps[index * STAMP_FIELDS] as number;
     const changed = this.stamps[index * STAMP_FIELDS + 1] as number;
-    const tick = tickOf(modified);
-    return Math.abs(this.startedAt - modified) > tick && Math.abs(this.startedAt - changed) > tick;
+    return isSettled(modified, this.startedAt) && isSettled(changed, this.startedAt);
   }
 
   private isPast(time: number): boolean {
-    return this.startedAt - time > tickOf(time);
+    return time < this.startedAt && isSettled(time, this.startedAt);
   }
 
   private makeRoom(moreFiles: number): void {

@@ -2,8 +2,8 @@
 // folders themselves, which tell of any file that was added, replaced or deleted.
 import { join } from "node:path";
 import { catchFailure } from "../../system/failure.ts";
-import { fileFacts, listFolder } from "../../system/files.ts";
-import { type BriefFacts, visitFacts } from "../../system/folder-facts.ts";
+import { fileFacts, isFolder, listFolder, listNames } from "../../system/files.ts";
+import { type BriefFacts, isSettled, visitFacts } from "../../system/folder-facts.ts";
 
 /** From this many notes, looking at each costs more than a hook should pay. */
 export const CROWDED = 300;
@@ -29,6 +29,10 @@ export function isNoteName(name: string): boolean {
   return name.endsWith(".md") || /\.(?:md|markdown)$/i.test(name);
 }
 
+export function isSkipped(name: string): boolean {
+  return name[0] === "." || name === "node_modules";
+}
+
 export function putStamp(stamps: Float64Array, index: number, facts: BriefFacts): void {
   const at = index * STAMP_FIELDS;
   stamps[at] = facts.mtimeMs;
@@ -43,13 +47,39 @@ export function markOf(path: string, isCrowded: boolean): FolderMark {
   return entries.flatMap((entry) => (entry.isFile() && !isNoteName(entry.name) ? [] : entry.name)).join(SEPARATOR);
 }
 
-export function stillHolds({ marks, names, stamps }: Shortlist, root: string): boolean {
-  const isSame = ([way, mark]: [string, FolderMark]): boolean =>
-    markOf(join(root, way), typeof mark === "number") === mark;
-  if (!(JSON.parse(marks) as [string, FolderMark][]).every(isSame)) return false;
+function hasSameStamps({ names, stamps }: Listing, root: string): boolean {
   const files = names === "" ? [] : names.split(SEPARATOR);
   const now = new Float64Array(files.length * STAMP_FIELDS);
   let seen = 0;
   visitFacts(root, files, (_, facts) => putStamp(now, seen++, facts));
   return Buffer.from(now.buffer).equals(stamps);
+}
+
+/** Whether each note and subfolder at `way` is among the `known`, which have their ways in front. */
+function holdsOnly(known: ReadonlySet<string>, root: string, way: string): boolean {
+  const isHarmless = (name: string): boolean =>
+    known.has(way + name) ||
+    known.has(`${way}${name}/`) ||
+    isSkipped(name) ||
+    !(isNoteName(name) || isFolder(join(root, way, name)));
+  return catchFailure(() => listNames(join(root, way)).every(isHarmless)) ?? false;
+}
+
+/**
+ * The marks to keep from now on, or undefined when the folder has to be scanned. A folder that has changed needs no scan
+ * if all that is new in it is `indexed` already: had any of that been this project's, its shortlist would be gone.
+ */
+export function checkedMarks(shortlist: Shortlist, root: string, indexed: () => string): string | undefined {
+  if (!hasSameStamps(shortlist, root)) return undefined;
+  const marks = new Map<string, FolderMark>(JSON.parse(shortlist.marks));
+  const startedAt = Date.now();
+  let known: Set<string> | undefined;
+  for (const [way, earlier] of marks) {
+    const mark = markOf(join(root, way), typeof earlier === "number");
+    if (mark === earlier) continue;
+    known ??= new Set(indexed().split(SEPARATOR).concat([...marks.keys()]));
+    if (!holdsOnly(known, root, way)) return undefined;
+    if (typeof mark === "string" || isSettled(mark, startedAt)) marks.set(way, mark);
+  }
+  return JSON.stringify([...marks]);
 }
