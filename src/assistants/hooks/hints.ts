@@ -5,13 +5,12 @@ import { notesForPrompt, notesForUse, type Reminder } from "../../memory/notes/r
 import { kindOfRemark } from "../../services/transcripts/remarks.ts";
 import { realPath } from "../../system/files.ts";
 import { codeSpan, oneLine } from "../../text/markdown.ts";
+import { patchedFiles } from "../../text/patch-files.ts";
 import type { HookInput } from "./protocol.ts";
 
 const MAX_PROMPT_LENGTH = 2000;
 const MAX_HINT_LENGTH = 900;
 const MAX_COMMAND_WORDS = 100;
-/** How Codex's patches name the files that they change. */
-const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm;
 
 export interface Hint {
   /** A skill's usage, or a note's path. */
@@ -47,7 +46,7 @@ export async function hintsForPrompt(typed: string, given: readonly string[], ct
 
 /** The notes that cite a file or a command that a tool has just used. */
 export function hintsForTool({ command = "", files = [] }: HookInput, given: readonly string[], ctx: Context): Hint[] {
-  const patched = Array.from(command.matchAll(PATCHED_FILE), ([, path = ""]) => path.trim());
+  const patched = patchedFiles(command);
   const words = patched.length > 0 ? [] : (command.match(/[^\s;&|<>()"'`]+/g) ?? []).slice(0, MAX_COMMAND_WORDS);
   const named = [...files, ...patched].map((path) => resolve(ctx.host.cwd, path));
   const paths = [...named, ...named.map((path) => realPath(path)), ...words.map((word) => resolve(ctx.host.cwd, word))];

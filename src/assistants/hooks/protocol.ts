@@ -3,12 +3,12 @@ import type { Host } from "../../system/host.ts";
 import { decodeText } from "../../text/decode.ts";
 import { escapeRemainingAts } from "../../text/host-imports.ts";
 import { oneLine, warningLine } from "../../text/markdown.ts";
+import { patchedFiles } from "../../text/patch-files.ts";
 
 const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 const INPUT_WAIT_MS = 1000;
 const MAX_PROBLEM_LENGTH = 400;
 const FILE_FIELDS = ["file_path", "notebook_path", "path", "paths"];
-const PATCHED_FILE = /^\*\*\* (?:\w+ File|Move to): (.+)$/gm;
 
 /** What the assistants send, under one set of names. */
 export interface HookInput {
@@ -39,8 +39,8 @@ function firstText(...values: unknown[]): string | undefined {
 
 function filesIn(given: string | Record<string, unknown> | undefined): string[] {
   const fields = typeof given === "string" ? { patch: given } : (given ?? {});
-  const patched = firstText(fields.patch, fields.input)?.matchAll(PATCHED_FILE) ?? [];
-  const named = [...FILE_FIELDS.flatMap((field) => fields[field]), ...Array.from(patched, (match) => match[1])];
+  const patched = patchedFiles(firstText(fields.patch, fields.input) ?? "");
+  const named = [...FILE_FIELDS.flatMap((field) => fields[field]), ...patched];
   return named.flatMap((file) => firstText(file) ?? []);
 }
 

@@ -6,7 +6,13 @@ import { withProgress } from "../../core/terminal.ts";
 import { readText } from "../../core/text-files.ts";
 import { VERSION } from "../../core/version.ts";
 import { TEXT_INDEX_SCHEMA, TextIndex } from "../../search/text-index.ts";
-import { type Database, inTransaction, type SqlValue, withRebuildable, writeIfPossible } from "../../system/database.ts";
+import {
+  type Database,
+  inTransaction,
+  type SqlValue,
+  withRebuildable,
+  writeIfPossible,
+} from "../../system/database.ts";
 import { describeError } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { looksBinary } from "../../text/decode.ts";

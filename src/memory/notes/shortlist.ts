@@ -77,7 +77,11 @@ export function checkedMarks(shortlist: Shortlist, root: string, indexed: () => 
   for (const [way, earlier] of marks) {
     const mark = markOf(join(root, way), typeof earlier === "number");
     if (mark === earlier) continue;
-    known ??= new Set(indexed().split(SEPARATOR).concat([...marks.keys()]));
+    known ??= new Set(
+      indexed()
+        .split(SEPARATOR)
+        .concat([...marks.keys()]),
+    );
     if (!holdsOnly(known, root, way)) return undefined;
     if (typeof mark === "string" || isSettled(mark, startedAt)) marks.set(way, mark);
   }

@@ -62,6 +62,12 @@ test("a file or a command brings up the notes that cite it, for each subagent an
   );
 });
 
+test.each(["copilot", "gemini-cli", "qwen-code", "droid"])("%s is given the note on a file too", async (host) => {
+  const box = sandbox({ "money.ts": "" });
+  await add(box, "Amounts are whole cents", "--cite", "money.ts");
+  expect(await hook(box, "post-tool", { tool_input: { file_path: "money.ts" } }, host)).toContain("whole cents");
+});
+
 test("a subagent gets the facts", async () => {
   const box = sandbox();
   expect(await hook(box, "subagent-start", { agent_id: "one" })).toBe("");
@@ -96,7 +102,7 @@ test("among other projects' notes, a hook still notices each edit, addition and 
   const after = async (change) => {
     // The shortlist is made only once the files are older than a tick of the disk's clock.
     for (let round = 0; round < 3; round++) await Bun.sleep(40).then(facts);
-    change();
+    await change();
     return facts();
   };
   const fact = (text) => `---\ntype: fact\n---\n${text}\n`;
@@ -105,5 +111,17 @@ test("among other projects' notes, a hook still notices each edit, addition and 
   );
   expect(await after(() => box.write({ "~/.perseus/memory/vault/new.md": fact("Added") }))).toContain("Added");
   expect(await after(() => box.write({ "~/.perseus/memory/more/new.md": fact("Deeper") }))).toContain("Deeper");
+  // What a command has indexed meanwhile may be another project's, this one's or everyone's.
+  box.write({ "~/other/.perseus/context.md": "" });
+  const addIn = (folder, ...words) =>
+    box.perseus(["vault", "add", ...words, "--type", "fact", "--workspace", box.path(folder)]);
+  expect(await after(() => addIn("~/other", "Their tide is low"))).not.toContain("tide");
+  expect(await after(() => addIn(".", "Our buoy is red"))).toContain("buoy");
+  expect(await after(() => addIn("~/other", "All times are UTC", "--global"))).toContain("UTC");
+  const beside = async () => {
+    await addIn("~/other", "Their quay is long");
+    box.write({ "~/.perseus/memory/vault/by-hand.md": fact("Written by hand") });
+  };
+  expect(await after(beside)).toContain("by hand");
   expect(await after(() => rmSync(path))).not.toContain("gate");
 });

@@ -48,12 +48,16 @@ const DELEGATIONS: Record<string, ToolCall> = {
     input: { subagent_type: "general-purpose", description: "check", prompt: "Count the buoys." },
   },
   codex: { name: "spawn_agent", namespace: "multi_agent_v1", input: { message: "Count the buoys." } },
+  copilot: {
+    name: "task",
+    input: { agent_type: "general-purpose", name: "check", description: "check", prompt: "Count the buoys." },
+  },
 };
 
 /** Notes reach the model in the middle of a conversation. */
 export const notesCheck: Check = {
   name: "notes",
-  clients: Object.keys(DELEGATIONS),
+  clients: [...Object.keys(DELEGATIONS), "gemini-cli", "qwen-code", "droid"],
   async run(trial) {
     const { client, model } = trial;
     await trial.run("git", "init", "--quiet");
@@ -65,16 +69,17 @@ export const notesCheck: Check = {
 
     model.nextCall = client.shell?.("cat src/tides.txt");
     const [first = "", ...later] = await trial.ask("Say hello.");
+    const onUse = {
+      "a note arrives once its file is used":
+        !first.includes("fathoms") && later.some((body) => body.includes("fathoms")),
+    };
     model.nextCall = DELEGATIONS[client.name];
-    // As a message, which the parent's call is not.
-    model.awaited = '"text":"Count the buoys.';
+    if (!model.nextCall) return onUse;
+    // Codex does not wait for its subagent. This is the text as a message, which the parent's call is not.
+    if (client.name === "codex") model.awaited = '"text":"Count the buoys.';
     const delegated = (await trial.ask("Delegate.")).filter(
       (body) => body.includes("Count the buoys.") && !body.includes("Delegate."),
     );
-    return {
-      "a note arrives once its file is used":
-        !first.includes("fathoms") && later.some((body) => body.includes("fathoms")),
-      "a subagent gets the facts": delegated.some((body) => body.includes("The pilot boards")),
-    };
+    return { ...onUse, "a subagent gets the facts": delegated.some((body) => body.includes("The pilot boards")) };
   },
 };

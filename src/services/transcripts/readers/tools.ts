@@ -1,4 +1,5 @@
 // What the assistants' tools do, told from a tool's name and input.
+import { patchedFiles } from "../../../text/patch-files.ts";
 import type { Use } from "../transcript.ts";
 import { type Fields, list, parsed, text } from "./records.ts";
 
@@ -21,11 +22,6 @@ function shellText(tool: string, input: Fields): string {
 export function commandOf(tool: string, input: Fields): string | undefined {
   const command = shellText(tool, input);
   return command === "" || command.startsWith("apply_patch") ? undefined : command;
-}
-
-function patchedFiles(patch: string): string[] {
-  const headings = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
-  return Array.from(headings, (heading) => (heading[1] ?? "").trim());
 }
 
 export function filesOf(tool: string, input: Fields): string[] {
