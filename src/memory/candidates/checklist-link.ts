@@ -1,7 +1,6 @@
 // How the Obsidian checklist, which shows every project at once, stays a view of the queue.
 import type { Context } from "../../core/context.ts";
 import { isExcluded } from "../../services/transcripts/store.ts";
-import { exists } from "../../system/files.ts";
 import { LISTED_SOURCE } from "./format.ts";
 import {
   allOwners,
@@ -28,7 +27,7 @@ export function mentionsOfAllProjects(ctx: Context): Mention[] {
   const mentions = allOwners(ctx)
     .filter((owner) => owner !== EVERYWHERE)
     .flatMap((owner) => Object.values(readGathered(owner, ctx).mentions).flat())
-    .filter(({ score, path }) => score >= LASTING && exists(path));
+    .filter(({ score }) => score >= LASTING);
   return [...Map.groupBy(mentions, ({ folder }) => folder)]
     .flatMap(([folder, said]) => (folder && !isExcluded(ctx.inWorkspace(folder)) ? said : []))
     .sort((a, b) => a.time - b.time);

@@ -14,7 +14,7 @@ export const reviewCommand = command({
   summary: "Decide which of the things that you told your assistants should last",
   purpose: "Keep what you told an assistant as a fact",
   details:
-    "Reads this project's conversations for preferences, corrections, decisions and standing rules, and shows them best first. On a terminal one key answers: `y` accepts for this project, `t` for the team, `g` for every project, `n` rejects, `s` skips and `q` stops. Each answer is saved at once. Anywhere else, and with `--json`, it lists them and asks nothing.",
+    "Reads this project's conversations for preferences, corrections, decisions and standing rules, and shows them best first. On a terminal one key answers: `y` accepts for this project, `t` for the team, `g` for every project, `n` rejects, `s` skips and `q` stops. Each answer is saved at once. Anywhere else, and with `--json`, it lists them and asks nothing.\n\nCode, logs, quotations, pastes and sentences that hold a secret are passed over. Saying a thing in several conversations raises it. What `--propose` finds counts only if it quotes its message exactly; messages are masked, and none is sent twice.",
   example: "perseus review",
   params: {
     propose: {

@@ -1,5 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import type { Colours } from "../../core/terminal.ts";
+import { exists } from "../../system/files.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
 import { formatDay, formatTimestamp } from "../../text/time.ts";
 import type { Outcome } from "./decide.ts";
@@ -27,6 +28,11 @@ export function candidateData({ id, text, score, time, sources, contradicts }: C
   };
 }
 
+function sourceOf({ assistant, session, path }: Mention): string {
+  if (assistant === LISTED_SOURCE) return path;
+  return exists(path) ? `perseus sessions show ${session}` : `the conversation ${session}, which has been deleted`;
+}
+
 export function candidateCard(
   candidate: Candidate,
   place: string,
@@ -34,14 +40,15 @@ export function candidateCard(
   ctx: Context,
 ): string {
   const { id, text, time, sources, contradicts, isOvertaken } = candidate;
-  const { assistant, session, path, said, before } = sources[0] as Mention;
+  const newest = sources[0] as Mention;
+  const { assistant, said, before } = newest;
   const repeats = sources.length > 1 && `said in ${plural(sources.length, "conversation")}`;
   const lines = [
     dim([place, id, formatDay(time, ctx.zone), assistant, repeats].filter(Boolean).join("  ")),
     bold(text),
     before && dim(`  After: ${before}`),
     said && dim(`  You said: ${said}`),
-    dim(`  Source: ${oneLine(assistant === LISTED_SOURCE ? path : `perseus sessions show ${session}`)}`),
+    dim(`  Source: ${oneLine(sourceOf(newest))}`),
     ...contradicts.map((note) => yellow(`  Accepting supersedes ${note.id}: ${oneLine(note.text, NOTE_LENGTH)}`)),
     isOvertaken && yellow("  You have since said otherwise."),
   ];

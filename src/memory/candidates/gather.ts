@@ -9,6 +9,7 @@ import { type Message, messagesOf } from "../../services/transcripts/messages.ts
 import type { Conversation } from "../../services/transcripts/store.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { randomHex } from "../../text/scalars.ts";
+import { exclusionTest } from "./exclusion.ts";
 import { mentionsIn, mostWorthKeeping, withMentions } from "./mentions.ts";
 import {
   currentOwner,
@@ -102,6 +103,17 @@ export function gatherRecent(recent: readonly Conversation[], ctx: Context): Gat
   );
 }
 
+/**
+ * The conversations whose mentions must go: those that are excluded, and those of which a rewind has left nothing.
+ * Mentions outlive a deleted transcript and a removed worktree, since assistants clear these away unasked.
+ */
+function withdrawn({ mentions }: Gathered, look: Look, ctx: Context): string[] {
+  const isExcluded = exclusionTest(ctx);
+  return Object.keys(mentions).filter(
+    (name) => !(name in look.own) && (look.passed[name] || mentions[name]?.some(isExcluded)),
+  );
+}
+
 /** Brings the mentions up to date with all the project's conversations. Unchanged ones are not opened. */
 export function gatherAll(ctx: Context): Gathered {
   const owner = currentOwner(ctx);
@@ -110,7 +122,7 @@ export function gatherAll(ctx: Context): Gathered {
   // Another release has other cues.
   const earlier = last?.stamp === stored.stamp && last?.stamp.startsWith(`${VERSION} `) ? last.look : undefined;
   const { changed, look } = conversationChanges(ctx, earlier);
-  const gone = Object.keys(stored.mentions).filter((name) => !(name in look.own));
+  const gone = withdrawn(stored, look, ctx);
   if (changed.length + gone.length === 0) return stored;
   const readings = Array.from(withProgress(changed, "Reading conversations", ctx.host), (conversation): Reading => {
     const name = conversationName(conversation.transcript);

@@ -1,9 +1,9 @@
 // Which mentions wait for a person, and in what order.
 import type { Context } from "../../core/context.ts";
-import { isExcluded } from "../../services/transcripts/store.ts";
 import { isInside } from "../../system/files.ts";
 import { type NoteText, withNotes } from "./against-notes.ts";
 import { type Claim, claimOf, contradicts, restates } from "./claims.ts";
+import { exclusionTest } from "./exclusion.ts";
 import {
   changeDecisions,
   type Decisions,
@@ -87,10 +87,12 @@ function bestFirst(a: Candidate, b: Candidate): number {
 
 /** Best first. One that a note has come to say is settled here, so that it stays away if the note is forgotten. */
 export function queueOf(gathered: Gathered, ctx: Context, { where, newest }: Narrowing = {}): Candidate[] {
-  const said = Object.values(gathered.mentions).flat();
-  const mentions = [...(said.length > 0 && isExcluded(ctx) ? [] : said), ...listedMentions(ctx)]
-    .filter((mention) => where?.(mention) ?? true)
-    .sort((a, b) => b.time - a.time);
+  const isExcluded = exclusionTest(ctx);
+  const isWanted = (mention: Mention): boolean => where?.(mention) ?? true;
+  const said = Object.values(gathered.mentions)
+    .flat()
+    .filter((mention) => isWanted(mention) && !isExcluded(mention));
+  const mentions = [...said, ...listedMentions(ctx).filter(isWanted)].sort((a, b) => b.time - a.time);
   if (mentions.length === 0) return [];
   const decisions = readDecisions([EVERYWHERE, ...ctx.identity.family().tags], ctx);
   // Said again since it became a note, it may now contradict a note that has replaced that one.

@@ -3,9 +3,7 @@ import type { Context } from "../../core/context.ts";
 import { salience } from "../../search/encoder/pieces.ts";
 import { storedVectors } from "../../search/vector-store.ts";
 import { stemsOf } from "../../search/words.ts";
-import type { Conversation } from "../../services/transcripts/store.ts";
-import { isExcluded } from "../../services/transcripts/store.ts";
-import { exists } from "../../system/files.ts";
+import { type Conversation, isExcluded } from "../../services/transcripts/store.ts";
 import { codeSpan } from "../../text/markdown.ts";
 import { DAY_MS, formatDay } from "../../text/time.ts";
 import { withNotes } from "./against-notes.ts";
@@ -39,7 +37,7 @@ export interface Quotation {
 function quotations(candidates: readonly Candidate[], ctx: Context): IteratorObject<Quotation> {
   return candidates
     .values()
-    .filter(({ isOvertaken, sources }) => !isOvertaken && sources.some(({ path }) => exists(path)))
+    .filter(({ isOvertaken }) => !isOvertaken)
     .map(({ id, text, time, contradicts }) => {
       const older = contradicts.map((note) => codeSpan(note.id)).join(", ");
       const line = `${formatDay(time, ctx.zone)}: “${text}”${older && ` This is newer than the note ${older}, and contradicts it.`}`;

@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { deed, type Signal, type SignalSource } from "../../core/inbox-signals.ts";
 import { Failure } from "../../system/failure.ts";
+import { exists } from "../../system/files.ts";
 import { accept, reject } from "./decide.ts";
 import { outcomeLine } from "./format.ts";
 import { gatherAll } from "./gather.ts";
@@ -15,7 +16,7 @@ function waiting(ctx: Context): Candidate[] {
 
 function signalOf({ id, text, sources, contradicts }: Candidate): Signal {
   const replaced = contradicts.map((note) => `\n\nIt supersedes the note ${note.id}: ${note.text}`).join("");
-  return { id, title: `Remember this? ${text}`, summary: text + replaced, path: sources.at(-1)?.path };
+  return { id, title: `Remember this? ${text}`, summary: text + replaced, path: sources.findLast(({ path }) => exists(path))?.path };
 }
 
 function candidateOf(signal: Signal, ctx: Context): Candidate {

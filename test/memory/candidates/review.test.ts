@@ -135,7 +135,7 @@ test("a statement that contradicts a note comes first and supersedes it, and so 
   expect(await facts()).not.toContain("72");
 });
 
-test("a secret is never stored, and a deleted or excluded conversation leaves the queue", async () => {
+test("a secret is never stored, and an excluded project leaves the queue", async () => {
   const { box, say, texts, hook } = project();
   const key = `ghp_${"FakeFake0123".repeat(3)}`;
   say("one", 0, `Always log in with ${key} first. Never deploy on Fridays.`);
@@ -145,13 +145,36 @@ test("a secret is never stored, and a deleted or excluded conversation leaves th
   const stored = () => box.read(`~/.perseus/review/${owner}/gathered.json`);
   expect(stored()).not.toContain("FakeFake");
   rmSync(box.path(claudePath(box.ws, "one")));
-  expect(await texts()).toEqual([GOODJOB]);
-  expect(stored()).not.toContain("Fridays");
   box.write({ [`~/.perseus/review/${owner}/gathered.json`]: "{" });
   expect(await texts()).toEqual([GOODJOB]);
   box.write({ ".perseus/config.yaml": "assistant:\n  exclude_projects: [.]\n" });
   expect(await hook("session-start", { session_id: "a" })).not.toContain("GoodJob");
   expect(await texts()).toEqual([]);
+});
+
+test.each([".", "docks"])("a candidate outlives its transcript, until %s is excluded", async (excluded) => {
+  const { box, texts, hook, run } = project({ "docks/plan.txt": "" });
+  const folder = box.path("docks");
+  writeClaude(box, "one", [said(GOODJOB), replied("Yes.")], { at: MONDAY, folder });
+  expect(await texts()).toEqual([GOODJOB]);
+  rmSync(box.path("~/.claude"), { recursive: true });
+  expect(await run("review")).toContain("Source: the conversation one, which has been deleted");
+  expect(await hook("session-start", { session_id: "a" })).toContain(GOODJOB);
+  box.write({ ".perseus/config.yaml": `assistant:\n  exclude_projects: [${excluded}]\n` });
+  expect(await hook("session-start", { session_id: "b" })).not.toContain("GoodJob");
+  expect(await texts()).toEqual([]);
+  const [owner] = readdirSync(box.path("~/.perseus/review"));
+  expect(box.read(`~/.perseus/review/${owner}/gathered.json`)).not.toContain("GoodJob");
+});
+
+test("candidates in format 1 are read", async () => {
+  const { box, say, texts } = project();
+  say("one", 0, "Never deploy on Fridays.");
+  await texts();
+  const [owner] = readdirSync(box.path("~/.perseus/review"));
+  const gathered = readFileSync(`${import.meta.dir}/../../fixtures/review/gathered-v1.json`, "utf8");
+  box.write({ [`~/.perseus/review/${owner}/gathered.json`]: gathered });
+  expect((await texts()).sort()).toEqual(["Never deploy on Fridays.", GOODJOB]);
 });
 
 test("decisions in format 1 are read", async () => {
