@@ -20,7 +20,7 @@ const GUIDES = [
   "security",
   "install",
   "migrating",
-  "memory",
+  "memory", "archive",
   "skills",
 ];
 

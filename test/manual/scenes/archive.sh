@@ -1,0 +1,1 @@
+. "$(dirname "$SCENE")/memory.sh"
