@@ -32,8 +32,8 @@ function bearingIn(view: VaultView | undefined, text: string, time: number): Bea
   const bearing: Bearing = { restatedBy: undefined, contradicts: [], isOutdated: false };
   if (!view) return bearing;
   const claim = claimOf(text);
-  for (const note of view.search(text.replace(/["“”„]/g, " "), { limit: NOTES_COMPARED })) {
-    const body = note.reach === "narrative" ? "" : oneLine(view.body(note));
+  for (const note of view.resembling(text, NOTES_COMPARED)) {
+    const body = oneLine(view.body(note));
     if (body === "" || body.length > MAX_COMPARED_LENGTH) continue;
     const noted = claimOf(body);
     // A note's time is in whole seconds.

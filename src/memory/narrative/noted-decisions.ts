@@ -1,6 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { fileFacts } from "../../system/files.ts";
 import { formatDay } from "../../text/time.ts";
+import { titledText } from "../notes/format.ts";
 import { readVault, type VaultView } from "../notes/view.ts";
 import { decisionLine } from "./entries.ts";
 
@@ -13,8 +14,7 @@ export function notedDecisions(ctx: Context): string[] {
       .list({ type: "decision" }, MAX_NOTED)
       .filter(({ stale }) => !stale)
       .map((note) => {
-        const body = view.body(note);
-        const text = body.includes(note.title.replace(/…$/, "")) ? body : `${note.title}: ${body}`;
+        const text = titledText(note.title, view.body(note));
         return decisionLine(text, formatDay(note.updated || (fileFacts(note.path)?.mtimeMs ?? 0), ctx.zone));
       });
   return readVault(ctx, read)?.toReversed() ?? [];

@@ -5,6 +5,7 @@ import { neutraliseImports } from "../../text/host-imports.ts";
 import { codeSpan, noteLine, oneLine, plural } from "../../text/markdown.ts";
 import type { factsDirective } from "./feature.ts";
 import { projectRoot, usualFolder } from "./folders.ts";
+import { titledText } from "./format.ts";
 import { type NoteEntry, readVault, type VaultView } from "./view.ts";
 
 const MAX_FACT_LENGTH = 400;
@@ -18,8 +19,7 @@ export interface FactList {
 
 function factLine({ id, title, stale }: NoteEntry, body: string): string {
   if (stale) return `- Note ${codeSpan(id)} is out of date and left out: ${stale}`;
-  const text = oneLine(body.replace(/^(?:#{1,6}|[-*>]) +/, ""));
-  const whole = text.startsWith(title.replace(/…$/, "")) ? text : [title, text].filter(Boolean).join(": ");
+  const whole = titledText(title, body);
   return whole.length > MAX_FACT_LENGTH ? `- ${oneLine(whole, MAX_FACT_LENGTH)} (${codeSpan(id)})` : `- ${whole}`;
 }
 

@@ -138,6 +138,11 @@ export class VaultView {
     );
   }
 
+  /** The notes that may say what a statement says. Its quotation marks demand no phrase. */
+  resembling(statement: string, limit: number): FoundNote[] {
+    return this.search(statement.replace(/["“”„]/g, " "), { limit, notesOnly: true });
+  }
+
   /** Gives the number of notes that still wait for their vectors. */
   catchUp(vectors: NonNullable<SearchOptions["vectors"]>): number {
     return this.index.texts.catchUp(vectors, this.documentsOf({}));

@@ -90,8 +90,7 @@ function covers(
 function findRepeat(draft: NoteDraft, view: VaultView): { twin?: NoteEntry; similar?: NoteEntry } {
   const { text, supersedes = [] } = draft;
   let similar: NoteEntry | undefined;
-  for (const entry of view.search(text.replace(/["“”„]/g, " "), { limit: TWIN_CANDIDATES })) {
-    if (entry.reach === "narrative") continue;
+  for (const entry of view.resembling(text, TWIN_CANDIDATES)) {
     const body = view.body(entry);
     const isSame = exactKey(body) === exactKey(text) && covers(entry, draft);
     if (isSame && supersedes.every((id) => view.supersedes(entry).includes(id))) return { twin: entry };
