@@ -20,7 +20,8 @@ const GUIDES = [
   "security",
   "install",
   "migrating",
-  "memory", "archive",
+  "memory",
+  "archive",
   "skills",
 ];
 

@@ -14,7 +14,8 @@ export const exportCommand = command({
   summary: "Write every assistant's new and changed conversations into the Obsidian vault, with secrets masked",
   purpose: "Obsidian: export conversations, and review the facts drawn from them",
   insteadOf: ["obsidian", "export"],
-  details: "Each conversation, of any project, has one note under `Daily/`. Text that you added to a note is kept. The masking rules of the conversation's own project apply. The output of successful calls is left out, as are subagents' and unattended conversations. It exits 1 when a note could not be written, and the next run tries that one again. A scheduled job keeps the variables that locate transcripts, such as `CODEX_HOME`.",
+  details:
+    "Each conversation, of any project, has one note under `Daily/`. Text that you added to a note is kept. The masking rules of the conversation's own project apply. The output of successful calls is left out, as are subagents' and unattended conversations. It exits 1 when a note could not be written, and the next run tries that one again. A scheduled job keeps the variables that locate transcripts, such as `CODEX_HOME`.",
   example: "perseus archive export --vault ~/Brain",
   params: {
     vault,
@@ -32,7 +33,8 @@ export const exportCommand = command({
 export const indexCommand = command({
   name: "archive index",
   summary: "Keep a note in the Obsidian vault for each project, skill and agent",
-  details: "A project's note holds its narrative and links to its conversations. `Skills-Notes/Installed.md` links to your skills and agents, and those of this workspace. Only managed blocks are rewritten, and no note is deleted.",
+  details:
+    "A project's note holds its narrative and links to its conversations. `Skills-Notes/Installed.md` links to your skills and agents, and those of this workspace. Only managed blocks are rewritten, and no note is deleted.",
   example: "perseus archive index --vault ~/Brain",
   params: { vault },
 }).loads(async () => (await import("./index-notes.ts")).index);
@@ -40,7 +42,8 @@ export const indexCommand = command({
 export const digestCommand = command({
   name: "archive digest",
   summary: "Write today's digest: the topics that rose this week, and the notes that best fit a query",
-  details: "A topic is a word that you typed in at least 2 conversations in the last 7 days, and in at least twice the share of conversations that it had in the 4 weeks before. Notes are ranked by their title, their first 1,500 characters and the passage around each word of the query. With `archive.embed_model` set, titles and openings are masked and sent to the server of `llm.provider` on every run. Digests, `Memory-Review/`, `Home.md` and hidden folders are never ranked. A second digest on one day replaces the first.",
+  details:
+    "A topic is a word that you typed in at least 2 conversations in the last 7 days, and in at least twice the share of conversations that it had in the 4 weeks before. Notes are ranked by their title, their first 1,500 characters and the passage around each word of the query. With `archive.embed_model` set, titles and openings are masked and sent to the server of `llm.provider` on every run. Digests, `Memory-Review/`, `Home.md` and hidden folders are never ranked. A second digest on one day replaces the first.",
   example: "perseus archive digest offline agents --vault ~/Brain",
   params: {
     query: { type: "list", positional: true, summary: "What to rank by. By default the rising topics" },
@@ -52,7 +55,8 @@ export const digestCommand = command({
 export const statusCommand = command({
   name: "archive status",
   summary: "Count what is exported, what waits for export or review, and what has gone stale",
-  details: "It writes nothing. A fact that has moved to the log is not counted: `archive promote --dry-run` shows those that have yet to be promoted.",
+  details:
+    "It writes nothing. A fact that has moved to the log is not counted: `archive promote --dry-run` shows those that have yet to be promoted.",
   example: "perseus archive status --vault ~/Brain",
   params: { vault },
 }).loads(async () => (await import("./status.ts")).status);

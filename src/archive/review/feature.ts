@@ -24,7 +24,7 @@ export const promoteCommand = command({
   name: "archive promote",
   summary: "Give the facts that you ticked to your assistants",
   details:
-    "By default each becomes a `fact` note, which reaches every assistant through `@facts` and the session hook. The Hermes targets add to `MEMORY.md` or `USER.md` under Hermes's lock and within its size limit. A fact goes to each target once.\n\nA fact belongs to a project when it was stated only there, and is a checkpoint's decision or speaks of \"we\", \"this repo\", the project's name or a path. In Hermes it then starts \"In PROJECT:\". A fact is refused, with exit code 1, when it does not fit, reads like an injected instruction, holds a secret or belongs to a missing folder.",
+    'By default each becomes a `fact` note, which reaches every assistant through `@facts` and the session hook. The Hermes targets add to `MEMORY.md` or `USER.md` under Hermes\'s lock and within its size limit. A fact goes to each target once.\n\nA fact belongs to a project when it was stated only there, and is a checkpoint\'s decision or speaks of "we", "this repo", the project\'s name or a path. In Hermes it then starts "In PROJECT:". A fact is refused, with exit code 1, when it does not fit, reads like an injected instruction, holds a secret or belongs to a missing folder.',
   example: "perseus archive promote --to hermes-user --dry-run",
   decides: { act: "promote memory", unless: "dry-run" },
   params: {

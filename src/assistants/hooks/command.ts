@@ -61,14 +61,21 @@ async function subagentFacts({ assistant }: HookCall, ctx: Context): Promise<str
   return list && escapedFor(assistant, neutraliseImports(`## Facts\n${list}`));
 }
 
+/** A compaction may take it out of the conversation, so it may be told again. */
+function forgetWhatWasTold({ hooks, marks }: HookCall): void {
+  const { hinted = [], quoted = [], given = [] } = marks.read();
+  if (hinted.length + quoted.length > 0) marks.add({ hinted: [], quoted: [] });
+  if (hooks.keepsReplies && given.length > 0) marks.add({ given: [] });
+}
+
 async function answer(event: HookEvent, call: HookCall, ctx: Context): Promise<string> {
   const { assistant, hooks, input, marks } = call;
   // The marks alone keep a note from coming twice, and one tool call looks like the echo of the last.
   if (event === "post-tool") return hint(call, ctx);
   if (isEcho(assistant, event, input, ctx)) return "";
   if (event === "subagent-start") return subagentFacts(call, ctx);
-  if (event === "pre-compact" && marks.read().hinted?.length) marks.add({ hinted: [] });
-  if (event === "pre-compact" && hooks.keepsReplies && marks.read().given?.length) marks.add({ given: [] });
+  // Where that event comes before every request, it would bring a note back after each tool call. Once a turn is enough.
+  if (event === (hooks.compactsEveryRequest ? "stop" : "pre-compact")) forgetWhatWasTold(call);
   if (event === "pre-compact") await (await import("./compaction.ts")).saveProgress(assistant, input, marks, ctx);
   if (event === "prompt" && mayLackTranscript(assistant)) noteRequest(input, marks, ctx);
   if (!hooks.injects.includes(event)) return "";

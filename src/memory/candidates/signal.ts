@@ -16,7 +16,12 @@ function waiting(ctx: Context): Candidate[] {
 
 function signalOf({ id, text, sources, contradicts }: Candidate): Signal {
   const replaced = contradicts.map((note) => `\n\nIt supersedes the note ${note.id}: ${note.text}`).join("");
-  return { id, title: `Remember this? ${text}`, summary: text + replaced, path: sources.findLast(({ path }) => exists(path))?.path };
+  return {
+    id,
+    title: `Remember this? ${text}`,
+    summary: text + replaced,
+    path: sources.findLast(({ path }) => exists(path))?.path,
+  };
 }
 
 function candidateOf(signal: Signal, ctx: Context): Candidate {

@@ -68,6 +68,19 @@ test.each(["copilot", "gemini-cli", "qwen-code", "droid"])("%s is given the note
   expect(await hook(box, "post-tool", { tool_input: { file_path: "money.ts" } }, host)).toContain("whole cents");
 });
 
+test("Gemini CLI's compaction hook, which runs before every request, brings no note back within a turn", async () => {
+  const box = sandbox({ "money.ts": "" });
+  await add(box, "Amounts are whole cents", "--cite", "money.ts");
+  const send = (event) => box.perseus(["hook", event, "--host", "gemini-cli"], { stdin: '{"session_id":"a"}' });
+  const useAfter = async (event) => {
+    await send(event);
+    return hook(box, "post-tool", { tool_input: { file_path: "money.ts" } }, "gemini-cli");
+  };
+  expect(await useAfter("pre-compact")).toContain("whole cents");
+  expect(await useAfter("pre-compact")).toBe("");
+  expect(await useAfter("stop")).toContain("whole cents");
+});
+
 test("a subagent gets the facts", async () => {
   const box = sandbox();
   expect(await hook(box, "subagent-start", { agent_id: "one" })).toBe("");
