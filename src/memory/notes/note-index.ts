@@ -3,7 +3,6 @@ import type { Context } from "../../core/context.ts";
 import { CORE } from "../../core/core-settings.ts";
 import { redactionSettings } from "../../core/secrets.ts";
 import { withProgress } from "../../core/terminal.ts";
-import { readText } from "../../core/text-files.ts";
 import { VERSION } from "../../core/version.ts";
 import { TEXT_INDEX_SCHEMA, TextIndex } from "../../search/text-index.ts";
 import {
@@ -13,17 +12,12 @@ import {
   withRebuildable,
   writeIfPossible,
 } from "../../system/database.ts";
-import { describeError } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
-import { looksBinary } from "../../text/decode.ts";
-import { NARRATIVE_NAME } from "../old-formats.ts";
 import type { NoteFolder } from "./folders.ts";
-import { MAX_NOTE_BYTES, type Note, parseNote } from "./note.ts";
-import { narrativeOwner } from "./owners.ts";
+import { citationsOf, commandsOf, readNote } from "./indexed-note.ts";
 import { type Changes, Scan } from "./scan.ts";
 import { VAULT } from "./settings.ts";
 import { CROWDED, checkedMarks, type Listing, type Shortlist } from "./shortlist.ts";
-import { type Citations, citationRules } from "./standing.ts";
 
 const SCHEMA = `${TEXT_INDEX_SCHEMA};
   CREATE TABLE folders (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, names TEXT, stamps BLOB);
@@ -42,40 +36,6 @@ interface Comparison {
   id: number | undefined;
   scan: Scan;
   changes: Changes;
-}
-
-const MAX_COMMANDS = 20;
-
-/** A file that cannot be read gives an empty note with a problem. */
-function readNote(folder: string, name: string, ctx: Context): Note {
-  const path = join(folder, name);
-  let text = "";
-  let problem: string | undefined;
-  try {
-    text = readText(path, MAX_NOTE_BYTES);
-    if (looksBinary(text)) [text, problem] = ["", `${path}: it is not text. Move it out of the vault.`];
-  } catch (error) {
-    problem = describeError(error);
-  }
-  const note = parseNote(text, name, path, (field) => ctx.redact(field));
-  // A narrative is known by its name, even when its frontmatter is lost.
-  const narrativeOf = NARRATIVE_NAME.exec(name)?.[1];
-  if (narrativeOf && (note.type === "" || note.type === "narrative")) note.owner = narrativeOwner(narrativeOf);
-  note.problem ??= problem;
-  return note;
-}
-
-/** As JSON, or null for none. A fact that was written by hand rests on the paths in its text. */
-function citationsOf({ cites, type, body }: Note): string | null {
-  const paths = cites ?? (type === "fact" && body.includes("/") ? citationRules().mentionedPaths(body) : []);
-  return paths.length === 0 ? null : JSON.stringify({ paths, isMentioned: !cites } satisfies Citations);
-}
-
-/** The command lines that a note puts in code spans, as JSON, or null for none. One word could be any name. */
-function commandsOf({ body }: Note): string | null {
-  const spans = body.matchAll(/`(?:\$ )?([a-z.][\w./-]* [^`\n]{1,200})`/g).take(MAX_COMMANDS);
-  const commands = Array.from(spans, ([, command]) => command);
-  return commands.length === 0 ? null : JSON.stringify(commands);
 }
 
 function keyOf(folder: NoteFolder, name: string): string {
