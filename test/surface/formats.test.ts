@@ -26,8 +26,12 @@ test("every fixture that the page names exists, and every folder of fixtures is 
   );
   expect(named.filter((name) => !existsSync(join(FIXTURES, name)))).toEqual([]);
   const listed = named.map((name) => name.split("/")[0]);
-  const otherPrograms = "transcripts";
-  expect(readdirSync(FIXTURES).filter((name) => !listed.includes(name))).toEqual([otherPrograms]);
+  const notOurFormats = ["reminders", "transcripts"];
+  expect(
+    readdirSync(FIXTURES)
+      .filter((name) => !listed.includes(name))
+      .sort(),
+  ).toEqual(notOurFormats);
 });
 
 test("a sync journal of version 1 can be undone", async () => {
