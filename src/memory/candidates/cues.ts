@@ -1,6 +1,7 @@
 // What makes a sentence sound lasting, and what makes it sound passing. Each cue counts once, anywhere in the sentence.
 // The cues are English. They see lower case, no apostrophes, and a comma for each pause, and `X` for a quotation,
 // a code span or a mentioned file. None looks behind, which would keep the runtime from compiling it.
+// A weight here is where fitting starts: after any change, run scripts/build/lasting-model.ts.
 
 export type Cue = readonly [weight: number, pattern: RegExp];
 
@@ -27,6 +28,12 @@ export const ASKS_TO_KEEP = any(
 
 const DECLARED: readonly Cue[] = [
   [4, ASKS_TO_KEEP],
+  [
+    1.5,
+    any(
+      "(?:updat|add|improv|adjust|edit|chang|creat|draft|writ)\\w* (?:\\S+ ){0,6}(?:rules?|instructions|guidelines|principles?|style ?guide)",
+    ),
+  ],
   [
     1.5,
     any(
@@ -175,6 +182,7 @@ const PROJECT_FACTS: readonly Cue[] = [
     1,
     any(
       "belongs? (?:in|to)|(?:go|goes|lives?|stored|kept|deployed|hosted) (?:in|on|under)|(?:is|are) (?:only|required|not allowed|off limits)|can only",
+      `${NOT} touch`,
     ),
   ],
 ];
@@ -244,6 +252,35 @@ const CORRECTIONS: readonly Cue[] = [
   [0.5, /^(?:no|nope|wrong|actually|correction)\b[,:.]/],
 ];
 
+/** Weak alone. What a project is for, and how it must behave, is seldom put as a rule. */
+const DESCRIPTIONS: readonly Cue[] = [
+  [
+    1,
+    any(
+      "(?:goal|purpose|point|idea|vision) (?:of .{1,40} )?is|(?:is|are) (?:meant|supposed|intended|designed) (?:to|for)",
+      "(?:app|application|project|site|tool|bot|game) (?:is|that|for|which)",
+    ),
+  ],
+  [
+    1,
+    any(
+      "(?:i am|im|we are|i|we) (?:will be |will )?(?:run|running|host|hosting|working|developing|using) .{0,50}\\b(?:on|in|with|as)",
+      "(?:runs?|running|hosted) on",
+    ),
+  ],
+  [1, any("avoid(?:ing)?|get rid of|rely on|as \\w+ as possible|(?:when|where)(?:ever)? possible")],
+  [1, any("(?:should|must|will|can)(?: not|nt| only| never)|should (?:all|just)")],
+  // A claim about a kind of thing, which has no article.
+  [
+    0.5,
+    /^(?!this|that|it|the|here|what|i |you)[a-z-]+(?: [a-z-]+){0,3} (?:should|must|is|are|can|has|have|needs?|will)(?:nt)?\b/,
+  ],
+  [0.5, any("(?:i|we) (?:do |also |really |only |just )?(?:want|need|expect|would like)|id like")],
+  [0.5, any("same|single|only one|one place|exactly|match|separate(?:ly)?|distinct")],
+  [0.5, any("format|layout|structure|architecture|workflow|approach|style|styling|theme|called|named")],
+  [0.5, any("not|no|dont|doesnt|isnt|arent|shouldnt")],
+];
+
 /** How work is done outlasts what is being built. */
 const SUBJECTS: readonly Cue[] = [
   [
@@ -276,6 +313,16 @@ const PASSING: readonly Cue[] = [
       "(?:for|in|during) this (?:task|session|run|chat|conversation|pr|change|one|test|step|case)|this (?:week|morning|afternoon)|until (?!i )|never ?mind",
     ),
   ],
+  // Holding the assistant back, or letting it go on, is for one turn.
+  [
+    -2,
+    any(
+      `(?:${NOT}|without|no need to|before) (?:\\w+ly )?(?:writ|chang|edit|implement|mak|do|modify|run|touch|start)\\w* (?:any |the )?(?:code|coding|anything|changes|files?)`,
+      "just (?:tell|give|explain|answer|show|plan)|(?:agent|ask|plan) mode",
+    ),
+  ],
+  [-1, any(`no need|${NOT} (?:need|forget|worry)`)],
+  [-1, any("when(?:ever)? i \\w+|it (?:always|never|still|will|keeps|shows|says)")],
   [-1.5, any("maybe|perhaps|might|could be|not sure|i wonder|i guess|seems?|looks like")],
   [
     -4,
@@ -319,6 +366,7 @@ export const CUES: readonly Cue[] = [
   ...PREFERENCES,
   ...PROJECT_FACTS,
   ...CORRECTIONS,
+  ...DESCRIPTIONS,
   ...SUBJECTS,
   ...PASSING,
 ];

@@ -18,7 +18,11 @@ const NOT_PROSE =
 const OPENS_DOCUMENT = /^(?:#{1,6} \S|-{3,}\s*$|"""|<[a-z][\w-]*[ >]|(?:from|subject|assistant|ai|user|human):\s)/i;
 const PASTE_NOUN =
   /\b(?:logs?|output|errors?|trace|says?|said|wrote|reads|replied|readme|docs?|documentation|e-?mail|message|article|text|file|page|ticket|issue|comments?|review|prompt|transcript|example|snippet|guide|translate|summari[sz]e|proofread|rewrite|pasted?|got)\b/i;
-const INTRODUCES_PASTE = new RegExp(`(?:${PASTE_NOUN.source}|\\bthis\\b)[^:.]{0,40}:(?:\\s|$)`, "i");
+/** After "this is…:" and "like this:" a person goes on in their own words, unless the line ends. */
+const INTRODUCES_PASTE = new RegExp(
+  `(?:${PASTE_NOUN.source}|\\bthis\\b(?<!like this)(?! is\\b))[^:.]{0,40}:(?:\\s|$)|\\bthis\\b[^:.]{0,40}:\\s*$`,
+  "i",
+);
 const INTRODUCES_RULE = /\b(?:rules?|remember|memory|in mind|from now on|going forward)\b[^:.]*:/i;
 const QUOTATION = /"[^"]*"|“[^”]*”|«[^»]*»|(?<=^|[\s(])['‘](?:[^'‘’]|(?<=\w)['’](?=\w))*['’](?!\w)/g;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|cf|etc)\.|(?:^|\n) *\d{1,2}\.)\s+|\n/g;

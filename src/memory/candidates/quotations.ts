@@ -13,7 +13,7 @@ import { factHash, tagOf } from "./identity.ts";
 import { type Candidate, queueOf } from "./queue.ts";
 import type { Mention } from "./records.ts";
 import { findSecret } from "./sensitive.ts";
-import { LASTING, POSSIBLE, statementsIn, withMeaning } from "./statements.ts";
+import { HOPEFUL, LASTING, POSSIBLE, statementsIn, withMeaningIfDoubtful } from "./statements.ts";
 import { pendingCandidates } from "./store.ts";
 
 const MAX_AT_START = 5;
@@ -64,7 +64,7 @@ export function noteToStore(prompt: string, ctx: Context): { id: string; superse
     ({ text, score }) => score >= POSSIBLE && !findSecret(text, (part) => ctx.redact(part))?.hasValue,
   );
   if (likely.length === 0 || isExcluded(ctx)) return undefined;
-  const statements = withMeaning(likely, storedVectors(ctx, "hook"));
+  const statements = withMeaningIfDoubtful(likely, storedVectors(ctx, "hook"), HOPEFUL);
   const [first] = withNotes(ctx, (bearingOf) =>
     statements.flatMap(({ text, score }) => {
       const { restatedBy, contradicts } = bearingOf(text, ctx.now());
