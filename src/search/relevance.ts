@@ -1,6 +1,6 @@
-// The one rule by which everything is ranked. spec/search.md gives the data behind each number.
+// The one rule by which everything is ranked. spec/search.md names the data that chose these numbers.
 
-/** When the best match is below this, say that nothing fits. */
+/** When the best match is below this, say that nothing fits. About three off-topic queries in four then get nothing. */
 export const FITS = 0.27;
 /** From this cosine, meaning alone adds a result to a search. */
 export const CLOSE = 0.3;

@@ -23,6 +23,7 @@ const GUIDES = [
   "memory",
   "archive",
   "skills",
+  "search",
 ];
 
 function stepsOf({ blocks }) {
