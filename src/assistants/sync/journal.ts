@@ -10,6 +10,7 @@ import {
 } from "../../services/owned-files/journal.ts";
 import { Failure } from "../../system/failure.ts";
 import { sweepTemporaries } from "../../system/writes.ts";
+import { decodeText } from "../../text/decode.ts";
 import { type Disk, mayHoldOutput } from "./disk.ts";
 import { digestOf, MANIFEST } from "./manifest.ts";
 import type { Change, Conflict, Plan } from "./plan.ts";
@@ -58,6 +59,12 @@ export function journalledSync(changes: readonly Change[], disk: Disk, ctx: Cont
   };
 }
 
+/** OpenCode and its kin put a `$schema` at the top of their settings when they start, which is no edit of the person's. */
+function isAsWritten(bytes: Uint8Array, digest: string | undefined): boolean {
+  if (digestOf(bytes) === digest) return true;
+  return digestOf(Buffer.from(decodeText(bytes).replace(/^\{\s*"\$schema": *"[^"]*",/, "{"))) === digest;
+}
+
 /** The changes that take the last sync back. A file that changed since then is a conflict. */
 export function planUndo(disk: Disk, force: boolean, ctx: Context): Undo {
   const journal = readJournal("pending", ctx) ?? readJournal("last", ctx);
@@ -78,7 +85,7 @@ export function planUndo(disk: Disk, force: boolean, ctx: Context): Undo {
     const before = disk.read(path);
     if (before && after ? Buffer.compare(before.bytes, after) === 0 && before.mode === step.mode : before === after)
       continue;
-    const displaces = before && digestOf(before.bytes) !== step.after ? "hand-edited" : undefined;
+    const displaces = before && !isAsWritten(before.bytes, step.after) ? "hand-edited" : undefined;
     if (displaces && !force) conflicts.push({ path, reason: displaces });
     // The restored text may be a person's only copy, so it is marked as shared, which has it flushed to the disk.
     else changes.push({ path, before, after, mode: step.mode, displaces, isShared: true });

@@ -260,3 +260,15 @@ onPosix(
   },
   60_000,
 );
+
+test("an undo is not stopped by the `$schema` that OpenCode adds, but is by a person's key", async () => {
+  for (const [added, code] of [
+    ['"$schema": "https://opencode.ai/config.json"', 0],
+    ['"model": "mine"', 1],
+  ]) {
+    const box = sandbox({ "CLAUDE.md": "Mind the tide.\n" });
+    await box.perseus(["agents", "sync", "--target", "all"]);
+    box.write({ "opencode.json": box.read("opencode.json").replace("{", () => `{\n  ${added},`) });
+    expect((await box.perseus(["agents", "sync", "--undo"])).code).toBe(code);
+  }
+});
