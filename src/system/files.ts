@@ -135,6 +135,17 @@ export function readBytes(path: string, maxBytes: number): Buffer {
   });
 }
 
+/** A `realPath` that asks about each path and missing folder once. It is for one pass that writes nothing. */
+export function rememberingRealPath(): (path: string) => string {
+  const known = new Map<string, string>();
+  const real = (path: string): string =>
+    known.getOrInsertComputed(path, () => {
+      const isNew = dirname(path) !== path && !exists(path) && !isLink(path);
+      return isNew ? join(real(dirname(path)), basename(path)) : realPath(path);
+    });
+  return real;
+}
+
 /** The path with every link resolved, even when its last parts, or a link's target, do not exist yet. */
 export function realPath(path: string, hops: number = 0): string {
   if (exists(path)) {

@@ -78,7 +78,11 @@ export function discard(path: string): void {
 /** Writes the temporary sibling that is to take the place of `path`, with its mode, and gives its name. */
 export function stage(path: string, content: string | Uint8Array, options: WriteOptions): string {
   const oldMode = options.mode ?? (options.private ? undefined : fileFacts(path)?.mode);
-  const keptMode = oldMode === undefined ? undefined : oldMode & 0o777;
+  return stageWithMode(path, content, oldMode, options);
+}
+
+function stageWithMode(path: string, content: string | Uint8Array, mode: number | undefined, options: WriteOptions): string {
+  const keptMode = mode === undefined ? undefined : mode & 0o777;
   makeFolder(dirname(path), options);
   const temporary = temporarySibling(path);
   try {
@@ -132,7 +136,7 @@ export function writeFile(path: string, content: string | Uint8Array, options: W
 
 /** Makes a new file appear whole. False, with nothing changed, when the name is taken. */
 export function createFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): boolean {
-  const temporary = stage(path, content, options);
+  const temporary = stageWithMode(path, content, options.mode, options);
   try {
     try {
       linkSync(temporary, path);

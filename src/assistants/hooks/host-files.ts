@@ -7,7 +7,7 @@ import { readText, readTextIfPresent } from "../../core/text-files.ts";
 import { expandPath } from "../../core/workspace.ts";
 import { type Assistant, type ContextFiles, type ContextKind, userPath } from "../../services/assistants/store.ts";
 import { describeError } from "../../system/failure.ts";
-import { exists, fileFacts, isFolder, isInside, listNames, realPath } from "../../system/files.ts";
+import { exists, fileFacts, isFolder, isInside, listNames, rememberingRealPath } from "../../system/files.ts";
 import { findImports, type ImportWord } from "../../text/host-imports.ts";
 
 export const MAX_FILES = 500;
@@ -42,21 +42,27 @@ export interface HostFiles {
 /** Files as a plan would leave them, by real path. Undefined stands for a file that it removes. */
 export type Planned = ReadonlyMap<string, string | undefined>;
 
-function isFile(path: string, planned?: Planned): boolean {
-  if (planned?.has(realPath(path))) return planned.get(realPath(path)) !== undefined;
+/** The disk as one pass sees it. */
+interface View {
+  planned?: Planned;
+  realPath(path: string): string;
+}
+
+function isFile(path: string, view: View): boolean {
+  if (view.planned?.has(view.realPath(path))) return view.planned.get(view.realPath(path)) !== undefined;
   return fileFacts(path)?.isFile() === true;
 }
 
-function matching(pattern: string, planned?: Planned): string[] {
-  if (!pattern.includes("*")) return isFile(pattern, planned) ? [pattern] : [];
+function matching(pattern: string, view: View): string[] {
+  if (!pattern.includes("*")) return isFile(pattern, view) ? [pattern] : [];
   const glob = new Bun.Glob(basename(pattern));
-  const folder = realPath(dirname(pattern));
-  const added = [...(planned?.keys() ?? [])].filter((path) => dirname(path) === folder).map((path) => basename(path));
+  const folder = view.realPath(dirname(pattern));
+  const added = [...(view.planned?.keys() ?? [])].filter((path) => dirname(path) === folder).map((path) => basename(path));
   return [...new Set([...(isFolder(folder) ? listNames(folder) : []), ...added])]
     .filter((name) => glob.match(name))
     .sort()
     .map((name) => join(dirname(pattern), name))
-    .filter((path) => isFile(path, planned));
+    .filter((path) => isFile(path, view));
 }
 
 /** From the top of the disk down. */
@@ -93,8 +99,8 @@ function configuredNames(assistant: Assistant, ctx: Context): string[] {
   return [];
 }
 
-function open(path: string, origin: HostFile["origin"], ctx: Context, by?: string, planned?: Planned): HostFile {
-  const next = planned?.get(realPath(path));
+function open(path: string, origin: HostFile["origin"], ctx: Context, by: string | undefined, view: View): HostFile {
+  const next = view.planned?.get(view.realPath(path));
   const bytes = next === undefined ? (fileFacts(path)?.size ?? 0) : Buffer.byteLength(next);
   try {
     const text = next ?? readText(suppliedPath(path, ctx), MAX_READ_BYTES);
@@ -104,7 +110,7 @@ function open(path: string, origin: HostFile["origin"], ctx: Context, by?: strin
   }
 }
 
-function projectFiles(assistant: Assistant, names: string[], cwd: string, ctx: Context, planned?: Planned): HostFile[] {
+function projectFiles(assistant: Assistant, names: string[], cwd: string, ctx: Context, view: View): HostFile[] {
   const { kinds, pick, setting } = assistant.context;
   const found: HostFile[] = [];
   const user = assistant.context.user.map((file) => userPath(assistant, file, ctx));
@@ -113,11 +119,11 @@ function projectFiles(assistant: Assistant, names: string[], cwd: string, ctx: C
     const files = setting?.effect === "replace" && names.length > 0 ? names : kind.files;
     for (const folder of foldersFor(kind.walk, cwd, ctx)) {
       const paths = files
-        .flatMap((name) => matching(join(folder, name), planned))
+        .flatMap((name) => matching(join(folder, name), view))
         .filter((path) => !user.includes(path));
       for (const [index, path] of paths.entries()) {
         const by = winner ?? (kind.perFolder === "first" && index > 0 ? paths[0] : undefined);
-        const file = open(path, "project", ctx, by, planned);
+        const file = open(path, "project", ctx, by, view);
         found.push(by ? { ...file, state: "hidden", seen: "" } : file);
       }
     }
@@ -154,57 +160,59 @@ function withImports(
   context: ContextFiles,
   cwd: string,
   ctx: Context,
-  planned?: Planned,
+  view: View,
 ): HostFiles {
   const { imports, dropsComments } = context;
   const result: HostFiles = { files: [], failedImports: [] };
-  const known = new Set(direct.filter(({ seen }) => seen !== "").map(({ path }) => realPath(path)));
+  const known = new Set(direct.filter(({ seen }) => seen !== "").map(({ path }) => view.realPath(path)));
   const visit = (file: HostFile, chain: readonly string[], isUsers: boolean): void => {
     result.files.push(file);
     if (dropsComments) file.seen = file.seen.replace(/^ {0,3}<!--(?:(?!-->)[^\n])*-->[ \t]*$/gm, "");
     for (const found of imports ? findImports(file.seen) : []) {
       const path = expandPath(found.word.replace(/#.*/, ""), dirname(file.path), ctx.home);
       const isOutside = imports?.approvalOutside && !isUsers && !isInside(cwd, path);
-      const reason = !isFile(path, planned)
+      const reason = !isFile(path, view)
         ? "missing"
         : chain.length > (imports?.depth ?? 0)
           ? "too-deep"
           : isOutside && "needs-approval";
       if (reason) result.failedImports.push({ ...found, file: file.path, path, reason });
       if (reason || result.files.length >= MAX_FILES) continue;
-      const real = realPath(path);
+      const real = view.realPath(path);
       // An assistant that puts the text in the import's place does so each time, short of a cycle.
       if (imports?.placement === "replace" ? chain.includes(real) : known.has(real)) continue;
       known.add(real);
-      visit(open(path, "import", ctx, file.path, planned), [...chain, real], isUsers);
+      visit(open(path, "import", ctx, file.path, view), [...chain, real], isUsers);
     }
   };
-  for (const file of direct) visit(file, [realPath(file.path)], file.origin === "user");
+  for (const file of direct) visit(file, [view.realPath(file.path)], file.origin === "user");
   // A file that arrives through an import or a link is not hidden.
   return {
     ...result,
-    files: result.files.filter(({ state, path }) => state !== "hidden" || !known.has(realPath(path))),
+    files: result.files.filter(({ state, path }) => state !== "hidden" || !known.has(view.realPath(path))),
   };
 }
 
 /** In loading order, for a conversation that starts in the current folder. */
 export function hostFiles(assistant: Assistant, ctx: Context, planned?: Planned): HostFiles {
+  const view: View = { planned, realPath: rememberingRealPath() };
+  const unplanned: View = { realPath: view.realPath };
   const { context } = assistant;
-  const here = realPath(ctx.host.cwd);
+  const here = view.realPath(ctx.host.cwd);
   const cwd = isInside(ctx.workspace, here) ? here : ctx.workspace;
   const names = configuredNames(assistant, ctx);
   const inWorkspace = (patterns: readonly string[], folder: string = ctx.workspace): string[] =>
-    patterns.flatMap((pattern) => matching(expandPath(pattern, folder, ctx.home), planned)).slice(0, MAX_FILES);
+    patterns.flatMap((pattern) => matching(expandPath(pattern, folder, ctx.home), view)).slice(0, MAX_FILES);
   const ruleFiles = inWorkspace(context.rules ?? [], context.rulesInWorkingFolder ? cwd : undefined);
-  const rules = ruleFiles.map((path) => open(path, "rule", ctx, undefined, planned));
+  const rules = ruleFiles.map((path) => open(path, "rule", ctx, undefined, view));
   const direct = [
-    ...context.user.flatMap((file) => matching(userPath(assistant, file, ctx))).map((path) => open(path, "user", ctx)),
-    ...projectFiles(assistant, names, cwd, ctx, planned),
+    ...context.user.flatMap((file) => matching(userPath(assistant, file, ctx), unplanned)).map((path) => open(path, "user", ctx, undefined, unplanned)),
+    ...projectFiles(assistant, names, cwd, ctx, view),
     ...inWorkspace(context.setting?.effect === "add" ? names : []).map((path) =>
-      open(path, "project", ctx, undefined, planned),
+      open(path, "project", ctx, undefined, view),
     ),
     ...rules.map((rule): HostFile => (isDeferred(rule) ? { ...rule, state: "deferred", seen: "" } : rule)),
   ];
   if (context.limit) applyLimit(direct, context.limit);
-  return withImports(direct, context, cwd, ctx, planned);
+  return withImports(direct, context, cwd, ctx, view);
 }

@@ -27,7 +27,7 @@ function fileChanges(changes: readonly Change[], disk: Disk): JournalledPlan["ch
     before: planned.before?.bytes,
     after: planned.after,
     savesCopy: planned.displaces !== undefined,
-    write: { mode: planned.mode, disposable: !planned.isShared },
+    write: { mode: planned.mode, disposable: !planned.mustLast },
     keptFolders: [disk.workspace, ...(disk.moved?.values() ?? [])],
   }));
 }
@@ -87,8 +87,8 @@ export function planUndo(disk: Disk, force: boolean, ctx: Context): Undo {
       continue;
     const displaces = before && !isAsWritten(before.bytes, step.after) ? "hand-edited" : undefined;
     if (displaces && !force) conflicts.push({ path, reason: displaces });
-    // The restored text may be a person's only copy, so it is marked as shared, which has it flushed to the disk.
-    else changes.push({ path, before, after, mode: step.mode, displaces, isShared: true });
+    // The restored text may be a person's only copy.
+    else changes.push({ path, before, after, mode: step.mode, displaces, mustLast: true });
   }
   return { changes, conflicts };
 }

@@ -35,6 +35,7 @@ export function planEdit(plan: Plan, named: string, isWanted: boolean, edit: Edi
       after,
       displaces,
       isShared: true,
+      mustLast: before !== undefined,
       mode: before ? undefined : plan.disk.newSettingsMode,
     });
 }

@@ -17,8 +17,10 @@ export interface Change {
   mode?: number;
   /** It replaces a person's work, by `--force`. */
   displaces?: Origin;
-  /** The file also holds a person's text, so it is flushed. */
+  /** People write in the file too. */
   isShared?: true;
+  /** `after` holds a person's text, which no sync could make again, so it is flushed to the disk. */
+  mustLast?: boolean;
 }
 
 export interface Conflict {
