@@ -81,7 +81,12 @@ export function stage(path: string, content: string | Uint8Array, options: Write
   return stageWithMode(path, content, oldMode, options);
 }
 
-function stageWithMode(path: string, content: string | Uint8Array, mode: number | undefined, options: WriteOptions): string {
+function stageWithMode(
+  path: string,
+  content: string | Uint8Array,
+  mode: number | undefined,
+  options: WriteOptions,
+): string {
   const keptMode = mode === undefined ? undefined : mode & 0o777;
   makeFolder(dirname(path), options);
   const temporary = temporarySibling(path);

@@ -57,7 +57,9 @@ function matching(pattern: string, view: View): string[] {
   if (!pattern.includes("*")) return isFile(pattern, view) ? [pattern] : [];
   const glob = new Bun.Glob(basename(pattern));
   const folder = view.realPath(dirname(pattern));
-  const added = [...(view.planned?.keys() ?? [])].filter((path) => dirname(path) === folder).map((path) => basename(path));
+  const added = [...(view.planned?.keys() ?? [])]
+    .filter((path) => dirname(path) === folder)
+    .map((path) => basename(path));
   return [...new Set([...(isFolder(folder) ? listNames(folder) : []), ...added])]
     .filter((name) => glob.match(name))
     .sort()
@@ -118,9 +120,7 @@ function projectFiles(assistant: Assistant, names: string[], cwd: string, ctx: C
     const winner = pick === "first" ? found[0]?.path : undefined;
     const files = setting?.effect === "replace" && names.length > 0 ? names : kind.files;
     for (const folder of foldersFor(kind.walk, cwd, ctx)) {
-      const paths = files
-        .flatMap((name) => matching(join(folder, name), view))
-        .filter((path) => !user.includes(path));
+      const paths = files.flatMap((name) => matching(join(folder, name), view)).filter((path) => !user.includes(path));
       for (const [index, path] of paths.entries()) {
         const by = winner ?? (kind.perFolder === "first" && index > 0 ? paths[0] : undefined);
         const file = open(path, "project", ctx, by, view);
@@ -155,13 +155,7 @@ function applyLimit(files: HostFile[], limit: NonNullable<ContextFiles["limit"]>
 }
 
 /** Each import follows the file that names it. */
-function withImports(
-  direct: HostFile[],
-  context: ContextFiles,
-  cwd: string,
-  ctx: Context,
-  view: View,
-): HostFiles {
+function withImports(direct: HostFile[], context: ContextFiles, cwd: string, ctx: Context, view: View): HostFiles {
   const { imports, dropsComments } = context;
   const result: HostFiles = { files: [], failedImports: [] };
   const known = new Set(direct.filter(({ seen }) => seen !== "").map(({ path }) => view.realPath(path)));
@@ -206,7 +200,9 @@ export function hostFiles(assistant: Assistant, ctx: Context, planned?: Planned)
   const ruleFiles = inWorkspace(context.rules ?? [], context.rulesInWorkingFolder ? cwd : undefined);
   const rules = ruleFiles.map((path) => open(path, "rule", ctx, undefined, view));
   const direct = [
-    ...context.user.flatMap((file) => matching(userPath(assistant, file, ctx), unplanned)).map((path) => open(path, "user", ctx, undefined, unplanned)),
+    ...context.user
+      .flatMap((file) => matching(userPath(assistant, file, ctx), unplanned))
+      .map((path) => open(path, "user", ctx, undefined, unplanned)),
     ...projectFiles(assistant, names, cwd, ctx, view),
     ...inWorkspace(context.setting?.effect === "add" ? names : []).map((path) =>
       open(path, "project", ctx, undefined, view),

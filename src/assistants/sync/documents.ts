@@ -20,11 +20,18 @@ function verified(write: () => string, readsBack: (text: string) => boolean, sou
   });
 }
 
+/** By their fields, since many targets get the same ones. */
+const verifiedHeads = new Map<string, string>();
+
+function verifiedHead(fields: JsonMap, source: string): string {
+  const asText = withScalars(fields, (scalar) => String(scalar).toWellFormed());
+  const write = (): string => formatFrontmatter(fields, "\n");
+  return verified(write, (text) => Bun.deepEquals(parseFrontmatter(text, source).fields, asText), source);
+}
+
 export function markdownDocument(fields: JsonMap, body: string, source: string): string {
   if (Object.keys(fields).length === 0 && !body.trimStart().startsWith("---")) return body;
-  const asText = withScalars(fields, (scalar) => String(scalar).toWellFormed());
-  const write = (): string => formatFrontmatter(fields, `\n${body}`);
-  return verified(write, (text) => Bun.deepEquals(parseFrontmatter(text, source).fields, asText), source);
+  return verifiedHeads.getOrInsertComputed(JSON.stringify(fields), () => verifiedHead(fields, source)) + body;
 }
 
 export function tomlDocument(fields: JsonMap, bodyKey: string, body: string, source: string): string {

@@ -33,8 +33,15 @@ export interface Manifest {
   skillFolders: string[];
 }
 
-/** Git may check text out with CRLF, which is no edit. */
+const knownDigests = new WeakMap<Uint8Array, string>();
+
+/** The bytes must not change afterwards. */
 export function digestOf(bytes: Uint8Array): string {
+  return knownDigests.getOrInsertComputed(bytes, plainDigest);
+}
+
+/** Git may check text out with CRLF, which is no edit. */
+function plainDigest(bytes: Uint8Array): string {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const isCrlfText = buffer.includes(13) && !buffer.includes(0);
   const plain = isCrlfText ? Buffer.from(buffer.toString("latin1").replaceAll("\r\n", "\n"), "latin1") : bytes;

@@ -107,6 +107,8 @@ function placeOf(usual: string, adapter: Adapter, { places }: Surroundings): str
 export function translate(sources: Sources, adapters: readonly Adapter[], around: Surroundings = NOWHERE): Translation {
   const { isLocal, kept } = around;
   const files = new Map<string, Output>();
+  // Most targets get the same text, which is then encoded and hashed once.
+  const encoded = new Map<string, Uint8Array>();
   const result: Translation = { files: [], blocks: new Map(), servers: new Map(), guarded: new Set(), losses: [] };
   const skillPlaces = placeSkills(adapters, around.skillFolders, around.resolve);
   for (const adapter of adapters) {
@@ -122,7 +124,8 @@ export function translate(sources: Sources, adapters: readonly Adapter[], around
       const path = placeOf(usual, adapter, around);
       if (!mayGoTo(path, source)) return;
       const { file } = source;
-      const bytes = typeof content === "string" ? Buffer.from(content) : content;
+      const bytes =
+        typeof content === "string" ? encoded.getOrInsertComputed(content, () => Buffer.from(content)) : content;
       const earlier = files.get(path.toLowerCase());
       if (!earlier) files.set(path.toLowerCase(), { path, bytes, mode, source: file, targets: [target] });
       else if (earlier.source !== file) {
