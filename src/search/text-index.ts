@@ -80,11 +80,16 @@ function listedBy(where: Condition | undefined): string {
   return where?.listed ?? where?.sql ?? "1";
 }
 
+/** Left to itself, the collector lets the texts of a large backlog pile up. */
+function collectGarbageAt(textsRead: number): void {
+  if (textsRead > 0 && textsRead % (2 * BACKLOG_STEP) === 0) Bun.gc(true);
+}
+
 /** Documents in, ranked keys out. It lives in a database made with `TEXT_INDEX_SCHEMA`. */
 export class TextIndex {
   private readonly database: Database;
   /** By document, for `saveMeanings`. */
-  private readonly unsaved = new Map<number, { text: string; vector: Vector }>();
+  private readonly unsaved = new Map<number, { textHash: number; vector: Vector }>();
 
   constructor(database: Database) {
     this.database = database;
@@ -137,9 +142,11 @@ export class TextIndex {
   saveMeanings(): void {
     if (this.unsaved.size === 0) return;
     writeIfPossible(this.database, () => {
-      for (const [id, { text, vector }] of this.unsaved) {
+      let count = 0;
+      for (const [id, { textHash, vector }] of this.unsaved) {
+        collectGarbageAt(count++);
         // Another process may have given the id to a new document.
-        if (this.meaningText(id) !== text) continue;
+        if (Bun.hash.crc32(this.meaningText(id)) !== textHash) continue;
         this.database.query("INSERT OR IGNORE INTO meanings VALUES (?, ?)").run(id, vector);
       }
     });
@@ -233,10 +240,12 @@ export class TextIndex {
 
   private fetchMeanings(ids: readonly number[], source: VectorSource): void {
     for (let start = 0; start < ids.length; start += BACKLOG_STEP) {
+      collectGarbageAt(start);
       const texts = ids.slice(start, start + BACKLOG_STEP).map((id) => this.meaningText(id));
       const vectors = source(texts);
       for (const [at, vector] of vectors.entries()) {
-        if (vector) this.unsaved.set(ids[start + at] as number, { text: texts[at] as string, vector });
+        const textHash = Bun.hash.crc32(texts[at] as string);
+        if (vector) this.unsaved.set(ids[start + at] as number, { textHash, vector });
       }
       if (vectors.includes(undefined)) return;
     }

@@ -4,11 +4,15 @@ import type { Context } from "../core/context.ts";
 import { CORE } from "../core/core-settings.ts";
 import { withProgress } from "../core/terminal.ts";
 import { type Database, withRebuildable, writeIfPossible } from "../system/database.ts";
+import type { Backlog } from "./background.ts";
 import { ENCODER_VERSION } from "./encoder/layout.ts";
 import { MAX_TEXT_LENGTH, piecesOf } from "./encoder/pieces.ts";
 import { encodePieces, type Vector } from "./meaning.ts";
 
-/** How many word pieces a call may encode, before it finishes the text in hand. A sentence has about 20. */
+/**
+ * How many word pieces a call may encode, before it finishes the text in hand. A sentence has about 20, and each
+ * takes about a millisecond. So a hook encodes nothing unless that leaves no backlog.
+ */
 const ALLOWANCES = { hook: 64, write: 1, call: 4000, all: Infinity };
 export type Effort = keyof typeof ALLOWANCES;
 
@@ -39,8 +43,20 @@ function save(database: Database, made: [bigint, Vector][]): void {
   });
 }
 
-/** Make one for a whole call, since all its uses share one allowance. Nothing is opened until it is used. */
-export function storedVectors(ctx: Context, effort: Effort): VectorSource {
+function fitWithin(allowance: number, texts: Iterable<string>): boolean {
+  let pieces = 0;
+  for (const text of texts) {
+    pieces += piecesOf(text).length;
+    if (pieces > allowance) return false;
+  }
+  return true;
+}
+
+/**
+ * Make one for a whole call, since all its uses share one allowance. Nothing is opened until it is used.
+ * A hook that names the `backlog` has it worked off in the background.
+ */
+export function storedVectors(ctx: Context, effort: Effort, backlog?: Backlog): VectorSource {
   let allowance = ALLOWANCES[effort];
   let hasWarned = effort !== "call";
   const fill = (texts: readonly string[], database: Database): (Vector | undefined)[] => {
@@ -50,6 +66,10 @@ export function storedVectors(ctx: Context, effort: Effort): VectorSource {
       texts.keys().filter((at) => !vectors[at]),
       (at) => texts[at] as string,
     );
+    if (effort === "hook" && !fitWithin(allowance, missing.keys())) {
+      allowance = 0;
+      if (backlog) (require("./background.ts") as typeof import("./background.ts")).encodeInBackground(backlog, ctx);
+    }
     const made: [bigint, Vector][] = [];
     for (const [text, places] of effort === "all" ? withProgress([...missing], "Encoding", ctx.host) : missing) {
       if (allowance <= 0) break;

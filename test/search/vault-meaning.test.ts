@@ -35,20 +35,43 @@ test.each(["perseus", "binary"])("%s: meaning orders matches behind the phrase, 
   expect(await ids(run, "who won the battle of Hastings")).toEqual([]);
 });
 
-test("a write encodes its own text, a search a piece of the backlog, a hook one text, and reindex all of it", async () => {
+test("a write encodes its own text, a search a piece of the backlog, and reindex all of it", async () => {
   const long = "The ferry leaves the harbour when the tide is high enough to clear the bar. ".repeat(7);
   const box = sandbox(noteFiles(Array.from({ length: 40 }, (_, n) => [`n${n}`, `Berth b${n}. ${long}`])));
   await box.perseus(["vault", "add", NOTES.login]);
   expect(storedCount(box)).toBe(1);
   expect((await ids(box.perseus.bind(box), "how does login work"))[0]).toStartWith("authentication");
   expect(storedCount(box)).toBeWithin(10, 40);
-  const afterSearch = storedCount(box);
-  await box.perseus(["hook", "prompt", "--host", "claude-code"], {
-    stdin: '{"session_id": "a", "prompt": "late boats"}',
-  });
-  expect(storedCount(box)).toBe(afterSearch + 1);
   await box.perseus(["vault", "reindex"]);
   expect(storedCount(box)).toBe(41);
+});
+
+test.each([
+  ["notes", (n, text) => noteFiles([[`n${n}`, text]])],
+  ["skills", (n, text) => ({ [`.claude/skills/s${n}/SKILL.md`]: `---\nname: s${n}\ndescription: ${text}\n---\n` })],
+])("a prompt hook leaves a backlog of %s to the background, and then pauses", async (_, filesOf) => {
+  const long = "The ferry leaves the harbour when the tide is high enough to clear the bar. ".repeat(5);
+  const box = sandbox({});
+  const addAndPrompt = async (numbers) => {
+    for (const n of numbers) box.write(filesOf(n, `Berth b${n}. ${long}`));
+    await box.binary(["hook", "prompt", "--host", "claude-code"], {
+      stdin: '{"session_id": "a", "prompt": "when do the late boats leave the harbour"}',
+    });
+  };
+  const isEncoded = () => {
+    try {
+      return storedCount(box) === 3;
+    } catch {
+      // The other process is writing.
+      return false;
+    }
+  };
+  await addAndPrompt([1, 2, 3]);
+  while (!isEncoded()) await Bun.sleep(50);
+  await Bun.sleep(500);
+  await addAndPrompt([4]);
+  await Bun.sleep(500);
+  expect(storedCount(box)).toBe(3);
 });
 
 test("a damaged store of vectors is made again", async () => {

@@ -79,7 +79,8 @@ export function fitsOf(prompt: string, candidates: readonly { text: string; cosi
 
 /** The notes nearest to a prompt, best fit first. */
 export function rankByFit(prompt: string, view: VaultView, ctx: Context): FittedNote[] {
-  const found = view.nearest(prompt, { limit: CANDIDATES, notesOnly: true, vectors: storedVectors(ctx, "hook") });
+  const vectors = storedVectors(ctx, "hook", "notes");
+  const found = view.nearest(prompt, { limit: CANDIDATES, notesOnly: true, vectors });
   const candidates = found.map(({ entry, cosine }) => ({
     text: [entry.title, entry.summary, ...entry.tags, view.body(entry).slice(0, 2 * WHOLE_LENGTH)].join("\n"),
     cosine,

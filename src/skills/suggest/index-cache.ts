@@ -106,7 +106,7 @@ export function currentIndex(ctx: Context, effort: Effort): Index {
   const lessons = withUses(labels, uses, entries);
   const firm = lessons.filter((lesson) => lesson.firm);
   const lessonSets = firm.length < lessons.length ? [firm, lessons] : [firm];
-  const vectors = storedVectors(ctx, effort);
+  const vectors = storedVectors(ctx, effort, "skills");
   const occasions = entries.map((entry: IndexedEntry) => entry.occasions ?? "");
   const taught = lessonSets
     .map((set) => trainOn(entries, set, stored?.taught ?? [], vectors))
