@@ -215,6 +215,7 @@ const NOT_HERE = [
   "Older transcripts",
   "Worktree id",
   "Hermes comment cache",
+  "When a hook last had texts encoded",
   "Conversation note",
   "A whole state folder",
 ];

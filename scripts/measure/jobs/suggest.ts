@@ -25,7 +25,12 @@ export default function suite(box: Sandbox): Figure[] {
   for (let index = 100; index < 1000; index++) writeSkill(index);
   const entries = Array.from({ length: 10_000 }, (_, index) => {
     const timestamp = new Date(Date.UTC(2026, 0, 1, 0, index)).toISOString();
-    const entry = { version: 1, timestamp, task: tasks[index % DIFFERENT_TASKS], response: `skill:skill-${index % 1000}` };
+    const entry = {
+      version: 1,
+      timestamp,
+      task: tasks[index % DIFFERENT_TASKS],
+      response: `skill:skill-${index % 1000}`,
+    };
     return `${JSON.stringify({ ...entry, accepted: index % 7 > 0 })}\n`;
   });
   box.write({ [LOG]: entries.join("") });
