@@ -186,6 +186,7 @@ const JSON_FORMATS = [
   ],
   ["Review decisions", "decided.json", talk, rejectOne, "review"],
   ["Gathered candidates", "gathered.json", talk, "review", "review"],
+  ["What was read for them", "look.json", talk, "review", "review"],
   ["Statement cache", "statements-*.json", ...ARCHIVE, "archive consolidate"],
 ];
 
