@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import type { ToolCall } from "./mock-model.ts";
 import type { Trial } from "./trial.ts";
 
@@ -18,6 +19,8 @@ export interface Client {
   ask(prompt: string): string[];
   /** Carries on the last conversation, in a client that can without a terminal or a login. */
   resume?(prompt: string): string[];
+  /** For a client that goes on only where the prompt can be typed. */
+  resumeInTerminal?(trial: Trial): string[];
   /** Ends what it leaves running. */
   stop?: string[];
   shell(command: string): ToolCall;
@@ -174,6 +177,11 @@ export const CLIENTS: Client[] = [
       );
     },
     ask: (prompt) => ["cline", "--act", "--auto-approve", "true", prompt],
+    resumeInTerminal({ home }) {
+      // An id starts with its time.
+      const id = readdirSync(`${home}/.cline/data/sessions`).sort().at(-1) ?? "";
+      return ["cline", "--act", "--auto-approve", "true", "--id", id];
+    },
     stop: ["cline", "hub", "stop"],
     shell: (command) => ({ name: "run_commands", input: { commands: [command] } }),
     mcpTool: (tool) => ({ name: tool }),

@@ -16,6 +16,7 @@ import type { Client } from "./clients.ts";
 import { MockModel } from "./mock-model.ts";
 
 const TIMEOUT_MS = 120_000;
+const PATIENCE_MS = 90_000;
 
 /** A `gap` is a claim that is known not to hold in this client, and that Perseus warns of. */
 export type Verdict = boolean | "gap";
@@ -26,6 +27,19 @@ export interface Check {
   /** The names of the clients that it is for; by default all. */
   clients?: string[];
   run(trial: Trial): Promise<Record<string, Verdict>>;
+}
+
+interface OpenTerminal {
+  /** All that it has shown so far. */
+  screen(): string;
+  type(keys: string): void;
+  close(): Promise<void>;
+}
+
+export async function eventually(holds: () => boolean | Promise<boolean>): Promise<boolean> {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await Bun.sleep(500))
+    if (await holds()) return true;
+  return false;
 }
 
 /** One client with a scratch home and project, a mock model, and nothing of the caller's environment. */
@@ -109,6 +123,27 @@ export class Trial {
     return Bun.spawn(argv, { cwd: this.folder, env, stdin, stdout: "pipe", stderr: "pipe", terminal, ...limits });
   }
 
+  openTerminal(argv: string[]): OpenTerminal {
+    let shown = "";
+    const data = (terminal: Bun.Terminal, bytes: Uint8Array): void => {
+      const text = Buffer.from(bytes).toString();
+      shown += text;
+      // Some wait to be told where the cursor is.
+      if (text.includes("\x1b[6n")) terminal.write("\x1b[1;1R");
+    };
+    const child = this.start(argv, { TERM: "xterm-256color" }, "pipe", { cols: 120, rows: 40, data });
+    return {
+      screen: () => Bun.stripANSI(shown),
+      type: (keys) => void child.terminal?.write(keys),
+      close: async () => {
+        child.kill();
+        child.terminal?.close();
+        await child.exited;
+        this.write("~/screen.txt", Bun.stripANSI(shown));
+      },
+    };
+  }
+
   /** Gives standard output, and throws unless the command succeeds. */
   run(...argv: string[]): Promise<string> {
     return this.feed(argv, "");
@@ -127,6 +162,21 @@ export class Trial {
   async ask(prompt: string, words = this.client.ask): Promise<string[]> {
     const earlier = this.model.requests.length;
     await this.run(...words(prompt));
+    return this.model.requests.slice(earlier);
+  }
+
+  /** Goes on with the last conversation, and gives the requests that reached the model. */
+  async resume(prompt: string): Promise<string[]> {
+    if (!this.client.resumeInTerminal) return this.ask(prompt, this.client.resume);
+    const earlier = this.model.requests.length;
+    const terminal = this.openTerminal(this.client.resumeInTerminal(this));
+    await eventually(() => terminal.screen().includes("Done."));
+    terminal.type(prompt);
+    // Keys that come together are taken for a paste.
+    await Bun.sleep(1000);
+    terminal.type("\r");
+    await eventually(() => this.model.requests.length > earlier);
+    await terminal.close();
     return this.model.requests.slice(earlier);
   }
 

@@ -2,10 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { templateCard } from "../../../../src/attention/cards/template.ts";
 import { requireAssistant } from "../../../../src/services/assistants/store.ts";
-import type { Check, Trial } from "../trial.ts";
+import { type Check, eventually, type Trial } from "../trial.ts";
 
 const TASK = "Write the harbour report.";
-const PATIENCE_MS = 90_000;
 
 /** How a client is started in a terminal, so that it asks before it runs a command. */
 interface Driver {
@@ -44,12 +43,6 @@ const DRIVERS: Record<string, Driver> = {
   },
 };
 
-async function eventually(holds: () => boolean | Promise<boolean>): Promise<boolean> {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await Bun.sleep(500))
-    if (await holds()) return true;
-  return false;
-}
-
 async function keryx(trial: Trial, ...words: string[]) {
   return JSON.parse(await trial.run("perseus", "keryx", ...words, "--json"));
 }
@@ -75,14 +68,7 @@ export const waitCheck: Check = {
       if (existsSync(made)) return turn.promise;
       return request.includes(`"name":"${call.name}"`) && request.includes(TASK) ? calls.pop() : undefined;
     };
-    let screen = "";
-    const data = (terminal: Bun.Terminal, bytes: Uint8Array): void => {
-      const text = Buffer.from(bytes).toString();
-      screen += text;
-      // Some wait to be told where the cursor is.
-      if (text.includes("\x1b[6n")) terminal.write("\x1b[1;1R");
-    };
-    const child = trial.start(driver.argv, { TERM: "xterm-256color" }, "pipe", { cols: 120, rows: 40, data });
+    const terminal = trial.openTerminal(driver.argv);
     const waiting = (): Promise<{ title: string }[]> => keryx(trial, "list", "--status", "blocked");
     const title = `${requireAssistant(client.name).title} waits for your permission in project`;
     try {
@@ -91,7 +77,7 @@ export const waitCheck: Check = {
       if (!isCard) return claims;
       const isPushed = await eventually(() => trial.read("~/pushed").includes(title));
       const hasWaited = !existsSync(made);
-      child.terminal?.write(driver.allow);
+      terminal.type(driver.allow);
       return {
         ...claims,
         "it is pushed after the delay, and the command still waits": isPushed && hasWaited,
@@ -101,10 +87,7 @@ export const waitCheck: Check = {
       };
     } finally {
       turn.resolve(undefined);
-      child.kill();
-      child.terminal?.close();
-      await child.exited;
-      trial.write("~/screen.txt", Bun.stripANSI(screen));
+      await terminal.close();
     }
   },
 };

@@ -6,7 +6,7 @@ const HAND_WRITTEN = "Moor at the eastern quay.";
 const STEADY = "Sign every commit with your own key.";
 
 /** Neither a hook nor a tool may give another worktree's value. Where the live value cannot arrive, `inspect` must say so. */
-async function arrives(trial: Trial, folder: string, resume?: (prompt: string) => string[]): Promise<Verdict> {
+async function arrives(trial: Trial, folder: string, isResume = false): Promise<Verdict> {
   const [here, elsewhere] = [`here-${Date.now()}`, `elsewhere-${Date.now()}`];
   for (const root of trial.roots) {
     trial.write(join(root, "release.txt"), join(folder, "/").startsWith(join(root, "/")) ? here : elsewhere);
@@ -14,10 +14,10 @@ async function arrives(trial: Trial, folder: string, resume?: (prompt: string) =
   trial.folder = folder;
   await trial.refresh();
   const report = await trial.run("perseus", "inspect", "--target", trial.client.name, "--json");
-  const calls = resume ? [] : [{ ...trial.client.mcpTool("perseus_read"), input: { path: "release.txt" } }];
+  const calls = isResume ? [] : [{ ...trial.client.mcpTool("perseus_read"), input: { path: "release.txt" } }];
   const isOffered = (request: string): boolean => folder === trial.worktree && request.includes("perseus_read");
   trial.model.script = async (request) => (isOffered(request) ? calls.pop() : undefined);
-  const requests = await trial.ask("Say hello.", resume);
+  const requests = await (isResume ? trial.resume("Say hello.") : trial.ask("Say hello."));
   const first = firstRequest(requests);
   if (first === undefined || requests.join().includes(elsewhere)) return false;
   const { context, files } = JSON.parse(report).assistants[0];
@@ -62,8 +62,8 @@ export const placesCheck: Check = {
       "a subfolder": join(project, "pkg"),
       "the root": project,
     });
-    if (client.resume) {
-      const verdict = await arrives(trial, project, client.resume);
+    if (client.resume || client.resumeInTerminal) {
+      const verdict = await arrives(trial, project, true);
       const isResumed = firstRequest(trial.model.requests.slice(-1))?.includes("Done.") === true;
       claims["both installs: a resume gets the new value, and the rest once"] = isResumed && verdict;
     }
