@@ -25,6 +25,14 @@ import { knownUses, type RequestUse } from "./uses.ts";
 const MAX_INDEX_BYTES = 512 * 1024 * 1024;
 const EXAMPLES_PER_STEP = 2500;
 
+/** Where each step starts. Left to itself, the collector lets a long rebuild's garbage pile up. */
+function* steps(from: number, to: number): Generator<number> {
+  for (let start = from; start < to; start += EXAMPLES_PER_STEP) {
+    if (to - from > EXAMPLES_PER_STEP) Bun.gc(true);
+    yield start;
+  }
+}
+
 /** Trains a catalogue on the examples, resuming from a stored one that was trained on the first of them. */
 function trainOn(
   entries: readonly CatalogueEntry[],
@@ -38,12 +46,13 @@ function trainOn(
   const digestOf = (count: number): string => Bun.hash(lines.slice(0, count).join("\0"), seed).toString(16);
   const known = stored.findLast((old) => old.examples <= examples.length && old.digest === digestOf(old.examples));
   let catalogue = known?.catalogue ?? prepareCatalogue(documents);
-  for (let start = known?.examples ?? 0; start < examples.length; start += EXAMPLES_PER_STEP) {
-    // Left to itself, the collector lets a long rebuild's garbage pile up.
-    if (examples.length - start > EXAMPLES_PER_STEP) Bun.gc(true);
+  for (const start of steps(known?.examples ?? 0, examples.length))
     catalogue = teach(catalogue, examples.slice(start, start + EXAMPLES_PER_STEP));
+  const texts = [...entries.map(meaningText), ...examples.map(({ text }) => text)];
+  for (const start of steps(catalogue.encoded, texts.length)) {
+    if (catalogue.encoded < start) break;
+    catalogue = withMeanings(catalogue, texts.slice(0, start + EXAMPLES_PER_STEP), vectors);
   }
-  catalogue = withMeanings(catalogue, [...entries.map(meaningText), ...examples.map(({ text }) => text)], vectors);
   return { catalogue, examples: examples.length, digest: digestOf(examples.length) };
 }
 
