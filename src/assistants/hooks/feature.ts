@@ -1,4 +1,5 @@
 import { command, type Feature } from "../../core/definitions.ts";
+import { ANSWERED_EVENTS } from "../../core/hook-events.ts";
 import { HOOKS } from "./settings.ts";
 
 export const hookCommand = command({
@@ -12,17 +13,7 @@ export const hookCommand = command({
       type: "string",
       positional: true,
       required: true,
-      choices: [
-        "session-start",
-        "prompt",
-        "pre-tool",
-        "pre-compact",
-        "stop",
-        "notify",
-        "post-tool",
-        "subagent-start",
-        "session-end",
-      ],
+      choices: ANSWERED_EVENTS,
       summary: "What is happening in the conversation",
     },
     host: { type: "string", default: "claude-code", label: "NAME", summary: "The assistant that is calling" },

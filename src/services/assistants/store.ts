@@ -2,22 +2,15 @@ import { join } from "node:path";
 import { ASSISTANT_FILES, type AssistantNames, assistantName } from "../../core/assistant-files.ts";
 import type { Context } from "../../core/context.ts";
 import { configuredHermesHome } from "../../core/hermes-home.ts";
+import { ANSWERED_EVENTS, type AnsweredEvent } from "../../core/hook-events.ts";
 import type { Json, JsonMap } from "../../text/key-path.ts";
 import { unknownChoice } from "../../text/near-miss.ts";
 import type { AdapterRules, McpRules } from "./adapter.ts";
 import type { ToolGuard } from "./agent-limits.ts";
 
-export const HOOK_EVENTS = [
-  "session-start",
-  "prompt",
-  "pre-compact",
-  "stop",
-  "notify",
-  "post-tool",
-  "subagent-start",
-  "session-end",
-] as const;
-export type HookEvent = (typeof HOOK_EVENTS)[number];
+/** Those that `install` wires. Sync alone wires the other, for the agents and denials that need it. */
+export type HookEvent = Exclude<AnsweredEvent, "pre-tool">;
+export const HOOK_EVENTS = ANSWERED_EVENTS.filter((event) => event !== "pre-tool");
 
 /** Where an assistant looks for one kind of file. The first of each list is the one to write to. */
 export interface Folders {
