@@ -92,15 +92,8 @@ export function storedVectors(ctx: Context, effort: Effort, backlog?: Backlog): 
   return (texts) => {
     if (texts.length === 0) return [];
     const path = join(ctx.setting(CORE.cacheDir), "vectors.db");
-    return withRebuildable(
-      {
-        path,
-        schema: SCHEMA,
-        version: String(ENCODER_VERSION),
-        locked: (replace) => ctx.locked(path, replace),
-        warn: (message) => ctx.warn(message),
-      },
-      (database) => fill(texts, database),
+    return withRebuildable({ path, schema: SCHEMA, version: String(ENCODER_VERSION) }, ctx, (database) =>
+      fill(texts, database),
     );
   };
 }

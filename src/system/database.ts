@@ -55,8 +55,12 @@ export interface Rebuildable {
   fromScratch?: boolean;
   /** Where there is no file yet, work in memory and make none. */
   leavesNoTrace?: boolean;
-  /** Runs `work` alone across processes. */
-  locked(work: () => void): void;
+}
+
+/** What is needed of a `Context`. */
+interface Caller {
+  /** Runs `work` on `subject` alone across processes. */
+  locked(subject: string, work: () => void): void;
   warn(message: string): void;
 }
 
@@ -109,8 +113,8 @@ export function writeIfPossible(database: Database, work: () => void): void {
 }
 
 /** Several processes may find the same bad file: only the first still sees it there. */
-function discard({ path, locked }: Rebuildable, inode: number | undefined, keepCopy: boolean): void {
-  locked(() => {
+function discard(path: string, inode: number | undefined, keepCopy: boolean, caller: Caller): void {
+  caller.locked(path, () => {
     if (inode === undefined || fileFacts(path)?.ino !== inode) return;
     for (const suffix of SIDE_FILES) removeFile(path + suffix);
     if (keepCopy) moveFile(path, `${path}.old`);
@@ -122,7 +126,7 @@ function discard({ path, locked }: Rebuildable, inode: number | undefined, keepC
  * Runs `work` on the database, and again on an empty one if that proves damaged, foreign or of another version.
  * Where the file cannot be written, a database in memory stands in. So `work` must be safe to repeat.
  */
-export function withRebuildable<T>(spec: Rebuildable, work: (database: Database) => T): T {
+export function withRebuildable<T>(spec: Rebuildable, caller: Caller, work: (database: Database) => T): T {
   if (spec.leavesNoTrace && !fileFacts(spec.path)) return use(openInMemory(), spec, work);
   let cause: unknown;
   for (let attempt = 0; attempt < 2; attempt++) {
@@ -137,7 +141,7 @@ export function withRebuildable<T>(spec: Rebuildable, work: (database: Database)
       if (!state) throw error;
       if (state === "unavailable") break;
       try {
-        discard(spec, inode, state === "foreign");
+        discard(spec.path, inode, state === "foreign", caller);
       } catch (refusal) {
         cause = refusal;
         break;
@@ -145,6 +149,6 @@ export function withRebuildable<T>(spec: Rebuildable, work: (database: Database)
     }
   }
   const reason = cause instanceof Failure ? cause.message : describeError(cause);
-  spec.warn(`${spec.path} cannot be kept up to date (${reason}), so each use is slower. Check its disk and folder.`);
+  caller.warn(`${spec.path} cannot be kept up to date (${reason}), so each use is slower. Check its disk and folder.`);
   return use(openInMemory(), spec, work);
 }

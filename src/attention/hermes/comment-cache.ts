@@ -55,8 +55,6 @@ export class CommentCache {
   }
 
   private use<T>(work: (database: Database) => T): T {
-    const { ctx, path } = this;
-    const locked = (task: () => void): void => ctx.locked(path, task);
-    return withRebuildable({ path, schema: SCHEMA, version: "1", locked, warn: (text) => ctx.warn(text) }, work);
+    return withRebuildable({ path: this.path, schema: SCHEMA, version: "1" }, this.ctx, work);
   }
 }

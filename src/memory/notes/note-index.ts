@@ -190,17 +190,7 @@ export function indexPath(ctx: Context): string {
 
 /** `work` may run twice, so it only reads. With `fromScratch` the old index is thrown away first. */
 export function withNoteIndex<T>(ctx: Context, fromScratch: boolean, work: (index: NoteIndex) => T): T {
-  const path = indexPath(ctx);
-  return withRebuildable(
-    {
-      path,
-      schema: SCHEMA,
-      version: JSON.stringify([VERSION, redactionSettings(ctx)]),
-      fromScratch,
-      leavesNoTrace: ctx.leavesNoTrace,
-      locked: (replace) => ctx.locked(path, replace),
-      warn: (message) => ctx.warn(message),
-    },
-    (database) => work(new NoteIndex(database, ctx)),
-  );
+  const version = JSON.stringify([VERSION, redactionSettings(ctx)]);
+  const spec = { path: indexPath(ctx), schema: SCHEMA, version, fromScratch, leavesNoTrace: ctx.leavesNoTrace };
+  return withRebuildable(spec, ctx, (database) => work(new NoteIndex(database, ctx)));
 }

@@ -129,21 +129,12 @@ export function withRecallIndex<T>(
 ): T {
   const name = everywhere ? "all" : nameOf(ctx);
   const path = join(ctx.setting(CORE.cacheDir), "recall", `${name}.db`);
-  return withRebuildable(
-    {
-      path,
-      schema: SCHEMA,
-      version: JSON.stringify([VERSION, redactionSettings(ctx)]),
-      fromScratch,
-      locked: (replace) => ctx.locked(path, replace),
-      warn: (message) => ctx.warn(message),
-    },
-    (database) => {
-      database.run("PRAGMA secure_delete = ON");
-      const index = new RecallIndex(database, ctx);
-      const result = work(index);
-      index.texts.saveMeanings();
-      return result;
-    },
-  );
+  const version = JSON.stringify([VERSION, redactionSettings(ctx)]);
+  return withRebuildable({ path, schema: SCHEMA, version, fromScratch }, ctx, (database) => {
+    database.run("PRAGMA secure_delete = ON");
+    const index = new RecallIndex(database, ctx);
+    const result = work(index);
+    index.texts.saveMeanings();
+    return result;
+  });
 }
