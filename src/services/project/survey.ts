@@ -7,7 +7,7 @@ const NOT_OURS =
 const ASIDE =
   /^_*(?:docs?|website|examples?|samples?|demos?|playgrounds?|templates?|bench(?:es|marks?)?|fixtures?|testdata|scripts?|fuzz)_*$/i;
 const TOOLING = /^(?:tools|support|ci|hack|contrib|build)\//i;
-const TESTS = /^_*(?:.+[-_.])?(?:tests?|specs?|e2e)_*$|^tests?[-_]/i;
+const TESTS = /^_*(?:.+[-_.])?(?:tests?|specs?|e2e)_*$|^(?:tests?|e2e)[-_]/i;
 /** Below these, folders are the parts of a package's name, as in `com/example`. */
 const NAMESPACE_ROOT = /^(?:java|kotlin|scala)$/;
 
@@ -81,7 +81,8 @@ function mainFolders(sizes: Tally, all: number, explained: Set<string>): string[
     if (!dominant || (sizes.get(dominant) ?? 0) > size * (1 - DOMINANT_SHARE)) break;
     const children = inside(dominant);
     if (![...children].some(([child, count]) => count >= MIN_FILES || explained.has(child))) break;
-    chosen.delete(dominant);
+    // It still stands for the files that lie directly in it.
+    chosen.set(dominant, sizes.get(dominant) ?? 0);
     for (const [child, count] of children) chosen.set(child, count);
   }
   if (chosen.size > 0 && (sizes.get("") ?? 0) > all * (1 - DOMINANT_SHARE)) chosen.set("./", sizes.get("") ?? 0);

@@ -45,6 +45,11 @@ test("a folder that holds most of the source is described by those in it", async
   expect(await said(box, "@project layout=true")).toBe(`- Source: \`${top}/api/\`, \`${top}/db/\`\n`);
 });
 
+test("such a folder is still named when source lies directly in it, and end-to-end tests are no source", async () => {
+  const box = sandbox({ ...sources("src", "rs", 4), ...sources("src/cli", "rs", 9), ...sources("e2e-win", "ps1", 4) });
+  expect(await said(box, "@project layout=true")).toBe("- Source: `src/`, `src/cli/`\n- Tests: `e2e-win/`\n");
+});
+
 test("only tracked source counts", async () => {
   const box = await monorepo();
   box.write(sources("scratch", "py", 200));
