@@ -79,12 +79,15 @@ function evidenceFor({ role, fit }: NamedRole, name: string, isInCi: boolean): E
   return roleOfName(name) ? "part in CI" : "reached from CI";
 }
 
-/** CI has its tools on the path, where a person needs the project's wrapper or environment. */
+/** CI and package scripts have their tools on the path, where a person needs the project's wrapper or environment. */
 function asLaunchedHere({ command, tool, isLaunched }: ToolUse, facts: readonly Facts[]): string {
+  if (isLaunched) return command;
   const usual = facts.flatMap(({ toolCommands = [] }) => toolCommands.map(([, line]) => line.split(" ")));
   const isTool = (word: string): boolean => new RegExp(`(?:^|/)${RegExp.escape(tool)}w?$`).test(word);
-  const words = isLaunched ? undefined : usual.find((line) => line.some(isTool));
-  return words ? words.slice(0, words.findIndex(isTool) + 1).join(" ") + command.slice(tool.length) : command;
+  const words = usual.find((line) => line.some(isTool));
+  if (words) return words.slice(0, words.findIndex(isTool) + 1).join(" ") + command.slice(tool.length);
+  const [launcher] = facts.flatMap(({ launcherOf }) => launcherOf?.(tool) ?? []);
+  return launcher ? `${launcher} ${command}` : command;
 }
 
 /** CI installs with pip to try the package as its users get it, even where the project is managed otherwise. */

@@ -37,6 +37,8 @@ export interface Facts {
   miseIncludes?: string[];
   /** The commands of the toolchain, and of tools that the project configures or depends on. */
   toolCommands?: ToolCommand[];
+  /** The words that start a program which the project installs for itself, such as `npx`. */
+  launcherOf?(program: string): string | undefined;
 }
 
 /** The folder that a manifest is in. */

@@ -283,6 +283,22 @@ test.each([
     { Languages: "Go" },
   ],
   [
+    "tools that only a package script has on its path",
+    {
+      "package.json": JSON.stringify({
+        scripts: { validate: "eslint core && tsc --noEmit && prettier --check ." },
+        devDependencies: { eslint: "9", typescript: "5" },
+      }),
+      "pnpm-lock.yaml": "",
+      [CI]: workflow(["pnpm run validate"]),
+    },
+    {
+      Lint: "`pnpm exec eslint core` (CI)",
+      Typecheck: "`pnpm exec tsc --noEmit` (CI)",
+      Format: "`prettier --write .` (CI)",
+    },
+  ],
+  [
     "packages that agree",
     Object.fromEntries(
       [..."abcd"].map((name) => [`src/${name}/composer.json`, '{"require-dev": {"phpunit/phpunit": "*"}}']),

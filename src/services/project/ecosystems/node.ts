@@ -24,6 +24,7 @@ const LOCK_FILES = [
   ["pnpm-workspace.yaml", "pnpm"],
 ] as const;
 const NPM_PLACEHOLDER = /^echo .*no test specified/i;
+const PACKAGE_OF_PROGRAM: Record<string, string> = { tsc: "typescript", biome: "@biomejs/biome" };
 const TEST_RUNNERS = ["vitest run", "jest", "mocha", "ava"];
 
 interface Manager {
@@ -84,6 +85,7 @@ export function nodeFacts(text: string, around: ManifestFolder): Facts {
       const needs = [`pre${name}`, `post${name}`];
       return [{ name, command, source: "package.json", runner: "npm", description: body, body, needs }];
     }),
+    launcherOf: (program) => ((PACKAGE_OF_PROGRAM[program] ?? program) in dependencies ? exec : undefined),
     toolCommands: [
       ...when(manager || Object.keys(dependencies).length > 0, "Setup", `${runner} install`),
       ...when(single, "One test", single ?? ""),
