@@ -38,6 +38,8 @@ export interface Choice {
   family?: Family;
   /** It is run in each package, and not at the top. */
   isForPackages?: true;
+  /** Its name says that it does only a part of the job, as `test:e2e` does. */
+  isPartial?: boolean;
 }
 
 interface Candidate extends Choice {
@@ -202,6 +204,9 @@ export function chooseCommands(
       );
     const [first, ...rest] = safe.filter((one) => !isWithin(one));
     const chosen = first ? [first, ...rest.filter((other) => addsTo(first, other, entries))] : [];
-    return chosen.slice(0, MAX_OF_A_ROLE).map(({ command, source, family }) => ({ role, command, source, family }));
+    return chosen.slice(0, MAX_OF_A_ROLE).map(({ command, source, family, entry }) => {
+      const isPartial = entry && roleOfName(entry.name)?.fit === "part";
+      return { role, command, source, family, isPartial };
+    });
   });
 }

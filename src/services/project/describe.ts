@@ -15,7 +15,7 @@ import { layoutLines } from "./layout.ts";
 import { includedMiseTasks } from "./mise.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { readManifests } from "./read-manifests.ts";
-import { ROLES } from "./roles.ts";
+import { ROLES, type Role } from "./roles.ts";
 import { type Survey, surveyPaths } from "./survey.ts";
 import { warningLines } from "./warnings.ts";
 
@@ -61,9 +61,13 @@ function readFolder(folder: string, source: Source, ci: readonly CiCommand[], fi
   return { languages, facts, choices: chooseCommands(all, entries, here, families) };
 }
 
-/** For each job that the top has no command for, the one that most packages have. */
+function doesWhole(job: Role, { role, isPartial }: Choice): boolean {
+  return role === job && !isPartial;
+}
+
+/** For each job that the top does not do in whole, the command that most packages have. */
 function sharedBy(parts: readonly Part[], top: readonly Choice[]): Choice[] {
-  return ROLES.filter((role) => !top.some((choice) => choice.role === role)).flatMap((role) => {
+  return ROLES.filter((role) => !top.some((choice) => doesWhole(role, choice))).flatMap((role) => {
     const offered = parts.flatMap(({ choices }) => choices.filter((choice) => choice.role === role));
     const common = [...Map.groupBy(offered, ({ command }) => command).values()].find(
       (same) => same.length > parts.length / 2,
@@ -76,7 +80,7 @@ function sharedBy(parts: readonly Part[], top: readonly Choice[]): Choice[] {
 function isTested(language: string, { choices, facts, languages }: Reading): boolean {
   const wanted = familyOf(language);
   const isMain = wanted === familyOf(languages[0] ?? "") && facts.some(({ family }) => family === wanted);
-  return choices.some(({ role, family }) => role === "Test" && (family ? family === wanted : isMain));
+  return choices.some((choice) => doesWhole("Test", choice) && (choice.family ? choice.family === wanted : isMain));
 }
 
 export function overviewOf(folder: string, survey: Survey, files: ProjectFiles): Overview {

@@ -299,6 +299,14 @@ test.each([
     },
   ],
   [
+    "a top that tests only its own scripts",
+    {
+      "package.json": npm({ "test:scripts": "x" }),
+      ...Object.fromEntries([..."abcd"].map((name) => [`clients/${name}/package.json`, npm({ test: "x" })])),
+    },
+    { Test: "`npm run test:scripts` (package.json), `npm run test` (in each package)" },
+  ],
+  [
     "packages that agree",
     Object.fromEntries(
       [..."abcd"].map((name) => [`src/${name}/composer.json`, '{"require-dev": {"phpunit/phpunit": "*"}}']),
