@@ -307,6 +307,14 @@ test.each([
     { Test: "`npm run test:scripts` (package.json), `npm run test` (in each package)" },
   ],
   [
+    "Gradle, with its own ways to include a project and to make it multiplatform",
+    {
+      "settings.gradle.kts": 'includeBuild("conventions")\ninclude(":bom")\nincludePublic(":rpc:core")',
+      "rpc/core/src/commonMain/a.kt": "",
+    },
+    { Workspaces: "`bom`, `rpc:core`", Test: "`gradle check` (settings.gradle.kts)", "One test": undefined },
+  ],
+  [
     "packages that agree",
     Object.fromEntries(
       [..."abcd"].map((name) => [`src/${name}/composer.json`, '{"require-dev": {"phpunit/phpunit": "*"}}']),

@@ -12,6 +12,8 @@ const MAVEN_PLUGINS: [artifact: string, Role, goal: string][] = [
 ];
 /** The modules that it depends on have to be built too, and they have no such test. */
 const IN_ONE_MODULE = " -pl <module> -am -Dsurefire.failIfNoSpecifiedTests=false";
+/** A plug-in of the build's own can make its projects multiplatform, which then shows only in their folders. */
+const MAX_PROJECTS_SEEN = 20;
 const GRADLE_PLUGINS: [mention: RegExp, Role, task: string][] = [
   [/spotless/, "Format", "spotlessApply"],
   [/jlleitschuh|plugins\.ktlint/, "Format", "ktlintFormat"],
@@ -59,10 +61,13 @@ export function gradleFacts(_: string, around: ManifestFolder): Facts {
   const code = scripts.map((name) => around.read(name, (text) => text.replace(/^[ \t]*\/\/.*/gm, ""))).join("\n");
   const gradle = launcher("gradlew", "gradle", around);
   const catalogue = around.read(GRADLE_CATALOGUE, (text) => text) ?? "";
-  const includes = code.match(/^[ \t]*include(?: ?\([^()]*| .*)/gm) ?? [];
+  // A build may wrap `include` in a function of its own. Only a project's path starts with a colon.
+  const includes = code.match(/^[ \t]*include(?:(?:\w+(?= ?\(["']:))? ?\([^()]*| .*)/gm) ?? [];
   const workspaces = includes.flatMap((line) => Array.from(line.matchAll(/["']:?([\w:.-]+)["']/g), (m) => m[1] ?? ""));
   // These builds have a test task for each target or variant, and their `test` is absent or takes no filter.
-  const isMultiplatform = /kotlin[.("-]+multiplatform/i.test(code + catalogue);
+  const isMultiplatform =
+    /kotlin[.("-]+multiplatform/i.test(code + catalogue) ||
+    workspaces.slice(0, MAX_PROJECTS_SEEN).some((path) => around.has(`${path.replaceAll(":", "/")}/src/commonMain`));
   const hasPlainTests = !isMultiplatform && !/com\.android\.|plugins\.android/.test(code + catalogue);
   return {
     family: "jvm",
