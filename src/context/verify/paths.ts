@@ -111,6 +111,10 @@ function renamed(reference: Reference, suggestion: string, isSure: boolean): Pro
   return { ...problemAt(reference, `is now ${codeSpan(suggestion)}`), suggestion, sure };
 }
 
+function guessed(reference: Reference, says: string, suggestion: string): Problem {
+  return { ...problemAt(reference, `${says}. Did you mean ${codeSpan(suggestion)}?`), suggestion };
+}
+
 /** The reading that git once had, with what became of it. */
 function formerly(reference: Reference, subject: Subject): (Reading & Fate & { isDirect: boolean }) | undefined {
   const { history, checkout } = subject;
@@ -142,8 +146,7 @@ function missing(reference: Reference, reading: Reading, says: string, { checkou
     .filter((path) => path !== reading.path && toolOf(path) === toolOf(reading.path));
   const near = nearMiss(reading.path, siblings) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
   if (near === undefined || !checkout.has(near) || !hasExtension(near)) return problemAt(reference, says);
-  const suggestion = respelled(reference.text, reading, near, reference.kind);
-  return { ...problemAt(reference, `${says}. Did you mean ${codeSpan(suggestion)}?`), suggestion };
+  return guessed(reference, says, respelled(reference.text, reading, near, reference.kind));
 }
 
 /** Whether the text already held the reference while the path was there. */
@@ -181,6 +184,10 @@ function pathProblem(reference: Reference, subject: Subject): Problem | undefine
   if (!isClear && !wasNamed(reference, former, subject)) return undefined;
   if (former.now === undefined) {
     if (reference.tone === "absent") return undefined;
+    // A module that has grown is often split into a folder of its name.
+    const folder = former.path.replace(/\.\w+$/, "");
+    if (hasExtension(former.path) && checkout.isFolder(folder))
+      return guessed(reference, removalOf(former), `${respelled(reference.text, former, folder, kind)}/`);
     // Git has not yet looked for a rename in what is not staged.
     return former.commit
       ? problemAt(reference, removalOf(former))

@@ -32,6 +32,13 @@ async function brief(box, ...args) {
 const INTAKE = { "AGENTS.md": "Uploads start in `src/intake.js`.\n", "src/intake.js": "intake\n", "src/a.js": "a\n" };
 const RENAME = "git mv src/intake.js src/upload.js";
 
+test("a file that was split into a folder of its name gets that folder as a guess", async () => {
+  const box = await project(INTAKE, "git rm -q src/intake.js && mkdir src/intake && echo new > src/intake/parse.js");
+  const [finding] = await findings(box);
+  expect(finding.message).toMatch(/^`src\/intake.js` was removed in \w+\. Did you mean `src\/intake\/`\?$/);
+  expect([finding.suggestion, finding.sure]).toEqual(["src/intake/", undefined]);
+});
+
 test("a rename is reported in every format", async () => {
   const box = await project(INTAKE, RENAME);
   const message = "`src/intake.js` is now `src/upload.js`";
