@@ -67,6 +67,7 @@ export async function verify(
     return `${placeOf(finding)}: ${message}\n${underlinedExcerpt(lineText, { line, column, length: reference.length }, colours.red)}`;
   };
   const text = (): string => {
+    if (byFile.size === 0) return "No instructions or notes to check.";
     const sure = findings.filter(({ sure }) => sure).length;
     const closing = [
       `${findings.length === 0 ? "Nothing out of date" : plural(findings.length, "finding")} in ${plural(byFile.size, "file")}.`,

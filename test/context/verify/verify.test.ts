@@ -39,6 +39,11 @@ test("a file that was split into a folder of its name gets that folder as a gues
   expect([finding.suggestion, finding.sure]).toEqual(["src/intake/", undefined]);
 });
 
+test("a project without instructions is told that nothing was checked", async () => {
+  const box = await project({ "src/a.js": "a\n" });
+  expect(await box.perseus(["verify"])).toMatchObject({ code: 0, stdout: "No instructions or notes to check.\n" });
+});
+
 test("a rename is reported in every format", async () => {
   const box = await project(INTAKE, RENAME);
   const message = "`src/intake.js` is now `src/upload.js`";
