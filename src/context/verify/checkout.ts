@@ -26,6 +26,8 @@ export class Checkout {
   readonly workspace: string;
   /** Of every path that was looked at. */
   readonly stamps: Stamps;
+  /** Some of its files are not on the disk. */
+  private readonly isSparse: boolean;
   private listed: string[] | undefined;
   private indexed: PathIndex | undefined;
   private readonly rules = new Map<string, IgnoreRules>();
@@ -36,6 +38,7 @@ export class Checkout {
     this.root = this.repository?.workTree ?? ctx.workspace;
     this.workspace = this.pathOf(ctx.workspace);
     this.stamps = new Stamps(this.root);
+    this.isSparse = this.repository !== undefined && exists(join(this.repository.gitDir, "info", "sparse-checkout"));
   }
 
   /** Stays absolute when it lies outside. */
@@ -59,10 +62,7 @@ export class Checkout {
   }
 
   has(path: string): boolean {
-    if (this.stamps.isThere(path)) return true;
-    // A sparse checkout has files that are not on the disk.
-    const isSparse = this.repository && exists(join(this.repository.gitDir, "info", "sparse-checkout"));
-    return isSparse === true && this.index.endingIn(path).includes(path);
+    return this.stamps.isThere(path) || (this.isSparse && this.index.endingIn(path).includes(path));
   }
 
   isFolder(path: string): boolean {
