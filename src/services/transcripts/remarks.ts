@@ -56,6 +56,11 @@ export function kindOfRemark(text: string): RemarkKind {
   return isOneLine && isAsking && (!ASKS_FOR_WORK.test(text) || ASKS_TO_BE_TOLD.test(text)) ? "question" : "request";
 }
 
+/** More than a greeting, a sign-off or a go-ahead. */
+export function hasSubstance(text: string): boolean {
+  return fillerKind(text) === undefined;
+}
+
 export function setsNewGoal(text: string): boolean {
   const opening = text.slice(0, MAX_QUESTION_LENGTH).replaceAll("’", "'");
   const cue = NEW_GOAL.exec(opening);

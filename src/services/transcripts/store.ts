@@ -12,7 +12,7 @@ import { cursor } from "./readers/cursor.ts";
 import { gemini } from "./readers/gemini.ts";
 import { hermesDatabase, hermesFiles } from "./readers/hermes.ts";
 import { opencode } from "./readers/opencode.ts";
-import { kindOfRemark } from "./remarks.ts";
+import { hasSubstance } from "./remarks.ts";
 import type { Assistant, Event, Extent, Header, Labels, Narrowing, Reader, Transcript } from "./transcript.ts";
 
 export type { Assistant, Event, Transcript } from "./transcript.ts";
@@ -126,7 +126,6 @@ export function open(located: Located, project: Project, ctx: Context): Conversa
   const first = firstPrompt(transcript, ctx);
   if (!first) return undefined;
   const redact = ctx.redactorFor(place.folder);
-  const hasSubstance = ({ text }: { text: string }): boolean => ["question", "request"].includes(kindOfRemark(text));
   let labels: Labels | undefined;
   let opening: string | undefined;
   const labelled = (): Labels => (labels ??= warnOnFailure(ctx, () => transcript.labels?.()) ?? {});
@@ -138,11 +137,11 @@ export function open(located: Located, project: Project, ctx: Context): Conversa
     redact,
     get opening() {
       // The first prompt may have been rewound further on.
-      opening ??= (promptsIn(transcript, HEAD_BYTES, ctx).find(hasSubstance) ?? first).text;
+      opening ??= (promptsIn(transcript, HEAD_BYTES, ctx).find(({ text }) => hasSubstance(text)) ?? first).text;
       return opening;
     },
     get hasSubstance() {
-      return hasSubstance(first) || hasSubstance({ text: this.opening });
+      return hasSubstance(first.text) || hasSubstance(this.opening);
     },
     get title() {
       return oneLine(redact(labelled().title || this.opening), MAX_TITLE_LENGTH);

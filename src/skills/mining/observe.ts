@@ -1,3 +1,4 @@
+import { hasSubstance } from "../../services/transcripts/remarks.ts";
 import type { Event } from "../../services/transcripts/store.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { type Answer, answerIn, questionIn } from "./how-tos.ts";
@@ -21,7 +22,6 @@ const MAX_STEPS = 2000;
 const MAX_ANSWERS = 50;
 const MAX_QUOTED_LENGTH = 160;
 const MAX_MASKED_LENGTH = 20_000;
-const GO_AHEAD = /^(?:y|yes|yep|ok|okay|sure|go ahead|go on|continue|proceed|do it)(?:,? please)?\W*$/i;
 
 /** Reduces one conversation to what mining needs, as it streams past. All that is kept is masked. */
 export function observe(
@@ -37,7 +37,8 @@ export function observe(
   let run: Run | undefined;
   let stepCount = 0;
   for (const event of events) {
-    if (event.kind === "user" && !GO_AHEAD.test(event.text)) {
+    // A go-ahead, or an answer to the assistant's question, continues the request before it.
+    if (event.kind === "user" && !event.via && hasSubstance(event.text)) {
       request = event.text;
       question = questionIn(event.text) ? questionIn(mask(event.text)) : undefined;
       run = undefined;

@@ -2,7 +2,7 @@
 import type { Context } from "../../core/context.ts";
 import { countWords } from "../../search/words.ts";
 import { messagesOf } from "../../services/transcripts/messages.ts";
-import { kindOfRemark } from "../../services/transcripts/remarks.ts";
+import { hasSubstance } from "../../services/transcripts/remarks.ts";
 import type { Conversation } from "../../services/transcripts/store.ts";
 import type { Use } from "../../services/transcripts/transcript.ts";
 import { oneLine } from "../../text/markdown.ts";
@@ -28,7 +28,7 @@ function bareName(name: string): string {
 
 function isRequest(text: string): boolean {
   const words = countWords(text.slice(0, MAX_REQUEST_LENGTH));
-  return words.size >= MIN_REQUEST_WORDS && ["request", "question"].includes(kindOfRemark(text));
+  return words.size >= MIN_REQUEST_WORDS && hasSubstance(text);
 }
 
 /** `since` is the time of the first message within the `tail`. `hintedFor` names what was brought up for a prompt. */

@@ -45,6 +45,20 @@ test("a repeated sequence becomes a masked draft, without looks, failures or one
   expect(existsSync(box.path(LIVE))).toBe(false);
 });
 
+test("a go-ahead or the answer to a question does not cut a procedure in two", async () => {
+  const [question, reply] = used("AskUserQuestion", {});
+  converse(() => [
+    said("Please release the docs site"),
+    ran("npm run docs"),
+    said("sounds good, go ahead"),
+    ran("./publish.sh"),
+    [question, { ...reply, toolUseResult: { answers: { "Which channel?": "Stable" } } }],
+    ran("./announce.sh"),
+  ]);
+  expect(await mined()).toEqual(["release-docs-site"]);
+  expect(box.read(DRAFT)).toContain("1. Run `npm run docs`\n2. Run `./publish.sh`\n3. Run `./announce.sh`\n");
+});
+
 test("routine work, too few sightings, forks and other projects give nothing", async () => {
   converse((index) => [
     said("Fix it"),
