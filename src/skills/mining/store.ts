@@ -6,11 +6,10 @@ import { readRecords } from "../../core/records.ts";
 import { StoredJson } from "../../core/stored-json.ts";
 import { readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
-import { exists, listNames } from "../../system/files.ts";
+import { listNames } from "../../system/files.ts";
 import { nearMiss } from "../../text/near-miss.ts";
 import { MINING } from "./settings.ts";
 
-export const SCHEMA = "perseus-skill-candidate/v1";
 const STATUSES = ["pending", "approved", "rejected"] as const;
 const RECORD_NAME = /^[a-z0-9][a-z0-9-]{0,63}\.json$/;
 const MAX_CANDIDATE_BYTES = 1024 * 1024;
@@ -19,10 +18,11 @@ const statusOf = (value: unknown): Status | undefined =>
   STATUSES.find((known) => known === String(value).trim().toLowerCase());
 
 const RECORD = new StoredJson<Record<string, unknown>>({
-  version: { schema: SCHEMA },
+  version: { schema: "perseus-skill-candidate/v1" },
   mayLackVersion: true,
   shape: { status: (value) => statusOf(value) !== undefined },
   remedy: "Correct or remove it.",
+  indent: 2,
 });
 
 export type Status = (typeof STATUSES)[number];
@@ -68,10 +68,13 @@ function readCandidate(name: string, ctx: Context): Candidate {
   };
 }
 
+export function writeRecord(name: string, fields: Candidate["fields"], ctx: Context): void {
+  RECORD.write(candidatePath(name, ".json", ctx), fields);
+}
+
 /** Damaged records count too. */
 export function candidateNames(ctx: Context): string[] {
-  const folder = ctx.setting(MINING.folder);
-  const files = exists(folder) ? listNames(folder) : [];
+  const files = listNames(ctx.setting(MINING.folder));
   return files.flatMap((file) => (RECORD_NAME.test(file) ? [file.slice(0, -".json".length)] : [])).sort();
 }
 

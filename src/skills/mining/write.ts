@@ -13,7 +13,7 @@ import { listSkills } from "../catalogue/store.ts";
 import { formatDraft } from "./format.ts";
 import type { Procedure } from "./procedure.ts";
 import { MINING } from "./settings.ts";
-import { candidateNames, candidatePath, listCandidates, readDraft, requireCandidate, SCHEMA } from "./store.ts";
+import { candidateNames, candidatePath, listCandidates, readDraft, requireCandidate, writeRecord } from "./store.ts";
 
 interface Staged {
   name: string;
@@ -34,10 +34,6 @@ export interface Staging {
 
 const MAX_NEW_CANDIDATES = 10;
 const MAX_EVIDENCE = 20;
-
-function writeRecord(name: string, fields: Record<string, unknown>, ctx: Context): void {
-  writeFile(candidatePath(name, ".json", ctx), `${JSON.stringify(fields, null, 2)}\n`, { private: true });
-}
 
 /** Takes the best first. A draft that exists is never rewritten, since a person may be editing it. */
 export function stageProcedures(
@@ -79,7 +75,7 @@ export function stageProcedures(
         result.staged.push({ name, kind, occurrences, tokens, isNew: true });
         if (dryRun) continue;
         createFile(candidatePath(name, ".md", ctx), draft, { private: true });
-        const summary = { schema: SCHEMA, name, status: "pending", kind, description, trigger, occurrences, tokens };
+        const summary = { name, status: "pending", kind, description, trigger, occurrences, tokens };
         const minedAt = formatTimestamp(ctx.now(), ctx.zone);
         writeRecord(name, { ...summary, evidence, mined_at: minedAt, fingerprint, ...owner }, ctx);
       }
