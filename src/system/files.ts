@@ -49,6 +49,11 @@ export function fileFacts(path: string): Stats | undefined {
   }
 }
 
+/** Changes whenever the file does. Empty for one that is not there. */
+export function changeStamp(facts: Stats | undefined): string {
+  return facts ? `${facts.ino}-${facts.size}-${facts.mtimeMs}-${facts.ctimeMs}` : "";
+}
+
 export function exists(path: string): boolean {
   readObserver?.(path);
   return existsSync(path);

@@ -1,14 +1,12 @@
 // What a result rests on, so that a later call can tell from one `stat` each whether it still holds.
 import { join } from "node:path";
-import { catchFailure } from "../../system/failure.ts";
-import { fileFacts } from "../../system/files.ts";
+import { changeStamp, fileFacts } from "../../system/files.ts";
 
 const THERE = "+";
 
 /** Empty for a missing path. */
 export function stampOf(path: string): string {
-  const facts = catchFailure(() => fileFacts(path));
-  return facts ? `${facts.mtimeMs} ${facts.ctimeMs} ${facts.size}` : "";
+  return changeStamp(fileFacts(path));
 }
 
 export function stampsHold(root: string, stamps: readonly (readonly [string, string])[]): boolean {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { isMap, isText, StoredJson } from "../../core/stored-json.ts";
-import { fileFacts } from "../../system/files.ts";
+import { changeStamp, fileFacts } from "../../system/files.ts";
 import { looksWhole, quotedWorkspace } from "./entry.ts";
 import { logLines } from "./log-file.ts";
 
@@ -29,8 +29,7 @@ function tallyPath(ctx: Context): string {
 
 /** Changes whenever the file does. */
 export function stampOf(path: string): string {
-  const facts = fileFacts(path);
-  return facts ? `${facts.ino}-${facts.size}-${facts.mtimeMs}-${facts.ctimeMs}` : NO_LABELS;
+  return changeStamp(fileFacts(path)) || NO_LABELS;
 }
 
 export function keptTally(stamp: string, ctx: Context): Tally | undefined {

@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { fileFacts, listNames } from "../../system/files.ts";
+import { changeStamp, fileFacts, listNames } from "../../system/files.ts";
 
 /** The files that make a folder a package of its own. */
 export const PACKAGE_MANIFEST =
@@ -17,10 +17,8 @@ export function isManifest(name: string): boolean {
 
 /** Changes whenever what `readProject` finds in the workspace may have, and opens no file. */
 export function projectSignature(workspace: string): string {
-  const stamped = (name: string): string => {
-    const facts = isManifest(name) ? fileFacts(workspace + sep + name) : undefined;
-    return facts ? `${name} ${facts.mtimeMs} ${facts.ctimeMs} ${facts.size}` : name;
-  };
+  const stamped = (name: string): string =>
+    isManifest(name) ? `${name} ${changeStamp(fileFacts(workspace + sep + name))}` : name;
   const names = listNames(workspace);
   return (names.includes("gradle") ? [...names, GRADLE_CATALOGUE] : names).map(stamped).join("/");
 }

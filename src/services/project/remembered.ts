@@ -5,7 +5,7 @@ import { isMap, isText, isTexts, optional, StoredJson } from "../../core/stored-
 import { VERSION } from "../../core/version.ts";
 import { displayPath, workspaceHash } from "../../core/workspace.ts";
 import { catchFailure } from "../../system/failure.ts";
-import { fileFacts } from "../../system/files.ts";
+import { changeStamp, fileFacts } from "../../system/files.ts";
 import { findRepository } from "../git/repository.ts";
 import { indexFile } from "../git/tracked.ts";
 import { type Answer, type Asker, ProjectFiles } from "./project-files.ts";
@@ -69,7 +69,7 @@ export function describeProject(view: View, folder: string, ctx: Context, asker:
   const repository = findRepository(ctx, folder);
   if (repository) asker.dependOn?.("file", indexFile(repository));
   const facts = repository && fileFacts(indexFile(repository));
-  const index = facts ? `${facts.ino} ${facts.ctimeMs} ${facts.size}` : "";
+  const index = changeStamp(facts);
   const name = `${workspaceHash(`${ctx.workspace}\n${displayPath(folder, ctx.workspace)}`)}.json`;
   const path = join(ctx.stateDir, "cache", "project", name);
   const before = STORED.read(path);
