@@ -21,3 +21,8 @@ export function sha256(content: string | Uint8Array): string {
 export function randomHex(bytes: number): string {
   return crypto.getRandomValues(new Uint8Array(bytes)).toHex();
 }
+
+/** Never negative zero. */
+export function rounded(value: number, decimals: number = 3): number {
+  return Number(value.toFixed(decimals)) + 0;
+}

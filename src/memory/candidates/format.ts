@@ -2,6 +2,7 @@ import type { Context } from "../../core/context.ts";
 import type { Colours } from "../../core/terminal.ts";
 import { exists } from "../../system/files.ts";
 import { oneLine, plural } from "../../text/markdown.ts";
+import { rounded } from "../../text/scalars.ts";
 import { formatDay, formatTimestamp } from "../../text/time.ts";
 import type { Outcome } from "./decide.ts";
 import type { Candidate } from "./queue.ts";
@@ -14,7 +15,7 @@ export function candidateData({ id, text, score, time, sources, contradicts }: C
   return {
     id,
     text,
-    score: Math.round(score * 100) / 100,
+    score: rounded(score, 2),
     time: formatTimestamp(time, ctx.zone),
     contradicts,
     sources: sources.map(({ assistant, session, path, time, said, before }) => ({

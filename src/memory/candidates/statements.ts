@@ -1,6 +1,8 @@
 // Which sentences of a message state something that should outlast its conversation.
+
 import { dot, encode, VECTOR_LENGTH } from "../../search/meaning.ts";
 import type { VectorSource } from "../../search/vector-store.ts";
+import { rounded } from "../../text/scalars.ts";
 import { ASKS_TO_KEEP } from "./cues.ts";
 import { type Evidence, evidenceIn, LEAD_IN, wordCount } from "./evidence.ts";
 import MODEL from "./lasting-model.json";
@@ -65,12 +67,8 @@ export function statementsIn(message: string): Statement[] {
     .filter((statement) => best.has(statement))
     .map(({ text, score }) => ({
       text: text.replace(LEAD_IN, "").replace(/^[a-z]+(?=[ ,'’])/, capitalised),
-      score: rounded(score),
+      score: rounded(score, 2),
     }));
-}
-
-function rounded(score: number): number {
-  return Math.round(score * 100) / 100;
 }
 
 function capitalised(word: string): string {
@@ -85,7 +83,7 @@ export function withMeaning<S extends Statement>(statements: readonly S[], vecto
   return statements.flatMap((statement) => {
     const vector = vectorOf.get(statement);
     const meaning = vector?.length ? dot(vector, MODEL.direction) / VECTOR_LENGTH - MODEL.usualMeaning : 0;
-    const score = rounded(statement.score + meaning);
+    const score = rounded(statement.score + meaning, 2);
     // A bare number sounds passing, and is just what contradicts a note.
     return Math.max(score, statement.score) >= POSSIBLE ? { ...statement, score } : [];
   });

@@ -1,4 +1,5 @@
 import type { Context } from "../../core/context.ts";
+import { DAY_MS } from "../../text/time.ts";
 import { type Activity, summariseActivity } from "./activity.ts";
 import { recordStay } from "./stays.ts";
 import { type Conversation, conversations, HEAD_BYTES, readEvents, requireConversation } from "./store.ts";
@@ -25,7 +26,7 @@ const TAIL_BYTES = [2 * 1024 * 1024, 8 * 1024 * 1024];
 const MAX_THREADS = 3;
 /** How many conversations are weighed, and how far back from the newest. */
 const MAX_WEIGHED = 8;
-const WEIGHED_MS = 30 * 86_400_000;
+const WEIGHED_MS = 30 * DAY_MS;
 
 function endsOf({ transcript }: Conversation, ctx: Context): Event[] {
   let end: Event[] = [];

@@ -7,6 +7,7 @@ import type { ModelChoice, Prompt } from "../../services/models/store.ts";
 import { describeError, Failure, warnOnFailure } from "../../system/failure.ts";
 import { isInside } from "../../system/files.ts";
 import { capLines } from "../../text/markdown.ts";
+import { rounded } from "../../text/scalars.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import { staleTest } from "../catalogue/store.ts";
 import type { suggestCommand } from "./feature.ts";
@@ -16,7 +17,6 @@ import { labelOf, MAX_TASK_LENGTH } from "./lessons.ts";
 import { promptFor } from "./prompt.ts";
 import { workspaceServices } from "./services.ts";
 import { type Approach, type Ranking, rankApproaches } from "./store.ts";
-import { rounded } from "./tokens.ts";
 
 type Args = ArgsOf<typeof suggestCommand>;
 

@@ -1,6 +1,6 @@
 import { wordFinder } from "../../search/words.ts";
+import { rounded } from "../../text/scalars.ts";
 import { DAY_MS } from "../../text/time.ts";
-import { rounded } from "./tokens.ts";
 
 const COMPLETED_STATUS = /(?<!\b(?:not|never)\s+(?:yet\s+)?)\b(?:complete|done|shipped|merged|closed|resolved)/;
 const COMPLETED_TEXT = /(?<!\b(?:not|never)\s+(?:yet\s+)?)\b(?:task completed|work completed|merged to main|shipped)/;

@@ -8,9 +8,10 @@ import {
   suggestionLogPath,
 } from "../../memory/suggestion-log/store.ts";
 import { overlap } from "../../search/words.ts";
+import { rounded } from "../../text/scalars.ts";
 import { DAY_MS, parseTimestamp } from "../../text/time.ts";
 import { ORACLE } from "./settings.ts";
-import { responseTokens, rounded } from "./tokens.ts";
+import { responseTokens } from "./tokens.ts";
 
 type Period = readonly Suggestion[];
 type Thresholds = ReturnType<typeof thresholdsOf>;

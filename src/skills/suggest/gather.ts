@@ -1,9 +1,11 @@
 // Takes in the uses of the conversations that changed, a bounded piece at a time.
+
 import type { Context } from "../../core/context.ts";
 import { isMap, StoredJson } from "../../core/stored-json.ts";
 import type { Effort } from "../../search/vector-store.ts";
 import type { Look } from "../../services/transcripts/changes.ts";
 import { fileFacts } from "../../system/files.ts";
+import { MINUTE_MS } from "../../text/time.ts";
 import { cachePath } from "./cache-files.ts";
 import { hintsGiven } from "./hints-given.ts";
 import { knownUses, type RequestUse, reviseUses } from "./uses.ts";
@@ -15,7 +17,7 @@ const READING: Record<Effort, { conversations: number; tail: number }> = {
   call: { conversations: 20, tail: 4 * 1024 * 1024 },
   all: { conversations: Infinity, tail: 256 * 1024 * 1024 },
 };
-const HOOK_PAUSE_MS = 5 * 60_000;
+const HOOK_PAUSE_MS = 5 * MINUTE_MS;
 
 /** Which conversations have been read, and whether any uses were known after that. */
 const LAST_LOOK = new StoredJson<{ look: Look; hadUses: boolean }>({ version: 1, shape: { look: isMap } });

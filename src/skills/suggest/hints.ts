@@ -1,8 +1,8 @@
 import type { Context } from "../../core/context.ts";
 import { isPositive, readRecentLabelled, type Suggestion } from "../../memory/suggestion-log/store.ts";
-import { sha256 } from "../../text/scalars.ts";
+import { rounded, sha256 } from "../../text/scalars.ts";
 import { ORACLE } from "./settings.ts";
-import { entryTokens, rounded } from "./tokens.ts";
+import { entryTokens } from "./tokens.ts";
 
 const TOKENS_PER_ENTRY = 12;
 const MAX_HINTS = 10;

@@ -28,7 +28,3 @@ export function entryTokens(entry: Suggestion): string[] {
   const answer = followed(entry) ?? "";
   return responseTokens(entry.approaches.includes(answer) ? answer.slice(answer.indexOf(":") + 1) : answer);
 }
-
-export function rounded(value: number, decimals: number = 3): number {
-  return Number(value.toFixed(decimals)) + 0;
-}

@@ -2,6 +2,7 @@ import { basename, join, sep } from "node:path";
 import type { Context } from "../../../core/context.ts";
 import { catchFailure } from "../../../system/failure.ts";
 import { listNames } from "../../../system/files.ts";
+import { MINUTE_MS } from "../../../text/time.ts";
 import type { Event, Extent, Header, Reader, Transcript } from "../transcript.ts";
 import { call, message, result } from "./events.ts";
 import { newestFiles } from "./listing.ts";
@@ -37,7 +38,7 @@ function projectFolder(name: string): string | undefined {
 /** From a prompt's `<timestamp>Monday, Jul 20, 2026, 3:04 PM (UTC+2)</timestamp>`. */
 function promptTime(part: string): number | undefined {
   const [, local, sign, hours, minutes = 0] = /<timestamp>([^<(]+)\(UTC(?:([+-])(\d+)(?::(\d+))?)?\)/.exec(part) ?? [];
-  const offset = (sign === "-" ? -1 : 1) * (Number(hours ?? 0) * 60 + Number(minutes)) * 60_000;
+  const offset = (sign === "-" ? -1 : 1) * (Number(hours ?? 0) * 60 + Number(minutes)) * MINUTE_MS;
   return Date.parse(`${local} UTC`) - offset || undefined;
 }
 

@@ -4,11 +4,12 @@ import { isNumber, isText, StoredJson } from "../../../core/stored-json.ts";
 import { catchFailure } from "../../../system/failure.ts";
 import { isFile, visitFacts } from "../../../system/folder-facts.ts";
 import { sha256 } from "../../../text/scalars.ts";
+import { DAY_MS } from "../../../text/time.ts";
 import type { Transcript } from "../transcript.ts";
 
 /** With more files than this in a folder, asking each for its time would slow the start of a conversation. */
 export const MANY_FILES = 1000;
-const LIST_LIFETIME_MS = 86_400_000;
+const LIST_LIFETIME_MS = DAY_MS;
 /** The files of a crowded folder that were not among its newest, one a line. */
 const OLDER_FILES = new StoredJson<{ listed: number; names: string }>({
   version: 1,
