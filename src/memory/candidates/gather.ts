@@ -50,7 +50,7 @@ function stillProposed(messages: readonly Message[], earlier: readonly Mention[]
   return earlier.filter((mention) => mention.isProposed && isHeld(mention));
 }
 
-interface Reading {
+interface Mentioned {
   name: string;
   /** Scored by their cues alone. */
   fresh: Mention[];
@@ -59,7 +59,7 @@ interface Reading {
 }
 
 /** Only as many are encoded as can be kept. */
-function judged(readings: readonly Reading[], effort: "hook" | "all", ctx: Context): Gathered["mentions"] {
+function judged(readings: readonly Mentioned[], effort: "hook" | "all", ctx: Context): Gathered["mentions"] {
   const fresh = readings.flatMap(({ name, fresh }) => fresh.map((mention) => ({ ...mention, name })));
   const weigh = effort === "hook" ? withMeaningIfDoubtful : withMeaning;
   const byName = Map.groupBy(weigh(mostWorthKeeping(fresh), storedVectors(ctx, effort)), ({ name }) => name);
@@ -80,7 +80,7 @@ export function gatherRecent(recent: readonly Conversation[], ctx: Context): Gat
   const stored = readGathered(currentOwner(ctx), ctx);
   const unread = recent.slice(0, MAX_RECENT).filter((conversation) => !stored.read?.includes(stateOf(conversation)));
   if (unread.length === 0) return stored;
-  const readings = unread.map((conversation): Reading => {
+  const readings = unread.map((conversation): Mentioned => {
     const name = conversationName(conversation.transcript);
     const messages = messagesOf(conversation, ctx, { tail: RECENT_TAIL_BYTES });
     // What an earlier reading found is not judged again: that one may have had more time.
@@ -124,7 +124,7 @@ export function gatherAll(ctx: Context): Gathered {
   const { changed, look } = conversationChanges(ctx, earlier);
   const gone = withdrawn(stored, look, ctx);
   if (changed.length + gone.length === 0) return stored;
-  const readings = Array.from(withProgress(changed, "Reading conversations", ctx.host), (conversation): Reading => {
+  const readings = Array.from(withProgress(changed, "Reading conversations", ctx.host), (conversation): Mentioned => {
     const name = conversationName(conversation.transcript);
     const messages = messagesOf(conversation, ctx);
     return { name, fresh: mentionsIn(messages, conversation), kept: stillProposed(messages, stored.mentions[name]) };

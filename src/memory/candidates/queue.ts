@@ -37,7 +37,7 @@ export interface Candidate {
   isOvertaken: boolean;
 }
 
-export interface Narrowing {
+export interface MentionFilter {
   /** Only these mentions are weighed. */
   where?(mention: Mention): boolean;
   /** Only this many of the newest. */
@@ -86,7 +86,7 @@ function bestFirst(a: Candidate, b: Candidate): number {
 }
 
 /** Best first. One that a note has come to say is settled here, so that it stays away if the note is forgotten. */
-export function queueOf(gathered: Gathered, ctx: Context, { where, newest }: Narrowing = {}): Candidate[] {
+export function queueOf(gathered: Gathered, ctx: Context, { where, newest }: MentionFilter = {}): Candidate[] {
   const isExcluded = exclusionTest(ctx);
   const isWanted = (mention: Mention): boolean => where?.(mention) ?? true;
   const said = Object.values(gathered.mentions)

@@ -1,7 +1,7 @@
 import type { Context } from "../../core/context.ts";
 import { storedPath } from "../../core/gates.ts";
 import { appendJsonLines, readJsonLines } from "../../core/json-lines.ts";
-import type { NarrativeEntry } from "./story.ts";
+import type { NarrativeEntry } from "./editor.ts";
 
 const FORMAT_VERSION = 1;
 const MAX_READ_BYTES = 64 * 1024 * 1024;

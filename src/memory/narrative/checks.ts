@@ -2,11 +2,11 @@ import { type Check, error, firstFew, ok, unused, type Verdict, warn } from "../
 import type { Context } from "../../core/context.ts";
 import { plural } from "../../text/markdown.ts";
 import { DAY_MS, formatDuration } from "../../text/time.ts";
+import { countLines } from "./editor.ts";
 import { readSubscribed, readSubscriptions } from "./federation.ts";
 import { parseStored } from "./progress.ts";
 import { NARRATIVE } from "./settings.ts";
 import { readNarrative } from "./store.ts";
-import { countLines } from "./story.ts";
 
 const STALE_MS = 7 * DAY_MS;
 

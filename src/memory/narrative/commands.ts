@@ -5,13 +5,13 @@ import { readTextIfPresent } from "../../core/text-files.ts";
 import type { ModelRequest } from "../../services/models/store.ts";
 import { sweepTemporaries } from "../../system/writes.ts";
 import { plural } from "../../text/markdown.ts";
+import { countLines } from "./editor.ts";
 import type { compactCommand, showCommand, updateCommand } from "./feature.ts";
 import { narrativeModel, summarise } from "./model-mode.ts";
 import { revise, type Summary } from "./revise.ts";
 import { NARRATIVE } from "./settings.ts";
 import { shownNarrative } from "./shared-decisions.ts";
 import { NO_NARRATIVE, narrativePath } from "./store.ts";
-import { countLines } from "./story.ts";
 import { saveNarrative } from "./update.ts";
 
 /** The model is shown a revision that is not saved yet, so a failure leaves the file as it was. */

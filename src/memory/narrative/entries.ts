@@ -36,7 +36,7 @@ export function decisionLines(notes: string, day: string): string[] {
     .map((sentence) => decisionLine(sentence, day));
 }
 
-/** The same for one sentence on any day, in any letter case. */
+/** The same for one sentence on any day. */
 export function decisionKey(line: string): string {
   return line.replace(DECISION, "").trim();
 }

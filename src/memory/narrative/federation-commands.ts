@@ -7,6 +7,7 @@ import { capLines, table } from "../../text/markdown.ts";
 import { formatTimestamp } from "../../text/time.ts";
 import { isYamlMap, mendSpacing, parseYamlMap, type YamlValue } from "../../text/yaml.ts";
 import { removeYamlKey, setYamlFields, setYamlKey } from "../../text/yaml-edit.ts";
+import { countLines } from "./editor.ts";
 import type { listCommand, pullCommand, subscribeCommand, unsubscribeCommand } from "./feature.ts";
 import {
   MANIFEST_VERSION,
@@ -18,7 +19,6 @@ import {
 } from "./federation.ts";
 import { NARRATIVE } from "./settings.ts";
 import { isStale } from "./store.ts";
-import { countLines } from "./story.ts";
 
 const MAX_LISTED = 200;
 

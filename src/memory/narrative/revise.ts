@@ -8,11 +8,11 @@ import { byTime, type Checkpoint, compareIds, listCheckpoints } from "../checkpo
 import { logCountKey, PYTHON_BANNERS, replacedSummary } from "../old-formats.ts";
 import { logState, NO_LABELS } from "../suggestion-log/store.ts";
 import { readArchive } from "./archive.ts";
+import { countLines, NarrativeEditor, type NarrativeEntry } from "./editor.ts";
 import { decisionKey, patternLines, taskOfRow } from "./entries.ts";
 import { parseOutline } from "./outline.ts";
 import { countIn, findPending, markIn, ownLabelled, parseStored, type Stored } from "./progress.ts";
 import { NARRATIVE } from "./settings.ts";
-import { countLines, NarrativeEditor, type NarrativeEntry } from "./story.ts";
 
 /** The extra share of lines that is archived once the limit is reached, so that the archive is seldom written. */
 const SLACK = 0.1;
@@ -45,7 +45,7 @@ function masked(record: Checkpoint, ctx: Context): Checkpoint {
   return { ...record, task: ctx.redact(task), status: mask(status), next: mask(next), notes: mask(notes) };
 }
 
-function openStory(stored: Stored, ctx: Context): NarrativeEditor {
+function openEditor(stored: Stored, ctx: Context): NarrativeEditor {
   if (stored.body.trim() === "")
     return new NarrativeEditor(parseOutline(`# Narrative of ${oneLine(basename(ctx.workspace))}`));
   const isOurs = markIn(stored, "last_checkpoint") !== undefined;
@@ -53,13 +53,13 @@ function openStory(stored: Stored, ctx: Context): NarrativeEditor {
 }
 
 /** Records again the checkpoints that the narrative has already seen. Gives those that Recent Activity now lacks. */
-function replay(story: NarrativeEditor, stored: Stored, added: readonly Checkpoint[], ctx: Context): Checkpoint[] {
+function replay(editor: NarrativeEditor, stored: Stored, added: readonly Checkpoint[], ctx: Context): Checkpoint[] {
   const isNew = new Set(added.map(({ id }) => id));
   const seen = listCheckpoints(ctx).flatMap((record) => (isNew.has(record.id) ? [] : masked(record, ctx)));
   const archived = new Set(readArchive(stored.path, ctx).map(({ text }) => taskOfRow(text) ?? decisionKey(text)));
-  story.dropRepeats();
-  for (const record of seen) story.record(record, formatDay(record.written, ctx.zone), archived);
-  return story.refillRecent(seen) ? seen : [];
+  editor.dropRepeats();
+  for (const record of seen) editor.record(record, formatDay(record.written, ctx.zone), archived);
+  return editor.refillRecent(seen) ? seen : [];
 }
 
 /** With two model calls at once, the one that saw less may finish last. */
@@ -88,20 +88,20 @@ export function revise(text: string, path: string, { compact, summary }: Revisio
   const hasNews = added.length > 0 || hasNewLog || compact || summary || mark !== markIn(stored, "last_checkpoint");
   if (!hasNews && countLines(text) <= maxLines) return unchanged;
 
-  const story = openStory(stored, ctx);
-  const refilled = compact ? replay(story, stored, added, ctx) : [];
+  const editor = openEditor(stored, ctx);
+  const refilled = compact ? replay(editor, stored, added, ctx) : [];
   // Checkpoints newer than one that arrived late are applied again, without notes, so deleted decisions do not return.
   const again = overtaking.map((record) => masked(record, ctx));
   for (const record of [...added, ...again.map((later) => ({ ...later, notes: undefined }))].sort(byTime)) {
-    story.record(record, formatDay(record.written, ctx.zone));
+    editor.record(record, formatDay(record.written, ctx.zone));
   }
   const recent = [...(refilled.length > 0 ? refilled : again), ...added].sort(byTime);
-  story.addRecent(recent, ctx.setting(NARRATIVE.recentKeep), again);
+  editor.addRecent(recent, ctx.setting(NARRATIVE.recentKeep), again);
   const patterns = hasNewLabels ? patternLines(ownLabelled(ctx)).map((line) => ctx.redact(line)) : undefined;
-  if (patterns) story.setPatterns(patterns);
+  if (patterns) editor.setPatterns(patterns);
   if (text === "" && !mark && !patterns?.length) return unchanged;
   const takesSummary = summary && !isOutdated(summary, stored);
-  if (takesSummary) story.setSummary(summary.lines);
+  if (takesSummary) editor.setSummary(summary.lines);
 
   const count = countIn(stored, "checkpoints_processed") + added.length;
   const head = text.slice(0, text.length - stored.body.length);
@@ -119,16 +119,16 @@ export function revise(text: string, path: string, { compact, summary }: Revisio
     summary: replacedSummary(stored.fields),
   };
   const format = (): string => {
-    const archived = countIn(stored, "archived_entries") + story.departed.length;
+    const archived = countIn(stored, "archived_entries") + editor.departed.length;
     const all = { ...fields, archived_entries: archived || undefined };
-    return setFrontmatterFields(head, all, path) + story.format(count, archived);
+    return setFrontmatterFields(head, all, path) + editor.format(count, archived);
   };
   let revised = format();
   if (countLines(revised) > maxLines) {
     // The first entry to leave adds two lines: its count in the frontmatter, and the note in the arc.
-    story.shed(countLines(revised) - maxLines + Math.max(2, Math.floor(maxLines * SLACK)));
-    if (!hasNews && story.departed.length === 0) return unchanged;
+    editor.shed(countLines(revised) - maxLines + Math.max(2, Math.floor(maxLines * SLACK)));
+    if (!hasNews && editor.departed.length === 0) return unchanged;
     revised = format();
   }
-  return { ...unchanged, text: revised, isChanged: true, departed: story.departed };
+  return { ...unchanged, text: revised, isChanged: true, departed: editor.departed };
 }

@@ -2,11 +2,11 @@ import type { Context } from "../../core/context.ts";
 import { COMPARED_LENGTH } from "../../search/text-index.ts";
 import { storedVectors } from "../../search/vector-store.ts";
 import { readArchive } from "./archive.ts";
+import type { NarrativeEntry } from "./editor.ts";
 import { TABLE_HEAD } from "./entries.ts";
 import { PLACEHOLDER } from "./listing.ts";
 import { type Outline, parseOutline } from "./outline.ts";
 import { narrativePath, readNarrative } from "./store.ts";
-import type { NarrativeEntry } from "./story.ts";
 
 export interface FoundEntry extends NarrativeEntry {
   archived: boolean;

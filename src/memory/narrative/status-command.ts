@@ -4,12 +4,12 @@ import { plural } from "../../text/markdown.ts";
 import { formatDuration, formatTimestamp } from "../../text/time.ts";
 import { logCountKey } from "../old-formats.ts";
 import { logState } from "../suggestion-log/store.ts";
+import { countLines } from "./editor.ts";
 import type { statusCommand } from "./feature.ts";
 import { narrativeModel } from "./model-mode.ts";
 import { countIn, findPending, markIn, parseStored } from "./progress.ts";
 import { NARRATIVE } from "./settings.ts";
 import { NO_NARRATIVE, narrativePath, readNarrative } from "./store.ts";
-import { countLines } from "./story.ts";
 
 const COUNT_KEY = /^schema$|_processed$|_count$|_entries$|_at_update$/;
 

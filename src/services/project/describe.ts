@@ -28,12 +28,12 @@ export function surveyTracked(folder: string, repository: Repository, ctx: Conte
   return paths?.length ? surveyPaths(paths) : undefined;
 }
 
-type Reading = Omit<Part, "path">;
+type FolderFindings = Omit<Part, "path">;
 
-type Source = Pick<Survey, "languages" | "scarce" | "packages">;
+type SourceSummary = Pick<Survey, "languages" | "scarce" | "packages">;
 
 /** The main one first. Files of a language that nothing builds, such as plug-ins or data, do not make it that. */
-function languagesOf({ languages, scarce, packages }: Source, manifests: readonly Facts[]): string[] {
+function languagesOf({ languages, scarce, packages }: SourceSummary, manifests: readonly Facts[]): string[] {
   const built = [...manifests.map(({ family }) => family), ...packages.map(([, language]) => familyOf(language))];
   const isBuilt = (language: string): boolean => familyOf(language) !== "other" && built.includes(familyOf(language));
   const declared = [...new Set(manifests.flatMap((facts) => facts.languages ?? []))];
@@ -42,7 +42,12 @@ function languagesOf({ languages, scarce, packages }: Source, manifests: readonl
   return found.length > 0 ? found : declared;
 }
 
-function readFolder(folder: string, source: Source, ci: readonly CiCommand[], files: ProjectFiles): Reading {
+function readFolder(
+  folder: string,
+  source: SourceSummary,
+  ci: readonly CiCommand[],
+  files: ProjectFiles,
+): FolderFindings {
   const all = readManifests(files.folder(folder));
   const languages = languagesOf(source, all);
   // A manifest for a language that the project is not written in only brings tools, as for its documentation.
@@ -77,7 +82,7 @@ function sharedBy(parts: readonly Part[], top: readonly Choice[]): Choice[] {
 }
 
 /** A test command that names no language, such as `make test`, is taken to be for the main one. */
-function isTested(language: string, { choices, facts, languages }: Reading): boolean {
+function isTested(language: string, { choices, facts, languages }: FolderFindings): boolean {
   const wanted = familyOf(language);
   const isMain = wanted === familyOf(languages[0] ?? "") && facts.some(({ family }) => family === wanted);
   return choices.some((choice) => doesWhole("Test", choice) && (choice.family ? choice.family === wanted : isMain));

@@ -29,7 +29,7 @@ interface Kept extends Description {
   answers: Answer[];
 }
 
-interface Memory {
+interface Remembered {
   /** The stamp of the git index that was surveyed. Empty when the folders were walked instead. */
   index: string;
   survey: Survey;
@@ -41,7 +41,7 @@ interface Memory {
 const isKept = (value: unknown): boolean =>
   isMap(value) && [value.lines, value.problems, value.answers].every(Array.isArray);
 
-const STORED = new StoredJson<Memory>({
+const STORED = new StoredJson<Remembered>({
   version: { schema: `2 ${VERSION}` },
   shape: {
     index: isText,

@@ -26,14 +26,14 @@ export interface Hint {
   reason: string;
 }
 
-type Candidate = Pick<Hint, "token" | "weight" | "reason">;
+type TestedHint = Pick<Hint, "token" | "weight" | "reason">;
 
 export interface AbTest {
   enabled: boolean;
   active: boolean;
   id: string | null;
-  primary: Candidate | null;
-  alternate: Candidate | null;
+  primary: TestedHint | null;
+  alternate: TestedHint | null;
   rate: number;
   bucket: number | null;
   reason: string;
@@ -88,7 +88,7 @@ export function abTest(task: string, hints: readonly Hint[], { abEnabled, abRate
   const ranked = hints
     .map(({ token, weight, reason }) => ({ token, weight, reason }))
     .sort((a, b) => b.weight - a.weight || (a.token < b.token ? -1 : 1));
-  const [primary, alternate] = [ranked[0], ranked.at(-1)] as [Candidate, Candidate];
+  const [primary, alternate] = [ranked[0], ranked.at(-1)] as [TestedHint, TestedHint];
   const id = digits(`${task}|${primary.token}|${alternate.token}`);
   return { ...idle, active: true, id, primary, alternate, bucket, reason: "sampled" };
 }

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { workspaceHash } from "../../../src/core/workspace.ts";
+import { NarrativeEditor } from "../../../src/memory/narrative/editor.ts";
 import { parseOutline } from "../../../src/memory/narrative/outline.ts";
-import { NarrativeEditor } from "../../../src/memory/narrative/story.ts";
 import { ROOT, useSandboxes } from "../../support/sandbox.ts";
 
 const sandbox = useSandboxes();

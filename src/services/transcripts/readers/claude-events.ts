@@ -9,7 +9,7 @@ import { isOpenTodo } from "./tools.ts";
 export const NOISE = /^\{"type":"(?:api-request|file-history|progress|call-started)/;
 const PLAIN_NAME = /^[\w-]+$/;
 
-interface Reading extends Extent {
+interface ReadOptions extends Extent {
   /** Keep the prompts that a script wrote, since there are no others. */
   scripted?: boolean;
   isSubagent?: true;
@@ -43,12 +43,12 @@ class Timeline {
 
   constructor(
     private readonly path: string,
-    private readonly reading: Reading,
+    private readonly options: ReadOptions,
     private readonly ctx: Context,
   ) {}
 
   add(record: Fields): void {
-    if (record.isSidechain && !this.reading.isSubagent) return;
+    if (record.isSidechain && !this.options.isSubagent) return;
     const { content, model } = fields(record.message);
     const time = timeOf(record.timestamp, this.ctx);
     const results = record.type === "user" ? list(content).filter(({ type }) => type === "tool_result") : [];
@@ -58,9 +58,9 @@ class Timeline {
       if (record.uuid && this.prompts.has(record.uuid)) return;
       this.startTurn(record);
     } else if (results.length === 0) this.followBranch(record);
-    if (this.isInherited && !this.reading.inherited) return;
+    if (this.isInherited && !this.options.inherited) return;
     for (const block of results) this.addResult(block, fields(record.toolUseResult), time);
-    if (this.reading.scripted || !isScripted(record)) this.events.push(...prompt);
+    if (this.options.scripted || !isScripted(record)) this.events.push(...prompt);
     if (record.type !== "assistant") this.addQueued(record, time);
     else if (model !== "<synthetic>" && !record.isApiErrorMessage) {
       this.events.push(...message("assistant", texts(content), time));
@@ -94,7 +94,7 @@ class Timeline {
 
   /** `/branch` names the parent, and older versions keep its id. `--fork-session` only gives each prompt a new id. */
   private wasCopied({ forkedFrom, sessionId, promptId, turnPromptId }: Fields): boolean {
-    if (this.reading.isSubagent) return false;
+    if (this.options.isSubagent) return false;
     const parent = `${text(fields(forkedFrom).sessionId ?? sessionId)}.jsonl`;
     if (parent !== ".jsonl" && parent !== basename(this.path))
       return exists(join(dirname(this.path), basename(parent)));
@@ -143,7 +143,7 @@ class Timeline {
   }
 
   private subagentEdits(id: string): Event[] {
-    const { head, tail, isSubagent } = this.reading;
+    const { head, tail, isSubagent } = this.options;
     if (!PLAIN_NAME.test(id) || head !== undefined || isSubagent) return [];
     const folders = [join(this.path.replace(/\.jsonl$/, ""), "subagents"), dirname(this.path)];
     const path = folders.map((folder) => join(folder, `agent-${id}.jsonl`)).find(exists);
@@ -151,8 +151,8 @@ class Timeline {
   }
 }
 
-export function claudeEvents(path: string, reading: Reading, ctx: Context): Event[] {
-  const timeline = new Timeline(path, reading, ctx);
-  for (const record of records(path, reading, ctx, NOISE)) timeline.add(record);
-  return gapBefore(path, reading).concat(timeline.events);
+export function claudeEvents(path: string, options: ReadOptions, ctx: Context): Event[] {
+  const timeline = new Timeline(path, options, ctx);
+  for (const record of records(path, options, ctx, NOISE)) timeline.add(record);
+  return gapBefore(path, options).concat(timeline.events);
 }
