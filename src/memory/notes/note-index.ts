@@ -17,7 +17,7 @@ import type { NoteFolder } from "./folders.ts";
 import { citationsOf, commandsOf, readNote } from "./indexed-note.ts";
 import { type Changes, Scan } from "./scan.ts";
 import { VAULT } from "./settings.ts";
-import { CROWDED, checkedMarks, type Listing, type Shortlist } from "./shortlist.ts";
+import { CROWDED, checkedMarks, hasSameStamps, type Listing, type Shortlist } from "./shortlist.ts";
 
 const SCHEMA = `${TEXT_INDEX_SCHEMA};
   CREATE TABLE folders (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, names TEXT, stamps BLOB);
@@ -38,6 +38,9 @@ interface Comparison {
   changes: Changes;
 }
 
+/** By its deadline, the folders whose files a hook has looked at. It reads the notes several times, and edits none. */
+const seenByHook = new WeakMap<object, Set<string>>();
+
 function keyOf(folder: NoteFolder, name: string): string {
   return `${name}\n${folder.path}`;
 }
@@ -56,8 +59,9 @@ export class NoteIndex {
 
   /** Gives the folder's id. When nothing changed, this costs one `stat` for each file, or in a hook each of the `owners`' files. */
   refresh(folder: NoteFolder, owners: readonly string[]): number {
-    const isHurried = this.ctx.host.checkDeadline !== undefined;
-    const unchanged = isHurried ? this.unchangedFor(owners, folder) : undefined;
+    const { checkDeadline } = this.ctx.host;
+    const seen = checkDeadline && seenByHook.getOrInsert(checkDeadline, new Set());
+    const unchanged = seen && this.unchangedFor(owners, folder, seen);
     if (unchanged !== undefined) return unchanged;
     const before = this.othersWrites();
     const first = this.compare(folder);
@@ -67,17 +71,19 @@ export class NoteIndex {
     const id =
       (fresh.length + outdated.length === 0 ? first.id : undefined) ??
       inTransaction(this.database, () => this.update(folder, current()));
-    if (isHurried && first.scan.names.length >= CROWDED) this.keepShortlist(id, first.scan, owners, before);
+    if (seen && first.scan.names.length >= CROWDED) this.keepShortlist(id, first.scan, owners, before);
     return id;
   }
 
   /** The folder's id, if its shortlist shows that the index has all the notes of these `owners` as they are. */
-  private unchangedFor(owners: readonly string[], folder: NoteFolder): number | undefined {
+  private unchangedFor(owners: readonly string[], folder: NoteFolder, seen: Set<string>): number | undefined {
     const { database } = this;
     const sql = `SELECT id, marks, shortlists.names, shortlists.stamps FROM folders JOIN shortlists ON folder = id
       WHERE path = ? AND owners = ?`;
     const kept = database.query<Shortlist & { id: number }, string[]>(sql).get(folder.path, owners.join());
-    if (!kept) return undefined;
+    const key = keyOf(folder, owners.join());
+    if (!kept || !(seen.has(key) || hasSameStamps(kept, folder.path))) return undefined;
+    seen.add(key);
     // Through the shortlist, so that there are no names if another process has dropped it meanwhile.
     const listed = "SELECT folders.names FROM folders JOIN shortlists ON folder = id WHERE id = ? AND owners = ?";
     const indexed = (): string => database.query<Listing, SqlValue[]>(listed).get(kept.id, owners.join())?.names ?? "";

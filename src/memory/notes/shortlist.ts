@@ -47,7 +47,7 @@ export function markOf(path: string, isCrowded: boolean): FolderMark {
   return entries.flatMap((entry) => (entry.isFile() && !isNoteName(entry.name) ? [] : entry.name)).join(SEPARATOR);
 }
 
-function hasSameStamps({ names, stamps }: Listing, root: string): boolean {
+export function hasSameStamps({ names, stamps }: Listing, root: string): boolean {
   const files = names === "" ? [] : names.split(SEPARATOR);
   const now = new Float64Array(files.length * STAMP_FIELDS);
   let seen = 0;
@@ -70,7 +70,6 @@ function holdsOnly(known: ReadonlySet<string>, root: string, way: string): boole
  * if all that is new in it is `indexed` already: had any of that been this project's, its shortlist would be gone.
  */
 export function checkedMarks(shortlist: Shortlist, root: string, indexed: () => string): string | undefined {
-  if (!hasSameStamps(shortlist, root)) return undefined;
   const marks = new Map<string, FolderMark>(JSON.parse(shortlist.marks));
   const startedAt = Date.now();
   let known: Set<string> | undefined;

@@ -184,7 +184,8 @@ export class VaultView {
   }
 
   problems(): string[] {
-    return this.column(`SELECT problem FROM notes WHERE problem IS NOT NULL AND ${this.isVisible} ORDER BY name`, []);
+    const from = "SELECT problem FROM notes INDEXED BY problems WHERE problem IS NOT NULL";
+    return this.column(`${from} AND ${this.isVisible} ORDER BY name`, []);
   }
 
   private documentsOf(filter: NoteFilter): Condition {
