@@ -2,4 +2,5 @@ import { run } from "./cli/run.ts";
 import { FEATURES } from "./registry.ts";
 import { processHost } from "./system/host.ts";
 
-run(process.argv.slice(2), processHost(), FEATURES).then((exitCode) => process.exit(exitCode));
+// Once this module has ended, the runtime unmaps the binary's pages, which the command would have to fetch again.
+process.exit(await run(process.argv.slice(2), processHost(), FEATURES));

@@ -55,8 +55,9 @@ export function pathInside(file: string, { workspace }: Context): string {
 }
 
 /** A source must be within the boundary of both the workspace that the command runs in and the one that holds it. */
-export function sourcePath(path: string, ctx: Context): string {
-  return suppliedPath(suppliedPath(path, ctx), ctx.forSource(path));
+export function sourcePath(path: string, ctx: Context, holder: Context = ctx.forSource(path)): string {
+  for (const one of new Set([ctx, holder])) suppliedPath(path, one);
+  return path;
 }
 
 /**

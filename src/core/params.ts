@@ -64,6 +64,7 @@ export function describeExpected({ type, choices, min, max }: Pick<Param, "type"
 
 /** Undefined when the text is not a value of that kind. */
 export function convertText(param: Omit<Param, "summary">, text: string): string | number | boolean | undefined {
+  if (param.choices?.includes(text)) return text;
   if (param.namesAssistant) {
     const { assistantName } = require("./assistant-files.ts") as typeof import("./assistant-files.ts");
     return param.choices?.find((choice) => assistantName(choice) === assistantName(text));

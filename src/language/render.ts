@@ -285,10 +285,11 @@ export class Renderer {
 
 /** Renders a source file in the workspace that it lies in. */
 export function renderFile(path: string, ctx: Context, options: RenderOptions = {}): Promise<Rendering> {
-  const read = readText(options.isPathChecked ? path : sourcePath(path, ctx));
+  const [own, real] = [ctx.forSource(path), realPath(path)];
+  const read = readText(options.isPathChecked ? path : sourcePath(path, ctx, own));
   // A pack or a link can pass off any file of the project, such as `.env`, as prose, so it is masked as `@read` would mask it.
-  const isProse = isSource(read) || /\.(?:md|mdc|markdown)$/i.test(realPath(path));
-  const text = isProse ? read : ctx.forSource(path).redact(read);
+  const isProse = isSource(read) || /\.(?:md|mdc|markdown)$/i.test(real);
+  const text = isProse ? read : own.redact(read);
   const base = options.base ?? ctx.namedWorkspace ?? baseOfSource(path);
-  return new Renderer(ctx.forSource(path), { ...options, base }).source(text, realPath(path));
+  return new Renderer(own, { ...options, base }).source(text, real);
 }

@@ -35,14 +35,15 @@ function staysInWorkspace(path: string, ctx: Context): boolean {
 /** In the order of their paths. What cannot be read is left out with a warning. */
 export function scanRoot(root: Root, ctx: Context, dependOn?: Call["dependOn"]): FoundFile[] {
   const found: FoundFile[] = [];
-  const follows = (path: string): boolean => root.scope !== "project" || staysInWorkspace(path, ctx);
+  const isOwnFolder = root.scope !== "project";
+  const follows = (path: string): boolean => isOwnFolder || staysInWorkspace(path, ctx);
   const inFolder = root.suffix[0] === "/" ? sep + root.suffix.slice(1) : undefined;
 
   const take = (path: string, stem: string, category: string): boolean => {
     dependOn?.("file", path);
     const facts = fileFacts(path);
     if (!facts?.isFile()) return false;
-    if (!isLink(path) || follows(path))
+    if (isOwnFolder || !isLink(path) || follows(path))
       found.push({ root, stem, category, path, mtime: facts.mtimeMs, size: facts.size });
     return true;
   };
