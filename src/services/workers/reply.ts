@@ -16,6 +16,15 @@ export function readReply(output: string): Reply {
   return { summary: summary.trim(), changed: said("CHANGED"), blocked: said("BLOCKED") };
 }
 
+/** The words have to come at the start, since a real result may well speak of a login or a quota. */
+const REFUSAL =
+  /^\W*(?:\S+ ){0,3}(?:limit (?:reached|exceeded)|(?:hit|reached|exceeded) your .{0,20}(?:limit|quota)|quota (?:exceeded|exhausted)|credit balance is|invalid api key|not logged in|please (?:run \/)?log ?in)\b.{0,260}$/is;
+
+/** Whether the whole reply is an assistant's notice that it cannot work at all. Some exit 0 even so. */
+export function isRefusal(reply: string): boolean {
+  return REFUSAL.test(reply);
+}
+
 const MAX_GIST_LENGTH = 300;
 /** Stack frames, and what runtimes print around them. */
 const TRACE_LINE = /^\s+(?:at |File "|from \S+:\d)|^[\s^~]*$|^(?:Node\.js|Bun) v\d/;

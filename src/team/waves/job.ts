@@ -2,7 +2,7 @@
 import type { Context } from "../../core/context.ts";
 import { History } from "../../services/git/history.ts";
 import { readAgent, type WorkerAgent } from "../../services/workers/agents.ts";
-import { readReply } from "../../services/workers/reply.ts";
+import { isRefusal, readReply } from "../../services/workers/reply.ts";
 import { WORKER } from "../../services/workers/settings.ts";
 import { runWorker, type WorkerMode, type WorkResult } from "../../services/workers/store.ts";
 import { Failure } from "../../system/failure.ts";
@@ -20,9 +20,6 @@ const ORPHAN_POLL_MS = 200;
 const MAX_SUMMARY_LENGTH = 600;
 const MAX_REASON_LENGTH = 300;
 const MAX_OBJECTION_LENGTH = 8000;
-/** What an assistant prints, and nothing else, when it cannot work at all. Some exit 0 even so. */
-const REFUSAL =
-  /^.{0,100}\b(?:limit (?:reached|exceeded)|hit your .{0,20}limit|quota|credit balance|log ?in\b).{0,160}$/is;
 
 /** A reason to send the work back. `details` go to the worker alone. */
 interface Objection {
@@ -110,7 +107,7 @@ export class Job {
     const delivery = await branch.deliver();
     branch.record("finished", { settled: delivery.commit });
     const isEmpty = delivery.changes.length === 0;
-    const hasRefused = delivery.commit === began && REFUSAL.test(summary);
+    const hasRefused = delivery.commit === began && isRefusal(summary);
     if (!hasRefused && (!isEmpty || mayChangeNothing)) return delivery;
     const reason = `the worker changed nothing${summary && `, and said: ${oneLine(summary, MAX_REASON_LENGTH)}`}`;
     const hint = hasRefused ? undefined : "If the task is meant to change nothing, give it `changes: none`.";

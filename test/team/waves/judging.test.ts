@@ -1,6 +1,7 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isRefusal } from "../../../src/services/workers/reply.ts";
 import { FURNISHINGS } from "../../../src/services/workers/workplace.ts";
 import { readVerdict } from "../../../src/team/waves/prompts.ts";
 import { eventually, ROOT, useSandboxes } from "../../support/sandbox.ts";
@@ -17,7 +18,7 @@ test("a worker that exits 0 without finishing blocks its task, and says why", as
   const box = await project(
     ["echo Usage limit reached"],
     ["touch half; echo '**BLOCKED:** no' database"],
-    ["echo All is well", [], "changes: none"],
+    ["echo The login page is sound", [], "changes: none"],
     ["echo Usage limit reached", [], "changes: none"],
     ["echo ticked >> tasks/task-5.md"],
   );
@@ -35,6 +36,21 @@ test("a worker that exits 0 without finishing blocks its task, and says why", as
   await box.perseus(["agora", "release", "2"]);
   expect((await run(box, "2")).states).toEqual(["blocked"]);
   expect(box.read("~/task-2.prompt")).toContain("no database");
+});
+
+test.each([
+  ["Claude AI usage limit reached|1799000000", true],
+  ["5-hour limit reached ∙ resets 3pm", true],
+  ["ERROR: You've hit your usage limit. Try again later.", true],
+  ["You exceeded your current quota.", true],
+  ["Credit balance is too low", true],
+  ["Invalid API key · Please run /login", true],
+  ["Not logged in", true],
+  ["Checked the login flow, and found nothing to change.", false],
+  ["The quota is at 80%.", false],
+  ["The upload test fails with: size limit exceeded.", false],
+])("whether %p says that the assistant cannot work at all", (reply, expected) => {
+  expect(isRefusal(reply)).toBe(expected);
 });
 
 test("a failed check goes back with its output, and blocks in the end", async () => {
