@@ -2,7 +2,7 @@
 // so a running card whose lock is free has crashed.
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { gistOfError, readReply } from "../../services/workers/reply.ts";
+import { gistOfError, isRefusal, readReply } from "../../services/workers/reply.ts";
 import { runWorker, type WorkOrder } from "../../services/workers/store.ts";
 import { describeError, Failure } from "../../system/failure.ts";
 import { removeFile } from "../../system/writes.ts";
@@ -53,10 +53,11 @@ export async function flagCrashedRuns(inbox: Inbox): Promise<Run[]> {
 }
 
 async function askWorker(order: WorkOrder, ctx: Context): Promise<Result> {
-  const { failure, output, errors } = await runWorker(order, ctx);
+  const { failure, output, errors, lastWords } = await runWorker(order, ctx);
   const { summary, changed, blocked } = readReply(output);
-  if (failure === undefined && blocked === undefined) return { summary, changed };
-  const said = oneLine(blocked ?? gistOfError(errors || output), 500).replace(/\.$/, "");
+  const hasRefused = !changed && isRefusal(summary || lastWords);
+  if (failure === undefined && blocked === undefined && !hasRefused) return { summary, changed };
+  const said = oneLine(blocked ?? ((hasRefused && summary) || gistOfError(errors || output)), 500).replace(/\.$/, "");
   throw new Failure(`${failure ?? "the worker did not finish"}${said && `: ${said}`}`, {
     hint: `See ${order.logPath}.`,
   });

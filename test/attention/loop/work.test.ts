@@ -30,6 +30,7 @@ test.each([
   ["echo no luck >&2; exit 3", "exited with code 3: no luck"],
   ["sleep 300", "timed out after 1 s"],
   ["echo '**BLOCKED:** needs a login'", "did not finish: needs a login"],
+  ["echo starting >&2; echo Usage limit reached", "did not finish: Usage limit reached"],
 ])("a run that ends with `%s` goes to review and is not repeated", async (body, reason) => {
   const box = withAgent(body, { timeout_s: 1 });
   const id = await box.approved(card("a"));
