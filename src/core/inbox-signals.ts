@@ -5,6 +5,8 @@ import type { Context } from "./context.ts";
 export interface Signal {
   /** The same for as long as it is the same thing. */
   id: string;
+  /** Differs when the thing needs the person anew, which makes a new card even after a dismissal. */
+  occasion?: string;
   title: string;
   summary: string;
   /** A file that says more. */

@@ -48,7 +48,8 @@ async function signalSources(ctx: Context): Promise<SignalSource[]> {
 
 function signalsByKey(source: SignalSource, ctx: Context): Map<string, Signal> {
   const prefix = keyPrefix(source, ctx);
-  return new Map(source.find(ctx).map((signal) => [prefix + sha256(signal.id).slice(0, 16), signal]));
+  const keyOf = ({ id, occasion = "" }: Signal): string => prefix + sha256(id + occasion).slice(0, 16);
+  return new Map(source.find(ctx).map((signal) => [keyOf(signal), signal]));
 }
 
 /** The summary is left out: it can hold a count that changes while the question stays the same. */

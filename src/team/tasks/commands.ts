@@ -15,7 +15,7 @@ import type {
   releaseCommand,
   showCommand,
 } from "./feature.ts";
-import { remarks, taskData, taskLine } from "./format.ts";
+import { detailsOf, remarks, taskData, taskLine } from "./format.ts";
 import { parsePlan } from "./plan.ts";
 import { STATUSES } from "./record.ts";
 import { findTask, listTasks, readyTasks, type Task, taskIndex, unmetDependencies, withArchive } from "./store.ts";
@@ -98,13 +98,6 @@ export function next(args: ArgsOf<typeof nextCommand>, ctx: Context): Report {
   return listing(ready, args.limit, lines, ctx);
 }
 
-/** The body without a first heading that only repeats the title. */
-function withoutTitle(body: string, title: string): string {
-  const [first = ""] = body.split("\n", 1);
-  const plain = (text: string): string => oneLine(text.normalize("NFKC"));
-  return plain(first) === plain(`# ${title}`) ? body.slice(first.length).trim() : body;
-}
-
 export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
   const board = boardOf(ctx);
   const task = findTask(taskIndex(board)(args.id).length > 0 ? board : withArchive(board, ctx), args.id);
@@ -127,7 +120,7 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
     File: data.path,
   };
   const lines = Object.entries(facts).flatMap(([label, value]) => (value ? [`${label}: ${oneLine(value)}`] : []));
-  const body = withoutTitle(data.body, task.title);
+  const body = detailsOf(task);
   return { data, text: () => [oneLine(`${task.id}: ${task.title}`), ...lines, ...(body ? ["", body] : [])].join("\n") };
 }
 

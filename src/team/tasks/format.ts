@@ -20,6 +20,14 @@ export function taskLine(task: Task, unmet: readonly string[], ctx: Context): st
   return oneLine(`${task.id} [${task.scope}] ${title}${remarks(task, unmet, ctx)}`);
 }
 
+/** The body without a first heading that only repeats the title. */
+export function detailsOf(task: Task): string {
+  const body = task.body.trim();
+  const [first = ""] = body.split("\n", 1);
+  const plain = (text: string): string => oneLine(text.normalize("NFKC"));
+  return plain(first) === plain(`# ${task.title}`) ? body.slice(first.length).trim() : body;
+}
+
 /** The shape of a task in `--json`. */
 export function taskData(task: Task, ctx: Context) {
   const day = (written: string | undefined): string | null => {

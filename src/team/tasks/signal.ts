@@ -2,7 +2,8 @@ import type { Context } from "../../core/context.ts";
 import { advice, deed, type Signal, type SignalSource } from "../../core/inbox-signals.ts";
 import { editText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
-import { findTask, listTasks } from "./store.ts";
+import { detailsOf } from "./format.ts";
+import { findTask, listTasks, type Task } from "./store.ts";
 import { runResultOf } from "./task-keys.ts";
 import { changeBoard, releaseTask } from "./write.ts";
 
@@ -11,6 +12,17 @@ function release({ id }: Signal, ctx: Context, answer: string | null): string {
   const { path } = findTask(listTasks(ctx), id);
   if (answer) changeBoard(ctx, () => editText(path, (text) => `${text.trimEnd()}\n\n## Answer\n\n${answer}\n`));
   return `${releaseTask(id, undefined, ctx).id} is open again${answer ? ", with your answer" : ""}.`;
+}
+
+function signalOf(task: Task, ctx: Context): Signal {
+  const reason = runResultOf(task).blocked;
+  return {
+    id: task.id,
+    occasion: reason,
+    title: `${task.id} is blocked: ${task.title}`,
+    summary: [reason, detailsOf(task)].filter(Boolean).join("\n\n") || "The task gives no reason.",
+    path: displayPath(task.path, ctx.workspace),
+  };
 }
 
 export const SIGNAL: SignalSource = {
@@ -30,14 +42,5 @@ export const SIGNAL: SignalSource = {
       "Read the task's file and the code it concerns. Say what would unblock it.",
     ),
   ],
-  find: (ctx) =>
-    listTasks(ctx)
-      .filter(({ status }) => status === "blocked")
-      .map((task) => ({
-        id: task.id,
-        title: `${task.id} is blocked: ${task.title}`,
-        summary:
-          [runResultOf(task).blocked, task.body.trim()].filter(Boolean).join("\n\n") || "The task gives no reason.",
-        path: displayPath(task.path, ctx.workspace),
-      })),
+  find: (ctx) => listTasks(ctx).flatMap((task) => (task.status === "blocked" ? signalOf(task, ctx) : [])),
 };

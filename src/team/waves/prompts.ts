@@ -1,6 +1,7 @@
 // What a task's worker and its reviewer are told, and how the reviewer's answer is read.
 import type { WorkerAgent } from "../../services/workers/agents.ts";
 import { capLines, fenced, oneLine } from "../../text/markdown.ts";
+import { detailsOf } from "../tasks/format.ts";
 import type { Task } from "../tasks/store.ts";
 import { changesNothing, runResultOf } from "../tasks/task-keys.ts";
 
@@ -24,8 +25,8 @@ function paragraphs(...parts: (string | false | undefined)[]): string {
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-function taskText({ id, title, body }: Task): string {
-  return `Task ${id}: ${title}\n\n${body.trim()}`;
+function taskText(task: Task): string {
+  return `Task ${task.id}: ${task.title}\n\n${detailsOf(task)}`;
 }
 
 function agentText({ name, instructions, lacks }: WorkerAgent): string {

@@ -26,6 +26,21 @@ test("approving releases the task with no worker, from any folder, and a second 
   expect(await collect(box)).toEqual([]);
 });
 
+test("a task that is blocked for a new reason gets a card with that reason, even after a dismissal", async () => {
+  const box = loop();
+  const blockedFor = (reason) => {
+    box.write({ [TASK]: `---\ntitle: Ship\nstatus: blocked\nrun_blocked: ${reason}\n---\n# Ship\n\nBy sea.\n` });
+    return collect(box);
+  };
+  await blockedFor("No key");
+  const [{ id }] = await blockedFor("No boat");
+  expect(await box.json(["list"])).toMatchObject([{ id }]);
+  expect((await box.json(["show", id])).action_item.summary).toBe("No boat\n\nBy sea.");
+  await box.json(["dismiss", id]);
+  expect(await blockedFor("No boat")).toEqual([]);
+  expect(await blockedFor("No wind")).toHaveLength(1);
+});
+
 test("a card does nothing once it no longer says what its record says, and the next collection replaces it", async () => {
   const box = loop();
   box.write(blocked());
