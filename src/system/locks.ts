@@ -6,6 +6,9 @@ import { errorCode, Failure, tryTo } from "./failure.ts";
 import { makeFolder, writeFile } from "./writes.ts";
 
 const LOCK_WAIT_MS = 60_000;
+/** Long enough to get past a caller that tried at the same instant. */
+const BRIEF_WAIT_MS = 50;
+const MAX_PAUSE_MS = 200;
 
 interface Lock {
   close(): void;
@@ -24,17 +27,19 @@ function acquire(path: string, waitMs: number): Database {
   }
 }
 
+function heldTooLong(path: string, waitMs: number): Failure {
+  return new Failure(`another Perseus process has held ${path} for ${waitMs / 1000} s`, {
+    hint: "Wait for it or end it, then try again.",
+    code: "SQLITE_BUSY",
+  });
+}
+
 function acquireOrExplain(path: string, waitMs: number = LOCK_WAIT_MS): Database {
   makeFolder(dirname(path), { private: true });
   try {
     return acquire(path, waitMs);
   } catch (error) {
-    if (errorCode(error) === "SQLITE_BUSY") {
-      throw new Failure(`another Perseus process has held ${path} for ${LOCK_WAIT_MS / 1000} s`, {
-        hint: "Wait for it or end it, then try again.",
-        code: "SQLITE_BUSY",
-      });
-    }
+    if (errorCode(error) === "SQLITE_BUSY") throw heldTooLong(path, waitMs);
   }
   // SQLite hides the cause. An ordinary write names a full or read-only disk, and mends a damaged lock file.
   writeFile(path, "", { private: true, disposable: true });
@@ -90,4 +95,36 @@ export function tryLock(path: string): (() => void) | undefined {
     if (errorCode(error) === "SQLITE_BUSY") return undefined;
     throw error;
   }
+}
+
+/** Gives the function that releases the lock. Undefined when a live process still holds it after the wait. */
+export async function awaitLock(path: string, waitMs: number = BRIEF_WAIT_MS): Promise<(() => void) | undefined> {
+  const deadline = performance.now() + waitMs;
+  let release = tryLock(path);
+  for (let pause = 10; !release && performance.now() < deadline; pause = Math.min(pause * 2, MAX_PAUSE_MS)) {
+    await Bun.sleep(pause * Math.random());
+    release = tryLock(path);
+  }
+  return release;
+}
+
+async function releasing<T>(release: () => void, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } finally {
+    release();
+  }
+}
+
+/** Runs `work` unless another process is at it. Undefined when one is. */
+export async function unlessLocked<T>(path: string, work: () => Promise<T>): Promise<T | undefined> {
+  const release = await awaitLock(path);
+  return release && releasing(release, work);
+}
+
+/** Like `withLock`, for work that waits on something else. */
+export async function inTurn<T>(path: string, waitMs: number, work: () => Promise<T>): Promise<T> {
+  const release = await awaitLock(path, waitMs);
+  if (!release) throw heldTooLong(path, waitMs);
+  return releasing(release, work);
 }

@@ -1,10 +1,9 @@
 // A worker's part: `claimCard`, then `mayRun`, then `finishRun` or `flagForReview`.
 
 import { join } from "node:path";
-import { Failure } from "../../system/failure.ts";
+import { inTurn } from "../../system/locks.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { type NewComment, type Status, type Task, WAITING } from "../board/board.ts";
-import { alone } from "../board/locks.ts";
 import { keryxFolder } from "../board/places.ts";
 import {
   type CardEvent,
@@ -136,23 +135,20 @@ export function loggedOutcome(option: string, summary: string, by: string, at: s
 }
 
 /** Does what needs no worker, once, and completes the card. Undefined when it no longer waits. A failure records nothing. */
-export async function performDeed(
+export function performDeed(
   inbox: Inbox,
   task: Task,
   perform: () => Promise<string>,
   commentsWith: (result: string) => NewComment[],
 ): Promise<string | undefined> {
-  const work = async (): Promise<{ result?: string }> => {
-    if (!WAITING.includes((await getRecord(inbox, task.id)).task.status)) return {};
+  return inTurn(join(keryxFolder(inbox.ctx), "deeds.lock"), DEED_WAIT_MS, async () => {
+    if (!WAITING.includes((await getRecord(inbox, task.id)).task.status)) return undefined;
     const result = oneLine(inbox.ctx.redact(await perform()), 500);
     // The cause is gone, so if it comes again it is a new card.
     const comments = [...commentsWith(result), ...commentsFor(inbox, task, { marker: CLEARED_MARKER })];
     await inbox.board.move(task.id, { from: WAITING, to: "done", comments, result });
-    return { result };
-  };
-  const done = await alone(join(keryxFolder(inbox.ctx), "deeds.lock"), work, DEED_WAIT_MS);
-  if (!done) throw new Failure("another card is still being carried out", { hint: "Try again." });
-  return done.result;
+    return result;
+  });
 }
 
 /** Sends a refused, failed or crashed run back to the inbox. It runs again only if a person approves it again. */

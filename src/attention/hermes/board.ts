@@ -4,9 +4,9 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { configuredHermesHome } from "../../core/hermes-home.ts";
 import { describeError, Failure } from "../../system/failure.ts";
+import { inTurn } from "../../system/locks.ts";
 import { sha256 } from "../../text/scalars.ts";
 import type { Board, CardDraft, Filter, Move, NewComment, Replacement, Status, Task, Thread } from "../board/board.ts";
-import { alone } from "../board/locks.ts";
 import { keryxFolder } from "../board/places.ts";
 import { sourceOf } from "../cards/vocabulary.ts";
 import { CommentCache } from "./comment-cache.ts";
@@ -177,13 +177,9 @@ export class HermesBoard implements Board {
    * Runs Hermes calls under a machine-wide lock, which binds neither Hermes's dashboard nor another machine.
    * To avoid deadlock, the only nesting allowed is a `card` inside a `key`.
    */
-  private async inTurn<T>(kind: "key" | "card", subject: string, work: () => Promise<T>): Promise<T> {
+  private inTurn<T>(kind: "key" | "card", subject: string, work: () => Promise<T>): Promise<T> {
     const path = join(this.ctx.stateDir, "locks", `hermes-${kind}-${Bun.hash.crc32(subject) % LOCKS_PER_KIND}`);
-    const done = await alone(path, async () => ({ result: await work() }), LOCK_WAIT_MS);
-    if (done) return done.result;
-    throw new Failure(`another Perseus process has held ${path} for ${LOCK_WAIT_MS / 1000} s`, {
-      hint: "Wait for it or end it, then try again.",
-    });
+    return inTurn(path, LOCK_WAIT_MS, work);
   }
 
   private onCard<T>(id: string, work: (shown: Shown | undefined) => Promise<T>): Promise<T> {

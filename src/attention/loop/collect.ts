@@ -1,8 +1,8 @@
 import { isTexts } from "../../core/stored-json.ts";
 import { describeError, Failure } from "../../system/failure.ts";
+import { unlessLocked } from "../../system/locks.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { WAITING } from "../board/board.ts";
-import { alone } from "../board/locks.ts";
 import { withLongIdsAsText } from "../board/long-ids.ts";
 import { eventsOf } from "../board/record.ts";
 import { createCard } from "../cards/create.ts";
@@ -178,7 +178,7 @@ export async function collect(inbox: Inbox, { name, onlyDue, dryRun = false }: C
     try {
       if (problem) throw new Failure(problem);
       if (onlyDue && (nextRun(collector, readState(collector)) ?? 0) > inbox.ctx.now() + DUE_SLACK_MS) continue;
-      const result = await alone(`${statePath}.lock`, () => gather(inbox, collector, dryRun));
+      const result = await unlessLocked(`${statePath}.lock`, () => gather(inbox, collector, dryRun));
       results.push(result ?? { source, status: "busy", cards: [], withdrawn: [], errors: [] });
     } catch (error) {
       results.push({ source, status: "failed", cards: [], withdrawn: [], errors: [fullMessage(error)] });

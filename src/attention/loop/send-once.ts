@@ -1,8 +1,8 @@
 // A send and its record cannot be one step. The attempt is recorded first, so a kill between them can lose a message
 // but never repeat one.
 import { join } from "node:path";
-import { describeError, Failure } from "../../system/failure.ts";
-import { alone } from "../board/locks.ts";
+import { describeError } from "../../system/failure.ts";
+import { inTurn } from "../../system/locks.ts";
 import { keryxFolder } from "../board/places.ts";
 import { type CardRecord, type CommentDocument, eventsOf } from "../board/record.ts";
 import { commentsFor, type Inbox } from "../cards/store.ts";
@@ -32,10 +32,8 @@ export function wasAttempted(subject: Subject): boolean {
 }
 
 /** One sender at a time. Read the board inside `work`, so that it shows what the last sender did. */
-export async function asOnlySender<T extends object>({ ctx }: Inbox, work: () => Promise<T>): Promise<T> {
-  const result = await alone(join(keryxFolder(ctx), "sending.lock"), work, LOCK_WAIT_MS);
-  if (result) return result;
-  throw new Failure("another Perseus process is still sending", { hint: "The next `perseus keryx tick` tries again." });
+export function asOnlySender<T>({ ctx }: Inbox, work: () => Promise<T>): Promise<T> {
+  return inTurn(join(keryxFolder(ctx), "sending.lock"), LOCK_WAIT_MS, work);
 }
 
 /** Gives the reason when the message is not known to have arrived. */

@@ -3,15 +3,14 @@ import { basename, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { isText, optional, StoredJson } from "../../core/stored-json.ts";
 import { findRepository, readHead } from "../../services/git/store.ts";
-import { Failure } from "../../system/failure.ts";
 import { exists, listNames } from "../../system/files.ts";
+import { inTurn } from "../../system/locks.ts";
 import { ownCommand } from "../../system/own-command.ts";
 import { startDetached } from "../../system/processes.ts";
 import { removeEmptyFolder, removeFile } from "../../system/writes.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { randomHex, sha256 } from "../../text/scalars.ts";
 import { DAY_MS } from "../../text/time.ts";
-import { alone } from "../board/locks.ts";
 import { createCard } from "../cards/create.ts";
 import type { Card } from "../cards/schemas.ts";
 import { type Inbox, withInbox } from "../cards/store.ts";
@@ -76,9 +75,8 @@ async function cardFor({ assistant, conversation, need, detail }: Wait, ctx: Con
 }
 
 /** Hooks overlap, and an end must not overtake its beginning. */
-async function inTurn(ctx: Context, work: () => Promise<unknown>): Promise<void> {
-  if (await alone(`${waitsFolder(ctx)}.lock`, () => work().then(() => true), LOCK_WAIT_MS)) return;
-  throw new Failure("another hook is still changing the waiting assistants' cards");
+function changeWaits(ctx: Context, work: () => Promise<void>): Promise<void> {
+  return inTurn(`${waitsFolder(ctx)}.lock`, LOCK_WAIT_MS, work);
 }
 
 async function end(inbox: Inbox, path: string, reason: string): Promise<void> {
@@ -98,7 +96,7 @@ async function endStale(inbox: Inbox): Promise<void> {
 }
 
 export async function endStaleWaits(inbox: Inbox): Promise<void> {
-  if (exists(waitsFolder(inbox.ctx))) await inTurn(inbox.ctx, () => endStale(inbox));
+  if (exists(waitsFolder(inbox.ctx))) await changeWaits(inbox.ctx, () => endStale(inbox));
 }
 
 /** Leaves a process behind to push the card after the delay, so that the person needs no schedule or server. */
@@ -118,11 +116,11 @@ export async function beginWait(wait: Wait, ctx: Context): Promise<void> {
       startDetached([...ownCommand(ctx.env), ...push], ctx.stateDir, { ...ctx.env, PERSEUS_HOME: ctx.stateDir });
     await endStale(inbox);
   };
-  await inTurn(ctx, () => withInbox(ctx, begin));
+  await changeWaits(ctx, () => withInbox(ctx, begin));
 }
 
 export async function endWait(conversation: string, ctx: Context): Promise<void> {
-  await inTurn(ctx, async () => {
+  await changeWaits(ctx, async () => {
     await withInbox(ctx, (inbox) => end(inbox, waitPath(conversation, ctx), "the conversation went on"));
     removeEmptyFolder(waitsFolder(ctx));
   });

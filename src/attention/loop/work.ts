@@ -5,10 +5,10 @@ import type { Context } from "../../core/context.ts";
 import { gistOfError, isRefusal, readReply } from "../../services/workers/reply.ts";
 import { runWorker, type WorkOrder } from "../../services/workers/store.ts";
 import { describeError, Failure } from "../../system/failure.ts";
+import { unlessLocked } from "../../system/locks.ts";
 import { removeFile } from "../../system/writes.ts";
 import { oneLine } from "../../text/markdown.ts";
 import type { Task } from "../board/board.ts";
-import { alone } from "../board/locks.ts";
 import { keryxFolder } from "../board/places.ts";
 import type { CardRecord, ValidRecord } from "../board/record.ts";
 import { claimCard, finishRun, flagForReview, type Grant, mayRun, type Result } from "../cards/runs.ts";
@@ -46,7 +46,7 @@ export async function flagCrashedRuns(inbox: Inbox): Promise<Run[]> {
   for (const task of inbox.board.kind === "hermes" ? [] : await inbox.board.list({ statuses: ["running"] })) {
     const log = runFile(task.id, "log", inbox.ctx);
     const reason = `its worker is gone, and the work may be partly done. Check ${log} before you approve it again`;
-    const run = await alone(runFile(task.id, "lock", inbox.ctx), () => flag(inbox, task, reason));
+    const run = await unlessLocked(runFile(task.id, "lock", inbox.ctx), () => flag(inbox, task, reason));
     if (run) runs.push(run);
   }
   return runs;
@@ -92,7 +92,9 @@ async function runClaimed(inbox: Inbox, id: string): Promise<Run | undefined> {
 /** Undefined when another worker has the card. */
 export async function runCard(inbox: Inbox, task: Task): Promise<Run | undefined> {
   const lock = runFile(task.id, "lock", inbox.ctx);
-  const run = await alone(lock, async () => ((await claimCard(inbox, task)) ? runClaimed(inbox, task.id) : undefined));
+  const run = await unlessLocked(lock, async () =>
+    (await claimCard(inbox, task)) ? runClaimed(inbox, task.id) : undefined,
+  );
   // A card that is done is never claimed again, so its lock has nothing left to guard.
   if (run?.status === "done" && process.platform !== "win32") removeFile(lock);
   return run;

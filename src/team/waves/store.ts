@@ -1,6 +1,5 @@
 import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { awaitLock } from "../../attention/board/locks.ts";
 import type { Context } from "../../core/context.ts";
 import { StoredJson } from "../../core/stored-json.ts";
 import { displayPath, workspaceHash } from "../../core/workspace.ts";
@@ -9,6 +8,7 @@ import { findRepository, type Repository, readHead } from "../../services/git/st
 import { linkedFolders } from "../../services/git/worktrees.ts";
 import { Failure } from "../../system/failure.ts";
 import { isInside, realPath } from "../../system/files.ts";
+import { awaitLock } from "../../system/locks.ts";
 import { sweepTemporaries } from "../../system/writes.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
