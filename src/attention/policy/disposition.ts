@@ -60,7 +60,7 @@ function derive(card: Card, option: Option, rules: readonly Rule[], band: Band):
   const obstacle = needsPerson(option);
   const readOnly = option.reversibility === "read_only";
   const external = option.blast_radius === "external";
-  if (isOwnClass(card.class)) return review("only a person decides on rules and corrections");
+  if (isOwnClass(card.class)) return review("only a person decides on rules, corrections and the start of a task");
   if (option.absolute_floor?.length)
     return { disposition: isPressing ? "interrupt" : "review", reason: `${obstacle}, and urgency is ${card.urgency}` };
   if (isPressing && (external || readOnly))
