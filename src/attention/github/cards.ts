@@ -1,5 +1,6 @@
 // The built-in GitHub collector: one card for each red branch, and one for each request for a review.
 import type { Context } from "../../core/context.ts";
+import { shortId } from "../../services/git/store.ts";
 import { capLines, oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
 import { DAY_MS } from "../../text/time.ts";
@@ -71,7 +72,7 @@ function cardOf(key: string, repository: URL, particulars: Particulars, ctx: Con
 
 /** Different for each new failure of a branch. */
 function failureId({ branch, commit, failed }: BranchState): string {
-  return `${branch}@${commit.slice(0, 7)}:${sha256(failed.map(({ name }) => name).join()).slice(0, 6)}`;
+  return `${branch}@${shortId(commit)}:${sha256(failed.map(({ name }) => name).join()).slice(0, 6)}`;
 }
 
 /** Each line starts with its job, step and time. What follows the last error is the runner's tidying. */
@@ -100,9 +101,7 @@ async function failure(state: BranchState, ctx: Context): Promise<Particulars> {
     class: FAILED_CHECKS_CLASS,
     external_id: failureId(state),
     title: `Checks fail on ${branch}${pull ? ` (#${pull.number} ${pull.title})` : ""}`,
-    summary: [`At ${commit.slice(0, 7)}:`, ...names, ...(log.length > 0 ? ["", "The log ends:", ...log] : [])].join(
-      "\n",
-    ),
+    summary: [`At ${shortId(commit)}:`, ...names, ...(log.length > 0 ? ["", "The log ends:", ...log] : [])].join("\n"),
     source_refs: [{ type: "commit", id: commit, branch, url: pull?.url ?? actions }],
     options: CHECK_OPTIONS,
   };

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { BranchWork, dropWorktree, listBranches } from "../../services/git/branch-work.ts";
 import { History } from "../../services/git/history.ts";
-import { findRepository, type Repository, readHead } from "../../services/git/store.ts";
+import { isCommitId } from "../../services/git/repository.ts";
+import { findRepository, type Repository, readHead, shortId } from "../../services/git/store.ts";
 import { worktreeAt } from "../../services/git/worktrees.ts";
 import { Workplace } from "../../services/workers/workplace.ts";
 import { describeError, Failure } from "../../system/failure.ts";
@@ -37,11 +38,10 @@ async function isMerged(tip: string, base: string, history: History): Promise<bo
 /** Failed checks are mended from the commit that failed them, whatever the person has checked out by now. */
 async function baseFor(card: Card, repository: Repository, ctx: Context): Promise<string | undefined> {
   const id = String(card.source_refs.find(({ type }) => type === "commit")?.id);
-  if (card.class !== FAILED_CHECKS_CLASS || !/^[0-9a-f]{40,64}$/.test(id))
-    return (await readHead(repository, ctx)).commit;
+  if (card.class !== FAILED_CHECKS_CLASS || !isCommitId(id)) return (await readHead(repository, ctx)).commit;
   const known = await new History(repository, ctx).mergeBase(id, id).catch(() => undefined);
   if (known) return known;
-  throw new Failure(`this repository lacks the commit ${id.slice(0, 7)}`, {
+  throw new Failure(`this repository lacks the commit ${shortId(id)}`, {
     hint: "Run `git fetch`, and approve the card again.",
   });
 }
