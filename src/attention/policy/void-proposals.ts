@@ -14,10 +14,6 @@ export function isProposal({ body }: Task): boolean {
   return Boolean(body?.includes('"class":"policy:rule-'));
 }
 
-export function isWaitingProposal(task: Task): boolean {
-  return WAITING.includes(task.status) && isProposal(task);
-}
-
 /** Removing a rule is never void, since a person can always stop automation. */
 async function voidReason(inbox: Inbox, { task, card }: ValidRecord): Promise<string | undefined> {
   const change = changeIn(card);
@@ -49,7 +45,7 @@ export async function withdrawVoidProposals(
   revocation?: { task_id: string; class: string },
 ): Promise<void> {
   const waiting = await inbox.board.list({ statuses: WAITING, source: sourceOf(collector) });
-  for (const task of waiting.filter(isWaitingProposal)) {
+  for (const task of waiting.filter(isProposal)) {
     const record = await getRecord(inbox, task.id);
     if (!isValid(record) || !PROPOSAL_CLASSES.includes(record.card.class) || task.id === revocation?.task_id) continue;
     const isRevoked = revocation && record.card.source_refs.some((ref) => ref.class === revocation.class);

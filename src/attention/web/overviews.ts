@@ -1,5 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { DAY_MS, formatDay, MINUTE_MS } from "../../text/time.ts";
+import { WAITING } from "../board/board.ts";
 import { silentRunOf } from "../board/fate.ts";
 import { type CardRecord, isChoice, milliseconds, verdictOf } from "../board/record.ts";
 import { type Inbox, thresholdsOf } from "../cards/store.ts";
@@ -7,7 +8,7 @@ import { type Disposition, isOwnClass } from "../cards/vocabulary.ts";
 import type { Thresholds } from "../policy/confidence.ts";
 import { computeMetrics, isMeasured, type Metrics } from "../policy/metrics.ts";
 import { collectorsAmong, type PolicyView, showPolicy } from "../policy/policy.ts";
-import { isWaitingProposal } from "../policy/void-proposals.ts";
+import { isProposal } from "../policy/void-proposals.ts";
 
 /** Every zone's midnight falls on a quarter of an hour, so the day is worked out once for each. */
 const SLOT_MS = 15 * MINUTE_MS;
@@ -24,17 +25,17 @@ export interface Policies {
 }
 
 /** `queued` cards may run silently, and have yet to. */
-type Course = Disposition | "queued";
+type Handling = Disposition | "queued";
 
 export interface Activity {
   ok: true;
   metrics: Metrics;
-  days: ({ day: string } & Record<Course, number>)[];
+  days: ({ day: string } & Record<Handling, number>)[];
 }
 
 export async function policies(inbox: Inbox): Promise<Policies> {
   const tasks = await inbox.board.list();
-  const proposed = tasks.filter(isWaitingProposal);
+  const proposed = tasks.filter((task) => WAITING.includes(task.status) && isProposal(task));
   const collectors: CollectorPolicy[] = [];
   const makers = tasks.map((task) => task.created_by ?? "");
   for (const name of collectorsAmong(makers, inbox)) {
@@ -52,7 +53,7 @@ export async function policies(inbox: Inbox): Promise<Policies> {
 }
 
 /** A card that was to be silent, and was stopped before it ran, waited for the person like any other. */
-function courseOf(record: CardRecord): Course {
+function handlingOf(record: CardRecord): Handling {
   const disposition = verdictOf(record)?.doc.disposition ?? "review";
   if (disposition !== "silent" || silentRunOf(record)) return disposition;
   return ["ready", "running"].includes(record.task.status) && !record.events.some(isChoice) ? "queued" : "review";
@@ -75,8 +76,8 @@ export function activity(records: readonly CardRecord[], count: number, ctx: Con
   const indexOf = (slot: number): number => (Date.parse(formatDay(slot * SLOT_MS, zone)) - first) / DAY_MS;
   for (const record of records) {
     const day = days[indexes.getOrInsertComputed(Math.floor(milliseconds(record.task.created_at) / SLOT_MS), indexOf)];
-    if (day && isMeasured(record)) day[courseOf(record)]++;
+    if (day && isMeasured(record)) day[handlingOf(record)]++;
   }
-  const from = first - zone.offsetMinutes(first) * 60_000;
+  const from = first - zone.offsetMinutes(first) * MINUTE_MS;
   return { ok: true, metrics: computeMetrics(records, { from, to: now }), days };
 }
