@@ -63,10 +63,16 @@ const oldCompletedTasks: Heuristic = ({ ctx }) => {
   const days = ctx.setting(HEALTH.completedDays);
   // Whole days are compared, since `closed` is a date.
   const cutoff = formatDay(Math.max(0, ctx.now() - days * DAY_MS), ctx.zone);
-  const old = listTaskHeads(ctx).filter(({ status, closed, worktree }) => {
-    const time = status === "completed" && closed && !worktree ? parseTimestamp(closed, ctx.zone) : undefined;
+  const isOld = (closed: string): boolean => {
+    const time = parseTimestamp(closed, ctx.zone);
     return time !== undefined && formatDay(time, ctx.zone) < cutoff;
-  });
+  };
+  // Many tasks share a date.
+  const judged = new Map<string, boolean>();
+  const old = listTaskHeads(ctx).filter(
+    ({ status, closed, worktree }) =>
+      status === "completed" && closed && !worktree && judged.getOrInsertComputed(closed, isOld),
+  );
   return {
     title: `Old completed tasks (closed over ${plural(days, "day")} ago)`,
     items: old.map(({ id, title }) => `${id}: ${title}`),

@@ -20,18 +20,19 @@ function numeral(id: string): string | undefined {
 
 /** The board, followed by the archived tasks that it depends on. */
 export function withArchivedDependencies<T extends TaskHead>(board: readonly T[]): T[] {
-  return [...new Set([...board, ...board.flatMap(({ archived }) => archived ?? [])])];
+  const archived = board.filter((task) => task.archived).flatMap((task) => task.archived ?? []);
+  return archived.length > 0 ? [...new Set([...board, ...archived])] : [...board];
 }
 
 /** Gives the tasks that a whole id or a bare number stands for, archived dependencies too. `task-1` never means `task-10`. */
 export function taskIndex<T extends TaskHead>(board: readonly T[]): (name: string) => T[] {
-  const tasks = withArchivedDependencies(board);
-  const byId = Map.groupBy(tasks, ({ id }) => id.toLowerCase());
+  let byId: Map<string, T[]> | undefined;
   let numbered: ((name: string) => T[] | undefined) | undefined;
   return (name) => {
+    byId ??= Map.groupBy(withArchivedDependencies(board), ({ id }) => id.toLowerCase());
     const named = byId.get(name.toLowerCase());
     if (named || !isBareNumber(name)) return named ?? [];
-    numbered ??= numberIndex(tasks);
+    numbered ??= numberIndex(withArchivedDependencies(board));
     return numbered(name) ?? [];
   };
 }
