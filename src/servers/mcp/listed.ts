@@ -8,7 +8,7 @@ import { SOURCE_ROOTS } from "../../services/assistants/sources.ts";
 import { catchFailure } from "../../system/failure.ts";
 import { exists, listNames } from "../../system/files.ts";
 import { inboxFolders } from "../../team/messages/store.ts";
-import { listTasks } from "../../team/tasks/store.ts";
+import { listTaskHeads } from "../../team/tasks/store.ts";
 import { toolName } from "./settings.ts";
 
 const ALWAYS =
@@ -30,7 +30,7 @@ function namedByAgents(ctx: Context): string[] {
 
 /** Where there is no allowlist. */
 export function listedNames(ctx: Context): string[] {
-  const hasTasks = catchFailure(() => listTasks(ctx).length > 0);
+  const hasTasks = catchFailure(() => listTaskHeads(ctx).length > 0);
   const hasMessages = hasTasks || inboxFolders(ctx).some(exists);
   const groups = [ALWAYS, hasTasks && TASKS, hasMessages && MESSAGES, hasBoard(ctx) && ATTENTION];
   return [...groups.flatMap((group) => (group ? group.split(" ").map(toolName) : [])), ...namedByAgents(ctx)];

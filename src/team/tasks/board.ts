@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { Failure } from "../../system/failure.ts";
 import { capLines } from "../../text/markdown.ts";
 import { textsOf } from "../../text/yaml.ts";
-import { STATUSES, statusNamed, type Task, type TaskHead } from "./record.ts";
+import { STATUSES, statusNamed, type TaskHead } from "./record.ts";
 
 const MAX_CANDIDATES_NAMED = 5;
 
@@ -49,7 +49,7 @@ function isBareNumber(name: string): boolean {
   return /^(?:task-)?\d{1,9}(?:\.\d+)*$/i.test(name);
 }
 
-export function findTask(tasks: readonly Task[], typed: string): Task {
+export function findTask<T extends TaskHead>(tasks: readonly T[], typed: string): T {
   const name = typed.trim().toLowerCase();
   let found = taskIndex(tasks)(name);
   if (found.length === 0 && name !== "" && !isBareNumber(name)) {
@@ -74,7 +74,7 @@ export function unmetDependencies(tasks: readonly TaskHead[]): (task: TaskHead) 
   return (task) => (task.status === "completed" ? [] : task.dependsOn.filter((name) => !isMet(named(name))));
 }
 
-export function readyTasks(tasks: readonly Task[]): Task[] {
+export function readyTasks<T extends TaskHead>(tasks: readonly T[]): T[] {
   const unmet = unmetDependencies(tasks);
   return tasks.filter((task) => task.status === "open" && !task.claimedBy && unmet(task).length === 0);
 }

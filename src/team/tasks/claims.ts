@@ -71,14 +71,14 @@ export class SharedClaims {
   }
 
   /** Makes this worktree's copy the one that counts. */
-  take(task: Task): void {
+  take(task: TaskHead): void {
     const { workTree } = this.repository;
     const record = { task: task.id, worktree: worktreeName(this.repository), root: workTree };
     sweepTemporaries(this.folder);
     CLAIM.write(this.pathOf(task), { ...record, file: displayPath(task.path, workTree) }, { private: false });
   }
 
-  drop(task: Task): void {
+  drop(task: TaskHead): void {
     CLAIM.remove(this.pathOf(task));
   }
 

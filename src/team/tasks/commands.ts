@@ -18,23 +18,38 @@ import type {
 import { detailsOf, remarks, taskData, taskLine } from "./format.ts";
 import { parsePlan } from "./plan.ts";
 import { STATUSES } from "./record.ts";
-import { findTask, listTasks, readyTasks, type Task, taskIndex, unmetDependencies, withArchive } from "./store.ts";
+import {
+  findTask,
+  listTaskHeads,
+  listTasks,
+  readyTasks,
+  type Task,
+  type TaskHead,
+  taskIndex,
+  unmetDependencies,
+  withArchive,
+} from "./store.ts";
 import { agentOf, landedOf, needsApproval, runResultOf } from "./task-keys.ts";
 import { claimTask, completeTask, releaseTask } from "./write.ts";
 
 const MAX_REASONS = 10;
 const EMPTY_BOARD = "No tasks. `perseus agora add TITLE` adds one.";
 
-function boardOf(ctx: Context): readonly Task[] {
+function boardOf(ctx: Context): readonly TaskHead[] {
   ctx.requireWorkspace();
-  return listTasks(ctx);
+  return listTaskHeads(ctx);
 }
 
-function changed(task: Task, sentence: string, ctx: Context): Report {
+function changed(task: TaskHead, sentence: string, ctx: Context): Report {
   return { data: taskData(task, ctx), text: () => oneLine(sentence) };
 }
 
-function listing(all: Task[], limit: number, lines: (shown: readonly Task[]) => string[], ctx: Context): Report {
+function listing(
+  all: TaskHead[],
+  limit: number,
+  lines: (shown: readonly TaskHead[]) => string[],
+  ctx: Context,
+): Report {
   const shown = capTasks(all, limit);
   const omitted = all.length - shown.length;
   return {
@@ -66,7 +81,7 @@ export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
   const board = boardOf(ctx);
   const matching = filterTasks(board, args);
   const unmet = unmetDependencies(board);
-  const lines = (shown: readonly Task[]): string[] => {
+  const lines = (shown: readonly TaskHead[]): string[] => {
     if (matching.length === 0) return [board.length === 0 ? EMPTY_BOARD : "No tasks match."];
     const groups = Map.groupBy(shown, ({ status }) => status);
     return [...new Set([...STATUSES, ...groups.keys()])].flatMap((status) => {
@@ -89,7 +104,7 @@ export function next(args: ArgsOf<typeof nextCommand>, ctx: Context): Report {
     );
   if (unknown[0]) ctx.warn(`${oneLine(unknown[0])}, which is not on the board. Correct its \`depends_on\`.`);
   const ready = filterTasks(readyTasks(board), args);
-  const lines = (shown: readonly Task[]): string[] => {
+  const lines = (shown: readonly TaskHead[]): string[] => {
     if (board.length === 0) return [EMPTY_BOARD];
     if (ready.length > 0) return shown.map((task) => taskLine(task, [], ctx));
     const reasons = unfinished.map((task) => `  ${task.status}: ${taskLine(task, unmet(task), ctx)}`);
@@ -99,7 +114,8 @@ export function next(args: ArgsOf<typeof nextCommand>, ctx: Context): Report {
 }
 
 export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
-  const board = boardOf(ctx);
+  ctx.requireWorkspace();
+  const board = listTasks(ctx);
   const task = findTask(taskIndex(board)(args.id).length > 0 ? board : withArchive(board, ctx), args.id);
   const [run, landed] = [runResultOf(task), landedOf(task)];
   const data = { ...taskData(task, ctx), run, landed: landed ?? null, body: task.body.trim() };
@@ -126,7 +142,7 @@ export function show(args: ArgsOf<typeof showCommand>, ctx: Context): Report {
 
 export function claim(args: ArgsOf<typeof claimCommand>, ctx: Context): Report {
   const task = claimTask(args.id, args.agent, ctx);
-  const unmet = task.dependsOn.length > 0 ? unmetDependencies(listTasks(ctx))(task) : [];
+  const unmet = task.dependsOn.length > 0 ? unmetDependencies(listTaskHeads(ctx))(task) : [];
   if (unmet.length > 0) ctx.warn(oneLine(`${task.id} still waits for ${unmet.join(", ")}`));
   return changed(task, `Claimed ${task.id} as ${task.claimedBy}`, ctx);
 }

@@ -15,7 +15,7 @@ export function remarks(task: TaskHead, unmet: readonly string[], ctx: Context):
   return text && ` (${shownLine(text, MAX_SHOWN_LENGTH, ctx)})`;
 }
 
-export function taskLine(task: Task, unmet: readonly string[], ctx: Context): string {
+export function taskLine(task: TaskHead, unmet: readonly string[], ctx: Context): string {
   const title = shownLine(task.title, MAX_SHOWN_LENGTH, ctx);
   return oneLine(`${task.id} [${task.scope}] ${title}${remarks(task, unmet, ctx)}`);
 }
@@ -29,7 +29,7 @@ export function detailsOf(task: Task): string {
 }
 
 /** The shape of a task in `--json`. */
-export function taskData(task: Task, ctx: Context) {
+export function taskData(task: TaskHead, ctx: Context) {
   const day = (written: string | undefined): string | null => {
     const time = parseTimestamp(written ?? "", ctx.zone);
     return time === undefined ? (written ?? null) : formatDay(time, ctx.zone);

@@ -25,7 +25,8 @@ export interface TaskHead {
   scope: string;
   dependsOn: string[];
   claimedBy?: string;
-  /** The date as written. */
+  /** The dates as written. */
+  opened?: string;
   closed?: string;
   /** Set when `status` and `claimedBy` are those of a sibling worktree's copy: the way to that worktree. */
   worktree?: string;
@@ -34,7 +35,6 @@ export interface TaskHead {
 }
 
 export interface Task extends TaskHead {
-  opened?: string;
   body: string;
   /** Every stored field, unknown ones included, under its plain name. */
   fields: YamlMap;

@@ -25,16 +25,17 @@ type Row = [
   scope: string,
   dependsOn: string[],
   claimedBy: string,
+  opened: string,
   closed: string,
 ];
 
 function isRow(row: unknown): boolean {
-  if (!Array.isArray(row) || row.length !== 9 || !Array.isArray(row[6])) return false;
+  if (!Array.isArray(row) || row.length !== 10 || !Array.isArray(row[6])) return false;
   return isText(row[2]) && isText(row[3]) && isText(row[4]) && isText(row[5]) && row[6].every(isText);
 }
 
 const HEADS = new StoredJson<{ masking: string; rows: Row[] }>({
-  version: { schema: `1 ${VERSION}` },
+  version: { schema: `2 ${VERSION}` },
   shape: { masking: isText, rows: (rows) => Array.isArray(rows) && rows.every(isRow) },
   maxBytes: 64 * 1024 * 1024,
 });
@@ -70,16 +71,16 @@ export function rememberedHeads(
   const rows: Row[] = [];
   let hasNews = false;
   const freshRow = (file: TaskFile, stamp: number | undefined): Row => {
-    const { id, title, status, scope, dependsOn, claimedBy = "", closed = "" } = read(file);
+    const { id, title, status, scope, dependsOn, claimedBy = "", opened = "", closed = "" } = read(file);
     hasNews ||= stamp !== undefined;
-    return [file.name, stamp ?? 0, id, ctx.redact(title), status, scope, dependsOn, claimedBy, closed];
+    return [file.name, stamp ?? 0, id, ctx.redact(title), status, scope, dependsOn, claimedBy, opened, closed];
   };
   const headOf = (file: TaskFile): TaskHead => {
     const stamp = stamps.get(file.name);
     const old = known.get(file.name);
     const row = old && old[1] === stamp ? old : freshRow(file, stamp);
     if (stamp !== undefined) rows.push(row);
-    const [name, , id, title, status, scope, dependsOn, claimedBy, closed] = row;
+    const [name, , id, title, status, scope, dependsOn, claimedBy, opened, closed] = row;
     const path = folder + sep + name;
     return {
       id,
@@ -89,6 +90,7 @@ export function rememberedHeads(
       scope,
       dependsOn,
       claimedBy: claimedBy || undefined,
+      opened: opened || undefined,
       closed: closed || undefined,
     };
   };

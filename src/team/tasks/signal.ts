@@ -3,13 +3,13 @@ import { advice, deed, type Signal, type SignalSource } from "../../core/inbox-s
 import { editText } from "../../core/text-files.ts";
 import { displayPath } from "../../core/workspace.ts";
 import { detailsOf } from "./format.ts";
-import { findTask, listTasks, type Task } from "./store.ts";
+import { findTask, listTaskHeads, listTasks, type Task } from "./store.ts";
 import { runResultOf } from "./task-keys.ts";
 import { changeBoard, releaseTask } from "./write.ts";
 
 function release({ id }: Signal, ctx: Context, answer: string | null): string {
   // The answer comes first, so that nobody takes the task without it.
-  const { path } = findTask(listTasks(ctx), id);
+  const { path } = findTask(listTaskHeads(ctx), id);
   if (answer) changeBoard(ctx, () => editText(path, (text) => `${text.trimEnd()}\n\n## Answer\n\n${answer}\n`));
   return `${releaseTask(id, undefined, ctx).id} is open again${answer ? ", with your answer" : ""}.`;
 }

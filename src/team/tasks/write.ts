@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { storableLine } from "../../core/records.ts";
-import { editText } from "../../core/text-files.ts";
+import { editText, readText } from "../../core/text-files.ts";
 import { Failure } from "../../system/failure.ts";
 import { listNames } from "../../system/files.ts";
 import { removeFile, sweepTemporaries } from "../../system/writes.ts";
@@ -9,8 +9,8 @@ import { formatDay } from "../../text/time.ts";
 import type { WritableMap } from "../../text/yaml-write.ts";
 import { findTask } from "./board.ts";
 import { SharedClaims } from "./claims.ts";
-import { parseTask, type Task, withTaskFields } from "./record.ts";
-import { ADDING, ADDING_FILE, forgetTasks, readTasks, tasksFolder } from "./store.ts";
+import { MAX_TASK_BYTES, parseTask, type TaskHead, withTaskFields } from "./record.ts";
+import { ADDING, ADDING_FILE, forgetTasks, listTaskHeads, tasksFolder } from "./store.ts";
 
 export const MAX_NAME_LENGTH = 100;
 
@@ -40,11 +40,12 @@ export function changeBoard<T>(ctx: Context, work: (folder: string, claims: Shar
 }
 
 /** Runs a change to the task that `name` stands for, as the board has it under the lock. */
-function changeTask(name: string, ctx: Context, change: (task: Task, claims?: SharedClaims) => Task): Task {
-  return changeBoard(ctx, (_, claims) => change(findTask(readTasks(ctx), name), claims));
+function changeTask(name: string, ctx: Context, change: (task: TaskHead, claims?: SharedClaims) => TaskHead): TaskHead {
+  forgetTasks(ctx);
+  return changeBoard(ctx, (_, claims) => change(findTask(listTaskHeads(ctx), name), claims));
 }
 
-function edit({ path }: Task, changes: WritableMap): Task {
+function edit({ path }: TaskHead, changes: WritableMap): TaskHead {
   let edited = "";
   editText(path, (text) => {
     edited = withTaskFields(text, changes, path);
@@ -55,7 +56,7 @@ function edit({ path }: Task, changes: WritableMap): Task {
   return parseTask(edited, path);
 }
 
-function refusal(task: Task, hint: string): Failure {
+function refusal(task: TaskHead, hint: string): Failure {
   const state = task.status === "completed" ? "completed" : `claimed by ${task.claimedBy}`;
   return new Failure(`${task.id} is already ${state}${task.worktree ? ` in ${task.worktree}` : ""}`, { hint });
 }
@@ -64,13 +65,13 @@ function agentName(typed: string, ctx: Context): string {
   return storableLine(typed, "agent name", MAX_NAME_LENGTH, ctx);
 }
 
-function requireHolder(task: Task, agent: string | undefined, ctx: Context): void {
+function requireHolder(task: TaskHead, agent: string | undefined, ctx: Context): void {
   if (agent === undefined || !task.claimedBy || task.claimedBy === agentName(agent, ctx)) return;
   throw refusal(task, "Leave out --agent to act on their behalf.");
 }
 
 /** The holder may claim again, but only from the same worktree: agents in two worktrees often share a name. */
-export function claimTask(name: string, typedAgent: string, ctx: Context): Task {
+export function claimTask(name: string, typedAgent: string, ctx: Context): TaskHead {
   const agent = agentName(typedAgent, ctx);
   return changeTask(name, ctx, (task, claims) => {
     if (task.status === "completed") throw refusal(task, "`perseus agora next` lists what is ready.");
@@ -86,12 +87,13 @@ export function claimTask(name: string, typedAgent: string, ctx: Context): Task 
 }
 
 /** Another worktree's copy is never edited: it only stops counting. */
-export function releaseTask(name: string, agent: string | undefined, ctx: Context): Task {
+export function releaseTask(name: string, agent: string | undefined, ctx: Context): TaskHead {
   return changeTask(name, ctx, (task, claims) => {
     if (task.status === "completed" && !task.worktree)
       throw refusal(task, "To reopen it, set `status: open` in its file.");
     requireHolder(task, agent, ctx);
-    const wasClaimedHere = task.fields.claimed_by !== undefined && task.fields.claimed_by !== null;
+    const { fields } = parseTask(readText(task.path, MAX_TASK_BYTES), task.path);
+    const wasClaimedHere = fields.claimed_by !== undefined && fields.claimed_by !== null;
     const isUntouched = task.status === "open" && !wasClaimedHere;
     const released = isUntouched ? task : edit(task, { status: "open", claimed_by: wasClaimedHere ? null : undefined });
     claims?.drop(task);
@@ -100,7 +102,7 @@ export function releaseTask(name: string, agent: string | undefined, ctx: Contex
 }
 
 /** Gives up the agent's claim, if any, and keeps the task from being taken until it is released. */
-export function blockTask(name: string, agent: string, reason: string, ctx: Context): Task {
+export function blockTask(name: string, agent: string, reason: string, ctx: Context): TaskHead {
   return changeTask(name, ctx, (task, claims) => {
     if (task.status === "completed" || task.worktree || (task.claimedBy && task.claimedBy !== agent))
       throw refusal(task, "It is left as it is.");
@@ -115,7 +117,7 @@ export function blockTask(name: string, agent: string, reason: string, ctx: Cont
 }
 
 /** Completing twice keeps the first date. */
-export function completeTask(name: string, agent: string | undefined, ctx: Context, more: WritableMap = {}): Task {
+export function completeTask(name: string, agent: string | undefined, ctx: Context, more: WritableMap = {}): TaskHead {
   return changeTask(name, ctx, (task, claims) => {
     if (task.status === "completed" && !task.worktree) return task;
     requireHolder(task, agent, ctx);
@@ -132,6 +134,6 @@ export function completeTask(name: string, agent: string | undefined, ctx: Conte
 }
 
 /** Writes to a task's own file, which may lie in an archive folder. */
-export function noteInTask(task: Task, fields: WritableMap, ctx: Context): void {
+export function noteInTask(task: TaskHead, fields: WritableMap, ctx: Context): void {
   changeBoard(ctx, () => edit(task, fields));
 }

@@ -23,6 +23,17 @@ function record(box) {
   return `~/.perseus/cache/tasks/${readdirSync(box.path("~/.perseus/cache/tasks"))[0]}`;
 }
 
+test("on a large board, a claim goes by the file as it is now", async () => {
+  const box = sandbox({ ...completed("tasks", 10), "tasks/task-1.md": task(1, "open", "opened: 2020-02-02\n") });
+  await listing(box);
+  const { tasks } = JSON.parse((await box.perseus(["agora", "next", "--json"])).stdout);
+  expect(tasks).toMatchObject([{ id: "task-1", opened: "2020-02-02", path: "tasks/task-1.md" }]);
+  expect((await box.perseus(["agora", "claim", "1", "--agent", "ada"])).code).toBe(0);
+  expect((await box.perseus(["agora", "claim", "1", "--agent", "bo"])).stderr).toContain("claimed by ada");
+  await box.perseus(["agora", "release", "1"]);
+  expect(await listing(box)).toMatch(/Job 1 +\| open +\|/);
+});
+
 test("a large board shows each edit, rename and removal", async () => {
   const box = sandbox({ ...completed("tasks", 10), "tasks/task-1.md": task(1, "open", "depends_on: [10, 2]\n") });
   box.write({
