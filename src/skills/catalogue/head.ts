@@ -1,5 +1,5 @@
 import type { Table } from "../../services/project/facts.ts";
-import { openFile } from "../../system/files.ts";
+import { withFile } from "../../system/files.ts";
 import { decodeText, looksBinary } from "../../text/decode.ts";
 import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { isYamlMap, parseYamlIfValid, withLowerCaseKeys } from "../../text/yaml.ts";
@@ -18,8 +18,7 @@ const READ_BYTES = [FIRST_READ_BYTES, 4096, MAX_HEAD_BYTES];
 
 /** Enough of the file to hold its frontmatter. */
 export function readHeadText(path: string, size: number): string {
-  const file = openFile(path);
-  try {
+  return withFile(path, (file) => {
     let text = "";
     for (const length of READ_BYTES) {
       text = decodeText(file.read(0, Math.min(size, length)));
@@ -28,9 +27,7 @@ export function readHeadText(path: string, size: number): string {
       if (size <= length || (parts?.body && (length > FIRST_READ_BYTES || parts.yaml.includes("description:")))) break;
     }
     return text;
-  } finally {
-    file.close();
-  }
+  });
 }
 
 function parseFields(yaml: string): Table | undefined {

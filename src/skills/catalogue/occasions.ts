@@ -1,5 +1,5 @@
 // What the body of a skill or agent says about when to use it.
-import { openFile } from "../../system/files.ts";
+import { readStart } from "../../system/lines.ts";
 import { decodeText } from "../../text/decode.ts";
 import { markFencedLines } from "../../text/fences.ts";
 import { parseHead } from "./head.ts";
@@ -46,13 +46,8 @@ export function occasionsIn(body: string, mask: (text: string) => string): strin
 
 /** Those of a file, as one text. */
 export function readOccasions(path: string, size: number, mask: (text: string) => string): string {
-  const file = openFile(path);
-  try {
-    const text = decodeText(file.read(0, Math.min(size, MAX_READ_BYTES)));
-    // Half of a secret would match no rule.
-    const whole = size > MAX_READ_BYTES ? text.slice(0, text.lastIndexOf("\n") + 1) : text;
-    return occasionsIn(parseHead(whole, path.endsWith(".toml") ? "toml" : "markdown").body, mask).join(". ");
-  } finally {
-    file.close();
-  }
+  const text = decodeText(readStart(path, Math.min(size, MAX_READ_BYTES)));
+  // Half of a secret would match no rule.
+  const whole = size > MAX_READ_BYTES ? text.slice(0, text.lastIndexOf("\n") + 1) : text;
+  return occasionsIn(parseHead(whole, path.endsWith(".toml") ? "toml" : "markdown").body, mask).join(". ");
 }
