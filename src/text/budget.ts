@@ -19,6 +19,8 @@ export interface Fitted {
 }
 
 export const PRIORITIES = { low: -1, normal: 0, high: 1 } as const;
+/** Places a section between two of those. */
+export const HALF_A_PRIORITY = 0.5;
 
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]+(.*))?$/;
 const MARK = /<!--[ \t]*priority[ \t]*:[ \t]*(high|normal|low)[ \t]*-->/i;

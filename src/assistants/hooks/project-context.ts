@@ -14,7 +14,7 @@ import { superprojectOf } from "../../memory/notes/superproject.ts";
 import type { Assistant } from "../../services/assistants/store.ts";
 import { currentPackageText } from "../../services/project/current-package.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
-import { type Section, splitSections } from "../../text/budget.ts";
+import { HALF_A_PRIORITY, type Section, splitSections } from "../../text/budget.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
 import { capLines, codeSpan, oneLine } from "../../text/markdown.ts";
 import { sectionsBeyond } from "../../text/section-difference.ts";
@@ -115,7 +115,10 @@ async function updatesTo(
   return [leadingNote(text.filter(Boolean).join(" "), printCommand(target.source, ctx)), ...changed];
 }
 
-/** The project's own rules that the assistant would import, had the conversation started nearer the root. */
+/**
+ * The project's own rules that the assistant would import, had the conversation started nearer the root. A budget cuts
+ * them before the live state, since the assistant can open their file.
+ */
 export function unimportedRules({ failedImports }: HostFiles, ctx: Context): Section[] {
   const paths = failedImports.flatMap(({ reason, path }) => (reason === "needs-approval" ? realPath(path) : []));
   return [...new Set(paths)]
@@ -123,7 +126,8 @@ export function unimportedRules({ failedImports }: HostFiles, ctx: Context): Sec
     .flatMap((path) => {
       const text = ctx.redact(readText(path).replace(RENDERED_BLOCK, ""));
       return splitSections(text, displayPath(path, ctx.workspace));
-    });
+    })
+    .map((section) => ({ ...section, priority: section.priority - HALF_A_PRIORITY }));
 }
 
 /** The text that the assistant loads itself, apart from earlier renders: the managed blocks and a `wholeRender`. */

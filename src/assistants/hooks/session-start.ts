@@ -8,7 +8,7 @@ import type { Assistant } from "../../services/assistants/store.ts";
 import { findHandoff, type Handoff } from "../../services/transcripts/handoff.ts";
 import { formatHandoff } from "../../services/transcripts/handoff-text.ts";
 import { describeError } from "../../system/failure.ts";
-import { type Fitted, fitSections, PRIORITIES, type Section } from "../../text/budget.ts";
+import { type Fitted, fitSections, HALF_A_PRIORITY, PRIORITIES, type Section } from "../../text/budget.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
 import { type HostFiles, hostFiles } from "./host-files.ts";
 import type { Marks } from "./marks.ts";
@@ -22,9 +22,7 @@ import { shortPathWarning } from "./short-path.ts";
 function addition(title: string, text: string | undefined, command: string): Section[] {
   if (!text?.trim()) return [];
   // At level 1 it is no subsection of the context's last heading, which would otherwise take on its priority.
-  return [
-    { title, level: 1, priority: (PRIORITIES.normal + PRIORITIES.high) / 2, text: neutraliseImports(text), command },
-  ];
+  return [{ title, level: 1, priority: PRIORITIES.normal + HALF_A_PRIORITY, text: neutraliseImports(text), command }];
 }
 
 async function changes(ctx: Context): Promise<Section[]> {

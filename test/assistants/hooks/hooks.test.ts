@@ -123,6 +123,15 @@ test("rules behind a root import arrive in a subfolder, and are not repeated at 
   expect(await told(box, "session-start")).not.toContain("Sign commits.");
 });
 
+test("rules that are too long for a subfolder's hook give way to the live state", async () => {
+  const rules = Array.from({ length: 200 }, (_, at) => `## Rule ${at}\n${"Sign commits. ".repeat(10)}\n`).join("");
+  const box = sandbox({ ...CONTEXT, "CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": rules, "pkg/a": "" });
+  const text = await told(box, "session-start", { cwd: box.path("pkg") });
+  expect(text).toContain("## Rule 0\n");
+  expect(text).toContain("v1");
+  expect(text).toMatch(/Left out for size: Rule \d+.* See `AGENTS.md`/);
+});
+
 test("an assistant that runs two sets of hooks is answered once", async () => {
   const hook = (host) => JSON.stringify({ command: `perseus hook session-start --host ${host}` });
   const box = sandbox({
