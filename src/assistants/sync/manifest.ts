@@ -98,8 +98,9 @@ export function parseManifest(text: string): Manifest {
   } = STORED.parse(text.trimEnd() || "{}", MANIFEST);
   const map = (name: keyof typeof maps): Map<string, string> => new Map(Object.entries(maps[name] ?? {}));
   const kept = [...map("kept")].map(([id, file]) => {
-    const [target = "", source = ""] = id.split("#");
-    return { target, source, file: String(file) };
+    // A rule may be called `c#`.
+    const [target = "", ...source] = id.split("#");
+    return { target, source: source.join("#"), file: String(file) };
   });
   return {
     targets,
