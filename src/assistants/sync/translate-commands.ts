@@ -4,6 +4,7 @@ import { markFencedLines } from "../../text/fences.ts";
 import type { JsonMap } from "../../text/key-path.ts";
 import type { Adapter } from "./adapters.ts";
 import { closed, rewriteToolReferences } from "./agent-body.ts";
+import { argumentsIn, renumbered } from "./command-arguments.ts";
 import { commandPath, commandRenamer } from "./command-names.ts";
 import { markdownDocument, tomlDocument } from "./documents.ts";
 import type { Job } from "./job.ts";
@@ -12,7 +13,6 @@ import { emitAsSkill, SHELL_LINE } from "./translate-skills.ts";
 
 /** The file's name carries the one, and a command without the other is started only by a person anyway. */
 const NO_LOSS = ["name", MANUAL];
-const POSITIONAL = /\$([1-9])(?![.,]?\d)/g;
 /** Only a path with an extension, since `@scope/package` and `@person` name no file. */
 const FILE_REFERENCE = /(?<!\S)@((?:[\w.-]+\/)*[\w.-]*\w\.[a-z]{1,5})(?=[.,;:)]?(?:\s|$))/g;
 
@@ -46,9 +46,8 @@ function commandBody(command: Source, adapter: Adapter, lose: ReportLoss): strin
     ? { firstArgument: null, commandArguments: "" }
     : adapter;
   let body = `${closed(withInclusions(rewriteToolReferences(command.body, adapter), adapter, lose))}\n`;
-  if (firstArgument !== null)
-    body = body.replace(POSITIONAL, (_, number: string) => `$${Number(number) - 1 + firstArgument}`);
-  else if (body.search(POSITIONAL) >= 0) lose("arguments", "it does not fill in `$1` and the like");
+  if (firstArgument !== null) body = renumbered(body, 1, firstArgument);
+  else if (argumentsIn(body).some((number) => number > 0)) lose("arguments", "it does not fill in `$1` and the like");
   if (commandArguments !== "") return body.replaceAll("$ARGUMENTS", () => commandArguments);
   if (body.includes("$ARGUMENTS")) lose("arguments", "it does not fill in `$ARGUMENTS`");
   return body;

@@ -10,6 +10,7 @@ import { readConfig } from "../../../text/config-edit.ts";
 import { formatFrontmatter } from "../../../text/frontmatter.ts";
 import { isJsonMap, type JsonMap } from "../../../text/key-path.ts";
 import type { Adapter } from "../adapters.ts";
+import { renumbered } from "../command-arguments.ts";
 import type { Original } from "./layout.ts";
 import { canonicalTools, switchesAsPermission } from "./tools.ts";
 
@@ -131,7 +132,5 @@ export function commandDraft(native: Native): SourceDraft {
       mark === "!" ? `!\`${inner}\`` : /^[\w./-]+\.[a-z]{1,5}$/.test(inner) ? `@${inner}` : written,
     );
   }
-  if (firstArgument !== 0) return { fields, body: whole };
-  const position = /\$(?:ARGUMENTS\[([0-8])\]|([0-8])(?![.,]?\d))/g;
-  return { fields, body: whole.replace(position, (_, a, b) => `$${Number(a ?? b) + 1}`) };
+  return { fields, body: firstArgument === 0 ? renumbered(whole, 0, 1) : whole };
 }

@@ -9,6 +9,7 @@ import { guardedPath } from "../../../services/owned-files/guard.ts";
 import { readBytes } from "../../../system/files.ts";
 import type { Json } from "../../../text/key-path.ts";
 import type { Adapter } from "../adapters.ts";
+import { argumentsIn } from "../command-arguments.ts";
 import { Disk, mayHoldOutput, outputFolders } from "../disk.ts";
 import { digestOf, digestOfEntry, formatManifest, MANIFEST, type Manifest, parseManifest } from "../manifest.ts";
 import type { Kind } from "../new-sources.ts";
@@ -17,6 +18,7 @@ import type { SettingsEntry } from "../settings/entries.ts";
 import { digestOfItem } from "../settings/holders.ts";
 import { entriesId } from "../settings/plan.ts";
 import { translate } from "../translate.ts";
+import { readOriginal } from "./layout.ts";
 
 const NO_SOURCES: Sources = { agents: [], skills: [], rules: [], commands: [], servers: [] };
 
@@ -77,15 +79,11 @@ export class Handover {
     const [original] = files;
     const { path: usual, losses } = rewritten({ [kind]: [source] }, adapter);
     const isElsewhere = !outputFolders(adapter).some((folder) => original.startsWith(`${folder}/`));
-    if (
-      !this.accepts(
-        original,
-        `${kind}/${source.name}`,
-        isElsewhere ? ["it would be in another folder"] : losses,
-        adapter,
-      )
-    )
-      return;
+    // Sources count from 1 to 9, so they have no number for it.
+    if (kind === "commands" && adapter.firstArgument === 0 && argumentsIn(readOriginal(original, this.ctx)).includes(9))
+      losses.push("`$9` would become `$8`");
+    const reasons = isElsewhere ? ["it would be in another folder"] : losses;
+    if (!this.accepts(original, `${kind}/${source.name}`, reasons, adapter)) return;
     const paths = files.map((file) => this.disk.resolve(file)).filter(mayHoldOutput);
     for (const path of paths)
       this.manifest.files.set(path, digestOf(readBytes(this.disk.absolute(path), MAX_FILE_BYTES)));
