@@ -44,6 +44,11 @@ function conditionOf({ when, globs, description, name }: Rule): string {
   return subject ? `For ${subject}` : `When asked for the rule ${name}`;
 }
 
+/** Such a provider's block has each rule, or a pointer to it. */
+function isBlockOnly(provider: Adapter | undefined): boolean {
+  return provider !== undefined && provider.instructionsOutputDir === undefined;
+}
+
 export function translateRules(job: Job): void {
   const { adapter, adapters, sources, emit, lossIn, addSection, mayGoTo } = job;
   const hasOtherReader = adapters.some(
@@ -75,7 +80,7 @@ export function translateRules(job: Job): void {
         "twice",
         `it loads a rule twice, from ${provider?.contextFile} and ${second.instructionsOutputDir}`,
       );
-    if (provider && provider.instructionsOutputDir === undefined) continue;
+    if (isBlockOnly(provider)) continue;
     const own = provider ?? adapter;
     const rule = {
       ...given,
@@ -93,7 +98,7 @@ export function translateRules(job: Job): void {
     } else if (rule.isRendered) {
       // Its source holds directives and not their results, so a pointer would not do.
       emitAsSkill(job, rule, { name: rule.name, description: conditionOf(rule) }, `${body}\n`);
-    } else pointed.push(rule);
+    } else if (!isBlockOnly(ruleProvider(adapter, getters, true))) pointed.push(rule);
   }
   const [first] = pointed;
   if (!first) return;
