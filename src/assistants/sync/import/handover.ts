@@ -8,6 +8,8 @@ import { editFile } from "../../../services/owned-files/edit.ts";
 import { guardedPath } from "../../../services/owned-files/guard.ts";
 import { readBytes } from "../../../system/files.ts";
 import type { Json } from "../../../text/key-path.ts";
+import { isJsonMap } from "../../../text/key-path.ts";
+import { ANY_PERSEUS_HOOK, PROGRAM } from "../../install/entries.ts";
 import type { Adapter } from "../adapters.ts";
 import { argumentsIn } from "../command-arguments.ts";
 import { Disk, mayHoldOutput, outputFolders } from "../disk.ts";
@@ -62,6 +64,20 @@ export class Handover {
   syncedFiles(): string[] {
     const withEntries = [...this.manifest.entries.keys()].map((id) => id.slice(0, id.lastIndexOf("#")));
     return [...this.manifest.files.keys(), ...withEntries.filter((path) => posix.parse(path).name === "perseus")];
+  }
+
+  /** Whether all that lies under a key of a settings file came from `install` or a sync. */
+  holdsOnlyOurs(file: string, key: readonly string[], value: Json | undefined): boolean {
+    if (Array.isArray(value))
+      return value.every(
+        (item) => this.hasEntry(file, { key, value: item }) || ANY_PERSEUS_HOOK.test(JSON.stringify(item)),
+      );
+    const isOurs = ([name, inner]: [string, Json]): boolean =>
+      name === PROGRAM ||
+      this.isSynced(file, name) ||
+      this.hasEntry(file, { key, name, value: inner }) ||
+      this.holdsOnlyOurs(file, [...key, name], inner);
+    return isJsonMap(value) && Object.entries(value).every(isOurs);
   }
 
   isKept(file: string, source: string): boolean {

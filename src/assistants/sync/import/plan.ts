@@ -98,6 +98,7 @@ export class ImportPlan {
       layouts.flatMap(({ places }) => places),
       new Set(taken),
       this.readKeys,
+      handover,
       ctx,
     );
   }
