@@ -17,7 +17,7 @@ export const installCommand = command({
   params: PARAMS,
 }).loads(async () => (await import("./commands.ts")).install);
 
-export const uninstallCommand = command({
+const uninstallCommand = command({
   name: "uninstall",
   summary: "Take out what `install` added",
   details:

@@ -46,7 +46,7 @@ function routingTable(agent: Agent, team: readonly Agent[]): string {
 }
 
 /** By the name that it shows, or by its own. */
-export function agentNamed(written: string, team: readonly Agent[]): Agent | undefined {
+function agentNamed(written: string, team: readonly Agent[]): Agent | undefined {
   const asked = plainName(written);
   return team.find(({ name, fields }) => name === asked || plainName(String(fields.name ?? name)) === asked);
 }

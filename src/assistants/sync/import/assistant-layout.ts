@@ -22,11 +22,7 @@ const CODEX_SETTINGS = ".codex/config.toml";
 /** Codex's `[agents.NAME]` tables, which hold the name and description of the file that they point to. */
 function declaredAgents(adapter: Adapter, ctx: Context): { originals: Original[]; isWhole: boolean } {
   // A broken file is reported when its servers are read.
-  const { agents } =
-    catchFailure(
-      () => settingsIn(CODEX_SETTINGS, ctx),
-      () => undefined,
-    ) ?? {};
+  const { agents } = catchFailure(() => settingsIn(CODEX_SETTINGS, ctx)) ?? {};
   const entries = Object.entries(isJsonMap(agents) ? agents : {});
   const originals = entries.flatMap(([name, entry]): Original[] => {
     if (!isJsonMap(entry) || typeof entry.config_file !== "string") return [];

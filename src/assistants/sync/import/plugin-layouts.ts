@@ -105,10 +105,7 @@ function originalsIn(plugin: Plugin, kind: Kind, ctx: Context): Original[] {
   if (kind !== "agents") return distinct;
   return distinct.map((each) => {
     // A broken one is reported when it is imported.
-    const agent = catchFailure(
-      () => parseAgent(readOriginal(each.file, ctx), each.file, each.name),
-      () => undefined,
-    );
+    const agent = catchFailure(() => parseAgent(readOriginal(each.file, ctx), each.file, each.name));
     return { ...each, name: agent?.name ?? each.name };
   });
 }
