@@ -1,4 +1,4 @@
-import { Failure } from "../system/failure.ts";
+import { catchFailure, Failure } from "../system/failure.ts";
 import { decodeExactly } from "./decode.ts";
 import { markFencedLines } from "./fences.ts";
 import { withoutFinalNewlines } from "./markdown.ts";
@@ -126,4 +126,16 @@ export function removeManagedBlock(bytes: Uint8Array, name: string, file: string
   const { lines, begin, end } = found;
   const above = lines.slice(0, lines[begin - 1]?.trim() === "" ? begin - 1 : begin);
   return toBytes([...above, ...lines.slice(end + 1)].join(""));
+}
+
+/** What lies above a block, in it and below it. Undefined where there is none, or its markers are damaged. */
+export function splitManagedBlock(
+  text: string,
+  name: string,
+): { above: string; inner: string; below: string } | undefined {
+  const found = text.includes(`<!-- ${name}:`) ? catchFailure(() => locate(text, name, "")) : undefined;
+  if (!found) return undefined;
+  const { lines, begin, end } = found;
+  const part = (from: number, to?: number): string => lines.slice(from, to).join("");
+  return { above: part(0, begin), inner: part(begin + 1, end), below: part(end + 1) };
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import builtIn from "../../../templates/starters/hook.md" with { type: "text" };
 import { fitOutput, printCommand } from "../../context/documents/fitting.ts";
+import { BLOCK_NAME } from "../../context/documents/outputs.ts";
 import type { RenderTarget } from "../../context/documents/pack.ts";
 import { withoutAccidentalImports } from "../../context/documents/readers.ts";
 import { readRenderTargets } from "../../context/documents/store.ts";
@@ -16,6 +17,7 @@ import { currentPackageText } from "../../services/project/current-package.ts";
 import { exists, isInside, realPath } from "../../system/files.ts";
 import { HALF_A_PRIORITY, type Section, splitSections } from "../../text/budget.ts";
 import { neutraliseImports } from "../../text/host-imports.ts";
+import { splitManagedBlock } from "../../text/managed-block.ts";
 import { capLines, codeSpan, oneLine } from "../../text/markdown.ts";
 import { sectionsBeyond } from "../../text/section-difference.ts";
 import { hookContext } from "./confinement.ts";
@@ -23,7 +25,6 @@ import type { HostFile, HostFiles } from "./host-files.ts";
 import { leadingNote, sectionsLess } from "./repeats.ts";
 
 const MAX_GONE_NAMED = 8;
-const RENDERED_BLOCK = /^<!-- perseus:begin .*\n([\s\S]*?)^<!-- perseus:end .*/m;
 const SIZE_NOTICE = /^> (?:Cut short or left|Left) out for size: .*$/m;
 
 export interface ProjectContext {
@@ -48,7 +49,8 @@ function deliveries({ name }: Assistant, files: HostFile[], pack: Pack, ctx: Con
   const loaded = files.filter(({ seen }) => seen !== "");
   if (!pack) {
     const copy = loaded.find(
-      ({ path, origin, text }) => origin !== "user" && isInside(ctx.workspace, path) && RENDERED_BLOCK.test(text),
+      ({ path, origin, text }) =>
+        origin !== "user" && isInside(ctx.workspace, path) && splitManagedBlock(text, BLOCK_NAME),
     );
     return [{ target: { source, output: copy?.path, block: true }, copy }];
   }
@@ -89,7 +91,7 @@ async function updatesTo(
   target: Target,
   ctx: Context,
 ): Promise<Section[]> {
-  const whole = RENDERED_BLOCK.exec(copy.text)?.[1] ?? (target.block ? "" : copy.text);
+  const whole = splitManagedBlock(copy.text, BLOCK_NAME)?.inner ?? (target.block ? "" : copy.text);
   if (whole.trim() === "") return fresh;
   const fitted = await fitOutput(due, target, ctx);
   const dueSections = splitSections(due, "");
@@ -115,6 +117,12 @@ async function updatesTo(
   return [leadingNote(text.filter(Boolean).join(" "), printCommand(target.source, ctx)), ...changed];
 }
 
+/** The text above and below a file's rendered block, or the whole of it. */
+function aroundBlock(text: string): string[] {
+  const block = splitManagedBlock(text, BLOCK_NAME);
+  return block ? [block.above, block.below] : [text];
+}
+
 /**
  * The project's own rules that the assistant would import, had the conversation started nearer the root. A budget cuts
  * them before the live state, since the assistant can open their file.
@@ -124,7 +132,7 @@ export function unimportedRules({ failedImports }: HostFiles, ctx: Context): Sec
   return [...new Set(paths)]
     .filter((path) => isInside(ctx.workspace, path) && path.endsWith(".md"))
     .flatMap((path) => {
-      const text = ctx.redact(readText(path).replace(RENDERED_BLOCK, ""));
+      const text = ctx.redact(aroundBlock(readText(path)).join("\n"));
       return splitSections(text, displayPath(path, ctx.workspace));
     })
     .map((section) => ({ ...section, priority: section.priority - HALF_A_PRIORITY }));
@@ -134,7 +142,8 @@ export function unimportedRules({ failedImports }: HostFiles, ctx: Context): Sec
 function handWritten(files: readonly HostFile[], wholeRender: HostFile | undefined): string[] {
   return files
     .filter((file) => file.state === "loaded" && file !== wholeRender)
-    .flatMap(({ text }) => [text.replace(RENDERED_BLOCK, ""), ...text.replace(RENDERED_BLOCK, "\0").split("\0")]);
+    .map(({ text }) => aroundBlock(text))
+    .flatMap((parts) => [parts.join("\n"), ...parts]);
 }
 
 async function builtInContext(ctx: Context): Promise<ProjectContext> {

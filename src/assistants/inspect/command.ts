@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { BLOCK_NAME } from "../../context/documents/outputs.ts";
 import type { Context } from "../../core/context.ts";
 import type { ArgsOf, Report } from "../../core/definitions.ts";
 import { ASSISTANTS, type Assistant, requireAssistant } from "../../services/assistants/store.ts";
 import { budgetFindings } from "../../skills/catalogue/lint.ts";
 import { findFiles, readEntry } from "../../skills/catalogue/store.ts";
 import { exists } from "../../system/files.ts";
+import { splitManagedBlock } from "../../text/managed-block.ts";
 import { estimateTokens } from "../../text/token-count.ts";
 import { hookContext } from "../hooks/confinement.ts";
 import { type HostFiles, hostFiles } from "../hooks/host-files.ts";
@@ -59,7 +61,7 @@ async function inspectOne(assistant: Assistant, ctx: Context): Promise<Inspectio
     const message = `${assistant.title} does not load it when it starts in a subfolder`;
     problems.push({ kind: "skipped", file: show(own), message, hint: "Start it at the root." });
   }
-  const hasRender = loaded.files.some(({ text, state }) => state === "loaded" && text.includes("<!-- perseus:begin"));
+  const hasRender = loaded.files.some(({ text, state }) => state === "loaded" && splitManagedBlock(text, BLOCK_NAME));
   const context = installed.length > 0 ? "hook" : hasRender ? "render" : "none";
   const budget = installed.length > 0 && assistant.hooks?.maxBytes;
   // As a conversation that has started, since showing what changed would use that report up.
