@@ -42,6 +42,12 @@ export function isInProject(path: string, ctx: Context): boolean {
   return isInside(ctx.workspace, real) && !isInside(realPath(ctx.stateDir), real);
 }
 
+/** The current folder, or the top of the workspace when that lies elsewhere. */
+export function startingFolder({ host, workspace }: Context): string {
+  const here = realPath(host.cwd);
+  return isInside(workspace, here) ? here : workspace;
+}
+
 /**
  * The context that a hook works in: the workspace around `folder`, with a deadline on every directive, and with
  * whatever can be rebuilt kept out of the project. Listeners write where the config says, so it has only those of

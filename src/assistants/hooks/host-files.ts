@@ -8,7 +8,10 @@ import { expandPath } from "../../core/workspace.ts";
 import { type Assistant, type ContextFiles, type ContextKind, userPath } from "../../services/assistants/store.ts";
 import { describeError } from "../../system/failure.ts";
 import { exists, fileFacts, isFolder, isInside, listNames, rememberingRealPath } from "../../system/files.ts";
+import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { findImports, type ImportWord } from "../../text/host-imports.ts";
+import { type Json, valueAt } from "../../text/key-path.ts";
+import { startingFolder } from "./confinement.ts";
 
 export const MAX_FILES = 500;
 const MAX_READ_BYTES = 16 * 1024 * 1024;
@@ -91,8 +94,7 @@ function configuredNames(assistant: Assistant, ctx: Context): string[] {
   for (const file of files) {
     try {
       const text = readTextIfPresent(suppliedPath(settingsPath(assistant, file, ctx), ctx));
-      const settings: unknown = text && Bun.JSONC.parse(text);
-      const value = key.reduce((map, part) => (map as Record<string, unknown> | undefined)?.[part], settings);
+      const value = text && valueAt(Bun.JSONC.parse(text) as Json, key);
       if (value) return [value].flat().filter((name) => typeof name === "string");
     } catch (error) {
       ctx.warn(`${file} is not taken into account: ${describeError(error)}`);
@@ -133,7 +135,7 @@ function projectFiles(assistant: Assistant, names: string[], cwd: string, ctx: C
 
 /** A rule whose front matter ties it to some files, or leaves it to the model's choice, is not loaded at the start. */
 function isDeferred({ path, text }: HostFile): boolean {
-  const head = /^---\n([\s\S]*?)\n---/.exec(text)?.[1] ?? "";
+  const head = splitFrontmatter(text)?.yaml ?? "";
   if (/^(?:alwaysApply:\s*true|trigger:\s*always_on|applyTo:\s*["']?\*\*(?:\/\*)?["']?\s*$)/im.test(head)) return false;
   return /\.(?:mdc|instructions\.md)$/.test(path) || /^(?:paths|globs|trigger|alwaysApply):/m.test(head);
 }
@@ -192,8 +194,7 @@ export function hostFiles(assistant: Assistant, ctx: Context, planned?: Planned)
   const view: View = { planned, realPath: rememberingRealPath() };
   const unplanned: View = { realPath: view.realPath };
   const { context } = assistant;
-  const here = view.realPath(ctx.host.cwd);
-  const cwd = isInside(ctx.workspace, here) ? here : ctx.workspace;
+  const cwd = startingFolder(ctx);
   const names = configuredNames(assistant, ctx);
   const inWorkspace = (patterns: readonly string[], folder: string = ctx.workspace): string[] =>
     patterns.flatMap((pattern) => matching(expandPath(pattern, folder, ctx.home), view)).slice(0, MAX_FILES);

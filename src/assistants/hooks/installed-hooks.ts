@@ -1,11 +1,12 @@
 // Which settings files make an assistant call us. More than one can, and then it calls us that often for one event.
+
 import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { suppliedPath } from "../../core/gates.ts";
 import { readTextIfPresent } from "../../core/text-files.ts";
 import { ASSISTANTS, type Assistant, userPath } from "../../services/assistants/store.ts";
-import { realPath } from "../../system/files.ts";
 import { sha256 } from "../../text/scalars.ts";
+import { startingFolder } from "./confinement.ts";
 import { ConversationMarks } from "./marks.ts";
 import type { HookInput } from "./protocol.ts";
 import { HOOKS } from "./settings.ts";
@@ -35,8 +36,7 @@ export function hookFiles(assistant: Assistant, ctx: Context): HookFiles {
   const { project = [], user = [], workingFolderOnly } = assistant.hooks ?? {};
   const ours = (paths: string[]): string[] => [...new Set(paths)].filter((path) => callsUs(assistant, path, ctx));
   const inFolder = (folder: string): string[] => project.map((file) => join(folder, file));
-  const here = realPath(ctx.host.cwd);
-  const folder = workingFolderOnly && here.startsWith(join(ctx.workspace, "/")) ? here : ctx.workspace;
+  const folder = workingFolderOnly ? startingFolder(ctx) : ctx.workspace;
   return {
     active: ours([...inFolder(folder), ...user.map((file) => userPath(assistant, file, ctx))]),
     passedOver: folder === ctx.workspace ? [] : ours(inFolder(ctx.workspace)),

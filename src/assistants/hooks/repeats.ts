@@ -1,8 +1,9 @@
 // What a start leaves out because the model has it already.
+
 import { PRIORITIES, type Section, splitSections } from "../../text/budget.ts";
+import { splitFrontmatter } from "../../text/frontmatter.ts";
 import { sha256 } from "../../text/scalars.ts";
 
-const FRONT_MATTER = /^---\n[\s\S]*?\n---\n/;
 const FENCE = /^(`{3,}|~{3,})/;
 
 function withoutLines(lines: string[], run: readonly string[]): string[] {
@@ -17,7 +18,7 @@ function withoutLines(lines: string[], run: readonly string[]): string[] {
 
 /** The sections of a render, less each of the `loaded` texts that it holds whole, as `@include` and `@read` give them. */
 export function sectionsLess(rendered: string, loaded: readonly string[], command: string): Section[] {
-  const bodies = loaded.flatMap((text) => [text.trim(), text.replace(FRONT_MATTER, "").trim()]).filter(Boolean);
+  const bodies = loaded.flatMap((text) => [text.trim(), splitFrontmatter(text)?.body.trim() ?? ""]).filter(Boolean);
   const all = rendered.split("\n");
   const lines = [...new Set(bodies)]
     .filter((body) => rendered.includes(body.split("\n", 1)[0]?.trimEnd() ?? ""))
