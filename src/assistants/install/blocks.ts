@@ -6,7 +6,7 @@ import { checkedOutput, PACK_VERSION } from "../../context/documents/pack.ts";
 import { DEFAULT_PACK, readRenderTargets } from "../../context/documents/store.ts";
 import { TargetRenders } from "../../context/documents/target-renders.ts";
 import { DEFAULT_SOURCE, displayPath, expandPath } from "../../core/workspace.ts";
-import type { Assistant } from "../../services/assistants/store.ts";
+import { type Assistant, COMMON_FILE, namesLoaded } from "../../services/assistants/store.ts";
 import { findRepository } from "../../services/git/repository.ts";
 import { trackedTest } from "../../services/git/tracked.ts";
 import { exists, listNames, realPath } from "../../system/files.ts";
@@ -21,8 +21,6 @@ import { textOf } from "./wiring.ts";
 // An assistant with no hook reads the context from a managed block, which a target in the pack keeps fresh.
 // A file that git would commit lacks the personal part, so in a repository it also gets a file that git ignores.
 
-/** Read by the most assistants, and hides nothing where no other context file exists. */
-const COMMON_FILE = "AGENTS.md";
 const IGNORE_FILE = ".gitignore";
 
 function targetName({ name }: Assistant): string {
@@ -42,15 +40,12 @@ function outputOf(render: Json | undefined, { ctx }: Plan): string {
 }
 
 /** The names at the root that it loads, counting the pack's outputs as there. */
-function loadedNames({ context }: Assistant, outputs: readonly string[], workspace: string): string[] {
+function loadedAtRoot({ context }: Assistant, outputs: readonly string[], workspace: string): string[] {
   const isThere = (name: string): boolean =>
     name.includes("*")
       ? listNames(join(workspace, dirname(name))).some((entry) => new Bun.Glob(basename(name)).match(entry))
       : outputs.includes(name) || exists(join(workspace, name));
-  const kinds = context.kinds
-    .map(({ files, perFolder }) => files.filter(isThere).slice(0, perFolder === "first" ? 1 : undefined))
-    .filter((names) => names.length > 0);
-  return kinds.slice(0, context.pick === "first" ? 1 : undefined).flat();
+  return namesLoaded(context, isThere);
 }
 
 /** Gives the file that now needs a render, if there is one. */
@@ -59,7 +54,7 @@ export function addBlock(plan: Plan, assistant: Assistant): string | undefined {
   const { ctx } = plan;
   const pack = openPack(plan);
   const outputs = rendersIn(textOf(pack)).map((render) => outputOf(render, plan));
-  const loaded = loadedNames(assistant, outputs, ctx.workspace);
+  const loaded = loadedAtRoot(assistant, outputs, ctx.workspace);
   const repository = findRepository(ctx);
   const enough = repository && ownFile ? [] : loaded;
   const served = outputs.find((output) => enough.includes(output) || output === ownFile?.path);

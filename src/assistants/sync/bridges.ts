@@ -1,9 +1,10 @@
 import type { Rule } from "../../services/assistants/sources.ts";
 import type { ContextKind } from "../../services/assistants/store.ts";
+import { COMMON_FILE, namesLoaded } from "../../services/assistants/store.ts";
 import { codeSpan } from "../../text/markdown.ts";
 import type { Adapter } from "./adapters.ts";
 import { closed } from "./agent-body.ts";
-import { COMMON_FILE, type InstructionFile, type InstructionFolder } from "./instruction-files.ts";
+import type { InstructionFile, InstructionFolder } from "./instruction-files.ts";
 import type { Kept } from "./manifest.ts";
 import type { SettingsEntry } from "./settings/entries.ts";
 
@@ -35,12 +36,13 @@ function withImports(names: readonly string[], { files }: InstructionFolder, fol
 /** The names that a target loads in a folder. `added` are files that the sync will make there. */
 function loadedBy({ context }: Adapter, folder: InstructionFolder, added: readonly string[] = []): string[] {
   const present = [...folder.files.map(({ name }) => name), ...added];
-  const found = (context?.kinds ?? [])
-    .map(({ files, perFolder }) =>
-      files.filter((name) => present.includes(name)).slice(0, perFolder === "first" ? 1 : undefined),
-    )
-    .filter((names) => names.length > 0);
-  return withImports(context?.pick === "first" ? (found[0] ?? []) : found.flat(), folder, !!context?.imports);
+  return context
+    ? withImports(
+        namesLoaded(context, (name) => present.includes(name)),
+        folder,
+        !!context.imports,
+      )
+    : [];
 }
 
 /** The files of an assistant that has imports, and reads AGENTS.md at most for want of these. */

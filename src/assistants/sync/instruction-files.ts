@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import { BLOCK_NAME } from "../../context/documents/outputs.ts";
+import { COMMON_FILE } from "../../services/assistants/store.ts";
 import { isFolder } from "../../system/files.ts";
 import { foldersUnder } from "../../system/walk.ts";
 import { decodeText } from "../../text/decode.ts";
@@ -10,8 +12,6 @@ import type { LocalTest } from "./local-files.ts";
 // The instructions that a team wrote by hand, at the top of the workspace and in its folders. They stay where they are.
 
 export const BLOCK = "perseus-agents";
-export const COMMON_FILE = "AGENTS.md";
-const RENDERED_BLOCK = "perseus";
 const NESTED_NAMES = [COMMON_FILE, "CLAUDE.md", "GEMINI.md"];
 /** Of a folder's files with text, the first here goes to the assistants that load none of them. */
 export const TOP_NAMES = [
@@ -60,7 +60,7 @@ function readFolder(way: string, names: readonly string[], disk: Disk, isLocal: 
     if (bytes !== found) folder.withBlock.push(way + name);
     const isOnlyOurs = bytes !== found && path === way + name && decodeText(bytes).trim() === "";
     if (isOnlyOurs || isLocal(path)) continue;
-    const text = decodeText(removeManagedBlock(bytes, RENDERED_BLOCK, path)).trim();
+    const text = decodeText(removeManagedBlock(bytes, BLOCK_NAME, path)).trim();
     const imports = findImports(text)
       .map(({ word }) => posix.join(posix.dirname(name), withoutClosingPunctuation(word)))
       .filter((imported) => names.includes(imported));
@@ -70,7 +70,7 @@ function readFolder(way: string, names: readonly string[], disk: Disk, isLocal: 
       text: imports.length > 0 && /^(?:\s*(?:@\S+|#.*)(?:\n|$))*$/.test(text) ? "" : text,
       imports,
       sameAs: names.filter((other) => other !== name && pathOf(other) === path),
-      isRendered: !!pack && decodeText(pack.bytes).includes(path) && !hasManagedBlock(bytes, RENDERED_BLOCK, path),
+      isRendered: !!pack && decodeText(pack.bytes).includes(path) && !hasManagedBlock(bytes, BLOCK_NAME, path),
     });
   }
   return folder;

@@ -3,6 +3,7 @@ import type { ArgsOf } from "../../core/definitions.ts";
 import { isPerson } from "../../core/person.ts";
 import { trustState } from "../../core/trust.ts";
 import { grantsIn } from "../../services/assistants/settings-sources.ts";
+import { COMMON_FILE } from "../../services/assistants/store.ts";
 import { readJournal } from "../../services/owned-files/journal.ts";
 import { catchFailure, Failure } from "../../system/failure.ts";
 import { readConfig } from "../../text/config-edit.ts";
@@ -13,7 +14,7 @@ import { type Bridges, planBridges, reliesOnFallback, repeatedRules, withCommonF
 import { type Disk, mayHoldOutput, requireRealFolder, requireSafeAdapter } from "./disk.ts";
 import type { syncCommand } from "./feature.ts";
 import { guardStep, waitingStep } from "./format.ts";
-import { COMMON_FILE, findInstructions, type InstructionFolder } from "./instruction-files.ts";
+import { findInstructions, type InstructionFolder } from "./instruction-files.ts";
 import { stillKept } from "./kept-originals.ts";
 import { type Loading, loadingOf } from "./loading.ts";
 import type { LocalTest } from "./local-files.ts";

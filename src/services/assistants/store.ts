@@ -12,6 +12,9 @@ import type { ToolGuard } from "./agent-limits.ts";
 export type HookEvent = Exclude<AnsweredEvent, "pre-tool">;
 export const HOOK_EVENTS = ANSWERED_EVENTS.filter((event) => event !== "pre-tool");
 
+/** Read by the most assistants, and hides nothing where no other context file exists. */
+export const COMMON_FILE = "AGENTS.md";
+
 /** Where an assistant looks for one kind of file. The first of each list is the one to write to. */
 export interface Folders {
   /** From the top of the workspace. */
@@ -184,6 +187,17 @@ export function userPath({ name, home }: Assistant, path: string, ctx: Context):
   const moved = name === "hermes" ? configuredHermesHome(ctx) : home && ctx.host.env[home.variable];
   const rest = home && path.startsWith(`${home.replaces}/`) ? path.slice(home.replaces.length) : home?.also?.[path];
   return moved && rest ? join(ctx.path(moved), rest) : join(ctx.home, path.slice(1));
+}
+
+/** The names that an assistant loads from one folder, when some of those present displace others. */
+export function namesLoaded(
+  { kinds, pick }: Pick<ContextFiles, "kinds" | "pick">,
+  isPresent: (name: string) => boolean,
+): string[] {
+  const found = kinds
+    .map(({ files, perFolder }) => files.filter(isPresent).slice(0, perFolder === "first" ? 1 : undefined))
+    .filter((names) => names.length > 0);
+  return found.slice(0, pick === "first" ? 1 : undefined).flat();
 }
 
 export function findAssistant(typed: string): Assistant | undefined {
