@@ -39,6 +39,11 @@ export function hookCommand(
   return `${call} ${powerShell ? ";" : "||"} exit 0`;
 }
 
+/** For `sh`, then for Windows. A committed file holds both, so that it is the same on every system. */
+export function guardCommands(host: string, hooks: Hooks): [string, string] {
+  return [hookCommand("pre-tool", host, hooks, "linux"), hookCommand("pre-tool", host, hooks, "win32")];
+}
+
 export function listAt(data: Json, path: KeyPath): Json[] {
   const value = valueAt(data, path);
   return Array.isArray(value) ? value : [];

@@ -2,7 +2,7 @@ import type { Hooks } from "../../services/assistants/store.ts";
 import { readConfig, removeConfigKey, setConfigKey } from "../../text/config-edit.ts";
 import { editRawBytes } from "../../text/decode.ts";
 import { type Json, type JsonMap, type KeyPath, valueAt } from "../../text/key-path.ts";
-import { HOOK_SECONDS, hookCommand, listAt } from "../install/entries.ts";
+import { guardCommands, HOOK_SECONDS, listAt } from "../install/entries.ts";
 import { digestOf, digestOfEntry } from "./manifest.ts";
 import type { Plan } from "./plan.ts";
 import { type Edit, planEdit } from "./plan-shared.ts";
@@ -11,9 +11,9 @@ import { type Edit, planEdit } from "./plan-shared.ts";
 
 const OUR_COMMAND = /perseus\S* hook pre-tool /;
 
-/** The same on every system, since the file is committed. An assistant's trust in it lasts while it does not change. */
+/** An assistant's trust in it lasts while it does not change. */
 function guardHandler(host: string, hooks: Hooks): JsonMap {
-  const [command = "", commandWindows = ""] = ["linux", "win32"].map((os) => hookCommand("pre-tool", host, hooks, os));
+  const [command, commandWindows] = guardCommands(host, hooks);
   return { type: "command", command, commandWindows, timeout: HOOK_SECONDS };
 }
 

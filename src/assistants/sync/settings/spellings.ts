@@ -3,7 +3,7 @@ import { isGuardable } from "../../../services/assistants/permission-matching.ts
 import { projectGlob } from "../../../services/assistants/permission-paths.ts";
 import type { Permission } from "../../../services/assistants/settings-sources.ts";
 import { requireAssistant } from "../../../services/assistants/store.ts";
-import { HOOK_SECONDS, hookCommand } from "../../install/entries.ts";
+import { guardCommands, HOOK_SECONDS } from "../../install/entries.ts";
 import type { SettingsEntry } from "./entries.ts";
 
 // One permission in each assistant's own terms. An `allow` is written only where it grants no more than its source.
@@ -173,8 +173,7 @@ function cursor(rule: Permission): Spelled {
 function copilot(rule: Permission): Spelled {
   const { hooks } = requireAssistant("copilot");
   if (!hooks || !isGuardable(rule)) return NOTHING;
-  // The same on every system, since the file is committed.
-  const [bash = "", powershell = ""] = ["linux", "win32"].map((os) => hookCommand("pre-tool", "copilot", hooks, os));
+  const [bash, powershell] = guardCommands("copilot", hooks);
   const value = { type: "command", bash, powershell, timeout: HOOK_SECONDS };
   return { entries: [{ key: [...hooks.key, "PreToolUse"], value }], isStricter: rule.tool === "Write" };
 }
