@@ -1,10 +1,11 @@
 import { dirname } from "node:path";
 import type { Context } from "../../core/context.ts";
-import { actualBytes, type FileChange, type FilePlan } from "../../services/owned-files/apply.ts";
+import { actualBytes, type FileChange, type FilePlan, isSameContent } from "../../services/owned-files/apply.ts";
 import {
   clearJournal,
   closeJournal,
   type Journal,
+  latestJournal,
   openJournal,
   readJournal,
 } from "../../services/owned-files/journal.ts";
@@ -67,7 +68,7 @@ function isAsWritten(bytes: Uint8Array, digest: string | undefined): boolean {
 
 /** The changes that take the last sync back. A file that changed since then is a conflict. */
 export function planUndo(disk: Disk, force: boolean, ctx: Context): Undo {
-  const journal = readJournal("pending", ctx) ?? readJournal("last", ctx);
+  const journal = latestJournal(ctx);
   if (!journal || Object.keys(journal.steps).length === 0) {
     throw new Failure("there is no sync to undo", {
       hint: "Only the last sync that changed this folder can be taken back.",
@@ -83,8 +84,7 @@ export function planUndo(disk: Disk, force: boolean, ctx: Context): Undo {
     const original = copy ? actualBytes(copy) : undefined;
     const after = original ?? (step.before === undefined ? undefined : Buffer.from(step.before, "base64"));
     const before = disk.read(path);
-    if (before && after ? Buffer.compare(before.bytes, after) === 0 && before.mode === step.mode : before === after)
-      continue;
+    if (isSameContent(before?.bytes, after) && (!before || before.mode === step.mode)) continue;
     const displaces = before && !isAsWritten(before.bytes, step.after) ? "hand-edited" : undefined;
     if (displaces && !force) conflicts.push({ path, reason: displaces });
     // The restored text may be a person's only copy.
@@ -98,7 +98,7 @@ export function journalledUndo({ changes, conflicts }: Undo, disk: Disk, ctx: Co
   return {
     changes: fileChanges(changes, disk),
     afterWriting() {
-      const journal = readJournal("pending", ctx) ?? readJournal("last", ctx);
+      const journal = latestJournal(ctx);
       if (journal && conflicts.length === 0) clearJournal(journal, ctx);
     },
   };

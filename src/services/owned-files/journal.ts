@@ -37,6 +37,11 @@ export function readJournal(name: "pending" | "last", ctx: Context): Journal | u
   return JOURNAL.read(journalPath(name, ctx), ctx);
 }
 
+/** That of a sync that was killed, else that of the last one. */
+export function latestJournal(ctx: Context): Journal | undefined {
+  return readJournal("pending", ctx) ?? readJournal("last", ctx);
+}
+
 export function openJournal(journal: Journal, mustLast: boolean, ctx: Context): void {
   ctx.identity.settle();
   JOURNAL.keepIfBad(journalPath("last", ctx));
