@@ -35,11 +35,14 @@ function requestLines(requests: readonly RequestedKey[]): string[] {
 }
 
 export function formatTrust({ workspace, profile, environment_gate, gates, requests }: TrustView): string {
-  const isApproved = requests.every(({ state }) => state === "approved");
+  const approved = requests.filter(({ state }) => state === "approved").length;
   const asker = requests.some(({ key }) => key.startsWith("agents sync")) ? "The workspace" : ".perseus/config.yaml";
-  const advice = isApproved
-    ? "Run `perseus trust deny` to withdraw the approval."
-    : "None of these counts until you run `perseus trust allow`.";
+  const advice =
+    approved === requests.length
+      ? "Run `perseus trust deny` to withdraw the approval."
+      : approved > 0
+        ? "Those that are not approved count once you run `perseus trust allow`."
+        : "None of these counts until you run `perseus trust allow`.";
   return [
     `Workspace: ${oneLine(workspace)}`,
     `Profile: ${shownValue(profile)}`,
