@@ -149,6 +149,10 @@ export class Trial {
     return this.feed(argv, "");
   }
 
+  git(...words: string[]): Promise<string> {
+    return this.run("git", "-c", "user.name=Check", "-c", "user.email=check@localhost", ...words);
+  }
+
   async feed(argv: string[], input: string, env: object = {}): Promise<string> {
     // As a worker gets it: Cline reads no input that comes through a socket.
     const child = this.start(argv, env, Buffer.from(input));

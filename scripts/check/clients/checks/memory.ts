@@ -13,15 +13,13 @@ export const memoryCheck: Check = {
   clients: ["claude-code", "codex", "opencode"],
   async run(trial) {
     const { client, project, worktree } = trial;
-    const git = (...words: string[]) =>
-      trial.run("git", "-c", "user.name=T", "-c", "user.email=t@example.com", ...words);
     const type = (prompt: string) => trial.feed(SPEAKER.ask(prompt), "", SPEAKER.environment(trial.model.url));
-    await git("init", "--quiet");
+    await trial.git("init", "--quiet");
     trial.write(".perseus/context.md", "@perseus\n## Rules\nSign every commit.\n");
     for (const { name } of [SPEAKER, client]) await trial.run("perseus", "install", "--target", name);
-    await git("add", "--all");
-    await git("commit", "--quiet", "--message", "Start");
-    await git("worktree", "add", "--quiet", worktree);
+    await trial.git("add", "--all");
+    await trial.git("commit", "--quiet", "--message", "Start");
+    await trial.git("worktree", "add", "--quiet", worktree);
     await SPEAKER.prepare(trial);
     await client.prepare(trial);
 

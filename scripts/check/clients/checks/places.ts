@@ -31,21 +31,19 @@ export const placesCheck: Check = {
   name: "places",
   async run(trial) {
     const { client, project, worktree } = trial;
-    const git = (...words: string[]) =>
-      trial.run("git", "-c", "user.name=T", "-c", "user.email=t@example.com", ...words);
     const perseus = async (folder: string, ...words: string[]): Promise<void> => {
       trial.folder = folder;
       await trial.run("perseus", ...words, "--target", client.name);
     };
-    await git("init", "--quiet");
+    await trial.git("init", "--quiet");
     trial.write(".perseus/context.md", `@perseus\n## Rules\n${STEADY}\n\n## Release\n@read release.txt\n`);
     trial.write("release.txt", "none");
     trial.write("AGENTS.md", HAND_WRITTEN);
     trial.write("pkg/index.js", "");
     await perseus(project, "install");
-    await git("add", "--all");
-    await git("commit", "--quiet", "--message", "Start");
-    await git("worktree", "add", "--quiet", worktree);
+    await trial.git("add", "--all");
+    await trial.git("commit", "--quiet", "--message", "Start");
+    await trial.git("worktree", "add", "--quiet", worktree);
 
     const claims: Record<string, Verdict> = {};
     const tryFrom = async (install: string, places: Record<string, string>): Promise<void> => {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { ToolCall } from "../mock-model.ts";
 import type { Check, Trial, Verdict } from "../trial.ts";
+import { count } from "./install.ts";
 
 // What `agents sync` writes beside agents: permissions, files to ignore, hooks and the team's own instructions.
 
@@ -32,10 +33,6 @@ async function attempt(trial: Trial, calls: ToolCall[]): Promise<string> {
 
 function sync(trial: Trial, ...flags: string[]): Promise<string> {
   return trial.run("perseus", "agents", "sync", ...flags);
-}
-
-function countIn(text: string, word: string): number {
-  return text.split(word).length - 1;
 }
 
 export const denialsCheck: Check = {
@@ -111,11 +108,11 @@ export const instructionsCheck: Check = {
         `Lost in ${client.name}: it loads a rule twice`,
       );
       const seen = await attempt(trial, []);
-      const isPointedTo = seen.includes(`read \`${file}\` before`) && countIn(seen, "TEAM-3") === 0;
+      const isPointedTo = seen.includes(`read \`${file}\` before`) && count(seen, "TEAM-3") === 0;
       claims[
         `with only ${file} and the targets ${targets}, its text ${isPointedTo ? "is pointed to" : "arrives once"}, and a rule arrives once`
-      ] = (isPointedTo || countIn(seen, "TEAM-3") === 1) && (countIn(seen, "RULE-1") === 1 || (isToldOfTwins && "gap"));
-      claims["a person's own rule arrives once"] = countIn(seen, "MINE-2") === 1 || (losses.length > 0 && "gap");
+      ] = (isPointedTo || count(seen, "TEAM-3") === 1) && (count(seen, "RULE-1") === 1 || (isToldOfTwins && "gap"));
+      claims["a person's own rule arrives once"] = count(seen, "MINE-2") === 1 || (losses.length > 0 && "gap");
       await sync(trial, "--undo");
       await trial.run("rm", join(project, file));
     }

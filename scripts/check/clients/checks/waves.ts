@@ -13,16 +13,14 @@ export const wavesCheck: Check = {
   clients: ["claude-code", "codex"],
   async run(trial) {
     const { client, model, project } = trial;
-    const git = (...words: string[]): Promise<string> =>
-      trial.run("git", "-c", "user.name=Check", "-c", "user.email=check@localhost", ...words);
-    await git("init", "--quiet");
+    await trial.git("init", "--quiet");
     trial.write("check.sh", `test -e tides.txt && test -e berths.txt || { echo ${COMPLAINT}; exit 1; }\n`);
     trial.write(
       ".perseus/agents/clerk.agent.md",
       `---\ndescription: Clerk\ntools: [read, edit]\n---\n${INSTRUCTIONS}\n`,
     );
-    await git("add", "--all");
-    await git("commit", "--quiet", "--message", "Start");
+    await trial.git("add", "--all");
+    await trial.git("commit", "--quiet", "--message", "Start");
     await client.prepare(trial);
     trial.write("~/.perseus/config.yaml", {
       worker: { command: client.name, check: ["sh", "check.sh"], reviewer: "judge" },
@@ -36,7 +34,7 @@ export const wavesCheck: Check = {
       model.text = file === "meddled" ? "APPROVED" : "Wrote the table.";
       if (asked.has(file)) return undefined;
       asked.set(file, request);
-      const worktree = (await git("worktree", "list", "--porcelain")).match(/(?<=^worktree ).*/gm)?.at(-1) ?? "";
+      const worktree = (await trial.git("worktree", "list", "--porcelain")).match(/(?<=^worktree ).*/gm)?.at(-1) ?? "";
       const path = join(worktree, `${file}.txt`);
       return client.write?.(path) ?? client.shell(`touch ${path}`);
     };
@@ -56,7 +54,7 @@ export const wavesCheck: Check = {
       ),
       "its verdict is read": task.review === "approved by judge",
       "the work lands, without what the reviewer tried to write": has("tides") && has("berths") && !has("meddled"),
-      "no branch is left": (await git("branch", "--list", "agora/*")) === "",
+      "no branch is left": (await trial.git("branch", "--list", "agora/*")) === "",
     };
   },
 };
