@@ -22,7 +22,7 @@ export interface Client {
   /** For a client that goes on only where the prompt can be typed. */
   resumeInTerminal?(trial: Trial): string[];
   /** Ends what it leaves running. */
-  stop?: string[];
+  stop?(trial: Trial): unknown;
   shell(command: string): ToolCall;
   /** Creates a file, in a client that has a tool for that. */
   write?(path: string): ToolCall;
@@ -49,6 +49,14 @@ async function codexHooks(trial: Trial): Promise<{ key: string; currentHash: str
     return reply.result.data.flatMap(({ hooks }) => hooks);
   }
   throw new Error("`codex app-server` did not list its hooks");
+}
+
+/** In a terminal Codex starts an app server that outlives it, and notes each of that server's processes in a file. */
+function stopCodexDaemon(trial: Trial): void {
+  for (const file of new Bun.Glob(".codex/app-server-daemon/*.pid").scanSync({ cwd: trial.home, dot: true })) {
+    const { pid } = JSON.parse(trial.read(`~/${file}`) || "{}");
+    if (pid > 0) process.kill(pid);
+  }
 }
 
 function forRoots(trial: Trial, value: unknown): object {
@@ -122,6 +130,7 @@ export const CLIENTS: Client[] = [
     },
     ask: (prompt) => ["codex", "exec", prompt],
     resume: (prompt) => ["codex", "exec", "resume", "--last", prompt],
+    stop: stopCodexDaemon,
     shell: (cmd) => ({ name: "exec_command", input: { cmd } }),
     mcpTool: (tool) => ({ name: tool, namespace: "mcp__perseus" }),
   },
@@ -182,7 +191,7 @@ export const CLIENTS: Client[] = [
       const id = readdirSync(`${home}/.cline/data/sessions`).sort().at(-1) ?? "";
       return ["cline", "--act", "--auto-approve", "true", "--id", id];
     },
-    stop: ["cline", "hub", "stop"],
+    stop: (trial) => trial.run("cline", "hub", "stop"),
     shell: (command) => ({ name: "run_commands", input: { commands: [command] } }),
     mcpTool: (tool) => ({ name: tool }),
   },

@@ -186,7 +186,7 @@ export class Trial {
 
   async close(keep: boolean): Promise<void> {
     this.folder = this.project;
-    if (this.client.stop) await this.run(...this.client.stop).catch(() => {});
+    await Promise.try(() => this.client.stop?.(this)).catch(() => {});
     this.model.stop();
     if (keep) writeFileSync(join(this.root, "requests.jsonl"), this.model.requests.join("\n"));
     else rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
