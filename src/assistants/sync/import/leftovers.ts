@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import type { Context } from "../../../core/context.ts";
 import { catchFailure } from "../../../system/failure.ts";
-import { isFolder } from "../../../system/files.ts";
+import { isFolder, isLink } from "../../../system/files.ts";
 import { SOURCE_FOLDERS } from "../read-sources.ts";
 import type { Handover } from "./handover.ts";
 import { has, namesIn, settingsIn } from "./layout.ts";
@@ -31,8 +31,10 @@ export function leftovers(
     if (isFolder(join(ctx.workspace, path))) {
       const names = catchFailure(() => namesIn(path, ctx)) ?? [];
       if (partlyTaken.has(path)) return names.flatMap((name) => visit(`${path}/${name}`));
-      const isEmpty = names.every((name) => NO_SET_UP.test(name));
-      return isEmpty || SOURCE_FOLDERS.includes(path) ? [] : [`${path}/`];
+      // A link may lead back to a folder above, so it is not searched.
+      const isLeft = (name: string): boolean =>
+        isLink(join(ctx.workspace, path)) || visit(`${path}/${name}`).length > 0;
+      return !SOURCE_FOLDERS.includes(path) && names.some(isLeft) ? [`${path}/`] : [];
     }
     const settings = SETTINGS.test(path) ? catchFailure(() => settingsIn(path, ctx)) : undefined;
     if (!settings) return [path];
