@@ -8,7 +8,7 @@ import { has, namesIn, settingsIn } from "./layout.ts";
 
 const SETTINGS = /\.(?:jsonc?|toml)$/;
 /** The files that `install` writes whole bear our name. */
-const NO_SET_UP = /^(?:readme\.md|licen[sc]e(?:\.\w+)?|\.gitkeep|\.gitignore|perseus\.(?:[jt]s|md))$/i;
+const NO_SET_UP = /^(?:readme\.md|licen[sc]e(?:\.\w+)?|\.gitkeep|\.gitignore|perseus(?:\.[jt]s|\.md)?)$/i;
 const MAX_KEYS = 8;
 
 /**
