@@ -106,13 +106,18 @@ async function updatesTo(
   const stillDue = new Set(dueSections.map(({ text }) => comparable(text)));
   const superseded = new Set(changed.map(({ title }) => title));
   const holdsOldResults = old.some(({ title, text }) => superseded.has(title) && !stillDue.has(comparable(text)));
-  if (!dueSections.some(isNew) && !holdsOldResults && gone.length === 0) return sectionsBeyond(changed, dueSections);
+  // What a render would leave out for size is not sent either, so the model must at least hear of it.
+  const notice = SIZE_NOTICE.exec(fitted.text)?.[0];
+  const lacksNotice = notice !== undefined && !whole.includes(notice);
+  if (!dueSections.some(isNew) && !holdsOldResults && gone.length === 0 && !lacksNotice)
+    return sectionsBeyond(changed, dueSections);
   const goneTitles = gone.map(({ title }) => codeSpan(oneLine(title, 40)));
   const names = capLines(goneTitles, MAX_GONE_NAMED, "");
   const text = [
     `> The generated text in ${codeSpan(displayPath(copy.path, ctx.workspace))} is ${copy.state === "cut" ? "cut off" : "stale"}.`,
     changed.length > 0 && "The sections below supersede those of the same name; its others still hold.",
     gone.length > 0 && `No longer true: ${names.join(", ")}.`,
+    lacksNotice && notice.slice("> ".length),
   ];
   return [leadingNote(text.filter(Boolean).join(" "), printCommand(target.source, ctx)), ...changed];
 }
