@@ -6,7 +6,7 @@ import type { Adapter } from "./adapters.ts";
 import { handoffsGo } from "./agent-fields.ts";
 import { mapTool } from "./agent-tools.ts";
 
-const TOOL_REFERENCE = /(`?)#tool:([\w*-]+(?:[./][\w*-]+)*)\1/g;
+export const TOOL_REFERENCE = /(`?)#tool:([\w*-]+(?:[./][\w*-]+)*)\1/g;
 
 /** Without its blank ends, and with any open fence closed, so that more text can follow. */
 export function closed(body: string): string {

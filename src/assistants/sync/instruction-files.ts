@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { BLOCK_NAME } from "../../context/documents/outputs.ts";
+import { DEFAULT_PACK } from "../../context/documents/store.ts";
 import { COMMON_FILE } from "../../services/assistants/store.ts";
 import { isFolder } from "../../system/files.ts";
 import { foldersUnder } from "../../system/walk.ts";
@@ -64,7 +65,7 @@ function readFolder(way: string, names: readonly string[], disk: Disk, isLocal: 
     const imports = findImports(text)
       .map(({ word }) => posix.join(posix.dirname(name), withoutClosingPunctuation(word)))
       .filter((imported) => names.includes(imported));
-    const pack = disk.read(".perseus/pack.yaml");
+    const pack = disk.read(DEFAULT_PACK);
     folder.files.push({
       name,
       text: imports.length > 0 && /^(?:\s*(?:@\S+|#.*)(?:\n|$))*$/.test(text) ? "" : text,

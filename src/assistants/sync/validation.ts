@@ -4,9 +4,9 @@ import type { Agent, Source, Sources } from "../../services/assistants/sources.t
 import { Failure } from "../../system/failure.ts";
 import { markFencedLines } from "../../text/fences.ts";
 import { nearMiss } from "../../text/near-miss.ts";
+import { TOOL_REFERENCE } from "./agent-body.ts";
 import { type Misspelling, misspellingFinder } from "./misspellings.ts";
 
-const TOOL_REFERENCE = /#tool:([\w*-]+(?:[./][\w*-]+)*)/g;
 /** An agent that writes agents explains `#tool:` without using the tools. */
 const ABOUT_NOTATION = /\b(?:syntax|notation)\b|#tool:<?tool-?name\b/i;
 /** Agents that the assistants bring along. */
@@ -32,7 +32,7 @@ function bodyProblems(source: Source | Agent, misspellingsIn: (line: string) => 
     const slips = misspellingsIn(line);
     const stale = Array.from(
       line.includes("#tool:") && !ABOUT_NOTATION.test(line) ? line.matchAll(TOOL_REFERENCE) : [],
-      (match) => match[1] as string,
+      (match) => match[2] as string,
     ).filter((tool) => "tools" in source && !isGranted(tool, source) && !slips.some(({ written }) => written === tool));
     return [
       ...slips.map(({ kind, written, meant }) =>
