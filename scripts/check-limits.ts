@@ -7,26 +7,24 @@ import { type Job, type Outcome, runJob } from "./check/limits/run.ts";
 import type { Trial } from "./check/limits/trial.ts";
 import { TRIALS } from "./check/limits/trials.ts";
 
-const MAX_PEAK_MB = 1024;
 const GROWTH_FACTOR = 4;
 const MAX_SLOWDOWN = 9;
 /** Below this, noise outweighs the work. */
 const NOISE_MS = 100;
 
-function run(job: (box: Sandbox) => Job): Outcome {
+async function run(job: (box: Sandbox) => Job): Promise<Outcome> {
   const box = new Sandbox({ ".perseus/context.md": "@perseus\n" });
   try {
-    return runJob(box, job(box));
+    return await runJob(box, job(box));
   } finally {
     box.remove();
   }
 }
 
-function faultsOf({ ended, output, peakMb }: Outcome): string[] {
+function faultsOf({ code, passedCap, output }: Outcome): string[] {
   return [
-    ended && "was ended",
+    passedCap ? `was killed at ${passedCap}` : code > 2 && `crashed with code ${code}`,
     output.includes("unexpected error") && "gave an unexpected error",
-    peakMb > MAX_PEAK_MB && `passed ${MAX_PEAK_MB} MiB`,
   ].filter((fault) => fault !== false);
 }
 
@@ -39,8 +37,9 @@ function report(name: string, outcomes: Outcome[], faults: string[]): void {
   if (all.length > 0) process.exitCode = 1;
 }
 
-function tryLimit({ name, limit, job, past, code = 0 }: Trial): void {
-  const [at, above] = [limit, limit + 1].map((size) => run((box) => job(size, box))) as [Outcome, Outcome];
+async function tryLimit({ name, limit, job, past, code = 0 }: Trial): Promise<void> {
+  const at = await run((box) => job(limit, box));
+  const above = await run((box) => job(limit + 1, box));
   const said = ({ output }: Outcome): string => JSON.stringify(output.slice(-200));
   const faults = [];
   if (at.code !== code || past.test(at.output)) faults.push(`at the limit: ${said(at)}`);
@@ -48,11 +47,9 @@ function tryLimit({ name, limit, job, past, code = 0 }: Trial): void {
   report(name, [at, above], faults);
 }
 
-function tryGrowth({ name, count, job, code = 0 }: Growth): void {
-  const [small, large] = [count, count * GROWTH_FACTOR].map((size) => run((box) => job(size, box))) as [
-    Outcome,
-    Outcome,
-  ];
+async function tryGrowth({ name, count, job, code = 0 }: Growth): Promise<void> {
+  const small = await run((box) => job(count, box));
+  const large = await run((box) => job(count * GROWTH_FACTOR, box));
   const faults = large.cpuMs > MAX_SLOWDOWN * Math.max(small.cpuMs, NOISE_MS) ? ["grows faster than the job"] : [];
   if (large.code !== code) faults.push(`failed: ${JSON.stringify(large.output.slice(-200))}`);
   report(`growth: ${name}`, [small, large], faults);
@@ -60,5 +57,6 @@ function tryGrowth({ name, count, job, code = 0 }: Growth): void {
 
 const words = process.argv.slice(2);
 const isPicked = (name: string): boolean => words.length === 0 || words.some((word) => name.includes(word));
-[...TRIALS, ...PROJECT_TRIALS, ...MEMORY_TRIALS].filter(({ name }) => isPicked(name)).forEach(tryLimit);
-[...GROWTH, ...PROJECT_GROWTH, ...MEMORY_GROWTH].filter(({ name }) => isPicked(`growth: ${name}`)).forEach(tryGrowth);
+for (const trial of [...TRIALS, ...PROJECT_TRIALS, ...MEMORY_TRIALS]) if (isPicked(trial.name)) await tryLimit(trial);
+for (const growth of [...GROWTH, ...PROJECT_GROWTH, ...MEMORY_GROWTH])
+  if (isPicked(`growth: ${growth.name}`)) await tryGrowth(growth);

@@ -1,8 +1,10 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "../support/sandbox.ts";
+import { render, runJob } from "../../scripts/check/limits/run.ts";
+import { ROOT, useSandboxes } from "../support/sandbox.ts";
 
+const sandbox = useSandboxes();
 const LIMIT = /const (MAX_(?!CHUNK)\w*(?:BYTES|DEPTH|NESTING)|\w*(?:TIMEOUT|WAIT)_MS)(?:: number)? = ([\d_ *]+);/g;
 
 /** Each part of the page names its folders in a comment. */
@@ -41,4 +43,12 @@ test("the script that tries the limits runs a trial", () => {
     exitCode: 0,
     stdout: expect.stringMatching(/^ok +note title/),
   });
+});
+
+test.each([
+  ["memory", { seconds: 600, megabytes: 1 }, "1 MiB"],
+  ["time", { seconds: 0.1, megabytes: 1024 }, "0.1 s"],
+])("a trial is killed at its cap on %s", async (_, caps, passedCap) => {
+  const endless = { ...render("Text\n"), args: ["watch", "--source", "s.md", "-o", "out.md"] };
+  expect(await runJob(sandbox(), endless, caps)).toMatchObject({ code: 137, passedCap });
 });

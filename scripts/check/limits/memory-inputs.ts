@@ -47,7 +47,7 @@ export const MEMORY_TRIALS: readonly Trial[] = [
 export const MEMORY_GROWTH: readonly Growth[] = [
   ...READERS.map((line) => ({
     name: `transcript for ${line}`,
-    count: 100,
+    count: 500,
     job: (n: number, box: Sandbox) => reading(line, exchanges(n), box),
   })),
   ...["a", "<a>", "`", "always ", "\n", "<system-reminder>"].map((piece) => ({

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { BINARY, type Sandbox } from "../../../test/support/sandbox.ts";
+import { finished, type Sandbox } from "../../../test/support/sandbox.ts";
+import { residentMb } from "../../measure/resident.ts";
 
 export type Files = Record<string, string>;
 
@@ -11,9 +11,9 @@ export interface Job {
 }
 
 export interface Outcome {
-  code: number | null;
-  /** By a signal, or for taking too long. */
-  ended: boolean;
+  code: number;
+  /** The cap at which it was killed. */
+  passedCap?: string;
   /** Standard output, then standard error. */
   output: string;
   /** Processor time, which a busy machine does not stretch. */
@@ -21,8 +21,8 @@ export interface Outcome {
   peakMb: number;
 }
 
-const MAX_SECONDS = 30;
-const GNU_TIME = "/usr/bin/time";
+const CAPS = { seconds: 30, megabytes: 1024 };
+const LOOK_EVERY_MS = 5;
 
 export function render(source: string, files: Files = {}): Job {
   return { args: ["render", "s.md"], files: { "s.md": `@perseus\n${source}`, ...files } };
@@ -32,24 +32,24 @@ export function repeated(count: number, piece: (index: number) => string): strin
   return Array.from({ length: count }, (_, index) => piece(index)).join("");
 }
 
-export function runJob(box: Sandbox, { args, files = {}, stdin = "", env }: Job): Outcome {
-  box.write(files);
-  // Linux counts the parent's memory into a child's peak, so a small go-between measures it where there is one.
-  const isWrapped = process.platform === "linux" && existsSync(GNU_TIME);
-  const wrapper = isWrapped
-    ? [GNU_TIME, "-qf%M", "-o", box.path("~/peak"), "timeout", "-sKILL", "--foreground", `${MAX_SECONDS}`]
-    : [];
-  const run = Bun.spawnSync([...wrapper, BINARY, ...args], {
-    cwd: box.cwd,
-    env: { ...box.env, ...env },
-    stdin: Buffer.from(stdin),
-    timeout: isWrapped ? undefined : MAX_SECONDS * 1000,
-  });
-  return {
-    cpuMs: Number(run.resourceUsage.cpuTime.total) / 1000,
-    code: run.exitCode,
-    ended: run.exitCode === null || run.exitCode > 2,
-    output: `${run.stdout}${run.stderr}`,
-    peakMb: isWrapped ? Number(box.read("~/peak")) / 1024 : run.resourceUsage.maxRSS / 2 ** 20,
-  };
+/**
+ * Kills the binary once it passes a cap. Its memory is watched, because under an rlimit the runtime cannot reserve room
+ * for compiled code, and quietly runs many times slower.
+ */
+export async function runJob(box: Sandbox, job: Job, caps: typeof CAPS = CAPS): Promise<Outcome> {
+  box.write(job.files);
+  const child = box.start(job.args, job);
+  const deadline = performance.now() + caps.seconds * 1000;
+  let peakMb = 0;
+  let passedCap: string | undefined;
+  const watch = setInterval(() => {
+    peakMb = Math.max(peakMb, residentMb(child.pid, "peak"));
+    if (peakMb > caps.megabytes) passedCap ??= `${caps.megabytes} MiB`;
+    if (performance.now() > deadline) passedCap ??= `${caps.seconds} s`;
+    if (passedCap) child.kill("SIGKILL");
+  }, LOOK_EVERY_MS);
+  const { code, stdout, stderr } = await finished(child);
+  clearInterval(watch);
+  const cpuMs = Number(child.resourceUsage()?.cpuTime.total) / 1000;
+  return { code, passedCap, output: stdout + stderr, cpuMs, peakMb };
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { eventually, type Sandbox } from "../../../test/support/sandbox.ts";
 import { type Figure, measure, wordSource } from "../harness.ts";
+import { residentMb } from "../resident.ts";
 
 const IDLE_MS = 15_000;
 const RENDERS = 1000;
@@ -11,10 +12,6 @@ function cpuMs(pid: number): number {
   return readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task), 0) / 1e6;
 }
 
-function residentMb(pid: number): number {
-  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
-}
-
 async function idle(box: Sandbox, job: string, source: string): Promise<Figure> {
   const child = box.start(["watch", "--source", source, "-o", `${source}.out`]);
   try {
@@ -22,7 +19,7 @@ async function idle(box: Sandbox, job: string, source: string): Promise<Figure> 
     const before = cpuMs(child.pid);
     await Bun.sleep(IDLE_MS + 500);
     const share = (100 * (cpuMs(child.pid) - before)) / IDLE_MS;
-    return { job, note: `${share.toFixed(2)}% of a core, ${residentMb(child.pid).toFixed(0)} MB` };
+    return { job, note: `${share.toFixed(2)}% of a core, ${residentMb(child.pid, "now").toFixed(0)} MB` };
   } finally {
     child.kill();
     await child.exited;
@@ -38,7 +35,7 @@ async function memory(box: Sandbox): Promise<Figure> {
   for await (const chunk of child.stderr) {
     if (!Buffer.from(chunk).includes("rendered")) continue;
     box.write({ "count.txt": String(++renders) });
-    if (renders % (RENDERS / 5) === 0) samples.push(residentMb(child.pid).toFixed(0));
+    if (renders % (RENDERS / 5) === 0) samples.push(residentMb(child.pid, "now").toFixed(0));
     if (renders === RENDERS) break;
   }
   child.kill();
@@ -57,7 +54,7 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
   for (let note = 0; note < 1000; note++) box.write({ [`~/.perseus/memory/vault/note-${note}.md`]: words(150) });
   await box.sh("git init -q && echo '*.out\ncount.txt' > .gitignore && git add -A && git commit -qm Start");
   const doctor = measure(box, "`doctor`", ["doctor"], { expect: "0 errors", runs: 7 });
-  // Only Linux tells another process's time and memory this simply.
+  // Only Linux tells another process's time this simply.
   if (process.platform !== "linux") return [doctor];
   const figures = await Promise.all([
     idle(box, "`watch`: idle, with `@git`", ".perseus/context.md"),
