@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { BINARY, Sandbox } from "../../test/support/sandbox.ts";
+import { residentMb } from "./resident.ts";
 
 /** One row of the report. */
 export interface Figure {
@@ -26,6 +27,13 @@ export interface Job {
 export interface Subject extends Job {
   box: Sandbox;
   argv: string[];
+}
+
+export interface RequestJob extends Pick<Job, "runs"> {
+  expect: string;
+  before?(): Promise<unknown>;
+  /** The server, whose peak memory so far is reported. */
+  pid?: number;
 }
 
 const RUNS = Number(process.env.PERSEUS_BENCH_RUNS ?? 21);
@@ -76,6 +84,49 @@ export function measureBeside(name: string, subject: Subject, base: Subject, bas
   const ratio = ms * 2 < baseMs ? `${(baseMs / ms).toFixed(1)} times as fast as` : `${(ms / baseMs).toFixed(2)} times`;
   const note = `${ratio} the ${baseMs.toFixed(1)} ms ${baseName}`;
   return { job: name, ms, peakMb: peakMegabytes(subject.box, subject.argv, subject), note };
+}
+
+/** The median time of a request to a running server. */
+export async function measureRequest(name: string, request: () => Promise<unknown>, job: RequestJob): Promise<Figure> {
+  const times: number[] = [];
+  while (times.length < (job.runs ?? RUNS)) {
+    await job.before?.();
+    const startedAt = performance.now();
+    const reply = await request();
+    times.push(performance.now() - startedAt);
+    const text = typeof reply === "string" ? reply : JSON.stringify(reply);
+    if (!text.includes(job.expect)) throw new Error(`${name} went wrong:\n${text.slice(0, 2000)}`);
+  }
+  return { job: name, ms: median(times), peakMb: job.pid && residentMb(job.pid, "peak") };
+}
+
+/** Runs `work` while one of the HTTP servers listens on a free port. */
+export async function withServer<T>(
+  box: Sandbox,
+  args: string[],
+  work: (server: { url: string; link: string; pid: number }) => Promise<T>,
+): Promise<T> {
+  const server = box.start([...args, "--port", "0", "--json"]);
+  try {
+    const { value } = await server.stdout.getReader().read();
+    return await work({ ...JSON.parse(Buffer.from(value).toString()), pid: server.pid });
+  } finally {
+    server.kill();
+    await server.exited;
+  }
+}
+
+/** Each job at its usual size, which is a `scale` of 1, and then at ten times that, with how much its cost grew. */
+export async function atTwoSizes(figuresAt: (box: Sandbox, scale: number) => ReturnType<Suite>): Promise<Figure[]> {
+  const usual = await figuresAt(newSandbox(), 1);
+  const large = await figuresAt(newSandbox(), 10);
+  return usual.flatMap((small, index) => {
+    const big = large[index] as Figure;
+    const grown = (cost: "ms" | "peakMb", word: string): string | undefined =>
+      small[cost] && big[cost] ? `${(big[cost] / small[cost]).toFixed(1)} times the ${word}` : undefined;
+    const note = [grown("ms", "time"), grown("peakMb", "memory"), big.note].filter(Boolean).join(", ");
+    return [small, { ...big, job: big.job === small.job ? "The same, at ten times the size" : big.job, note }];
+  });
 }
 
 let conversations = 0;

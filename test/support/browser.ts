@@ -16,7 +16,7 @@ const FLAGS = [
 
 export const PHONE = { width: 360, height: 740 };
 
-async function launch(home) {
+export async function launchBrowser(home) {
   const executablePath = await findBrowser();
   if (!executablePath) throw new Error(NO_BROWSER);
   const env = { ...process.env, HOME: home, XDG_CONFIG_HOME: home, XDG_CACHE_HOME: home };
@@ -39,7 +39,7 @@ export function useBrowser() {
   });
   return async (url, options = {}) => {
     home ||= mkdtempSync(join(tmpdir(), "perseus-browser-"));
-    browser ??= await launch(home);
+    browser ??= await launchBrowser(home);
     const page = await (await browser.newContext(options)).newPage();
     const [requests, problems] = [[], []];
     page.on("request", (request) => requests.push(request.url()));

@@ -1,12 +1,12 @@
 import { rmSync } from "node:fs";
 import type { Sandbox } from "../../../test/support/sandbox.ts";
 import { jsonLines, replied, said, used, writeClaude } from "../../../test/support/transcripts.ts";
-import { type Figure, measure, wordSource } from "../harness.ts";
+import { atTwoSizes, type Figure, measure, wordSource } from "../harness.ts";
 
-const CONVERSATIONS = 2000;
-const BYTES_EACH = (500 * 2 ** 20) / CONVERSATIONS;
+const BYTES_EACH = 256 * 1024;
 
-export default function suite(box: Sandbox): Figure[] {
+function figuresAt(box: Sandbox, scale: number): Figure[] {
+  const count = 200 * scale;
   const words = wordSource();
   const turns = Array.from({ length: 500 }, (_, index) => {
     const records = [
@@ -17,7 +17,7 @@ export default function suite(box: Sandbox): Figure[] {
     ].map((record) => ({ ...record, timestamp: "2026-05-17T10:00:00Z" }));
     return { records, bytes: jsonLines(records).length };
   });
-  for (let index = 0, next = 0; index < CONVERSATIONS; index++) {
+  for (let index = 0, next = 0; index < count; index++) {
     const own: object[][] = [];
     for (let size = 0; size < BYTES_EACH; next++) {
       const { records, bytes } = turns[next % turns.length] as (typeof turns)[number];
@@ -31,15 +31,23 @@ export default function suite(box: Sandbox): Figure[] {
     rmSync(box.path("~/Brain"), { recursive: true, force: true });
     box.write({ "~/Brain/Home.md": "" });
   };
+  const notes = `${count.toLocaleString("en")} notes`;
   return [
-    measure(box, "`archive export`: 2,000 conversations, 500 MB", archive("export"), {
-      expect: "2000 new",
+    measure(box, `\`archive export\`: ${notes}, from ${50 * scale} MB`, archive("export"), {
+      expect: `${count} new`,
       runs: 1,
       before,
     }),
-    measure(box, "`archive export`: nothing new", archive("export"), { expect: "2000 unchanged", runs: 5 }),
-    measure(box, "`archive status`: 2,000 notes", archive("status"), { expect: "2000 conversations", runs: 3 }),
-    measure(box, "`archive index`: 2,000 notes", archive("index"), { expect: "40 projects", runs: 3 }),
-    measure(box, "`archive digest`: 2,000 notes", archive("digest", "token"), { expect: "[[Daily/", runs: 1 }),
+    measure(box, `\`archive export\`: ${notes}, none new`, archive("export"), {
+      expect: `${count} unchanged`,
+      runs: 5,
+    }),
+    measure(box, `\`archive status\`: ${notes}`, archive("status"), { expect: `${count} conversations`, runs: 3 }),
+    measure(box, `\`archive index\`: ${notes}`, archive("index"), { expect: "40 projects", runs: 3 }),
+    measure(box, `\`archive digest\`: ${notes}`, archive("digest", "token"), { expect: "[[Daily/", runs: 1 }),
   ];
+}
+
+export default function suite(): Promise<Figure[]> {
+  return atTwoSizes(figuresAt);
 }

@@ -3,13 +3,15 @@ import { sealed } from "../../../src/attention/board/seal.ts";
 import { executionDecision } from "../../../src/attention/cards/decisions.ts";
 import { templateCard } from "../../../src/attention/cards/template.ts";
 import { inTransaction, openDatabase } from "../../../src/system/database.ts";
-import type { Sandbox } from "../../../test/support/sandbox.ts";
-import { type Figure, measure, wordSource } from "../harness.ts";
+import { BINARY, type Sandbox } from "../../../test/support/sandbox.ts";
+import { atTwoSizes, type Figure, type Job, measure, wordSource } from "../harness.ts";
 
-const CARDS = 10_000;
+export function cardId(index: number): string {
+  return `t_${index.toString(16).padStart(8, "0")}`;
+}
 
 /** The worst case for judging a card: all of one class, and four in five approved. Written directly, to save minutes. */
-export async function fillBoard(box: Sandbox): Promise<void> {
+export async function fillBoard(box: Sandbox, cards: number): Promise<void> {
   const words = wordSource();
   await box.binary(["keryx", "list"]);
   const seal = JSON.parse(box.read("~/.perseus/keryx/seal.json"));
@@ -19,15 +21,15 @@ export async function fillBoard(box: Sandbox): Promise<void> {
   );
   const addComment = database.query("INSERT INTO comments (card, author, body, created_at) VALUES (?, ?, ?, ?)");
   inTransaction(database, () => {
-    for (let index = 0; index < CARDS; index++) {
+    for (let index = 0; index < cards; index++) {
       const card = {
         ...templateCard("mail", "keryx-mail", 0),
         idempotency_key: `keryx:mail:old-${index}`,
         title: words(7),
         summary: words(60),
       };
-      const task = { id: `t_${index.toString(16).padStart(8, "0")}`, body: JSON.stringify(card) };
-      const [waits, at, time] = [index % 5 === 0, card.created_at, seal.since - CARDS + index];
+      const task = { id: cardId(index), body: JSON.stringify(card) };
+      const [waits, at, time] = [index % 5 === 0, card.created_at, seal.since - cards + index];
       const verdict = {
         schema: "keryx.policy_decision.v1",
         selected_option_id: "act",
@@ -67,31 +69,44 @@ export async function fillBoard(box: Sandbox): Promise<void> {
   database.close();
 }
 
-export default async function suite(box: Sandbox): Promise<Figure[]> {
-  let made = 0;
-  const before = (): void =>
-    box.write({
-      "card.json": JSON.stringify({
-        ...templateCard("mail", "keryx-mail", 0),
-        idempotency_key: `keryx:mail:new-${made++}`,
-      }),
-    });
-  const create = ["keryx", "create-card", "card.json"];
-  const figures = [
-    measure(box, "`keryx validate-card`", ["keryx", "validate-card", "card.json"], { before, expect: "OK" }),
-    measure(box, "`keryx create-card` on a new board", create, { before, expect: '"created": true' }),
-  ];
-  await fillBoard(box);
+let made = 0;
+
+function writeNewCard(box: Sandbox): void {
+  const card = { ...templateCard("mail", "keryx-mail", 0), idempotency_key: `keryx:mail:new-${made++}` };
+  box.write({ "card.json": JSON.stringify(card) });
+}
+
+async function onBoard(box: Sandbox, scale: number): Promise<Figure[]> {
+  const cards = 1000 * scale;
+  await fillBoard(box, cards);
+  const keryx = (line: string, job: Job, ...words: string[]): Figure => {
+    const name = `\`keryx ${line}\` with ${cards.toLocaleString("en")} cards`;
+    return measure(box, name, ["keryx", ...line.split(" "), ...words], job);
+  };
+  const untimed = (...args: string[]): unknown =>
+    Bun.spawnSync([BINARY, "keryx", ...args], { cwd: box.cwd, env: box.env });
+  const waiting = [0, 5, 10].map(cardId);
   return [
-    ...figures,
-    measure(box, "`keryx create-card` with 10,000 cards of its class", create, {
+    keryx("create-card", { before: () => writeNewCard(box), expect: "confidence is trusted" }, "card.json"),
+    keryx("list --status blocked", { expect: cardId(cards - 5) }),
+    keryx("list --json", { expect: cardId(cards - 1) }),
+    keryx("metrics", { expect: `approvals: ${(cards * 4) / 5}`, runs: 3 }),
+    keryx("push", { runs: 5 }),
+    keryx("dismiss --irrelevant", { before: () => waiting.map((id) => untimed("cancel", id)), runs: 5 }, ...waiting),
+    keryx("cancel", { before: () => untimed("dismiss", "--irrelevant", cardId(0)), runs: 5 }, cardId(0)),
+    keryx("login --token", { runs: 5 }),
+    keryx("tick", { runs: 5 }),
+  ];
+}
+
+export default async function suite(box: Sandbox): Promise<Figure[]> {
+  const before = (): void => writeNewCard(box);
+  return [
+    measure(box, "`keryx validate-card`", ["keryx", "validate-card", "card.json"], { before, expect: "OK" }),
+    measure(box, "`keryx create-card` on a new board", ["keryx", "create-card", "card.json"], {
       before,
-      expect: "confidence is trusted",
+      expect: '"created": true',
     }),
-    measure(box, "`keryx list --status blocked` with 10,000 cards", ["keryx", "list", "--status", "blocked"], {
-      expect: "t_0000270b",
-    }),
-    measure(box, "`keryx list --json` with 10,000 cards", ["keryx", "list", "--json"], { expect: "t_0000270f" }),
-    measure(box, "`keryx metrics` with 10,000 cards", ["keryx", "metrics"], { expect: "approvals: 8000", runs: 3 }),
+    ...(await atTwoSizes(onBoard)),
   ];
 }

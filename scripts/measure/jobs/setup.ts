@@ -1,13 +1,14 @@
-// Setting a project up and reviewing what was said in it, at an ordinary size and at ten times that.
+// Setting a project up and reviewing and recalling what was said in it.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { BINARY, type Sandbox } from "../../../test/support/sandbox.ts";
 import { replied, said, writeClaude } from "../../../test/support/transcripts.ts";
-import { type Figure, measure, newSandbox, wordSource } from "../harness.ts";
+import { atTwoSizes, type Figure, measure, wordSource } from "../harness.ts";
 
 const TARGETS = ["--target", "claude-code,codex,cursor"];
 
-async function figuresAt(files: number, conversations: number): Promise<Figure[]> {
-  const box = newSandbox();
+async function figuresAt(box: Sandbox, scale: number): Promise<Figure[]> {
+  const [files, conversations] = [500 * scale, 20 * scale];
   const words = wordSource();
   box.write({ "package.json": '{"scripts": {"test": "vitest run"}}', "AGENTS.md": "Start in `src/part0/file0.ts`.\n" });
   for (let index = 0; index < files; index++) box.write({ [`src/part${index % 40}/file${index}.ts`]: "export {};\n" });
@@ -21,18 +22,35 @@ async function figuresAt(files: number, conversations: number): Promise<Figure[]
       Bun.spawnSync(["git", ...command.split(" ")], { cwd: box.cwd, env: box.env });
     rmSync(box.state, { recursive: true, force: true });
   };
-  const forget = (): void => rmSync(join(box.state, "cache"), { recursive: true, force: true });
+  const forget = (): void => rmSync(box.state, { recursive: true, force: true });
   const size = `${files.toLocaleString("en")} files`;
-  const review = { expect: "on Fridays", runs: 3 };
+  const found = { expect: "on Fridays", runs: 3 };
+  const history = `${conversations} conversations`;
+  const recall = ["recall", "when do we never deploy?"];
+  const listAfresh = (): string => {
+    for (const store of ["review", "memory"]) rmSync(join(box.state, store), { recursive: true, force: true });
+    const { stdout } = Bun.spawnSync([BINARY, "review", "--json"], { cwd: box.cwd, env: box.env });
+    return JSON.parse(`${stdout}`).candidates[0].id;
+  };
+  const decide = (verb: string, expect: string): Figure =>
+    measure(box, `\`review ${verb}\`: ${history}`, ["review", verb, listAfresh()], {
+      expect,
+      runs: 3,
+      before: listAfresh,
+    });
   return [
     measure(box, `\`quickstart\`: ${size}`, ["quickstart", ...TARGETS], { expect: "Codex", runs: 5, before: undo }),
     measure(box, `\`install\`, with nothing to change: ${size}`, ["install", ...TARGETS], { runs: 5 }),
     measure(box, `\`inspect\`: ${size}`, ["inspect", ...TARGETS], { expect: "AGENTS.md", runs: 5 }),
-    measure(box, `\`review\`: ${conversations} conversations, no cache`, ["review"], { ...review, before: forget }),
-    measure(box, "The same, run again", ["review"], review),
+    measure(box, `\`review\`: ${history}, first run`, ["review"], { ...found, before: forget }),
+    measure(box, `\`review\`: ${history}, run again`, ["review"], found),
+    decide("accept", "Accepted"),
+    decide("reject", "Rejected"),
+    measure(box, `\`recall\`: ${history}, first run`, recall, { ...found, before: forget }),
+    measure(box, `\`recall\`: ${history}, run again`, recall, found),
   ];
 }
 
-export default async function suite(): Promise<Figure[]> {
-  return [...(await figuresAt(500, 20)), ...(await figuresAt(5000, 200))];
+export default function suite(): Promise<Figure[]> {
+  return atTwoSizes(figuresAt);
 }

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { BINARY, type Sandbox } from "../../../test/support/sandbox.ts";
-import { type Figure, measure, median, wordSource } from "../harness.ts";
+import { atTwoSizes, type Figure, measure, median, wordSource } from "../harness.ts";
 
 // RULESYNC is the command line of rulesync, installed anywhere, such as "node /opt/rulesync/dist/cli/index.js".
 const PEER = process.env.RULESYNC?.split(" ");
@@ -63,13 +63,14 @@ function writeSetUp(box: Sandbox, words: (count: number) => string): void {
   Bun.spawnSync([BINARY, "trust", "allow"], { cwd: box.cwd, env: box.env });
 }
 
-export default function suite(box: Sandbox): Figure[] {
+function figuresAt(box: Sandbox, scale: number): Figure[] {
+  const [agents, skills] = [30 * scale, 60 * scale];
   const words = wordSource();
-  for (let index = 0; index < 30; index++) {
+  for (let index = 0; index < agents; index++) {
     const text = `---\nname: agent-${index}\ndescription: ${words(20)}\n---\n${words(600)}\n`;
     box.write({ [`.perseus/agents/agent-${index}.agent.md`]: text, [`.rulesync/subagents/agent-${index}.md`]: text });
   }
-  for (let index = 0; index < 60; index++) {
+  for (let index = 0; index < skills; index++) {
     const text = `---\nname: skill-${index}\ndescription: ${words(30)}\n---\n${words(600)}\n`;
     box.write({
       [`.perseus/skills/skill-${index}/SKILL.md`]: text,
@@ -100,11 +101,19 @@ export default function suite(box: Sandbox): Figure[] {
     { name: "no change", expect: ": up to date" },
   ];
   const ours = jobs.map(({ name, ...job }) =>
-    measure(box, `\`agents sync\`, 30 agents, 60 skills and a set-up: ${name}`, args, { ...job, runs: 11 }),
+    measure(box, `\`agents sync\`, ${agents} agents, ${skills} skills and a set-up: ${name}`, args, {
+      ...job,
+      runs: 11,
+    }),
   );
   return ours.map((figure, index) => {
+    if (scale > 1) return figure;
     if (!PEER) return { ...figure, note: "Set RULESYNC to compare" };
     const ms = median(Array.from({ length: 3 }, () => timePeer(PEER, jobs[index]?.before)));
     return { ...figure, note: `rulesync: ${ms.toFixed(0)} ms, ${(ms / (figure.ms ?? ms)).toFixed(1)} times as long` };
   });
+}
+
+export default function suite(): Promise<Figure[]> {
+  return atTwoSizes(figuresAt);
 }

@@ -1,8 +1,12 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
-import type { Sandbox } from "../../../test/support/sandbox.ts";
-import { type Figure, measure, median } from "../harness.ts";
+import { delimiter, join, resolve } from "node:path";
+import { BINARY, type Sandbox } from "../../../test/support/sandbox.ts";
+import { type Figure, type Job, measure, measureBeside, median } from "../harness.ts";
 
+// CTXLINT is the command line of ctxlint, installed anywhere, such as "node /opt/ctxlint/dist/index.js".
+const PEER = process.env.CTXLINT?.split(" ");
+// REPOSITORIES names real ones to compare the two on, as PATH names folders.
+const REPOSITORIES = process.env.REPOSITORIES?.split(delimiter) ?? [];
 const RUNS = 5;
 const NAMED_FILES = 50;
 /** The least that git must do for the same answer: list the files, and find the commit that took one away. */
@@ -27,9 +31,19 @@ function history(files: number, commits: number): string {
     .join("");
 }
 
+function besidePeer(box: Sandbox, peer: string[], name: string, job: Job, peerFinds?: string): Figure {
+  return measureBeside(
+    `A first \`verify\` beside ctxlint: ${name}`,
+    { ...job, box, argv: [BINARY, "verify"] },
+    { box, argv: [...peer, "--checks", "paths,commands"], expect: peerFinds },
+    "of ctxlint",
+  );
+}
+
 export default async function suite(box: Sandbox): Promise<Figure[]> {
   const figures: Figure[] = [];
-  for (const files of [10_000, 100_000]) {
+  const before = (): void => rmSync(join(box.state, "cache"), { recursive: true, force: true });
+  for (const files of [1000, 10_000, 100_000]) {
     box.cwd = join(box.ws, String(files));
     box.write({ "../import": history(files, files / 2), ".keep": "" });
     await box.sh("git init -q -b main && git fast-import --quiet < ../import && git reset -q --hard");
@@ -40,13 +54,21 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
     });
     const size = `${files.toLocaleString("en")} files, ${(files / 2).toLocaleString("en")} commits`;
     const job = { expect: "is now `src/upload.ts`", exitCode: 1, runs: RUNS };
-    const before = (): void => rmSync(join(box.state, "cache"), { recursive: true, force: true });
     const first = measure(box, `\`verify\`: ${size}, first run`, ["verify"], { ...job, before });
     const git = median(gitTimes);
     figures.push(
       { ...first, note: `git alone: ${git.toFixed(0)} ms, so ${((first.ms ?? 0) / git).toFixed(1)} times as long` },
       measure(box, "The same, run again", ["verify"], job),
     );
+    if (PEER && files <= 10_000) figures.push(besidePeer(box, PEER, size, { ...job, before }, "src/intake.ts"));
+  }
+  if (!PEER) return figures;
+  for (const [index, repository] of REPOSITORIES.entries()) {
+    box.cwd = box.ws;
+    await box.sh(`git clone -q "$FROM" clone${index}`, { env: { FROM: resolve(repository) } });
+    box.cwd = join(box.ws, `clone${index}`);
+    const { code } = await box.binary(["verify"]);
+    figures.push(besidePeer(box, PEER, repository, { exitCode: Math.min(code, 1), runs: 3, before }));
   }
   return figures;
 }
