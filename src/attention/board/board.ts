@@ -43,9 +43,9 @@ export interface Task {
   result: string | null;
 }
 
-/** Whether the card's idempotency key starts so. It spares parsing the body. */
-export function keyStartsWith({ body }: Task, start: string): boolean {
-  return Boolean(body?.includes(`"idempotency_key":${JSON.stringify(start).slice(0, -1)}`));
+/** What a card's body contains when the text of one of its fields starts so. */
+export function fieldStart(name: string, start: string): string {
+  return `"${name}":${JSON.stringify(start).slice(0, -1)}`;
 }
 
 /** `author` carries the comment's signature, so a board must store both fields exactly. */
@@ -80,6 +80,8 @@ export interface Filter {
   /** All of them by default, `archived` included. */
   statuses?: readonly Status[];
   source?: string;
+  /** Text that the body has. It spares parsing the other cards and checking their seals, which is most of the cost. */
+  containing?: string;
   /** Keeps the newest. */
   limit?: number;
 }

@@ -10,17 +10,18 @@ const COLUMNS = "id, title, body, status, tenant, created_by, created_at, starte
 /** The end of a query that picks cards, and its values. */
 type Selection = [clauses: string, ...values: SqlValue[]];
 
-function selectionFor({ statuses, source, limit = -1 }: Filter): Selection {
+function selectionFor({ statuses, source, containing, limit = -1 }: Filter): Selection {
   const tests = [
     statuses ? `status IN (${statuses.map(() => "?").join()})` : "1",
     source === undefined ? "1" : "tenant = ?",
+    containing === undefined ? "1" : "instr(body, ?) > 0",
   ];
   // Left to itself, SQLite would read every card to find those of one source.
   const index = source === undefined ? "" : "INDEXED BY cards_by_status";
   return [
     `${index} WHERE ${tests.join(" AND ")} ORDER BY seq DESC LIMIT ?`,
     ...(statuses ?? []),
-    ...(source === undefined ? [] : [source]),
+    ...[source, containing].filter((value) => value !== undefined),
     limit,
   ];
 }

@@ -4,7 +4,7 @@ import { type CardRecord, eventsOf, isChoice, isValid, milliseconds, verdictOf }
 import { hasNotifyTarget } from "../loop/settings.ts";
 import { dismissalDecision, executionDecision } from "./decisions.ts";
 import { loggedOutcome } from "./runs.ts";
-import { commentsFor, type Inbox, judge, legacyBefore, recordOf } from "./store.ts";
+import { commentsFor, type Inbox, judge, legacyBefore, listRecords } from "./store.ts";
 import { planTimeout, type TimeoutPlan } from "./timeouts.ts";
 import { stamp, TIMEOUT_ACTOR } from "./vocabulary.ts";
 
@@ -27,10 +27,8 @@ export async function resolveDefaults(
 ): Promise<{ ok: true; preview: boolean; resolved: Resolution[] }> {
   const now = inbox.ctx.now();
   const resolved: Resolution[] = [];
-  // Checking seals is most of the cost, and few cards have a default.
-  const threads = await inbox.board.threads({ statuses: WAITING });
-  const withDefault = threads.filter(({ task }) => task.body?.includes('"default_on_timeout"'));
-  for (const record of withDefault.map((thread) => recordOf(inbox, thread)).filter(isValid)) {
+  const withDefault = await listRecords(inbox, { statuses: WAITING, containing: '"default_on_timeout"' });
+  for (const record of withDefault.filter(isValid)) {
     const { task, card } = record;
     const start = waitStart(record, inbox.ctx);
     const plan = start === undefined ? undefined : planTimeout(card, start, now);

@@ -36,9 +36,10 @@ export function fingerprintOf(tasks: Task | Task[]): string {
   return Bun.hash(JSON.stringify(tasks)).toString(36);
 }
 
-export function select(tasks: Task[], { statuses, source, limit }: Filter): Task[] {
+export function select(tasks: Task[], { statuses, source, containing = "", limit }: Filter): Task[] {
   const kept = tasks.filter(
-    ({ status, tenant }) => (statuses?.includes(status) ?? true) && (source === undefined || tenant === source),
+    ({ status, tenant, body }) =>
+      (statuses?.includes(status) ?? true) && (source === undefined || tenant === source) && body.includes(containing),
   );
   return limit === undefined || limit < 0 ? kept : kept.slice(Math.max(0, kept.length - limit));
 }

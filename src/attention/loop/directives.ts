@@ -7,7 +7,7 @@ import { embeddedBoardPath, usesHermes } from "../board/places.ts";
 import type { CardRecord } from "../board/record.ts";
 import { URGENCIES, WAIT_CLASS } from "../cards/vocabulary.ts";
 import type { attentionDirective } from "./declarations.ts";
-import { belongsHere } from "./scope.ts";
+import { workspaceOf, workspaceSpellings } from "./scope.ts";
 
 const MAX_TITLE_LENGTH = 120;
 
@@ -15,9 +15,15 @@ async function waitingLines(ctx: Context): Promise<string[]> {
   const { listRecords, withInbox } = await import("../cards/store.ts");
   const { flagOf } = await import("../cards/runs.ts");
   const rank = ({ card }: CardRecord): number => URGENCIES.indexOf(card?.urgency ?? "normal");
-  const records = await withInbox(ctx, (inbox) => listRecords(inbox, { statuses: WAITING }));
+  const records: CardRecord[] = [];
+  await withInbox(ctx, async (inbox) => {
+    for (const path of workspaceSpellings(ctx)) {
+      const naming = await listRecords(inbox, { statuses: WAITING, containing: JSON.stringify(path) });
+      records.push(...naming.filter(({ card }) => workspaceOf(card) === path));
+    }
+  });
   return records
-    .filter(({ card }) => belongsHere(card, ctx) && card?.class !== WAIT_CLASS)
+    .filter(({ card }) => card?.class !== WAIT_CLASS)
     .sort((a, b) => rank(b) - rank(a))
     .map((record) => {
       const { task, card } = record;

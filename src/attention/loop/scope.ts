@@ -16,9 +16,13 @@ export function workspaceOf(card: Card | undefined): string | undefined {
   return typeof path === "string" ? path : undefined;
 }
 
+/** A card's text was masked when it was stored, so it may spell the workspace in either way. */
+export function workspaceSpellings(ctx: Context): string[] {
+  return [...new Set([ctx.workspace, ctx.redact(ctx.workspace)])];
+}
+
 export function belongsHere(card: Card | undefined, ctx: Context): boolean {
-  const path = workspaceOf(card);
-  return path === ctx.workspace || path === ctx.redact(ctx.workspace);
+  return workspaceSpellings(ctx).includes(workspaceOf(card) ?? "");
 }
 
 /** A card that names no workspace, such as one about an email, may run in any. */

@@ -1,7 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { plural } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
-import { keyStartsWith, WAITING } from "../board/board.ts";
+import { fieldStart, WAITING } from "../board/board.ts";
 import { approvalOf, eventsOf, isValid } from "../board/record.ts";
 import { type Created, storeAfresh } from "../cards/create.ts";
 import { loggedOutcome } from "../cards/runs.ts";
@@ -71,8 +71,8 @@ export async function showPolicy(inbox: Inbox, name: string): Promise<PolicyView
 async function propose(inbox: Inbox, spec: ProposalSpec): Promise<Created> {
   const fresh = proposalCard(spec, readPolicy(inbox.ctx, spec.collector).policy.version, inbox.ctx.now());
   // The same proposal may still wait under an earlier version of the policy.
-  const waiting = await inbox.board.list({ statuses: WAITING, source: sourceOf(spec.collector) });
-  const earlier = waiting.find((task) => keyStartsWith(task, `${spec.key}:v`));
+  const containing = fieldStart("idempotency_key", `${spec.key}:v`);
+  const [earlier] = await inbox.board.list({ statuses: WAITING, source: sourceOf(spec.collector), containing });
   const card = earlier
     ? { ...fresh, idempotency_key: (await getValidRecord(inbox, earlier.id)).card.idempotency_key }
     : fresh;

@@ -7,13 +7,13 @@ import { archivedAt, fateOf } from "../board/fate.ts";
 import { keryxFolder } from "../board/places.ts";
 import type { CardRecord } from "../board/record.ts";
 import type { Created } from "../cards/create.ts";
-import { getRecord, type Inbox, thresholdsOf } from "../cards/store.ts";
+import { type Inbox, listRecords, thresholdsOf } from "../cards/store.ts";
 import { sourceOf } from "../cards/vocabulary.ts";
 import type { TrackRecord } from "./confidence.ts";
 import { collectorsAmong, scanPolicy } from "./policy.ts";
 import { readPolicy } from "./policy-file.ts";
 import type { Proposal } from "./promotion.ts";
-import { isProposal } from "./void-proposals.ts";
+import { PROPOSALS } from "./void-proposals.ts";
 
 /** By collector, a digest of all that its last scan rested on. Losing it only costs a scan. */
 const SCANNED = new StoredJson({ version: 1, shape: z.object({ grounds: z.record(z.string(), z.string()) }) });
@@ -31,9 +31,8 @@ function rulesOut(record: CardRecord, { class: name, kind }: Proposal, track: Tr
 }
 
 async function proposeFor(inbox: Inbox, collector: string): Promise<Created[]> {
-  const earlier: CardRecord[] = [];
-  for (const task of await inbox.board.list({ source: sourceOf(collector) }))
-    if (task.created_by === collector && isProposal(task)) earlier.push(await getRecord(inbox, task.id));
+  const ofSource = await listRecords(inbox, { ...PROPOSALS, source: sourceOf(collector) });
+  const earlier = ofSource.filter(({ task }) => task.created_by === collector);
   const isWanted = (proposal: Proposal, track?: TrackRecord): boolean =>
     !earlier.some((record) => rulesOut(record, proposal, track));
   const { created = [] } = await scanPolicy(inbox, collector, false, isWanted);

@@ -1,18 +1,16 @@
 // A proposal rests on a rule and a track record, and either may change while it waits.
 import { Failure } from "../../system/failure.ts";
-import { type Task, WAITING } from "../board/board.ts";
+import { fieldStart, WAITING } from "../board/board.ts";
 import { isValid, type ValidRecord } from "../board/record.ts";
-import { getRecord, type Inbox, recentTrack } from "../cards/store.ts";
+import { type Inbox, listRecords, recentTrack } from "../cards/store.ts";
 import { PROPOSAL_CLASSES, sourceOf } from "../cards/vocabulary.ts";
 import { withdrawCard } from "../cards/withdrawal.ts";
 import { readPolicy } from "./policy-file.ts";
 import { governingRule } from "./promotion.ts";
 import { changeIn } from "./proposals.ts";
 
-/** A quick test, which spares reading the other cards. */
-export function isProposal({ body }: Task): boolean {
-  return Boolean(body?.includes('"class":"policy:rule-'));
-}
+/** A filter for the board. */
+export const PROPOSALS = { containing: fieldStart("class", "policy:rule-") };
 
 /** Removing a rule is never void, since a person can always stop automation. */
 async function voidReason(inbox: Inbox, { task, card }: ValidRecord): Promise<string | undefined> {
@@ -44,9 +42,8 @@ export async function withdrawVoidProposals(
   collector: string,
   revocation?: { task_id: string; class: string },
 ): Promise<void> {
-  const waiting = await inbox.board.list({ statuses: WAITING, source: sourceOf(collector) });
-  for (const task of waiting.filter(isProposal)) {
-    const record = await getRecord(inbox, task.id);
+  for (const record of await listRecords(inbox, { ...PROPOSALS, statuses: WAITING, source: sourceOf(collector) })) {
+    const { task } = record;
     if (!isValid(record) || !PROPOSAL_CLASSES.includes(record.card.class) || task.id === revocation?.task_id) continue;
     const isRevoked = revocation && record.card.source_refs.some((ref) => ref.class === revocation.class);
     // A proposal that cannot be read says why when it is approved, and must not fail another card's decision.

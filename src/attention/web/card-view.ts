@@ -1,4 +1,4 @@
-import { keyStartsWith, type Status, WAITING } from "../board/board.ts";
+import { fieldStart, type Status, WAITING } from "../board/board.ts";
 import { type Fate, fateOf } from "../board/fate.ts";
 import {
   type CardEvent,
@@ -59,9 +59,8 @@ export interface CardView {
 async function undoOf(inbox: Inbox, record: ValidRecord): Promise<Judged["undo"]> {
   const plan = planUndo(record, inbox.ctx.now());
   if (!plan.kind) return { kind: null, reason: plan.reason };
-  const made = (await inbox.board.list({ source: plan.card.source })).findLast(
-    (task) => keyStartsWith(task, plan.card.idempotency_key) && !wasDropped(task),
-  );
+  const containing = fieldStart("idempotency_key", plan.card.idempotency_key);
+  const made = (await inbox.board.list({ source: plan.card.source, containing })).findLast((task) => !wasDropped(task));
   return { kind: plan.kind, prompt: plan.executed.undo_prompt ?? null, task_id: made?.id ?? null };
 }
 

@@ -1,6 +1,6 @@
 import type { Context } from "../../core/context.ts";
 import { DAY_MS, formatDay, MINUTE_MS } from "../../text/time.ts";
-import { WAITING } from "../board/board.ts";
+import { type Task, WAITING } from "../board/board.ts";
 import { silentRunOf } from "../board/fate.ts";
 import { type CardRecord, isChoice, milliseconds, verdictOf } from "../board/record.ts";
 import { type Inbox, thresholdsOf } from "../cards/store.ts";
@@ -8,7 +8,7 @@ import { type Disposition, isOwnClass } from "../cards/vocabulary.ts";
 import type { Thresholds } from "../policy/confidence.ts";
 import { computeMetrics, isMeasured, type Metrics } from "../policy/metrics.ts";
 import { collectorsAmong, type PolicyView, showPolicy } from "../policy/policy.ts";
-import { isProposal } from "../policy/void-proposals.ts";
+import { PROPOSALS } from "../policy/void-proposals.ts";
 
 /** Every zone's midnight falls on a quarter of an hour, so the day is worked out once for each. */
 const SLOT_MS = 15 * MINUTE_MS;
@@ -34,11 +34,12 @@ export interface Activity {
 }
 
 export async function policies(inbox: Inbox): Promise<Policies> {
-  const tasks = await inbox.board.list();
-  const proposed = tasks.filter((task) => WAITING.includes(task.status) && isProposal(task));
+  const { board } = inbox;
+  const proposed = await board.list({ ...PROPOSALS, statuses: WAITING });
+  const makersOf = (tasks: Task[]): string[] => tasks.map((task) => task.created_by ?? "");
+  const decided = (await board.lastDecisions?.())?.keys() ?? makersOf(await board.list());
   const collectors: CollectorPolicy[] = [];
-  const makers = tasks.map((task) => task.created_by ?? "");
-  for (const name of collectorsAmong(makers, inbox)) {
+  for (const name of collectorsAmong([...decided, ...makersOf(proposed)], inbox)) {
     const view = await showPolicy(inbox, name);
     const tracks = Object.entries(view.track_record).filter(([each]) => !isOwnClass(each));
     const waiting = proposed.filter((task) => task.created_by === name).map(({ id, title }) => ({ id, title }));

@@ -98,6 +98,9 @@ export function boardContract(name, openEmpty) {
     const ids = async (filter) => (await board.list(filter)).map(({ id }) => id);
     expect(await ids({})).toEqual([a, b, c]);
     expect(await ids({ statuses: ["blocked"], source: "mail" })).toEqual([b]);
+    const { body } = (await board.get(b)).task;
+    expect(await ids({ source: "mail", containing: body.slice(1, -1), limit: 1 })).toEqual([b]);
+    expect(await ids({ containing: "%" })).toEqual([]);
     expect(await ids({ limit: 2 })).toEqual([b, c]);
     expect(await board.counts()).toEqual({ archived: 1, blocked: 2 });
     expect(await board.counts("rss")).toEqual({ blocked: 1 });
