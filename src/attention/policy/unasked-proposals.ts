@@ -19,10 +19,10 @@ import { PROPOSALS } from "./void-proposals.ts";
 const SCANNED = new StoredJson({ version: 1, shape: z.object({ grounds: z.record(z.string(), z.string()) }) });
 
 /** Whether the person turned such a step down, or asked for the rule to go, since the class last started from cold. */
-function rulesOut(record: CardRecord, { class: name, kind }: Proposal, track: TrackRecord | undefined): boolean {
+function rulesOut(record: CardRecord, { kind }: Proposal, track: TrackRecord | undefined): boolean {
   const { card } = record;
   const resetAt = Date.parse(track?.latest_reset?.at ?? "");
-  if (!card?.source_refs.some((ref) => ref.class === name) || resetAt > archivedAt(record)) return false;
+  if (!card || resetAt > archivedAt(record)) return false;
   const fate = fateOf(record);
   if (fate === "dismissed" || fate === "irrelevant") return kind === "promote" || card.class !== "policy:rule-proposal";
   // A revocation that a scan proposed follows a reset, and says nothing of the trust earned since.
@@ -33,8 +33,12 @@ function rulesOut(record: CardRecord, { class: name, kind }: Proposal, track: Tr
 async function proposeFor(inbox: Inbox, collector: string): Promise<Created[]> {
   const ofSource = await listRecords(inbox, { ...PROPOSALS, source: sourceOf(collector) });
   const earlier = ofSource.filter(({ task }) => task.created_by === collector);
-  const isWanted = (proposal: Proposal, track?: TrackRecord): boolean =>
-    !earlier.some((record) => rulesOut(record, proposal, track));
+  const isWanted = (proposal: Proposal, track?: TrackRecord): boolean => {
+    const own = earlier.filter(({ card }) => card?.source_refs.some((ref) => ref.class === proposal.class));
+    // A person who has approved a rule since has changed their mind.
+    const approved = own.findLastIndex((each) => each.card?.class === "policy:rule-proposal" && each.task.completed_at);
+    return !own.slice(approved + 1).some((record) => rulesOut(record, proposal, track));
+  };
   const { created = [] } = await scanPolicy(inbox, collector, false, isWanted);
   return created.filter((card) => card.created);
 }

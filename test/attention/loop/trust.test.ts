@@ -39,6 +39,14 @@ test("a tick proposes a promotion once, and after a refusal only when trust is e
   expect(await proposed(box)).toHaveLength(1);
 });
 
+test("a tick proposes the next step once the person has asked for, and approved, the one that they refused", async () => {
+  const box = await trusted();
+  await box.json(["dismiss", (await proposed(box))[0].id]);
+  const { created } = await box.json(["policy", "scan", "mail"]);
+  await box.json(["execute", created[0].id, "--option", "apply_scan_proposal"]);
+  expect(await proposed(box)).toMatchObject([{ title: expect.stringContaining("run silently") }]);
+});
+
 test("a tick scans again when a threshold, a decision or the rules have changed", async () => {
   const box = loop();
   await earnTrust(box, "a");
