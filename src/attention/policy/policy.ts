@@ -7,7 +7,7 @@ import { type Created, storeAfresh } from "../cards/create.ts";
 import { loggedOutcome } from "../cards/runs.ts";
 import type { Policy, Rule } from "../cards/schemas.ts";
 import { commentsFor, decidedRecords, getValidRecord, type Inbox, thresholdsOf } from "../cards/store.ts";
-import { APPLY_ACTOR, PROPOSAL_CLASSES, sourceOf, stamp } from "../cards/vocabulary.ts";
+import { APPLY_ACTOR, isOwnClass, PROPOSAL_CLASSES, sourceOf, stamp } from "../cards/vocabulary.ts";
 import { CONFIDENCE_WINDOW, type TrackRecord, trackRecords } from "./confidence.ts";
 import { decide, primaryOption } from "./disposition.ts";
 import { changeRules, collectorNamed, collectorsWithPolicy, readPolicy } from "./policy-file.ts";
@@ -44,7 +44,7 @@ export async function showPolicy(inbox: Inbox, name: string): Promise<PolicyView
   const { version, rules } = policy;
   const records = (await decidedRecords(inbox, collector))
     .filter(isValid)
-    .filter(({ card }) => card.collector === collector);
+    .filter(({ card }) => card.collector === collector && !isOwnClass(card.class));
   const tracks = trackRecords(records, collector, thresholdsOf(inbox.ctx));
   const byClass = Map.groupBy(records, ({ card }) => card.class);
   const evidenceFor = (each: string): Evidence => ({

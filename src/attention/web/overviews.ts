@@ -4,7 +4,7 @@ import { type Task, WAITING } from "../board/board.ts";
 import { silentRunOf } from "../board/fate.ts";
 import { type CardRecord, isChoice, milliseconds, verdictOf } from "../board/record.ts";
 import { type Inbox, thresholdsOf } from "../cards/store.ts";
-import { type Disposition, isOwnClass } from "../cards/vocabulary.ts";
+import type { Disposition } from "../cards/vocabulary.ts";
 import type { Thresholds } from "../policy/confidence.ts";
 import { computeMetrics, isMeasured, type Metrics } from "../policy/metrics.ts";
 import { collectorsAmong, type PolicyView, showPolicy } from "../policy/policy.ts";
@@ -41,10 +41,9 @@ export async function policies(inbox: Inbox): Promise<Policies> {
   const collectors: CollectorPolicy[] = [];
   for (const name of collectorsAmong([...decided, ...makersOf(proposed)], inbox)) {
     const view = await showPolicy(inbox, name);
-    const tracks = Object.entries(view.track_record).filter(([each]) => !isOwnClass(each));
     const waiting = proposed.filter((task) => task.created_by === name).map(({ id, title }) => ({ id, title }));
-    if (tracks.length + view.rules.length + waiting.length === 0 && !view.problem) continue;
-    collectors.push({ ...view, track_record: Object.fromEntries(tracks), waiting });
+    if (Object.keys(view.track_record).length + view.rules.length + waiting.length === 0 && !view.problem) continue;
+    collectors.push({ ...view, waiting });
   }
   // What needs the person comes first, then what acts without them.
   const weight = ({ problem, waiting, proposals, rules }: CollectorPolicy): number =>

@@ -45,6 +45,7 @@ test("a tick proposes the next step once the person has asked for, and approved,
   const { created } = await box.json(["policy", "scan", "mail"]);
   await box.json(["execute", created[0].id, "--option", "apply_scan_proposal"]);
   expect(await proposed(box)).toMatchObject([{ title: expect.stringContaining("run silently") }]);
+  expect(Object.keys((await policy(box)).track_record)).toEqual([card("a").class]);
 });
 
 test("a tick scans again when a threshold, a decision or the rules have changed", async () => {
