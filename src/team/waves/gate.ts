@@ -48,7 +48,8 @@ function gateCard({ task, dependencies, inputs, round }: GateRequest, site: RunP
     .map((line) => shown(line, MAX_SUMMARY_LENGTH));
   const key = sha256(JSON.stringify([...subject, ...evidence])).slice(0, 32);
   const id = shown(task.id, MAX_TITLE_LENGTH);
-  const builds = inputs.size > 0 ? `It builds on ${[...inputs.keys()].join(", ")}. ` : "";
+  const builds = inputs.size > 0 ? `It builds on ${[...inputs.keys()].join(", ")}.\n\n` : "";
+  const words = ctx.redact(builds + (task.body.trim() || task.title));
   return {
     schema: "keryx.action_item.v2",
     source: "agora",
@@ -59,7 +60,7 @@ function gateCard({ task, dependencies, inputs, round }: GateRequest, site: RunP
     origin_descriptor: `agora run in ${shown(ctx.workspace, MAX_TITLE_LENGTH)}`,
     title: shown(`Run ${task.id}: ${task.title}`, MAX_TITLE_LENGTH),
     summary: [
-      shown(`${builds}${task.body.trim() || task.title}`, MAX_SUMMARY_LENGTH),
+      words.length > MAX_SUMMARY_LENGTH ? oneLine(words, MAX_SUMMARY_LENGTH) : words,
       ...capLines(evidence, MAX_DEPENDENCIES, ""),
     ].join("\n\n"),
     urgency: "normal",
@@ -95,8 +96,11 @@ export function askGate(request: GateRequest, site: RunPlaces, ctx: Context): Pr
     const record = await getRecord(inbox, id);
     const approval = approvalOf(record);
     // Anyone can make a card under a key, so the one approved must also say what ours says.
+    // The first release put the summary on one line.
     const isOurs =
-      record.card?.class === GATE_CLASS && record.card.title === card.title && record.card.summary === card.summary;
+      record.card?.class === GATE_CLASS &&
+      record.card.title === card.title &&
+      oneLine(record.card.summary) === oneLine(card.summary);
     const { status } = record.task;
     if (!isOurs || approval?.proof !== "sealed")
       return { card: id, answer: WAITING.includes(status) ? "none" : "refused" };

@@ -121,7 +121,10 @@ test("a gate holds its task until a person approves it as it reads", async () =>
   // Never `ready`, so nothing that runs cards takes it for a job.
   expect(JSON.parse((await approve(first.by[1].card)).stdout).status).toBe("done");
   box.write({ "tasks/task-1.md": `${box.read("tasks/task-1.md")}And more.\n` });
-  await box.perseus(["keryx", "dismiss", (await run(box)).by[1].card]);
+  const { card } = (await run(box)).by[1];
+  const shown = JSON.parse((await box.perseus(["keryx", "show", card, "--json"])).stdout);
+  expect(shown.action_item.summary).toBe(`$ ${WORK}\nAnd more.`);
+  await box.perseus(["keryx", "dismiss", card]);
   expect((await run(box)).by[1].reason).toContain("closed without approval");
   await box.perseus(["agora", "release", "1"]);
   await approve((await run(box)).by[1].card);
