@@ -1,4 +1,4 @@
-// Spoils each format of spec/formats.md, and holds it to the page's table of missing, damaged and newer files.
+// Spoils each format of spec/formats.md, and holds it to the page's rules for missing, damaged and newer files.
 import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -226,7 +226,7 @@ const ROWS = readFileSync(join(ROOT, "spec/formats.md"), "utf8")
   .match(/^\|.*\|$/gm)
   .slice(2)
   .map((row) => row.split(/ ?\| ?/))
-  .map(([, name, , , rebuilt]) => ({ name: name.replace(/\[(.*?)\]\(.*?\)/, "$1"), isRebuilt: rebuilt !== "no" }));
+  .map(([, name, , rebuilt]) => ({ name: name.replace(/\[(.*?)\]\(.*?\)/, "$1"), isRebuilt: rebuilt !== "no" }));
 const rowOf = (name) => ROWS.find((row) => row.name === name) ?? ROWS.find((row) => row.name.startsWith(name));
 
 const DAMAGE = {

@@ -3,10 +3,11 @@ import type { Sandbox } from "../../../test/support/sandbox.ts";
 import { claudePath, jsonLines, replied, said, used } from "../../../test/support/transcripts.ts";
 import type { Growth } from "./growth.ts";
 import { type Files, type Job, repeated } from "./run.ts";
-import { command, piped, type Trial, trial } from "./trial.ts";
+import { command, MIB, piped, type Trial, trial } from "./trial.ts";
 
 const READERS = ["handoff", "review --json", "recall anchor", "suggest anchor", "hook session-start"];
 const SKILL = { "skills/moor/SKILL.md": "---\nname: moor\ndescription: Drop the anchor\n---\n" };
+const PROMPT = JSON.stringify({ session_id: "one", prompt: "moor and drop the anchor" });
 
 function transcript(turns: object[][], box: Sandbox): Files {
   const records = turns.flat().map((record) => ({ cwd: box.ws, timestamp: "2026-05-18T09:00:00Z", ...record }));
@@ -42,6 +43,25 @@ export const MEMORY_TRIALS: readonly Trial[] = [
     (n, box) => reading("review --json", [said(`${"Always use pnpm in this repo for".padEnd(n - 1, " xy")}.`)], box),
     /^(?!.*pnpm)/s,
   ),
+  trial(
+    "statements that review shows",
+    20,
+    (n, box) =>
+      reading(
+        "review",
+        Array.from({ length: n }, (_, i) => said(`Never deploy service ${i} on Fridays.`)),
+        box,
+      ),
+    /1 more/,
+  ),
+  trial(
+    "prose of a message",
+    4000,
+    (n, box) =>
+      reading("review --json", [said(`${"It rains".padEnd(n - 32, " here")}\n\nNever deploy on a Friday night`)], box),
+    /^(?!.*Friday)/s,
+  ),
+  trial("hook input, in MiB", 16, (n) => piped("hook prompt", PROMPT.padStart(n * MIB), SKILL), /^(?!.*moor)/s),
 ];
 
 export const MEMORY_GROWTH: readonly Growth[] = [

@@ -63,6 +63,10 @@ export const PROJECT_TRIALS: readonly Trial[] = [
       ),
     /only the first/,
   ),
+  {
+    ...trial("instruction findings", 200, (n) => verify(repeated(n, (i) => `See [a](a${i}.md).\n`)), /The first 200/),
+    code: 1,
+  },
   trial("plan", 200, (n) => plan(repeated(n, (i) => `- title: Task ${i}\n`))),
   trial("sync of permissions", 64 * KIB, (n) => sync("permissions.json", '{"deny": ["Read(.env)"]}'.padEnd(n))),
   trial("sync of hooks", 64 * KIB, (n) => sync("hooks.json", '{"Stop": [{"hooks": [{"command": "a"}]}]}'.padEnd(n))),

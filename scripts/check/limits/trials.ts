@@ -1,3 +1,4 @@
+import { templateCard } from "../../../src/attention/cards/template.ts";
 import { workspaceHash } from "../../../src/core/workspace.ts";
 import type { Sandbox } from "../../../test/support/sandbox.ts";
 import { claudePath, jsonLines, said } from "../../../test/support/transcripts.ts";
@@ -34,6 +35,13 @@ function longRecord(size: number, box: Sandbox): Job {
   const records = [{ ...first, cwd: box.ws }];
   const long = JSON.stringify(first).padEnd(size);
   return command("sessions show one", { [claudePath(box.ws, "one")]: `${jsonLines(records)}${long}\n` });
+}
+
+/** `size` counts the header. */
+function lspMessage(size: number): string {
+  const header = (length: number): string => `Content-Length: ${length}\r\n\r\n`;
+  const length = size - header(size).length;
+  return header(length) + '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}}'.padEnd(length);
 }
 
 const AGENT = "---\nname: a\ndescription: d\n---\n";
@@ -116,6 +124,16 @@ export const TRIALS: readonly Trial[] = [
     4 * MIB,
     (n) => piped("mcp serve", `${'{"jsonrpc":"2.0","id":1,"method":"ping"}'.padEnd(n)}\n`),
     /error|limit/,
+  ),
+  trial("LSP message", 16 * MIB, (n) => piped("serve --lsp", lspMessage(n)), /^(?!.*capabilities)/s),
+  trial(
+    "file that names MCP servers",
+    32 * MIB,
+    (n) => command("suggest tides", { ...SKILL, ".mcp.json": '{"mcpServers": {"tides": {"command": "a"}}}'.padEnd(n) }),
+    /^(?!.*mcp:tides)/s,
+  ),
+  trial("card document", MIB, (n) =>
+    piped("keryx validate-card -", JSON.stringify(templateCard("a", "keryx-a", 0)).padEnd(n)),
   ),
   trial("services", 200, (n) => render(`@services\n${"- name: a\n".repeat(n)}@end\n`)),
   trial("checkpoint field", 32_768, (n) => command("checkpoint --task", {}, letters(n))),
