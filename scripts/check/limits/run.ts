@@ -37,7 +37,7 @@ export function repeated(count: number, piece: (index: number) => string): strin
  * for compiled code, and quietly runs many times slower.
  */
 export async function runJob(box: Sandbox, job: Job, caps: typeof CAPS = CAPS): Promise<Outcome> {
-  box.write(job.files);
+  box.write(job.files ?? {});
   const child = box.start(job.args, job);
   const deadline = performance.now() + caps.seconds * 1000;
   let peakMb = 0;
