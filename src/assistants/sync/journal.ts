@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import type { Context } from "../../core/context.ts";
+import { SYNC_MANIFEST } from "../../services/assistants/sources.ts";
 import { actualBytes, type FileChange, type FilePlan, isSameContent } from "../../services/owned-files/apply.ts";
 import {
   clearJournal,
@@ -13,7 +14,7 @@ import { Failure } from "../../system/failure.ts";
 import { sweepTemporaries } from "../../system/writes.ts";
 import { decodeText } from "../../text/decode.ts";
 import { type Disk, mayHoldOutput } from "./disk.ts";
-import { digestOf, MANIFEST } from "./manifest.ts";
+import { digestOf } from "./manifest.ts";
 import type { Change, Conflict, Plan } from "./plan.ts";
 
 // A sync and its undo as plans for the engine, each keeping the journal up to date.
@@ -76,7 +77,7 @@ export function planUndo(disk: Disk, force: boolean, ctx: Context): Undo {
   }
   const [changes, conflicts]: [Change[], Conflict[]] = [[], []];
   for (const [path, step] of Object.entries(journal.steps)) {
-    if (disk.resolve(path) !== path || !(path === MANIFEST || mayHoldOutput(path))) {
+    if (disk.resolve(path) !== path || !(path === SYNC_MANIFEST || mayHoldOutput(path))) {
       conflicts.push({ path, reason: "link" });
       continue;
     }

@@ -1,9 +1,8 @@
 import { isMap, isTexts, optional, StoredJson } from "../../core/stored-json.ts";
+import { SYNC_MANIFEST } from "../../services/assistants/sources.ts";
 import { Failure } from "../../system/failure.ts";
 import { isJsonMap, type Json } from "../../text/key-path.ts";
 import { sha256 } from "../../text/scalars.ts";
-
-export const MANIFEST = ".perseus/agents.lock.json";
 
 /** An original that sync could not write again as it is. Its target gets no other version while the file is there. */
 export interface Kept {
@@ -88,14 +87,14 @@ const STORED = new StoredJson<
 
 export function parseManifest(text: string): Manifest {
   const hint = "Keep either side, then run `perseus agents sync --force`.";
-  if (/^<{7} /m.test(text)) throw new Failure("it holds a merge conflict", { place: { file: MANIFEST }, hint });
+  if (/^<{7} /m.test(text)) throw new Failure("it holds a merge conflict", { place: { file: SYNC_MANIFEST }, hint });
   const {
     targets = [],
     dropped = [],
     skill_folders: skillFolders = [],
     entries = {},
     ...maps
-  } = STORED.parse(text.trimEnd() || "{}", MANIFEST);
+  } = STORED.parse(text.trimEnd() || "{}", SYNC_MANIFEST);
   const map = (name: keyof typeof maps): Map<string, string> => new Map(Object.entries(maps[name] ?? {}));
   const kept = [...map("kept")].map(([id, file]) => {
     // A rule may be called `c#`.

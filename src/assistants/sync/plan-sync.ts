@@ -3,6 +3,7 @@ import type { ArgsOf } from "../../core/definitions.ts";
 import { isPerson } from "../../core/person.ts";
 import { trustState } from "../../core/trust.ts";
 import { grantsIn } from "../../services/assistants/settings-sources.ts";
+import { SYNC_MANIFEST } from "../../services/assistants/sources.ts";
 import { COMMON_FILE } from "../../services/assistants/store.ts";
 import { readJournal } from "../../services/owned-files/journal.ts";
 import { catchFailure, Failure } from "../../system/failure.ts";
@@ -19,7 +20,7 @@ import { stillKept } from "./kept-originals.ts";
 import { type Loading, loadingOf } from "./loading.ts";
 import type { LocalTest } from "./local-files.ts";
 import type { Loss } from "./losses.ts";
-import { digestOf, formatManifest, MANIFEST, type Manifest, parseManifest } from "./manifest.ts";
+import { digestOf, formatManifest, type Manifest, parseManifest } from "./manifest.ts";
 import { type Change, type Conflict, leftBehind, type Plan, planFiles } from "./plan.ts";
 import { planBlocks } from "./plan-blocks.ts";
 import { planGuards } from "./plan-guard.ts";
@@ -112,8 +113,8 @@ function unhideCommonFile(bridges: Bridges, isReliedOn: boolean, { disk, isLocal
 /** Compares what the sources want with the disk and the manifest. It writes nothing. */
 export function planSync(args: SyncArgs, scan: Scan, isLocal: LocalTest, disk: Disk, ctx: Context): SyncOutcome {
   const { sources, settings, problems } = scan;
-  requireRealFolder(MANIFEST, disk);
-  const before = disk.read(MANIFEST);
+  requireRealFolder(SYNC_MANIFEST, disk);
+  const before = disk.read(SYNC_MANIFEST);
   const manifest = parseManifest(before ? decodeText(before.bytes) : "");
   const folders = args.user ? [] : findInstructions(disk, isLocal);
   const [top = NO_FOLDER] = folders;
@@ -167,7 +168,7 @@ export function planSync(args: SyncArgs, scan: Scan, isLocal: LocalTest, disk: D
   for (const [usual, place] of manifest.places)
     if (!manifest.files.has(disk.resolve(String(place)))) manifest.places.delete(usual);
   const after = Buffer.from(formatManifest({ ...manifest, targets: adapters.map(({ name }) => name) }));
-  if (!before || digestOf(before.bytes) !== digestOf(after)) plan.changes.push({ path: MANIFEST, before, after });
+  if (!before || digestOf(before.bytes) !== digestOf(after)) plan.changes.push({ path: SYNC_MANIFEST, before, after });
   const targets = selected.map(({ name }) => name);
   const steps = selected.filter(({ name }) => translation.guarded.has(name)).map(guardStep);
   return {

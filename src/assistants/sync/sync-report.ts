@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { Report } from "../../core/definitions.ts";
+import { SYNC_MANIFEST } from "../../services/assistants/sources.ts";
 import { describeError } from "../../system/failure.ts";
 import { plural } from "../../text/markdown.ts";
 import {
@@ -17,7 +18,6 @@ import {
   tokensLine,
   wideningLines,
 } from "./format.ts";
-import { MANIFEST } from "./manifest.ts";
 import type { SyncArgs, SyncOutcome } from "./plan-sync.ts";
 
 export function syncReport(args: SyncArgs, outcome: SyncOutcome, ctx: Context): Report {
@@ -55,7 +55,7 @@ export function syncReport(args: SyncArgs, outcome: SyncOutcome, ctx: Context): 
   const text = (): string =>
     [
       ...changeLines(changes, !isPreview),
-      ...(args["dry-run"] ? diffLines(changes.filter(({ path }) => !path.endsWith(basename(MANIFEST)))) : []),
+      ...(args["dry-run"] ? diffLines(changes.filter(({ path }) => !path.endsWith(basename(SYNC_MANIFEST)))) : []),
       ...originLines(outcome.origins ?? new Map(), changes),
       ...[...copies].map(([path, copy]) => `The old ${path} is kept at ${copy}`),
       ...released.map((path) => `Kept ${path}: its source or target is gone, but it was edited by hand.`),

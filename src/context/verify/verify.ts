@@ -1,6 +1,7 @@
 // Checks documents against the repository.
 import { posix } from "node:path";
 import { baseOfSource, displayPath } from "../../core/workspace.ts";
+import { SYNC_MANIFEST } from "../../services/assistants/sources.ts";
 import { actualBytes } from "../../services/owned-files/apply.ts";
 import { wasWrittenByPerseus } from "../../services/owned-files/store.ts";
 import { isInside } from "../../system/files.ts";
@@ -17,7 +18,6 @@ import { Toolchains, toolProblems } from "./tools.ts";
 import { parentOf } from "./tree-paths.ts";
 
 const MAX_REFERENCES = 5000;
-const SYNC_MANIFEST = ".perseus/agents.lock.json";
 
 /** Every file that an assistant is given, and the project's notes. */
 export async function allDocuments(checkout: Checkout): Promise<Document[]> {

@@ -4,6 +4,8 @@ import type { JsonMap } from "../../text/key-path.ts";
 
 /** Where the folders of sources may lie, from the top of the workspace. */
 export const SOURCE_ROOTS = ["", ".perseus/"];
+/** What the last sync wrote. */
+export const SYNC_MANIFEST = ".perseus/agents.lock.json";
 
 export interface Source {
   name: string;

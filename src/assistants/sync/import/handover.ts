@@ -4,6 +4,7 @@ import { pathInside } from "../../../core/gates.ts";
 import { readTextIfPresent } from "../../../core/text-files.ts";
 import { MANUAL } from "../../../services/assistants/manual-marks.ts";
 import type { Server, Source, Sources } from "../../../services/assistants/sources.ts";
+import { SYNC_MANIFEST } from "../../../services/assistants/sources.ts";
 import { editFile } from "../../../services/owned-files/edit.ts";
 import { guardedPath } from "../../../services/owned-files/guard.ts";
 import { readBytes } from "../../../system/files.ts";
@@ -13,7 +14,7 @@ import { ANY_PERSEUS_HOOK, PROGRAM } from "../../install/entries.ts";
 import type { Adapter } from "../adapters.ts";
 import { argumentsIn } from "../command-arguments.ts";
 import { Disk, mayHoldOutput, outputFolders } from "../disk.ts";
-import { digestOf, digestOfEntry, formatManifest, MANIFEST, type Manifest, parseManifest } from "../manifest.ts";
+import { digestOf, digestOfEntry, formatManifest, type Manifest, parseManifest } from "../manifest.ts";
 import type { Kind } from "../new-sources.ts";
 import { MAX_FILE_BYTES } from "../read-sources.ts";
 import type { SettingsEntry } from "../settings/entries.ts";
@@ -51,7 +52,7 @@ export class Handover {
   constructor(ctx: Context) {
     this.ctx = ctx;
     this.disk = new Disk(ctx);
-    this.manifest = parseManifest(readTextIfPresent(pathInside(MANIFEST, ctx)) ?? "");
+    this.manifest = parseManifest(readTextIfPresent(pathInside(SYNC_MANIFEST, ctx)) ?? "");
     this.before = formatManifest(this.manifest);
   }
 
@@ -128,7 +129,7 @@ export class Handover {
   save(): void {
     const after = formatManifest(this.manifest);
     if (after === this.before) return;
-    editFile(guardedPath(this.disk.absolute(MANIFEST), "perseus", this.ctx), () => after, this.ctx, {
+    editFile(guardedPath(this.disk.absolute(SYNC_MANIFEST), "perseus", this.ctx), () => after, this.ctx, {
       savesCopy: false,
     });
   }
