@@ -1,7 +1,7 @@
 // Measures which notes a prompt brings up, and chooses the fit from which they do.
 // usage: bun scripts/reminder-quality.ts
 // Each file in test/fixtures/reminders is a project. A note is `key: text`. A prompt is `> text | needed | also fair`,
-// with commas between keys, and concerns no note if it needs none.
+// with commas between keys, and concerns no note if it needs none. `\n` and `\t` in its text are a line end and a tab.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Context } from "../src/core/context.ts";
@@ -35,7 +35,7 @@ async function rankProject(name: string): Promise<Prompt[]> {
     const streams = { stdout: console.log, stderr: console.error, readStdin: () => new Uint8Array() };
     const ctx = new Context({ cwd: box.cwd, env: box.env, isTerminal: () => false, ...streams }, FEATURES);
     return Array.from(text.matchAll(/^> (.*)/gm), ([, line]) => {
-      const [prompt, ...labels] = line.split("|");
+      const [prompt, ...labels] = line.replaceAll("\\n", "\n").replaceAll("\\t", "\t").split("|");
       const [needed = [], also = []] = labels.map((keys): string[] => keys.match(/\w+/g) ?? []);
       const ranked = readVault(ctx, (view) => rankByFit(prompt.trim(), view, ctx)) ?? [];
       return { needed, fair: [...needed, ...also], ranked };
