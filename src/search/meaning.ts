@@ -1,7 +1,7 @@
 // The one source of meaning. The model is loaded by the first text that is encoded.
 import { DIMENSIONS } from "./encoder/layout.ts";
 import { runNetwork } from "./encoder/network.ts";
-import { piecesOf } from "./encoder/pieces.ts";
+import { isWordPiece, piecesOf } from "./encoder/pieces.ts";
 
 /** The length of a vector, at which its numbers just fit a byte each. */
 export const VECTOR_LENGTH = 400;
@@ -9,8 +9,15 @@ export const VECTOR_LENGTH = 400;
 /** `DIMENSIONS` numbers, or none for a text that the encoder does not know. */
 export type Vector = Int8Array;
 
+interface Reading {
+  text: string;
+  pieces: number[];
+  states: Float32Array;
+  vector: Vector;
+}
+
 /** The same query is often ranked against several things. */
-let last: { text: string; vector: Vector } | undefined;
+let last: Reading | undefined;
 
 export function dot(vector: ArrayLike<number>, others: ArrayLike<number>, start: number = 0): number {
   let sum = 0;
@@ -26,15 +33,52 @@ export function cosineOf(a: Vector, b: Vector | undefined): number | undefined {
   return sum / VECTOR_LENGTH ** 2;
 }
 
+/** The vector that points the way these numbers do. */
+export function vectorAlong(values: Float32Array): Vector {
+  const scale = VECTOR_LENGTH / Math.sqrt(dot(values, values));
+  const vector = new Int8Array(values.length);
+  for (let i = 0; i < values.length; i++) {
+    vector[i] = Math.max(-127, Math.min(127, Math.round((values[i] as number) * scale)));
+  }
+  return vector;
+}
+
+function statesOf(pieces: readonly number[]): Float32Array {
+  return pieces.length === 0 ? new Float32Array(0) : runNetwork(pieces);
+}
+
+function pooled(states: Float32Array): Vector {
+  const sum = states.slice(0, DIMENSIONS);
+  for (let row = DIMENSIONS; row < states.length; row += DIMENSIONS) {
+    for (let i = 0; i < DIMENSIONS; i++) sum[i] = (sum[i] as number) + (states[row + i] as number);
+  }
+  return vectorAlong(sum);
+}
+
 export function encodePieces(pieces: readonly number[]): Vector {
-  if (pieces.length === 0) return new Int8Array(0);
-  const sum = runNetwork(pieces);
-  const scale = VECTOR_LENGTH / Math.sqrt(dot(sum, sum));
-  return Int8Array.from(sum, (value) => Math.max(-127, Math.min(127, Math.round(value * scale))));
+  return pooled(statesOf(pieces));
+}
+
+function read(text: string): Reading {
+  if (last?.text === text) return last;
+  const pieces = piecesOf(text);
+  const states = statesOf(pieces).slice();
+  last = { text, pieces, states, vector: pooled(states) };
+  return last;
 }
 
 /** For a query; what is searched goes through `storedVectors`. Only about the first hundred words count. */
 export function encode(text: string): Vector {
-  if (last?.text !== text) last = { text, vector: encodePieces(piecesOf(text)) };
-  return last.vector;
+  return read(text).vector;
+}
+
+/** For each of a query's word pieces, its cosine with each of the `vectors`. A piece means what it does in its sentence. */
+export function cosinesByPiece(text: string, vectors: readonly Vector[]): number[][] {
+  const { pieces, states } = read(text);
+  return pieces.flatMap((piece, at) => {
+    if (!isWordPiece(piece)) return [];
+    const state = states.subarray(at * DIMENSIONS, (at + 1) * DIMENSIONS);
+    const lengths = Math.sqrt(dot(state, state)) * VECTOR_LENGTH;
+    return [vectors.map((vector) => dot(state, vector) / lengths)];
+  });
 }

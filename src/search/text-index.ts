@@ -72,6 +72,8 @@ export interface SearchOptions {
   where?: Condition;
   /** Without it, only words count, and the encoder is not loaded. */
   vectors?: VectorSource;
+  /** From this cosine, meaning alone adds a hit. */
+  close?: number;
 }
 
 const BONUS: Record<MatchKind, number> = { phrase: 2, exact: 1, terms: 0, meaning: 0, prefix: 0 };
@@ -196,6 +198,11 @@ export class TextIndex {
     return withoutWordBreaks(this.value<string>("SELECT body FROM texts WHERE rowid = ?", id) ?? "");
   }
 
+  /** Undefined while it waits to be encoded. */
+  vector(id: number): Vector | undefined {
+    return asVector(this.value("SELECT vector FROM meanings WHERE id = ?", id)) ?? this.unsaved.get(id)?.vector;
+  }
+
   /** Orders the hits by terms, and adds the documents that are close in meaning alone. `better` are already listed. */
   private withMeaning(query: Query, found: Hit[], better: ReadonlyMap<number, Hit>, options: SearchOptions): Hit[] {
     if (!options.vectors) return found;
@@ -212,7 +219,11 @@ export class TextIndex {
     });
     // What was quoted, or is plainly code, must be there as typed.
     if (query.required.length === 0 && !query.isCode) {
-      const close = [...cosines].filter(([id, cosine]) => cosine >= CLOSE && !better.has(id));
+      for (const id of better.keys()) cosines.delete(id);
+      // Sorting bare numbers is far quicker, so they tell which few are worth sorting with their ids.
+      const lastListed = Float64Array.from(cosines.values()).sort().at(-options.limit) ?? -1;
+      const least = Math.max(options.close ?? CLOSE, lastListed);
+      const close = [...cosines].filter(([, cosine]) => cosine >= least);
       for (const [id, cosine] of close.sort((a, b) => b[1] - a[1]).slice(0, options.limit)) {
         const key = this.value<string>("SELECT key FROM documents WHERE id = ?", id) ?? "";
         hits.push({ id, key, match: "meaning", bm25: 0, cosine, score: relevance(0, cosine) });

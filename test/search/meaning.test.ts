@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { salience } from "../../src/search/encoder/pieces.ts";
-import { cosineOf, dot, encode } from "../../src/search/meaning.ts";
+import { piecesOf, salience } from "../../src/search/encoder/pieces.ts";
+import { cosineOf, cosinesByPiece, dot, encode, encodePieces } from "../../src/search/meaning.ts";
 import { forAll, textFrom } from "../support/properties.ts";
 
 // Each line is a text and 10,000 times its vector from @lat.md/embed 0.2.0, which runs the same model unrounded.
@@ -21,6 +21,14 @@ test("a text's vector is of unit length, whatever was encoded before it", () => 
     expect(cosineOf(encode(text), encode(text)) ?? 1).toBeCloseTo(1, 1);
   });
   expect(encode("tide tables")).toEqual(before);
+});
+
+test("each word piece is nearest to its own subject, whatever was encoded since, and punctuation is left out", () => {
+  const subjects = [encode("a database table"), encode("a ripe fruit")];
+  encode("sql, banana!");
+  encodePieces(piecesOf("the tide is low in the harbour"));
+  const nearest = cosinesByPiece("sql, banana!", subjects).map((cosines) => cosines.indexOf(Math.max(...cosines)));
+  expect(nearest).toEqual([0, 1]);
 });
 
 test("a common word weighs less than a topic", () => {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { withoutMarks } from "../../search/excerpt.ts";
 import type { MatchKind } from "../../search/expressions.ts";
+import type { Vector } from "../../search/meaning.ts";
 import { parseQuery } from "../../search/query.ts";
 import type { Condition, SearchOptions } from "../../search/text-index.ts";
 import type { SqlValue } from "../../system/database.ts";
@@ -109,16 +110,19 @@ export class VaultView {
     );
   }
 
-  /** For a text that was not written as a query, so that its quotes and code tokens demand nothing. */
+  /**
+   * For a text that was not written as a query, so that its quotes and code tokens demand nothing. A note has
+   * its vector when the text has one too.
+   */
   nearest(
     text: string,
     options: NoteFilter & Omit<SearchOptions, "where">,
-  ): { entry: NoteEntry; cosine: number | undefined; excerpt(): string }[] {
+  ): { entry: NoteEntry; vector: Vector | undefined; excerpt(): string }[] {
     const query = { ...parseQuery(text), isCode: false, phrase: "", required: [], exact: [], symbols: [] };
     return this.index.texts.search(query, { ...options, where: this.documentsOf(options) }).flatMap((hit) =>
       this.select("document = ?", [hit.id]).map((entry) => ({
         entry,
-        cosine: hit.cosine,
+        vector: hit.cosine === undefined ? undefined : this.index.texts.vector(hit.id),
         excerpt: () => followedExcerpt(this.index.texts.excerpt(query, hit), entry),
       })),
     );

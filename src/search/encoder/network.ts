@@ -67,7 +67,7 @@ function load(): Kernel {
   return kernel;
 }
 
-/** The sum of the tokens' final states. */
+/** The tokens' final states, a row for each. The next run overwrites them. */
 export function runNetwork(pieces: readonly number[]): Float32Array {
   loaded ??= load();
   const kernel = loaded;
@@ -113,9 +113,5 @@ export function runNetwork(pieces: readonly number[]): Float32Array {
     normalize(CHANGE);
   }
   runs++;
-  const sum = state.slice(0, DIMENSIONS);
-  for (let row = DIMENSIONS; row < state.length; row += DIMENSIONS) {
-    for (let i = 0; i < DIMENSIONS; i++) sum[i] = (sum[i] as number) + (state[row + i] as number);
-  }
-  return sum;
+  return state;
 }

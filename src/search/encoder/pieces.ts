@@ -21,6 +21,7 @@ interface Vocabulary {
 }
 
 let opened: Vocabulary | undefined;
+let marks: Set<number | undefined> | undefined;
 
 function vocabulary(): Vocabulary {
   if (opened) return opened;
@@ -101,6 +102,12 @@ export function piecesOf(text: string): number[] {
   const isKnown =
     letters.latin > letters.all / 2 && (words <= FEW_WORDS || letters.known >= MIN_KNOWN_SHARE * letters.all);
   return isKnown ? [find("[CLS]") as number, ...pieces.slice(0, MAX_PIECES - 2), find("[SEP]") as number] : [];
+}
+
+/** False for punctuation, and for the marks at a text's ends. */
+export function isWordPiece(piece: number): boolean {
+  marks ??= new Set(["[CLS]", "[SEP]", ..."!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"].map(find));
+  return !marks.has(piece);
 }
 
 /** How much a lower-case word tells in general English: about 0.3 for "make", 1 for most words and for unknown ones. */

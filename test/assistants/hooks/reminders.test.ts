@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
-import { ENOUGH, fitsOf } from "../../../src/memory/notes/reminders.ts";
+import { ENOUGH, needOf, voteShares } from "../../../src/memory/notes/reminders.ts";
 import { CROWDED } from "../../../src/memory/notes/shortlist.ts";
+import { encode } from "../../../src/search/meaning.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
 
 const sandbox = useSandboxes();
@@ -32,17 +33,35 @@ test("a prompt brings up a note by its meaning, once, and again after a compacti
 });
 
 test("a note must stand out from the others, unless it is very near the prompt", () => {
-  const bestFit = (...cosines) =>
-    Math.max(
-      ...fitsOf(
-        "tidy this",
-        cosines.map((cosine) => ({ text: "Icons are vectors", cosine })),
-      ),
-    );
-  expect(bestFit(0.42)).toBeGreaterThan(ENOUGH);
-  expect(bestFit(0.42, 0.15, 0.1, 0.1, 0.05)).toBeGreaterThan(ENOUGH);
-  expect(bestFit(0.42, 0.38, 0.36, 0.35, 0.33)).toBeLessThan(ENOUGH);
+  const bestFit = (...cosines) => Math.max(...voteShares([cosines]));
+  expect(bestFit(0.36)).toBeGreaterThan(ENOUGH);
+  expect(bestFit(0.36, 0.15, 0.1, 0.1, 0.05)).toBeGreaterThan(ENOUGH);
+  expect(bestFit(0.36, 0.32, 0.3, 0.29, 0.27)).toBeLessThan(ENOUGH);
   expect(bestFit(0.65, 0.65, 0.65, 0.65, 0.65)).toBeGreaterThan(ENOUGH);
+});
+
+test("a lone note does not win the votes for want of rivals", () => {
+  expect(voteShares([[0.3]])[0]).toBeLessThan(ENOUGH);
+});
+
+test("a note that is near the whole prompt beats one that is very near one word of it", () => {
+  const [oneWord, whole] = voteShares([[0.9, 0.2], ...Array(3).fill([0.25, 0.4])]);
+  expect(oneWord).toBeLessThan(ENOUGH);
+  expect(whole).toBeGreaterThan(ENOUGH);
+});
+
+test("a chore needs a note less than a report of trouble does, and a prompt with no vector is neither", () => {
+  expect(needOf(encode("tidy up this function and give it a better name"))).toBeLessThan(0.9);
+  expect(needOf(encode("uploads have been failing in production since the last deploy"))).toBeGreaterThan(1.1);
+  expect(needOf(encode("поправь отступы в этом файле"))).toBe(1);
+});
+
+test("a prompt in another language brings up a note by its words", async () => {
+  const box = sandbox();
+  await add(box, "Резервные копии базы данных хранятся в холодном хранилище");
+  await add(box, "Иконки рисуем в векторе");
+  expect(await hook(box, "prompt", { prompt: "поправь отступы в схеме базы" })).toBe("");
+  expect(await hook(box, "prompt", { prompt: "где хранятся резервные копии?" })).toContain("холодном");
 });
 
 test("a file or a command brings up the notes that cite it, for each subagent anew", async () => {
