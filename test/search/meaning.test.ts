@@ -46,3 +46,7 @@ test.each([
 ])("%p has no vector", (text) => {
   expect(encode(text)).toHaveLength(0);
 });
+
+test("an English sentence that is mostly names from code has a vector", () => {
+  expect(encode("Never use GlobalScope. Launch coroutines from viewModelScope.")).not.toHaveLength(0);
+});

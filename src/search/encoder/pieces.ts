@@ -83,8 +83,7 @@ function partsOf(text: string): string[] {
   );
 }
 
-/** With a mark at each end. None for a text that is not English: to the model, all such texts are much alike. */
-export function piecesOf(text: string): number[] {
+function spellAll(text: string): { pieces: number[]; isKnown: boolean } {
   const pieces: number[] = [];
   const letters = { all: 0, latin: 0, known: 0 };
   let words = 0;
@@ -101,7 +100,15 @@ export function piecesOf(text: string): number[] {
   }
   const isKnown =
     letters.latin > letters.all / 2 && (words <= FEW_WORDS || letters.known >= MIN_KNOWN_SHARE * letters.all);
-  return isKnown ? [find("[CLS]") as number, ...pieces.slice(0, MAX_PIECES - 2), find("[SEP]") as number] : [];
+  return { pieces, isKnown };
+}
+
+/** With a mark at each end. None for a text that is not English: to the model, all such texts are much alike. */
+export function piecesOf(text: string): number[] {
+  const { pieces, isKnown } = spellAll(text);
+  // A name such as `viewModelScope` is made of English words, though it is none.
+  if (!isKnown && !spellAll(text.slice(0, MAX_TEXT_LENGTH).replace(/(?<=[a-z])(?=[A-Z])/g, " ")).isKnown) return [];
+  return [find("[CLS]") as number, ...pieces.slice(0, MAX_PIECES - 2), find("[SEP]") as number];
 }
 
 /** False for punctuation, and for the marks at a text's ends. */
