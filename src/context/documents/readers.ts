@@ -26,6 +26,11 @@ export function isReadForImports(output: string): boolean {
   );
 }
 
+/** Whether one phrase would make an assistant discard this file. */
+export function isScanned(output: string): boolean {
+  return ASSISTANTS.some(({ context }) => context.scansForThreats && namesOf(context).includes(basename(output)));
+}
+
 /** The assistant with no hook whose own file this is. */
 export function ownerOf(output: string, workspace: string): Assistant | undefined {
   return ASSISTANTS.find(({ ownFile }) => ownFile && join(workspace, ownFile.path) === output);
