@@ -5,6 +5,7 @@ import type { Card } from "../../attention/cards/schemas.ts";
 import { commentsFor, getRecord, type Inbox, judge, listRecords, withInbox } from "../../attention/cards/store.ts";
 import { GATE_CLASS, RUN_MARKER, stamp } from "../../attention/cards/vocabulary.ts";
 import { withdrawCard } from "../../attention/cards/withdrawal.ts";
+import { workspaceRef } from "../../attention/loop/scope.ts";
 import type { Context } from "../../core/context.ts";
 import { capLines, oneLine } from "../../text/markdown.ts";
 import { sha256 } from "../../text/scalars.ts";
@@ -64,7 +65,7 @@ function gateCard({ task, dependencies, inputs, round }: GateRequest, site: RunP
       ...capLines(evidence, MAX_DEPENDENCIES, ""),
     ].join("\n\n"),
     urgency: "normal",
-    source_refs: [{ type: "file", path: ctx.redact(task.path) }],
+    source_refs: [{ type: "file", path: ctx.redact(task.path) }, workspaceRef(ctx)],
     options: [
       {
         id: "approve",
@@ -83,7 +84,7 @@ function gateCard({ task, dependencies, inputs, round }: GateRequest, site: RunP
 /** Approving a task's earlier card would do nothing, so it leaves the inbox. */
 async function withdrawEarlier(inbox: Inbox, { source, source_refs }: Card, id: string): Promise<void> {
   for (const { task, card } of await listRecords(inbox, { source, statuses: WAITING }))
-    if (task.id !== id && card?.class === GATE_CLASS && Bun.deepEquals(card.source_refs, source_refs))
+    if (task.id !== id && card?.class === GATE_CLASS && Bun.deepEquals(card.source_refs[0], source_refs[0]))
       await withdrawCard(inbox, task, `${id} replaces it`);
 }
 

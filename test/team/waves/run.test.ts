@@ -158,6 +158,13 @@ test("a gate's card leaves the inbox when a change to its task makes another", a
   expect(waiting.map(({ id }) => id)).toEqual([first.by[2].card, second.by[1].card]);
 });
 
+test("a gate's card is among those that wait in its project", async () => {
+  const box = await project([WORK, [], "approval: true"]);
+  const { card } = (await run(box)).by[1];
+  box.write({ "waiting.md": "@perseus\n@attention\n" });
+  expect((await box.perseus(["render", "waiting.md"])).stdout).toContain(`- ${card} (normal)`);
+});
+
 test("an approval given during a run is taken up by it", async () => {
   const box = await project([`${until("go")} && ${WORK}`], ['touch a "$HOME/go"', [], "approval: true"]);
   const running = run(box);
