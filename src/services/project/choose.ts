@@ -106,7 +106,11 @@ function candidates(facts: readonly Facts[], entries: EntryPoints, ci: readonly 
   const families = new Map(facts.flatMap(({ commands = [], family }) => commands.map((one) => [one, family] as const)));
   // A `lib/x/build.sh` builds only what is beside it.
   const isForAll = ({ runner, command }: ProjectCommand): boolean => runner !== "script" || TOP_SCRIPT.test(command);
-  const named = [...new Set([...entries.all(), ...[...direct].filter(isForAll)])].flatMap((entry): Candidate[] => {
+  const own = [...new Set([...entries.all(), ...[...direct].filter(isForAll)])];
+  // Beside a `format:fix`, a plain `format` only checks.
+  const checkers = new Set(own.map(({ command }) => /^(.* (?:format|fmt))[-_:](?:fix|write)$/i.exec(command)?.[1]));
+  const named = own.flatMap((entry): Candidate[] => {
+    if (checkers.has(entry.command)) return [];
     const found = roleOfName(entry.name) ?? (looked.has(entry) ? roleOfBody(entry, entries) : undefined);
     if (!found || (found.role === "Setup" && !setsUp(entry, entries))) return [];
     const isInCi = reached.named.has(entry);

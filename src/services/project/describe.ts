@@ -15,6 +15,7 @@ import { layoutLines } from "./layout.ts";
 import { includedMiseTasks } from "./mise.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { readManifests } from "./read-manifests.ts";
+import { withIncluded } from "./recipe-includes.ts";
 import { ROLES, type Role } from "./roles.ts";
 import { type Survey, surveyPaths } from "./survey.ts";
 import { warningLines } from "./warnings.ts";
@@ -59,7 +60,7 @@ function readFolder(
   const here = ci.filter((simple) => simple.folder === place).map((simple) => ({ ...simple, folder: "." }));
   const entries = new EntryPoints(
     folder,
-    [...all.flatMap(({ commands = [] }) => commands), ...includedMiseTasks(folder, all, files)],
+    [...all.flatMap((facts) => withIncluded(facts, folder, files)), ...includedMiseTasks(folder, all, files)],
     files,
   );
   const facts = all.filter(({ family }) => !family || families.includes(family));

@@ -18,7 +18,7 @@ function commentText(line: string): string | undefined {
   return /^#(?![!@]|#@)#*(.*)/.exec(line)?.[1]?.trim() || undefined;
 }
 
-/** Targets that are written out. Pattern rules, variables and included files would need make itself. */
+/** Targets that are written out. Pattern rules and variables would need make itself. */
 export function makeTargets(text: string, source: string): ProjectCommand[] {
   const targetsByName = new Map<string, ProjectCommand>();
   let current: ProjectCommand[] = [];

@@ -8,7 +8,7 @@ const NAMES: [Role, RegExp][] = [
   ["Test", /^(?:run[-_]?)?(?:tests?|specs?)$/i],
   ["Lint", /^lint(?:s|ing)?$/i],
   ["Typecheck", /^(?:type[-_:]?check|(?:check|test|lint)[-_:]types?|types?:check|typing|tsc|mypy|pyright)$/i],
-  ["Format", /^(?:format|fmt)$/i],
+  ["Format", /^(?:format|fmt)(?:[-_:](?:fix|write))?$/i],
   ["Check", /^(?:checks?|ci|cibuild|verify|validate|preflight|pre-?commit)$/i],
   ["Dev", /^dev$/i],
 ];

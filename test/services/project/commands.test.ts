@@ -201,6 +201,36 @@ test.each([
     { Test: "`npm run test` (CI)" },
   ],
   [
+    "the files that a Makefile includes",
+    {
+      ...GO,
+      Makefile: "include hack/*.mk $(TOOLS)/x.mk\n-include .env ../up.mk lib/common.mk\nbuild: upload\n",
+      "hack/test.mk": "include Makefile more.mk\ntest:\n\tgo test -race ./...",
+      "more.mk": "lint:\n\tgo vet ./...\nupload:\n\tdocker push x",
+      "lib/.git": "gitdir: ../.git/modules/lib",
+      "lib/common.mk": "check:\n\ttrue",
+    },
+    {
+      Test: "`make test` (Makefile)",
+      Lint: "`make lint` (Makefile)",
+      Build: "`go build ./...` (go.mod)",
+      Check: undefined,
+    },
+  ],
+  [
+    "the files that a justfile imports",
+    { justfile: "import 'dev/a.just'", "dev/a.just": 'import? "b.just"\ntest:\n  x', "dev/b.just": "lint:\n  y" },
+    { Test: "`just test` (justfile)", Lint: "`just lint` (justfile)" },
+  ],
+  [
+    "the format script that writes",
+    {
+      "package.json": npm({ format: "prettier --check .", "format:fix": "prettier --write ." }),
+      [CI]: workflow(["npm run format"]),
+    },
+    { Format: "`npm run format:fix` (package.json)" },
+  ],
+  [
     "mise's file tasks",
     {
       ".mise/tasks/test/_default": "#!/bin/sh\ngo test ./...",
