@@ -82,6 +82,8 @@ function nameProblem(
     ? reference.tone === "plain" && !nearby.some(mayDefine)
     : reference.tone !== "absent";
   if (!isClaimed && !(heir === "" && isOwnName && isStillMeant)) return undefined;
+  // The call picks a package by name, so the nearest manifest is not the one to guess from.
+  if (call.isElsewhere && heir === undefined) return { ...at, message: `${lead} is in no ${posix.basename(home)}` };
   const suggestion = nearMiss(name, manifests.definitions(runner, home)?.keys() ?? []);
   const guess = suggestion ? `. Did you mean ${codeSpan(suggestion)}?` : "";
   return { ...at, message: `${lead} is ${heir === "" ? "no longer" : "not"} in ${home}${guess}`, suggestion };

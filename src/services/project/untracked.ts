@@ -3,11 +3,11 @@ import { join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import type { FolderEntry } from "../../system/files.ts";
 import { isSettled, visitFacts } from "../../system/folder-facts.ts";
-import { foldersUnder } from "../../system/walk.ts";
+import { openFolder } from "../../system/walk.ts";
 import type { Asker } from "./project-files.ts";
 import type { Survey } from "./survey.ts";
 
-const LIMITS = { maxDepth: 6, maxNames: 2000 };
+const LIMITS = { maxDepth: 12, maxNames: 2000 };
 /** Fewer folders are walked as fast as a record of them is read. */
 const MIN_STAMPED_FOLDERS = 20;
 
@@ -42,7 +42,10 @@ function walk(folder: string, ctx: Context, isCommitted: Asker["isCommitted"]): 
       isCommitted?.(join(folder, way, entry.name)) === false);
   // The folders of a home are not the parts of one project.
   const limits = folder === ctx.home ? { maxDepth: 0 } : LIMITS;
-  for (const { way, files } of foldersUnder(folder, { ...limits, skips, unreadable() {} })) {
+  // Level by level, so that one large folder does not use up the names before its neighbours are seen.
+  const queue = [openFolder(folder, { ...limits, skips, unreadable() {} })];
+  for (const { way, files, folders, open } of queue) {
+    queue.push(...folders.flatMap((name) => open(name) ?? []));
     opened.push(way.slice(0, -1) || ".");
     for (const { name } of files) paths.push(way + name);
   }

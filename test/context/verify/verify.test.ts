@@ -39,6 +39,15 @@ test("a file that was split into a folder of its name gets that folder as a gues
   expect([finding.suggestion, finding.sure]).toEqual(["src/intake/", undefined]);
 });
 
+test("a script of a package that is picked by name gets no guess from the top's manifest", async () => {
+  const box = await project({
+    "AGENTS.md": "Run `pnpm --filter web test:unit`.\n",
+    "package.json": scripts({ "test:kit": "x" }),
+    "web/package.json": scripts({}),
+  });
+  expect((await findings(box)).map(({ message }) => message)).toEqual(["the script `test:unit` is in no package.json"]);
+});
+
 test("a project without instructions is told that nothing was checked", async () => {
   const box = await project({ "src/a.js": "a\n" });
   expect(await box.perseus(["verify"])).toMatchObject({ code: 0, stdout: "No instructions or notes to check.\n" });

@@ -113,3 +113,12 @@ test("where git tracks nothing, the folders are walked again only once a name in
   rmSync(box.path("src/part7"), { recursive: true });
   expect(await render()).not.toContain("Python");
 });
+
+test("where git tracks nothing, neither a crowded folder nor a deep one hides a language", async () => {
+  const language = async (files) => {
+    const box = sandbox({ ...files, "a.md": "@perseus\n@project\n" });
+    return /Languages: (.*)/.exec((await box.perseus(["render", "a.md"])).stdout)[1];
+  };
+  expect(await language({ ...sources("a/b/data", "csv", 2000), ...sources("z", "py", 5) })).toBe("Python");
+  expect(await language(sources("sdk/src/main/java/io/shop/cart", "java", 5))).toBe("Java");
+});
