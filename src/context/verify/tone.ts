@@ -33,7 +33,7 @@ export function toneOf(before: string, after: string, lead: string): Tone {
 
 /** A name that stands for any name. */
 export function isPlaceholder(name: string): boolean {
-  return /(?:^|[/_.:-])(?:foo|bar|baz|xxx+|xyz|my|your|some|name|example|sample|placeholder|[xyzn])(?:$|[/_.:-])|(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|Example|New)[A-Z.]|[a-z](?:Name\b|Your[A-Z])|YYYY|NNN|XX|path\/to\b|\.\.\.|…/.test(
+  return /(?:^|[/_.:-])(?:foo|bar|baz|xxx+|xyz|my|your|some|name|example|sample|placeholder|[xyzn])(?:$|[/_.:-])|(?:^|\/)(?:[Mm]y|[Yy]our|Foo|Some|Example|New)[A-Z.]|[a-z](?:Name\b|Your[A-Z])|YYYY|NNN|XX|X\.Y\b|path\/to\b|\.\.\.|…/.test(
     name,
   );
 }

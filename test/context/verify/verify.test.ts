@@ -80,7 +80,7 @@ test("a rename is reported in every format", async () => {
 test("what is not a claim about this repository is no finding", async () => {
   const lines = [
     "Import `@scope/pkg/sub.js`, `react-dom/client` and `github.com/a/b.go`. Send `application/json` to `/api/users`.",
-    "Tests lie beside the code, e.g. `src/cart.test.js`. Name it `src/your-feature.js`.",
+    "Tests lie beside the code, e.g. `src/cart.test.js`. Name it `src/your-feature.js`. See `src/vX.Y.Z.md`.",
     "The bundle is `dist/main.js`, and keys are in `.env`. See `src/cache/data.json` and `vendor/lib/x.c`.",
     "Create `src/plugin.js`. Never add `src/helpers.js`. Do not bring back `src/old.js`.",
     "`src/old.js` was removed. We build with React/Next.js.",

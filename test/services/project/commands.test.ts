@@ -223,6 +223,11 @@ test.each([
     { Test: "`just test` (justfile)", Lint: "`just lint` (justfile)" },
   ],
   [
+    "CI's run of the slow tests alone",
+    { ...UV, [CI]: workflow(["pytest tests/e2e", "pytest --ignore tests/e2e"]) },
+    { Test: "`uv run pytest --ignore tests/e2e` (CI)" },
+  ],
+  [
     "the format script that writes",
     {
       "package.json": npm({ format: "prettier --check .", "format:fix": "prettier --write ." }),

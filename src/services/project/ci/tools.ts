@@ -95,6 +95,8 @@ const EVERY_PACKAGE =
 /** Flags that pick one part or one configuration of the project. */
 const NARROWING =
   /^(?:-p|-pl|-k|-m|-run|-bench|-fuzz|-c|-Z|-P\w\S*|-Dtest|--(?:package|projects?|filter|select|target|features|no-default-features|manifest-path|examples?|doc|lib|test|bin|benches|group|only|only-dev|only-group|platform|no-run|testsuite|release|no-dev|production|prod|shard|plt))(?:=|$)/;
+/** A folder of the slow tests alone, unless the flag before it leaves that folder out. */
+const SLOW_TESTS = /(?<!--(?:ignore|exclude|deselect)\S*) (?:[\w.]+\/)+(?:system|e2e|integration|acceptance|smoke)\b/;
 const MAX_LINE_LENGTH = 400;
 
 export interface ToolUse {
@@ -144,6 +146,7 @@ export function toolUse(words: readonly string[]): ToolUse | undefined {
   const isPartial =
     skipsPackages ||
     rest.some(narrows) ||
+    (found.role === "Test" && SLOW_TESTS.test(bare)) ||
     (found.role === "Build" && rest.includes("--profile")) ||
     // It counts on an earlier step to have built what Dialyzer needs.
     (found.role === "Typecheck" && rest.includes("--no-check")) ||
