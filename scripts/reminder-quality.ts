@@ -3,6 +3,7 @@
 // `--write` stores the direction of need anew. Use it after a change to the projects or to the encoder.
 // Each file in test/fixtures/reminders is a project. A note is `key: text`. A prompt is `> text | needed | also fair`,
 // with commas between keys, and concerns no note if it needs none. `\n` and `\t` in its text are a line end and a tab.
+// The projects in its folder held-back are only scored. Choose nothing by them, or their figure will flatter too.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Context } from "../src/core/context.ts";
@@ -14,6 +15,7 @@ import { encode, type Vector, vectorAlong } from "../src/search/meaning.ts";
 import { ROOT, Sandbox } from "../test/support/sandbox.ts";
 
 const FOLDER = join(ROOT, "test/fixtures/reminders");
+const HELD_BACK = join(FOLDER, "held-back");
 const DIRECTION_FILE = join(ROOT, "src/memory/notes/need-direction.json");
 /** As a new user has. */
 const FEW_NOTES = 3;
@@ -34,6 +36,12 @@ type Outcome = Prompt & { brought: string[] };
 
 /** Each note's text by its key. */
 type Notes = Map<string, string>;
+
+function projectFiles(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(".txt"))
+    .sort();
+}
 
 function notesIn(project: string): Notes {
   return new Map(Array.from(project.matchAll(/^(\w+): (.*)/gm), ([, key, note]) => [key, note]));
@@ -112,7 +120,7 @@ function report(name: string, outcomes: Outcome[]): void {
   console.log(`${name}: ${figures.join(", ")} (${outcomes.length} prompts)`);
 }
 
-const names = readdirSync(FOLDER).sort();
+const names = projectFiles(FOLDER);
 const texts = names.map((name) => readFileSync(join(FOLDER, name), "utf8"));
 const projects: Prompt[][] = [];
 for (const text of texts) projects.push(await rankProject(text, notesIn(text)));
@@ -139,3 +147,10 @@ for (const [at, text] of texts.entries()) {
   }
 }
 report(`in vaults of ${FEW_NOTES} notes`, outcomesAt(ENOUGH, amongFew));
+
+const heldBack: Prompt[] = [];
+for (const name of projectFiles(HELD_BACK)) {
+  const text = readFileSync(join(HELD_BACK, name), "utf8");
+  heldBack.push(...(await rankProject(text, notesIn(text))));
+}
+report("held back, with the threshold and the direction in use", outcomesAt(ENOUGH, heldBack));
