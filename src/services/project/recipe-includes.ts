@@ -6,8 +6,9 @@ import type { ProjectFiles } from "./project-files.ts";
 import { JUSTFILE_NAME, justRecipes, MAKEFILE_NAMES, makeTargets } from "./recipes.ts";
 
 const MAX_FILES = 50;
-/** No variable, nothing above the folder, and a `*` only in the name. */
-const PLAIN_PATH = /^(?:(?!\.\.\/)[\w.-]+\/)*(?!\.env)[\w.-]*\*?[\w.-]*$/;
+const MAX_LENGTH = 1024 * 1024;
+/** No variable, nothing above the folder, no `.env`, and a `*` only in the name. */
+const PLAIN_PATH = /^(?:(?!\.\.\/)[\w.-]{1,255}\/){0,12}(?!\.env)[\w.-]{0,255}(?:\*[\w.-]{0,255})?$/;
 
 /** The paths that the text of the file `from` names, seen from the folder of the first file. */
 type Includes = (text: string, from: string) => string[];
@@ -35,8 +36,11 @@ function matchingPaths(folder: string, path: string, files: ProjectFiles): strin
 function textsFrom(source: string, includes: Includes, folder: string, files: ProjectFiles): string[] {
   const paths = new Set([source]);
   const texts: string[] = [];
+  let room = MAX_LENGTH;
   for (const path of paths.values().take(MAX_FILES)) {
     const text = files.readIfUsable(join(folder, path), (whole) => whole) ?? "";
+    room -= text.length;
+    if (room < 0) break;
     texts.push(text);
     for (const written of includes(text, path).slice(0, MAX_FILES))
       for (const found of matchingPaths(folder, posix.normalize(written), files)) paths.add(found);

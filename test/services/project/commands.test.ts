@@ -218,6 +218,15 @@ test.each([
     },
   ],
   [
+    "included files, as far as their limit",
+    {
+      Makefile: "include *.mk",
+      "a.mk": `test:\n#${"x".repeat(600_000)}`,
+      "b.mk": `lint:\n#${"x".repeat(600_000)}`,
+    },
+    { Test: "`make test` (Makefile)", Lint: undefined },
+  ],
+  [
     "the files that a justfile imports",
     { justfile: "import 'dev/a.just'", "dev/a.just": 'import? "b.just"\ntest:\n  x', "dev/b.just": "lint:\n  y" },
     { Test: "`just test` (justfile)", Lint: "`just lint` (justfile)" },
