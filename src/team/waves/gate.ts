@@ -81,7 +81,7 @@ function gateCard({ task, dependencies, inputs, round }: GateRequest, site: RunP
   };
 }
 
-/** Approving a task's earlier card would do nothing, so it leaves the inbox. */
+/** Approving a task's earlier card would do nothing, so it leaves the inbox. The first ref is the task's file. */
 async function withdrawEarlier(inbox: Inbox, { source, source_refs }: Card, id: string): Promise<void> {
   for (const { task, card } of await listRecords(inbox, { source, statuses: WAITING }))
     if (task.id !== id && card?.class === GATE_CLASS && Bun.deepEquals(card.source_refs[0], source_refs[0]))
