@@ -1,7 +1,7 @@
 // The one source of meaning. The model is loaded by the first text that is encoded.
 import { DIMENSIONS } from "./encoder/layout.ts";
 import { runNetwork } from "./encoder/network.ts";
-import { isWordPiece, piecesOf } from "./encoder/pieces.ts";
+import { piecesOf } from "./encoder/pieces.ts";
 
 /** The length of a vector, at which its numbers just fit a byte each. */
 export const VECTOR_LENGTH = 400;
@@ -11,7 +11,6 @@ export type Vector = Int8Array;
 
 interface Reading {
   text: string;
-  pieces: number[];
   states: Float32Array;
   vector: Vector;
 }
@@ -34,7 +33,7 @@ export function cosineOf(a: Vector, b: Vector | undefined): number | undefined {
 }
 
 /** The vector that points the way these numbers do. */
-export function vectorAlong(values: Float32Array): Vector {
+function vectorAlong(values: Float32Array): Vector {
   const scale = VECTOR_LENGTH / Math.sqrt(dot(values, values));
   const vector = new Int8Array(values.length);
   for (let i = 0; i < values.length; i++) {
@@ -61,9 +60,8 @@ export function encodePieces(pieces: readonly number[]): Vector {
 
 function read(text: string): Reading {
   if (last?.text === text) return last;
-  const pieces = piecesOf(text);
-  const states = statesOf(pieces).slice();
-  last = { text, pieces, states, vector: pooled(states) };
+  const states = statesOf(piecesOf(text)).slice();
+  last = { text, states, vector: pooled(states) };
   return last;
 }
 
@@ -72,13 +70,10 @@ export function encode(text: string): Vector {
   return read(text).vector;
 }
 
-/** For each of a query's word pieces, its cosine with each of the `vectors`. A piece means what it does in its sentence. */
-export function cosinesByPiece(text: string, vectors: readonly Vector[]): number[][] {
-  const { pieces, states } = read(text);
-  return pieces.flatMap((piece, at) => {
-    if (!isWordPiece(piece)) return [];
-    const state = states.subarray(at * DIMENSIONS, (at + 1) * DIMENSIONS);
-    const lengths = Math.sqrt(dot(state, state)) * VECTOR_LENGTH;
-    return [vectors.map((vector) => dot(state, vector) / lengths)];
-  });
+/** A row of numbers for each of a query's word pieces, as it reads in its sentence. Their sum points along its vector. */
+export function pieceStates(text: string): Float32Array[] {
+  const { states } = read(text);
+  return Array.from({ length: states.length / DIMENSIONS }, (_, at) =>
+    states.subarray(at * DIMENSIONS, (at + 1) * DIMENSIONS),
+  );
 }

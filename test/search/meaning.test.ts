@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { piecesOf, salience } from "../../src/search/encoder/pieces.ts";
-import { cosineOf, cosinesByPiece, dot, encode, encodePieces } from "../../src/search/meaning.ts";
+import { cosineOf, dot, encode, encodePieces, pieceStates } from "../../src/search/meaning.ts";
 import { forAll, textFrom } from "../support/properties.ts";
 
 // Each line is a text and 10,000 times its vector from @lat.md/embed 0.2.0, which runs the same model unrounded.
@@ -23,12 +23,12 @@ test("a text's vector is of unit length, whatever was encoded before it", () => 
   expect(encode("tide tables")).toEqual(before);
 });
 
-test("each word piece is nearest to its own subject, whatever was encoded since, and punctuation is left out", () => {
+test("each word piece is nearest to its own subject, whatever was encoded since", () => {
   const subjects = [encode("a database table"), encode("a ripe fruit")];
-  encode("sql, banana!");
+  encode("sql banana");
   encodePieces(piecesOf("the tide is low in the harbour"));
-  const nearest = cosinesByPiece("sql, banana!", subjects).map((cosines) => cosines.indexOf(Math.max(...cosines)));
-  expect(nearest).toEqual([0, 1]);
+  const nearest = pieceStates("sql banana").map((state) => Number(dot(state, subjects[1]) > dot(state, subjects[0])));
+  expect(nearest.slice(1, -1)).toEqual([0, 1]);
 });
 
 test("a common word weighs less than a topic", () => {

@@ -21,7 +21,6 @@ interface Vocabulary {
 }
 
 let opened: Vocabulary | undefined;
-let marks: Set<number | undefined> | undefined;
 
 function vocabulary(): Vocabulary {
   if (opened) return opened;
@@ -109,12 +108,6 @@ export function piecesOf(text: string): number[] {
   // A name such as `viewModelScope` is made of English words, though it is none.
   if (!isKnown && !spellAll(text.slice(0, MAX_TEXT_LENGTH).replace(/(?<=[a-z])(?=[A-Z])/g, " ")).isKnown) return [];
   return [find("[CLS]") as number, ...pieces.slice(0, MAX_PIECES - 2), find("[SEP]") as number];
-}
-
-/** False for punctuation, and for the marks at a text's ends. */
-export function isWordPiece(piece: number): boolean {
-  marks ??= new Set(["[CLS]", "[SEP]", ..."!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"].map(find));
-  return !marks.has(piece);
 }
 
 /** How much a lower-case word tells in general English: about 0.3 for "make", 1 for most words and for unknown ones. */

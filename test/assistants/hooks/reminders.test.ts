@@ -1,8 +1,6 @@
 import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
-import { ENOUGH, needOf, voteShares } from "../../../src/memory/notes/reminders.ts";
 import { CROWDED } from "../../../src/memory/notes/shortlist.ts";
-import { encode } from "../../../src/search/meaning.ts";
 import { useSandboxes } from "../../support/sandbox.ts";
 
 const sandbox = useSandboxes();
@@ -32,28 +30,24 @@ test("a prompt brings up a note by its meaning, once, and again after a compacti
   expect(await hook(box, "prompt", prompt)).toContain("cold bucket");
 });
 
-test("a note must stand out from the others, unless it is very near the prompt", () => {
-  const bestFit = (...cosines) => Math.max(...voteShares([cosines]));
-  expect(bestFit(0.36)).toBeGreaterThan(ENOUGH);
-  expect(bestFit(0.36, 0.15, 0.1, 0.1, 0.05)).toBeGreaterThan(ENOUGH);
-  expect(bestFit(0.36, 0.32, 0.3, 0.29, 0.27)).toBeLessThan(ENOUGH);
-  expect(bestFit(0.65, 0.65, 0.65, 0.65, 0.65)).toBeGreaterThan(ENOUGH);
+test("a prompt brings up the rule that it calls for, though they share no word, and a chore brings up none", async () => {
+  const box = sandbox();
+  await add(box, "Never edit a migration that has been merged. Write a new one.");
+  await add(box, "We use pnpm here, not npm or yarn.");
+  await add(box, "Icons are drawn as vectors.");
+  expect(await hook(box, "prompt", { prompt: "give this variable a new name" })).toBe("");
+  expect(await hook(box, "prompt", { prompt: "add a nullable column to the users table" })).toMatch(/^.*migration.*$/);
+  expect(await hook(box, "prompt", { prompt: "install lodash" })).toMatch(/^.*pnpm.*$/);
 });
 
-test("a lone note does not win the votes for want of rivals", () => {
-  expect(voteShares([[0.3]])[0]).toBeLessThan(ENOUGH);
-});
-
-test("a note that is near the whole prompt beats one that is very near one word of it", () => {
-  const [oneWord, whole] = voteShares([[0.9, 0.2], ...Array(3).fill([0.25, 0.4])]);
-  expect(oneWord).toBeLessThan(ENOUGH);
-  expect(whole).toBeGreaterThan(ENOUGH);
-});
-
-test("a chore needs a note less than a report of trouble does, and a prompt with no vector is neither", () => {
-  expect(needOf(encode("tidy up this function and give it a better name"))).toBeLessThan(0.9);
-  expect(needOf(encode("uploads have been failing in production since the last deploy"))).toBeGreaterThan(1.1);
-  expect(needOf(encode("поправь отступы в этом файле"))).toBe(1);
+test("many notes on one subject do not hide each other", async () => {
+  const box = sandbox();
+  for (const store of ["Postgres", "MySQL", "Redis", "Mongo", "Ledger", "Orders", "Search", "Audit"]) {
+    await add(box, `The ${store} database is backed up nightly to the cold bucket`);
+  }
+  expect(await hook(box, "prompt", { prompt: "where do the database backups go each night?" })).toContain(
+    "cold bucket",
+  );
 });
 
 test("a prompt in another language brings up a note by its words", async () => {
