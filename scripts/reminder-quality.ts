@@ -16,6 +16,7 @@ import { type LabelledPrompt, type Project, projectsIn, withNotes } from "./buil
 const FOLDER = join(ROOT, "test/fixtures/reminders");
 /** As a new user has. */
 const FEW_NOTES = 3;
+const JOINED_PROJECTS = 4;
 const THRESHOLDS = [ENOUGH - 0.1, ENOUGH, ENOUGH + 0.1];
 
 interface RankedPrompt extends LabelledPrompt {
@@ -70,6 +71,21 @@ function inSmallVaults(project: Project): Project[] {
   return Array.from(groups.values(), (notes) => withNotes(project, new Map(notes)));
 }
 
+/** The others' notes count as stray, though some would be fair. */
+function inOneVault(projects: Project[]): Project {
+  const notes = projects.flatMap((project, at) =>
+    Array.from(project.notes, ([key, text]) => [key + at, text] as const),
+  );
+  const prompts = projects.flatMap((project, at) =>
+    project.prompts.map(({ text, needed, fair }) => ({
+      text,
+      needed: needed.map((key) => key + at),
+      fair: fair.map((key) => key + at),
+    })),
+  );
+  return { notes: new Map(notes), prompts };
+}
+
 /** A note's key is its digest, and a prompt is `digest|needed|also fair`. */
 function publishedProject({ notes, prompts, ...publication }: (typeof PUBLISHED)[number], clones: string): Project {
   const texts = new Map([...publishedInstructions(publication, clones), ...publishedMessages(publication, clones)]);
@@ -90,5 +106,7 @@ const [clones] = process.argv.slice(2);
 const projects = projectsIn(FOLDER);
 report("Tuning", await rank(projects), THRESHOLDS);
 report(`Tuning in vaults of ${FEW_NOTES} notes`, await rank(projects.flatMap(inSmallVaults)), THRESHOLDS);
+const joined = Array.from(Map.groupBy(projects, (_, at) => Math.floor(at / JOINED_PROJECTS)).values(), inOneVault);
+report(`Tuning in vaults of ${JOINED_PROJECTS} projects`, await rank(joined), THRESHOLDS);
 if (clones) report("Published", await rank(PUBLISHED.map((labels) => publishedProject(labels, clones))), THRESHOLDS);
 report("Held back", await rank(projectsIn(join(FOLDER, "held-back"))), [ENOUGH]);

@@ -15,6 +15,8 @@ const WORD_CREDIT = 1.3;
 const MAX_CREDITED_WORDS = 2;
 /** A rival's odds count as no more than this, or many notes on one subject would hide each other. */
 const MAX_RIVAL_ODDS = 2.5;
+/** The model learnt from projects of about this size. Among more notes, more are near a request by chance. */
+const USUAL_NOTES = 25;
 
 /** Stored as 16-bit floats, in this order. */
 export interface BearingModel {
@@ -86,9 +88,9 @@ export function oddsOf(note: Vector, wanted: Float32Array, { distinctive }: Shar
   return Math.exp(dot(note, wanted) / VECTOR_LENGTH + (wanted[DIMENSIONS] as number) + WORD_CREDIT * distinctive);
 }
 
-/** Each candidate's chance of being needed, as against its rivals and no note. */
-export function chancesOf(odds: readonly number[]): number[] {
+/** Each candidate's chance of being needed, as against its rivals and no note. The candidates are the nearest of `notes`. */
+export function chancesOf(odds: readonly number[], notes: number): number[] {
   const asRivals = odds.map((value) => Math.min(value, MAX_RIVAL_ODDS));
-  const total = 1 + sum(asRivals);
+  const total = Math.max(1, Math.sqrt(notes / USUAL_NOTES)) + sum(asRivals);
   return odds.map((value, at) => value / (value + total - (asRivals[at] as number)));
 }

@@ -70,7 +70,7 @@ export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
   const { entries = [], total = 0 } =
     readVault(ctx, (view) => ({
       entries: view.list(args, args.limit ?? LISTED_AS_JSON),
-      total: view.ids(args).length,
+      total: view.count(args),
     })) ?? {};
   const lines = entries.slice(0, args.limit ?? LISTED_AS_TEXT).map(entryLine);
   if (total > lines.length) lines.push(`- … and ${total - lines.length} more`);
@@ -83,7 +83,7 @@ export function list(args: ArgsOf<typeof listCommand>, ctx: Context): Report {
 export async function reindex(_args: unknown, ctx: Context): Promise<Report> {
   const read = (view: VaultView) => {
     view.catchUp(storedVectors(ctx, "all"));
-    return { notes: view.ids({ superseded: true }).length, problems: view.problems() };
+    return { notes: view.count({ superseded: true }), problems: view.problems() };
   };
   const { notes = 0, problems = [] } = readVault(ctx, read, { fromScratch: true }) ?? {};
   await ctx.emit("reindexed");

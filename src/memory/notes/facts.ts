@@ -53,7 +53,7 @@ export function readFacts(
     // Last, so that a budget cuts these before any fact that holds.
     entries.sort((a, b) => Number(a.stale !== "") - Number(b.stale !== ""));
     const lines = [...new Set(entries.map((entry) => factLine(entry, view.body(entry))))];
-    return { lines, unread: entries.length < MAX_FACTS_READ ? 0 : view.ids(filter).length - entries.length };
+    return { lines, unread: entries.length < MAX_FACTS_READ ? 0 : view.count(filter) - entries.length };
   };
   return readVault(ctx, read, { sharedOnly: shared }) ?? { lines: [], unread: 0 };
 }

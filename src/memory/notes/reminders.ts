@@ -2,13 +2,13 @@
 import { basename, join } from "node:path";
 import type { Context } from "../../core/context.ts";
 import { withoutMarks } from "../../search/excerpt.ts";
-import { pieceStates, type Vector } from "../../search/meaning.ts";
+import { pieceStates } from "../../search/meaning.ts";
 import { storedVectors } from "../../search/vector-store.ts";
 import { stemsOf } from "../../search/words.ts";
 import { oneLine } from "../../text/markdown.ts";
 import { calledFor, chancesOf, gistOf, oddsOf, type SharedWords, sharedWords, storedModel } from "./bearing.ts";
 import { foundLine } from "./format.ts";
-import { type NoteEntry, readVault, type VaultView } from "./view.ts";
+import { type NearNote, type NoteEntry, readVault, type VaultView } from "./view.ts";
 
 /** A longer note is given by its matching part, or its start. */
 const WHOLE_LENGTH = 500;
@@ -29,10 +29,8 @@ export interface Reminder {
   text: string;
 }
 
-export interface FittedNote {
-  entry: NoteEntry;
+export interface FittedNote extends NearNote {
   fit: number;
-  excerpt(): string;
 }
 
 function reminderOf(entry: NoteEntry, view: VaultView, part?: () => string): Reminder {
@@ -45,12 +43,16 @@ function fitByWords({ coverage, distinctive }: SharedWords): number {
   return (ENOUGH * (2 * coverage + distinctive)) / ENOUGH_POINTS;
 }
 
-function fitsOf(prompt: string, shared: readonly SharedWords[], notes: readonly { vector?: Vector }[]): number[] {
+function fitsOf(prompt: string, notes: readonly NearNote[], view: VaultView): number[] {
+  const stemsIn = ({ entry }: NearNote): Set<string> =>
+    stemsOf([entry.title, entry.summary, ...entry.tags, view.body(entry).slice(0, 2 * WHOLE_LENGTH)].join("\n"));
+  const shared = sharedWords(prompt, notes.map(stemsIn));
   const vectors = notes.map(({ vector }) => vector);
   if (!vectors.some(Boolean)) return shared.map(fitByWords);
   const model = storedModel();
   const wanted = calledFor(gistOf(pieceStates(prompt), model), model);
-  const chances = chancesOf(shared.map((words, at) => (vectors[at] ? oddsOf(vectors[at], wanted, words) : 0)));
+  const odds = shared.map((words, at) => (vectors[at] ? oddsOf(vectors[at], wanted, words) : 0));
+  const chances = chancesOf(odds, view.count());
   return shared.map((words, at) => (vectors[at] ? (chances[at] as number) : fitByWords(words)));
 }
 
@@ -60,10 +62,7 @@ export function rankByFit(prompt: string, view: VaultView, ctx: Context): Fitted
   // Even a far note is a rival.
   const found = view.nearest(prompt, { limit: CANDIDATES, notesOnly: true, vectors, close: -1 });
   if (found.length === 0) return [];
-  const stems = found.map(({ entry }) =>
-    stemsOf([entry.title, entry.summary, ...entry.tags, view.body(entry).slice(0, 2 * WHOLE_LENGTH)].join("\n")),
-  );
-  const fits = fitsOf(prompt, sharedWords(prompt, stems), found);
+  const fits = fitsOf(prompt, found, view);
   return found.map((one, at) => ({ ...one, fit: fits[at] ?? 0 })).sort((a, b) => b.fit - a.fit);
 }
 

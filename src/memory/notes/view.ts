@@ -42,6 +42,13 @@ export interface FoundNote extends NoteEntry {
   excerpt: string;
 }
 
+export interface NearNote {
+  entry: NoteEntry;
+  /** Only when the text that it is near has one too. */
+  vector: Vector | undefined;
+  excerpt(): string;
+}
+
 export interface NoteFilter {
   type?: string;
   scope?: string;
@@ -110,14 +117,8 @@ export class VaultView {
     );
   }
 
-  /**
-   * For a text that was not written as a query, so that its quotes and code tokens demand nothing. A note has
-   * its vector when the text has one too.
-   */
-  nearest(
-    text: string,
-    options: NoteFilter & Omit<SearchOptions, "where">,
-  ): { entry: NoteEntry; vector: Vector | undefined; excerpt(): string }[] {
+  /** For a text that was not written as a query, so that its quotes and code tokens demand nothing. */
+  nearest(text: string, options: NoteFilter & Omit<SearchOptions, "where">): NearNote[] {
     const query = { ...parseQuery(text), isCode: false, phrase: "", required: [], exact: [], symbols: [] };
     return this.index.texts.search(query, { ...options, where: this.documentsOf(options) }).flatMap((hit) =>
       this.select("document = ?", [hit.id]).map((entry) => ({
@@ -156,6 +157,12 @@ export class VaultView {
   list(filter: NoteFilter, limit: number = -1): NoteEntry[] {
     const { sql, values } = this.condition(filter);
     return this.select(`${sql} AND ${IS_NOT_NARRATIVE} ORDER BY updated DESC, id, name LIMIT ?`, [...values, limit]);
+  }
+
+  /** Of the notes that `list` gives. */
+  count(filter: NoteFilter = {}): number {
+    const { sql, values } = this.condition({ ...filter, notesOnly: true });
+    return Number(this.column(`SELECT count(*) FROM notes WHERE ${sql}`, values)[0]);
   }
 
   /** Of the notes that `list` gives, sorted. */

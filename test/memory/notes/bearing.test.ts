@@ -16,7 +16,7 @@ test("the stored model fits the encoder", () => {
 test("chances keep the order of the odds, and a rival only lowers them", () => {
   forAll(fc.array(odds, { minLength: 1, maxLength: 11 }), odds, (others, rival) => {
     const sorted = others.toSorted((a, b) => a - b);
-    const [before, after] = [chancesOf(sorted), chancesOf([...sorted, rival])];
+    const [before, after] = [chancesOf(sorted, 12), chancesOf([...sorted, rival], 12)];
     for (const [at, chance] of before.entries()) {
       expect(chance).toBeGreaterThanOrEqual(before[at - 1] ?? 0);
       expect(chance).toBeLessThan(1);
@@ -26,9 +26,13 @@ test("chances keep the order of the odds, and a rival only lowers them", () => {
 });
 
 test("a lone note must beat silence, and a very likely one beats any number of equals", () => {
-  expect(chancesOf([0.25])).toEqual([0.2]);
-  expect(chancesOf(Array(12).fill(1))[0]).toBeLessThan(0.1);
-  expect(chancesOf(Array(12).fill(200))[0]).toBeGreaterThan(0.8);
+  expect(chancesOf([0.25], 1)).toEqual([0.2]);
+  expect(chancesOf(Array(12).fill(1), 12)[0]).toBeLessThan(0.1);
+  expect(chancesOf(Array(12).fill(200), 12)[0]).toBeGreaterThan(0.8);
+});
+
+test("among many notes, one must be likelier to beat silence", () => {
+  expect([10, 25, 400].map((notes) => chancesOf([4], notes)[0])).toEqual([0.8, 0.8, 0.5]);
 });
 
 test("a word that every candidate holds tells them apart less than one that a single note holds", () => {
