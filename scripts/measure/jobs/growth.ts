@@ -1,4 +1,4 @@
-// How the hooks grow with a project's own tasks, and with what other projects have left in the state folder.
+// How the hooks grow with a project's own tasks and notes, and with what other projects have left in the state folder.
 import { BINARY, type Sandbox } from "../../../test/support/sandbox.ts";
 import { type Figure, hookCall, measureBeside, newSandbox, type Subject, wordSource } from "../harness.ts";
 
@@ -16,6 +16,20 @@ async function project(box: Sandbox, tasks: number): Promise<Sandbox> {
   await box.sh(`git init -q -b main && "$PERSEUS" init && "$PERSEUS" checkpoint --task "${START.expect}" &&
     "$PERSEUS" vault add "The staging database is reset every night" --type fact &&
     "$PERSEUS" agora claim 4 --agent ada && sleep 1 && git add -A && git commit -qm Start`);
+  return box;
+}
+
+/** One in ten is a fact. */
+async function withNotes(box: Sandbox, notes: number): Promise<Sandbox> {
+  const words = wordSource();
+  for (let index = 0; index < notes; index++) {
+    const type = index % 10 === 0 ? "fact" : "decision";
+    box.write({
+      [`~/.perseus/memory/vault/own-${index}.md`]: `---\ntype: ${type}\n---\nService ${index} uses ${words(4)}.\n`,
+    });
+  }
+  await project(box, 100);
+  Bun.spawnSync([BINARY, "vault", "reindex"], { cwd: box.cwd, env: box.env });
   return box;
 }
 
@@ -54,12 +68,13 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
   const small = await project(box, 100);
   const large = await project(newSandbox(), 5000);
   const crowded = await project(crowd(newSandbox()), 100);
+  const [fewNotes, manyNotes] = [await withNotes(newSandbox(), 100), await withNotes(newSandbox(), 10_000)];
   const beside = (name: string, subject: Sandbox, event: string, job: Parameters<typeof hookCall>[2]): Figure =>
     measureBeside(
       `\`hook ${event}\`: ${name}`,
       hookCall(subject, event, job),
-      hookCall(small, event, { ...job, before: undefined }),
-      subject === large ? "with 100" : "alone",
+      hookCall(subject === manyNotes ? fewNotes : small, event, { ...job, before: undefined }),
+      subject === crowded ? "alone" : "with 100",
     );
   const others = "beside 15,000 each of other projects' notes, checkpoints, messages and suggestions";
   const checkpoint = (box: Sandbox): Subject => ({ box, argv: [BINARY, "checkpoint", "--task", START.expect] });
@@ -74,6 +89,8 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
       },
     }),
     beside("5,000 tasks", large, "prompt", PROMPT),
+    beside("10,000 notes", manyNotes, "session-start", START),
+    beside("10,000 notes", manyNotes, "prompt", PROMPT),
     beside(others, crowded, "session-start", START),
     beside(others, crowded, "prompt", PROMPT),
     beside("the same, after another project's checkpoint", crowded, "session-start", {
