@@ -3,7 +3,6 @@
 // Run it again after a change to those or to the encoder, and then check the threshold with scripts/reminder-quality.ts.
 import { join } from "node:path";
 import {
-  addScaled,
   attentionTo,
   type BearingModel,
   calledFor,
@@ -14,7 +13,7 @@ import {
   WIDTH,
 } from "../../src/memory/notes/bearing.ts";
 import { DIMENSIONS } from "../../src/search/encoder/layout.ts";
-import { dot, encode, pieceStates, VECTOR_LENGTH, type Vector } from "../../src/search/meaning.ts";
+import { addScaled, dot, encode, pieceStates, VECTOR_LENGTH, type Vector } from "../../src/search/meaning.ts";
 import { stemsOf } from "../../src/search/words.ts";
 import { type Project, projectsIn } from "./reminder-projects.ts";
 

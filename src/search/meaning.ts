@@ -24,6 +24,10 @@ export function dot(vector: ArrayLike<number>, others: ArrayLike<number>, start:
   return sum;
 }
 
+export function addScaled(total: Float32Array, values: ArrayLike<number>, scale: number, start: number = 0): void {
+  for (let i = 0; i < total.length; i++) total[i] = (total[i] as number) + scale * (values[start + i] as number);
+}
+
 /** Near 0 for unrelated texts and 1 for the same. Undefined unless both are there and known to the encoder. */
 export function cosineOf(a: Vector, b: Vector | undefined): number | undefined {
   if (a.length === 0 || !b?.length) return undefined;
@@ -48,9 +52,7 @@ function statesOf(pieces: readonly number[]): Float32Array {
 
 function pooled(states: Float32Array): Vector {
   const sum = states.slice(0, DIMENSIONS);
-  for (let row = DIMENSIONS; row < states.length; row += DIMENSIONS) {
-    for (let i = 0; i < DIMENSIONS; i++) sum[i] = (sum[i] as number) + (states[row + i] as number);
-  }
+  for (let row = DIMENSIONS; row < states.length; row += DIMENSIONS) addScaled(sum, states, 1, row);
   return vectorAlong(sum);
 }
 

@@ -2,7 +2,7 @@
 // and "rename this" for no note at all. scripts/build/bearing-model.ts learns the difference from examples.
 import { DIMENSIONS } from "../../search/encoder/layout.ts";
 import { salience } from "../../search/encoder/pieces.ts";
-import { dot, VECTOR_LENGTH, type Vector } from "../../search/meaning.ts";
+import { addScaled, dot, VECTOR_LENGTH, type Vector } from "../../search/meaning.ts";
 import { countWords, stem } from "../../search/words.ts";
 import { openAsset } from "../../system/assets.ts";
 import MODEL_FILE from "./bearing-model.bin" with { type: "file" };
@@ -41,10 +41,6 @@ export function storedModel(): BearingModel {
 
 function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
-}
-
-export function addScaled(total: Float32Array, values: ArrayLike<number>, scale: number, start: number = 0): void {
-  for (let i = 0; i < total.length; i++) total[i] = (total[i] as number) + scale * (values[start + i] as number);
 }
 
 /** From 0 to 1. */
