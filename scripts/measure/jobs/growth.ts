@@ -69,31 +69,39 @@ export default async function suite(box: Sandbox): Promise<Figure[]> {
   const large = await project(newSandbox(), 5000);
   const crowded = await project(crowd(newSandbox()), 100);
   const [fewNotes, manyNotes] = [await withNotes(newSandbox(), 100), await withNotes(newSandbox(), 10_000)];
-  const beside = (name: string, subject: Sandbox, event: string, job: Parameters<typeof hookCall>[2]): Figure =>
+  const tasks = { subject: large, base: small, baseName: "with 100" };
+  const notes = { subject: manyNotes, base: fewNotes, baseName: "with 100" };
+  const neighbours = { subject: crowded, base: small, baseName: "alone" };
+  const beside = (
+    name: string,
+    { subject, base, baseName }: typeof tasks,
+    event: string,
+    job: Parameters<typeof hookCall>[2],
+  ): Figure =>
     measureBeside(
       `\`hook ${event}\`: ${name}`,
       hookCall(subject, event, job),
-      hookCall(subject === manyNotes ? fewNotes : small, event, { ...job, before: undefined }),
-      subject === crowded ? "alone" : "with 100",
+      hookCall(base, event, { ...job, before: undefined }),
+      baseName,
     );
   const others = "beside 15,000 each of other projects' notes, checkpoints, messages and suggestions";
   const checkpoint = (box: Sandbox): Subject => ({ box, argv: [BINARY, "checkpoint", "--task", START.expect] });
   let added = OTHERS;
   return [
-    beside("5,000 tasks", large, "session-start", START),
-    beside("5,000 tasks, one just edited", large, "session-start", {
+    beside("5,000 tasks", tasks, "session-start", START),
+    beside("5,000 tasks, one just edited", tasks, "session-start", {
       ...START,
       before() {
         large.write({ "tasks/task-8-item.md": `# Job ${added++}\n` });
         Bun.sleepSync(30);
       },
     }),
-    beside("5,000 tasks", large, "prompt", PROMPT),
-    beside("10,000 notes", manyNotes, "session-start", START),
-    beside("10,000 notes", manyNotes, "prompt", PROMPT),
-    beside(others, crowded, "session-start", START),
-    beside(others, crowded, "prompt", PROMPT),
-    beside("the same, after another project's checkpoint", crowded, "session-start", {
+    beside("5,000 tasks", tasks, "prompt", PROMPT),
+    beside("10,000 notes", notes, "session-start", START),
+    beside("10,000 notes", notes, "prompt", PROMPT),
+    beside(others, neighbours, "session-start", START),
+    beside(others, neighbours, "prompt", PROMPT),
+    beside("the same, after another project's checkpoint", neighbours, "session-start", {
       ...START,
       before() {
         addOthersCheckpoint(crowded, added++);
