@@ -132,7 +132,8 @@ test("a statement that contradicts a note comes first and supersedes it, and so 
   say("two", 2, "The refund window is 48 hours.");
   await run("review", "accept", (await queue())[0].id);
   expect(await facts()).toContain("is 48");
-  expect(await facts()).not.toContain("72");
+  // An id ends in ten random hexadecimal digits, which may hold the number.
+  expect((await facts()).replace(/-[\da-f]{10}`/g, "`")).not.toContain("72");
 });
 
 test("a secret is never stored, and an excluded project leaves the queue", async () => {
